@@ -1,0 +1,10 @@
+import vue from '@vitejs/plugin-vue'
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  // Relative, so that the built dashboard can be served from any path.
+  base: './',
+  plugins: [vue()],
+  build: { outDir: 'dist/dashboard' },
+  worker: { format: 'es' },
+})
