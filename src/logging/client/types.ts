@@ -1,0 +1,96 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { Answer, QuestionArguments, QuestionName } from '../questions'
+import type { TimeRange } from '../recording/scope'
+
+export type ImportFormat = 'frontcpu-recording' | 'front-cpu' | 'events' | 'har'
+export type ExportFormat = 'json' | 'csv' | 'har' | 'chrome-trace' | 'otlp'
+
+export interface RecordingInfo {
+  id: string
+  name: string
+  /** Set on imported recordings. */
+  format?: ImportFormat
+  /** Made by the demo. */
+  simulated: boolean
+  createdAt: EpochMilliseconds
+  updatedAt: EpochMilliseconds
+  events: number
+  bytes: number
+  pinned: boolean
+  /** Some tab is writing it now. */
+  live: boolean
+  /** This tab is the one that writes it. */
+  own: boolean
+}
+
+/** Something about storage that the user must be told. */
+export interface Notice {
+  kind: 'quota' | 'unavailable' | 'blocked' | 'newer-database' | 'damaged' | 'dropped' | 'worker-failed'
+  /** Events affected, where known. */
+  count?: number
+  detail?: string
+}
+
+export interface LoggerStatus {
+  open: RecordingInfo
+  /** Changes whenever an answer may have. */
+  revision: number
+  /** New events are kept in memory only, and will not survive a reload. */
+  memoryOnly: boolean
+  notices: Notice[]
+}
+
+export interface JobOptions {
+  signal?: AbortSignal
+  /** From 0 to 1. */
+  onProgress?: (fraction: number) => void
+}
+
+export interface ImportOptions extends JobOptions {
+  /** Join a HAR to the open recording by `X-Correlation-ID`, giving a new recording with both. */
+  join?: boolean
+}
+
+export interface ImportResult {
+  id: string
+  format: ImportFormat
+  events: number
+  warnings: string[]
+}
+
+/** What to export; with nothing set, the whole recording. */
+export interface ExportSelection {
+  query?: string
+  /** What the query's results are. */
+  results?: 'instructions' | 'events'
+  range?: TimeRange
+  instructionIds?: string[]
+  gzip?: boolean
+}
+
+export interface Recordings {
+  /** The most recently written first. */
+  list(): Promise<RecordingInfo[]>
+  open(id: string, options?: JobOptions): Promise<RecordingInfo>
+  /** Starts a new recording as this tab's own, and opens it. */
+  create(name?: string, options?: { simulated?: boolean }): Promise<RecordingInfo>
+  remove(id: string): Promise<void>
+  update(id: string, changes: Partial<Pick<RecordingInfo, 'name' | 'pinned' | 'simulated'>>): Promise<void>
+  /** Opens the result. Rejects with the cause, and then has changed nothing. */
+  import(file: File, options?: ImportOptions): Promise<ImportResult>
+  usage(): Promise<{ bytes: number; limit: number }>
+}
+
+/** The asynchronous face of the open recording. Every call flushes the collector first. */
+export interface LoggerClient {
+  readonly ready: Promise<void>
+  readonly recordings: Recordings
+  ask<Name extends QuestionName>(
+    name: Name,
+    args: QuestionArguments<Name>,
+    options?: JobOptions,
+  ): Promise<Answer<Name>>
+  exportFile(format: ExportFormat, selection?: ExportSelection, options?: JobOptions): Promise<Blob>
+  /** Calls back with the status once it is known, then at most ten times a second. Returns the undo. */
+  subscribe(listener: (status: LoggerStatus) => void): () => void
+}
