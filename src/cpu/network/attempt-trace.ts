@@ -132,6 +132,6 @@ export class AttemptTrace {
   }
 
   #nanoseconds(at: EpochMilliseconds): number {
-    return Math.round((at - this.#tracer.clock.origin) * 1e6)
+    return Math.round((at - this.#tracer.timeOrigin) * 1e6)
   }
 }

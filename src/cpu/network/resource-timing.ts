@@ -69,18 +69,23 @@ function match(entries: PerformanceResourceTiming[]): void {
       (watch.answeredAt ?? -1) + ROUNDING >= entry.responseStart
     undecided.set(entry, [...watches].filter(fits))
   }
-  for (let progress = true; progress;) {
-    progress = false
-    for (const [entry, candidates] of undecided) {
-      const [watch, rival] = candidates.filter((candidate) => watches.has(candidate))
-      if (rival) continue
-      undecided.delete(entry)
-      if (!watch) continue
-      forget(watch)
-      watch.onEntry(entry, watch.calledAt)
-      progress = true
-    }
+  while (decide());
+}
+
+/** Gives each request the one entry that fits it alone. Returns whether that settled any. */
+function decide(): boolean {
+  const claims = new Map<Watch, PerformanceResourceTiming[]>()
+  for (const [entry, candidates] of undecided) {
+    const [watch, rival] = candidates.filter((candidate) => watches.has(candidate))
+    if (rival) continue
+    undecided.delete(entry)
+    if (watch) claims.set(watch, [...(claims.get(watch) ?? []), entry])
   }
+  for (const [watch, [entry, rival]] of claims) {
+    forget(watch)
+    if (!rival) watch.onEntry(entry, watch.calledAt)
+  }
+  return claims.size > 0
 }
 
 function withoutHash(url: string): string {

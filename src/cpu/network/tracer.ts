@@ -1,4 +1,4 @@
-import type { Clock } from '../clock'
+import type { Clock, EpochMilliseconds } from '../clock'
 import type { TraceEvent, TraceSource } from './trace-event'
 import { TraceRing } from './trace-ring'
 import type { TraceListener, TraceSubscription } from './transport'
@@ -12,13 +12,17 @@ export interface TraceOptions {
 export class Tracer {
   listening = false
   sequence = 0
+  /** Read once: asking the browser for its time origin costs more than a whole hook. */
+  readonly timeOrigin: EpochMilliseconds
   readonly #rings = new Set<TraceRing>()
 
   constructor(
     readonly clock: Clock,
     readonly source: TraceSource,
     readonly originKey = (origin: string): string => origin,
-  ) {}
+  ) {
+    this.timeOrigin = clock.origin
+  }
 
   subscribe(listener: TraceListener, capacity = 1024): TraceSubscription {
     const ring: TraceRing = new TraceRing(listener, capacity, this.clock, () => {
