@@ -1,0 +1,7 @@
+<script setup lang="ts">
+import CPUDebugView from './views/CPUDebugView.vue'
+</script>
+
+<template>
+  <CPUDebugView />
+</template>

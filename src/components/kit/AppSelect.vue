@@ -1,0 +1,31 @@
+<script setup lang="ts" generic="Value extends string | number">
+defineProps<{
+  label: string
+  options: readonly { value: Value; label: string }[]
+  /** Show the label above the control, not only to screen readers. */
+  labelled?: boolean
+}>()
+const model = defineModel<Value>({ required: true })
+</script>
+
+<template>
+  <label class="field select">
+    <span :class="{ 'visually-hidden': !labelled }">{{ label }}</span>
+    <select v-model="model" class="input" :aria-label="label">
+      <option v-for="option in options" :key="option.value" :value="option.value">{{ option.label }}</option>
+    </select>
+  </label>
+</template>
+
+<style scoped>
+.select {
+  position: relative;
+}
+select {
+  width: 100%;
+  padding-left: 6px;
+  font-size: var(--text-sm);
+  text-overflow: ellipsis;
+  cursor: pointer;
+}
+</style>

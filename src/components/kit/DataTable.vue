@@ -1,0 +1,139 @@
+<script setup lang="ts" generic="Row">
+import { computed } from 'vue'
+import SortButton from './SortButton.vue'
+import { ariaSort, isOnControl, nextSort } from './table'
+import type { Column, Sort } from './types'
+
+/** For up to a few hundred rows. A cell is the slot named by its column's key, else the column's `text`. */
+const props = defineProps<{
+  label: string
+  columns: readonly Column<Row>[]
+  rows: readonly Row[]
+  rowKey: (row: Row) => string
+  /** The key of the row to highlight. */
+  selected?: string
+  /** `@open`: a click anywhere on a row. Give the row a link too, for the keyboard. */
+  onOpen?: (row: Row) => void
+}>()
+const sort = defineModel<Sort>('sort')
+defineSlots<Record<string, (props: { row: Row }) => unknown>>()
+
+const sorted = computed(() => {
+  const sortBy = props.columns.find(({ key }) => key === sort.value?.key)?.sortBy
+  if (!sortBy) return props.rows
+  const direction = sort.value?.descending ? -1 : 1
+  return [...props.rows].sort((first, second) => {
+    const [a, b] = [sortBy(first) ?? null, sortBy(second) ?? null]
+    if (a === null || b === null) return Number(a === null) - Number(b === null)
+    return direction * (typeof a === 'string' ? a.localeCompare(String(b)) : a - Number(b))
+  })
+})
+const classesOf = ({ numeric, optional, width }: Column<Row>): object => ({
+  numeric,
+  optional,
+  flexible: !width && !numeric,
+})
+</script>
+
+<template>
+  <div class="scroller" tabindex="0" role="group" :aria-label="label">
+    <table :aria-label="label">
+      <thead>
+        <tr>
+          <th
+            v-for="column in columns"
+            :key="column.key"
+            scope="col"
+            :class="classesOf(column)"
+            :style="column.width && { width: `${column.width}px` }"
+            :aria-sort="ariaSort(sort, column.key)"
+          >
+            <SortButton
+              v-if="column.sortBy"
+              :label="column.label"
+              :direction="ariaSort(sort, column.key)"
+              @click="sort = nextSort(sort, column)"
+            />
+            <template v-else>{{ column.label }}</template>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr
+          v-for="row in sorted"
+          :key="rowKey(row)"
+          :class="{ selected: rowKey(row) === selected, openable: onOpen }"
+          @click="isOnControl($event) || onOpen?.(row)"
+        >
+          <td v-for="column in columns" :key="column.key" :class="classesOf(column)">
+            <slot :name="column.key" :row="row">{{ column.text?.(row) }}</slot>
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.scroller {
+  position: relative;
+  overflow: auto;
+  container-type: inline-size;
+}
+table {
+  width: 100%;
+  border-spacing: 0;
+}
+th,
+td {
+  height: 30px;
+  padding: 0 var(--space-2);
+  text-align: left;
+  white-space: nowrap;
+}
+th {
+  position: sticky;
+  top: 0;
+  border-bottom: 1px solid var(--border);
+  background: var(--surface);
+  color: var(--text-muted);
+  font-size: var(--text-sm);
+  font-weight: 500;
+}
+tr + tr td {
+  border-top: 1px solid var(--border);
+}
+:is(th, td):first-child {
+  padding-left: var(--space-4);
+}
+:is(th, td):last-child {
+  padding-right: var(--space-4);
+}
+.numeric {
+  font-variant-numeric: tabular-nums;
+  text-align: right;
+}
+td.flexible {
+  min-width: 120px;
+  max-width: 0;
+  overflow: hidden;
+  text-overflow: ellipsis;
+}
+th.flexible {
+  width: 30%;
+}
+.openable {
+  cursor: pointer;
+}
+tbody tr:hover {
+  background: var(--surface-hover);
+}
+tbody tr.selected {
+  background: var(--accent-soft);
+}
+@container (max-width: 480px) {
+  .optional {
+    display: none;
+  }
+}
+</style>

@@ -1,0 +1,1 @@
+export default { panels: 'Panels', expand: 'Open as a page' }

@@ -1,0 +1,17 @@
+import { createGlobalState, useStorage } from '@vueuse/core'
+import { computed, watch } from 'vue'
+import { setLanguage, type Language } from '../locales'
+
+/** The browser's language until the user picks one. */
+export const useLanguage = createGlobalState(() => {
+  const choice = useStorage<string>('frontcpu:language', navigator.language, undefined, {
+    writeDefaults: false,
+  })
+  const language = computed<Language>(() => (choice.value.startsWith('zh') ? 'zh-CN' : 'en'))
+  watch(language, setLanguage)
+  return {
+    language,
+    loaded: setLanguage(language.value),
+    toggle: () => void (choice.value = language.value === 'en' ? 'zh-CN' : 'en'),
+  }
+})

@@ -1,0 +1,30 @@
+import type { LocationQuery, LocationQueryRaw, RouteLocationRaw } from 'vue-router'
+import type { TimeRange } from '../logging/recording/scope'
+
+/** The URL parameters that follow the user from panel to panel. Any other belongs to one panel. */
+const SHARED_PARAMETERS = ['recording', 'from', 'to', 'q', 'instruction']
+
+export function sharedParameters(current: LocationQuery): LocationQueryRaw {
+  return Object.fromEntries(Object.entries(current).filter(([name]) => SHARED_PARAMETERS.includes(name)))
+}
+
+export function rangeParameters(range: TimeRange | undefined): Record<'from' | 'to', string | undefined> {
+  if (!range) return { from: undefined, to: undefined }
+  // Rounded outwards, to keep the URL short without losing what lies on the edges.
+  return { from: String(Math.floor(range.start * 100) / 100), to: String(Math.ceil(range.end * 100) / 100) }
+}
+
+export function panelLocation(current: LocationQuery, name: string): RouteLocationRaw {
+  return { name, query: sharedParameters(current) }
+}
+
+export function queryLocation(current: LocationQuery, text: string, range?: TimeRange): RouteLocationRaw {
+  const query = { ...sharedParameters(current), ...(range && rangeParameters(range)), q: text || undefined }
+  return { name: 'query', query }
+}
+
+/** A query term that matches exactly these values, whatever characters they hold. */
+export function term(field: string, ...values: string[]): string {
+  const quoted = (value: string): string => (/^[\w.:/-]+$/.test(value) ? value : JSON.stringify(value))
+  return `${field}:${values.map(quoted).join(',')}`
+}
