@@ -1,0 +1,142 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { CPUEvent, InstructionStatus, PipelineStage } from '../../cpu/events'
+import { type CaptureLimits, LIVE_LIMITS, ValueCapture } from './capture'
+import { Field, type SegmentData } from './format'
+import { type RedactionRules, Redactor } from './redaction'
+import { SegmentWriter } from './segment-writer'
+import { ValueWriter } from './value-writer'
+
+export interface EncoderOptions {
+  limits?: CaptureLimits
+  redact?: RedactionRules
+}
+
+const USUAL_PLACE = new Map<unknown, [PipelineStage, InstructionStatus]>([
+  ['instruction.created', ['IF', 'pending']],
+  ['instruction.issued', ['SCH', 'issued']],
+  ['instruction.executing', ['EX', 'executing']],
+  ['instruction.responded', ['RES', 'responded']],
+  ['instruction.committed', ['WB', 'committed']],
+  ['instruction.failed', ['WB', 'failed']],
+  ['instruction.cancelled', ['WB', 'cancelled']],
+])
+
+/** Turns events into segments: the one place where payloads are copied, cut and redacted. */
+export class EventEncoder {
+  private readonly segment: SegmentWriter
+  private readonly values: ValueCapture
+  private readonly idPrefix = `${Math.random().toString(36).slice(2, 10)}-`
+  private nextId = 1
+
+  constructor({ limits = LIVE_LIMITS, redact }: EncoderOptions = {}) {
+    const redactor = new Redactor(redact)
+    const writer = new ValueWriter((text) => redactor.text(text))
+    this.segment = new SegmentWriter(writer)
+    this.values = new ValueCapture(writer, redactor, limits)
+  }
+
+  get count(): number {
+    return this.segment.count
+  }
+
+  /** Once true, call `finish` before the next `add`. */
+  get isFull(): boolean {
+    return this.segment.isFull
+  }
+
+  /** An event without an id is given one. If this throws, the event is left out and the rest are whole. */
+  add(event: Partial<CPUEvent>, time: EpochMilliseconds): void {
+    const { segment, values } = this
+    const writer = segment.values
+    const { eventId, eventType, latency, duration, metadata, callSource, payload } = event
+    const unknownFields = unknownFieldsOf(event)
+    const kind = segment.triple(
+      asText(eventType),
+      asText(event.pipelineStage ?? USUAL_PLACE.get(eventType)?.[0]),
+      asText(event.instructionStatus ?? USUAL_PLACE.get(eventType)?.[1]),
+    )
+    const subject = segment.triple(
+      asText(event.instructionId),
+      asText(event.instructionType),
+      asText(event.correlationId),
+    )
+
+    const offset = writer.length
+    writer.byte(0)
+    let fields = 0
+    if (eventId === undefined) {
+      fields = this.numberedId(this.idPrefix, this.nextId++)
+    } else {
+      const numbered = /^(.*-)([1-9]\d{0,8})$/s.exec(asText(eventId))
+      if (numbered) fields = this.numberedId(numbered[1], Number(numbered[2]))
+      else writer.string(asText(eventId))
+    }
+    const optional = (field: number, value: unknown): void => {
+      fields |= field
+      values.capture(value)
+    }
+    if (latency !== undefined) optional(Field.Latency, latency)
+    if (duration !== undefined) optional(Field.Duration, duration)
+    if (metadata !== undefined) optional(Field.Metadata, metadata)
+    if (callSource !== undefined) optional(Field.CallSource, callSource)
+    if (payload !== undefined) optional(Field.Payload, payload)
+    if (unknownFields) optional(Field.UnknownFields, unknownFields)
+    writer.bytes[offset] = fields
+    segment.addEvent(time, kind, subject, offset)
+  }
+
+  finish(): SegmentData {
+    return this.segment.finish()
+  }
+
+  private numberedId(prefix: string, number: number): number {
+    this.segment.values.string(prefix)
+    this.segment.values.number(number)
+    return Field.NumberedId
+  }
+}
+
+/** Encodes a batch of whole events. Throws, naming the event, before any of a bad batch can be stored. */
+export function encodeEvents(events: readonly Partial<CPUEvent>[], options?: EncoderOptions): SegmentData[] {
+  if (!Array.isArray(events)) throw new TypeError('Expected an array of events.')
+  const encoder = new EventEncoder(options)
+  const segments: SegmentData[] = []
+  events.forEach((event: Partial<CPUEvent> | null, index) => {
+    if (typeof event?.eventType !== 'string') throw new TypeError(`Event ${index} has no eventType.`)
+    const time = event.timestamp ?? Date.now()
+    if (!Number.isFinite(time)) throw new TypeError(`The timestamp of event ${index} is not a number of ms.`)
+    encoder.add(event, time)
+    if (encoder.isFull) segments.push(encoder.finish())
+  })
+  if (encoder.count > 0) segments.push(encoder.finish())
+  return segments
+}
+
+function asText(value: unknown): string {
+  return typeof value === 'string' ? value : String(value ?? '')
+}
+
+function unknownFieldsOf(event: Record<string, unknown>): object | undefined {
+  let entries: [string, unknown][] | undefined
+  for (const key in event) {
+    switch (key) {
+      case 'eventType':
+      case 'instructionId':
+      case 'instructionType':
+      case 'correlationId':
+      case 'pipelineStage':
+      case 'instructionStatus':
+      case 'payload':
+      case 'metadata':
+      case 'eventId':
+      case 'timestamp':
+      case 'latency':
+      case 'duration':
+      case 'callSource':
+        break
+      default:
+        ;(entries ??= []).push([key, event[key]])
+    }
+  }
+  return entries && Object.fromEntries(entries)
+}
