@@ -1,0 +1,83 @@
+import type { Milliseconds } from '../../cpu/clock'
+import { Heap } from '../../cpu/heap'
+
+export interface Distribution {
+  count: number
+  average: Milliseconds
+  p50: Milliseconds
+  p95: Milliseconds
+  p99: Milliseconds
+  max: Milliseconds
+}
+
+export function sorted(values: ArrayLike<number>): Float64Array {
+  return new Float64Array(values).sort()
+}
+
+/** By nearest rank. `fraction` has at most three decimals, so that 0.07 × 100 does not round up to 8. */
+export function percentile(ascending: ArrayLike<number>, fraction: number): number {
+  const rank = Math.ceil((ascending.length * Math.round(fraction * 1000)) / 1000)
+  return ascending[Math.max(0, rank - 1)]
+}
+
+/** Null for no values. */
+export function distributionOf(values: ArrayLike<number>): Distribution | null {
+  const count = values.length
+  if (count === 0) return null
+  let sum = 0
+  for (let index = 0; index < count; index++) sum += values[index]
+  const ascending = sorted(values)
+  return {
+    count,
+    average: sum / count,
+    p50: percentile(ascending, 0.5),
+    p95: percentile(ascending, 0.95),
+    p99: percentile(ascending, 0.99),
+    max: ascending[count - 1],
+  }
+}
+
+/** The `limit` items that score highest, highest first; of equals, the earlier. A null score is left out. */
+export function highest<Item>(
+  items: Iterable<Item>,
+  limit: number,
+  score: (item: Item) => number | null,
+): Item[] {
+  if (!(limit >= 1)) return []
+  type Entry = { item: Item; score: number; order: number }
+  const best = new Heap<Entry>((a, b) => a.score < b.score || (a.score === b.score && a.order > b.order))
+  let threshold = -Infinity
+  let order = 0
+  for (const item of items) {
+    const value = score(item)
+    if (value === null || value <= threshold) continue
+    best.push({ item, score: value, order: order++ })
+    if (best.size > limit) best.pop()
+    if (best.size + 1 > limit) threshold = best.peek()?.score ?? threshold
+  }
+  const ascending: Item[] = []
+  for (let entry = best.pop(); entry; entry = best.pop()) ascending.push(entry.item)
+  return ascending.reverse()
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>()
+  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item)
+  return groups
+}
+
+export function countBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, number> {
+  const counts = new Map<Key, number>()
+  for (const item of items) {
+    const key = keyOf(item)
+    counts.set(key, (counts.get(key) ?? 0) + 1)
+  }
+  return counts
+}
+
+/** The map's value for a key, made on first use. */
+export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+  let value = map.get(key)
+  if (value === undefined) map.set(key, (value = create()))
+  return value
+}

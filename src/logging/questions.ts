@@ -1,0 +1,16 @@
+import { statsOf } from './analysis/recording-stats'
+import type { Job } from './job'
+import type { RecordingData } from './recording/recording-data'
+
+/** Runs in the worker. Its arguments and its answer are plain data, and the answer is of bounded size. */
+type Question = (data: RecordingData, args: never, job: Job) => unknown
+
+/** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
+export const questions = {
+  stats: statsOf,
+} satisfies Record<string, Question>
+
+export type QuestionName = keyof typeof questions
+export type QuestionArguments<Name extends QuestionName> =
+  Parameters<(typeof questions)[Name]> extends [unknown, infer Arguments, ...unknown[]] ? Arguments : unknown
+export type Answer<Name extends QuestionName> = Awaited<ReturnType<(typeof questions)[Name]>>

@@ -1,0 +1,172 @@
+import type { EpochMilliseconds, Milliseconds } from '../cpu/clock'
+import type { CPUEvent, PipelineStage } from '../cpu/events'
+import { diagnoseSlow, type SlowDiagnosis } from './analysis/bottleneck'
+import { type InstructionPerformance, performanceOf } from './analysis/latency'
+import { type RecordingStats, statsOf } from './analysis/recording-stats'
+import {
+  type ChainLink,
+  conflictChain,
+  conflictsByResource,
+  type ResourceConflicts,
+} from './analysis/resource-conflicts'
+import { type RollbackRate, rollbackRateOf } from './analysis/rollback-rate'
+import { highest } from './analysis/statistics'
+import { type RealtimeStats, realtimeStatsIn, type Throughput, throughputIn } from './analysis/throughput'
+import { type EventFilter, filterEvents, type Page, pageOf } from './query/event-filter'
+import { RecordingData } from './recording/recording-data'
+import { durationOf, type InstructionRow } from './recording/row'
+import { encodeEvents } from './segment/event-encoder'
+import type { RedactionRules } from './segment/redaction'
+import { Segment } from './segment/segment'
+
+export interface InstructionSummary {
+  instructionId: string
+  instructionType: string
+  /** Null if its start or its end is missing. */
+  duration: Milliseconds | null
+  events: CPUEvent[]
+}
+
+export interface Replay {
+  /** The instruction committed. */
+  success: boolean
+  events: CPUEvent[]
+  timeline: { time: EpochMilliseconds; stage: PipelineStage; event: string }[]
+}
+
+/** The reading methods of `cpuLogger` and `cpuDebugger`, synchronous, over one recording. */
+export class RecordingReader {
+  readonly #data: RecordingData
+
+  constructor(data: RecordingData) {
+    this.#data = data
+  }
+
+  query(filter: EventFilter = {}, page?: Page): CPUEvent[] {
+    return pageOf(filterEvents(this.#data, filter), page).map((position) => this.#data.event(position))
+  }
+
+  getInstructionTrace(id: string): CPUEvent[] {
+    const row = this.#data.row(id)
+    return row ? this.#data.eventsOf(row) : []
+  }
+
+  getCorrelationTrace(correlationId: string): CPUEvent[] {
+    return correlationId ? this.query({ correlationId }) : []
+  }
+
+  getEventsByType(eventType: string): CPUEvent[] {
+    return this.query({ eventType })
+  }
+
+  getEventsByInstructionType(instructionType: string): CPUEvent[] {
+    return this.query({ instructionType })
+  }
+
+  getEventsByTimeRange(start: EpochMilliseconds, end: EpochMilliseconds): CPUEvent[] {
+    return this.query({ timeRange: { start, end } })
+  }
+
+  getEventsByTags(tags: readonly string[]): CPUEvent[] {
+    return this.query({ tags })
+  }
+
+  analyzeInstructionPerformance(type: string): InstructionPerformance {
+    return performanceOf(this.#data.rows, type)
+  }
+
+  analyzeResourceConflicts(): ResourceConflicts[] {
+    return conflictsByResource(this.#data.rows)
+  }
+
+  analyzeOptimisticRollbackRate(): RollbackRate {
+    return rollbackRateOf(this.#data.rows)
+  }
+
+  analyzeThroughput(window: Milliseconds = 60_000): Throughput {
+    return throughputIn(this.#data, this.#data.window(window))
+  }
+
+  getStats(): RecordingStats {
+    return statsOf(this.#data)
+  }
+
+  exportData(filter?: EventFilter): {
+    events: CPUEvent[]
+    stats: RecordingStats
+    exportTime: EpochMilliseconds
+  } {
+    return { events: this.query(filter), stats: this.getStats(), exportTime: this.#data.state.wallClock() }
+  }
+
+  getSlowestInstructions(limit = 10): InstructionSummary[] {
+    return highest(this.#data.rows, limit, durationOf).map((row) => this.#summary(row))
+  }
+
+  /** The latest first. */
+  getFailedInstructions(limit = Infinity): (InstructionSummary & { error: string | null })[] {
+    const failed = highest(this.#data.rows, limit, (row) => (row.status === 'failed' ? row.end : null))
+    return failed.map((row) => ({ ...this.#summary(row), error: row.error }))
+  }
+
+  /** The latest first. */
+  getRolledBackInstructions(limit = Infinity): (InstructionSummary & { reason: string | null })[] {
+    const rolledBack = highest(this.#data.rows, limit, (row) => row.rolledBackAt)
+    return rolledBack.map((row) => ({ ...this.#summary(row), reason: row.rollbackReason ?? row.error }))
+  }
+
+  getResourceConflictChain(id: string): ChainLink[] {
+    return conflictChain(this.#data, id)
+  }
+
+  replayInstruction(id: string): Replay {
+    const events = this.getInstructionTrace(id)
+    const timeline = events.map(({ timestamp, pipelineStage, eventType }) => ({
+      time: timestamp,
+      stage: pipelineStage,
+      event: eventType,
+    }))
+    return { success: this.#data.row(id)?.status === 'committed', events, timeline }
+  }
+
+  diagnoseSlowInstruction(id: string): SlowDiagnosis {
+    return diagnoseSlow(this.#data, id)
+  }
+
+  getRealtimeStats(seconds = 5): RealtimeStats {
+    return realtimeStatsIn(this.#data, this.#data.window(seconds * 1000))
+  }
+
+  #summary(row: InstructionRow): InstructionSummary {
+    const events = this.#data.eventsOf(row)
+    return { instructionId: row.id, instructionType: row.type, duration: durationOf(row), events }
+  }
+}
+
+export interface RecordingOptions {
+  /** Beyond this the oldest whole instructions go. 2,000,000 by default. */
+  maxEvents?: number
+  redact?: RedactionRules
+}
+
+/** A recording in memory, with no browser: for tests, scripts and servers. */
+export class Recording extends RecordingReader {
+  readonly #data: RecordingData
+  readonly #redact: RedactionRules | undefined
+
+  constructor({ maxEvents, redact }: RecordingOptions = {}) {
+    const data = new RecordingData(maxEvents === undefined ? {} : { maxEvents })
+    super(data)
+    this.#data = data
+    this.#redact = redact
+  }
+
+  ingestBatch(events: readonly Partial<CPUEvent>[]): void {
+    for (const segment of encodeEvents(events, { redact: this.#redact }))
+      this.#data.append(new Segment(segment))
+  }
+
+  clear(): void {
+    this.#data.clear()
+  }
+}

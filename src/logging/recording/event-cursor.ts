@@ -1,0 +1,98 @@
+import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import { Field } from '../segment/format'
+import type { Picker, Segment } from '../segment/segment'
+import type { Position } from './event-table'
+import { NONE } from './row'
+
+const MAX_SHARED = 50_000
+
+/** The event being folded. It also shares the strings and lists that many rows would each hold a copy of. */
+export class EventCursor {
+  index = 0
+  position: Position = 0
+  time: EpochMilliseconds = 0
+
+  private readonly texts = new Map<string, string>()
+  private readonly lists = new Map<string, readonly unknown[]>()
+
+  constructor(public segment: Segment) {}
+
+  moveTo(segment: Segment, index: number, position: Position): this {
+    this.segment = segment
+    this.index = index
+    this.position = position
+    this.time = segment.columns.times[index]
+    return this
+  }
+
+  get type(): string {
+    return this.segment.eventType(this.index)
+  }
+
+  get stage(): string {
+    return this.segment.tripleText(this.segment.columns.kinds[this.index], 1)
+  }
+
+  get instructionType(): string {
+    return this.segment.tripleText(this.segment.columns.subjects[this.index], 1)
+  }
+
+  get correlationId(): string {
+    return this.segment.tripleText(this.segment.columns.subjects[this.index], 2)
+  }
+
+  get duration(): Milliseconds | null {
+    return asNumber(this.segment.field(this.index, Field.Duration))
+  }
+
+  payload(picker: Picker): readonly unknown[] {
+    return this.segment.pick(this.index, Field.Payload, picker)
+  }
+
+  metadata(picker: Picker): readonly unknown[] {
+    return this.segment.pick(this.index, Field.Metadata, picker)
+  }
+
+  text(value: unknown): string | null {
+    if (typeof value !== 'string') return null
+    let text = this.texts.get(value)
+    if (text === undefined) {
+      if (this.texts.size >= MAX_SHARED) this.texts.clear()
+      this.texts.set((text = detached(value)), text)
+    }
+    return text
+  }
+
+  /** The text of an error, given as a string, an Error or anything with a message. */
+  message(value: unknown): string | null {
+    return this.text(
+      typeof value === 'object' && value !== null && 'message' in value ? value.message : value,
+    )
+  }
+
+  strings(value: unknown): readonly string[] {
+    if (!Array.isArray(value)) return NONE
+    return this.list(value.filter((item) => typeof item === 'string' || typeof item === 'number').map(String))
+  }
+
+  /** `items` must be JSON. */
+  list<Item>(items: readonly Item[]): readonly Item[] {
+    if (items.length === 0) return NONE
+    const key = JSON.stringify(items)
+    let list = this.lists.get(key)
+    if (list === undefined) {
+      if (this.lists.size >= MAX_SHARED) this.lists.clear()
+      this.lists.set(key, (list = JSON.parse(key) as Item[]))
+    }
+    return list as readonly Item[]
+  }
+}
+
+export function asNumber(value: unknown): number | null {
+  return typeof value === 'number' && Number.isFinite(value) ? value : null
+}
+
+/** A copy that does not keep alive the text of the segment it was cut from. */
+export function detached(text: string): string {
+  return text.length < 13 ? text : [text[0], text.slice(1)].join('')
+}

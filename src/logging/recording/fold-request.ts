@@ -1,0 +1,49 @@
+import { Picker } from '../segment/segment'
+import { asNumber, detached, type EventCursor } from './event-cursor'
+import { RequestRow } from './request-row'
+import type { InstructionRow } from './row'
+
+const SENT = new Picker(['requestId', 'method', 'url', 'idempotent'])
+const SETTLED = new Picker(['requestId', 'status', 'size', 'error'])
+
+const asId = (value: unknown): string | null => (value === undefined || value === null ? null : String(value))
+
+function addRequest(row: InstructionRow, id: string | null, event: EventCursor): RequestRow {
+  const request = new RequestRow(id && detached(id), event.time)
+  row.requests = row.requests.concat(request)
+  return request
+}
+
+/** The request that an event belongs to. Without ids, that is the oldest one still waiting. */
+export function requestOf(row: InstructionRow, requestId: unknown, event: EventCursor): RequestRow {
+  const id = asId(requestId)
+  const { requests } = row
+  if (id === null)
+    return requests.find(({ end }) => end === null) ?? requests.at(-1) ?? addRequest(row, id, event)
+  for (let index = requests.length - 1; index >= 0; index--)
+    if (requests[index].id === id) return requests[index]
+  const unnamed = requests.find((request) => request.id === null)
+  if (unnamed) unnamed.id = detached(id)
+  return unnamed ?? addRequest(row, id, event)
+}
+
+export function foldRequestSent(row: InstructionRow, event: EventCursor): void {
+  const [requestId, method, url, idempotent] = event.payload(SENT)
+  const id = asId(requestId)
+  const known = row.requests.findLast((request) => (id === null ? request.sends === 0 : request.id === id))
+  const request = known ?? addRequest(row, id, event)
+  request.sends++
+  request.method = event.text(method)
+  request.url = event.text(url)
+  request.idempotent = typeof idempotent === 'boolean' ? idempotent : null
+}
+
+/** A response or a network error. */
+export function foldRequestSettled(row: InstructionRow, event: EventCursor): void {
+  const [requestId, status, size, error] = event.payload(SETTLED)
+  const request = requestOf(row, requestId, event)
+  request.end = event.time
+  request.status = asNumber(status) ?? request.status
+  request.size = asNumber(size) ?? request.size
+  request.error = event.message(error)
+}

@@ -1,0 +1,173 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { InstructionStatus, Lock } from '../../cpu/events'
+import { Picker } from '../segment/segment'
+import { asNumber, detached, type EventCursor } from './event-cursor'
+import { foldEnd, foldRollback } from './fold-outcome'
+import { foldPhase } from './fold-phase'
+import { foldRequestSent, foldRequestSettled } from './fold-request'
+import type { InstructionRow } from './row'
+
+export type Fold = (row: InstructionRow, event: EventCursor) => void
+
+const METADATA = new Picker(['resourceIds', 'tags', 'priority', 'retryCount'])
+const CREATED = new Picker(['origin', 'locks', 'slots', 'pipeline'])
+const QUEUED = new Picker(['waitingFor'])
+const CONFLICT = new Picker(['conflictingInstructions', 'conflictingResources', 'waitTime', 'inferred'])
+
+function created(row: InstructionRow, event: EventCursor): void {
+  if (!row.partial) return
+  const [origin, locks, slots, pipeline] = event.payload(CREATED)
+  row.partial = false
+  row.start = Math.min(event.time, row.end ?? Infinity)
+  row.type = event.text(event.instructionType) || row.type
+  row.origin = event.text(origin)
+  row.slots = asNumber(slots)
+  row.pipeline = asNumber(pipeline) ?? 0
+  if (!Array.isArray(locks)) return
+  row.locks = event.list(locks.filter(isLock).map(({ id, mode, strategy }) => ({ id, mode, strategy })))
+  row.resources = union(
+    row.resources,
+    row.locks.map(({ id }) => id),
+    event,
+  )
+}
+
+function isLock(value: unknown): value is Lock {
+  const { id, mode, strategy } = (value ?? {}) as Record<string, unknown>
+  return typeof id === 'string' && typeof mode === 'string' && typeof strategy === 'string'
+}
+
+function reach(row: InstructionRow, status: InstructionStatus): void {
+  row.hasStages = true
+  row.status = status
+}
+
+function queued(row: InstructionRow, event: EventCursor): void {
+  const [waitingFor] = event.payload(QUEUED)
+  stopWaiting(row, event.time)
+  row.hasStages = true
+  row.scheduledAt ??= event.time
+  row.waiting = { kind: waitingFor === 'slot' ? 'slot' : 'resource', since: event.time }
+}
+
+function dequeued(row: InstructionRow, { time }: EventCursor): void {
+  stopWaiting(row, time)
+  for (const conflict of row.conflicts) {
+    if (!conflict.dequeued) conflict.waitTime = time - conflict.start
+    conflict.dequeued = true
+  }
+}
+
+function stopWaiting(row: InstructionRow, time: EpochMilliseconds): void {
+  if (row.waiting === null) return
+  const wait = time - row.waiting.since
+  row.resourceWait = (row.resourceWait ?? 0) + (row.waiting.kind === 'resource' ? wait : 0)
+  row.slotWait = (row.slotWait ?? 0) + (row.waiting.kind === 'slot' ? wait : 0)
+  row.waiting = null
+}
+
+function leaveQueue(row: InstructionRow, time: EpochMilliseconds): void {
+  stopWaiting(row, time)
+  for (const conflict of row.conflicts) conflict.waitTime ??= time - conflict.start
+}
+
+function conflictDetected(row: InstructionRow, event: EventCursor): void {
+  const [blockers, resources, waitTime, inferred] = event.payload(CONFLICT)
+  const conflict = {
+    start: event.time,
+    waitTime: typeof waitTime === 'number' && waitTime > 0 ? waitTime : null,
+    dequeued: false,
+    blockers: Array.isArray(blockers) ? blockers.filter((id) => typeof id === 'string').map(detached) : [],
+    resources: event.strings(resources),
+    inferred: inferred === true,
+  }
+  row.conflicts = row.conflicts.concat(conflict)
+  row.resources = union(row.resources, conflict.resources, event)
+}
+
+function issued(row: InstructionRow, { time }: EventCursor): void {
+  if (row.issuedAt !== null) return
+  leaveQueue(row, time)
+  if (row.scheduledAt === null) row.resourceWait = row.slotWait = 0
+  row.scheduledAt ??= time
+  row.issuedAt = time
+  if (row.status === 'pending') reach(row, 'issued')
+}
+
+function executing(row: InstructionRow, { time }: EventCursor): void {
+  row.executions++
+  if (row.end !== null || row.executingAt !== null) return
+  leaveQueue(row, time)
+  row.executingAt = time
+  reach(row, 'executing')
+}
+
+function responded(row: InstructionRow, event: EventCursor): void {
+  if (row.writeBackAt !== null) return
+  row.settledAt = event.time - Math.max(0, event.duration ?? 0)
+  row.writeBackAt = event.time
+  reach(row, 'responded')
+}
+
+function applied(row: InstructionRow, { time }: EventCursor): void {
+  row.applications++
+  row.appliedAt ??= time
+}
+
+const ending =
+  (status: 'committed' | 'failed' | 'cancelled'): Fold =>
+  (row, event) => {
+    if (++row.endings > 1) return
+    leaveQueue(row, event.time)
+    foldEnd(row, event, status)
+  }
+
+const beforeEnd =
+  (fold: Fold): Fold =>
+  (row, event) => {
+    if (row.end === null) fold(row, event)
+  }
+
+function union(known: readonly string[], more: unknown, event: EventCursor): readonly string[] {
+  if (!Array.isArray(more) || (known.length < 64 && more.every((item) => known.includes(item)))) return known
+  return event.strings([...new Set([...known, ...(more as unknown[])])])
+}
+
+function foldCommon(row: InstructionRow, event: EventCursor): void {
+  const [resourceIds, tags, priority, retryCount] = event.metadata(METADATA)
+  row.resources = union(row.resources, resourceIds, event)
+  row.tags = union(row.tags, tags, event)
+  row.priority ??= asNumber(priority)
+  row.retryCount = asNumber(retryCount) ?? row.retryCount
+}
+
+const FOLDS = new Map<string, Fold>([
+  ['instruction.created', created],
+  ['instruction.issued', beforeEnd(issued)],
+  ['instruction.executing', executing],
+  ['instruction.responded', beforeEnd(responded)],
+  ['instruction.committed', ending('committed')],
+  ['instruction.failed', ending('failed')],
+  ['instruction.cancelled', ending('cancelled')],
+  ['optimistic.applied', applied],
+  ['optimistic.rolled_back', foldRollback],
+  ['scheduler.instruction_queued', beforeEnd(queued)],
+  ['scheduler.instruction_dequeued', dequeued],
+  ['scheduler.conflict_detected', conflictDetected],
+  ['network.request_sent', foldRequestSent],
+  ['network.response_received', foldRequestSettled],
+  ['network.error', foldRequestSettled],
+])
+
+/** Folds one event into its instruction's row. Phases must come in time order, and so must the others. */
+export function foldEvent(row: InstructionRow, event: EventCursor, type: string): void {
+  if (row.partial && !(row.start <= event.time)) row.start = event.time
+  row.type ||= event.text(event.instructionType) ?? ''
+  row.correlationId ||= detached(event.correlationId)
+  if (type === 'network.phase') {
+    foldPhase(row, event)
+    return
+  }
+  FOLDS.get(type)?.(row, event)
+  foldCommon(row, event)
+}

@@ -1,0 +1,197 @@
+import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { CPUEvent } from '../../cpu/events'
+import { Field } from '../segment/format'
+import type { Segment } from '../segment/segment'
+import type { EventCursor } from './event-cursor'
+import { EventTable, type Position } from './event-table'
+import { chooseEvictions } from './eviction'
+import { durationOf, type InstructionRow } from './row'
+import { RowIndex } from './row-index'
+import type { Scope, TimeRange } from './scope'
+
+export const DEFAULT_MAX_EVENTS = 2_000_000
+/** Eviction rewrites the indexes, so it makes room for a while. */
+const FILL_AFTER_EVICTION = 0.95
+/** How far a source's clock may run ahead of the wall before its events count as being from another time. */
+const CLOCK_SLACK: Milliseconds = 2_000
+const ENDINGS = new Set(['instruction.committed', 'instruction.failed', 'instruction.cancelled'])
+
+/** Something that happened to the recording itself. Marks are not events, and are in no count. */
+export type Mark =
+  | { kind: 'reload'; time: EpochMilliseconds }
+  | { kind: 'gap'; time: EpochMilliseconds; events: number; cause: 'dropped' | 'damaged' }
+
+/** What is known of a recording beside its events. Whoever loads or writes it keeps this up to date. */
+export interface RecordingState {
+  /** A page is writing it, so windows end now. */
+  live: boolean
+  /** Its page is gone, so nothing in it is still in flight. */
+  closed: boolean
+  maxEvents: number
+  marks: readonly Mark[]
+  /** Events removed to make room, and events that never arrived. */
+  evicted: number
+  dropped: number
+  wallClock: () => EpochMilliseconds
+}
+
+/** The events of one recording and the instruction rows folded from them: what every analysis reads. */
+export class RecordingData {
+  readonly state: RecordingState
+  table = new EventTable()
+  /** Changes whenever the events do. */
+  revision = 0
+
+  private index = new RowIndex(this.table)
+  private evictionHolds = 0
+
+  constructor(state: Partial<RecordingState> = {}) {
+    this.state = {
+      live: false,
+      closed: false,
+      maxEvents: DEFAULT_MAX_EVENTS,
+      marks: [],
+      evicted: 0,
+      dropped: 0,
+      wallClock: () => Date.now(),
+      ...state,
+    }
+  }
+
+  append(segment: Segment): void {
+    if (segment.count === 0) return
+    this.table.append(segment)
+    this.index.add(segment)
+    this.revision++
+    const { maxEvents } = this.state
+    if (this.table.length > maxEvents)
+      this.evict(this.table.length - Math.ceil(maxEvents * FILL_AFTER_EVICTION))
+  }
+
+  /** Removes the oldest whole instructions, at least `events` events of them. Does nothing during a hold. */
+  evict(events: number): void {
+    if (this.evictionHolds > 0 || events <= 0) return
+    const before = this.table.length
+    const doomed = chooseEvictions(this, events)
+    this.index.remove(doomed)
+    this.table.remove(doomed)
+    this.state.evicted += before - this.table.length
+    this.revision++
+  }
+
+  /** Keeps rows and positions valid while `work` runs across tasks. New events still arrive. */
+  async withoutEviction<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.evictionHolds++
+    try {
+      return await work()
+    } finally {
+      this.evictionHolds--
+    }
+  }
+
+  clear(): void {
+    this.table = new EventTable()
+    this.index = new RowIndex(this.table)
+    Object.assign(this.state, { marks: [], evicted: 0, dropped: 0 })
+    this.revision++
+  }
+
+  /** In order of arrival, which for a file may not be the order of their starts. */
+  get rows(): readonly InstructionRow[] {
+    return this.index.rows
+  }
+
+  row(id: string): InstructionRow | undefined {
+    return this.index.get(id)
+  }
+
+  /** The instructions that were under way at some time in the scope's range. */
+  rowsIn({ range }: Scope): readonly InstructionRow[] {
+    if (!range) return this.rows
+    return this.rows.filter((row) => row.start <= range.end && this.endOf(row) >= range.start)
+  }
+
+  rowAt(position: Position): InstructionRow | undefined {
+    return this.index.rowAt(position)
+  }
+
+  positionsOf(row: InstructionRow): Position[] {
+    return this.index.positionsOf(row)
+  }
+
+  /** For reading a few keys of an event. There is one cursor: the next call moves it. */
+  cursorAt(position: Position): EventCursor {
+    return this.index.cursorAt(position)
+  }
+
+  event(position: Position): CPUEvent {
+    const event = this.table.locate(position).event(this.table.index)
+    if (event.latency === undefined) {
+      const latency = this.derivedLatency(position)
+      if (latency !== undefined) event.latency = latency
+    }
+    return event
+  }
+
+  /** In time order. */
+  eventsOf(row: InstructionRow): CPUEvent[] {
+    return this.positionsOf(row).map((position) => this.event(position))
+  }
+
+  /** The payload of the instruction's first event of a type. From a file, it may be anything. */
+  payloadOf(row: InstructionRow, eventType: string): unknown {
+    const position = this.positionsOf(row).find((candidate) => this.table.eventType(candidate) === eventType)
+    return position === undefined ? undefined : this.table.field(position, Field.Payload)
+  }
+
+  latencyAt(position: Position): Milliseconds | undefined {
+    const given = this.table.field(position, Field.Latency)
+    return typeof given === 'number' ? given : this.derivedLatency(position)
+  }
+
+  /** The wall clock for a live recording; the last event for any other. */
+  now(): EpochMilliseconds {
+    const last = this.table.bounds?.end
+    if (!this.state.live) return last ?? 0
+    const wall = this.state.wallClock()
+    return last !== undefined && last > wall && last - wall < CLOCK_SLACK ? last : wall
+  }
+
+  /** The last `length` ms up to `now`, and no longer than the recording. */
+  window(length: Milliseconds): TimeRange {
+    const end = this.now()
+    return { start: Math.min(end, Math.max(end - length, this.table.bounds?.start ?? end)), end }
+  }
+
+  /** It never ended, and its page is gone. */
+  isInterrupted(row: InstructionRow): boolean {
+    if (row.end !== null) return false
+    const reload = this.state.marks.findLast((mark) => mark.kind === 'reload')
+    return this.state.closed || (reload !== undefined && this.lastEventTime(row) < reload.time)
+  }
+
+  isInFlight(row: InstructionRow): boolean {
+    return row.end === null && !this.isInterrupted(row)
+  }
+
+  /** How far an instruction reaches: to its end, to now while in flight, else to its last event. */
+  endOf(row: InstructionRow): EpochMilliseconds {
+    if (row.end !== null) return row.end
+    const last = this.lastEventTime(row)
+    return this.isInterrupted(row) ? last : Math.max(last, this.now())
+  }
+
+  lastEventTime(row: InstructionRow): EpochMilliseconds {
+    return row.lastEvent < 0 ? row.start : this.table.time(row.lastEvent)
+  }
+
+  private derivedLatency(position: Position): Milliseconds | undefined {
+    const row = this.rowAt(position)
+    if (!row) return undefined
+    if (ENDINGS.has(this.table.eventType(position))) {
+      return durationOf(row) === null ? undefined : this.table.time(position) - row.start
+    }
+    const previous = this.index.previousOf(position)
+    return previous < 0 ? undefined : this.table.time(position) - this.table.time(previous)
+  }
+}
