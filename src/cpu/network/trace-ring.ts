@@ -52,8 +52,8 @@ export class TraceRing implements TraceSubscription {
       const event = this.#events[slot] as TraceEvent
       const owner = this.#owners[slot]
       this.#events[slot] = this.#owners[slot] = undefined
-      this.#head = (slot + 1) % this.#capacity
-      this.#size--
+      // Starting over when empty keeps a large ring as small as its longest backlog.
+      this.#head = --this.#size === 0 ? 0 : (slot + 1) % this.#capacity
       try {
         this.#listener?.(event, owner)
       } catch (error) {

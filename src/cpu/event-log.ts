@@ -1,0 +1,138 @@
+import type { Clock, EpochMilliseconds, Milliseconds } from './clock'
+import { ambientSink, type EventSink } from './event-sink'
+import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus, PipelineStage } from './events'
+import type { Instruction } from './instruction'
+import type { TraceEvent } from './network/trace-event'
+import type { TraceSubscription, Transport } from './network/transport'
+
+/** The ring is also drained before each request and response, so only one step of the engine must fit. */
+const TRACE_RING = 1 << 18
+
+const SCHEDULER = { tags: ['scheduler'] }
+const NETWORK = { tags: ['network'] }
+const PERFORMANCE = { tags: ['performance', 'warning'] }
+const TAGGED: Partial<Record<CPUEventType, { tags: string[] }>> = {
+  'instruction.failed': { tags: ['failure'] },
+  'optimistic.rolled_back': { tags: ['rollback', 'failure'] },
+  'scheduler.conflict_detected': { tags: ['conflict', 'scheduler'] },
+  'scheduler.instruction_queued': SCHEDULER,
+  'scheduler.instruction_dequeued': SCHEDULER,
+  'network.request_sent': NETWORK,
+  'network.response_received': NETWORK,
+  'network.phase': NETWORK,
+  'network.error': { tags: ['network', 'failure'] },
+  'performance.warning': PERFORMANCE,
+  'performance.bottleneck': PERFORMANCE,
+}
+
+/** Whom an event is about: an instruction, what is remembered of one, or nobody. */
+export interface Subject {
+  readonly id: string
+  readonly type: string
+  readonly context: { readonly correlationId: string }
+  readonly stage: PipelineStage
+  readonly status: InstructionStatus
+  readonly tags: readonly string[]
+}
+
+export function nobody(stage: PipelineStage): Subject {
+  return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: [] }
+}
+
+interface Details extends Partial<Pick<EventDraft, 'callSource' | 'metadata' | 'pipelineStage'>> {
+  at?: EpochMilliseconds
+  duration?: Milliseconds
+  latency?: Milliseconds
+  instructionStatus?: InstructionStatus
+}
+
+const NO_DETAILS: Details = {}
+
+/** Turns what a pipeline does into events. Reach it through `active()`, so that none is built in vain. */
+export class EventLog {
+  private sink: EventSink | undefined
+  private trace: { subscription: TraceSubscription; stopDraining?: () => void } | undefined
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly ownSink: EventSink | undefined,
+    private readonly owns: (owner: unknown) => owner is Instruction,
+  ) {}
+
+  active(): this | undefined {
+    const candidate = this.ownSink ?? ambientSink()
+    const sink = candidate?.enabled ? candidate : undefined
+    if (sink !== this.sink) {
+      this.stopTracing()
+      this.sink = sink
+    }
+    return sink && this
+  }
+
+  emit<Type extends CPUEventType>(
+    subject: Subject,
+    eventType: Type,
+    payload: EventPayloads[Type],
+    details = NO_DETAILS,
+  ): void {
+    const tagged = withDispatchTags(TAGGED[eventType], subject.tags)
+    const draft = {
+      eventType,
+      instructionId: subject.id,
+      instructionType: subject.type,
+      correlationId: subject.context.correlationId,
+      pipelineStage: details.pipelineStage ?? subject.stage,
+      instructionStatus: details.instructionStatus ?? subject.status,
+      latency: details.latency,
+      duration: details.duration,
+      payload,
+      callSource: details.callSource,
+      metadata: details.metadata ? { ...details.metadata, ...tagged } : tagged,
+    }
+    this.sink?.record(draft as EventDraft, details.at ?? this.clock.now())
+  }
+
+  /** Records the transport's phases from now on. */
+  follow(transport: Transport): void {
+    if (this.trace) return
+    const subscription = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
+    this.trace = { subscription, stopDraining: this.sink?.beforeFlush?.(() => subscription.flush()) }
+  }
+
+  /** Records the phases that wait in the ring, so that they precede the next event. */
+  catchUp(): this {
+    this.trace?.subscription.flush()
+    return this
+  }
+
+  stopTracing(): void {
+    this.trace?.subscription.close()
+    this.trace?.stopDraining?.()
+    this.trace = undefined
+  }
+
+  private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
+    if (!this.owns(owner) || !this.active()) return
+    owner.context.retryCount = Math.max(owner.context.retryCount, event.attempt - 1)
+    owner.failedPhase = event.failedPhase ?? owner.failedPhase
+    this.emit(owner, 'network.phase', event, {
+      at: this.clock.origin + event.monotonicNs / 1e6,
+      pipelineStage: 'EX',
+      instructionStatus: 'executing',
+    })
+  }
+}
+
+type Tagged = { tags: readonly string[] } | undefined
+
+/** One object for all of an instruction's events of one kind, since a sink can then encode it once. */
+const merged = /* @__PURE__ */ new WeakMap<readonly string[], Map<Tagged, Tagged>>()
+
+function withDispatchTags(tagged: Tagged, dispatchTags: readonly string[]): Tagged {
+  if (dispatchTags.length === 0) return tagged
+  let byKind = merged.get(dispatchTags)
+  if (!byKind) merged.set(dispatchTags, (byKind = new Map()))
+  if (!byKind.has(tagged))
+    byKind.set(tagged, { tags: [...new Set([...(tagged?.tags ?? []), ...dispatchTags])] })
+  return byKind.get(tagged)
+}

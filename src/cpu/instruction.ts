@@ -1,0 +1,157 @@
+import type { EpochMilliseconds, Milliseconds } from './clock'
+import type { Core } from './core'
+import type {
+  InstructionContext,
+  InstructionDefinition,
+  QueuedInstruction,
+  WriteBackExecution,
+} from './definition'
+import { type Fault, messageOf } from './errors'
+import type { CallSource, InstructionStatus, Lock, Origin, TimedStage } from './events'
+import type { OptimisticUpdate } from './optimistic-update'
+import type { Ticket } from './scheduler/scheduler'
+
+/** `signal` and `instruction` are getters, so that a context costs little and can be serialised. */
+class Context implements InstructionContext {
+  retryCount = 0
+  callSource: CallSource | undefined
+  readonly #instruction: Instruction
+
+  constructor(
+    instruction: Instruction,
+    readonly instructionId: string,
+    readonly correlationId: string,
+    readonly timestamp: EpochMilliseconds,
+    readonly source: Origin,
+  ) {
+    this.#instruction = instruction
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'InstructionContext'
+  }
+
+  get signal(): AbortSignal {
+    return this.#instruction.signal
+  }
+
+  get instruction(): QueuedInstruction {
+    return this.#instruction
+  }
+}
+
+const NONE: readonly never[] = []
+const UNDEFINED_TYPE: InstructionDefinition = { meta: {} }
+
+/** One dispatch, from IF to its end. The stages keep all that they know of it here. */
+export class Instruction implements QueuedInstruction {
+  status: InstructionStatus = 'pending'
+  stage: TimedStage = 'IF'
+  readonly timestamps: Partial<Record<TimedStage, EpochMilliseconds>>
+  readonly context: InstructionContext
+  result: unknown
+  error: Error | undefined
+  optimisticSnapshot: unknown
+  writeBackExecution: WriteBackExecution | undefined
+  cancelled = false
+  cancelReason: string | undefined
+  cancelledAt: TimedStage | undefined
+
+  definition = UNDEFINED_TYPE
+  locks: readonly Lock[] = NONE
+  ticket: Ticket<Instruction> | undefined
+  update: OptimisticUpdate | undefined
+  fault: Fault | undefined
+  /** From the start of its commit or rollback, when it is too late to cancel. */
+  decided = false
+  stopTimer: (() => void) | undefined
+  requestsSent = 0
+  openRequests: Set<string> | undefined
+  /** The network phase in which its last attempt was cut short. */
+  failedPhase: string | undefined
+
+  readonly promise: Promise<unknown>
+  resolve: (result: unknown) => void = ignore
+  reject: (error: unknown) => void = ignore
+
+  readonly #core: Core
+  #controller: AbortController | undefined
+  #cancelsOnAbort = false
+
+  constructor(
+    core: Core,
+    readonly id: string,
+    correlationId: string,
+    readonly type: string,
+    readonly payload: unknown,
+    origin: Origin,
+    readonly tags: string[],
+  ) {
+    const now = core.clock.now()
+    this.#core = core
+    this.timestamps = { IF: now, SCH: undefined, EX: undefined, RES: undefined, WB: undefined }
+    this.context = new Context(this, id, correlationId, now, origin)
+    this.promise = new Promise((resolve, reject) => {
+      this.resolve = resolve
+      this.reject = reject
+    })
+  }
+
+  // Vue makes proxies only of what calls itself an Object, and private fields do not work through a proxy.
+  get [Symbol.toStringTag](): string {
+    return 'Instruction'
+  }
+
+  get core(): Core {
+    return this.#core
+  }
+
+  get resources(): string[] {
+    return this.locks.map(({ id }) => id)
+  }
+
+  /** Whether EX may go on with it. */
+  get executing(): boolean {
+    return this.stage === 'EX' && !this.fault
+  }
+
+  get signal(): AbortSignal {
+    return this.controller().signal
+  }
+
+  get abortController(): AbortController {
+    const controller = this.controller()
+    if (!this.#cancelsOnAbort) {
+      this.#cancelsOnAbort = true
+      const { signal } = controller
+      signal.addEventListener('abort', () => this.#core.cancel(this, messageOf(signal.reason)))
+    }
+    return controller
+  }
+
+  /** Opens a stage, and returns the length of the one that this ends. */
+  enter(stage: TimedStage, at: EpochMilliseconds): Milliseconds {
+    const length = this.timeInStage(at)
+    this.timestamps[(this.stage = stage)] = at
+    return length
+  }
+
+  timeInStage(at: EpochMilliseconds): Milliseconds {
+    return at - (this.timestamps[this.stage] ?? at)
+  }
+
+  abort(): void {
+    this.#controller?.abort(this.fault?.error)
+  }
+
+  // Made on first use: a controller costs more than the rest of a short instruction.
+  private controller(): AbortController {
+    if (!this.#controller) {
+      this.#controller = new AbortController()
+      if (this.fault) this.abort()
+    }
+    return this.#controller
+  }
+}
+
+export function ignore(): void {}

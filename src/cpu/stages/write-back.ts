@@ -1,0 +1,190 @@
+import type { WriteBackExecution } from '../definition'
+import { asError, type Fault, isThenable, messageOf } from '../errors'
+import type { EventLog } from '../event-log'
+import type { Changes } from '../events'
+import { ignore, type Instruction } from '../instruction'
+import { type OptimisticUpdate, sample } from '../optimistic-update'
+import type { Turn } from '../reorder-buffer'
+import { closeRequests } from '../requests'
+
+// WB: commits or rolls back, beneath the later optimistic updates, and ends the instruction.
+
+type Sample = ReturnType<typeof sample>
+
+/** Commits once the earlier updates on its resources have ended. Until then it can still be cancelled. */
+export function commit(instruction: Instruction): void {
+  const { core, definition, update } = instruction
+  const begin = (turn: Turn): void => runCommit(instruction, turn)
+  if (update) core.updates.at(update, true, begin)
+  else if (definition.commit) core.updates.beneath(instruction.id, instruction.resources, begin)
+  else end(instruction)
+}
+
+/** Stops the timer and the requests of an instruction that will not commit. */
+export function stopWork(instruction: Instruction, fault: Fault): void {
+  instruction.decided = true
+  instruction.fault = fault
+  instruction.error = asError(fault.error)
+  instruction.stopTimer?.()
+  instruction.abort()
+  closeRequests(instruction)
+}
+
+/** Ends an instruction as failed or cancelled, having rolled it back. */
+export function abandon(instruction: Instruction, fault: Fault): void {
+  const { core, update } = instruction
+  core.updates.withdraw(instruction.id)
+  if (!instruction.fault) stopWork(instruction, fault)
+  if (!update) return end(instruction)
+  core.updates.at(update, false, (turn) => {
+    // The update is gone if its `apply` cancelled the instruction and then threw.
+    if (instruction.update) {
+      const before = sample(instruction)
+      unwind(turn)
+      rollBack(instruction, update, fault, turn, before)
+    }
+    end(instruction)
+    turn.close()
+  })
+}
+
+function runCommit(instruction: Instruction, turn: Turn): void {
+  const { core, definition, update, result, payload, context, optimisticSnapshot } = instruction
+  instruction.decided = true
+  const record: WriteBackExecution = { hasCommit: !!definition.commit, rollbackExecuted: false }
+  instruction.writeBackExecution = record
+  const before = sample(instruction)
+  // With nothing to commit, the update is simply confirmed where it lies.
+  const unwound = definition.commit ? turn : { later: [] }
+
+  const succeed = (): void => {
+    record.commitSuccess = true
+    if (update) core.updates.remove(update)
+    reapply(unwound)
+    end(instruction, changesSince(before, instruction))
+    turn.close()
+  }
+  const fail = (error: unknown): void => {
+    const fault: Fault = { error, reasonClass: 'commit-error' }
+    stopWork(instruction, fault)
+    record.commitSuccess = false
+    record.commitError = instruction.error
+    if (update) rollBack(instruction, update, fault, turn, before)
+    else reapply(turn)
+    end(instruction)
+    turn.close()
+  }
+
+  unwind(unwound)
+  let committing: unknown
+  try {
+    record.commitArgs = { result, payload, context, optimisticSnapshot }
+    committing = definition.commit?.(result, payload, context, optimisticSnapshot)
+  } catch (error) {
+    return fail(error)
+  }
+  if (isThenable(committing)) Promise.resolve(committing).then(succeed, fail)
+  else succeed()
+}
+
+function unwind({ later }: Pick<Turn, 'later'>): void {
+  for (let index = later.length - 1; index >= 0; index--) later[index].undo()
+}
+
+function reapply({ later }: Pick<Turn, 'later'>): void {
+  for (const update of later) update.redo()
+}
+
+/** The later updates must be unwound already. */
+function rollBack(
+  instruction: Instruction,
+  update: OptimisticUpdate,
+  fault: Fault,
+  turn: Turn,
+  before: Sample,
+): void {
+  const { core, definition, optimisticSnapshot: snapshot } = instruction
+  update.undo()
+  core.updates.remove(update)
+  reapply(turn)
+  instruction.writeBackExecution = {
+    hasCommit: !!definition.commit,
+    ...instruction.writeBackExecution,
+    rollbackExecuted: true,
+    rollbackSnapshot: snapshot,
+    rollbackError: update.rollbackError,
+  }
+  core.log()?.emit(
+    instruction,
+    'optimistic.rolled_back',
+    {
+      snapshot,
+      reason: messageOf(fault.error),
+      error: instruction.cancelled ? undefined : messageOf(fault.error),
+      reasonClass: fault.reasonClass,
+      changes: changesSince(before, instruction),
+      reapplied: turn.later.map(({ owner }) => owner),
+    },
+    { pipelineStage: 'WB', instructionStatus: instruction.cancelled ? 'cancelled' : 'failed' },
+  )
+}
+
+function changesSince(before: Sample, instruction: Instruction): Changes | undefined {
+  const after = before && sample(instruction)
+  return before && after && { before: before.value, after: after.value }
+}
+
+function end(instruction: Instruction, changes?: Changes): void {
+  const { core, ticket, fault, cancelled } = instruction
+  const status = !fault ? 'committed' : cancelled ? 'cancelled' : 'failed'
+  instruction.decided = true
+  if (ticket) core.scheduler.endWait(ticket)
+  instruction.status = status
+  const log = core.log()
+  if (log) announceEnd(log, instruction, changes)
+
+  core.totals[status]++
+  core.live.delete(instruction)
+  if (ticket) core.scheduler.release(ticket)
+  // Being cancelled is routine, and should not be reported as an unhandled rejection.
+  if (cancelled) instruction.promise.catch(ignore)
+  if (fault) instruction.reject(fault.error)
+  else instruction.resolve(instruction.result)
+
+  // Cancellations come in groups. The successor waits a moment, in case it is the next to be cancelled.
+  if (cancelled) {
+    core.publishStatus()
+    queueMicrotask(() => core.advance())
+  } else core.advance()
+  core.interrupts.settleEchoes(instruction)
+}
+
+function announceEnd(log: EventLog, instruction: Instruction, changes: Changes | undefined): void {
+  const { core, fault, context, result } = instruction
+  const { retryCount } = context
+  const at = core.clock.now()
+  const details = {
+    at,
+    duration: instruction.timeInStage(at),
+    latency: at - context.timestamp,
+    metadata: retryCount > 0 ? { retryCount } : undefined,
+  }
+  if (!fault) log.emit(instruction, 'instruction.committed', { result, changes }, details)
+  else {
+    const { error, reasonClass, supersededBy } = fault
+    const message = messageOf(error)
+    if (instruction.cancelled) {
+      log.emit(instruction, 'instruction.cancelled', { reason: message, reasonClass, supersededBy }, details)
+    } else {
+      // Only the stack of the app's own code says anything.
+      const fromApp = error instanceof Error && (reasonClass === 'other' || reasonClass === 'commit-error')
+      log.emit(
+        instruction,
+        'instruction.failed',
+        { error: message, reasonClass, stack: fromApp ? error.stack : undefined },
+        details,
+      )
+    }
+  }
+  core.monitor.ended(log, instruction, at)
+}

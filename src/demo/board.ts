@@ -1,0 +1,82 @@
+import { type Column, COLUMNS, type Task } from './tasks'
+
+export interface Card extends Task {
+  /** An instruction that would change it has not ended. */
+  readonly pending: boolean
+  /** An older answer has overwritten a newer one: the board is wrong. */
+  readonly stale: boolean
+}
+
+export interface SearchResult {
+  readonly text: string
+  readonly ids: readonly number[]
+}
+
+export interface BoardState {
+  /** In order of id. */
+  readonly tasks: readonly Card[]
+  readonly columns: readonly { column: Column; tasks: readonly Card[] }[]
+  /** The last answer to a search made by hand. */
+  readonly search: SearchResult | undefined
+}
+
+/** What the app has on screen: the confirmed tasks with the optimistic updates on top. */
+export class Board {
+  private search: SearchResult | undefined
+  private readonly pending = new Map<number, number>()
+  private readonly newestVersions = new Map<number, number>()
+
+  constructor(
+    private readonly tasks: Map<number, Task>,
+    private readonly onChange: () => void,
+  ) {}
+
+  get(id: number): Task | undefined {
+    return this.tasks.get(id)
+  }
+
+  set(id: number, task: Task | undefined): void {
+    if (task) {
+      this.tasks.set(id, task)
+      this.newestVersions.set(id, Math.max(task.version, this.newestVersions.get(id) ?? 0))
+    } else {
+      this.tasks.delete(id)
+      this.newestVersions.delete(id)
+    }
+    this.onChange()
+  }
+
+  /** Takes the server's copy of a task on the board, unless that copy is the older. */
+  refresh(task: Task): void {
+    if (task.version > (this.get(task.id)?.version ?? Infinity)) this.set(task.id, task)
+  }
+
+  isPending(id: number): boolean {
+    return this.pending.has(id)
+  }
+
+  countPending(id: number, change: 1 | -1): void {
+    const count = (this.pending.get(id) ?? 0) + change
+    if (count > 0) this.pending.set(id, count)
+    else this.pending.delete(id)
+    this.onChange()
+  }
+
+  showSearch(result: SearchResult): void {
+    this.search = result
+    this.onChange()
+  }
+
+  getState(): BoardState {
+    const tasks = Array.from(this.tasks.values(), (task) => ({
+      ...task,
+      pending: this.isPending(task.id),
+      stale: task.version < (this.newestVersions.get(task.id) ?? 0),
+    })).sort((a, b) => a.id - b.id)
+    const columns = COLUMNS.map((column) => ({
+      column,
+      tasks: tasks.filter((task) => task.column === column),
+    }))
+    return { tasks, columns, search: this.search }
+  }
+}

@@ -1,0 +1,159 @@
+import { type Clock, realClock } from '../cpu/clock'
+import type { EventSink } from '../cpu/event-sink'
+import { VirtualClock } from '../cpu/virtual-clock'
+import type { BoardState } from './board'
+import type { DemoType, Payloads } from './isa'
+import { type DemoSettings, prepareRun, resolveSettings } from './run'
+import type { Twist } from './server'
+import { type Column, type Day, nextPoints } from './tasks'
+import type { Traffic } from './traffic'
+
+export const OUTCOMES = ['success', 'failure', 'conflict', 'timeout'] as const
+export type Outcome = (typeof OUTCOMES)[number]
+
+const MOST_CLICKS = 8
+
+/** An instruction that a click dispatched. */
+export interface Click {
+  readonly instructionId: string
+  readonly type: DemoType
+  readonly status: 'pending' | 'committed' | 'failed' | 'cancelled'
+}
+
+export interface DemoState extends BoardState {
+  /** Whether the traffic runs. The board can be clicked either way. */
+  readonly running: boolean
+  readonly settings: DemoSettings
+  /** The last few, newest first. */
+  readonly clicks: readonly Click[]
+}
+
+/** The demo's controls and its board. Each click action returns the id of its instruction. */
+export class Demo {
+  private settings = resolveSettings()
+  private traffic: Traffic
+  private running = false
+  private runs = 0
+  private clicks: Click[] = []
+  private state: DemoState | undefined
+  private notifying = false
+  private readonly listeners = new Set<(state: DemoState) => void>()
+
+  /** Without a sink, it records to the page's recorder. */
+  constructor(private readonly options: { sink?: EventSink; clock?: Clock } = {}) {
+    this.traffic = this.prepare()
+  }
+
+  /** The same object until something changes. */
+  getState(): DemoState {
+    const { running, settings, clicks } = this
+    return (this.state ??= { ...this.traffic.app.board.getState(), running, settings, clicks })
+  }
+
+  /** Calls back after each group of changes. Returns the undo. */
+  subscribe(listener: (state: DemoState) => void): () => void {
+    this.listeners.add(listener)
+    return () => void this.listeners.delete(listener)
+  }
+
+  /** Settings left out take their defaults. Other settings than the last begin again with a fresh board. */
+  start(settings?: Partial<DemoSettings>): void {
+    const next = resolveSettings(settings)
+    if (JSON.stringify(next) !== JSON.stringify(this.settings)) {
+      this.settings = next
+      this.reset()
+    }
+    if (!this.running) this.traffic.start()
+    this.running = true
+    this.changed()
+  }
+
+  /** Stops the traffic. What is under way finishes. */
+  stop(): void {
+    this.traffic.stop()
+    this.running = false
+    this.changed()
+  }
+
+  /** Stops, and puts the board, the server and the seed back to their beginning. */
+  reset(): void {
+    this.stop()
+    this.traffic.app.retire()
+    this.traffic = this.prepare()
+    this.clicks = []
+  }
+
+  createTask(title: string): string {
+    return this.click('task.create', { id: this.traffic.app.nextTaskId(), title })
+  }
+
+  updateTask(id: number, change: { title?: string; points?: number }): string {
+    return this.click('task.update', { id, ...change })
+  }
+
+  moveTask(id: number, column: Column): string {
+    return this.click('task.move', { id, column })
+  }
+
+  completeTask(id: number): string {
+    return this.click('task.complete', { id })
+  }
+
+  scheduleTask(id: number, day: Day): string {
+    return this.click('schedule.update', { id, day })
+  }
+
+  search(text: string): string {
+    return this.click('task.search', { text, show: true })
+  }
+
+  loadBoard(): string {
+    return this.click('board.load', {})
+  }
+
+  /**
+   * Edits one task, slowly enough to watch, with the given outcome. For `conflict` two edits want the task
+   * at once, and the id is that of the one that waits.
+   */
+  cause(outcome: Outcome): string {
+    if (!OUTCOMES.includes(outcome)) {
+      throw new RangeError(`There is no outcome "${outcome}". Use one of ${OUTCOMES.join(', ')}.`)
+    }
+    const { tasks } = this.getState()
+    const { id, points, column } = tasks.slice(1).find(({ pending }) => !pending) ?? tasks[1]
+    const thinkTime = outcome === 'timeout' ? 2 * this.traffic.app.options.timeout : 600
+    const refuse = outcome === 'failure' ? 500 : undefined
+    const edit = this.click('task.update', { id, points: nextPoints(points) }, { thinkTime, refuse })
+    return outcome === 'conflict' ? this.moveTask(id, column === 'doing' ? 'todo' : 'doing') : edit
+  }
+
+  private click<Type extends DemoType>(type: Type, payload: Payloads[Type], twist?: Twist): string {
+    const { instruction, ended } = this.traffic.app.act(type, payload, { tag: 'click', twist })
+    if (!instruction) throw new Error(`The demo's pipeline refused "${type}".`)
+    const click: Click = { instructionId: instruction.id, type, status: 'pending' }
+    this.clicks = [click, ...this.clicks].slice(0, MOST_CLICKS)
+    this.changed()
+    void ended.then(() => {
+      const status = instruction.status as Click['status']
+      this.clicks = this.clicks.map((other) => (other === click ? { ...click, status } : other))
+      this.changed()
+    })
+    return instruction.id
+  }
+
+  private prepare(): Traffic {
+    const { sink, clock = realClock } = this.options
+    const idSeed = clock instanceof VirtualClock ? this.settings.seed + 1_000_003 * this.runs++ : undefined
+    return prepareRun(this.settings, { sink, clock, idSeed, onChange: () => this.changed() })
+  }
+
+  private changed(): void {
+    this.state = undefined
+    if (this.notifying || this.listeners.size === 0) return
+    this.notifying = true
+    queueMicrotask(() => {
+      this.notifying = false
+      for (const listener of this.listeners) listener(this.getState())
+    })
+  }
+}
