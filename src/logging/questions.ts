@@ -1,5 +1,6 @@
 import { statsOf } from './analysis/recording-stats'
 import type { Job } from './job'
+import { vocabularyOf } from './query/vocabulary'
 import type { RecordingData } from './recording/recording-data'
 
 /** Runs in the worker. Its arguments and its answer are plain data, and the answer is of bounded size. */
@@ -8,6 +9,7 @@ type Question = (data: RecordingData, args: never, job: Job) => unknown
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
 export const questions = {
   stats: statsOf,
+  vocabulary: vocabularyOf,
 } satisfies Record<string, Question>
 
 export type QuestionName = keyof typeof questions

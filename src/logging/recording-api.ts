@@ -13,6 +13,7 @@ import { type RollbackRate, rollbackRateOf } from './analysis/rollback-rate'
 import { highest } from './analysis/statistics'
 import { type RealtimeStats, realtimeStatsIn, type Throughput, throughputIn } from './analysis/throughput'
 import { type EventFilter, filterEvents, type Page, pageOf } from './query/event-filter'
+import { type InstructionResult, queryInstructions, type Sort } from './query/select-instructions'
 import { RecordingData } from './recording/recording-data'
 import { durationOf, type InstructionRow } from './recording/row'
 import { encodeEvents } from './segment/event-encoder'
@@ -44,6 +45,14 @@ export class RecordingReader {
 
   query(filter: EventFilter = {}, page?: Page): CPUEvent[] {
     return pageOf(filterEvents(this.#data, filter), page).map((position) => this.#data.event(position))
+  }
+
+  queryInstructions(
+    text = '',
+    options: Page & { sort?: Sort } = {},
+  ): { total: number; rows: InstructionResult[] } {
+    const { sort, offset, limit } = options
+    return queryInstructions(this.#data, { query: text, sort, offset, limit })
   }
 
   getInstructionTrace(id: string): CPUEvent[] {

@@ -49,13 +49,16 @@ export function inTimeOrder({ table }: RecordingData, positions: Position[]): Po
   return order.map((index) => positions[index])
 }
 
-/** Which of a segment's triples have the wanted parts, worked out once each: 0 not yet, 1 yes, 2 no. */
-function tripleMatcher(segment: Segment, wanted: (string | undefined)[]): (triple: number) => boolean {
+/** Works out a test once for each of a segment's triples: 0 is not yet, 1 yes, 2 no. */
+export function perTriple(segment: Segment, test: (triple: number) => boolean): (triple: number) => boolean {
   const verdicts = new Uint8Array(segment.tripleCount)
-  const check = (triple: number, part: 0 | 1 | 2): boolean =>
+  return (triple) => (verdicts[triple] ||= test(triple) ? 1 : 2) === 1
+}
+
+function tripleMatcher(segment: Segment, wanted: (string | undefined)[]): (triple: number) => boolean {
+  const has = (triple: number, part: 0 | 1 | 2): boolean =>
     wanted[part] === undefined || segment.tripleText(triple, part) === wanted[part]
-  return (triple) =>
-    (verdicts[triple] ||= check(triple, 0) && check(triple, 1) && check(triple, 2) ? 1 : 2) === 1
+  return perTriple(segment, (triple) => has(triple, 0) && has(triple, 1) && has(triple, 2))
 }
 
 /** The positions of the matching events, in time order. */
@@ -82,4 +85,20 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
     }
   })
   return inTimeOrder(data, found)
+}
+
+/** The positions of the events whose type and stage are wanted, in order of arrival. */
+export function filterByKind(
+  data: RecordingData,
+  isWanted: (eventType: string, stage: string) => boolean,
+): Position[] {
+  const found: Position[] = []
+  data.table.forEachSegment(undefined, (segment, first) => {
+    const { kinds } = segment.columns
+    const isKind = perTriple(segment, (kind) =>
+      isWanted(segment.tripleText(kind, 0), segment.tripleText(kind, 1)),
+    )
+    for (let index = 0; index < kinds.length; index++) if (isKind(kinds[index])) found.push(first + index)
+  })
+  return found
 }

@@ -1,0 +1,31 @@
+/** The pattern that matches exactly this text. */
+export function literal(text: string): string {
+  return text.replace(/[\\*]/g, '\\$&')
+}
+
+/** The texts between a pattern's stars. */
+export function piecesOf(pattern: string): string[] {
+  const pieces = ['']
+  for (const [token] of pattern.matchAll(/\\[\\*]|[^]/g)) {
+    if (token === '*') pieces.push('')
+    else pieces[pieces.length - 1] += token.at(-1)
+  }
+  return pieces
+}
+
+/** Searches for each piece in turn, where a regular expression could backtrack for ever. */
+export function globMatcher(pattern: string): (text: string) => boolean {
+  const [first, ...middle] = piecesOf(pattern)
+  const last = middle.pop()
+  if (last === undefined) return (text) => text === first
+  return (text) => {
+    if (!text.startsWith(first)) return false
+    let from = first.length
+    for (const piece of middle) {
+      const found = text.indexOf(piece, from)
+      if (found < 0) return false
+      from = found + piece.length
+    }
+    return text.length - last.length >= from && text.endsWith(last)
+  }
+}

@@ -1,0 +1,74 @@
+import type { Position } from '../recording/event-table'
+import type { RecordingData } from '../recording/recording-data'
+import { contains, type Scope } from '../recording/scope'
+import type { Segment } from '../segment/segment'
+import { inTimeOrder, perTriple, tagsAt } from './event-filter'
+import type { Term } from './fields'
+import { caselessMatcher, choiceMatcher, type Matcher, textMatcher, timeMatcher } from './matchers'
+import { termsOf } from './query-error'
+import { rowTest } from './row-test'
+
+/** Prepares the test of one segment's events. */
+type EventTest = (segment: Segment, first: Position) => (index: number) => boolean
+
+function onTriple(column: 'kinds' | 'subjects', part: 0 | 1 | 2, matches: Matcher<string>): EventTest {
+  return (segment) => {
+    const triples = segment.columns[column]
+    const test = perTriple(segment, (triple) => matches(segment.tripleText(triple, part)))
+    return (index) => test(triples[index])
+  }
+}
+
+function onInstruction(data: RecordingData, term: Term): EventTest {
+  const test = rowTest(data, term)
+  const verdicts = Uint8Array.from(data.rows, (row) => Number(test(row)))
+  return (_, first) => (index) => {
+    const row = data.rowAt(first + index)
+    return row !== undefined && verdicts[row.index] === 1
+  }
+}
+
+/** A field that events have tests the event; any other tests its instruction. */
+function eventTest(data: RecordingData, term: Term): EventTest {
+  switch (term.field) {
+    case 'event':
+      return onTriple('kinds', 0, caselessMatcher(term.values))
+    case 'stage':
+      return onTriple('kinds', 1, choiceMatcher('stage', term))
+    case 'type':
+      return onTriple('subjects', 1, textMatcher(term))
+    case 'correlation':
+      return onTriple('subjects', 2, textMatcher(term))
+    case 'tag': {
+      const matches = textMatcher(term)
+      return (segment) => (index) => tagsAt(segment, index).some((tag) => matches(String(tag)))
+    }
+    case 'after':
+    case 'before': {
+      const matches = timeMatcher(data, term)
+      return (segment) => (index) => matches(segment.columns.times[index])
+    }
+    default:
+      return onInstruction(data, term)
+  }
+}
+
+/** The positions of the matching events, in time order. Throws at a mistake in the query. */
+export function selectEvents(
+  data: RecordingData,
+  { query = '', range }: Scope & { query?: string },
+): Position[] {
+  const terms = termsOf(query)
+  const prepares = terms.map((term) => eventTest(data, term))
+  const found: Position[] = []
+  data.table.forEachSegment(range, (segment, first) => {
+    const tests = prepares.map((prepare) => prepare(segment, first))
+    for (let index = 0; index < segment.count; index++) {
+      if (range && !contains(range, segment.columns.times[index])) continue
+      let passed = 0
+      while (passed < tests.length && tests[passed](index) !== terms[passed].negated) passed++
+      if (passed === tests.length) found.push(first + index)
+    }
+  })
+  return inTimeOrder(data, found)
+}
