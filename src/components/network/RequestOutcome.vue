@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+import type { Outcome } from '../../logging/analysis/request-trace'
+import AppIcon from '../kit/AppIcon.vue'
+import type { IconName } from '../kit/icons'
+
+/** How a request or an attempt ended, as an icon and its HTTP status or a word. */
+defineProps<{ outcome: Outcome; status?: number | null }>()
+const { t } = useI18n()
+
+const LOOKS: Record<Outcome, [IconName, string]> = {
+  completed: ['check', 'success'],
+  failed: ['close', 'danger'],
+  cancelled: ['ban', 'text-muted'],
+  open: ['clock', 'accent'],
+  leak: ['warning', 'warning'],
+  incomplete: ['help', 'text-muted'],
+}
+</script>
+
+<template>
+  <span class="outcome small num" :style="{ color: `var(--${LOOKS[outcome][1]})` }">
+    <AppIcon :name="LOOKS[outcome][0]" :size="12" />
+    {{ status && status > 0 ? status : t(`network.outcome.${outcome}`) }}
+  </span>
+</template>
+
+<style scoped>
+.outcome {
+  display: inline-flex;
+  flex: none;
+  align-items: center;
+  gap: var(--space-1);
+}
+</style>

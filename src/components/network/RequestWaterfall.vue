@@ -1,0 +1,82 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { RequestTrace } from '../../logging/analysis/request-trace'
+import { formatBytes, formatDuration } from '../../ui/format'
+import AppNotice from '../kit/AppNotice.vue'
+import AttemptPhases from './AttemptPhases.vue'
+import RequestOutcome from './RequestOutcome.vue'
+import { extentOf, placeName, requestName } from './requests'
+import TimeAxis from './TimeAxis.vue'
+
+/** One instruction's requests on one time axis, phase by phase. `requestTraces` makes `requests`. */
+const { requests } = defineProps<{ requests: readonly RequestTrace[] }>()
+const { t } = useI18n()
+
+const axis = computed(() => extentOf(requests))
+const attempts = computed(() => requests.flatMap((request) => request.attempts))
+const hiding = computed(() => attempts.value.find(({ timingHidden }) => timingHidden))
+const sendUnseen = computed(() =>
+  attempts.value.some(
+    ({ source, spans }) => source === 'measured' && spans.every(({ phase }) => phase !== 'SEND'),
+  ),
+)
+</script>
+
+<template>
+  <div class="stack">
+    <div v-for="(request, index) in requests" :key="index" class="stack request">
+      <div class="title">
+        <span class="mono truncate" :title="request.url ?? undefined">{{ requestName(request) }}</span>
+        <RequestOutcome :outcome="request.outcome" :status="request.status" />
+        <span v-if="request.size !== null" class="muted small num">{{ formatBytes(request.size) }}</span>
+        <strong class="num small">{{ formatDuration(request.end - request.start) }}</strong>
+      </div>
+      <p v-if="request.current" class="small">
+        {{
+          t('network.nowIn', {
+            phase: placeName(request.current.phase),
+            time: formatDuration(request.end - request.current.since),
+          })
+        }}
+      </p>
+      <AttemptPhases
+        v-for="attempt in request.attempts"
+        :key="attempt.number"
+        :attempt="attempt"
+        :axis="axis"
+        :numbered="request.attemptCount > 1"
+      />
+      <div v-if="request.attempts.length > 0" class="waterfall-line">
+        <span /><TimeAxis :length="axis.end - axis.start" />
+      </div>
+      <p v-else-if="!request.current" class="muted small">{{ request.error ?? t('network.noPhases') }}</p>
+    </div>
+    <AppNotice v-if="hiding">{{ t('network.hidden', { origin: hiding.origin ?? '' }) }}</AppNotice>
+    <p v-else-if="sendUnseen" class="muted small">{{ t('network.sendUnseen') }}</p>
+  </div>
+</template>
+
+<style scoped>
+.request {
+  gap: var(--space-2);
+}
+.title {
+  display: flex;
+  align-items: center;
+  gap: var(--space-2);
+}
+strong {
+  margin-left: auto;
+  font-weight: 600;
+}
+.request :deep(.waterfall-line) {
+  display: grid;
+  grid-template-columns: 84px minmax(0, 1fr) 68px;
+  align-items: center;
+  gap: var(--space-2);
+}
+.request :deep(.waterfall-line > .small) {
+  text-align: right;
+}
+</style>

@@ -1,0 +1,46 @@
+import { i18n } from '../../locales'
+import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/analysis/request-trace'
+import type { TimeRange } from '../../logging/recording/scope'
+import { nameOf } from '../../ui/format'
+
+/** Also names the two places where a request can be that are not phases. */
+export function placeName(phase: string): string {
+  const isPlace = phase === 'HEADERS' || phase === 'BACKOFF'
+  return isPlace ? i18n.global.t(`network.place.${phase}`) : nameOf('phase', phase)
+}
+
+/** `PATCH /tasks/4`, without the origin. */
+export function requestName({ method, url, instructionType }: RequestSummary): string {
+  if (url === null) return instructionType
+  return `${method ?? ''} ${url.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '') || '/'}`.trim()
+}
+
+/** From the first start to the last end; never empty, so that it can be divided by. */
+export function extentOf(requests: readonly RequestTrace[]): TimeRange {
+  const parts = requests.flatMap((request) => [request, ...request.attempts])
+  const start = Math.min(...parts.map((part) => part.start))
+  return { start, end: Math.max(start + 0.01, ...parts.map((part) => part.end)) }
+}
+
+export function placeIn(axis: TimeRange, start: number, end: number): { left: string; width: string } {
+  const share = (time: number): number =>
+    Math.min(1, Math.max(0, (time - axis.start) / (axis.end - axis.start))) * 100
+  return { left: `${share(start)}%`, width: `${share(end) - share(start)}%` }
+}
+
+/** Each phase's spans in the order that the phases began, and the time during which any of them went on. */
+export function phasesOf(
+  attempt: AttemptTrace,
+): { phase: string; spans: AttemptTrace['spans']; time: number }[] {
+  return [...new Set(attempt.spans.map(({ phase }) => phase))].map((phase) => {
+    const spans = attempt.spans.filter((span) => span.phase === phase)
+    let time = 0
+    let reached = -Infinity
+    for (const span of spans) {
+      const end = span.end ?? attempt.end
+      time += Math.max(0, end - Math.max(span.start, reached))
+      reached = Math.max(reached, end)
+    }
+    return { phase, spans, time }
+  })
+}

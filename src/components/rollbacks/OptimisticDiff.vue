@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { OptimisticChange } from '../../logging/analysis/optimistic-change'
+import { formatCount, formatDuration } from '../../ui/format'
+import DiffValue from './DiffValue.vue'
+
+/** What the user saw before, during and after an optimistic update. `optimisticChangeOf` makes `change`. */
+const { change } = defineProps<{ change: OptimisticChange }>()
+const { t } = useI18n()
+const rolledBack = computed(() => change.outcome === 'rolled-back')
+const hasAfter = computed(() => rolledBack.value || change.fields.some(({ after }) => after !== undefined))
+const shownLabel = computed(() =>
+  change.wrongFor === null
+    ? t('rollbacks.diff.shown')
+    : t('rollbacks.diff.shownFor', { time: formatDuration(change.wrongFor) }),
+)
+</script>
+
+<template>
+  <div class="diff">
+    <table v-if="change.fields.length > 0" :aria-label="t('rollbacks.diff.label')">
+      <thead>
+        <tr>
+          <th scope="col" class="path">{{ t('rollbacks.diff.field') }}</th>
+          <th scope="col">{{ t('rollbacks.diff.before') }}</th>
+          <th scope="col">{{ shownLabel }}</th>
+          <th v-if="hasAfter" scope="col">
+            {{ t(rolledBack ? 'rollbacks.diff.afterRollback' : 'rollbacks.diff.afterCommit') }}
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="{ path, before, shown, after } in change.fields" :key="path">
+          <th scope="row" class="mono">{{ path || t('rollbacks.diff.value') }}</th>
+          <td><DiffValue :value="before" /></td>
+          <td>
+            <DiffValue :value="shown" :tone="shown === before ? undefined : rolledBack ? 'wrong' : 'new'" />
+          </td>
+          <td v-if="hasAfter"><DiffValue :value="after" /></td>
+        </tr>
+      </tbody>
+    </table>
+    <p v-else-if="change.shownRecorded" class="muted">{{ t('rollbacks.diff.unchanged') }}</p>
+    <p v-if="change.omittedFields > 0" class="muted small">
+      {{ t('rollbacks.diff.more', { count: formatCount(change.omittedFields) }, change.omittedFields) }}
+    </p>
+    <p v-if="!change.shownRecorded" class="muted small">{{ t('rollbacks.diff.notRecorded') }}</p>
+  </div>
+</template>
+
+<style scoped>
+.diff {
+  display: grid;
+  gap: var(--space-2);
+}
+table {
+  width: 100%;
+  border-spacing: 0;
+  table-layout: fixed;
+}
+th,
+td {
+  padding: 5px var(--space-2) 5px 0;
+  text-align: left;
+  vertical-align: baseline;
+  overflow-wrap: anywhere;
+}
+th {
+  color: var(--text-muted);
+  font-size: var(--text-sm);
+  font-weight: 500;
+}
+.path {
+  width: 22%;
+}
+tbody :is(th, td) {
+  border-top: 1px solid var(--border);
+  font-weight: 400;
+}
+</style>
