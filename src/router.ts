@@ -21,7 +21,7 @@ const SCREENS = [
 
 export const routes: RouteRecordRaw[] = SCREENS.flatMap(([path, name, file]) => {
   const component = views[`./views/${file}.vue`]
-  return component ? [{ path, name, component, props: true }] : []
+  return component !== undefined ? [{ path, name, component, props: true }] : []
 })
 
 export function createDashboardRouter(history = createWebHashHistory()): Router {

@@ -1,7 +1,7 @@
-import type { LocaleMessageDictionary, VueMessageType } from 'vue-i18n'
+import type { Messages } from '.'
 
 // A module of its own, so that all the Chinese messages load as one chunk and only when chosen.
-export const files = import.meta.glob<LocaleMessageDictionary<VueMessageType>>('./zh-CN/*.ts', {
+export const files = import.meta.glob<Messages>('./zh-CN/*.ts', {
   eager: true,
   import: 'default',
 })

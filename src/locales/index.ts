@@ -1,8 +1,9 @@
-import { createI18n, type LocaleMessageDictionary, type VueMessageType } from 'vue-i18n'
+import { createI18n } from 'vue-i18n'
 
-export const LANGUAGES = ['en', 'zh-CN'] as const
-export type Language = (typeof LANGUAGES)[number]
-type Messages = LocaleMessageDictionary<VueMessageType>
+export type Language = 'en' | 'zh-CN'
+export interface Messages {
+  [key: string]: string | Messages
+}
 
 /** Each file's messages go under its name: `en/query.ts` holds `query.*`. */
 export function byArea(files: Record<string, Messages>): Messages {
@@ -12,13 +13,9 @@ export function byArea(files: Record<string, Messages>): Messages {
 }
 
 const english = byArea(import.meta.glob<Messages>('./en/*.ts', { eager: true, import: 'default' }))
+const messages: Record<string, Messages> = { en: english }
 
-export const i18n = createI18n<Messages, string, false>({
-  legacy: false,
-  locale: 'en',
-  fallbackLocale: 'en',
-  messages: { en: english },
-})
+export const i18n = createI18n({ legacy: false, locale: 'en', fallbackLocale: 'en', messages })
 
 export async function setLanguage(language: Language): Promise<void> {
   if (language === 'zh-CN') i18n.global.setLocaleMessage(language, byArea((await import('./chinese')).files))

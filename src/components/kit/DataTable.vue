@@ -45,7 +45,7 @@ const classesOf = ({ numeric, optional, width }: Column<Row>): object => ({
             :key="column.key"
             scope="col"
             :class="classesOf(column)"
-            :style="column.width && { width: `${column.width}px` }"
+            :style="{ width: column.width && `${column.width}px` }"
             :aria-sort="ariaSort(sort, column.key)"
           >
             <SortButton

@@ -6,7 +6,7 @@ import AppButton from '../../components/kit/AppButton.vue'
 import { sharedParameters } from '../../ui/locations'
 
 const [load] = Object.values(import.meta.glob<Component>('../InstructionView.vue'))
-const InstructionView = load && defineAsyncComponent(load)
+const InstructionView = load !== undefined && defineAsyncComponent(load)
 
 const props = defineProps<{ id: string }>()
 const emit = defineEmits<{ close: [] }>()
