@@ -1,4 +1,9 @@
+import { activityOf, extentOf } from './analysis/activity'
+import { inFlightOf } from './analysis/in-flight'
+import { overviewOf } from './analysis/overview'
+import { performanceReport } from './analysis/performance-report'
 import { statsOf } from './analysis/recording-stats'
+import { vitalsOf } from './analysis/vitals'
 import type { Job } from './job'
 import { vocabularyOf } from './query/vocabulary'
 import type { RecordingData } from './recording/recording-data'
@@ -8,7 +13,13 @@ type Question = (data: RecordingData, args: never, job: Job) => unknown
 
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
 export const questions = {
+  activity: activityOf,
+  extent: extentOf,
+  inFlight: inFlightOf,
+  overview: overviewOf,
+  performance: performanceReport,
   stats: statsOf,
+  vitals: vitalsOf,
   vocabulary: vocabularyOf,
 } satisfies Record<string, Question>
 

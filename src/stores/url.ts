@@ -43,7 +43,8 @@ export const useUrlStore = defineStore('url', () => {
     setRange: (next: TimeRange | undefined, history?: History) => write(rangeParameters(next), history),
     /** Opens it beside the panel; `undefined` closes it. */
     openInstruction: (id: string | undefined) => write({ instruction: id }),
-    showQuery: (text: string, within?: TimeRange) => router.push(queryLocation(current.value, text, within)),
+    showQuery: (text: string, within?: TimeRange) =>
+      router.push(queryLocation(current.value, text, { range: within })),
   }
 })
 

@@ -1,4 +1,5 @@
 import type { LocationQuery, LocationQueryRaw, RouteLocationRaw } from 'vue-router'
+import type { Sort } from '../logging/query/select-instructions'
 import type { TimeRange } from '../logging/recording/scope'
 
 /** The URL parameters that follow the user from panel to panel. Any other belongs to one panel. */
@@ -18,13 +19,20 @@ export function panelLocation(current: LocationQuery, name: string): RouteLocati
   return { name, query: sharedParameters(current) }
 }
 
-export function queryLocation(current: LocationQuery, text: string, range?: TimeRange): RouteLocationRaw {
-  const query = { ...sharedParameters(current), ...(range && rangeParameters(range)), q: text || undefined }
-  return { name: 'query', query }
+export interface ResultsView {
+  range?: TimeRange
+  sort?: Sort
+  results?: 'events'
+}
+
+export function queryLocation(
+  current: LocationQuery,
+  text: string,
+  { range, ...view }: ResultsView = {},
+): RouteLocationRaw {
+  const narrowed = { ...sharedParameters(current), ...(range && rangeParameters(range)) }
+  return { name: 'query', query: { ...narrowed, ...view, q: text || undefined } }
 }
 
 /** A query term that matches exactly these values, whatever characters they hold. */
-export function term(field: string, ...values: string[]): string {
-  const quoted = (value: string): string => (/^[\w.:/-]+$/.test(value) ? value : JSON.stringify(value))
-  return `${field}:${values.map(quoted).join(',')}`
-}
+export { exactly as term } from '../logging/client/query-language'

@@ -2,12 +2,12 @@
 import { TooltipContent, TooltipPortal, TooltipProvider, TooltipRoot, TooltipTrigger } from 'reka-ui'
 
 /** Explains its one child, which must be focusable, on hover and on focus. */
-defineProps<{ text: string }>()
+defineProps<{ text: string; disabled?: boolean }>()
 </script>
 
 <template>
   <TooltipProvider :delay-duration="250">
-    <TooltipRoot>
+    <TooltipRoot :disabled="disabled">
       <TooltipTrigger as-child><slot /></TooltipTrigger>
       <TooltipPortal>
         <TooltipContent class="popup tooltip" :side-offset="6" :collision-padding="8">{{

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import AppTooltip from './AppTooltip.vue'
 import QueryLink from './QueryLink.vue'
 import type { BarListItem } from './types'
 
@@ -11,15 +12,17 @@ const full = computed(() => props.max ?? (Math.max(...props.items.map(({ value }
 <template>
   <ul class="bars">
     <li v-for="item in items" :key="item.label">
-      <QueryLink class="item" :query="item.query" plain>
-        <span class="truncate" :title="item.label">{{ item.label }}</span>
-        <span class="track">
-          <span
-            :style="{ width: `${(item.value / full) * 100}%`, background: item.color ?? 'var(--accent)' }"
-          />
-        </span>
-        <span class="num figure">{{ item.text }}</span>
-      </QueryLink>
+      <AppTooltip :text="item.hint ?? item.label" :disabled="!item.hint"
+        ><QueryLink class="item" :query="item.query" plain>
+          <span class="truncate" :title="item.hint ? undefined : item.label">{{ item.label }}</span>
+          <span class="track">
+            <span
+              :style="{ width: `${(item.value / full) * 100}%`, background: item.color ?? 'var(--accent)' }"
+            />
+          </span>
+          <span class="num figure">{{ item.text }}</span>
+        </QueryLink></AppTooltip
+      >
     </li>
   </ul>
 </template>

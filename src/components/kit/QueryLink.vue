@@ -1,15 +1,24 @@
 <script setup lang="ts">
-import { useLink, useRoute } from 'vue-router'
 import { computed } from 'vue'
+import { useLink, useRoute } from 'vue-router'
+import type { Sort } from '../../logging/query/select-instructions'
 import type { TimeRange } from '../../logging/recording/scope'
 import { queryLocation } from '../../ui/locations'
 
-/** Leads to the instructions behind a figure. `plain` keeps the colour of the text around it. */
-const props = defineProps<{ query: string; range?: TimeRange; plain?: boolean }>()
+/** Leads to the instructions, or `events`, behind a figure. `plain` keeps the colour of the text around it. */
+const props = defineProps<{
+  query: string
+  range?: TimeRange
+  sort?: Sort
+  events?: boolean
+  plain?: boolean
+}>()
 const route = useRoute()
-const { href, navigate } = useLink({
-  to: computed(() => queryLocation(route.query, props.query, props.range)),
+const to = computed(() => {
+  const { query, range, sort, events } = props
+  return queryLocation(route.query, query, { range, sort, results: events ? 'events' : undefined })
 })
+const { href, navigate } = useLink({ to })
 </script>
 
 <template>

@@ -47,5 +47,7 @@ export interface BarListItem {
   text: string
   /** The instructions behind it. */
   query: string
+  /** Explains the label on hover and focus. */
+  hint?: string
   color?: string
 }

@@ -26,10 +26,10 @@ function endedIn(data: RecordingData, window: TimeRange): EndedRow[] {
 }
 
 /** Busy slot-time ÷ available slot-time; null where no slot count was recorded. */
-export function utilisationIn(data: RecordingData, window: TimeRange): number | null {
+export function utilisationIn(data: RecordingData, window: TimeRange, rows = data.rows): number | null {
   const pipelines = new Map<number, TimeRange & { slots: number }>()
   let busy = 0
-  for (const row of data.rows) {
+  for (const row of rows) {
     const { slots, start } = row
     if (slots === null) continue
     const end = data.endOf(row)

@@ -1,0 +1,106 @@
+import type { Milliseconds } from '../../cpu/clock'
+import type { InstructionStatus } from '../../cpu/events'
+import type { RecordingData } from '../recording/recording-data'
+import { durationOf, type InstructionRow, stagesOf, type StageTimes } from '../recording/row'
+import type { Scope } from '../recording/scope'
+import { conflictsByResource } from './resource-conflicts'
+import { rollbackRateOf } from './rollback-rate'
+import { averageStages } from './stage-averages'
+import { countBy, highest } from './statistics'
+
+const TOP = 5
+
+export interface Totals {
+  events: number
+  instructions: number
+  committed: number
+  failed: number
+  cancelled: number
+  unfinished: number
+  rolledBack: number
+  /** Their start is missing, so they are in none of the other counts. */
+  partial: number
+}
+
+export interface SlowInstruction {
+  id: string
+  type: string
+  status: InstructionStatus
+  rolledBack: boolean
+  duration: Milliseconds | null
+  stages: StageTimes | null
+}
+
+/** What a recording may have no trace of. */
+export type Subject = 'stages' | 'slots' | 'conflicts' | 'optimistic' | 'requests' | 'phases'
+
+export interface Overview {
+  totals: Totals
+  averageStages: StageTimes | null
+  slowest: SlowInstruction[]
+  types: { type: string; count: number }[]
+  resources: { resource: string; conflicts: number; averageWait: Milliseconds }[]
+  rollbacks: {
+    rate: number | null
+    types: { type: string; total: number; rollbacks: number; rate: number }[]
+  }
+  /** Of the whole recording, whatever the range. */
+  missing: Subject[]
+}
+
+const EVIDENCE: [Subject, (row: InstructionRow) => boolean][] = [
+  ['stages', (row) => row.hasStages],
+  ['slots', (row) => row.slots !== null],
+  ['conflicts', (row) => row.resources.length > 0 || row.conflicts.length > 0],
+  ['optimistic', (row) => row.appliedAt !== null || row.rolledBackAt !== null],
+  ['requests', (row) => row.requests.length > 0],
+  ['phases', (row) => row.requests.some(({ attempts }) => attempts.length > 0)],
+]
+
+function totalsOf(rows: readonly InstructionRow[], events: number): Totals {
+  const outcomes = countBy(rows, (row) =>
+    row.partial ? 'partial' : row.end === null ? 'unfinished' : row.status,
+  )
+  const partial = outcomes.get('partial') ?? 0
+  return {
+    events,
+    instructions: rows.length - partial,
+    committed: outcomes.get('committed') ?? 0,
+    failed: outcomes.get('failed') ?? 0,
+    cancelled: outcomes.get('cancelled') ?? 0,
+    unfinished: outcomes.get('unfinished') ?? 0,
+    rolledBack: rows.filter((row) => !row.partial && row.rolledBackAt !== null).length,
+    partial,
+  }
+}
+
+export function overviewOf(data: RecordingData, scope: Scope): Overview {
+  const rows = data.rowsIn(scope)
+  const types = countBy(
+    rows.filter((row) => !row.partial),
+    (row) => row.type,
+  )
+  const { totalOptimistic, rollbackRate, byInstructionType } = rollbackRateOf(rows)
+  const optimisticTypes = Object.entries(byInstructionType).map(([type, rates]) => ({ type, ...rates }))
+  return {
+    totals: totalsOf(rows, scope.range ? data.table.countIn(scope.range) : data.table.length),
+    averageStages: averageStages(rows),
+    slowest: highest(rows, TOP, durationOf).map((row) => ({
+      id: row.id,
+      type: row.type,
+      status: row.status,
+      rolledBack: row.rolledBackAt !== null,
+      duration: durationOf(row),
+      stages: stagesOf(row),
+    })),
+    types: highest(types, TOP, ([, count]) => count).map(([type, count]) => ({ type, count })),
+    resources: conflictsByResource(rows)
+      .slice(0, TOP)
+      .map((hot) => ({ resource: hot.resource, conflicts: hot.conflictCount, averageWait: hot.avgWaitTime })),
+    rollbacks: {
+      rate: totalOptimistic > 0 ? rollbackRate : null,
+      types: highest(optimisticTypes, TOP, ({ rate }) => rate),
+    },
+    missing: EVIDENCE.filter(([, shows]) => !data.rows.some(shows)).map(([subject]) => subject),
+  }
+}

@@ -1,0 +1,16 @@
+import { TIMED_STAGES, type TimedStage } from '../cpu/events'
+import type { StageTimes } from '../logging/recording/row'
+
+export const totalOf = (stages: StageTimes): number =>
+  TIMED_STAGES.reduce((sum, stage) => sum + stages[stage], 0)
+
+/** The longest stage and its share of the whole; undefined where no time was spent or recorded. */
+export function longestStage(stages: StageTimes | null): { stage: TimedStage; share: number } | undefined {
+  if (!stages || totalOf(stages) === 0) return undefined
+  const stage = TIMED_STAGES.reduce((longest, next) => (stages[next] > stages[longest] ? next : longest))
+  return { stage, share: stages[stage] / totalOf(stages) }
+}
+
+/** The instructions behind a stage's average. */
+export const stageQuery = (stage: TimedStage): string =>
+  stage === 'SCH' ? 'status:committed,failed wait>0' : 'status:committed,failed'
