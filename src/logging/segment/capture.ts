@@ -43,6 +43,8 @@ interface Shape {
 
 const SHAPES_PER_FIRST_KEY = 16
 const MAX_FIRST_KEYS = 2_000
+/** Shared among the outermost fields, so that one large field leaves room for those after it. */
+const RESERVED_VALUES = 2_000
 const CUT_KEY = '…'
 
 const cutMarker = (total: number, unit: string): string => `[Cut: ${total} ${unit} in all]`
@@ -181,7 +183,9 @@ export class ValueCapture {
     const { number, secret, pairValue } = this.shapeOf(keys)
     const secretValue = pairValue >= 0 && this.isSecretPairName(values[keys.indexOf('name')]) ? pairValue : -1
     this.writer.beginObject(number)
+    const reserve = this.ancestors.length === 1 ? RESERVED_VALUES / keys.length : -Infinity
     for (let index = 0; index < keys.length; index++) {
+      if (this.valuesLeft < reserve) this.valuesLeft = Math.floor(reserve)
       this.member(values[index], index === secretValue || (secret !== undefined && secret[index]))
     }
   }
