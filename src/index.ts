@@ -63,6 +63,7 @@ export {
   NETWORK_PROFILES,
   SimulatedNetwork,
   type NetworkProfile,
+  type NetworkSettings,
   type ServerReply,
   type SimulatedNetworkOptions,
 } from './cpu/network/simulated-network'

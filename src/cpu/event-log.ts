@@ -55,8 +55,8 @@ export class EventLog {
 
   constructor(
     private readonly clock: Clock,
-    private readonly ownSink: EventSink | undefined,
-    private readonly owns: (owner: unknown) => owner is Instruction,
+    private readonly ownSink?: EventSink,
+    private readonly owns?: (owner: unknown) => owner is Instruction,
   ) {}
 
   active(): this | undefined {
@@ -112,7 +112,7 @@ export class EventLog {
   }
 
   private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
-    if (!this.owns(owner) || !this.active()) return
+    if (!this.owns?.(owner) || !this.active()) return
     owner.context.retryCount = Math.max(owner.context.retryCount, event.attempt - 1)
     owner.failedPhase = event.failedPhase ?? owner.failedPhase
     this.emit(owner, 'network.phase', event, {

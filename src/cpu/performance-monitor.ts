@@ -24,6 +24,8 @@ export const DEFAULT_THRESHOLDS: Readonly<Thresholds> = {
   bottleneckPercentage: 80,
 }
 
+type Timed = Subject & Pick<Instruction, 'timestamps'> & { context: { timestamp: EpochMilliseconds } }
+
 const WINDOW: Milliseconds = 2000
 /** Fewer unfinished arrivals in a window than this are noise, not a pile. */
 const SMALLEST_PILE = 5
@@ -55,12 +57,12 @@ export class PerformanceMonitor {
     warn(log, nobody('SCH'), 'queue_depth', queueDepth, waiting)
   }
 
-  responded(log: EventLog, instruction: Instruction, after: Milliseconds): void {
+  responded(log: EventLog, instruction: Subject, after: Milliseconds): void {
     const { latency } = this.thresholds
     if (after > latency) warn(log, instruction, 'latency', latency, after)
   }
 
-  ended(log: EventLog, instruction: Instruction, now: EpochMilliseconds): void {
+  ended(log: EventLog, instruction: Timed, now: EpochMilliseconds): void {
     this.checkThroughput(log, now)
     this.endings++
     const total = now - instruction.context.timestamp

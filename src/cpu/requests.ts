@@ -3,6 +3,7 @@ import { HttpError, messageOf, statusOf } from './errors'
 import type { Instruction } from './instruction'
 import { FetchTransport } from './network/fetch-transport'
 import { NetworkError, type TransportRequest, type TransportResponse } from './network/transport'
+import { unwatched } from './network/unwatched'
 import { type IHttpClient, shared } from './shared-settings'
 
 const UNKNOWN_PHASE = 'unknown'
@@ -35,6 +36,7 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
   const request = buildRequest(instruction, config)
   if (instruction.fault) throw instruction.fault.error
   const { requestId, method, url, headers, idempotent } = request
+  const { correlationId } = instruction.context
   const client = core.config.transport ? undefined : shared.httpClient
   const sentAt = core.clock.now()
   const recordResponse = (status: number, size?: number, inferred?: true): void => {
@@ -59,7 +61,7 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
   let response: TransportResponse
   try {
     if (client) {
-      const body = await sendWithClient(client, request)
+      const body = await unwatched(() => sendWithClient(client, request), correlationId)
       // A client hands over only the body, so all that is known of the status is that it was a success.
       if (stillAwaited()) recordResponse(200, undefined, true)
       return body
@@ -67,7 +69,7 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
     const transport =
       core.config.transport ?? (core.defaultTransport ??= new FetchTransport({ clock: core.clock }))
     core.log()?.follow(transport)
-    response = await transport.send(request)
+    response = await unwatched(() => transport.send(request), correlationId)
   } catch (error) {
     if (stillAwaited()) {
       const status = statusOf(error)

@@ -1,5 +1,6 @@
 import { realClock, type Clock } from '../clock'
 import { MeasuredAttempt } from './measured-attempt'
+import { pageUrl } from './page-url'
 import { Tracer, type TraceOptions } from './tracer'
 import {
   NetworkError,
@@ -9,7 +10,6 @@ import {
   type TransportRequest,
   type TransportResponse,
 } from './transport'
-import { unwatched } from './unwatched'
 
 export interface FetchTransportOptions extends TraceOptions {
   /** Put in front of every URL that has no scheme, as in `https://api.example.com/v1`. */
@@ -47,7 +47,7 @@ export class FetchTransport implements Transport {
     const attempt = new MeasuredAttempt(this.#tracer, request, url)
     const { trace } = attempt
     try {
-      const response = await attempt.send(() => unwatched(() => fetch(url.href, init)))
+      const response = await attempt.send(() => fetch(url.href, init))
       attempt.headersArrived()
       const read = trace.start('READ', clock.now())
       const bytes = await response.arrayBuffer()
@@ -81,7 +81,7 @@ export class FetchTransport implements Transport {
         ? `${baseUrl.replace(/\/$/, '')}/${url.replace(/^\//, '')}`
         : url
     try {
-      return new URL(full, globalThis.document?.baseURI ?? globalThis.location?.href)
+      return pageUrl(full)
     } catch (cause) {
       throw new TypeError(`"${full}" is not a whole URL. Give the FetchTransport a baseUrl.`, { cause })
     }

@@ -46,8 +46,12 @@ export class MeasuredAttempt {
     this.#headers = [this.trace.single('TTFB', at, details), at, details]
   }
 
-  finish(terminal: Terminal, error?: string): NetworkEngineExecutionDiagnostics {
-    const diagnostics = this.trace.finish(terminal, this.#tracer.clock.now(), error)
+  finish(
+    terminal: Terminal,
+    error?: string,
+    at = this.#tracer.clock.now(),
+  ): NetworkEngineExecutionDiagnostics {
+    const diagnostics = this.trace.finish(terminal, at, error)
     this.#finished = true
     if (!this.#headers) this.#timing?.forget()
     this.#fillIn?.()

@@ -1,0 +1,24 @@
+import type { PiniaPluginContext } from 'pinia'
+import { watchStore } from './pinia/watch-store'
+import { Patches } from './shared/patches'
+
+export interface FrontcpuPiniaOptions {
+  /** Actions to leave out, by their type: `storeId.actionName`. */
+  ignore?: (type: string) => boolean
+}
+
+export interface FrontcpuPiniaPlugin {
+  (context: PiniaPluginContext): void
+  /** Gives every store its own actions back. Pinia has no way to take a plugin out. */
+  remove(): void
+}
+
+/** For `pinia.use`: records each action as an instruction, while a recorder runs. */
+export function frontcpuPinia({ ignore }: FrontcpuPiniaOptions = {}): FrontcpuPiniaPlugin {
+  const patches = new Patches()
+  function plugin(context: PiniaPluginContext): void {
+    // A hot update builds a second store, only to copy from it.
+    if (!patches.removed && !context.store.$id.startsWith('__hot:')) watchStore(context, patches, ignore)
+  }
+  return Object.assign(plugin, { remove: patches.remove })
+}

@@ -1,0 +1,56 @@
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Method = (...all: any[]) => unknown
+
+/** Replaces methods of the app's objects, and puts them back. */
+export class Patches {
+  private undos: (() => void)[] | undefined = []
+
+  get removed(): boolean {
+    return this.undos === undefined
+  }
+
+  /**
+   * `around` is called in place of the method, and must call `proceed`. `callee` is the function that the app
+   * called, for finding its line.
+   */
+  around<Target extends Record<Key, Method>, Key extends keyof Target>(
+    target: Target,
+    key: Key,
+    around: (call: Call<Target, Target[Key]>) => ReturnType<Target[Key]>,
+  ): void {
+    const original = target[key]
+    const wasOwn = Object.hasOwn(target, key)
+    const isRemoved = (): boolean => this.removed
+    function callee(this: Target, ...args: Parameters<Target[Key]>): unknown {
+      const proceed = (): ReturnType<Target[Key]> => original.apply(this, args) as ReturnType<Target[Key]>
+      return isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
+    }
+    // Spies and Pinia keep their marks on the function.
+    Object.assign(callee, original)
+    Object.defineProperties(callee, { name: { value: original.name }, length: { value: original.length } })
+    Reflect.set(target, key, callee)
+    this.onRemove(() => {
+      // If someone has wrapped ours in turn, it stays in their chain and only passes calls on.
+      if (target[key] !== callee) return
+      if (wasOwn) Reflect.set(target, key, original)
+      else Reflect.deleteProperty(target, key)
+    })
+  }
+
+  onRemove(undo: () => void): void {
+    this.undos?.push(undo)
+  }
+
+  readonly remove = (): void => {
+    const undos = this.undos ?? []
+    this.undos = undefined
+    for (const undo of undos.reverse()) undo()
+  }
+}
+
+export interface Call<Self, Original extends Method> {
+  self: Self
+  args: Parameters<Original>
+  proceed: () => ReturnType<Original>
+  callee: Method
+}
