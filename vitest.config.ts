@@ -5,6 +5,8 @@ export default defineConfig({
   plugins: [vue()],
   test: {
     testTimeout: 60_000,
+    // Its imports have no file extensions, which only a bundler accepts.
+    server: { deps: { inline: ['front-cpu'] } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
       {

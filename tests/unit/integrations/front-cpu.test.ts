@@ -1,5 +1,5 @@
 import * as frontCpu from 'front-cpu'
-import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { afterAll, beforeEach, expect, test, vi } from 'vitest'
 import { reactive } from 'vue'
 import { watchFrontCpu } from '../../../src/integrations/front-cpu'
 import { watchRequests } from '../../../src/integrations/requests'
@@ -14,15 +14,14 @@ const originalDispatch = frontCpu.Pipeline.prototype.dispatch
 let stop
 let correlations = 0
 
+vi.spyOn(console, 'log').mockImplementation(() => {})
 frontCpu.setCorrelationIdGenerator({ generate: () => `correlation-${++correlations}` })
 frontCpu.setHttpClient({ get: async (url, config) => (await null, (await fetch(url, config)).json()) })
 
 beforeEach(() => {
-  vi.spyOn(console, 'log').mockImplementation(() => {})
   stop = untilTheEnd(watchFrontCpu(frontCpu, { version: '0.1.2' }))
   untilTheEnd(watchRequests())
 })
-afterEach(() => vi.restoreAllMocks())
 
 /** A pipeline with one type, `act`, whose payload is its list of resources. */
 function app({ meta, ...definition } = {}, config = {}) {

@@ -124,7 +124,7 @@ test('when two calls of one action overlap, their requests and later changes are
 })
 
 test("someone else's request is not given to the one action that is waiting", async () => {
-  const poll = Promise.resolve().then(() => void load('/poll'))
+  const poll = new Promise((resolve) => setTimeout(() => load('/poll').then(resolve)))
   await useTasks().refresh(poll)
   expect(requestsByType()).toEqual([
     ['tasks.refresh', ['/refresh']],

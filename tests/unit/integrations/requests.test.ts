@@ -21,7 +21,7 @@ const eventually = (read) => expect.poll(read, { timeout: 20_000 })
 
 test('a request is an instruction of its own, with the line that made it', async () => {
   const response = await get('/tasks/17', {
-    method: 'patch',
+    method: 'PATCH',
     body: '{"done":true}',
     headers: [['X-Correlation-ID', 'c']],
   })

@@ -2,13 +2,21 @@ import { afterEach, beforeEach } from 'vitest'
 import { setAmbientSink } from '../../../src/cpu/event-sink'
 import { dataOf } from '../../support/recording'
 
-/** Runs a recorder during each test, and undoes what the test hands to `until` afterwards. */
+/** Runs a recorder during each test, and undoes what the test hands to `untilTheEnd` afterwards. */
 export function useRecorder() {
   const events = []
   const undos = []
   beforeEach(() => {
     events.length = 0
-    setAmbientSink({ enabled: true, record: (event, timestamp) => events.push({ ...event, timestamp }) })
+    const created = new Set()
+    setAmbientSink({
+      enabled: true,
+      record(event, timestamp) {
+        if (event.eventType === 'instruction.created') created.add(event.instructionId)
+        // The timings of an earlier test's requests may still be arriving.
+        if (created.has(event.instructionId)) events.push({ ...event, timestamp })
+      },
+    })
   })
   afterEach(() => {
     for (const undo of undos.splice(0).reverse()) undo()
