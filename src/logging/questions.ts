@@ -2,6 +2,7 @@ import { activityOf, extentOf } from './analysis/activity'
 import { inFlightOf } from './analysis/in-flight'
 import { overviewOf } from './analysis/overview'
 import { performanceReport } from './analysis/performance-report'
+import { reportFindings } from './analysis/findings/report'
 import { statsOf } from './analysis/recording-stats'
 import { vitalsOf } from './analysis/vitals'
 import type { Job } from './job'
@@ -18,6 +19,7 @@ export const questions = {
   inFlight: inFlightOf,
   overview: overviewOf,
   performance: performanceReport,
+  findings: reportFindings,
   stats: statsOf,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,

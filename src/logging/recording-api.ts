@@ -1,6 +1,7 @@
 import type { EpochMilliseconds, Milliseconds } from '../cpu/clock'
 import type { CPUEvent, PipelineStage } from '../cpu/events'
 import { diagnoseSlow, type SlowDiagnosis } from './analysis/bottleneck'
+import { type Finding, findingsOf } from './analysis/findings/scan'
 import { type InstructionPerformance, performanceOf } from './analysis/latency'
 import { type RecordingStats, statsOf } from './analysis/recording-stats'
 import {
@@ -144,6 +145,11 @@ export class RecordingReader {
 
   getRealtimeStats(seconds = 5): RealtimeStats {
     return realtimeStatsIn(this.#data, this.#data.window(seconds * 1000))
+  }
+
+  /** The most harmful first. */
+  getFindings(): Finding[] {
+    return findingsOf(this.#data)
   }
 
   #summary(row: InstructionRow): InstructionSummary {

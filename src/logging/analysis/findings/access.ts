@@ -1,0 +1,76 @@
+import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { Position } from '../../recording/event-table'
+import type { RecordingData } from '../../recording/recording-data'
+import type { EndedRow, InstructionRow } from '../../recording/row'
+import { entryOf } from '../statistics'
+
+/** How many neighbours in time are compared with one instruction. It keeps a pile-up from being quadratic. */
+export const MAX_NEIGHBOURS = 200
+
+const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
+
+export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
+
+/** Lists by resource. The resources of two pipelines are separate, whatever their names. */
+export class ByResource<Item> {
+  private readonly pipelines = new Map<number, Map<string, Item[]>>()
+
+  add({ pipeline }: InstructionRow, resource: string, item: Item): void {
+    const lists = entryOf(this.pipelines, pipeline, () => new Map())
+    entryOf(lists, resource, () => []).push(item)
+  }
+
+  get({ pipeline }: InstructionRow, resource: string): Item[] | undefined {
+    return this.pipelines.get(pipeline)?.get(resource)
+  }
+
+  sort(compare: (a: Item, b: Item) => number): void {
+    for (const lists of this.pipelines.values()) for (const list of lists.values()) list.sort(compare)
+  }
+}
+
+/** The index of the first item that passes, in a list where all that fail come first. */
+export function firstIndex<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (passes(items[middle])) high = middle
+    else low = middle + 1
+  }
+  return low
+}
+
+/** The order of dispatch. */
+export const byAge = (a: InstructionRow, b: InstructionRow): number => a.start - b.start || a.index - b.index
+
+/** Its result reached the app's state and stayed. */
+export function hasLanded(row: InstructionRow): row is EndedRow {
+  return !row.partial && row.status === 'committed' && row.rolledBackAt === null
+}
+
+export const holdsForReading = (row: InstructionRow, resource: string): boolean =>
+  row.locks?.some(({ id, mode }) => id === resource && mode === 'read') ?? false
+
+/** By its lock, or because all that it did was to fetch. */
+export function onlyReads(row: InstructionRow, resource: string): boolean {
+  if (row.appliedAt !== null) return false
+  const { requests } = row
+  return (
+    holdsForReading(row, resource) ||
+    (requests.length > 0 && requests.every(({ method }) => isSafeMethod(method)))
+  )
+}
+
+/** When it took its resources, as far as its source tells. */
+export function acquiredAt(row: InstructionRow): EpochMilliseconds | null {
+  return row.issuedAt ?? row.executingAt ?? row.appliedAt ?? row.requests.at(0)?.start ?? null
+}
+
+export function positionsOfType(data: RecordingData, row: InstructionRow, ...types: string[]): Position[] {
+  return data.positionsOf(row).filter((position) => types.includes(data.table.eventType(position)))
+}
+
+/** A key of a payload, which from a file may be anything. */
+export function keyOf(payload: unknown, key: string): unknown {
+  return typeof payload === 'object' && payload !== null ? Reflect.get(payload, key) : undefined
+}

@@ -1,0 +1,156 @@
+import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { RecordingData } from '../../recording/recording-data'
+import type { Conflict, InstructionRow } from '../../recording/row'
+import { overlap, type TimeRange } from '../../recording/scope'
+import { entryOf, percentile, sorted } from '../statistics'
+import { acquiredAt, ByResource, firstIndex } from './access'
+import { type Check, type Fault, unchecked } from './finding'
+
+/** A slow holder keeps its resource this long at least, and this many times as long as is usual there. */
+const SHORTEST_HOLD: Milliseconds = 200
+const TIMES_THE_USUAL = 5
+/** For a resource that nothing else has held yet. */
+const SHORTEST_HOLD_WITH_NO_USUAL: Milliseconds = 1_000
+const FEWEST_WAITERS = 3
+/** Counting stops here, so that one endless queue does not make the check quadratic. */
+const MOST_WAITERS = 1_000
+
+interface Wait extends TimeRange {
+  row: InstructionRow
+  resources: readonly string[]
+}
+
+/** The waits for one resource, by start. */
+interface Queue {
+  waits: Wait[]
+  /** The latest end among the waits up to each. */
+  reach: EpochMilliseconds[]
+  /** How long those that waited then held it themselves, ascending. */
+  holds: Float64Array
+}
+
+/** One slow holder made many wait. A queue of equally quick instructions is load, not a convoy. */
+export function convoys(data: RecordingData): Check {
+  const byResource = new ByResource<Wait>()
+  const byBlocker = new Map<string, Wait[]>()
+  for (const row of data.rows) {
+    for (const conflict of row.conflicts) {
+      const wait = waitOf(data, row, conflict)
+      for (const resource of conflict.resources) byResource.add(row, resource, wait)
+      for (const blocker of conflict.blockers) entryOf(byBlocker, blocker, () => []).push(wait)
+    }
+  }
+  if (!data.rows.some(({ conflicts, locks }) => conflicts.length > 0 || locks?.length))
+    return unchecked('waits')
+  byResource.sort((a, b) => a.start - b.start)
+
+  const queues = new Map<Wait[], Queue>()
+  function queueFor(holder: InstructionRow, resource: string): Queue | undefined {
+    const waits = byResource.get(holder, resource)
+    return waits && entryOf(queues, waits, () => queueOf(data, waits))
+  }
+
+  /** Those that queued for what it held, and whoever they blocked in turn, while it held it. */
+  function waitsBehind(holder: InstructionRow, hold: TimeRange, held: Queue[]): Set<Wait> {
+    const found = new Set<Wait>()
+    const consider = (wait: Wait): void => {
+      if (found.size <= MOST_WAITERS && wait.row !== holder && overlap(hold, wait.start, wait.end) > 0)
+        found.add(wait)
+    }
+    for (const { waits, reach } of held) {
+      const first = firstIndex(reach, (end) => end > hold.start)
+      const last = Math.min(
+        firstIndex(waits, ({ start }) => start >= hold.end),
+        first + 10 * MOST_WAITERS,
+      )
+      for (let index = first; index < last; index++) consider(waits[index])
+    }
+    byBlocker.get(holder.id)?.forEach(consider)
+    for (const { row } of found) if (found.size <= MOST_WAITERS) byBlocker.get(row.id)?.forEach(consider)
+    return found
+  }
+
+  return {
+    missing: null,
+    inspect(row) {
+      if (data.endOf(row) - row.start < SHORTEST_HOLD) return undefined
+      const hold = holdOf(data, row)
+      if (!hold || hold.end - hold.start < SHORTEST_HOLD) return undefined
+      // Where only the waiters' events name the resource, the holder is known from them.
+      const resources =
+        row.resources.length > 0 ? row.resources : (byBlocker.get(row.id)?.[0].resources ?? [])
+      const held = resources.flatMap((resource) => queueFor(row, resource) ?? [])
+      const isSlow =
+        held.length > 0
+          ? held.some((queue) => isSlowFor(hold, queue))
+          : byBlocker.has(row.id) && isSlowFor(hold)
+      if (!isSlow) return undefined
+      const waits = [...waitsBehind(row, hold, held)]
+      return describe(row, hold, waits, resources)
+    },
+  }
+}
+
+function isSlowFor({ start, end }: TimeRange, queue?: Queue): boolean {
+  if (!queue?.holds.length) return end - start >= SHORTEST_HOLD_WITH_NO_USUAL
+  return end - start >= TIMES_THE_USUAL * percentile(queue.holds, 0.5)
+}
+
+/** Some sources announce a conflict once it is over, so the wait is fitted inside the instruction. */
+function waitOf(data: RecordingData, row: InstructionRow, { start, waitTime, resources }: Conflict): Wait {
+  const limit = acquiredAt(row) ?? row.end ?? Infinity
+  if (waitTime === null) return { row, resources, start, end: Math.min(limit, data.endOf(row)) }
+  const end = Math.min(start + waitTime, Math.max(start, limit))
+  return { row, resources, start: Math.max(row.start, end - waitTime), end }
+}
+
+/** Null for one that never got its turn. */
+function holdOf(data: RecordingData, row: InstructionRow): TimeRange | null {
+  const end = data.endOf(row)
+  const acquired = acquiredAt(row)
+  if (acquired !== null) return { start: acquired, end }
+  const conflict = row.conflicts.at(-1)
+  if (row.waiting !== null || conflict?.waitTime === null) return null
+  if (!conflict) return row.scheduledAt === null ? { start: row.start, end } : null
+  return row.status === 'cancelled' ? null : { start: waitOf(data, row, conflict).end, end }
+}
+
+function queueOf(data: RecordingData, waits: Wait[]): Queue {
+  let latest = -Infinity
+  const holds = waits.flatMap(({ row }) => {
+    const hold = row.end === null ? null : holdOf(data, row)
+    return hold ? [hold.end - hold.start] : []
+  })
+  return { waits, reach: waits.map(({ end }) => (latest = Math.max(latest, end))), holds: sorted(holds) }
+}
+
+function describe(
+  holder: InstructionRow,
+  hold: TimeRange,
+  waits: Wait[],
+  held: readonly string[],
+): Fault | undefined {
+  waits.sort((a, b) => a.start - b.start)
+  const waiters = [...new Set(waits.map(({ row }) => row))]
+  if (waiters.length < FEWEST_WAITERS) return undefined
+  const total = waits.reduce((sum, { start, end }) => sum + overlap(hold, start, end), 0)
+  const resource = waits.flatMap(({ resources }) => resources).find((id) => held.includes(id)) ?? held.at(0)
+  return {
+    variant: waits.length > MOST_WAITERS ? 'longConvoy' : 'convoy',
+    rows: [holder, ...waiters],
+    resource,
+    facts: {
+      resource: resource ?? '?',
+      held: { ms: hold.end - hold.start },
+      waiters: Math.min(waiters.length, MOST_WAITERS),
+      total: { ms: total },
+    },
+    cost: total,
+    inferred: waiters.some(({ conflicts }) => conflicts.some(({ inferred }) => inferred)),
+    moments: [
+      { row: holder, time: hold.start, step: 'acquired' },
+      { row: waits[0].row, time: Math.max(hold.start, waits[0].start), step: 'queued' },
+      { row: holder, time: hold.end, step: holder.end === null ? 'unfinished' : 'released', fault: true },
+    ],
+  }
+}

@@ -1,0 +1,71 @@
+import type { EpochMilliseconds } from '../../../cpu/clock'
+import { filterByKind } from '../../query/event-filter'
+import { classOfText } from '../../recording/reason-class'
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import { Picker } from '../../segment/segment'
+import { isSafeMethod } from './access'
+import { type Check, type Fault, type Moment, unchecked } from './finding'
+
+const ECHO = new Picker(['correlationId'])
+const GATEWAY_TIMEOUT = 504
+
+/** It timed out and was rolled back, but an echo or a late response shows that the server applied it. */
+export function lateSuccesses(data: RecordingData): Check {
+  const { rows } = data
+  if (!rows.some(({ appliedAt, rolledBackAt }) => (appliedAt ?? rolledBackAt) !== null))
+    return unchecked('optimistic')
+  const pushes = filterByKind(data, (type) => /^interrupt\.(dispatched|deduplicated)$/.test(type))
+  if (pushes.length === 0 && !rows.some(({ requests }) => requests.length > 0)) return unchecked('server')
+
+  let echoes: Map<InstructionRow | string, EpochMilliseconds> | undefined
+  /** An echo is filed under its instruction; one that names no instruction, under its correlation id. */
+  function indexEchoes(): Map<InstructionRow | string, EpochMilliseconds> {
+    const times = new Map<InstructionRow | string, EpochMilliseconds>()
+    for (const position of pushes.toReversed()) {
+      const owner = data.rowAt(position)
+      const event = data.cursorAt(position)
+      const cause =
+        owner && !owner.partial ? owner : event.correlationId || event.text(event.payload(ECHO)[0])
+      if (cause) times.set(cause, event.time)
+    }
+    return times
+  }
+
+  return {
+    missing: null,
+    inspect(row) {
+      const { rolledBackAt } = row
+      if (rolledBackAt === null || !timedOut(row)) return undefined
+      const gaveUpAt = Math.min(rolledBackAt, row.end ?? Infinity)
+      const finding = (proof: Moment, rest: Pick<Fault, 'variant' | 'facts'>): Fault => {
+        const moments: Moment[] = [
+          { row, time: row.appliedAt ?? row.start, step: 'applied' },
+          { row, time: rolledBackAt, step: 'timedOut' },
+          proof,
+        ]
+        return { rows: [row], resource: row.resources.at(0), moments, ...rest }
+      }
+
+      for (const { method, status, end } of row.requests) {
+        const isMutation = row.requests.length === 1 || !isSafeMethod(method)
+        if (!isMutation || end === null || end < gaveUpAt || !status || status < 200 || status >= 300)
+          continue
+        const facts = { status, late: { ms: end - gaveUpAt } }
+        return finding({ row, time: end, step: 'answered', fault: true }, { variant: 'lateResponse', facts })
+      }
+      echoes ??= indexEchoes()
+      const time = echoes.get(row) ?? echoes.get(row.correlationId)
+      if (time === undefined || time < row.start) return undefined
+      return finding({ row, time, step: 'echoed', fault: true }, { variant: 'lateEcho', facts: {} })
+    },
+  }
+}
+
+/** A refusal, such as a 409, is an answer: what the server pushes after it is somebody else's change. */
+function timedOut({ reasonClass, error, rollbackReason, requests }: InstructionRow): boolean {
+  if (reasonClass === 'timeout') return true
+  if (reasonClass === 'http-5xx') return requests.some(({ status }) => status === GATEWAY_TIMEOUT)
+  const isVague = reasonClass === 'network' || reasonClass === 'cancelled' || reasonClass === 'other'
+  return isVague && [error, rollbackReason].some((text) => classOfText(text) === 'timeout')
+}

@@ -1,0 +1,94 @@
+import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { RecordingData } from '../../recording/recording-data'
+import { hasLatency, type InstructionRow } from '../../recording/row'
+import { attemptOutcome } from '../request-trace'
+import { blockersOf } from '../resource-conflicts'
+import { type Distribution, distributionOf, entryOf } from '../statistics'
+import { firstIndex } from './access'
+import type { Check, Fault } from './finding'
+
+/** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p99. */
+const SHORTEST: Milliseconds = 1_000
+const TIMES_THE_MEDIAN = 10
+const TIMES_THE_P99 = 2
+/** For a type of which no instruction has ended. */
+const LIMIT_WITH_NO_USUAL: Milliseconds = 30_000
+
+/** In flight far longer than its type's usual, or left an attempt with no terminal. */
+export function stuckInstructions(data: RecordingData): Check {
+  const latencies = new Map<string, Milliseconds[]>()
+  for (const row of data.rows) {
+    if (hasLatency(row)) entryOf(latencies, row.type, () => []).push(row.end - row.start)
+  }
+  const usualOf = new Map<string, Distribution | null>()
+  const lastSeen = lastSeenFinder(data)
+  const lastGap = data.state.marks.findLast(({ kind }) => kind === 'gap')?.time ?? -Infinity
+
+  function overdue(row: InstructionRow): Fault | undefined {
+    // Its ending may be among the events that were lost.
+    if (lastGap >= row.start) return undefined
+    if (row.partial && row.requests.every(({ attempts }) => attempts.every(({ terminal }) => terminal)))
+      return undefined
+    const until = lastSeen(row)
+    const age = until - row.start
+    if (age < SHORTEST) return undefined
+    const usual = entryOf(usualOf, row.type, () => distributionOf(latencies.get(row.type) ?? []))
+    const limit = usual
+      ? Math.max(usual.p50 * TIMES_THE_MEDIAN, usual.p99 * TIMES_THE_P99)
+      : LIMIT_WITH_NO_USUAL
+    if (age < limit) return undefined
+    const isQueued = row.waiting !== null || row.conflicts.some(({ waitTime }) => waitTime === null)
+    const blockers = isQueued ? blockersOf(row).flatMap((id) => data.row(id) ?? []) : []
+    return {
+      variant: !usual ? 'stuckAlone' : isQueued ? 'stuckWaiting' : 'stuckRunning',
+      rows: [row, ...blockers.filter((blocker) => blocker.end === null && blocker !== row)],
+      resource: (isQueued ? row.conflicts.at(-1) : undefined)?.resources.at(0) ?? row.resources.at(0),
+      facts: { age: { ms: age }, ...(usual && { usual: { ms: usual.p50 } }) },
+      cost: age,
+      moments: [
+        { row, time: row.start, step: 'started' },
+        ...(usual ? [{ row, time: row.start + usual.p50, step: 'overdue' } as const] : []),
+        { row, time: until, step: 'unfinished', fault: true },
+      ],
+    }
+  }
+
+  return { missing: null, inspect: (row) => (row.end === null ? overdue(row) : leak(data, row, row.end)) }
+}
+
+/** Until when an unfinished instruction is known to have been in flight: now, or its page's last event. */
+function lastSeenFinder(data: RecordingData): (row: InstructionRow) => EpochMilliseconds {
+  const reloads = data.state.marks.flatMap(({ kind, time }) => (kind === 'reload' ? [time] : []))
+  const pageAt = (time: EpochMilliseconds): number => firstIndex(reloads, (reload) => reload > time)
+  let lastOfPage: EpochMilliseconds[] | undefined
+  return (row) => {
+    if (!data.isInterrupted(row)) return data.endOf(row)
+    if (!lastOfPage) {
+      lastOfPage = new Array<number>(reloads.length + 1).fill(-Infinity)
+      for (const other of data.rows) {
+        const time = data.lastEventTime(other)
+        const page = pageAt(time)
+        lastOfPage[page] = Math.max(lastOfPage[page], time)
+      }
+    }
+    return lastOfPage[pageAt(data.lastEventTime(row))]
+  }
+}
+
+function leak(data: RecordingData, row: InstructionRow, end: EpochMilliseconds): Fault | undefined {
+  for (const { attempts } of row.requests) {
+    const attempt = attempts.find((one) => attemptOutcome(data, row, one) === 'leak')
+    if (!attempt) continue
+    return {
+      variant: 'leak',
+      rows: [row],
+      resource: row.resources.at(0),
+      facts: { attempt: attempt.number },
+      moments: [
+        { row, time: attempt.start, step: 'attempted', fault: true },
+        { row, time: end, step: 'ended' },
+      ],
+    }
+  }
+  return undefined
+}
