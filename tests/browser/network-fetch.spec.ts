@@ -1,18 +1,11 @@
 import { expect, test } from '@playwright/test'
-import { startLoopbackServer } from '../support/loopback-server'
 import { spell } from '../support/network'
-import { startSourcePage } from './support/dev-server'
+import { useLoopbackPage } from './support/loopback-page'
 
 const LIVE = 'TTFB +READ -READ +DECODE -DECODE +DISPATCH -DISPATCH COMPLETED'
-let site, api
-
-test.beforeAll(async () => void (site = await startSourcePage()))
-test.afterAll(() => site.close())
-test.beforeEach(async () => void (api = await startLoopbackServer()))
-test.afterEach(() => api.close())
+const api = useLoopbackPage()
 
 test.beforeEach(async ({ page }) => {
-  await page.goto(site.url)
   await page.evaluate(async () => {
     const { FetchTransport } = await import('/src/cpu/network/fetch-transport.ts')
     const transport = new FetchTransport()

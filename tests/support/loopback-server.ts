@@ -25,7 +25,7 @@ export async function startLoopbackServer() {
 
     const body = await text(request)
     const correlationId = request.headers['x-correlation-id']
-    if (searchParams.has('echo')) push({ type: 'task.updated', correlationId, payload: JSON.parse(body) })
+    if (searchParams.has('echo')) push({ type: 'task.updated', correlationId, data: JSON.parse(body) })
     await sleep(Number(searchParams.get('delay')), undefined, { ref: false })
     const status = Number(searchParams.get('status') ?? 200)
 

@@ -9,7 +9,7 @@ import { useRecorder } from './support'
 const server = await startLoopbackServer()
 afterAll(() => server.close())
 
-const { events, rows, payloads, untilTheEnd } = useRecorder()
+const { events, rows, findings, payloads, untilTheEnd } = useRecorder()
 const originalDispatch = frontCpu.Pipeline.prototype.dispatch
 let stop
 let correlations = 0
@@ -109,6 +109,7 @@ test('requests are matched by their correlation id, and the ones that validate d
     [2, 2, 2],
     [1, 1, 1],
   ])
+  expect(findings()).toContainEqual(expect.objectContaining({ kind: 'duplicate-execution' }))
 })
 
 test("under latest the loser is superseded, and rolls back after the winner's update", async () => {
@@ -119,6 +120,7 @@ test("under latest the loser is superseded, and rolls back after the winner's up
   expect(payloads('cancelled')[0].supersededBy).toBe(winner.id)
   expect(loser.rolledBackAt).toBeGreaterThan(winner.appliedAt)
   expect(payloads('rolled_back')[0].snapshot).toEqual({ was: 2 })
+  expect(findings()).toMatchObject([{ kind: 'clobbered-update', resource: 'x' }])
 })
 
 test('a commit that throws is recorded as the failure it is, while the app sees what it always did', async () => {

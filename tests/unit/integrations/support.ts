@@ -1,6 +1,6 @@
 import { afterEach, beforeEach } from 'vitest'
 import { setAmbientSink } from '../../../src/cpu/event-sink'
-import { dataOf } from '../../support/recording'
+import { dataOf, recordingOf } from '../../support/recording'
 
 /** Runs a recorder during each test, and undoes what the test hands to `untilTheEnd` afterwards. */
 export function useRecorder() {
@@ -26,6 +26,7 @@ export function useRecorder() {
     events,
     untilTheEnd: (undo) => (undos.push(undo), undo),
     rows: () => dataOf(events).rows,
+    findings: () => recordingOf(events).getFindings(),
     payloads: (type) =>
       events.filter(({ eventType }) => eventType.endsWith(type)).map(({ payload }) => payload),
   }

@@ -1,0 +1,127 @@
+// What only a browser has: XMLHttpRequest, opaque responses and unhandled rejections.
+import { expect, test } from '@playwright/test'
+import { dataOf } from '../support/recording'
+import { useLoopbackPage } from './support/loopback-page'
+
+const api = useLoopbackPage()
+
+test.beforeEach(({ page }) =>
+  page.evaluate(async (origin) => {
+    const { setAmbientSink } = await import('/src/cpu/event-sink.ts')
+    const { watchRequests } = await import('/src/integrations/requests.ts')
+    window.events = []
+    setAmbientSink({
+      enabled: true,
+      record: (event, timestamp) => window.events.push({ ...event, timestamp }),
+    })
+    window.stopWatching = watchRequests()
+    window.api = origin
+    window.xhr = (path, prepare) =>
+      new Promise((resolve) => {
+        const request = new XMLHttpRequest()
+        const seen = []
+        for (const type of ['load', 'error', 'abort', 'timeout'])
+          request.addEventListener(type, () => seen.push(type))
+        request.onloadend = () => resolve({ seen, status: request.status, text: request.responseText })
+        request.open('GET', origin + path)
+        prepare?.(request)
+        request.send()
+      })
+  }, api.origin),
+)
+
+const rows = async (page) => dataOf(await page.evaluate(() => window.events)).rows
+const outcomes = async (page) =>
+  (await rows(page)).map(({ type, status, reasonClass }) => [type, status, reasonClass])
+
+test('an XMLHttpRequest is an instruction, with its headers and its phases', async ({ page }) => {
+  await page.evaluate(() =>
+    window.xhr('/tasks/7?timing', (request) => request.setRequestHeader('X-Correlation-ID', 'c')),
+  )
+  await expect
+    .poll(() => rows(page))
+    .toMatchObject([
+      {
+        type: 'GET /tasks/:id',
+        status: 'committed',
+        correlationId: 'c',
+        requests: [{ status: 200, attempts: [{ terminal: 'COMPLETED', protocol: 'http/1.1' }] }],
+      },
+    ])
+})
+
+test('each way that it can end is recorded, and looks to the app as it does unwatched', async ({ page }) => {
+  const tryAll = () =>
+    page.evaluate(async () => [
+      await window.xhr('/text?status=503'),
+      await window.xhr('/reset'),
+      await window.xhr('/cut'),
+      await window.xhr('/hang', (request) => (request.timeout = 20)),
+      await window.xhr('/endless', (request) => (request.onprogress = () => request.abort())),
+    ])
+  const watched = await tryAll()
+  await page.evaluate(() => window.stopWatching())
+
+  expect(watched).toEqual(await tryAll())
+  expect(await outcomes(page)).toEqual([
+    ['GET /text', 'failed', 'http-5xx'],
+    ['GET /reset', 'failed', 'network'],
+    ['GET /cut', 'failed', 'network'],
+    ['GET /hang', 'failed', 'timeout'],
+    ['GET /endless', 'cancelled', 'cancelled'],
+  ])
+})
+
+test('one that is used again, from its own handler or before it has ended, gives one instruction a use', async ({
+  page,
+}) => {
+  await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const request = new XMLHttpRequest()
+        const send = (path) => (request.open('GET', window.api + path), request.send())
+        request.onreadystatechange = () => {
+          if (request.readyState !== request.DONE) return
+          if (request.responseURL.endsWith('/first')) send('/second')
+          else setTimeout(resolve)
+        }
+        send('/hang')
+        send('/first')
+      }),
+  )
+  expect(await outcomes(page)).toEqual([
+    ['GET /hang', 'cancelled', 'cancelled'],
+    ['GET /first', 'committed', null],
+    ['GET /second', 'committed', null],
+  ])
+})
+
+test('a synchronous one still returns or throws', async ({ page }) => {
+  const results = await page.evaluate(() =>
+    ['/text', '/reset'].map((path) => {
+      const request = new XMLHttpRequest()
+      request.open('GET', window.api + path, false)
+      try {
+        request.send()
+        return request.responseText
+      } catch (error) {
+        return error.name
+      }
+    }),
+  )
+  expect(results).toEqual(['任务', 'NetworkError'])
+  expect((await rows(page)).map(({ status }) => status)).toEqual(['committed', 'failed'])
+})
+
+test('an opaque response is not a failure', async ({ page }) => {
+  expect(await page.evaluate(async () => (await fetch(`${window.api}/text`, { mode: 'no-cors' })).type)).toBe(
+    'opaque',
+  )
+  await expect.poll(() => outcomes(page)).toEqual([['GET /text', 'committed', null]])
+})
+
+test('a rejection that the app does not handle is still reported as unhandled', async ({ page }) => {
+  const reported = page.waitForEvent('pageerror')
+  await page.addScriptTag({ content: 'fetch(`${window.api}/reset`)' })
+  expect((await reported).message).toBe('Failed to fetch')
+})
