@@ -77,3 +77,5 @@ export {
   type TransportRequest,
   type TransportResponse,
 } from './cpu/network/transport'
+
+export { watchRequests, type WatchRequestsOptions } from './integrations/requests'
