@@ -16,6 +16,8 @@ export interface RecordingInfo {
   updatedAt: EpochMilliseconds
   events: number
   bytes: number
+  /** Events removed to make room. */
+  evicted: number
   pinned: boolean
   /** Some tab is writing it now. */
   live: boolean
@@ -85,6 +87,10 @@ export interface Recordings {
 export interface LoggerClient {
   readonly ready: Promise<void>
   readonly recordings: Recordings
+  /** Resolves once all that was emitted so far is stored. */
+  flush(): Promise<void>
+  /** Resolves at once unless the worker is falling behind. Await it every few thousand events, and none is dropped. */
+  backPressure(): Promise<void>
   ask<Name extends QuestionName>(
     name: Name,
     args: QuestionArguments<Name>,

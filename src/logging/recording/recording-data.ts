@@ -28,6 +28,8 @@ export interface RecordingState {
   /** Its page is gone, so nothing in it is still in flight. */
   closed: boolean
   maxEvents: number
+  /** False for one that is pinned, imported or written by another tab: nothing is evicted from it. */
+  prunable: boolean
   marks: readonly Mark[]
   /** Events removed to make room, and events that never arrived. */
   evicted: number
@@ -50,6 +52,7 @@ export class RecordingData {
       live: false,
       closed: false,
       maxEvents: DEFAULT_MAX_EVENTS,
+      prunable: true,
       marks: [],
       evicted: 0,
       dropped: 0,
@@ -70,7 +73,7 @@ export class RecordingData {
 
   /** Removes the oldest whole instructions, at least `events` events of them. Does nothing during a hold. */
   evict(events: number): void {
-    if (this.evictionHolds > 0 || events <= 0) return
+    if (!this.state.prunable || this.evictionHolds > 0 || events <= 0) return
     const before = this.table.length
     const doomed = chooseEvictions(this, events)
     this.index.remove(doomed)

@@ -1,0 +1,135 @@
+import { type Remote, wrap } from 'comlink'
+import type { Batch, Greeting, Report } from '../worker/protocol'
+import type { Delivery, SignOfLife } from '../worker/serve'
+import type { LoggerService } from '../worker/service'
+
+export interface ConnectionOwner {
+  spawn(): Worker
+  greeting(): Greeting
+  /** What a new worker must be sent again. */
+  unconfirmed(): readonly Batch[]
+  onReport(report: Report): void
+  /** No worker can be had, for good. */
+  onFailure(error: Error): void
+}
+
+interface Call {
+  send(service: Remote<LoggerService>): void
+  reject(error: Error): void
+  /** How many more workers may die under it. */
+  lives: number
+}
+
+const MAX_FAILED_STARTS = 4
+/** Pings left unanswered before a worker counts as dead, where no Web Lock can tell. */
+const MAX_SILENT_SECONDS = 8
+const MAX_STARTING_SECONDS = 30
+const NO_START =
+  'its script did not load. Under a Content Security Policy, serve the worker file and pass `workerUrl`.'
+
+/** Keeps a worker running. When one dies, the next is sent the unconfirmed batches and the unanswered calls. */
+export class Connection {
+  private link: { worker: Worker; service: Remote<LoggerService>; ended: AbortController } | undefined
+  private readonly calls = new Set<Call>()
+  private failure: Error | undefined
+  private failedStarts = 0
+
+  constructor(private readonly owner: ConnectionOwner) {}
+
+  send(batch: Batch): void {
+    this.link?.worker.postMessage({ batch } satisfies Delivery)
+  }
+
+  /** `lives` is 1 for a call that must not be made twice. */
+  call<Result>(invoke: (service: Remote<LoggerService>) => Promise<Result>, lives = 3): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure)
+      const send = (service: Remote<LoggerService>): void => {
+        void invoke(service)
+          .finally(() => this.calls.delete(call))
+          .then(resolve, reject)
+      }
+      const call: Call = { send, reject, lives }
+      this.calls.add(call)
+      if (this.link) send(this.link.service)
+    })
+  }
+
+  /** Starts a worker, in place of any that is running. */
+  start(): void {
+    this.stop()
+    if (this.failure) return
+    try {
+      const worker = this.owner.spawn()
+      const service = wrap<LoggerService>(worker)
+      const ended = new AbortController()
+      this.link = { worker, service, ended }
+      this.watch(worker, ended.signal)
+      worker.postMessage({ greeting: this.owner.greeting() } satisfies Delivery)
+      for (const batch of this.owner.unconfirmed()) this.send(batch)
+      for (const call of this.calls) call.send(service)
+    } catch (error) {
+      this.fail(error instanceof Error ? error.message : String(error))
+    }
+  }
+
+  /** Calls wait for the next `start`. */
+  stop(): void {
+    this.link?.ended.abort()
+    this.link?.worker.terminate()
+    this.link = undefined
+  }
+
+  private watch(worker: Worker, signal: AbortSignal): void {
+    let state: 'starting' | 'pinged' | 'locked' = 'starting'
+    let silentSeconds = 0
+    const died = (cause: string): void => {
+      if (!signal.aborted) this.restart(cause)
+    }
+    const pings = setInterval(() => {
+      if (++silentSeconds > (state === 'starting' ? MAX_STARTING_SECONDS : MAX_SILENT_SECONDS)) {
+        if (state === 'starting') this.fail('it never answered.')
+        else died('it stopped answering.')
+      } else if (state === 'pinged') worker.postMessage({ ping: true } satisfies Delivery)
+    }, 1000)
+    signal.addEventListener('abort', () => clearInterval(pings))
+
+    const onMessage = ({ data }: MessageEvent<Report | SignOfLife | object>): void => {
+      silentSeconds = 0
+      if (!('report' in data)) return
+      if (data.report === 'stored') this.failedStarts = 0
+      if (data.report !== 'alive') return this.owner.onReport(data)
+      if (state !== 'starting') return
+      state = data.lock ? 'locked' : 'pinged'
+      if (!data.lock) return
+      clearInterval(pings)
+      // Granted the moment that the worker is gone, however it went.
+      navigator.locks.request(data.lock, { signal }, () => died('it keeps stopping.')).catch(() => undefined)
+    }
+    const onError = (event: ErrorEvent): void => {
+      // Or it would reach the watched app's own error handlers.
+      event.preventDefault()
+      died(event.message || NO_START)
+    }
+    worker.addEventListener('message', onMessage, { signal })
+    worker.addEventListener('error', onError, { signal })
+  }
+
+  private restart(cause: string): void {
+    if (++this.failedStarts >= MAX_FAILED_STARTS) return this.fail(cause)
+    for (const call of this.calls) {
+      if (--call.lives > 0 || this.failedStarts > 1) continue
+      this.calls.delete(call)
+      call.reject(new Error("The logger's worker stopped during this request, perhaps for lack of memory."))
+    }
+    this.start()
+  }
+
+  private fail(cause: string): void {
+    this.stop()
+    this.failure = new Error(`The logger's worker could not start, so nothing is recorded: ${cause}`)
+    for (const call of this.calls) call.reject(this.failure)
+    this.calls.clear()
+    this.owner.onFailure(this.failure)
+  }
+}

@@ -1,0 +1,56 @@
+import type { BatchOutlet } from '../collector/batcher'
+import { columnsOf, type SegmentData } from '../segment/format'
+import type { Batch } from '../worker/protocol'
+
+const MAX_BYTES = 64_000_000
+const CROWDED_BYTES = MAX_BYTES / 8
+
+/** Numbers the page's events, and keeps each batch until the worker says that it is stored. */
+export class Outbox implements BatchOutlet {
+  /** How many events the page has had, and how many of them are confirmed. */
+  offset = 0
+  confirmed = 0
+
+  private held: { batch: Batch; end: number; bytes: number }[] = []
+  private bytes = 0
+
+  constructor(private readonly post: (batch: Batch) => void) {}
+
+  get isFull(): boolean {
+    return this.bytes >= MAX_BYTES
+  }
+
+  get isCrowded(): boolean {
+    return this.bytes >= CROWDED_BYTES
+  }
+
+  get unconfirmed(): Batch[] {
+    return this.held.map(({ batch }) => batch)
+  }
+
+  send(segment: SegmentData | undefined, droppedBefore: number): void {
+    this.offset += droppedBefore
+    this.hold(segment, segment ? segment.buffer.byteLength + segment.text.length : 0)
+  }
+
+  /** For a sender that waits for the confirmation, and so must not crowd out those that cannot. */
+  sendAwaited(segment: SegmentData): void {
+    this.hold(segment, 0)
+  }
+
+  confirm(offset: number): void {
+    this.confirmed = offset
+    this.held = this.held.filter(({ end }) => end > offset)
+    this.bytes = this.held.reduce((sum, { bytes }) => sum + bytes, 0)
+  }
+
+  private hold(segment: SegmentData | undefined, bytes: number): void {
+    const batch = { offset: this.offset, time: Date.now(), segment }
+    if (segment) this.offset += columnsOf(segment.buffer).times.length
+    // Any later batch tells of a hole as well as the one that first did.
+    if (!this.held.at(-1)?.batch.segment) this.held.pop()
+    this.held.push({ batch, end: this.offset, bytes })
+    this.bytes += bytes
+    this.post(batch)
+  }
+}

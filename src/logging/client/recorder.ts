@@ -1,0 +1,194 @@
+import { type CollectorOptions, createCollector } from '../collector/collector'
+import { uniqueId } from '../unique-id'
+import type { Page, Report, WorkerSettings } from '../worker/protocol'
+import { Connection } from './connection'
+import { Outbox } from './outbox'
+import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
+import { noteRecording, recordingOfTab } from './tab'
+import type { LoggerStatus } from './types'
+
+export interface LoggerOptions extends CollectorOptions, WorkerSettings {
+  /** Where the app serves the worker's script, if its Content Security Policy forbids an inline worker. */
+  workerUrl?: string | URL
+}
+
+/** A page that is still there this long after `beforeunload` has probably stayed. */
+const LEAVING_MS = 1_000
+
+/** The page's end of the way from the collector to storage, through reloads, closed tabs and dead workers. */
+export class Recorder {
+  readonly outbox = new Outbox((batch) => this.connection.send(batch))
+  readonly connection: Connection
+  readonly progress = new Map<number, (fraction: number) => void>()
+  settings: WorkerSettings = {}
+
+  private readonly control = createCollector(this.outbox)
+  readonly collector = this.control.collector
+  private readonly listeners = new Set<(status: LoggerStatus) => void>()
+  private readonly page: Page
+  private status: LoggerStatus | undefined
+  /** The offset that this page's spill reaches, while there is one. */
+  private spilledUpTo: number | undefined
+  private leavingTimer: ReturnType<typeof setTimeout> | undefined
+
+  constructor(spawn: () => Worker, options: LoggerOptions) {
+    const title = globalThis.document?.title || globalThis.location?.host || 'Recording'
+    this.page = { id: uniqueId(), startedAt: Date.now(), recording: recordingOfTab(), title, since: 0 }
+    noteRecording(this.page.recording, false)
+    this.apply(options)
+    this.connection = new Connection({
+      spawn,
+      greeting: () => ({
+        page: this.page,
+        settings: this.settings,
+        spills: readSpills(this.page.id).filter(({ page }) => page.recording === this.page.recording),
+        open: this.status?.open.own ? undefined : this.status?.open.id,
+        watched: this.listeners.size > 0,
+      }),
+      unconfirmed: () => this.outbox.unconfirmed,
+      onReport: (report) => this.onReport(report),
+      onFailure: (error) => this.onFailure(error),
+    })
+    this.connection.start()
+    if (typeof window === 'object') this.watchPage()
+  }
+
+  configure(options: LoggerOptions): void {
+    this.apply(options)
+    this.tellWorker()
+  }
+
+  subscribe(listener: (status: LoggerStatus) => void): () => void {
+    const own = (status: LoggerStatus): void => listener(status)
+    this.listeners.add(own)
+    if (this.status) own(this.status)
+    if (this.listeners.size === 1) this.tellWorker()
+    return () => {
+      if (this.listeners.delete(own) && this.listeners.size === 0) this.tellWorker()
+    }
+  }
+
+  /** Stores what closed tabs have left behind. Never rejects. */
+  async recoverSpills(): Promise<void> {
+    const spills = readSpills(this.page.id)
+    if (spills.length === 0) return
+    const done = await this.connection.call((service) => service.recover(spills)).catch(() => [])
+    done.forEach(removeSpill)
+  }
+
+  private apply({ redact, thresholds, workerUrl, ...settings }: LoggerOptions): void {
+    const earlier = this.settings.redact
+    // Rules only ever add up: a second caller must not switch off those of the first.
+    const rules = redact && {
+      keys: [...(earlier?.keys ?? []), ...(redact.keys ?? [])],
+      patterns: [...(earlier?.patterns ?? []), ...(redact.patterns ?? [])],
+    }
+    this.control.configure({ redact: rules, thresholds })
+    this.settings = { ...this.settings, ...settings, redact: rules ?? earlier }
+  }
+
+  private tellWorker(): void {
+    this.connection
+      .call((service) => service.configure(this.settings, this.listeners.size > 0))
+      .catch(() => undefined)
+  }
+
+  private onReport(report: Report): void {
+    if (report.report === 'stored') {
+      this.outbox.confirm(report.offset)
+      if (!this.control.afterEach) this.unspill()
+    } else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
+    else if (report.report === 'switched') this.switchTo(report.recording, report.since)
+    else if (report.report === 'displaced') {
+      this.switchTo(uniqueId(), this.outbox.confirmed)
+      this.connection.start()
+    } else {
+      if (this.status?.open.live && !report.status.open.live) void this.recoverSpills()
+      this.publish(report.status)
+    }
+  }
+
+  private onFailure({ message }: Error): void {
+    this.collector.enabled = false
+    this.outbox.confirm(this.outbox.offset)
+    if (typeof window === 'object') console.warn(`[frontcpu] ${message}`)
+    const { recording: id, title: name, startedAt } = this.page
+    const nothing = { events: 0, bytes: 0, evicted: 0, simulated: false, pinned: false }
+    this.publish({
+      open: { id, name, createdAt: startedAt, updatedAt: startedAt, ...nothing, live: false, own: true },
+      revision: 0,
+      memoryOnly: false,
+      notices: [{ kind: 'worker-failed', detail: message }],
+    })
+  }
+
+  private publish(status: LoggerStatus): void {
+    this.status = status
+    for (const listener of this.listeners) listener(status)
+  }
+
+  private switchTo(recording: string, since: number): void {
+    Object.assign(this.page, { recording, since })
+    noteRecording(recording, false)
+  }
+
+  private watchPage(): void {
+    // Closing a tab does not always fire pagehide, and a navigation does not always fire beforeunload.
+    window.addEventListener('beforeunload', () => {
+      this.leave()
+      this.leavingTimer = setTimeout(() => this.stay(), LEAVING_MS)
+    })
+    window.addEventListener('pagehide', ({ persisted }) => {
+      this.leave()
+      noteRecording(this.page.recording, true)
+      // In the back-forward cache the worker would sleep on, behind the pages that write in the meantime.
+      if (persisted) this.connection.stop()
+    })
+    window.addEventListener('pageshow', ({ persisted }) => {
+      if (!persisted) return
+      this.stay()
+      noteRecording(this.page.recording, false)
+      this.connection.start()
+    })
+    // Timers are slowed in a hidden tab, and a phone may end it without another word.
+    document.addEventListener('visibilitychange', () => this.collector.flush())
+    window.addEventListener('storage', ({ key, newValue }) => {
+      if (key?.startsWith(SPILL_PREFIX) && newValue) setTimeout(() => void this.recoverSpills(), LEAVING_MS)
+    })
+  }
+
+  /** Spills now, and again after whatever the app's own unload handlers emit. */
+  private leave(): void {
+    clearTimeout(this.leavingTimer)
+    let queued = false
+    this.control.afterEach = () => {
+      if (queued) return
+      queued = true
+      queueMicrotask(() => {
+        this.spill()
+        queued = false
+      })
+    }
+    this.spill()
+  }
+
+  private stay(): void {
+    this.control.afterEach = undefined
+    this.unspill()
+  }
+
+  private spill(): void {
+    this.collector.flush()
+    const { offset, confirmed, unconfirmed } = this.outbox
+    // What was in memory only goes with the page, and the next one should show that gap.
+    if (offset === confirmed && !(this.status?.memoryOnly && offset > 0)) return
+    writeSpill(this.page, unconfirmed, offset)
+    this.spilledUpTo = offset
+  }
+
+  private unspill(): void {
+    if (this.spilledUpTo === undefined || this.outbox.confirmed < this.spilledUpTo) return
+    removeSpill(this.page.id)
+    this.spilledUpTo = undefined
+  }
+}

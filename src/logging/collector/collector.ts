@@ -1,0 +1,196 @@
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../cpu/clock'
+import type { EventSink } from '../../cpu/event-sink'
+import type { CallSource, CPUEvent, EventDraft, Origin } from '../../cpu/events'
+import type { RedactionRules } from '../segment/redaction'
+import { Batcher, type BatchOutlet } from './batcher'
+import { WallAnchor } from './wall-anchor'
+
+export interface CollectorOptions {
+  /** Further secrets to remove before anything is stored. */
+  redact?: RedactionRules
+  /** `latency`: `onNetworkResponse` warns of a response slower than this. 1,000 ms by default. */
+  thresholds?: { latency?: Milliseconds }
+}
+
+/** What `onInstructionCreated` reads of an instruction. */
+export interface CreatedInstruction {
+  id: string
+  type: string
+  payload?: unknown
+  tags?: readonly string[]
+  context?: { correlationId?: string; source?: Origin; callSource?: CallSource }
+}
+
+type Subject = [instructionId: string, instructionType: string, correlationId: string]
+
+/** Records events. Every method is synchronous, copies what it is given, and never throws. */
+export interface EventCollector extends EventSink {
+  /** Needs only an `eventType`. A `timestamp` or an `eventId` is kept if given, and made if not. */
+  emit(event: Partial<CPUEvent>): void
+  /** Sends the current batch now. To wait until it is stored, use `cpuLogger.flush()`. */
+  flush(): void
+  setEnabled(on: boolean): void
+  beforeFlush(drain: () => void): () => void
+  onInstructionCreated(instruction: CreatedInstruction): void
+  onOptimisticApplied(...args: [...Subject, snapshot: unknown, changes?: unknown]): void
+  onOptimisticRolledBack(...args: [...Subject, snapshot: unknown, reason: string, error?: unknown]): void
+  onSchedulerConflict(
+    ...args: [
+      ...Subject,
+      instructions: readonly string[],
+      resources: readonly string[],
+      waitTime: Milliseconds,
+    ]
+  ): void
+  onNetworkRequest(...args: [...Subject, method: string, url: string]): void
+  onNetworkResponse(...args: [...Subject, status: number, latency: Milliseconds, size?: number]): void
+}
+
+export interface CollectorControl {
+  collector: EventCollector & { enabled: boolean }
+  configure(options: CollectorOptions): void
+  /** While set, called after each event: a page that is going away has no time for batches. */
+  afterEach: (() => void) | undefined
+}
+
+type Place = Pick<CPUEvent, 'pipelineStage' | 'instructionStatus'>
+const EXECUTING: Place = { pipelineStage: 'EX', instructionStatus: 'executing' }
+const RESPONDED: Place = { pipelineStage: 'RES', instructionStatus: 'responded' }
+
+export function createCollector(outlet: BatchOutlet): CollectorControl {
+  const batcher = new Batcher(outlet)
+  const anchor = new WallAnchor()
+  const drains = new Set<() => void>()
+  let slowResponse: Milliseconds = 1_000
+
+  function take(event: Partial<CPUEvent>, at?: EpochMilliseconds): void {
+    if (!collector.enabled) return
+    try {
+      const { eventType, instructionId = '', timestamp } = event
+      if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
+      if (batcher.isEmpty) anchor.check()
+      const isDated = timestamp !== undefined && Number.isFinite(timestamp)
+      batcher.add(
+        event,
+        isDated ? timestamp : anchor.wallTime(eventType, instructionId, at ?? realClock.now()),
+      )
+    } catch {
+      batcher.drop()
+    }
+    control.afterEach?.()
+  }
+
+  function emitFor([instructionId, instructionType, correlationId]: Subject, event: Partial<CPUEvent>): void {
+    take({ instructionId, instructionType, correlationId, ...event })
+  }
+
+  const collector = {
+    enabled: true as boolean,
+    record: (event: EventDraft, at) => take(event, at),
+    emit: (event) => take(event),
+
+    flush() {
+      for (const drain of drains) {
+        try {
+          drain()
+        } catch {
+          // One source's fault must not cost the events of the others.
+        }
+      }
+      batcher.send()
+    },
+
+    setEnabled(on) {
+      collector.flush()
+      collector.enabled = on
+    },
+
+    beforeFlush(drain) {
+      drains.add(drain)
+      return () => drains.delete(drain)
+    },
+
+    onInstructionCreated(instruction) {
+      try {
+        const { id, type, payload, tags, context } = instruction
+        emitFor([id, type, context?.correlationId ?? ''], {
+          eventType: 'instruction.created',
+          payload: { instructionType: type, payload, origin: context?.source ?? 'user' },
+          callSource: context?.callSource,
+          metadata: tags && { tags },
+        })
+      } catch {
+        batcher.drop()
+      }
+    },
+
+    onOptimisticApplied(id, type, correlationId, snapshot, changes) {
+      emitFor([id, type, correlationId], {
+        eventType: 'optimistic.applied',
+        ...EXECUTING,
+        payload: { snapshot, changes },
+      })
+    },
+
+    onOptimisticRolledBack(id, type, correlationId, snapshot, reason, error) {
+      emitFor([id, type, correlationId], {
+        eventType: 'optimistic.rolled_back',
+        pipelineStage: 'WB',
+        instructionStatus: 'failed',
+        payload: { snapshot, reason, error: error instanceof Error ? error.message : error },
+        metadata: { tags: ['rollback', 'failure'] },
+      })
+    },
+
+    onSchedulerConflict(id, type, correlationId, conflictingInstructions, conflictingResources, waitTime) {
+      emitFor([id, type, correlationId], {
+        eventType: 'scheduler.conflict_detected',
+        pipelineStage: 'SCH',
+        instructionStatus: 'pending',
+        payload: { conflictingInstructions, conflictingResources, waitTime },
+        metadata: { resourceIds: conflictingResources, tags: ['conflict', 'scheduler'] },
+      })
+    },
+
+    onNetworkRequest(id, type, correlationId, method, url) {
+      emitFor([id, type, correlationId], {
+        eventType: 'network.request_sent',
+        ...EXECUTING,
+        payload: { method, url, headers: {} },
+        metadata: { tags: ['network'] },
+      })
+    },
+
+    onNetworkResponse(id, type, correlationId, status, latency, size) {
+      emitFor([id, type, correlationId], {
+        eventType: 'network.response_received',
+        ...RESPONDED,
+        latency,
+        payload: { status, latency, size },
+        metadata: { tags: ['network'] },
+      })
+      if (typeof latency !== 'number' || !(latency > slowResponse)) return
+      emitFor([id, type, correlationId], {
+        eventType: 'performance.warning',
+        ...RESPONDED,
+        payload: {
+          metric: 'latency',
+          threshold: slowResponse,
+          actual: latency,
+          suggestion: `The response took ${Math.round(latency)} ms. Check the server and the network.`,
+        },
+        metadata: { tags: ['performance', 'warning'] },
+      })
+    },
+  } satisfies EventCollector
+
+  const control: CollectorControl = {
+    collector,
+    afterEach: undefined,
+    configure({ redact, thresholds }) {
+      if (redact) batcher.redactWith(redact)
+      slowResponse = thresholds?.latency ?? slowResponse
+    },
+  }
+  return control
+}

@@ -1,0 +1,52 @@
+import type { SegmentData } from '../segment/format'
+import { Segment } from '../segment/segment'
+import { uniqueId } from '../unique-id'
+import type { Manifest, Revision, SegmentEntry } from './storage'
+
+/** Segments never change, so one that has an entry is stored under it for good. */
+const entries = new WeakMap<Segment, SegmentEntry>()
+
+function entryOf(segment: Segment): SegmentEntry {
+  let entry = entries.get(segment)
+  if (!entry) {
+    const { count: events, size: bytes, firstTime: start } = segment
+    entry = { key: uniqueId(), events, bytes, start, checksum: checksumOf(segment.data) }
+    entries.set(segment, entry)
+  }
+  return entry
+}
+
+/** The revision in which `segments` follow those that `manifest` lists. */
+export function withSegments(manifest: Manifest, segments: readonly Segment[]): Revision {
+  return {
+    manifest: { ...manifest, segments: [...manifest.segments, ...segments.map(entryOf)] },
+    segments: new Map(segments.map((segment) => [entryOf(segment).key, segment.data])),
+  }
+}
+
+/** Undefined if what was read is not what was stored. */
+export function restoreSegment(entry: SegmentEntry, stored: unknown): Segment | undefined {
+  try {
+    const { buffer, text } = stored as SegmentData
+    if (checksumOf({ buffer, text }) !== entry.checksum) return undefined
+    const segment = new Segment({ buffer, text })
+    entries.set(segment, entry)
+    return segment
+  } catch {
+    return undefined
+  }
+}
+
+/** Each step is reversible, so a change to any one word or character always shows. */
+export function checksumOf({ buffer, text }: SegmentData): number {
+  const words = new Int32Array(buffer, 0, buffer.byteLength >> 2)
+  let sum = buffer.byteLength
+  for (let index = 0; index < words.length; index++) sum = mix(sum, words[index])
+  for (const byte of new Uint8Array(buffer, words.byteLength)) sum = mix(sum, byte)
+  for (let index = 0; index < text.length; index++) sum = mix(sum, text.charCodeAt(index))
+  return sum
+}
+
+function mix(sum: number, word: number): number {
+  return Math.imul(((sum << 5) | (sum >>> 27)) ^ word, 0x9e3779b1)
+}

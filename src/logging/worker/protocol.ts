@@ -1,0 +1,61 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { LoggerStatus } from '../client/types'
+import type { SegmentData } from '../segment/format'
+import type { RedactionRules } from '../segment/redaction'
+
+/** One load of one tab: the source of a stream of batches. */
+export interface Page {
+  id: string
+  startedAt: EpochMilliseconds
+  /** The recording that it writes, and the name to give that if it is new. */
+  recording: string
+  title: string
+  /** How many of its events went to earlier recordings. */
+  since: number
+}
+
+/**
+ * A page numbers all its events, dropped ones too. So a batch that comes twice is known by its offset, and
+ * whatever was lost on the way, for any reason, shows as a hole of exactly that size.
+ */
+export interface Batch {
+  /** How many events the page had before these. */
+  offset: number
+  time: EpochMilliseconds
+  /** Absent from a batch that only tells of a hole. */
+  segment?: SegmentData
+}
+
+/** The batches that a page could not see stored before it went away. */
+export interface Spill {
+  page: Page
+  batches: Batch[]
+}
+
+export interface WorkerSettings {
+  /** Events in one recording; beyond this the oldest whole instructions go. 2,000,000 by default. */
+  maxEvents?: number
+  /** Bytes in all recordings. By default 500 MB or a fifth of the origin's quota, whichever is less. */
+  maxBytes?: number
+  redact?: RedactionRules
+}
+
+export interface Greeting {
+  page: Page
+  settings: WorkerSettings
+  /** Left by earlier pages of the same recording, oldest first. */
+  spills: Spill[]
+  /** The recording to open, if not the page's own. */
+  open?: string
+  watched: boolean
+}
+
+/** What the worker says unasked. These and batches go beside Comlink's calls, on the same port and in order. */
+export type Report =
+  | { report: 'stored'; offset: number }
+  | { report: 'status'; status: LoggerStatus }
+  | { report: 'progress'; job: number; fraction: number }
+  /** The page now writes another recording. */
+  | { report: 'switched'; recording: string; since: number }
+  /** Another page has taken the recording over. */
+  | { report: 'displaced' }
