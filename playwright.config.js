@@ -13,7 +13,7 @@ export default defineConfig({
   reporter: 'list',
   use: { baseURL, viewport: { width: 1440, height: 900 }, launchOptions: launchOptions() },
   webServer: {
-    command: `vite build --logLevel warn && vite preview --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `vite build --logLevel warn && node scripts/build-library.js && vite preview --host 127.0.0.1 --port ${port} --strictPort`,
     url: baseURL,
     timeout: 180_000,
   },

@@ -5,6 +5,6 @@ export default defineConfig({
   // Relative, so that the built dashboard can be served from any path.
   base: './',
   plugins: [vue()],
-  build: { outDir: 'dist/dashboard' },
+  build: { outDir: 'dist/dashboard', license: { fileName: 'licenses.md' } },
   worker: { format: 'es' },
 })

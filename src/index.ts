@@ -79,3 +79,6 @@ export {
 } from './cpu/network/transport'
 
 export { watchRequests, type WatchRequestsOptions } from './integrations/requests'
+export { startRecording, type StartRecordingOptions } from './integrations/start-recording'
+export { cpuDebugger, cpuEventCollector, cpuLogger } from './logging/client'
+export { Recording, type RecordingOptions } from './logging/recording-api'

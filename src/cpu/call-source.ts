@@ -5,6 +5,17 @@ const FRAME = /^\s*(?:at (?:async )?(?:.*? \()?|[^@]*@)(.+?):(\d+):(\d+)\)?$/
 
 const parsed = /* @__PURE__ */ new Map<string, CallSource | undefined>()
 
+/** Turns a place in compiled code into its place in the source, where it knows it. */
+type SourceLocator = (url: string, line: number, column: number) => CallSource | undefined
+
+// On the global object, since the dev server loads the locator outside the app's bundle of this module.
+const LOCATOR = /* @__PURE__ */ Symbol.for('frontcpu.locator')
+type LocatorHost = { [LOCATOR]?: SourceLocator }
+
+export function setSourceLocator(locator: SourceLocator): void {
+  ;(globalThis as LocatorHost)[LOCATOR] = locator
+}
+
 /** The line that called `callee`, which must be this function's own caller. */
 export function callerOf(callee: (...all: never) => unknown): CallSource | undefined {
   const holder: { stack?: unknown } = {}
@@ -32,5 +43,13 @@ export function callerOf(callee: (...all: never) => unknown): CallSource | undef
 export function parseFrame(stack: string, index: number): CallSource | undefined {
   const frames = stack.split('\n').map((line) => FRAME.exec(line))
   const frame = frames.filter(Boolean)[index]
-  return frame ? { file: frame[1].replace(/\?.*/, ''), line: +frame[2], column: +frame[3] } : undefined
+  if (!frame) return undefined
+  const [url, line, column] = [frame[1], +frame[2], +frame[3]]
+  return (
+    (globalThis as LocatorHost)[LOCATOR]?.(url, line, column) ?? {
+      file: url.replace(/\?.*/, ''),
+      line,
+      column,
+    }
+  )
 }

@@ -1,0 +1,28 @@
+import { resolve } from 'node:path'
+import type { Connect, ResolvedConfig } from 'vite'
+import { dashboardSite } from '../server/dashboard-site'
+
+export const DASHBOARD_PATH = '__cpu/'
+const EDITOR_PATH = 'open-in-editor'
+
+export function dashboardMiddleware({ base, root, server }: ResolvedConfig): Connect.NextHandleFunction {
+  const home = base + DASHBOARD_PATH
+  const site = dashboardSite({ mode: 'watch', editor: `${home}${EDITOR_PATH}?file=` })
+
+  return (request, response, next) => {
+    const [, pathname, search = ''] = /^([^?]*)(\?.*)?/.exec(request.url ?? '') ?? []
+    if (pathname === home + EDITOR_PATH) {
+      // Vite looks for the file from where it was started, which may not be the app's root.
+      const file = resolve(root, new URLSearchParams(search).get('file') ?? '')
+      request.url = `${base}__open-in-editor?file=${encodeURIComponent(file)}`
+      next()
+    } else if (pathname.startsWith(home)) {
+      // An isolated app can start only a worker that is served with the same headers.
+      for (const [name, value] of Object.entries(server.headers ?? {}))
+        if (value) response.setHeader(name, value)
+      site(pathname.slice(home.length), request, response)
+    } else if ([home, `/${DASHBOARD_PATH}`].includes(pathname.replace(/\/?$/, '/'))) {
+      response.writeHead(302, { Location: home + search }).end()
+    } else next()
+  }
+}
