@@ -157,7 +157,10 @@ function unwrap(tag: number, inner: unknown): unknown {
     for (let index = 0; index < items.length; index += 2) map.set(items[index], items[index + 1])
     return map
   }
-  const fields = inner as Record<string, unknown>
+  return errorFrom(inner as Record<string, unknown>)
+}
+
+export function errorFrom(fields: Record<string, unknown>): Error {
   const error = new (STANDARD_ERRORS.find(({ name }) => name === fields.name) ?? Error)()
   for (const [key, value] of Object.entries(fields))
     defineOwn(error, key, value, !HIDDEN_ERROR_KEYS.includes(key))

@@ -1,0 +1,74 @@
+import { type CPUEvent, TIMED_STAGES } from '../../../cpu/events'
+import { NETWORK_PHASES } from '../../../cpu/network/trace-event'
+import { totalPhaseTime } from '../../recording/request-row'
+import { durationOf, type InstructionRow, retriesOf, stagesOf } from '../../recording/row'
+import { losslessJson } from '../tagged-values'
+import type { Output } from './output'
+import type { Selected } from './selected'
+import { isoTime, toMicrosecond } from './units'
+
+/** What was not recorded is an empty cell. */
+type Column<Item> = [name: string, cell: (item: Item) => unknown]
+
+const INSTRUCTION_COLUMNS: Column<InstructionRow>[] = [
+  ['instructionId', (row) => row.id],
+  ['instructionType', (row) => row.type],
+  ['correlationId', (row) => row.correlationId],
+  ['status', (row) => row.status],
+  ['start', (row) => isoTime(row.start)],
+  ['duration', durationOf],
+  ...TIMED_STAGES.map((stage): Column<InstructionRow> => [stage, (row) => stagesOf(row)?.[stage]]),
+  ['resourceWait', (row) => row.resourceWait],
+  ['slotWait', (row) => row.slotWait],
+  ['rolledBack', (row) => row.rolledBackAt !== null],
+  ['reason', (row) => row.reasonClass],
+  ['error', (row) => row.error],
+  ['retries', retriesOf],
+  ['priority', (row) => row.priority],
+  ['origin', (row) => row.origin],
+  ['resources', (row) => row.resources.join(' ')],
+  ['tags', (row) => row.tags.join(' ')],
+  ['method', (row) => row.requests.at(-1)?.method],
+  ['url', (row) => row.requests.at(-1)?.url],
+  ['httpStatus', (row) => row.requests.at(-1)?.status],
+  ...NETWORK_PHASES.map((phase): Column<InstructionRow> => [
+    phase,
+    (row) => totalPhaseTime(row.requests, phase),
+  ]),
+]
+
+const fields = (...names: (keyof CPUEvent)[]): Column<CPUEvent>[] =>
+  names.map((name) => [name, (event) => event[name]])
+
+const EVENT_COLUMNS: Column<CPUEvent>[] = [
+  ...fields('eventId', 'eventType'),
+  ['time', (event) => isoTime(event.timestamp)],
+  ...fields('timestamp', 'instructionId', 'instructionType', 'correlationId'),
+  ...fields('pipelineStage', 'instructionStatus', 'latency', 'duration', 'payload', 'metadata'),
+]
+
+/** Spreadsheets skip leading blanks, and those for East Asian languages take the full-width signs too. */
+const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/
+/** Where the list separator is a semicolon or a tab, those would begin a new cell. */
+const NEEDS_QUOTES = /[",;\t\r\n]/
+
+function cellOf(value: unknown): string {
+  if (value === null || value === undefined) return ''
+  if (typeof value === 'number' && Number.isFinite(value)) return String(toMicrosecond(value))
+  const text = typeof value === 'object' ? losslessJson(value) : String(value)
+  const inert = FORMULA.test(text) ? `'${text}` : text
+  return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
+}
+
+function lineOf<Item>(columns: Column<Item>[], item: Item): string {
+  return `${columns.map(([, cell]) => cellOf(cell(item))).join(',')}\r\n`
+}
+
+export async function writeCsv(selected: Selected, output: Output): Promise<void> {
+  const { data, isOfEvents } = selected
+  const names = (isOfEvents ? EVENT_COLUMNS : INSTRUCTION_COLUMNS).map(([name]) => name)
+  output.write(`\uFEFF${names.join(',')}\r\n`)
+  if (isOfEvents)
+    await output.each(selected.results(), (at) => output.write(lineOf(EVENT_COLUMNS, data.event(at))))
+  else await output.each(selected.rows(), (row) => output.write(lineOf(INSTRUCTION_COLUMNS, row)))
+}

@@ -1,0 +1,49 @@
+import type { RecordingStats } from '../../analysis/recording-stats'
+import { countBy } from '../../analysis/statistics'
+import type { InstructionRow } from '../../recording/row'
+import type { RecordingFile } from '../recording-file'
+import { FORMAT, losslessJson, VERSION } from '../tagged-values'
+import type { Output } from './output'
+import type { Selected } from './selected'
+
+export async function writeJson(selected: Selected, output: Output): Promise<void> {
+  const { data, isWhole } = selected
+  const { marks, evicted, dropped, maxEvents, wallClock } = data.state
+  const positions = selected.positions()
+  const header: Omit<RecordingFile, 'events' | 'stats'> = {
+    format: FORMAT,
+    version: VERSION,
+    exportTime: wallClock(),
+  }
+  output.write(`${JSON.stringify(header).slice(0, -1)},"events":[`)
+
+  const rows = new Set<InstructionRow>()
+  const eventCounts = new Map<string, number>()
+  let [start, end] = [Infinity, -Infinity]
+  await output.each(positions, (position) => {
+    const event = data.event(position)
+    const row = data.rowAt(position)
+    if (row) rows.add(row)
+    eventCounts.set(event.eventType, (eventCounts.get(event.eventType) ?? 0) + 1)
+    start = Math.min(start, event.timestamp)
+    end = Math.max(end, event.timestamp)
+    output.element(losslessJson(event))
+  })
+
+  const stats: RecordingStats = {
+    totalEvents: positions.length,
+    eventCounts: Object.fromEntries(eventCounts),
+    instructionCounts: Object.fromEntries(countBy(rows, (row) => row.type)),
+    totalInstructions: rows.size,
+    totalCorrelations: new Set([...rows].map((row) => row.correlationId).filter(Boolean)).size,
+    storageUsage: positions.length,
+    maxStorage: maxEvents,
+    evicted: isWhole ? evicted : 0,
+    dropped: isWhole ? dropped : 0,
+  }
+  const footer: Pick<RecordingFile, 'marks' | 'stats'> = {
+    marks: marks.filter(({ time }) => isWhole || (time >= start && time <= end)),
+    stats,
+  }
+  output.write(`\n],${JSON.stringify(footer).slice(1)}\n`)
+}

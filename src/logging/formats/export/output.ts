@@ -1,0 +1,59 @@
+import type { Job } from '../../job'
+
+const PART_LENGTH = 1 << 20
+const ITEMS_PER_PAUSE = 128
+
+/** Collects a file as Blob parts, since a string cannot hold a large one. */
+export class Output {
+  private pending: string[] = []
+  private pendingLength = 0
+  private readonly parts: Blob[] = []
+  private readonly gzip:
+    { writer: WritableStreamDefaultWriter<BufferSource>; result: Promise<Blob> } | undefined
+  private separator = ''
+
+  constructor(
+    private readonly job: Job,
+    isGzipped: boolean,
+  ) {
+    if (!isGzipped) return
+    const { readable, writable } = new CompressionStream('gzip')
+    this.gzip = { writer: writable.getWriter(), result: new Response(readable).blob() }
+  }
+
+  write(text: string): void {
+    this.pending.push(text)
+    this.pendingLength += text.length
+  }
+
+  /** The next element of the file's one long JSON list, on a line of its own. */
+  element(json: string): void {
+    this.write(`${this.separator}\n${json}`)
+    this.separator = ','
+  }
+
+  /** The file's main loop, with progress and cancel. */
+  async each<Item>(items: readonly Item[], visit: (item: Item) => void): Promise<void> {
+    for (let index = 0; index < items.length; index++) {
+      visit(items[index])
+      if (this.pendingLength >= PART_LENGTH) await this.flush()
+      if (index % ITEMS_PER_PAUSE === 0) await this.job.pause(index / items.length)
+    }
+  }
+
+  async finish(type: string): Promise<Blob> {
+    await this.flush()
+    await this.job.pause(1)
+    if (!this.gzip) return new Blob(this.parts, { type })
+    await this.gzip.writer.close()
+    return new Blob([await this.gzip.result], { type: 'application/gzip' })
+  }
+
+  private async flush(): Promise<void> {
+    const bytes = new TextEncoder().encode(this.pending.join(''))
+    this.pending = []
+    this.pendingLength = 0
+    if (this.gzip) await this.gzip.writer.write(bytes)
+    else this.parts.push(new Blob([bytes]))
+  }
+}

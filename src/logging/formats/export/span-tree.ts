@@ -1,0 +1,130 @@
+import type { EpochMilliseconds } from '../../../cpu/clock'
+import { TIMED_STAGES } from '../../../cpu/events'
+import { classOfText } from '../../recording/reason-class'
+import type { RecordingData } from '../../recording/recording-data'
+import { type InstructionRow, retriesOf, stageBoundaries } from '../../recording/row'
+import { type Span, spansOf } from '../../recording/spans'
+import { type Exchange, exchangesOf } from './exchanges'
+import { toMicrosecond } from './units'
+
+/** Those that are null or undefined were not recorded, and are left out. */
+export type Attributes = Record<string, string | number | boolean | readonly string[] | null | undefined>
+
+export interface SpanNode {
+  kind: 'instruction' | 'stage' | 'request' | 'phase'
+  name: string
+  start: EpochMilliseconds
+  end: EpochMilliseconds
+  error: string | null
+  attributes: Attributes
+  children: SpanNode[]
+}
+
+const DEFAULT_PORTS = new Map([
+  ['http:', 80],
+  ['https:', 443],
+])
+
+/** An instruction, its stages, the attempts of its requests under EX, and their phases. */
+export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
+  const end = Math.max(row.start, data.endOf(row))
+  const at = stageBoundaries(row, end)
+  const stages = (at ? TIMED_STAGES : []).map((name, index): SpanNode => {
+    const [start, end] = at?.slice(index) ?? []
+    return {
+      kind: 'stage',
+      name,
+      start,
+      end,
+      error: null,
+      attributes: { 'frontcpu.stage': name },
+      children: [],
+    }
+  })
+  const phases = row.requests.length > 0 ? spansOf(data, row) : undefined
+  const requests = exchangesOf(data, row).map((exchange) =>
+    requestNode(exchange, (exchange.attempt && phases?.get(exchange.attempt)) ?? []),
+  )
+  const execute = stages.find(({ name }) => name === 'EX')
+  if (execute) execute.children = requests
+  const reached = stages.filter(
+    (stage) => row.end !== null || stage.end > stage.start || stage.children.length > 0,
+  )
+  return {
+    kind: 'instruction',
+    name: row.type || row.id,
+    start: row.start,
+    end,
+    error: row.status === 'failed' ? (row.error ?? '') : null,
+    attributes: instructionAttributes(row),
+    children: execute ? reached : requests,
+  }
+}
+
+function instructionAttributes(row: InstructionRow): Attributes {
+  const listed = (items: readonly string[]): readonly string[] | null => (items.length > 0 ? items : null)
+  return {
+    'frontcpu.instruction.id': row.id,
+    'frontcpu.instruction.type': row.type,
+    'frontcpu.instruction.status': row.status,
+    'frontcpu.instruction.unfinished': row.end === null || null,
+    'frontcpu.instruction.partial': row.partial || null,
+    'frontcpu.correlation.id': row.correlationId || null,
+    'frontcpu.origin': row.origin,
+    'frontcpu.resources': listed(row.resources),
+    'frontcpu.tags': listed(row.tags),
+    'frontcpu.priority': row.priority,
+    'frontcpu.retries': retriesOf(row),
+    'frontcpu.wait.resource_ms': row.resourceWait && toMicrosecond(row.resourceWait),
+    'frontcpu.wait.slot_ms': row.slotWait && toMicrosecond(row.slotWait),
+    'frontcpu.blocked_by': listed(row.conflicts.flatMap(({ blockers }) => blockers)),
+    'frontcpu.rolled_back':
+      row.appliedAt === null && row.rolledBackAt === null ? null : row.rolledBackAt !== null,
+    'frontcpu.reason': row.reasonClass,
+    'error.type': row.status === 'failed' ? (row.reasonClass ?? '_OTHER') : null,
+  }
+}
+
+/** Named and described by OpenTelemetry's conventions for an HTTP client. */
+function requestNode(exchange: Exchange, spans: Span[]): SpanNode {
+  const { request, attempt, start, end, url, status, error, isDecisive } = exchange
+  const method = request.method?.toUpperCase()
+  const isHttpError = status !== null && status >= 400
+  const failure = attempt?.terminal === 'CANCELED' ? null : error
+  const protocol = /^(?:h|http\/)([\d.]+)/i.exec(attempt?.protocol ?? '')?.[1]
+  const phaseNode = ({ phase, ...span }: Span): SpanNode => ({
+    kind: 'phase',
+    name: phase,
+    start: span.start,
+    end: Math.max(span.start, span.end ?? end),
+    error: span.error,
+    attributes: {
+      'frontcpu.phase': phase,
+      'frontcpu.phase.unfinished': span.end === null || span.cutShort || null,
+    },
+    children: [],
+  })
+  return {
+    kind: 'request',
+    name: method || 'HTTP',
+    start,
+    end,
+    error: failure ?? (isHttpError ? `HTTP ${status}` : null),
+    attributes: {
+      'http.request.method': method,
+      'url.full': url?.href ?? request.url,
+      'server.address': url?.hostname || null,
+      'server.port': url && (Number(url.port) || DEFAULT_PORTS.get(url.protocol)),
+      'http.response.status_code': status,
+      'http.response.body.size': isDecisive ? request.size : null,
+      'http.request.resend_count': attempt && attempt.number > 1 ? attempt.number - 1 : null,
+      'network.protocol.version': protocol?.replace(/^([23])\.0$/, '$1'),
+      'error.type': isHttpError ? String(status) : failure && (classOfText(failure) ?? '_OTHER'),
+      'frontcpu.attempt.terminal': attempt?.terminal,
+      'frontcpu.attempt.failed_phase': attempt?.failedPhase,
+      'frontcpu.connection.reused': attempt?.reusedConnection,
+      'frontcpu.source': attempt?.source,
+    },
+    children: spans.map(phaseNode),
+  }
+}

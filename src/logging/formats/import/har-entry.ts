@@ -1,0 +1,142 @@
+import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { NetworkPhase } from '../../../cpu/network/trace-event'
+import { isRecord, MAX_TIME, numberOf, quoted, recordOf, textOf, timeOf } from '../reading/spellings'
+import type { Warnings } from '../reading/warnings'
+
+/** What is kept of a HAR entry. Bodies are not. */
+export interface HarEntry {
+  start: EpochMilliseconds
+  time: Milliseconds
+  method: string
+  url: string
+  headers: Record<string, string>
+  responseHeaders: Record<string, string>
+  correlationId: string | undefined
+  /** 0 or less where no response came. */
+  status: number
+  statusText: string | undefined
+  error: string | undefined
+  size: number | undefined
+  protocol: string | undefined
+  reusedConnection: boolean | undefined
+  /** Those that happened, in order, each exclusive of the others. */
+  phases: [NetworkPhase, Milliseconds][]
+}
+
+const TIMINGS = ['blocked', 'dns', 'connect', 'ssl', 'send', 'wait', 'receive'] as const
+type Timings = Partial<Record<(typeof TIMINGS)[number], Milliseconds>>
+
+/** Producers round each timing and the total separately. */
+const ROUNDING: Milliseconds = 2
+const MAX_TEXT = 32_768
+const MAX_DATA_URL = 100
+const MAX_HEADERS = 200
+
+/** The entry that a record holds, or why it holds none. */
+export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | string {
+  if (!isRecord(record)) return `it is ${quoted(record)}, not an entry`
+  const [request, response] = [recordOf(record.request), recordOf(record.response)]
+  const url = textOf(request.url)
+  if (url === undefined) return 'it has no request URL'
+  if (record.startedDateTime === undefined) return 'it has no startedDateTime'
+  const start = timeOf(record.startedDateTime, warnings)
+  if (start === undefined)
+    return `its startedDateTime, ${quoted(record.startedDateTime)}, is not an ISO 8601 time`
+  const given = recordOf(record.timings)
+  const unreadable = [record.time, response.status, ...TIMINGS.map((name) => given[name])].find(
+    (value) => textOf(value) !== undefined && numberOf(value) === undefined,
+  )
+  if (unreadable !== undefined) return `${quoted(unreadable)} in its times or status is not a plain number`
+
+  const timings: Timings = Object.fromEntries(TIMINGS.map((name) => [name, notNegative(given[name])]))
+  const total = notNegative(record.time)
+  const phases = phasesOf(timings, total, url)
+  const time = total ?? sum(phases.map(([, length]) => length))
+  if (start + time > MAX_TIME) return `its time, ${time} ms, is too long to be one`
+  if (total === undefined && phases.length === 0) {
+    warnings.note('Some entries have neither a time nor timings, and count as lasting 0 ms.')
+  }
+
+  const headers = headersOf(request.headers)
+  const connected = phases.some(([phase]) => phase === 'CONNECT' || phase === 'TLS')
+  const wasOnNetwork = (timings.wait ?? 0) > 0 && !record._fromCache && record._fetchType !== 'Memory Cache'
+  return {
+    start,
+    time,
+    method: cut(textOf(request.method)?.trim().toUpperCase() ?? 'GET', MAX_DATA_URL),
+    url: cut(url, url.startsWith('data:') ? MAX_DATA_URL : MAX_TEXT),
+    headers,
+    responseHeaders: headersOf(response.headers),
+    correlationId: Object.entries(headers)
+      .find(([name]) => /^x-correlation-id$/i.test(name))?.[1]
+      .trim(),
+    status: numberOf(response.status) ?? 0,
+    statusText: shortText(response.statusText),
+    error: shortText(response._error ?? response._failureText ?? record._error ?? response._errorMessage),
+    size: [response._transferSize, response.bodySize, recordOf(response.content).size]
+      .map(notNegative)
+      .find((size) => size !== undefined),
+    protocol: shortText(response.httpVersion)?.replace(/^unknown$/i, '') || undefined,
+    reusedConnection: connected ? false : wasOnNetwork || undefined,
+    phases,
+  }
+}
+
+function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): HarEntry['phases'] {
+  const { blocked, send, wait, receive } = timings
+  let { dns, connect, ssl } = timings
+  if (!dns && !connect && !ssl) dns = connect = ssl = undefined
+  if (ssl === 0 && /^(?:http|ws):/i.test(url)) ssl = undefined
+  if (ssl && connect !== undefined) {
+    const asSpecified = sum([blocked, dns, connect, send, wait, receive])
+    const misses = (sumOfPhases: Milliseconds): Milliseconds => Math.abs(sumOfPhases - (total ?? NaN))
+    const sumShowsIt =
+      misses(asSpecified + ssl) <= ROUNDING && misses(asSpecified + ssl) < misses(asSpecified)
+    const cannotBeInside = ssl > connect && !(misses(asSpecified) <= ROUNDING)
+    if (!sumShowsIt && !cannotBeInside) {
+      ssl = Math.min(ssl, connect)
+      connect -= ssl
+    }
+  }
+  const lengths = {
+    QUEUE: blocked,
+    DNS: dns,
+    CONNECT: connect,
+    TLS: ssl,
+    SEND: send,
+    TTFB: wait,
+    READ: receive,
+  }
+  return Object.entries(lengths).filter(([, length]) => length !== undefined) as HarEntry['phases']
+}
+
+/** Some producers write headers as an object. */
+function headersOf(given: unknown): Record<string, string> {
+  const pairs = Array.isArray(given)
+    ? given.map(recordOf).map(({ name, value }) => [name, value])
+    : Object.entries(recordOf(given))
+  const headers = new Map<string, string>()
+  for (const [name, value] of pairs.slice(0, MAX_HEADERS)) {
+    if (typeof name !== 'string' || (typeof value !== 'string' && typeof value !== 'number')) continue
+    const [key, earlier] = [cut(name, MAX_DATA_URL), headers.get(name)]
+    headers.set(key, cut(earlier === undefined ? String(value) : `${earlier}, ${value}`, MAX_TEXT))
+  }
+  return Object.fromEntries(headers)
+}
+
+function notNegative(value: unknown): number | undefined {
+  const number = numberOf(value)
+  return number !== undefined && number >= 0 ? number : undefined
+}
+
+function sum(lengths: (Milliseconds | undefined)[]): Milliseconds {
+  return lengths.reduce<number>((total, length) => total + (length ?? 0), 0)
+}
+
+function shortText(value: unknown): string | undefined {
+  return textOf(isRecord(value) ? value.message : value)?.slice(0, 1_000)
+}
+
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text
+}

@@ -1,0 +1,52 @@
+import * as v from 'valibot'
+import type { RecordingState } from '../../recording/recording-data'
+import { ImportError } from '../reading/limits'
+import { numberOf, quoted, recordOf } from '../reading/spellings'
+import { FORMAT, VERSION } from '../tagged-values'
+
+const Time = v.pipe(v.number(), v.finite())
+const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
+const Mark = v.variant('kind', [
+  v.object({ kind: v.literal('reload'), time: Time }),
+  v.object({ kind: v.literal('gap'), time: Time, events: Count, cause: v.picklist(['dropped', 'damaged']) }),
+])
+const KEYS = new Set(['format', 'version', 'marks', 'stats', 'exportTime'])
+
+/** The members that stand beside `events`, in our files and in those of `front-cpu`. */
+export class RecordingHeader {
+  private readonly members = new Map<string, unknown>()
+
+  get isOurs(): boolean {
+    return this.members.get('format') === FORMAT
+  }
+
+  /** It is an export, even if it holds no events. */
+  get isExport(): boolean {
+    return this.isOurs || this.members.has('exportTime')
+  }
+
+  /** Throws as soon as the file is known to be of a version that this release cannot read. */
+  add(key: string, value: unknown): void {
+    if (KEYS.has(key)) this.members.set(key, value)
+    if (!this.isOurs || !this.members.has('version')) return
+    const given = this.members.get('version')
+    const version = numberOf(given) ?? 0
+    if (version === VERSION) return
+    throw new ImportError(
+      version > VERSION
+        ? `The recording is of format version ${version}, which is newer than the version ${VERSION} that this release reads. Update frontcpu-devtools to open it.`
+        : `The recording has the unknown format version ${quoted(given)}. This release reads version ${VERSION}.`,
+    )
+  }
+
+  get state(): Partial<RecordingState> {
+    if (!this.isOurs) return {}
+    const marks = this.members.get('marks')
+    const { evicted, dropped } = recordOf(this.members.get('stats'))
+    return {
+      marks: Array.isArray(marks) ? marks.filter((mark) => v.is(Mark, mark)) : [],
+      evicted: v.is(Count, evicted) ? evicted : 0,
+      dropped: v.is(Count, dropped) ? dropped : 0,
+    }
+  }
+}

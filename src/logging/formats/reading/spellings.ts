@@ -1,0 +1,90 @@
+import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { Warnings } from './warnings'
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+export function recordOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {}
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined
+}
+
+const MAX_SPELLING = 80
+const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i
+const GROUPED = /^[+-]?\d{1,3}(?:(?:,\d{3}){2,}|(?:[\s'_]\d{3})+|,\d{3}(?=\.))(?:\.\d+)?$/
+/** Not `1,234`, which may be either a thousand or one. */
+const DECIMAL_COMMA = /^[+-]?(?:\d+,(?!\d{3}$)\d+|(?:0|\d{4,}),\d{3})$/
+
+/** A number, or a string that can mean only one number. */
+export function numberOf(value: unknown): number | undefined {
+  let number = value
+  if (typeof value === 'string' && value.length <= MAX_SPELLING) {
+    const text = value.trim().replace('−', '-')
+    if (DECIMAL.test(text)) number = Number(text)
+    else if (GROUPED.test(text)) number = Number(text.replace(/[,\s'_]/g, ''))
+    else if (DECIMAL_COMMA.test(text)) number = Number(text.replace(',', '.'))
+  }
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined
+}
+
+/** The range of a `Date`. */
+export const MAX_TIME: EpochMilliseconds = 8.64e15
+
+const YEAR_FIRST =
+  /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)[T\s](\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?\s?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?$/i
+const MONTH_IN_WORDS = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d:\d\d/i
+const HAS_ZONE = /\b(?:GMT|UTC?|[ECMP][SD]T)\b|\dZ|\s[+-]\d\d:?\d\d/i
+const NO_ZONE = 'Some times name no time zone, and were read as UTC. Durations are not affected.'
+
+/** A time as a number, a numeric string or a date. A date like 01/02/2026 is not guessed at. */
+export function timeOf(value: unknown, warnings: Warnings): EpochMilliseconds | undefined {
+  const number = numberOf(value)
+  let time: number
+  if (number !== undefined) time = inMilliseconds(number, warnings)
+  else if (typeof value === 'string' && value.length <= MAX_SPELLING) time = parseDate(value.trim(), warnings)
+  else return undefined
+  return Math.abs(time) <= MAX_TIME ? time : undefined
+}
+
+/** A time of this century has a size that tells its unit. */
+function inMilliseconds(time: number, warnings: Warnings): EpochMilliseconds {
+  const isIn = (perSecond: number): boolean => time > 1.2e9 * perSecond && time < 4e9 * perSecond
+  const [unit, converted] = isIn(1)
+    ? ['seconds', Math.round(time * 1e6) / 1e3]
+    : isIn(1e6)
+      ? ['microseconds', time / 1e3]
+      : isIn(1e9)
+        ? ['nanoseconds', Math.round(time / 1e3) / 1e3]
+        : [undefined, time]
+  if (unit) warnings.note(`Some times look like ${unit} since 1970, not milliseconds, and were read so.`)
+  return converted
+}
+
+/** `Date.parse` drops what is finer than a millisecond, and reads a time with no zone by the machine's. */
+function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
+  const parts = YEAR_FIRST.exec(text)
+  if (!parts) {
+    const dotNet = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/.exec(text)
+    if (dotNet) return Number(dotNet[1])
+    if (!MONTH_IN_WORDS.test(text)) return NaN
+    if (HAS_ZONE.test(text)) return Date.parse(text)
+    warnings.note(NO_ZONE)
+    return Date.parse(`${text} UTC`)
+  }
+  const [, year, month, day, hour, minute, second = '00', fraction = '', utc, sign, hours, minutes] = parts
+  if (!utc && !sign) warnings.note(NO_ZONE)
+  const zone = sign ? `${sign}${hours}:${minutes ?? '00'}` : 'Z'
+  const whole = Date.parse(`${year}-${month}-${day}T${hour.padStart(2, '0')}:${minute}:${second}${zone}`)
+  return whole + Number(`${fraction.slice(0, 3).padEnd(3, '0')}.${fraction.slice(3)}`)
+}
+
+/** A value, short enough to quote in a message. */
+export function quoted(value: unknown): string {
+  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object'
+  const text = typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value)
+  return text.slice(0, 70)
+}
