@@ -1,9 +1,15 @@
 import { activityOf, extentOf } from './analysis/activity'
+import { conflictSummary } from './analysis/conflict-summary'
+import { conflictList } from './analysis/conflict-waits'
 import { inFlightOf } from './analysis/in-flight'
+import { networkSummary, openRequests } from './analysis/network-summary'
 import { overviewOf } from './analysis/overview'
 import { performanceReport } from './analysis/performance-report'
 import { reportFindings } from './analysis/findings/report'
 import { statsOf } from './analysis/recording-stats'
+import { requestList } from './analysis/request-list'
+import { resourceLanes } from './analysis/resource-lanes'
+import { rollbackList, rollbackSummary } from './analysis/rollback-summary'
 import { vitalsOf } from './analysis/vitals'
 import type { Job } from './job'
 import { vocabularyOf } from './query/vocabulary'
@@ -15,11 +21,19 @@ type Question = (data: RecordingData, args: never, job: Job) => unknown
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
 export const questions = {
   activity: activityOf,
+  conflictList,
+  conflictSummary,
   extent: extentOf,
   inFlight: inFlightOf,
+  networkSummary,
+  openRequests,
   overview: overviewOf,
   performance: performanceReport,
   findings: reportFindings,
+  requestList,
+  resourceLanes,
+  rollbackList,
+  rollbackSummary,
   stats: statsOf,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,

@@ -10,7 +10,7 @@ import {
 import { use } from 'echarts/core'
 import { CanvasRenderer } from 'echarts/renderers'
 import type { CallbackDataParams } from 'echarts/types/dist/shared'
-import { computed, ref, shallowRef, useTemplateRef } from 'vue'
+import { computed, ref, useTemplateRef } from 'vue'
 import VChart from 'vue-echarts'
 import { useI18n } from 'vue-i18n'
 import { usePalette } from '../../ui/theme'
@@ -54,7 +54,7 @@ interface Zoom {
   endValue: number
 }
 // Kept as axis values: percentages would drift as the axis grows.
-const zoomed = shallowRef<Pick<Zoom, 'startValue' | 'endValue'>>()
+const zoomed = defineModel<Pick<Zoom, 'startValue' | 'endValue'>>('zoomed')
 function rememberZoom(): void {
   const [{ start, end, startValue, endValue }] = chart.value?.getOption().dataZoom as Zoom[]
   zoomed.value = start <= 0 && end >= 100 ? undefined : { startValue, endValue }

@@ -86,6 +86,10 @@ function showFresh(): void {
             :direction="ariaSort(sort, column.key)"
             @click="sort = nextSort(sort, column)"
           />
+          <template v-else-if="column.head">
+            <span class="visually-hidden">{{ column.label }}</span>
+            <component :is="column.head" />
+          </template>
           <template v-else>{{ column.label }}</template>
         </div>
       </div>

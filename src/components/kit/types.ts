@@ -1,9 +1,12 @@
+import type { Component } from 'vue'
 import type { IconName } from './icons'
 
 export interface Column<Row> {
   /** Names the cell's slot, and the sort. */
   key: string
   label: string
+  /** Drawn in VirtualTable's header; the label is then for screen readers. */
+  head?: Component
   /** What the cell says when it has no slot. */
   text?: (row: Row) => string
   /** DataTable sorts by this. Unknown values go last. */

@@ -3,6 +3,8 @@ import { computed, ref, type ComputedRef, type Ref } from 'vue'
 
 /** Browsers cap an element's height (Firefox near 17 million pixels), so a longer list scrolls faster. */
 const TALLEST_PX = 8_000_000
+/** Rows kept ready above and below those on screen. */
+export const OVERSCAN = 8
 
 interface VirtualRows {
   height: ComputedRef<number>
@@ -25,7 +27,7 @@ export function useVirtualRows(
       count: count(),
       getScrollElement: () => scroller.value,
       estimateSize: () => rowHeight,
-      overscan: 8,
+      overscan: OVERSCAN,
       observeElementOffset: (instance, report) =>
         observeElementOffset(instance, (top, scrolling) => {
           const room = (scroller.value?.clientHeight ?? 0) - headerHeight

@@ -1,0 +1,121 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { ReasonClass } from '../../cpu/events'
+import type { RecordingData } from '../recording/recording-data'
+import type { InstructionRow } from '../recording/row'
+import type { Scope } from '../recording/scope'
+import { type OptimisticChange, optimisticChangeOf, wrongValueTime } from './optimistic-change'
+import { rankedPage, type Paging } from './ranked-page'
+import { isOptimistic } from './rollback-rate'
+import { countBy, type Distribution, distributionOf, groupBy, highest } from './statistics'
+import { bucketsOver, sortIntoBuckets, type TimeBuckets } from './time-buckets'
+
+const MAX_TYPES = 50
+const BUCKETS = 40
+const FIELDS_IN_A_LIST = 2
+const FIELDS_IN_AN_EXAMPLE = 6
+const MAX_ERROR_LENGTH = 300
+
+export interface RollbackCounts {
+  applied: number
+  rollbacks: number
+  /** The commonest first. */
+  reasons: { reason: ReasonClass; count: number }[]
+}
+
+export interface RollbackRow {
+  instructionId: string
+  instructionType: string
+  rolledBackAt: EpochMilliseconds
+  reason: ReasonClass
+  error: string | null
+  change: OptimisticChange | null
+}
+
+export interface RollbackSummary extends RollbackCounts {
+  /** Whether the recording has any optimistic update, in the scope or out of it. */
+  recorded: boolean
+  /** How long the wrong values were on screen. */
+  wrongFor: Distribution | null
+  /** Most rollbacks first. */
+  types: (RollbackCounts & { type: string })[]
+  /** By when the instruction started. */
+  overTime: TimeBuckets & { buckets: RollbackCounts[] }
+  /** Of the first type's rollbacks for its commonest reason, the one that was on screen the longest. */
+  example: RollbackRow | null
+}
+
+const isRolledBack = (row: InstructionRow): boolean => row.rolledBackAt !== null
+const reasonOf = (row: InstructionRow): ReasonClass => row.reasonClass ?? 'other'
+
+function countsOf(optimistic: readonly InstructionRow[]): RollbackCounts {
+  const rolledBack = optimistic.filter(isRolledBack)
+  const reasons = [...countBy(rolledBack, reasonOf)].map(([reason, count]) => ({ reason, count }))
+  return {
+    applied: optimistic.length,
+    rollbacks: rolledBack.length,
+    reasons: reasons.sort((a, b) => b.count - a.count),
+  }
+}
+
+function describe(data: RecordingData, row: InstructionRow, fields: number): RollbackRow {
+  return {
+    instructionId: row.id,
+    instructionType: row.type,
+    rolledBackAt: row.rolledBackAt ?? NaN,
+    reason: reasonOf(row),
+    error: (row.error ?? row.rollbackReason)?.slice(0, MAX_ERROR_LENGTH) ?? null,
+    change: optimisticChangeOf(data, row, fields),
+  }
+}
+
+export function rollbackSummary(data: RecordingData, scope: Scope): RollbackSummary {
+  const optimistic = data.rowsIn(scope).filter(isOptimistic)
+  const rolledBack = optimistic.filter(isRolledBack)
+  const types = [...groupBy(optimistic, (row) => row.type)]
+    .map(([type, rows]) => ({ type, ...countsOf(rows) }))
+    .sort((a, b) => b.rollbacks - a.rollbacks || a.applied - b.applied)
+    .slice(0, MAX_TYPES)
+  const buckets = bucketsOver(scope.range ?? data.table.bounds ?? { start: 0, end: 0 }, BUCKETS)
+  const example = highest(rolledBack, 1, (row) =>
+    row.type === types[0].type && reasonOf(row) === types[0].reasons[0].reason
+      ? (wrongValueTime(row) ?? 0)
+      : null,
+  ).at(0)
+  return {
+    ...countsOf(optimistic),
+    recorded: optimistic.length > 0 || data.rows.some(isOptimistic),
+    wrongFor: distributionOf(rolledBack.map(wrongValueTime).filter((time) => time !== null)),
+    types,
+    overTime: {
+      ...buckets,
+      buckets: sortIntoBuckets(buckets, optimistic, (row) => row.start).map(countsOf),
+    },
+    example: example ? describe(data, example, FIELDS_IN_AN_EXAMPLE) : null,
+  }
+}
+
+export interface RollbackListOptions {
+  type?: string
+  reason?: string
+  order?: 'newest' | 'longest'
+  /** Leave out what was rolled back after the range's end, so that a held list stands still. */
+  asOfRangeEnd?: boolean
+}
+
+export function rollbackList(
+  data: RecordingData,
+  args: Scope & Paging & RollbackListOptions,
+): { total: number; rows: RollbackRow[] } {
+  const { type, reason, order, range } = args
+  const until = args.asOfRangeEnd && range ? range.end : Infinity
+  const rows = data
+    .rowsIn(args)
+    .filter((row) => row.rolledBackAt !== null && row.rolledBackAt <= until && !row.partial)
+    .filter((row) => (type ?? row.type) === row.type && (reason ?? reasonOf(row)) === reasonOf(row))
+  return rankedPage(
+    rows,
+    args,
+    (row) => (order === 'longest' ? wrongValueTime(row) : row.rolledBackAt) ?? -1,
+    (row) => describe(data, row, FIELDS_IN_A_LIST),
+  )
+}
