@@ -15,10 +15,22 @@ export interface FrontcpuPiniaPlugin {
 
 /** For `pinia.use`: records each action as an instruction, while a recorder runs. */
 export function frontcpuPinia({ ignore }: FrontcpuPiniaOptions = {}): FrontcpuPiniaPlugin {
-  const patches = new Patches()
+  const watched = new Set<Patches>()
+  let removed = false
+
   function plugin(context: PiniaPluginContext): void {
     // A hot update builds a second store, only to copy from it.
-    if (!patches.removed && !context.store.$id.startsWith('__hot:')) watchStore(context, patches, ignore)
+    if (removed || context.store.$id.startsWith('__hot:')) return
+    const patches = new Patches()
+    watched.add(patches)
+    patches.onRemove(() => watched.delete(patches))
+    watchStore(context, patches, ignore)
   }
-  return Object.assign(plugin, { remove: patches.remove })
+
+  function remove(): void {
+    removed = true
+    for (const patches of watched) patches.remove()
+  }
+
+  return Object.assign(plugin, { remove })
 }

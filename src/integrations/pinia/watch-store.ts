@@ -79,6 +79,10 @@ export function watchStore(
   }, true)
 
   patches.onRemove(unsubscribe)
+  patches.around(rawStore, '$dispose', ({ proceed }) => {
+    patches.remove()
+    return proceed()
+  })
   wrapActions(options.actions)
   // A hot update replaces the actions, wrappers and all.
   if (typeof rawStore._hotUpdate !== 'function') return

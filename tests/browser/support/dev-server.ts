@@ -5,11 +5,12 @@ import { createServer, type InlineConfig } from 'vite'
 
 /** Runs a Vite dev server on a free loopback port, with a dependency cache of its own. */
 export async function startDevServer(config: InlineConfig) {
-  const cacheDir = mkdtempSync(join(tmpdir(), 'frontcpu-vite-'))
+  const scratch = mkdtempSync(join(tmpdir(), 'frontcpu-vite-'))
   const server = await createServer({
     logLevel: 'error',
     ...config,
-    cacheDir,
+    // As in an app, so that the bundled packages count as packages in a call stack.
+    cacheDir: join(scratch, 'node_modules/.vite'),
     server: { ...config.server, host: '127.0.0.1', port: 0, watch: null },
   })
   await server.listen()
@@ -17,7 +18,7 @@ export async function startDevServer(config: InlineConfig) {
     url: server.resolvedUrls.local[0],
     async close() {
       await server.close()
-      rmSync(cacheDir, { recursive: true, force: true })
+      rmSync(scratch, { recursive: true, force: true })
     },
   }
 }

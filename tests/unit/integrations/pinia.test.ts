@@ -191,3 +191,13 @@ test('ignored actions are not recorded, and after removal none is', () => {
   expect(toRaw(store).change).not.toBe(wrapper)
   expect(events).toEqual([])
 })
+
+test('a disposed store is let go of, and its successor is watched', () => {
+  const store = useTasks()
+  const wrapper = toRaw(store).change
+  store.$dispose()
+  useTasks().change(() => {})
+
+  expect(toRaw(store).change).not.toBe(wrapper)
+  expect(rows()).toMatchObject([{ type: 'tasks.change', status: 'committed' }])
+})
