@@ -29,12 +29,18 @@ export interface Generated {
   end: EpochMilliseconds
 }
 
+/** Refuses what could not run, so that a caller can check before it makes room for the events. */
+export function checkGenerateOptions(options: Omit<GenerateOptions, 'sink'>): DemoSettings {
+  const events = options?.events
+  if (!Number.isFinite(events) || events <= 0)
+    throw new RangeError(`\`events\` must be a number above 0, not ${events}.`)
+  return resolveSettings(options)
+}
+
 /** Runs the real pipeline on the virtual clock. One seed gives the same run every time. */
 export async function generate(options: GenerateOptions): Promise<Generated> {
   const { events, sink, payloadBytes, signal, onProgress, endAt = Date.now() } = options
-  if (!Number.isFinite(events) || events <= 0)
-    throw new RangeError(`\`events\` must be a number above 0, not ${events}.`)
-  const settings = resolveSettings(options)
+  const settings = checkGenerateOptions(options)
 
   const pilot = new Simulation(settings, { origin: Math.floor(endAt), signal, payloadBytes })
   await pilot.run({ events: Math.min(events, PILOT_EVENTS) })

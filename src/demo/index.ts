@@ -1,6 +1,6 @@
 export type { BoardState, Card } from './board'
 export { type Click, Demo, type DemoState, type Outcome, OUTCOMES } from './demo'
-export { generate, type Generated, type GenerateOptions } from './generate'
-export { type DemoSettings, MAX_RATE } from './run'
+export { checkGenerateOptions, generate, type Generated, type GenerateOptions } from './generate'
+export { type DemoSettings, MAX_RATE, resolveSettings } from './run'
 export { SCENARIO_NAMES, type ScenarioName } from './scenario-names'
 export { type Column, COLUMNS, type Day, DAYS, nextPoints, POINTS, type Task } from './tasks'

@@ -6,6 +6,7 @@ import { networkSummary, openRequests } from './analysis/network-summary'
 import { overviewOf } from './analysis/overview'
 import { performanceReport } from './analysis/performance-report'
 import { reportFindings } from './analysis/findings/report'
+import { eventResults, instructionResults } from './analysis/query-results'
 import { statsOf } from './analysis/recording-stats'
 import { requestList } from './analysis/request-list'
 import { resourceLanes } from './analysis/resource-lanes'
@@ -27,6 +28,10 @@ export const questions = {
   inFlight: inFlightOf,
   networkSummary,
   openRequests,
+  eventResults,
+  extent: extentOf,
+  inFlight: inFlightOf,
+  instructionResults,
   overview: overviewOf,
   performance: performanceReport,
   findings: reportFindings,

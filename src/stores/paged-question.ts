@@ -1,10 +1,10 @@
 import { computed, markRaw, ref, shallowRef, watch } from 'vue'
 import type { Answer, QuestionArguments, QuestionName } from '../logging/questions'
 import type { Scope } from '../logging/recording/scope'
-import type { Asked, PagedRows } from '../ui/asked'
+import type { PagedRows } from '../ui/asked'
 import { useExtentStore } from './extent'
 import { useLoggerStore } from './logger'
-import { useQuestion } from './question'
+import { type Question, useQuestion } from './question'
 
 const STEP = 50
 
@@ -17,7 +17,7 @@ type Page = Scope & { offset: number; limit: number }
 
 export interface PagedQuestion<Name extends QuestionName> extends PagedRows<RowOf<Name>> {
   /** The page on screen, for its loading and error states and whatever else the answer holds. */
-  readonly page: Asked<Answer<Name>>
+  readonly page: Question<Name>
 }
 
 /**

@@ -11,6 +11,5 @@ export function longestStage(stages: StageTimes | null): { stage: TimedStage; sh
   return { stage, share: stages[stage] / totalOf(stages) }
 }
 
-/** The instructions behind a stage's average. */
-export const stageQuery = (stage: TimedStage): string =>
-  stage === 'SCH' ? 'status:committed,failed wait>0' : 'status:committed,failed'
+/** The finished instructions that spent most of their time in a stage. */
+export const stageQuery = (stage: TimedStage): string => `status:committed,failed stage:${stage}`

@@ -1,15 +1,32 @@
 <script setup lang="ts">
-import { computed, useTemplateRef, watch, watchEffect } from 'vue'
+import { computed, defineAsyncComponent, ref, useTemplateRef, watch, watchEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterView, useRoute } from 'vue-router'
+import RecordingStrip from '../components/shell/RecordingStrip.vue'
+import { useActivityStore } from '../stores/activity'
+import { useDemoStore } from '../stores/demo'
+import { useOpenRecordingStore } from '../stores/open-recording'
 import { useUrlStore } from '../stores/url'
+import AppHeader from './shell/AppHeader.vue'
+import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
+import ShellNotices from './shell/ShellNotices.vue'
 import SidePane from './shell/SidePane.vue'
+import { useShortcuts } from './shell/use-shortcuts'
+
+const DemoPane = defineAsyncComponent(() => import('./demo/DemoPane.vue'))
+const ShortcutsDialog = defineAsyncComponent(() => import('./shell/ShortcutsDialog.vue'))
 
 const { t } = useI18n()
 const route = useRoute()
 const url = useUrlStore()
+const recording = useOpenRecordingStore()
+const strip = useActivityStore()
+const demo = useDemoStore()
 const main = useTemplateRef('main')
+
+const helpOpen = ref(false)
+useShortcuts(() => (helpOpen.value = true))
 
 const title = computed(() => (route.name ? t(`common.nav.${String(route.name)}`) : ''))
 watchEffect(() => (document.title = `${title.value} · FrontCPU DevTools`))
@@ -22,15 +39,37 @@ watch(
 <template>
   <div class="dashboard">
     <header class="top">
+      <button type="button" class="popup skip" @click="main?.focus()">{{ t('shell.skip') }}</button>
+      <AppHeader @help="helpOpen = true" />
+      <div class="strip">
+        <RecordingStrip
+          v-if="strip.activity.data"
+          :activity="strip.activity.data"
+          :range="url.range"
+          @select="url.setRange"
+          @nudge="url.setRange($event, 'replace')"
+        />
+        <div v-else class="no-strip muted small">
+          {{ strip.activity.loading ? '' : t('shell.strip.empty') }}
+        </div>
+      </div>
       <PanelNav />
     </header>
+    <ShellNotices />
     <div class="panes">
+      <DemoPane v-if="demo.boardShown" />
       <main ref="main" tabindex="0">
         <h1 class="visually-hidden">{{ title }}</h1>
-        <RouterView />
+        <RouterView v-if="!recording.opening" />
       </main>
-      <SidePane v-if="url.instruction" :id="url.instruction" @close="url.openInstruction(undefined)" />
+      <SidePane
+        v-if="url.instruction && !recording.opening"
+        :id="url.instruction"
+        @close="url.openInstruction(undefined)"
+      />
     </div>
+    <FileIntake />
+    <ShortcutsDialog v-if="helpOpen" v-model:open="helpOpen" />
   </div>
 </template>
 
@@ -44,6 +83,27 @@ watch(
   border-bottom: 1px solid var(--border);
   background: var(--surface);
 }
+.skip {
+  position: fixed;
+  top: var(--space-1);
+  left: var(--space-1);
+  padding: var(--space-2) var(--space-3);
+}
+.skip:not(:focus) {
+  translate: 0 -200%;
+}
+.strip {
+  height: 30px;
+  padding: 0 var(--space-2) 0 var(--space-4);
+}
+.no-strip {
+  display: grid;
+  place-content: center;
+  height: 100%;
+  margin-right: var(--space-2);
+  border-radius: 4px;
+  background: var(--bg);
+}
 .panes {
   position: relative;
   display: flex;
@@ -55,6 +115,7 @@ main {
   flex: 1;
   min-width: 0;
   overflow: auto;
+  outline: none;
   container: page / size;
   isolation: isolate;
 }

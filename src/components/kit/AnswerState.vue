@@ -26,13 +26,7 @@ const { t } = useI18n()
 </template>
 
 <style scoped>
-/* Most answers come within a frame or two, and should not flash a progress bar. */
 .waiting {
   animation: appear 300ms step-end;
-}
-@keyframes appear {
-  from {
-    visibility: hidden;
-  }
 }
 </style>

@@ -40,7 +40,11 @@ function describe(value: unknown, room: number): string {
 
 function cellOf(value: unknown): Cell {
   if (value === UNKNOWN) return undefined
-  if (value === ABSENT) return null
+  return value === ABSENT ? null : previewOf(value)
+}
+
+/** Any value as one short line. */
+export function previewOf(value: unknown): string {
   const text = describe(value, MAX_TEXT)
   return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text
 }

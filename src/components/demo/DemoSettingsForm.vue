@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { NETWORK_PROFILES, type NetworkProfileName } from '../../cpu/network/simulated-network'
+import { type DemoSettings, MAX_RATE, SCENARIO_NAMES } from '../../demo'
+import AppSelect from '../kit/AppSelect.vue'
+
+const props = defineProps<{ settings: DemoSettings }>()
+const emit = defineEmits<{ change: [settings: Partial<DemoSettings>] }>()
+const { t } = useI18n()
+
+const scenarios = computed(() =>
+  SCENARIO_NAMES.map((value) => ({ value, label: t(`demo.scenario.${value}`) })),
+)
+const profiles = computed(() =>
+  (Object.keys(NETWORK_PROFILES) as NetworkProfileName[]).map((value) => ({
+    value,
+    label: t(`demo.profile.${value}`),
+  })),
+)
+
+function setNumber(name: 'rate' | 'seed', { target }: Event): void {
+  if (target instanceof HTMLInputElement && target.reportValidity()) {
+    emit('change', { ...props.settings, [name]: target.valueAsNumber })
+  }
+}
+</script>
+
+<template>
+  <div class="form">
+    <AppSelect
+      class="whole"
+      :label="t('demo.scenarioLabel')"
+      :options="scenarios"
+      :model-value="settings.scenario"
+      @update:model-value="emit('change', { ...settings, scenario: $event, profile: undefined })"
+    />
+    <p class="whole muted small">{{ t(`demo.story.${settings.scenario}`) }}</p>
+    <AppSelect
+      labelled
+      :label="t('demo.network')"
+      :options="profiles"
+      :model-value="settings.profile"
+      @update:model-value="emit('change', { ...settings, profile: $event })"
+    />
+    <label class="field">
+      <span>{{ t('demo.rate') }}</span>
+      <input
+        class="input small"
+        type="number"
+        required
+        min="1"
+        :max="MAX_RATE"
+        :value="settings.rate"
+        @change="setNumber('rate', $event)"
+      />
+    </label>
+    <label class="field">
+      <span>{{ t('demo.seed') }}</span>
+      <input
+        class="input small"
+        type="number"
+        required
+        :value="settings.seed"
+        @change="setNumber('seed', $event)"
+      />
+    </label>
+  </div>
+</template>
+
+<style scoped>
+.form {
+  display: grid;
+  grid-template-columns: 5fr 4fr 4fr;
+  gap: var(--space-2) var(--space-1);
+}
+.whole {
+  grid-column: 1 / -1;
+}
+</style>

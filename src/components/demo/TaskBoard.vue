@@ -1,0 +1,153 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { type BoardState, type Card, COLUMNS, DAYS, type Demo, nextPoints } from '../../demo'
+import AppBadge from '../kit/AppBadge.vue'
+
+const MOST_CARDS = 24
+
+const props = defineProps<{ board: BoardState }>()
+/** `action` dispatches one instruction and returns its id. */
+const emit = defineEmits<{ act: [action: (demo: Demo) => string] }>()
+const { t } = useI18n()
+
+const text = ref('')
+const cards = computed(() => {
+  const { tasks, search } = props.board
+  const found = text.value && search ? tasks.filter(({ id }) => search.ids.includes(id)) : tasks
+  return found.length > MOST_CARDS
+    ? [...found.slice(0, MOST_CARDS / 2), ...found.slice(-MOST_CARDS / 2)]
+    : found
+})
+
+const after = <Item,>(items: readonly Item[], item: Item): Item =>
+  items[(items.indexOf(item) + 1) % items.length]
+
+function advance({ id, column }: Card): void {
+  const next = after(COLUMNS, column)
+  emit('act', (demo) => (next === 'done' ? demo.completeTask(id) : demo.moveTask(id, next)))
+}
+
+const title = ref('')
+function add(): void {
+  const typed = title.value.trim()
+  if (typed) emit('act', (demo) => demo.createTask(typed))
+  title.value = ''
+}
+</script>
+
+<template>
+  <div class="board">
+    <div class="inputs">
+      <input
+        v-model="title"
+        class="input"
+        :placeholder="t('demo.board.add')"
+        :aria-label="t('demo.board.add')"
+        @keydown.enter="add"
+      />
+      <input
+        v-model="text"
+        class="input"
+        type="search"
+        :placeholder="t('demo.board.search')"
+        :aria-label="t('demo.board.search')"
+        @keydown.enter="emit('act', (demo) => demo.search(text))"
+      />
+    </div>
+    <ul :aria-label="t('demo.board.tasks')">
+      <li
+        v-for="card in cards"
+        :key="card.id"
+        :class="{ pending: card.pending }"
+        :title="card.pending ? t('demo.board.pending') : undefined"
+      >
+        <span class="truncate name" :title="`task:${card.id} ${card.title}`">{{ card.title }}</span>
+        <AppBadge v-if="card.stale" tone="danger" :title="t('demo.board.staleHint')">{{
+          t('demo.board.stale')
+        }}</AppBadge>
+        <button
+          type="button"
+          class="chip column"
+          :class="card.column"
+          :title="t('demo.board.move')"
+          @click="advance(card)"
+        >
+          {{ t(`demo.column.${card.column}`) }}
+        </button>
+        <button
+          type="button"
+          class="chip day"
+          :title="t('demo.board.schedule')"
+          @click="emit('act', (demo) => demo.scheduleTask(card.id, after(DAYS, card.day)))"
+        >
+          {{ t(`demo.day.${card.day}`) }}
+        </button>
+        <button
+          type="button"
+          class="chip num"
+          :title="t('demo.board.points')"
+          @click="emit('act', (demo) => demo.updateTask(card.id, { points: nextPoints(card.points) }))"
+        >
+          {{ card.points }}
+        </button>
+      </li>
+    </ul>
+  </div>
+</template>
+
+<style scoped>
+.board {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: var(--space-2);
+  font-size: var(--text-sm);
+}
+.inputs {
+  display: grid;
+  grid-template-columns: 3fr 2fr;
+  gap: var(--space-1);
+}
+li {
+  display: flex;
+  align-items: center;
+  gap: 2px;
+  height: 28px;
+  margin-left: calc(-1 * var(--space-2));
+  padding-left: 6px;
+  border-left: 2px solid transparent;
+}
+.pending {
+  border-left-color: var(--stage-EX);
+}
+.name {
+  flex: 1;
+}
+.chip {
+  flex: none;
+  min-width: 24px;
+  height: 24px;
+  border-radius: 4px;
+  color: var(--text-muted);
+  font-size: var(--text-xs);
+}
+.column {
+  width: 46px;
+  background: var(--surface-sunken);
+  font-weight: 500;
+}
+.doing {
+  background: var(--accent-soft);
+  color: var(--accent);
+}
+.done {
+  background: var(--success-soft);
+  color: var(--success);
+}
+.day {
+  width: 32px;
+}
+.chip:hover {
+  box-shadow: inset 0 0 0 1px var(--border-strong);
+}
+</style>

@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { UnfinishedInstruction } from '../../logging/analysis/in-flight'
+import { formatDuration, nameOf } from '../../ui/format'
+import { phaseColor, stageColor } from '../../ui/theme'
+import DataTable from '../kit/DataTable.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import type { Column } from '../kit/types'
+
+defineProps<{ rows: UnfinishedInstruction[]; selected?: string }>()
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<UnfinishedInstruction>[]>(() => [
+  { key: 'type', label: t('common.instruction') },
+  { key: 'where', label: t('overview.inFlight.where') },
+  {
+    key: 'age',
+    label: t('overview.inFlight.age'),
+    numeric: true,
+    width: 84,
+    text: (row) => formatDuration(row.age),
+  },
+])
+
+function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstruction): string {
+  if (interrupted) return nameOf('status', 'interrupted')
+  if (phase) return `${phase.name} · ${formatDuration(phase.length)}`
+  if (waitingFor === 'slot') return t('overview.inFlight.forSlot')
+  return waitingFor && resources.length > 0 ? t('overview.inFlight.for', { what: resources.join(', ') }) : ''
+}
+</script>
+
+<template>
+  <DataTable
+    :label="t('overview.inFlight.title')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="(row) => row.id"
+    :selected="selected"
+    @open="emit('open', $event.id)"
+  >
+    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.type" /></template>
+    <template #where="{ row }">
+      <span
+        class="swatch"
+        :style="{ background: row.phase ? phaseColor(row.phase.name) : stageColor(row.stage ?? '') }"
+      />
+      {{
+        row.phase
+          ? nameOf('phase', row.phase.name)
+          : row.stage
+            ? nameOf('stage', row.stage)
+            : t('common.unknown')
+      }}
+      <span class="muted small num">{{ detailOf(row) }}</span>
+    </template>
+  </DataTable>
+</template>
+
+<style scoped>
+.swatch {
+  margin-right: 3px;
+}
+</style>

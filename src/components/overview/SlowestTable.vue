@@ -1,0 +1,45 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { SlowInstruction } from '../../logging/analysis/overview'
+import { formatDuration } from '../../ui/format'
+import DataTable from '../kit/DataTable.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import StageBar from '../kit/StageBar.vue'
+import StatusBadge from '../kit/StatusBadge.vue'
+import type { Column } from '../kit/types'
+
+defineProps<{ rows: SlowInstruction[]; selected?: string }>()
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<SlowInstruction>[]>(() => [
+  { key: 'type', label: t('common.instruction') },
+  { key: 'status', label: t('common.statusLabel'), width: 116 },
+  { key: 'stages', label: t('common.stages'), optional: true },
+  {
+    key: 'duration',
+    label: t('common.duration'),
+    numeric: true,
+    width: 84,
+    text: (row) => formatDuration(row.duration),
+  },
+])
+</script>
+
+<template>
+  <DataTable
+    :label="t('overview.slowest')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="(row) => row.id"
+    :selected="selected"
+    @open="emit('open', $event.id)"
+  >
+    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.type" /></template>
+    <template #status="{ row }"><StatusBadge :status="row.status" :rolled-back="row.rolledBack" /></template>
+    <template #stages="{ row }"
+      ><StageBar :stages="row.stages" :scale="rows[0].duration ?? undefined"
+    /></template>
+  </DataTable>
+</template>

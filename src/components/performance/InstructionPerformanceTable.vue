@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { TypePerformance } from '../../logging/analysis/performance-report'
+import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { term } from '../../ui/locations'
+import DataTable from '../kit/DataTable.vue'
+import QueryLink from '../kit/QueryLink.vue'
+import type { Column, Sort } from '../kit/types'
+
+const PERCENTILES = ['p50', 'p95', 'p99'] as const
+
+defineProps<{ rows: TypePerformance[]; selected?: string }>()
+const { t } = useI18n()
+const sort = ref<Sort>({ key: 'p95', descending: true })
+
+const figure = (
+  key: Exclude<keyof TypePerformance, 'type' | 'stages'>,
+  label: string,
+): Column<TypePerformance> => ({
+  key,
+  label,
+  numeric: true,
+  sortBy: (row) => row[key],
+})
+const columns = computed<Column<TypePerformance>[]>(() => [
+  { key: 'type', label: t('common.type'), sortBy: (row) => row.type },
+  figure('count', t('common.count')),
+  figure('successRate', t('performance.success')),
+  figure('avgLatency', t('common.average')),
+  ...PERCENTILES.map((key) => figure(key, key)),
+])
+
+const measured = (row: TypePerformance): string => `${term('type', row.type)} status:committed,failed`
+const atLeast = (row: TypePerformance, ms: number): string =>
+  `${measured(row)} duration>=${Math.floor(ms * 100) / 100}ms`
+</script>
+
+<template>
+  <DataTable
+    v-model:sort="sort"
+    class="types"
+    :label="t('performance.byType')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="(row) => row.type"
+    :selected="selected"
+  >
+    <template #type="{ row }">
+      <QueryLink :query="term('type', row.type)" :title="row.type">{{
+        row.type || t('common.unknown')
+      }}</QueryLink>
+    </template>
+    <template #count="{ row }">
+      <QueryLink :query="measured(row)" plain>{{ formatCount(row.count) }}</QueryLink>
+    </template>
+    <template #successRate="{ row }">
+      <QueryLink
+        :class="{ danger: row.successRate < 0.95 }"
+        :query="row.successRate < 1 ? `${term('type', row.type)} status:failed` : measured(row)"
+        plain
+        >{{ formatPercent(row.successRate) }}</QueryLink
+      >
+    </template>
+    <template #avgLatency="{ row }">
+      <QueryLink :query="measured(row)" plain>{{ formatDuration(row.avgLatency) }}</QueryLink>
+    </template>
+    <template v-for="key in PERCENTILES" :key="key" #[key]="{ row }">
+      <QueryLink :query="atLeast(row, row[key])" plain>{{ formatDuration(row[key]) }}</QueryLink>
+    </template>
+  </DataTable>
+</template>
+
+<style scoped>
+.types {
+  max-height: 390px;
+}
+.types a.danger {
+  color: var(--danger);
+}
+</style>

@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import type { Mistake, Vocabulary } from '../../logging/client/query-language'
+import QueryForm from './QueryForm.vue'
+import QueryInput from './QueryInput.vue'
+
+/** The text and the form, both editing the one query. */
+defineProps<{ mistakes: Mistake[]; vocabulary: Vocabulary }>()
+const text = defineModel<string>({ required: true })
+const emit = defineEmits<{ submit: [] }>()
+</script>
+
+<template>
+  <div class="stack builder">
+    <QueryInput v-model="text" :mistakes="mistakes" :vocabulary="vocabulary" @submit="emit('submit')" />
+    <QueryForm v-model="text" :vocabulary="vocabulary" />
+  </div>
+</template>
+
+<style scoped>
+.builder {
+  gap: var(--space-2);
+}
+</style>

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { InstructionListRow } from '../../logging/analysis/query-results'
+import type { PagedRows } from '../../ui/asked'
+import { formatDuration, formatTime } from '../../ui/format'
+import InstructionLink from '../kit/InstructionLink.vue'
+import StageBar from '../kit/StageBar.vue'
+import StatusBadge from '../kit/StatusBadge.vue'
+import type { Column, Sort } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+
+defineProps<{ source: PagedRows<InstructionListRow>; scale?: number; selected?: string }>()
+const sort = defineModel<Sort>('sort')
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+
+const figure = { numeric: true, sortable: true, width: 88 }
+const columns = computed<Column<InstructionListRow>[]>(() => [
+  { key: 'start', label: t('common.started'), sortable: true, width: 104, optional: true },
+  { key: 'type', label: t('common.type'), sortable: true },
+  { key: 'status', label: t('common.statusLabel'), sortable: true, width: 116 },
+  { key: 'duration', label: t('common.duration'), ...figure },
+  { key: 'wait', label: t('common.wait'), ...figure, optional: true },
+  { key: 'stages', label: t('common.stages'), optional: true },
+  { key: 'detail', label: t('query.detail'), optional: true },
+])
+</script>
+
+<template>
+  <VirtualTable
+    v-model:sort="sort"
+    :label="t('common.instructions')"
+    :columns="columns"
+    :source="source"
+    :is-selected="(row) => row.instructionId === selected"
+    @open="emit('open', $event.instructionId)"
+  >
+    <template #start="{ row }"
+      ><span class="muted small num">{{ formatTime(row.start, 'ms') }}</span></template
+    >
+    <template #type="{ row }"
+      ><InstructionLink :id="row.instructionId" :type="row.instructionType"
+    /></template>
+    <template #status="{ row }">
+      <StatusBadge :status="row.interrupted ? 'interrupted' : row.status" :rolled-back="row.rolledBack" />
+    </template>
+    <template #duration="{ row }">
+      <span :class="{ 'muted small': row.duration === null }">{{ formatDuration(row.duration) }}</span>
+    </template>
+    <template #wait="{ row }"
+      ><span class="muted small">{{ formatDuration(row.wait) }}</span></template
+    >
+    <template #stages="{ row }"><StageBar :stages="row.stages" :scale="scale" /></template>
+    <template #detail="{ row }"
+      ><span class="muted small" :title="row.detail">{{ row.detail }}</span></template
+    >
+  </VirtualTable>
+</template>

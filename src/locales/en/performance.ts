@@ -1,0 +1,15 @@
+export default {
+  worst: '{type} has the slowest tail, with a p95 of {p95}.',
+  worstStage: '{share} of its time goes to {stage}.',
+  byType: 'Latency by type',
+  byTypeHint: 'Committed and failed instructions',
+  someTypes: 'The {shown} commonest of {total} types',
+  success: 'Success',
+  allTypes: 'All types',
+  stages: 'Time by stage',
+  stagesHint: 'Average per instruction',
+  histogram: 'Latency',
+  trend: 'Latency over time',
+  density: 'Execution density',
+  densityHint: 'Instructions started per {step}',
+}

@@ -1,0 +1,15 @@
+export default {
+  worst: '{type} 的长尾最慢，p95 为 {p95}。',
+  worstStage: '其中 {share} 的时间花在{stage}阶段。',
+  byType: '各类型延迟',
+  byTypeHint: '已提交和失败的指令',
+  someTypes: '{total} 种类型中最常见的 {shown} 种',
+  success: '成功率',
+  allTypes: '全部类型',
+  stages: '各阶段耗时',
+  stagesHint: '每条指令的平均值',
+  histogram: '延迟分布',
+  trend: '延迟趋势',
+  density: '执行密度',
+  densityHint: '每 {step} 开始的指令数',
+}

@@ -1,0 +1,139 @@
+import { useMediaQuery } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef, watch } from 'vue'
+import { ambientSink, type EventSink } from '../cpu/event-sink'
+import type { Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
+import { i18n } from '../locales'
+import type { RecordingInfo } from '../logging/client/types'
+import { formatCount } from '../ui/format'
+import { readPageSettings } from '../ui/page-settings'
+import { useLoggerStore } from './logger'
+import { useTasksStore } from './tasks'
+
+/** The page's recorder, for as long as `isOpen` says so. */
+function gatedSink(isOpen: () => boolean): EventSink {
+  return {
+    get enabled() {
+      return isOpen() && (ambientSink()?.enabled ?? false)
+    },
+    record: (event, at) => void (isOpen() && ambientSink()?.record(event, at)),
+    beforeFlush: (drain) => ambientSink()?.beforeFlush?.(drain) ?? (() => {}),
+  }
+}
+
+/** Runs the demo, and sees to it that its events go only into a recording that is labelled simulated. */
+export const useDemoStore = defineStore('demo', () => {
+  const logger = useLoggerStore()
+  const tasks = useTasksStore()
+  const { recordings } = logger.client
+  const page = readPageSettings()
+
+  const board = shallowRef<Demo>()
+  const state = shallowRef<DemoState>()
+  /** Aborted when this tab moves on to another recording of its own, which ends all that wrote to the last. */
+  let tenancy = new AbortController()
+  const firstTenancy = tenancy
+
+  const roomy = useMediaQuery('(min-width: 1180px)')
+  const wanted = ref<boolean>()
+  const isDemoOpen = computed(() => Boolean(logger.recording?.own && logger.recording.simulated))
+  const boardShown = computed(
+    () => wanted.value ?? (roomy.value && isDemoOpen.value && board.value !== undefined),
+  )
+  watch(isDemoOpen, (open) => !open && wanted.value && (wanted.value = undefined))
+
+  function leave(): void {
+    board.value?.reset()
+    board.value = state.value = undefined
+    tenancy.abort(new Error('This tab has started another recording.'))
+    tenancy = new AbortController()
+  }
+
+  // Whoever gives this tab a new recording, the demo must let go before the first event could land in it.
+  const { create, remove } = recordings
+  const ownRecording = async (): Promise<RecordingInfo | undefined> =>
+    (await recordings.list()).find(({ own }) => own)
+  recordings.create = (...args) => {
+    leave()
+    return create.apply(recordings, args)
+  }
+  recordings.remove = async (id) => {
+    if (id === (await ownRecording())?.id) leave()
+    return remove.call(recordings, id)
+  }
+
+  const newRecording = (name: string): Promise<unknown> => recordings.create(name, { simulated: true })
+
+  /** Makes this tab's recording one that the demo may write to. Unasked, it never leaves a user's events for that. */
+  async function claimRecording(byItself: boolean): Promise<boolean> {
+    const own = await ownRecording()
+    const name = i18n.global.t('demo.recording')
+    if (byItself && tenancy !== firstTenancy) return false
+    if (!own || (!own.simulated && own.events > 0)) {
+      if (!byItself) await newRecording(name)
+      return !byItself
+    }
+    // Until it is given a name, a recording goes by its page's title.
+    const isNamed = !own.name.includes('FrontCPU DevTools')
+    if (!own.simulated) await recordings.update(own.id, { simulated: true, name: isNamed ? own.name : name })
+    if (!byItself) await recordings.open(own.id)
+    return true
+  }
+
+  async function begin(settings: Partial<DemoSettings> | undefined, byItself: boolean): Promise<void> {
+    const { Demo, resolveSettings } = await import('../demo')
+    resolveSettings(settings)
+    if (!(await claimRecording(byItself)) || (byItself && tenancy !== firstTenancy)) return
+    if (!board.value) {
+      const { signal } = tenancy
+      board.value = new Demo({ sink: gatedSink(() => !signal.aborted) })
+      board.value.subscribe((latest) => !signal.aborted && (state.value = latest))
+    }
+    board.value.start(settings)
+  }
+
+  // Starting takes a while, and a stop that is called meanwhile must still come after it.
+  let queue: Promise<unknown> = logger.client.ready
+  function inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = queue.then(work)
+    queue = result.catch(() => {})
+    return result
+  }
+
+  async function fill(options: Omit<GenerateOptions, 'sink'>): Promise<void> {
+    const demo = await import('../demo')
+    demo.checkGenerateOptions(options)
+    const count = formatCount(options.events)
+    await newRecording(i18n.global.t('demo.generated', { count }))
+    const owned = tenancy.signal
+    await tasks.track('generate', count, ({ signal, onProgress }) =>
+      demo.generate({
+        ...options,
+        sink: gatedSink(() => !owned.aborted),
+        signal: AbortSignal.any([signal, owned]),
+        onProgress({ events, total }) {
+          onProgress(events / total)
+          return logger.client.backPressure()
+        },
+      }),
+    )
+    await logger.client.flush()
+  }
+
+  return {
+    /** Not beside a watched app, whose dashboard is no place for it. */
+    offered: !page.watch,
+    board,
+    state,
+    boardShown,
+    roomy,
+    toggleBoard: () => void (wanted.value = !boardShown.value),
+    startByItself: () => inTurn(() => begin(undefined, true)),
+    start: (settings?: Partial<DemoSettings>) => inTurn(() => begin(settings, false)),
+    stop(): Promise<void> {
+      board.value?.stop()
+      return inTurn(() => board.value?.stop())
+    },
+    generate: (options: Omit<GenerateOptions, 'sink'>) => inTurn(() => fill(options)),
+  }
+})

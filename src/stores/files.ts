@@ -1,0 +1,93 @@
+import { createEventHook } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from '../logging/client/types'
+import { download } from '../ui/download'
+import { formatCount } from '../ui/format'
+import { useLoggerStore } from './logger'
+import { alreadyReported, type Report, useTasksStore } from './tasks'
+
+const EXTENSIONS: Record<ExportFormat, string> = {
+  json: 'json',
+  csv: 'csv',
+  har: 'har',
+  'chrome-trace': 'trace.json',
+  otlp: 'otlp.json',
+}
+export const EXPORT_FORMATS = Object.keys(EXTENSIONS) as ExportFormat[]
+
+const isHar = (file: File): boolean => /\.har(\.gz)?$/i.test(file.name)
+
+/** Importing and exporting, as the user sees them. Nothing here rejects: the outcome is reported. */
+export const useFilesStore = defineStore('files', () => {
+  const logger = useLoggerStore()
+  const tasks = useTasksStore()
+  const { recordings } = logger.client
+
+  function report(file: File, { warnings, events }: ImportResult, offer?: Report): void {
+    tasks.reports.delete('import')
+    tasks.reports.delete('join')
+    if (offer) tasks.reports.set('join', offer)
+    if (warnings.length === 0) return
+    const text: Report['text'] = ['shell.import.warnings', { name: file.name, events: formatCount(events) }]
+    tasks.reports.set('import', { tone: 'warning', text, details: warnings })
+  }
+
+  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>): Report {
+    const join = async (): Promise<void> => {
+      tasks.reports.delete('join')
+      const joined = await tasks.track('import', file.name, async (options) => {
+        await recordings.open(base.id, options)
+        return recordings.import(file, { ...options, join: true })
+      })
+      report(file, joined)
+      await recordings.remove(aloneId)
+    }
+    return {
+      tone: 'info',
+      text: ['shell.import.joinOffer', { name: base.name }],
+      action: { label: ['shell.import.join'], run: () => void join().catch(alreadyReported) },
+    }
+  }
+
+  /** A HAR goes last, so that it can be joined to a `front-cpu` export dropped with it. */
+  async function importFiles(files: readonly File[]): Promise<void> {
+    let base: Pick<RecordingInfo, 'id' | 'name' | 'format'> | undefined = logger.recording
+    for (const file of [...files].sort((a, b) => Number(isHar(a)) - Number(isHar(b)))) {
+      const result = await tasks
+        .track('import', file.name, (options) => recordings.import(file, options))
+        .catch(alreadyReported)
+      if (!result) return
+      const partner = result.format === 'har' && base?.format === 'front-cpu' ? base : undefined
+      report(file, result, partner && joinOffer(file, result.id, partner))
+      base = { ...result, name: file.name }
+    }
+  }
+
+  async function importUrl(address: string): Promise<void> {
+    const name = decodeURIComponent(new URL(address, location.href).pathname.replace(/.*\//, ''))
+    const file = await tasks
+      .track('import', name, async ({ signal }) => {
+        const response = await fetch(address, { signal })
+        if (!response.ok) throw new Error(`HTTP ${response.status}`)
+        return new File([await response.blob()], name)
+      })
+      .catch(alreadyReported)
+    if (file) await importFiles([file])
+  }
+
+  async function exportAs(format: ExportFormat, selection: ExportSelection = {}): Promise<void> {
+    const stem = (logger.recording?.name ?? '').replace(/(\.(json|jsonl|har|gz))+$/i, '') || 'recording'
+    const part = selection.query || selection.range ? '-result' : ''
+    const name = `${stem}${part}.${EXTENSIONS[format]}${selection.gzip ? '.gz' : ''}`
+    tasks.reports.delete('export')
+    const blob = await tasks
+      .track('export', name, (options) => logger.client.exportFile(format, selection, options))
+      .catch(alreadyReported)
+    if (blob) download(blob, name)
+  }
+
+  const pickRequest = createEventHook()
+  const pick = (): void => void pickRequest.trigger()
+
+  return { pick, onPickRequest: pickRequest.on, importFiles, importUrl, exportAs }
+})

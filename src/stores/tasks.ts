@@ -1,0 +1,58 @@
+import { defineStore } from 'pinia'
+import { shallowReactive } from 'vue'
+import type { JobOptions } from '../logging/client/types'
+import { messageOf } from '../ui/format'
+
+/** A message's key and its values, so that it is shown in whichever language is current. */
+export type Phrase = [key: string, values?: Record<string, string>]
+
+export interface Task {
+  label: Phrase
+  progress: number | undefined
+  cancel: () => void
+}
+
+export interface Report {
+  tone: 'info' | 'warning' | 'danger'
+  text: Phrase
+  details?: string[]
+  action?: { label: Phrase; run: () => void }
+}
+
+/** Long work that the user started, with its progress, and what there is to tell them afterwards. */
+export const useTasksStore = defineStore('tasks', () => {
+  const running = shallowReactive(new Set<Task>())
+  /** One of each kind: a later report takes the place of the earlier. */
+  const reports = shallowReactive(new Map<string, Report>())
+
+  /** Shows `shell.task.<kind>` while `work` runs. A failure is reported and thrown on; cancelling is only thrown. */
+  async function track<Result>(
+    kind: 'open' | 'import' | 'export' | 'generate',
+    name: string,
+    work: (options: Required<JobOptions>) => Promise<Result>,
+  ): Promise<Result> {
+    const controller = new AbortController()
+    const task = shallowReactive<Task>({
+      label: [`shell.task.${kind}`, { name }],
+      progress: undefined,
+      cancel: () => controller.abort(),
+    })
+    running.add(task)
+    try {
+      return await work({ signal: controller.signal, onProgress: (fraction) => (task.progress = fraction) })
+    } catch (error) {
+      const text: Phrase = [`shell.failed.${kind}`, { name, cause: messageOf(error) }]
+      if (!controller.signal.aborted) reports.set(kind, { tone: 'danger', text })
+      throw error
+    } finally {
+      running.delete(task)
+    }
+  }
+
+  return { running, reports, track }
+})
+
+/** For the end of a chain whose failure `track` has already shown. */
+export function alreadyReported(): undefined {
+  return undefined
+}

@@ -1,0 +1,5 @@
+/** The key or the paste is meant for a field, a menu or a dialog, and is no shortcut. */
+export function isTyping({ target }: Event): boolean {
+  const fields = 'input, textarea, select, [contenteditable], [role="menu"], [role="dialog"]'
+  return target instanceof Element && target.closest(fields) !== null
+}

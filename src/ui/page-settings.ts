@@ -1,0 +1,17 @@
+/** How whoever serves the dashboard wants it to start. */
+export interface PageSettings {
+  /** It is there to watch an app, and follows that app's latest tab. */
+  watch: boolean
+  demo: boolean
+  /** The URL of a file to import. */
+  file: string | undefined
+}
+
+const meta = (name: string): string | undefined =>
+  document.querySelector<HTMLMetaElement>(`meta[name="frontcpu-${name}"]`)?.content || undefined
+
+export function readPageSettings(): PageSettings {
+  const watch = meta('mode') === 'watch'
+  const file = meta('file')
+  return { watch, file, demo: !watch && !file && new URLSearchParams(location.search).get('demo') !== 'off' }
+}

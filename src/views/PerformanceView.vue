@@ -1,0 +1,114 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AnswerState from '../components/kit/AnswerState.vue'
+import AppSelect from '../components/kit/AppSelect.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import ExecutionDensityHeatmap from '../components/performance/ExecutionDensityHeatmap.vue'
+import InstructionPerformanceTable from '../components/performance/InstructionPerformanceTable.vue'
+import LatencyHistogram from '../components/performance/LatencyHistogram.vue'
+import LatencyTrend from '../components/performance/LatencyTrend.vue'
+import PipelineStageChart from '../components/performance/PipelineStageChart.vue'
+import type { PerformanceReport } from '../logging/analysis/performance-report'
+import type { TimeRange } from '../logging/recording/scope'
+import { useLoggerStore } from '../stores/logger'
+import { usePerformanceStore } from '../stores/performance'
+import { useUrlStore } from '../stores/url'
+import { formatCount, formatDuration, formatPercent, nameOf } from '../ui/format'
+import { term } from '../ui/locations'
+import { longestStage } from '../ui/stages'
+
+const { t } = useI18n()
+const store = usePerformanceStore()
+const logger = useLoggerStore()
+const url = useUrlStore()
+
+const typeOptions = computed(() => {
+  const types = new Set([store.type, ...(store.report.data?.types.map(({ type }) => type) ?? [])])
+  types.delete('')
+  return [
+    { value: '', label: t('performance.allTypes') },
+    ...[...types].sort().map((type) => ({ value: type, label: type })),
+  ]
+})
+
+function answer({ types }: PerformanceReport): string {
+  const { type, p95, stages } = types.reduce((worst, next) => (next.p95 > worst.p95 ? next : worst))
+  const longest = longestStage(stages)
+  const worst = t('performance.worst', { type, p95: formatDuration(p95) })
+  if (!longest) return worst
+  const share = formatPercent(longest.share)
+  return `${worst} ${t('performance.worstStage', { share, stage: nameOf('stage', longest.stage) })}`
+}
+
+function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): string | undefined {
+  if (count === 0) return undefined
+  return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)}`
+}
+
+function tableHint({ types, typeCount }: PerformanceReport): string {
+  if (types.length === typeCount) return t('performance.byTypeHint')
+  return t('performance.someTypes', { shown: formatCount(types.length), total: formatCount(typeCount) })
+}
+
+function showOfType(text: string, range?: TimeRange): void {
+  void url.showQuery(store.type ? `${term('type', store.type)} ${text}` : text, range)
+}
+</script>
+
+<template>
+  <div class="page">
+    <AnswerState v-slot="{ data }" :of="store.report">
+      <template v-if="data">
+        <p class="lead">{{ answer(data) }}</p>
+        <PanelCard :title="t('performance.byType')" :hint="tableHint(data)" flush>
+          <InstructionPerformanceTable :rows="data.types" :selected="store.type || undefined" />
+        </PanelCard>
+        <PanelCard class="span-6" :title="t('performance.stages')" :hint="t('performance.stagesHint')">
+          <PipelineStageChart
+            v-if="data.types.some(({ stages }) => stages)"
+            :types="data.types"
+            @query="url.showQuery"
+          />
+          <EmptyState v-else :not-in-file="logger.imported" />
+        </PanelCard>
+        <PanelCard class="span-6" :title="t('performance.histogram')" :hint="percentiles(data)">
+          <template #actions>
+            <AppSelect v-model="store.type" class="type" :label="t('common.type')" :options="typeOptions" />
+          </template>
+          <LatencyHistogram v-if="data.overall.count > 0" :bins="data.histogram" @query="showOfType" />
+          <EmptyState v-else />
+        </PanelCard>
+        <PanelCard
+          class="span-6"
+          :title="t('performance.density')"
+          :hint="t('performance.densityHint', { step: formatDuration(data.buckets.step) })"
+        >
+          <ExecutionDensityHeatmap :buckets="data.buckets" :density="data.density" @query="url.showQuery" />
+        </PanelCard>
+        <PanelCard
+          class="span-6"
+          :title="t('performance.trend')"
+          :hint="store.type || t('performance.allTypes')"
+        >
+          <LatencyTrend
+            v-if="data.overall.count > 0"
+            :key="`${url.range?.start} ${url.range?.end}`"
+            :buckets="data.buckets"
+            :trend="data.trend"
+            @query="showOfType"
+          />
+          <EmptyState v-else />
+        </PanelCard>
+      </template>
+      <PanelCard v-else :title="t('performance.byType')"><EmptyState /></PanelCard>
+    </AnswerState>
+  </div>
+</template>
+
+<style scoped>
+.type {
+  width: 112px;
+}
+</style>

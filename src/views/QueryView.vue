@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AnswerState from '../components/kit/AnswerState.vue'
+import AppButton from '../components/kit/AppButton.vue'
+import AppIcon from '../components/kit/AppIcon.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import SegmentedControl from '../components/kit/SegmentedControl.vue'
+import type { Sort as TableSort } from '../components/kit/types'
+import EventResultTable from '../components/query/EventResultTable.vue'
+import InstructionQueryBuilder from '../components/query/InstructionQueryBuilder.vue'
+import InstructionResultTable from '../components/query/InstructionResultTable.vue'
+import type { ExportSelection } from '../logging/client/types'
+import type { Sort } from '../logging/query/select-instructions'
+import { useQueryStore } from '../stores/query'
+import { useUrlStore } from '../stores/url'
+import type { Asked } from '../ui/asked'
+import { formatCount, formatDuration } from '../ui/format'
+import QueryLibrary from './query/QueryLibrary.vue'
+import ExportMenu from './shell/ExportMenu.vue'
+
+const { t } = useI18n()
+const store = useQueryStore()
+const url = useUrlStore()
+
+const list = computed(() => store[store.results])
+const page = computed<Asked<{ total: number }>>(() => list.value.page)
+const kinds = computed(() =>
+  (['instructions', 'events'] as const).map((value) => ({ value, label: t(`common.${value}`) })),
+)
+
+const sort = computed<TableSort>({
+  get: () => ({ key: store.sort.replace('-', ''), descending: store.sort.startsWith('-') }),
+  set: ({ key, descending }) => (store.sort = `${descending ? '-' : ''}${key}` as Sort),
+})
+
+const summary = computed(() => {
+  if (!page.value.data) return undefined
+  const { total } = list.value
+  const count = t(`query.count.${store.results}`, { count: formatCount(total) }, total)
+  const { p50 = null, p95 = null } = store.instructions.page.data ?? {}
+  return p50 === null ? count : `${count} · p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)}`
+})
+
+/** Up to the instant that the list on screen reaches, so that a paused list is exported as it stands. */
+const result = computed<ExportSelection>(() => ({
+  query: url.query,
+  results: store.results,
+  range: list.value.page.answered?.range,
+}))
+</script>
+
+<template>
+  <div class="page screen">
+    <QueryLibrary />
+    <InstructionQueryBuilder
+      :model-value="store.text"
+      :mistakes="store.mistakes"
+      :vocabulary="store.vocabulary.data ?? {}"
+      @update:model-value="store.edit"
+      @submit="store.submit"
+    />
+    <PanelCard class="results" :title="t('query.results')" :hint="summary" flush>
+      <template #actions>
+        <SegmentedControl v-model="store.results" :label="t('query.resultsAre')" :options="kinds" />
+        <ExportMenu :result="result">
+          <AppButton :disabled="list.total === 0 || page.loading">
+            {{ t('query.export') }} <AppIcon name="chevron-down" :size="12" />
+          </AppButton>
+        </ExportMenu>
+      </template>
+      <EmptyState v-if="!store.runnable" :title="t('query.broken')" :hint="t('query.brokenHint')" />
+      <AnswerState v-else :of="page">
+        <EmptyState v-if="list.total === 0 && !url.query && !url.range" />
+        <EmptyState v-else-if="list.total === 0" :title="t('query.nothing')" :hint="t('query.nothingHint')">
+          <AppButton v-if="url.range" @click="url.setRange(undefined)">{{
+            t('shell.strip.clear')
+          }}</AppButton>
+        </EmptyState>
+        <InstructionResultTable
+          v-else-if="store.results === 'instructions'"
+          v-model:sort="sort"
+          class="table"
+          :source="store.instructions"
+          :scale="store.instructions.page.data?.scale ?? undefined"
+          :selected="url.instruction"
+          @open="url.openInstruction"
+        />
+        <EventResultTable
+          v-else
+          v-model:sort="sort"
+          class="table"
+          :source="store.events"
+          :selected="url.instruction"
+          @open="url.openInstruction"
+        />
+      </AnswerState>
+    </PanelCard>
+  </div>
+</template>
+
+<style scoped>
+.screen {
+  grid-template-rows: auto auto minmax(320px, 1fr);
+  height: 100cqh;
+}
+.results .table {
+  height: 100%;
+}
+</style>

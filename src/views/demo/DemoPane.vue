@@ -1,0 +1,150 @@
+<script setup lang="ts">
+import { computed, watch } from 'vue'
+import { useI18n } from 'vue-i18n'
+import DemoSettingsForm from '../../components/demo/DemoSettingsForm.vue'
+import TaskBoard from '../../components/demo/TaskBoard.vue'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppMenu from '../../components/kit/AppMenu.vue'
+import InstructionLink from '../../components/kit/InstructionLink.vue'
+import StatusBadge from '../../components/kit/StatusBadge.vue'
+import type { MenuGroup } from '../../components/kit/types'
+import { type Demo, type DemoSettings, OUTCOMES, resolveSettings } from '../../demo'
+import { useDemoStore } from '../../stores/demo'
+import { useLoggerStore } from '../../stores/logger'
+import { alreadyReported } from '../../stores/tasks'
+import { useUrlStore } from '../../stores/url'
+import { formatCount } from '../../ui/format'
+
+const SIZES = [10_000, 100_000, 1_000_000]
+const MOST_CLICKS = 3
+
+const { t } = useI18n()
+const demo = useDemoStore()
+const logger = useLoggerStore()
+const url = useUrlStore()
+
+const defaults = resolveSettings()
+const settings = computed(() => demo.state?.settings ?? defaults)
+const start = (next: Partial<DemoSettings>): void => void demo.start(next).catch(alreadyReported)
+
+function act(action: (board: Demo) => string): void {
+  if (!demo.board) return
+  const id = action(demo.board)
+  if (demo.roomy && logger.recording?.own) void url.openInstruction(id)
+}
+// Where the board covers the panel, it makes way for the trace.
+watch(
+  () => url.instruction,
+  (id) => id && !demo.roomy && demo.toggleBoard(),
+)
+
+const more = computed<MenuGroup[]>(() => [
+  { items: [{ label: t('demo.reset'), run: () => demo.board?.reset() }] },
+  {
+    label: t('demo.generate'),
+    items: SIZES.map((events) => ({
+      label: t('demo.events', { count: formatCount(events) }),
+      run: () => void demo.generate({ ...settings.value, events }).catch(alreadyReported),
+    })),
+  },
+])
+</script>
+
+<template>
+  <aside class="demo" :class="{ covering: !demo.roomy }" :aria-label="t('demo.title')">
+    <section>
+      <div class="head">
+        <h2>{{ t('demo.title') }}</h2>
+        <AppButton v-if="demo.state?.running" icon="stop" @click="demo.stop">{{ t('demo.stop') }}</AppButton>
+        <AppButton v-else variant="primary" icon="play" @click="start(settings)">{{
+          t('demo.start')
+        }}</AppButton>
+        <AppMenu :groups="more"><AppButton variant="ghost" icon="more" :label="t('demo.more')" /></AppMenu>
+        <AppButton variant="ghost" icon="close" :label="t('demo.hide')" @click="demo.toggleBoard" />
+      </div>
+      <DemoSettingsForm :settings="settings" @change="start" />
+    </section>
+
+    <template v-if="demo.state">
+      <section>
+        <h3 class="muted small">{{ t('demo.cause') }}</h3>
+        <div class="outcomes">
+          <AppButton v-for="outcome in OUTCOMES" :key="outcome" @click="act((board) => board.cause(outcome))">
+            {{ t(`demo.outcome.${outcome}`) }}
+          </AppButton>
+        </div>
+      </section>
+      <section class="tasks">
+        <TaskBoard :board="demo.state" @act="act" />
+      </section>
+      <section v-if="demo.state.clicks.length > 0" class="clicks">
+        <h3 class="muted small">{{ t('demo.clicks') }}</h3>
+        <ul>
+          <li
+            v-for="{ instructionId, type, status } in demo.state.clicks.slice(0, MOST_CLICKS)"
+            :key="instructionId"
+          >
+            <InstructionLink :id="instructionId" :type="type" />
+            <StatusBadge :status="status" />
+          </li>
+        </ul>
+      </section>
+    </template>
+  </aside>
+</template>
+
+<style scoped>
+.demo {
+  position: relative;
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  width: 292px;
+  overflow: auto;
+  border-right: 1px solid var(--border);
+  background: var(--surface);
+}
+.covering {
+  position: absolute;
+  z-index: 30;
+  inset-block: 0;
+  box-shadow: var(--shadow);
+}
+section {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  align-content: start;
+  gap: var(--space-2);
+  padding: var(--space-3) var(--space-3) var(--space-3) var(--space-4);
+}
+section + section {
+  border-top: 1px solid var(--border);
+}
+.head {
+  display: flex;
+  align-items: center;
+  margin-right: -6px;
+}
+h2 {
+  flex: 1;
+}
+h3 {
+  font-weight: 500;
+}
+.outcomes {
+  display: grid;
+  grid-template-columns: repeat(4, minmax(0, 1fr));
+  gap: var(--space-1);
+}
+.tasks {
+  flex: 1;
+  min-height: 180px;
+  overflow: auto;
+}
+.clicks li {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  height: 24px;
+}
+</style>

@@ -1,0 +1,137 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppDialog from '../../components/kit/AppDialog.vue'
+import AppIcon from '../../components/kit/AppIcon.vue'
+import AppNotice from '../../components/kit/AppNotice.vue'
+import { useQueryStore } from '../../stores/query'
+import { useSavedQueriesStore } from '../../stores/saved-queries'
+
+const READY_MADE = [
+  { name: 'slow', text: 'duration>500ms', sort: '-duration' },
+  { name: 'failed', text: 'status:failed' },
+  { name: 'rolledBack', text: 'rolledback:true' },
+  { name: 'blocked', text: 'wait>=10ms', sort: '-wait' },
+  { name: 'inFlight', text: 'status:inflight', sort: 'start' },
+]
+
+const { t } = useI18n()
+const query = useQueryStore()
+const saved = useSavedQueriesStore()
+
+const text = computed(() => query.text.trim())
+const naming = ref(false)
+const name = ref('')
+
+function save(): void {
+  const results = query.results === 'events' ? 'events' : undefined
+  saved.save({ name: name.value.trim() || text.value, text: text.value, sort: query.sort, results })
+  naming.value = false
+  name.value = ''
+}
+</script>
+
+<template>
+  <div class="library" role="group" :aria-label="t('query.library')">
+    <span v-for="ready in READY_MADE" :key="ready.name" class="pill">
+      <button
+        type="button"
+        :title="ready.text"
+        :aria-pressed="text === ready.text"
+        @click="query.load(text === ready.text ? { text: '' } : ready)"
+      >
+        {{ t(`query.ready.${ready.name}`) }}
+      </button>
+    </span>
+    <span v-for="own in saved.queries" :key="own.name" class="pill">
+      <button
+        type="button"
+        class="truncate"
+        :title="own.text"
+        :aria-pressed="text === own.text"
+        @click="query.load(own)"
+      >
+        <AppIcon name="bookmark" :size="11" /> {{ own.name }}
+      </button>
+      <button
+        type="button"
+        class="forget"
+        :aria-label="t('query.forget', { name: own.name })"
+        @click="saved.remove(own.name)"
+      >
+        <AppIcon name="close" :size="11" />
+      </button>
+    </span>
+    <AppButton
+      class="save"
+      variant="ghost"
+      icon="bookmark"
+      :disabled="!text || query.mistakes.length > 0"
+      @click="naming = true"
+    >
+      {{ t('query.save') }}
+    </AppButton>
+
+    <AppDialog v-model:open="naming" :title="t('query.save')">
+      <AppNotice v-if="saved.newer" tone="warning">{{ t('query.savedByNewer') }}</AppNotice>
+      <template v-else>
+        <code>{{ text }}</code>
+        <label class="field">
+          <span>{{ t('query.name') }}</span>
+          <input
+            v-model="name"
+            class="input"
+            maxlength="80"
+            @keydown.enter.prevent="$event.isComposing || save()"
+          />
+        </label>
+      </template>
+      <template #actions>
+        <AppButton variant="primary" :disabled="saved.newer" @click="save">{{
+          t('query.confirmSave')
+        }}</AppButton>
+      </template>
+    </AppDialog>
+  </div>
+</template>
+
+<style scoped>
+.library {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 6px;
+}
+.pill {
+  display: flex;
+  max-width: 220px;
+  border: 1px solid var(--border);
+  border-radius: 14px;
+  background: var(--surface);
+  font-size: var(--text-sm);
+  font-weight: 500;
+}
+.pill:hover {
+  border-color: var(--border-strong);
+}
+.pill:has([aria-pressed='true']) {
+  border-color: var(--accent);
+  background: var(--accent-soft);
+  color: var(--accent);
+}
+.pill button {
+  height: 24px;
+  padding: 0 10px;
+  border-radius: 14px;
+}
+.pill .forget {
+  flex: 0 0 24px;
+  margin-left: -8px;
+  padding: 0;
+  color: var(--text-muted);
+}
+.save {
+  margin-left: auto;
+}
+</style>

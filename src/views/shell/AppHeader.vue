@@ -1,0 +1,161 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppBadge from '../../components/kit/AppBadge.vue'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppMenu from '../../components/kit/AppMenu.vue'
+import type { MenuGroup } from '../../components/kit/types'
+import type { ExportSelection } from '../../logging/client/types'
+import { useDemoStore } from '../../stores/demo'
+import { useFilesStore } from '../../stores/files'
+import { useLoggerStore } from '../../stores/logger'
+import { useUrlStore } from '../../stores/url'
+import { useLanguage } from '../../ui/language'
+import { useTheme } from '../../ui/theme'
+import ExportMenu from './ExportMenu.vue'
+import RecordingPicker from './RecordingPicker.vue'
+
+const emit = defineEmits<{ help: [] }>()
+const { t } = useI18n()
+const logger = useLoggerStore()
+const url = useUrlStore()
+const files = useFilesStore()
+const demo = useDemoStore()
+const { dark, toggle: toggleTheme } = useTheme()
+const { language, toggle: toggleLanguage } = useLanguage()
+
+const result = computed<ExportSelection | undefined>(() => {
+  const results = url.read('results') === 'events' ? 'events' : 'instructions'
+  return url.query || url.range ? { query: url.query, range: url.range, results } : undefined
+})
+const themeLabel = computed(() => t(dark.value ? 'shell.lightTheme' : 'shell.darkTheme'))
+
+/** On a phone, what does not fit in the bar. */
+const overflow = computed<MenuGroup[]>(() => [
+  {
+    items: [
+      { label: t('shell.import.label'), icon: 'upload', run: files.pick },
+      ...(demo.offered ? [{ label: t('demo.toggle'), icon: 'board' as const, run: demo.toggleBoard }] : []),
+      { label: themeLabel.value, icon: dark.value ? 'sun' : 'moon', run: toggleTheme },
+      { label: t('shell.otherLanguage'), run: toggleLanguage },
+      { label: t('shell.keys.title'), icon: 'help', run: () => emit('help') },
+    ],
+  },
+])
+</script>
+
+<template>
+  <div class="bar">
+    <span class="brand">
+      <svg viewBox="0 0 16 16" width="18" height="18" aria-hidden="true">
+        <rect x="1" y="2" width="8" height="3" rx="1" fill="var(--stage-SCH)" />
+        <rect x="4" y="6.5" width="9" height="3" rx="1" fill="var(--stage-EX)" />
+        <rect x="8" y="11" width="7" height="3" rx="1" fill="var(--stage-WB)" />
+      </svg>
+      <span class="wide">FrontCPU <span class="muted">DevTools</span></span>
+    </span>
+    <RecordingPicker />
+    <AppBadge v-if="logger.recording?.simulated" tone="warning" :title="t('shell.simulatedHint')">
+      {{ t('shell.simulated') }}
+    </AppBadge>
+    <AppButton
+      v-if="logger.live"
+      variant="ghost"
+      :icon="logger.paused ? 'play' : undefined"
+      :aria-pressed="logger.paused"
+      :title="t(logger.paused ? 'shell.resumeHint' : 'shell.pauseHint')"
+      @click="logger.paused = !logger.paused"
+    >
+      <span v-if="!logger.paused" class="dot" />
+      {{ t(logger.paused ? 'shell.paused' : 'shell.live') }}
+    </AppButton>
+
+    <span class="spacer" />
+    <div class="tools wide">
+      <AppButton
+        v-if="demo.offered"
+        variant="ghost"
+        icon="board"
+        :aria-pressed="demo.boardShown"
+        @click="demo.toggleBoard"
+      >
+        {{ t('demo.toggle') }}
+      </AppButton>
+      <AppButton variant="ghost" icon="upload" :title="t('shell.import.accepts')" @click="files.pick">
+        {{ t('shell.import.label') }}
+      </AppButton>
+    </div>
+    <ExportMenu recording :result="result">
+      <AppButton class="export" variant="ghost" icon="download" :label="t('shell.export.label')">
+        <span class="wide">{{ t('shell.export.label') }}</span>
+      </AppButton>
+    </ExportMenu>
+    <div class="tools settings wide">
+      <AppButton variant="ghost" :icon="dark ? 'sun' : 'moon'" :label="themeLabel" @click="toggleTheme" />
+      <AppButton variant="ghost" :lang="language === 'en' ? 'zh-CN' : 'en'" @click="toggleLanguage">
+        {{ t('shell.otherLanguage') }}
+      </AppButton>
+      <AppButton variant="ghost" icon="help" :label="t('shell.keys.title')" @click="emit('help')" />
+    </div>
+    <div class="narrow">
+      <AppMenu :groups="overflow"><AppButton variant="ghost" icon="more" :label="t('shell.more')" /></AppMenu>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.bar {
+  display: flex;
+  align-items: center;
+  gap: var(--space-2);
+  height: 44px;
+  padding: 0 var(--space-2) 0 var(--space-4);
+}
+.brand {
+  display: flex;
+  align-items: center;
+  gap: var(--space-2);
+  margin-right: var(--space-2);
+  font-weight: 600;
+  white-space: nowrap;
+}
+.brand .muted {
+  font-weight: 400;
+}
+.dot {
+  width: 7px;
+  height: 7px;
+  border-radius: 50%;
+  background: var(--stage-WB);
+}
+.spacer {
+  flex: 1;
+}
+.tools {
+  display: flex;
+  gap: var(--space-2);
+}
+.settings {
+  gap: 0;
+  padding-left: var(--space-2);
+  border-left: 1px solid var(--border);
+}
+.narrow {
+  display: none;
+}
+@media (max-width: 860px) {
+  .bar {
+    gap: var(--space-1);
+    padding-left: var(--space-3);
+  }
+  .brand {
+    margin-right: var(--space-1);
+  }
+  .wide {
+    display: none;
+  }
+  .narrow {
+    display: flex;
+  }
+}
+</style>

@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppMenu from '../../components/kit/AppMenu.vue'
+import type { MenuGroup } from '../../components/kit/types'
+import type { ExportSelection } from '../../logging/client/types'
+import { EXPORT_FORMATS, useFilesStore } from '../../stores/files'
+
+/** Offers every format for each of the things that can be exported. Its child is the button. */
+const props = defineProps<{ recording?: boolean; result?: ExportSelection }>()
+const { t } = useI18n()
+const files = useFilesStore()
+
+function group(label: string, selection: ExportSelection): MenuGroup {
+  const items = EXPORT_FORMATS.map((format) => ({
+    label: t(`shell.export.format.${format}`),
+    hint: t(`shell.export.for.${format}`),
+    run: () => void files.exportAs(format, selection),
+  }))
+  const gzipped = {
+    label: t('shell.export.gzip'),
+    run: () => void files.exportAs('json', { ...selection, gzip: true }),
+  }
+  return { label, items: [items[0], gzipped, ...items.slice(1)] }
+}
+
+const groups = computed(() => [
+  ...(props.result ? [group(t('shell.export.result'), props.result)] : []),
+  ...(props.recording ? [group(t('shell.export.recording'), {})] : []),
+])
+</script>
+
+<template>
+  <AppMenu :groups="groups"><slot /></AppMenu>
+</template>

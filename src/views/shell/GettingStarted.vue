@@ -1,0 +1,37 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+import AppButton from '../../components/kit/AppButton.vue'
+import EmptyState from '../../components/kit/EmptyState.vue'
+import { useDemoStore } from '../../stores/demo'
+import { useFilesStore } from '../../stores/files'
+import { useOpenRecordingStore } from '../../stores/open-recording'
+import { alreadyReported } from '../../stores/tasks'
+
+const { t } = useI18n()
+const files = useFilesStore()
+const demo = useDemoStore()
+const mode = useOpenRecordingStore().watching ? 'watch' : 'empty'
+</script>
+
+<template>
+  <div class="start">
+    <EmptyState :title="t(`shell.start.${mode}`)" :hint="t(`shell.start.${mode}Hint`)">
+      <AppButton icon="upload" @click="files.pick">{{ t('shell.start.import') }}</AppButton>
+      <AppButton
+        v-if="demo.offered"
+        variant="primary"
+        icon="play"
+        @click="demo.start().catch(alreadyReported)"
+      >
+        {{ t('shell.start.demo') }}
+      </AppButton>
+    </EmptyState>
+  </div>
+</template>
+
+<style scoped>
+.start {
+  height: 70cqh;
+  font-size: var(--text-lg);
+}
+</style>

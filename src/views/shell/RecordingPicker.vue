@@ -1,0 +1,73 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { useRoute, useRouter } from 'vue-router'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppIcon from '../../components/kit/AppIcon.vue'
+import AppMenu from '../../components/kit/AppMenu.vue'
+import type { MenuGroup } from '../../components/kit/types'
+import type { RecordingInfo } from '../../logging/client/types'
+import { useLoggerStore } from '../../stores/logger'
+import { useOpenRecordingStore } from '../../stores/open-recording'
+import { useUrlStore } from '../../stores/url'
+import { formatCompact } from '../../ui/format'
+import { panelLocation } from '../../ui/locations'
+
+const MOST_LISTED = 12
+
+const { t } = useI18n()
+const route = useRoute()
+const router = useRouter()
+const logger = useLoggerStore()
+const url = useUrlStore()
+const store = useOpenRecordingStore()
+
+function hintOf({ own, live, format, events }: RecordingInfo): string {
+  const kind = own ? 'thisTab' : live ? 'live' : format && 'imported'
+  const size = t('shell.picker.events', { count: formatCompact(events) })
+  return kind ? `${t(`shell.picker.${kind}`)} · ${size}` : size
+}
+
+const groups = computed<MenuGroup[]>(() => [
+  {
+    items: store.all
+      .filter((recording, index) => index < MOST_LISTED || recording.own)
+      .map((recording) => ({
+        label: recording.name,
+        hint: hintOf(recording),
+        icon: recording.id === logger.recordingId ? 'check' : undefined,
+        run: () => void store.pick(recording),
+      })),
+  },
+  {
+    items: [
+      ...(store.watching && url.recording
+        ? [{ label: t('shell.picker.follow'), run: () => void store.pick() }]
+        : []),
+      {
+        label: t('shell.picker.manage'),
+        run: () => void router.push(panelLocation(route.query, 'recordings')),
+      },
+    ],
+  },
+])
+</script>
+
+<template>
+  <AppMenu :groups="groups" align="start" @open="store.refresh">
+    <AppButton class="picker">
+      <span class="visually-hidden">{{ t('shell.picker.label') }}</span>
+      <span class="truncate">{{ logger.recording?.name ?? t('common.loading') }}</span>
+      <AppIcon class="muted" name="chevron-down" :size="12" />
+    </AppButton>
+  </AppMenu>
+</template>
+
+<style>
+.button.button.picker {
+  position: relative;
+  flex: 0 1 auto;
+  min-width: 0;
+  max-width: 280px;
+}
+</style>

@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppDialog from '../../components/kit/AppDialog.vue'
+
+const open = defineModel<boolean>('open', { required: true })
+const { t, te, getLocaleMessage } = useI18n()
+
+/** Any area of the messages may list keys of its own under `shortcuts`. */
+const groups = computed(() =>
+  Object.entries<{ shortcuts?: object }>(getLocaleMessage('en'))
+    .filter(([, messages]) => messages.shortcuts)
+    .sort(([a], [b]) => Number(b === 'shell') - Number(a === 'shell'))
+    .map(([area, { shortcuts = {} }]) => ({
+      title: te(`common.nav.${area}`) ? t(`common.nav.${area}`) : t('shell.keys.everywhere'),
+      rows: Object.keys(shortcuts).map((name) => ({
+        keys: t(`${area}.shortcuts.${name}.keys`).split(' '),
+        does: t(`${area}.shortcuts.${name}.does`),
+      })),
+    })),
+)
+</script>
+
+<template>
+  <AppDialog v-model:open="open" :title="t('shell.keys.title')">
+    <section v-for="(group, index) in groups" :key="index">
+      <h3 class="muted small">{{ group.title }}</h3>
+      <dl>
+        <div v-for="{ keys, does } in group.rows" :key="does">
+          <dt>{{ does }}</dt>
+          <dd>
+            <kbd v-for="key in keys" :key="key">{{ key }}</kbd>
+          </dd>
+        </div>
+      </dl>
+    </section>
+  </AppDialog>
+</template>
+
+<style scoped>
+dl > div {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: var(--space-4);
+  min-height: 28px;
+}
+dd {
+  display: flex;
+  flex: none;
+  gap: var(--space-1);
+}
+</style>

@@ -1,0 +1,53 @@
+import { useEventListener } from '@vueuse/core'
+import { useRoute, useRouter } from 'vue-router'
+import { useFilesStore } from '../../stores/files'
+import { useLoggerStore } from '../../stores/logger'
+import { useUrlStore } from '../../stores/url'
+import { isTyping } from '../../ui/keys'
+import { panelLocation } from '../../ui/locations'
+import { useTheme } from '../../ui/theme'
+import { usePanelNames } from './panel-names'
+
+/** The keys that work everywhere. A panel keeps a key for itself by calling `preventDefault`. */
+export function useShortcuts(showHelp: () => void): void {
+  const route = useRoute()
+  const router = useRouter()
+  const logger = useLoggerStore()
+  const url = useUrlStore()
+  const goTo = (panel: string): Promise<unknown> => router.push(panelLocation(route.query, panel))
+
+  async function search(): Promise<void> {
+    if (route.name !== 'query') await goTo('query')
+    requestAnimationFrame(() => document.querySelector<HTMLElement>('[aria-keyshortcuts="/"]')?.focus())
+  }
+
+  const actions = new Map<string, () => unknown>([
+    ['?', showHelp],
+    ['/', search],
+    ['p', () => (logger.paused = logger.live && !logger.paused)],
+    ['i', useFilesStore().pick],
+    ['t', useTheme().toggle],
+    [
+      'Escape',
+      () => (url.instruction ? url.openInstruction(undefined) : url.range && url.setRange(undefined)),
+    ],
+    ...usePanelNames()
+      .slice(0, 9)
+      .map((panel, index) => [String(index + 1), () => goTo(panel)] as const),
+  ])
+
+  useEventListener('keydown', (event) => {
+    const action = actions.get(event.key)
+    if (
+      !action ||
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      isTyping(event)
+    )
+      return
+    event.preventDefault()
+    action()
+  })
+}
