@@ -4,11 +4,11 @@ import type { StageTimes } from '../logging/recording/row'
 export const totalOf = (stages: StageTimes): number =>
   TIMED_STAGES.reduce((sum, stage) => sum + stages[stage], 0)
 
-/** The longest stage and its share of the whole; undefined where no time was spent or recorded. */
+/** The longest stage and its share of the whole, in whole hundredths; undefined where no time was spent or recorded. */
 export function longestStage(stages: StageTimes | null): { stage: TimedStage; share: number } | undefined {
   if (!stages || totalOf(stages) === 0) return undefined
   const stage = TIMED_STAGES.reduce((longest, next) => (stages[next] > stages[longest] ? next : longest))
-  return { stage, share: stages[stage] / totalOf(stages) }
+  return { stage, share: Math.floor((stages[stage] / totalOf(stages)) * 100) / 100 }
 }
 
 /** The finished instructions that spent most of their time in a stage. */

@@ -41,7 +41,7 @@ watch(
     <header class="top">
       <button type="button" class="popup skip" @click="main?.focus()">{{ t('shell.skip') }}</button>
       <AppHeader @help="helpOpen = true" />
-      <div class="strip">
+      <div class="strip-row">
         <RecordingStrip
           v-if="strip.activity.data"
           :activity="strip.activity.data"
@@ -92,7 +92,7 @@ watch(
 .skip:not(:focus) {
   translate: 0 -200%;
 }
-.strip {
+.strip-row {
   height: 30px;
   padding: 0 var(--space-2) 0 var(--space-4);
 }

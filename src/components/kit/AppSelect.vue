@@ -1,4 +1,6 @@
 <script setup lang="ts" generic="Value extends string | number">
+import AppIcon from './AppIcon.vue'
+
 defineProps<{
   label: string
   options: readonly { value: Value; label: string }[]
@@ -14,6 +16,7 @@ const model = defineModel<Value>({ required: true })
     <select v-model="model" class="input" :aria-label="label">
       <option v-for="option in options" :key="option.value" :value="option.value">{{ option.label }}</option>
     </select>
+    <AppIcon class="muted chevron" name="chevron-down" :size="12" />
   </label>
 </template>
 
@@ -23,9 +26,16 @@ const model = defineModel<Value>({ required: true })
 }
 select {
   width: 100%;
-  padding-left: 6px;
+  padding-right: 22px;
+  appearance: none;
   font-size: var(--text-sm);
   text-overflow: ellipsis;
   cursor: pointer;
+}
+.chevron {
+  position: absolute;
+  right: 7px;
+  bottom: calc(var(--control-height) / 2 - 6px);
+  pointer-events: none;
 }
 </style>

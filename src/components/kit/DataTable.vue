@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Row">
-import { computed } from 'vue'
+import { computed, type CSSProperties, ref } from 'vue'
 import SortButton from './SortButton.vue'
 import { ariaSort, isOnControl, nextSort } from './table'
 import type { Column, Sort } from './types'
@@ -18,9 +18,16 @@ const props = defineProps<{
 const sort = defineModel<Sort>('sort')
 defineSlots<Record<string, (props: { row: Row }) => unknown>>()
 
-const sorted = computed(() => {
+const pointedAt = ref(false)
+const sorted = computed<readonly Row[]>((before) => {
   const sortBy = props.columns.find(({ key }) => key === sort.value?.key)?.sortBy
   if (!sortBy) return props.rows
+  if (pointedAt.value && before) {
+    // Live figures change in place, and do not move a row away from under the pointer.
+    const places = new Map(before.map((row, place) => [props.rowKey(row), place]))
+    const placeOf = (row: Row): number => places.get(props.rowKey(row)) ?? places.size
+    return [...props.rows].sort((a, b) => placeOf(a) - placeOf(b))
+  }
   const direction = sort.value?.descending ? -1 : 1
   return [...props.rows].sort((first, second) => {
     const [a, b] = [sortBy(first) ?? null, sortBy(second) ?? null]
@@ -28,10 +35,21 @@ const sorted = computed(() => {
     return direction * (typeof a === 'string' ? a.localeCompare(String(b)) : a - Number(b))
   })
 })
-const classesOf = ({ numeric, optional, width }: Column<Row>): object => ({
-  numeric,
-  optional,
-  flexible: !width && !numeric,
+
+function sortOn(column: Column<Row>): void {
+  pointedAt.value = false
+  sort.value = nextSort(sort.value, column)
+}
+
+const isFlexible = ({ width, numeric }: Column<Row>): boolean => !width && !numeric
+function sizeOf(column: Column<Row>): CSSProperties {
+  if (isFlexible(column)) return { width: `${100 / props.columns.filter(isFlexible).length}%` }
+  return { minWidth: column.width ? `${column.width}px` : 'min(9cqw, 112px)' }
+}
+const classesOf = (column: Column<Row>): object => ({
+  numeric: column.numeric,
+  optional: column.optional,
+  flexible: isFlexible(column),
 })
 </script>
 
@@ -45,20 +63,20 @@ const classesOf = ({ numeric, optional, width }: Column<Row>): object => ({
             :key="column.key"
             scope="col"
             :class="classesOf(column)"
-            :style="{ width: column.width && `${column.width}px` }"
+            :style="sizeOf(column)"
             :aria-sort="ariaSort(sort, column.key)"
           >
             <SortButton
               v-if="column.sortBy"
               :label="column.label"
               :direction="ariaSort(sort, column.key)"
-              @click="sort = nextSort(sort, column)"
+              @click="sortOn(column)"
             />
             <template v-else>{{ column.label }}</template>
           </th>
         </tr>
       </thead>
-      <tbody>
+      <tbody @pointermove="pointedAt = true" @pointerleave="pointedAt = false">
         <tr
           v-for="row in sorted"
           :key="rowKey(row)"
@@ -118,9 +136,6 @@ td.flexible {
   max-width: 0;
   overflow: hidden;
   text-overflow: ellipsis;
-}
-th.flexible {
-  width: 30%;
 }
 .openable {
   cursor: pointer;

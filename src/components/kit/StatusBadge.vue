@@ -31,6 +31,10 @@ const icons = new Map<string, IconName>([
   align-items: center;
   gap: var(--space-1);
   font-size: var(--text-sm);
+  vertical-align: -1px;
   white-space: nowrap;
+}
+.status > span {
+  display: flex;
 }
 </style>

@@ -37,7 +37,7 @@ export const ICONS = {
   board: 'M2.5 3h11v10h-11zM6.5 3v10',
   sun: 'M8 5.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM8 1.5v1.2M8 13.3v1.2M1.5 8h1.2M13.3 8h1.2M3.4 3.4l.9.9M11.7 11.7l.9.9M3.4 12.6l.9-.9M11.7 4.3l.9-.9',
   moon: 'M13.5 9.5a5.7 5.7 0 01-7-7 5.7 5.7 0 107 7z',
-  more: 'M3.5 8h.1M8 8h.1M12.5 8h.1',
+  more: 'M3 7.5v1h1v-1zM7.5 7.5v1h1v-1zM12 7.5v1h1v-1z',
 } as const
 
 export type IconName = keyof typeof ICONS

@@ -26,7 +26,9 @@ const queryFor = (stage: string): string =>
           >
           <span class="now">
             <span class="count num">{{ formatCount(count) }}</span>
-            <span class="muted small truncate">{{ commonestType }}</span>
+            <span class="muted small truncate">{{
+              stage === 'INT' && count > 0 ? t('overview.awaitingEcho') : commonestType
+            }}</span>
           </span>
         </QueryLink>
       </AppTooltip>

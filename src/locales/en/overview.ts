@@ -38,6 +38,7 @@ export default {
   slotsUnknown: 'Slot count unknown',
   pipeline: 'Pipeline',
   pipelineHint: 'What is in each stage now',
+  awaitingEcho: 'awaiting an echo',
   inFlight: {
     title: 'In flight',
     hint: 'Oldest first',

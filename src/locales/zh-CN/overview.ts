@@ -33,6 +33,7 @@ export default {
   slotsUnknown: '槽位数未知',
   pipeline: '流水线',
   pipelineHint: '各阶段当前的指令',
+  awaitingEcho: '等待回声',
   inFlight: {
     title: '进行中',
     hint: '最早的在前',
