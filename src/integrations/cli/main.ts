@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util'
 import { packageFile, versionIn } from '../server/package-files'
 import { DEFAULT_PORT, serve } from './serve'
+import { summary } from './summary'
 
 const HELP = `Usage:
   frontcpu-devtools [FILE] [--port PORT]
@@ -41,6 +42,7 @@ function fail(error: unknown, advice = ''): void {
 
 /** Resolves to the exit code: 1 for a failure, 2 for a mistake in the arguments. */
 async function run(args: string[]): Promise<number> {
+  if (args[0] === 'summary') return summary(args.slice(1))
   let request: ReturnType<typeof readArguments>
   try {
     request = readArguments(args)
