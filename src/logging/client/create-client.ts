@@ -117,6 +117,10 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
     ask: (name, args, options) =>
       run((service, job) => service.ask(job, name, args), options) as Promise<Answer<typeof name>>,
     exportFile,
+    forward(otlp) {
+      collector.flush()
+      recorder.configure({ otlp })
+    },
     subscribe: (listener) => recorder.subscribe(listener),
   }
 }

@@ -1,4 +1,5 @@
 import { type CollectorOptions, createCollector } from '../collector/collector'
+import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../unique-id'
 import type { Page, Report, WorkerSettings } from '../worker/protocol'
 import { Connection } from './connection'
@@ -77,6 +78,7 @@ export class Recorder {
   }
 
   private apply({ redact, thresholds, workerUrl, ...settings }: LoggerOptions): void {
+    if (settings.otlp) settings.otlp = checkedOtlp(settings.otlp)
     const earlier = this.settings.redact
     // Rules only ever add up: a second caller must not switch off those of the first.
     const rules = redact && {

@@ -1,7 +1,9 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
+import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
 import type { TimeRange } from '../recording/scope'
 
+export type { ForwardingStatus, OtlpOptions }
 export type ImportFormat = 'frontcpu-recording' | 'front-cpu' | 'events' | 'har'
 export type ExportFormat = 'json' | 'csv' | 'har' | 'chrome-trace' | 'otlp'
 
@@ -40,6 +42,8 @@ export interface LoggerStatus {
   /** New events are kept in memory only, and will not survive a reload. */
   memoryOnly: boolean
   notices: Notice[]
+  /** Absent while forwarding is off. */
+  forwarding?: ForwardingStatus
 }
 
 export interface JobOptions {
@@ -97,6 +101,8 @@ export interface LoggerClient {
     options?: JobOptions,
   ): Promise<Answer<Name>>
   exportFile(format: ExportFormat, selection?: ExportSelection, options?: JobOptions): Promise<Blob>
+  /** Starts forwarding to an OTLP collector, or with null stops it. Throws at a mistake in the options. */
+  forward(otlp: OtlpOptions | null): void
   /** Calls back with the status once it is known, then at most ten times a second. Returns the undo. */
   subscribe(listener: (status: LoggerStatus) => void): () => void
 }

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import type { LoggerStatus } from '../client/types'
+import type { OtlpOptions } from '../forwarding/settings'
 import type { SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
 
@@ -38,6 +39,8 @@ export interface WorkerSettings {
   /** Bytes in all recordings. By default 500 MB or a fifth of the origin's quota, whichever is less. */
   maxBytes?: number
   redact?: RedactionRules
+  /** Forward instructions to an OTLP collector as they end. Off by default, and null switches it off again. */
+  otlp?: OtlpOptions | null
 }
 
 export interface Greeting {

@@ -1,4 +1,5 @@
 import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from '../client/types'
+import { exportFile, importFile } from '../formats'
 import { type Job, startJob } from '../job'
 import { type QuestionName, questions } from '../questions'
 import { RecordingReader } from '../recording-api'
@@ -11,10 +12,6 @@ import { LoadedRecording, snapshotOf } from './loaded-recording'
 import type { Batch, Greeting, Spill, WorkerSettings } from './protocol'
 import { bytesIn, isLeftover } from './retention'
 import { type Host, Session } from './session'
-
-const [{ exportFile, importFile } = {}] = Object.values(
-  import.meta.glob('../formats/index.ts', { eager: true }),
-)
 
 /** What a page can ask of its worker. Calls take effect in the order in which they were made. */
 export class LoggerService {

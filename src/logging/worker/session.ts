@@ -1,4 +1,5 @@
-import type { LoggerStatus, Notice } from '../client/types'
+import type { LoggerStatus, Notice, OtlpOptions } from '../client/types'
+import { Forwarder } from '../forwarding/forwarder'
 import { type Job, startJob } from '../job'
 import { DEFAULT_MAX_EVENTS, type RecordingData } from '../recording/recording-data'
 import { FallbackStorage } from '../storage/fallback-storage'
@@ -33,6 +34,7 @@ export class Session {
   watched = false
 
   private readonly retention: Retention
+  private forwarder: Forwarder | undefined
   private revision = Date.now()
   private statusTimer: ReturnType<typeof setTimeout> | undefined
   private followTimer: ReturnType<typeof setTimeout> | undefined
@@ -68,6 +70,22 @@ export class Session {
     for (const recording of [this.own, this.other]) {
       if (recording) recording.data.state.maxEvents = settings.maxEvents ?? DEFAULT_MAX_EVENTS
     }
+    this.forward(settings.otlp ?? undefined)
+  }
+
+  private forward(otlp: OtlpOptions | undefined): void {
+    if (JSON.stringify(otlp) === JSON.stringify(this.forwarder?.options)) return
+    this.forwarder?.stop()
+    this.forwarder =
+      otlp &&
+      new Forwarder(otlp, {
+        sources: () => ({
+          own: this.own.data,
+          followed: this.other?.data.state.live ? this.other.data : undefined,
+        }),
+        onChange: () => this.changed(),
+        warn: (message) => console.warn(`[frontcpu] ${message}`),
+      })
   }
 
   /** Leaves the page's recording for a new one. */
@@ -146,6 +164,7 @@ export class Session {
       revision: ++this.revision,
       memoryOnly: [this.own.manifest, manifest].some(({ id }) => this.storage.isInMemory(id)),
       notices,
+      forwarding: this.forwarder?.status,
     }
   }
 
