@@ -36,7 +36,7 @@ const { width } = useElementSize(scroller)
 const shown = computed(() => columns.filter(({ optional }) => !optional || width.value >= NARROW_PX))
 const layout = computed(() => ({
   '--columns': shown.value
-    .map((column) => (column.width ? `${column.width}px` : 'minmax(96px, 1fr)'))
+    .map((column) => (column.width ? `${column.width}px` : `minmax(96px, ${column.grow ?? 1}fr)`))
     .join(' '),
   '--least-width': `${shown.value.reduce((sum, column) => sum + (column.width ?? 96), 16)}px`,
 }))

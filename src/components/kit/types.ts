@@ -17,6 +17,8 @@ export interface Column<Row> {
   numeric?: boolean
   /** In pixels. Columns without one share the rest. */
   width?: number
+  /** In a VirtualTable, how many shares of the rest it takes. */
+  grow?: number
   /** Left out when the table is narrow. */
   optional?: boolean
 }

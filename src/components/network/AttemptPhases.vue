@@ -7,11 +7,11 @@ import { formatCount, formatDuration, nameOf } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { phasesOf } from './requests'
+import { phasesOf, sourceName } from './requests'
 import SpanTrack from './SpanTrack.vue'
 
 const { attempt, numbered } = defineProps<{ attempt: AttemptTrace; axis: TimeRange; numbered: boolean }>()
-const { t, te } = useI18n()
+const { t } = useI18n()
 
 const phases = computed(() => phasesOf(attempt))
 const facts = computed(() => {
@@ -41,8 +41,8 @@ const ending = computed(() => {
         <RequestOutcome :outcome="attempt.outcome" />
       </template>
       <span v-if="facts.length > 0" class="muted">{{ facts.join(' · ') }}</span>
-      <AppBadge v-if="attempt.source && te(`network.source.${attempt.source}`)">
-        {{ t(`network.source.${attempt.source}`) }}
+      <AppBadge v-if="attempt.source">
+        {{ sourceName(attempt.source) }}
       </AppBadge>
     </div>
     <div v-for="{ phase, spans, time } in phases" :key="phase" class="waterfall-line">

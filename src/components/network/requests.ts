@@ -3,17 +3,24 @@ import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/a
 import type { TimeRange } from '../../logging/recording/scope'
 import { nameOf } from '../../ui/format'
 
-/** Also names the two places where a request can be that are not phases. */
+/** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {
-  const isPlace = phase === 'HEADERS' || phase === 'BACKOFF'
+  const isPlace = ['HEADERS', 'BACKOFF', 'UNTRACED'].includes(phase)
   return isPlace ? i18n.global.t(`network.place.${phase}`) : nameOf('phase', phase)
 }
 
 /** `PATCH /tasks/4`, without the origin. */
-export function requestName({ method, url, instructionType }: RequestSummary): string {
-  if (url === null) return instructionType
-  return `${method ?? ''} ${url.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '') || '/'}`.trim()
+export function requestName({ method, url, instructionType }: RequestSummary, room = 300): string {
+  const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
+  const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
+  return name.length > room ? `${name.slice(0, room)}…` : name
 }
+
+export const originName = (origin: string): string =>
+  origin === '/' ? i18n.global.t('network.sameOrigin') : origin.replace(/^https:\/\//, '')
+
+export const sourceName = (source: string): string =>
+  ['measured', 'simulated', 'imported'].includes(source) ? i18n.global.t(`network.source.${source}`) : source
 
 /** From the first start to the last end; never empty, so that it can be divided by. */
 export function extentOf(requests: readonly RequestTrace[]): TimeRange {

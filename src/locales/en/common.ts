@@ -14,6 +14,7 @@ export default {
   none: 'None',
   viewAll: 'View all',
   fresh: '{count} new',
+  answer: 'Answer',
   removeFilter: 'Remove the filter: {filter}',
   newest: 'Newest',
   longest: 'Longest',

@@ -1,4 +1,52 @@
 export default {
+  answer: {
+    stuck: '{request} is stuck in {phase}, for {time} so far.',
+    stuckOnReused:
+      '{request} is stuck in {phase}, for {time} so far, on a reused connection that may be stale.',
+    flowing:
+      'Nothing is stuck: no request is open. | Nothing is stuck: {count} request is open. | Nothing is stuck: {count} requests are open.',
+    tail: '{phase} makes the p99 of {p99}: it takes {time} ({share}) of the slowest request, against {usual} of a typical one. | {phase} makes the p99 of {p99}: on average it takes {time} ({share}) of the {count} slowest requests, against {usual} of a typical one.',
+    leaks:
+      '{count} attempt leaked: its instruction or its page ended, and it never did. | {count} attempts leaked: their instruction or their page ended, and they never did.',
+    incomplete:
+      '{count} attempt is incomplete: it has no end, but events were dropped, so it may not be a leak. | {count} attempts are incomplete: they have no end, but events were dropped, so they may not be leaks.',
+  },
+  openNow: 'Open right now',
+  tail: 'What makes the p99',
+  byPhase: 'Percentiles by phase',
+  byOrigin: 'Percentiles by origin',
+  originHint: 'pick one to see its phases',
+  connections: 'Connections and attempts',
+  waterfall: 'Waterfall',
+  slowest: 'Slowest 1%',
+  typical: 'Faster half',
+  slowestFirst: 'Slowest',
+  phase: 'Phase',
+  origin: 'Origin',
+  sameOrigin: 'The page’s own',
+  request: 'Request',
+  requests: 'Requests',
+  allRequests: 'All requests',
+  measured: 'Completed or failed',
+  wholeRequest: 'Whole request',
+  notSeen: 'not seen',
+  reuse: 'Reuse',
+  newConnections: 'New connections',
+  leaks: 'Leaks',
+  attempts: '{count} attempts',
+  kind: {
+    open: 'Open',
+    failed: 'Failed',
+    retried: 'Retried or hedged',
+    reused: 'Reused connection',
+    'new-connection': 'New connection',
+    unended: 'Never ended',
+  },
+  untraced: 'No phases were recorded',
+  untracedHint:
+    'The slowest requests have only a start and an end. Import a HAR of the run to see their phases.',
+  notInFileHint:
+    'This file records no requests. Import a HAR from your browser’s network panel, or watch a running app.',
   outcome: {
     completed: 'Completed',
     failed: 'Failed',
@@ -11,7 +59,7 @@ export default {
     leak: 'This attempt never ended: it was not completed, failed or cancelled.',
     incomplete: 'No end was recorded for this attempt, but events were dropped, so it may have had one.',
   },
-  place: { HEADERS: 'Awaiting headers', BACKOFF: 'Between attempts' },
+  place: { HEADERS: 'Awaiting headers', BACKOFF: 'Between attempts', UNTRACED: 'Backoff or untraced time' },
   source: { measured: 'Measured', simulated: 'Simulated', imported: 'Imported' },
   attempt: 'Attempt {number}',
   reusedConnection: 'reused connection',

@@ -14,6 +14,7 @@ export default {
   none: '无',
   viewAll: '查看全部',
   fresh: '{count} 条新记录',
+  answer: '结论',
   removeFilter: '移除筛选条件：{filter}',
   newest: '最新',
   longest: '最长',

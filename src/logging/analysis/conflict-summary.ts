@@ -135,7 +135,8 @@ export function conflictSummary(data: RecordingData, scope: Scope): ConflictSumm
   const buckets = bucketsOver(scope.range ?? data.table.bounds ?? { start: 0, end: 0 }, HEATMAP_BUCKETS)
   const rows = ranked.slice(0, HEATMAP_RESOURCES).map(([resource, group]) => {
     const counts = new Array<number>(buckets.count).fill(0)
-    for (const { conflict } of group) counts[bucketOf(buckets, conflict.start)]++
+    for (const { conflict } of group)
+      if (conflict.start >= buckets.start) counts[bucketOf(buckets, conflict.start)]++
     return { resource, counts }
   })
   return {

@@ -39,7 +39,7 @@ export interface WaitFilter {
   waiter?: NameFilter
   blocker?: NameFilter
   /** When the wait began: from the start, and before the end. */
-  began?: Partial<TimeRange>
+  began?: TimeRange
 }
 
 export function waitsIn(data: RecordingData, scope: Scope): Wait[] {

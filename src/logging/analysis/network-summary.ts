@@ -7,7 +7,7 @@ import { attemptOutcome, type RequestSummary, summariseRequest } from './request
 import { type Distribution, distributionOf, groupBy, highest } from './statistics'
 
 const MAX_ORIGINS = 30
-const MAX_OPEN = 5
+const MAX_OPEN = 4
 /** The time of a request that lies in no phase: between its attempts, or unseen. */
 const UNTRACED = 'UNTRACED'
 
@@ -22,6 +22,7 @@ export interface Anatomy {
 export interface Tail {
   slowest: Anatomy
   typical: Anatomy
+  median: Milliseconds
   /** The part that grows the most from the typical to the slowest. */
   phase: string
 }
@@ -82,7 +83,7 @@ function tailOf(measured: readonly Request[], { p50, p99 }: Distribution): Tail 
   // Where all took equally long nothing grows, and the largest part is the answer.
   const baseline = p99 > p50 ? 1 : 0
   const growth = slowest.parts.map(({ time }, slot) => time - baseline * typical.parts[slot].time)
-  return { slowest, typical, phase: slowest.parts[growth.indexOf(Math.max(...growth))].phase }
+  return { slowest, typical, median: p50, phase: slowest.parts[growth.indexOf(Math.max(...growth))].phase }
 }
 
 function phasesOf(measured: readonly Request[]): NetworkSummary['phases'] {

@@ -27,10 +27,11 @@ export type RequestKind = 'open' | 'failed' | 'retried' | 'reused' | 'new-connec
 export interface RequestFilter {
   origin?: string
   kind?: RequestKind
-  /** Only requests that went through this phase. `atLeast` and the order are then about its time. */
+  /** Only requests that went through this phase. The bounds and the order are then about its time. */
   phase?: string
   /** Only requests that count in the percentiles, and took this long. */
   atLeast?: Milliseconds
+  atMost?: Milliseconds
   order?: 'newest' | 'slowest'
 }
 
@@ -48,9 +49,9 @@ export function requestsIn(data: RecordingData, { range }: Scope): Request[] {
   return requests
 }
 
-/** Empty for a relative URL with no trace. */
+/** `/` for a relative URL with no trace. */
 export function originOf({ attempts, url }: RequestRow): string {
-  return attempts.at(0)?.origin ?? /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? ''
+  return attempts.at(0)?.origin ?? /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? '/'
 }
 
 /** Like latency, percentiles are over what completed or failed. */
@@ -87,13 +88,14 @@ export function requestList(
   data: RecordingData,
   args: Scope & Paging & RequestFilter,
 ): { total: number; rows: RequestTrace[] } {
-  const { origin, kind, phase, atLeast, order } = args
+  const { origin, kind, phase, atLeast, atMost, order } = args
   const slot = NETWORK_PHASES.findIndex((name) => name === phase)
   const timeOf = (item: Request): Milliseconds => (slot < 0 ? item.duration : timeInPhase(item.request, slot))
   const requests = requestsIn(data, args).filter(
     (item) =>
       timeOf(item) >= (atLeast ?? 0) &&
-      (atLeast === undefined || isMeasured(item)) &&
+      timeOf(item) <= (atMost ?? Infinity) &&
+      ((atLeast ?? atMost) === undefined || isMeasured(item)) &&
       (kind === undefined || isOfKind(data, item, kind)) &&
       (origin === undefined || originOf(item.request) === origin),
   )

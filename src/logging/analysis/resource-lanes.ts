@@ -67,13 +67,13 @@ function place(bars: Unplaced[], matter: ReadonlySet<string>): LaneBar[] {
     )
 }
 
-/** Who held and who waited for each resource around one wait: the longest or the latest that passes the filter. */
+/** Who held and who waited for each resource around one wait: the longest or the newest that passes the filter. */
 export function resourceLanes(
   data: RecordingData,
-  args: Scope & WaitFilter & { around?: 'longest' | 'latest' },
+  args: Scope & WaitFilter & { order?: 'newest' | 'longest' },
 ): ResourceLanes | null {
   const focus = highest(filterWaits(data, waitsIn(data, args), args), 1, (wait) =>
-    args.around === 'latest' ? wait.conflict.start : (waitTimeOf(data, wait) ?? 0),
+    args.order === 'newest' ? wait.conflict.start : (waitTimeOf(data, wait) ?? 0),
   ).at(0)
   if (!focus) return null
   const length = waitTimeOf(data, focus) ?? 0

@@ -11,7 +11,7 @@ import { bucketsOver, sortIntoBuckets, type TimeBuckets } from './time-buckets'
 
 const MAX_TYPES = 50
 const BUCKETS = 40
-const FIELDS_IN_A_LIST = 2
+const FIELDS_IN_A_LIST = 1
 const FIELDS_IN_AN_EXAMPLE = 6
 const MAX_ERROR_LENGTH = 300
 

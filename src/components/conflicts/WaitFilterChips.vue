@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { WaitFilter } from '../../logging/analysis/conflict-waits'
+import { formatRange } from '../../ui/time-axis'
+import FilterChip from '../kit/FilterChip.vue'
+import { COLUMNS } from './graph-model'
+import { shownName } from './names'
+
+const { filter } = defineProps<{ filter: WaitFilter }>()
+const emit = defineEmits<{ change: [filter: WaitFilter] }>()
+const { t } = useI18n()
+
+const chips = computed(() => [
+  ...COLUMNS.flatMap((key) => {
+    const value = filter[key]
+    if (value === undefined) return []
+    const name = typeof value === 'string' ? shownName(value) : t('conflicts.others')
+    return { key, text: t(`conflicts.filter.${key}`, { name }) }
+  }),
+  ...(filter.began ? [{ key: 'began', text: formatRange(filter.began) }] : []),
+])
+</script>
+
+<template>
+  <FilterChip
+    v-for="{ key, text } in chips"
+    :key="key"
+    :text="text"
+    @click="emit('change', { ...filter, [key]: undefined })"
+  />
+</template>

@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { WaitRow } from '../../logging/analysis/conflict-waits'
+import type { PagedRows } from '../../ui/asked'
+import { formatDuration, formatTime } from '../../ui/format'
+import AppBadge from '../kit/AppBadge.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import type { Column } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+import { shownName } from './names'
+
+defineProps<{ source: PagedRows<WaitRow>; selected?: string }>()
+const emit = defineEmits<{ open: [instructionId: string] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<WaitRow>[]>(() => [
+  {
+    key: 'start',
+    label: t('common.started'),
+    width: 112,
+    optional: true,
+    text: ({ start }) => formatTime(start, 'ms'),
+  },
+  { key: 'waiter', label: t('conflicts.column.waiter') },
+  {
+    key: 'resources',
+    label: t('conflicts.column.resource'),
+    optional: true,
+    text: ({ resources }) => shownName(resources.join(', ')),
+  },
+  { key: 'blocker', label: t('conflicts.column.blocker') },
+  {
+    key: 'time',
+    label: t('common.wait'),
+    width: 104,
+    numeric: true,
+    text: ({ time, waiting }) => `${waiting ? '≥ ' : ''}${formatDuration(time)}`,
+  },
+])
+</script>
+
+<template>
+  <VirtualTable
+    :label="t('conflicts.waits')"
+    :columns="columns"
+    :source="source"
+    :is-selected="({ waiter }) => waiter.id === selected"
+    @open="emit('open', $event.waiter.id)"
+  >
+    <template #waiter="{ row }">
+      <InstructionLink v-bind="row.waiter" />{{ ' ' }}
+      <AppBadge v-if="row.inferred">{{ t('conflicts.inferred') }}</AppBadge>
+    </template>
+    <template #blocker="{ row }">
+      <InstructionLink v-if="row.blocker?.type" v-bind="row.blocker" />
+      <span v-else class="muted" :title="row.blocker?.id">{{ t('common.unknown') }}</span>
+      <span v-if="row.otherBlockers > 0" class="muted small"> +{{ row.otherBlockers }}</span>
+    </template>
+  </VirtualTable>
+</template>

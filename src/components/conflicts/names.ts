@@ -1,0 +1,19 @@
+import { i18n } from '../../locales'
+import type { WaitTotals } from '../../logging/analysis/conflict-summary'
+import { formatCount, formatDuration } from '../../ui/format'
+import type { ChartTooltip } from '../kit/types'
+
+/** A resource or a type; an empty one was not recorded. */
+export const shownName = (name: string): string => name || i18n.global.t('common.unknown')
+
+/** `task:2` before `task:10`. Unlike a ranking, this order does not change as the counts do. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare
+
+export function totalsRows({ count, average, longest }: WaitTotals): ChartTooltip['rows'] {
+  const { t } = i18n.global
+  return [
+    { label: t('conflicts.conflicts'), value: formatCount(count) },
+    { label: t('conflicts.averageWait'), value: formatDuration(average) },
+    { label: t('common.longest'), value: formatDuration(longest) },
+  ]
+}

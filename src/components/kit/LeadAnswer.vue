@@ -1,0 +1,28 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+
+/** The sentence that a panel opens with. Each `span` in `#detail` is one more sentence, in smaller type. */
+const { t } = useI18n()
+</script>
+
+<template>
+  <div class="answer" role="group" :aria-label="t('common.answer')">
+    <p class="lead"><slot /></p>
+    <p v-if="$slots.detail" class="muted detail"><slot name="detail" /></p>
+  </div>
+</template>
+
+<style scoped>
+.answer {
+  display: grid;
+  gap: 2px;
+  padding: 0 2px var(--space-1);
+  overflow-wrap: anywhere;
+}
+.lead {
+  font-weight: 500;
+}
+.detail > :deep(span:not(:last-child))::after {
+  content: ' ';
+}
+</style>

@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { NetworkSummary } from '../../logging/analysis/network-summary'
+import type { RequestKind } from '../../logging/analysis/request-list'
+import { formatCount, formatPercent } from '../../ui/format'
+import LinkButton from '../kit/LinkButton.vue'
+
+const { summary } = defineProps<{ summary: NetworkSummary }>()
+const emit = defineEmits<{ pick: [kind: RequestKind] }>()
+const { t } = useI18n()
+
+const figures = computed((): { kind: RequestKind; label: string; value: string | false }[] => {
+  const { reused, newConnections, retried, failed, attempts, leaks, incomplete } = summary
+  const connections = reused + newConnections
+  return [
+    {
+      kind: 'reused',
+      label: t('network.reuse'),
+      value: connections > 0 && formatPercent(reused / connections),
+    },
+    {
+      kind: 'new-connection',
+      label: t('network.newConnections'),
+      value: connections > 0 && formatCount(newConnections),
+    },
+    { kind: 'retried', label: t('network.kind.retried'), value: attempts > 0 && formatCount(retried) },
+    { kind: 'failed', label: t('network.kind.failed'), value: formatCount(failed) },
+    {
+      kind: 'unended',
+      label: t(incomplete > 0 ? 'network.outcome.incomplete' : 'network.leaks'),
+      value: attempts > 0 && formatCount(leaks + incomplete),
+    },
+  ]
+})
+</script>
+
+<template>
+  <dl>
+    <div v-for="{ kind, label, value } in figures" :key="kind">
+      <dt class="muted small">{{ label }}</dt>
+      <dd class="num">
+        <LinkButton v-if="value" plain :aria-label="`${label}: ${value}`" @click="emit('pick', kind)">{{
+          value
+        }}</LinkButton>
+        <span v-else class="muted small">{{ t('common.unknown') }}</span>
+      </dd>
+    </div>
+  </dl>
+</template>
+
+<style scoped>
+dl {
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: space-between;
+  gap: var(--space-2) var(--space-4);
+}
+dd > button {
+  font-size: var(--text-xl);
+  font-weight: 600;
+  letter-spacing: -0.02em;
+}
+</style>

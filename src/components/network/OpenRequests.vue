@@ -1,0 +1,101 @@
+<script setup lang="ts">
+import { useElementHover } from '@vueuse/core'
+import { computed, useTemplateRef } from 'vue'
+import { I18nT, useI18n } from 'vue-i18n'
+import type { OpenRequest } from '../../logging/analysis/network-summary'
+import { formatCount, formatDuration } from '../../ui/format'
+import { useSteady } from '../../ui/steady'
+import { phaseColor } from '../../ui/theme'
+import InstructionLink from '../kit/InstructionLink.vue'
+import LeadAnswer from '../kit/LeadAnswer.vue'
+import { placeName, requestName } from './requests'
+
+/** A request that has been in one phase this long is stuck. */
+const STUCK_MS = 1000
+
+const props = defineProps<{ open: { total: number; oldest: readonly OpenRequest[] } }>()
+const { t } = useI18n()
+const hovered = useElementHover(useTemplateRef('root'))
+const steady = useSteady(
+  () => props.open,
+  () => hovered.value,
+)
+
+const rows = computed(() =>
+  steady.value.oldest.flatMap((request) =>
+    request.current
+      ? { request, phase: request.current.phase, time: request.end - request.current.since }
+      : [],
+  ),
+)
+const stuck = computed(() => rows.value.find(({ time }) => time >= STUCK_MS))
+const sentence = computed(() => {
+  const isSilent = stuck.value?.phase === 'TTFB' && stuck.value.request.reusedConnection
+  return isSilent ? 'network.answer.stuckOnReused' : 'network.answer.stuck'
+})
+</script>
+
+<template>
+  <div ref="root">
+    <LeadAnswer class="sentence">
+      <I18nT v-if="stuck" :keypath="sentence" scope="global">
+        <template #request>
+          <InstructionLink :id="stuck.request.instructionId">{{
+            requestName(stuck.request, 60)
+          }}</InstructionLink>
+        </template>
+        <template #phase>{{ placeName(stuck.phase) }}</template>
+        <template #time>{{ formatDuration(stuck.time) }}</template>
+      </I18nT>
+      <template v-else>{{
+        t('network.answer.flowing', { count: formatCount(steady.total) }, steady.total)
+      }}</template>
+    </LeadAnswer>
+    <ul class="requests">
+      <li v-for="({ request, phase, time }, index) in rows" :key="index">
+        <InstructionLink :id="request.instructionId" class="mono truncate">{{
+          requestName(request)
+        }}</InstructionLink>
+        <span class="muted truncate">{{ request.instructionType }}</span>
+        <span class="truncate"
+          ><span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ placeName(phase) }}</span
+        >
+        <span class="num" :class="{ danger: time >= STUCK_MS }">{{ formatDuration(time) }}</span>
+      </li>
+    </ul>
+  </div>
+</template>
+
+<style scoped>
+/* Both keep their height whatever is open, so that the page below stands still. */
+.sentence {
+  align-content: start;
+  min-height: 50px;
+}
+.requests {
+  height: 104px;
+}
+li {
+  display: grid;
+  grid-template-columns: minmax(0, 5fr) minmax(0, 3fr) minmax(0, 3fr) 64px;
+  align-items: center;
+  gap: var(--space-2);
+  height: 26px;
+  padding: 0 2px;
+  border-top: 1px solid var(--border);
+}
+.num {
+  text-align: right;
+}
+@container page (max-width: 520px) {
+  .sentence {
+    min-height: 72px;
+  }
+  li {
+    grid-template-columns: minmax(0, 5fr) minmax(0, 3fr) 64px;
+  }
+  li > .muted {
+    display: none;
+  }
+}
+</style>

@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { NetworkSummary } from '../../logging/analysis/network-summary'
+import type { RequestFilter } from '../../logging/analysis/request-list'
+import type { Distribution } from '../../logging/analysis/statistics'
+import { formatCount, formatDuration } from '../../ui/format'
+import ColorLegend from '../kit/ColorLegend.vue'
+import DataTable from '../kit/DataTable.vue'
+import LinkButton from '../kit/LinkButton.vue'
+import type { Column } from '../kit/types'
+
+/** With no phase, the whole request. */
+type Row = { phase?: string; time: Distribution | null }
+const FIGURES = ['p50', 'p95', 'p99', 'max'] as const
+
+const { summary } = defineProps<{ summary: NetworkSummary }>()
+const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
+const { t } = useI18n()
+
+const rows = computed<Row[]>(() => [
+  ...(summary.attempts > 0 ? summary.phases : []),
+  { time: summary.duration },
+])
+const columns = computed<Column<Row>[]>(() => [
+  { key: 'phase', label: t('network.phase') },
+  { key: 'count', label: t('network.requests'), numeric: true, optional: true },
+  ...FIGURES.map((key) => ({
+    key,
+    label: key === 'max' ? t('common.longest') : key,
+    numeric: true,
+    optional: key === 'max',
+  })),
+])
+const pick = ({ phase }: Row, atLeast: number): void => emit('pick', { phase, atLeast, order: 'slowest' })
+</script>
+
+<template>
+  <DataTable
+    :label="t('network.byPhase')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="({ phase }) => phase ?? ''"
+    :selected="summary.tail?.phase"
+  >
+    <template #phase="{ row }">
+      <ColorLegend v-if="row.phase" class="name" kind="phase" :only="[row.phase]" />
+      <strong v-else>{{ t('network.wholeRequest') }}</strong>
+    </template>
+    <template #count="{ row }">
+      <LinkButton v-if="row.time" plain @click="pick(row, 0)">{{ formatCount(row.time.count) }}</LinkButton>
+      <span v-else class="muted small">{{ t('network.notSeen') }}</span>
+    </template>
+    <template v-for="figure in FIGURES" :key="figure" #[figure]="{ row }">
+      <LinkButton v-if="row.time" plain @click="pick(row, row.time[figure])">{{
+        formatDuration(row.time[figure])
+      }}</LinkButton>
+      <span v-else class="muted">–</span>
+    </template>
+  </DataTable>
+</template>
+
+<style scoped>
+.name.legend {
+  color: inherit;
+  font-size: inherit;
+}
+strong {
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { RequestTrace } from '../../logging/analysis/request-trace'
+import type { TimeRange } from '../../logging/recording/scope'
+import { formatDuration, nameOf } from '../../ui/format'
+import { phasesOf, placeIn } from './requests'
+import SpanTrack from './SpanTrack.vue'
+
+/** A request on one line: its attempts one above the other, on a thin line for the time in no phase. */
+const { request } = defineProps<{ request: RequestTrace; axis: TimeRange }>()
+const { t } = useI18n()
+const description = computed(
+  () =>
+    request.attempts
+      .flatMap(phasesOf)
+      .map(({ phase, time }) => `${nameOf('phase', phase)} ${formatDuration(time)}`)
+      .join(', ') || t('network.noPhases'),
+)
+</script>
+
+<template>
+  <span
+    class="request"
+    :class="{ several: request.attempts.length > 1 }"
+    role="img"
+    :aria-label="description"
+  >
+    <span
+      class="whole"
+      :class="{ only: request.attempts.length === 0 }"
+      :style="placeIn(axis, request.start, request.end)"
+    />
+    <SpanTrack
+      v-for="attempt in request.attempts"
+      :key="attempt.number"
+      :spans="attempt.spans"
+      :axis="axis"
+      :until="attempt.end"
+    />
+  </span>
+</template>
+
+<style scoped>
+.request {
+  position: relative;
+  display: grid;
+  gap: 1px;
+  height: 12px;
+}
+.several {
+  height: 20px;
+}
+.whole {
+  position: absolute;
+  top: calc(50% - 1px);
+  min-width: 2px;
+  height: 2px;
+  background: var(--border-strong);
+}
+.only {
+  top: 0;
+  height: 100%;
+}
+</style>

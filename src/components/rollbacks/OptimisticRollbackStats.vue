@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { RollbackSummary } from '../../logging/analysis/rollback-summary'
+import { formatCount, formatDuration, formatPercent, formatTime, nameOf } from '../../ui/format'
+import { useSteady } from '../../ui/steady'
+import { reasonColor } from '../../ui/theme'
+import BarList from '../kit/BarList.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import PanelCard from '../kit/PanelCard.vue'
+import OptimisticDiff from './OptimisticDiff.vue'
+import { rolledBack } from './queries'
+import RollbackRateChart from './RollbackRateChart.vue'
+import RollbackTypeTable from './RollbackTypeTable.vue'
+
+/** The cards of the rollbacks screen, for a `page` grid. */
+const props = defineProps<{ summary: RollbackSummary }>()
+const emit = defineEmits<{ query: [text: string] }>()
+const { t } = useI18n()
+
+const pointedAt = ref(false)
+const holding = {
+  pointerenter: () => (pointedAt.value = true),
+  pointerleave: () => (pointedAt.value = false),
+}
+const steady = useSteady(
+  () => props.summary,
+  () => pointedAt.value,
+)
+const reasons = computed(() =>
+  steady.value.reasons.map(({ reason, count }) => ({
+    label: nameOf('reason', reason),
+    value: count,
+    text: `${formatCount(count)} · ${formatPercent(count / steady.value.rollbacks)}`,
+    query: rolledBack({ reason }),
+    color: reasonColor(reason),
+  })),
+)
+</script>
+
+<template>
+  <PanelCard :class="{ 'span-6': steady.example }" :title="t('rollbacks.byType')" flush v-on="holding">
+    <RollbackTypeTable :types="steady.types" />
+  </PanelCard>
+  <template v-if="steady.example">
+    <PanelCard
+      class="span-6"
+      :title="t('rollbacks.diff.label')"
+      :hint="t('rollbacks.exampleHint')"
+      v-on="holding"
+    >
+      <div class="stack">
+        <p class="example">
+          <InstructionLink :id="steady.example.instructionId" :type="steady.example.instructionType" />
+          <span class="muted num"> · {{ formatTime(steady.example.rolledBackAt) }} · </span>
+          {{ steady.example.error ?? nameOf('reason', steady.example.reason) }}
+        </p>
+        <OptimisticDiff v-if="steady.example.change" :change="steady.example.change" />
+      </div>
+    </PanelCard>
+    <PanelCard
+      class="span-8"
+      :title="t('rollbacks.overTime')"
+      :hint="t('rollbacks.perStep', { step: formatDuration(summary.overTime.step) })"
+    >
+      <RollbackRateChart :over-time="summary.overTime" @query="emit('query', $event)" />
+    </PanelCard>
+    <PanelCard class="span-4" :title="t('rollbacks.reasons')" v-on="holding">
+      <BarList :items="reasons" />
+    </PanelCard>
+  </template>
+</template>
+
+<style scoped>
+.example {
+  overflow-wrap: anywhere;
+}
+</style>

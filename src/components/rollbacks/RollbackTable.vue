@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { FieldChange } from '../../logging/analysis/optimistic-change'
+import type { RollbackRow } from '../../logging/analysis/rollback-summary'
+import type { PagedRows } from '../../ui/asked'
+import { formatDuration, formatTime } from '../../ui/format'
+import InstructionLink from '../kit/InstructionLink.vue'
+import type { Column } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+import DiffValue from './DiffValue.vue'
+import ReasonLabel from './ReasonLabel.vue'
+
+defineProps<{ source: PagedRows<RollbackRow>; selected?: string }>()
+const emit = defineEmits<{ open: [instructionId: string] }>()
+const { t } = useI18n()
+
+const SIDES = ['before', 'shown', 'after'] as const
+const columns = computed<Column<RollbackRow>[]>(() => [
+  {
+    key: 'time',
+    label: t('common.time'),
+    width: 84,
+    optional: true,
+    text: (row) => formatTime(row.rolledBackAt),
+  },
+  { key: 'instruction', label: t('common.instruction') },
+  { key: 'reason', label: t('rollbacks.reason') },
+  { key: 'field', label: t('rollbacks.diff.field'), optional: true },
+  { key: 'before', label: t('rollbacks.diff.before'), optional: true },
+  { key: 'shown', label: t('rollbacks.diff.shown'), optional: true },
+  { key: 'after', label: t('rollbacks.diff.afterRollback'), optional: true },
+  {
+    key: 'wrongFor',
+    label: t('rollbacks.onScreen'),
+    width: 92,
+    numeric: true,
+    text: ({ change }) => formatDuration(change?.wrongFor),
+  },
+])
+
+/** Without the value shown, there is no telling which field of the snapshot changed. */
+const changed = ({ change }: RollbackRow): FieldChange | undefined =>
+  change?.shownRecorded ? change.fields.at(0) : undefined
+</script>
+
+<template>
+  <VirtualTable
+    :label="t('rollbacks.list')"
+    :columns="columns"
+    :source="source"
+    :is-selected="({ instructionId }) => instructionId === selected"
+    @open="emit('open', $event.instructionId)"
+  >
+    <template #instruction="{ row }"
+      ><InstructionLink :id="row.instructionId" :type="row.instructionType"
+    /></template>
+    <template #reason="{ row }"><ReasonLabel :reason="row.reason" :title="row.error" /></template>
+    <template #field="{ row }">
+      <code v-if="changed(row)">{{ changed(row)?.path || t('rollbacks.diff.value') }}</code>
+      <span v-else class="muted small">{{
+        t(row.change?.shownRecorded ? 'rollbacks.noChange' : 'common.unknown')
+      }}</span>
+      <span v-if="changed(row) && row.change?.omittedFields" class="muted small">
+        +{{ row.change.omittedFields }}</span
+      >
+    </template>
+    <template v-for="side in SIDES" :key="side" #[side]="{ row }">
+      <DiffValue
+        v-if="changed(row)"
+        :value="changed(row)?.[side]"
+        :tone="side === 'shown' ? 'wrong' : undefined"
+        :title="changed(row)?.[side]"
+      />
+    </template>
+  </VirtualTable>
+</template>

@@ -1,0 +1,14 @@
+import { term } from '../../ui/locations'
+
+/** The query for the instructions that rolled back, of one type or for one reason if given. */
+export function rolledBack({ type, reason }: { type?: string; reason?: string } = {}): string {
+  return [
+    'rolledback:true',
+    type === undefined ? [] : term('type', type),
+    reason ? term('reason', reason) : [],
+  ]
+    .flat()
+    .join(' ')
+}
+
+export const APPLIED = 'event:optimistic.applied'

@@ -1,0 +1,20 @@
+import type { XAXisComponentOption } from 'echarts'
+import type { TimeBuckets } from '../logging/analysis/time-buckets'
+import type { TimeRange } from '../logging/recording/scope'
+import { formatTime } from './format'
+
+/** A chart's x axis of clock times, which shows milliseconds only on the ticks that have them. */
+export function timeAxis({ start, end }: TimeRange): XAXisComponentOption {
+  const formatter = (time: number): string => formatTime(time, time % 1000 === 0 ? 's' : 'ms')
+  return { type: 'time', min: start, max: end, axisLabel: { formatter } }
+}
+
+/** From the start of bucket `first` to the end of bucket `last`. */
+export function bucketRange({ start, step }: TimeBuckets, first: number, last = first): TimeRange {
+  return { start: start + first * step, end: start + (last + 1) * step }
+}
+
+export function formatRange({ start, end }: TimeRange): string {
+  const precision = start % 1000 === 0 && end % 1000 === 0 ? 's' : 'ms'
+  return `${formatTime(start, precision)} – ${formatTime(end, precision)}`
+}

@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AnswerState from '../components/kit/AnswerState.vue'
+import AppSelect from '../components/kit/AppSelect.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import SegmentedControl from '../components/kit/SegmentedControl.vue'
+import OptimisticRollbackStats from '../components/rollbacks/OptimisticRollbackStats.vue'
+import RollbackAnswer from '../components/rollbacks/RollbackAnswer.vue'
+import RollbackTable from '../components/rollbacks/RollbackTable.vue'
+import { REASON_CLASSES } from '../cpu/events'
+import { useLoggerStore } from '../stores/logger'
+import { useRollbacksStore } from '../stores/rollbacks'
+import { useUrlStore } from '../stores/url'
+import { formatCount, nameOf } from '../ui/format'
+
+const { t } = useI18n()
+const store = useRollbacksStore()
+const logger = useLoggerStore()
+const url = useUrlStore()
+
+const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, label: t(`common.${value}`) })))
+const types = computed(() => {
+  const names = new Set(['', store.type, ...(store.summary.data?.types.map(({ type }) => type) ?? [])])
+  return [...names].sort().map((value) => ({ value, label: value || t('rollbacks.allTypes') }))
+})
+const reasons = computed(() =>
+  ['', ...REASON_CLASSES].map((value) => ({
+    value,
+    label: value ? nameOf('reason', value) : t('rollbacks.allReasons'),
+  })),
+)
+</script>
+
+<template>
+  <div class="page">
+    <AnswerState v-slot="{ data }" :of="store.summary">
+      <PanelCard v-if="data.applied === 0" :title="t('rollbacks.list')">
+        <EmptyState :not-in-file="logger.imported && !data.recorded" />
+      </PanelCard>
+      <template v-else>
+        <RollbackAnswer :summary="data" />
+        <OptimisticRollbackStats :summary="data" @query="url.showQuery" />
+        <PanelCard
+          v-if="data.rollbacks > 0"
+          :title="t('rollbacks.list')"
+          :hint="formatCount(store.list.page.data?.total ?? data.rollbacks)"
+          flush
+        >
+          <template #actions>
+            <AppSelect v-model="store.type" class="choice" :label="t('common.type')" :options="types" />
+            <AppSelect
+              v-model="store.reason"
+              class="choice"
+              :label="t('rollbacks.reason')"
+              :options="reasons"
+            />
+            <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
+          </template>
+          <AnswerState v-slot="{ data: page }" :of="store.list.page">
+            <RollbackTable
+              v-if="page.total > 0"
+              :source="store.list"
+              :selected="url.instruction"
+              @open="url.openInstruction"
+            />
+            <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
+          </AnswerState>
+        </PanelCard>
+      </template>
+    </AnswerState>
+  </div>
+</template>
+
+<style scoped>
+.choice {
+  width: 136px;
+}
+</style>
