@@ -1,7 +1,10 @@
 import { activityOf, extentOf } from './analysis/activity'
+import { relatedInstructions } from './analysis/blocking'
 import { conflictSummary } from './analysis/conflict-summary'
 import { conflictList } from './analysis/conflict-waits'
 import { inFlightOf } from './analysis/in-flight'
+import { instructionDetail, instructionEvent } from './analysis/instruction-detail'
+import { momentAt, stepFrom } from './analysis/moment'
 import { networkSummary, openRequests } from './analysis/network-summary'
 import { overviewOf } from './analysis/overview'
 import { performanceReport } from './analysis/performance-report'
@@ -11,6 +14,7 @@ import { statsOf } from './analysis/recording-stats'
 import { requestList } from './analysis/request-list'
 import { resourceLanes } from './analysis/resource-lanes'
 import { rollbackList, rollbackSummary } from './analysis/rollback-summary'
+import { timelinePage } from './analysis/timeline'
 import { vitalsOf } from './analysis/vitals'
 import type { Job } from './job'
 import { vocabularyOf } from './query/vocabulary'
@@ -27,17 +31,23 @@ export const questions = {
   eventResults,
   extent: extentOf,
   inFlight: inFlightOf,
+  instruction: instructionDetail,
+  instructionEvent,
   instructionResults,
+  moment: momentAt,
   networkSummary,
   openRequests,
   overview: overviewOf,
   performance: performanceReport,
   findings: reportFindings,
+  relatedInstructions,
   requestList,
   resourceLanes,
   rollbackList,
   rollbackSummary,
   stats: statsOf,
+  step: stepFrom,
+  timeline: timelinePage,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,
 } satisfies Record<string, Question>

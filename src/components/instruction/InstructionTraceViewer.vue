@@ -1,0 +1,110 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { InstructionDetail } from '../../logging/analysis/instruction-detail'
+import type { ValueNode } from '../../logging/analysis/value-tree'
+import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
+import { term } from '../../ui/locations'
+import AppBadge from '../kit/AppBadge.vue'
+import PanelCard from '../kit/PanelCard.vue'
+import QueryLink from '../kit/QueryLink.vue'
+import StatusBadge from '../kit/StatusBadge.vue'
+import RequestWaterfall from '../network/RequestWaterfall.vue'
+import OptimisticDiff from '../rollbacks/OptimisticDiff.vue'
+import DiagnosisAnswers from './DiagnosisAnswers.vue'
+import EventReplay from './EventReplay.vue'
+import InstructionBars from './InstructionBars.vue'
+import InstructionFacts from './InstructionFacts.vue'
+import StageWaterfall from './StageWaterfall.vue'
+import ValueTree from './ValueTree.vue'
+
+/** One instruction, answers first. `eventFields` are those of the event that `v-model:event` names. */
+const { detail } = defineProps<{ detail: InstructionDetail; eventFields?: readonly ValueNode[] }>()
+const event = defineModel<number | undefined>('event')
+const { t } = useI18n()
+const bar = computed(() => detail.diagnosis.instruction)
+</script>
+
+<template>
+  <article class="page">
+    <header class="row">
+      <div class="title">
+        <h2>{{ bar.type || bar.id }}</h2>
+        <div class="row small">
+          <StatusBadge :status="bar.status" />
+          <AppBadge v-if="bar.rolledBackAt !== null" tone="danger">{{ t('common.rolledBack') }}</AppBadge>
+          <AppBadge v-if="bar.partial" tone="warning">{{ nameOf('status', 'partial') }}</AppBadge>
+          <span class="muted num" :title="formatDateTime(bar.start)">{{ formatTime(bar.start, 'ms') }}</span>
+        </div>
+      </div>
+      <slot name="actions" />
+    </header>
+    <slot name="notice" />
+
+    <div class="stack span-7">
+      <DiagnosisAnswers :diagnosis="detail.diagnosis" />
+      <PanelCard v-if="detail.change" :title="t('instruction.change')">
+        <OptimisticDiff :change="detail.change" />
+      </PanelCard>
+      <PanelCard v-if="bar.bounds" :title="t('common.stages')"><StageWaterfall :bar="bar" /></PanelCard>
+      <PanelCard v-if="detail.requests.length > 0" :title="t('common.nav.network')">
+        <RequestWaterfall :requests="detail.requests" />
+      </PanelCard>
+    </div>
+
+    <div class="stack span-5">
+      <EventReplay v-model="event" :detail="detail" :fields="eventFields" />
+      <PanelCard :title="t('instruction.dispatch')">
+        <div class="stack">
+          <InstructionFacts :detail="detail" />
+          <div v-if="detail.values.length > 0" class="values">
+            <ValueTree v-for="node in detail.values" :key="node.key" :node="node" />
+          </div>
+        </div>
+      </PanelCard>
+      <PanelCard v-if="detail.correlationId" :title="t('instruction.correlation.title')">
+        <div class="stack">
+          <p class="small correlation">
+            <QueryLink class="mono" :query="term('correlation', detail.correlationId)">{{
+              detail.correlationId
+            }}</QueryLink>
+            <span class="muted">
+              ·
+              {{
+                t(
+                  'instruction.correlation.count',
+                  { count: formatCount(detail.correlated.total) },
+                  detail.correlated.total,
+                )
+              }}
+            </span>
+          </p>
+          <InstructionBars
+            :label="t('instruction.correlation.title')"
+            :bars="detail.correlated.bars"
+            :current="bar.id"
+          />
+        </div>
+      </PanelCard>
+    </div>
+  </article>
+</template>
+
+<style scoped>
+.title {
+  flex: 1 1 140px;
+  min-width: 0;
+}
+h2 {
+  font-size: var(--text-xl);
+  line-height: 1.3;
+}
+h2,
+.correlation {
+  overflow-wrap: anywhere;
+}
+.values {
+  padding-top: var(--space-2);
+  border-top: 1px solid var(--border);
+}
+</style>

@@ -1,0 +1,102 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+import type { Moment } from '../../logging/analysis/moment'
+import { formatCount, nameOf } from '../../ui/format'
+import { term } from '../../ui/locations'
+import { phaseColor } from '../../ui/theme'
+import { describeActivity } from '../instruction/answers'
+import SentenceText from '../instruction/SentenceText.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import QueryLink from '../kit/QueryLink.vue'
+import { requestName } from '../network/requests'
+import MomentList from './MomentList.vue'
+
+/** The queues, locks, pending updates and open network phases at one instant. */
+defineProps<{ moment: Moment; imported: boolean }>()
+const { t } = useI18n()
+</script>
+
+<template>
+  <div class="lists">
+    <MomentList
+      v-slot="{ item }"
+      :title="t('timeline.state.queued')"
+      :of="moment.queued"
+      :time="moment.time"
+      :imported="imported"
+    >
+      <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
+      <span class="muted quiet"><SentenceText :of="describeActivity(item.activity)" /></span>
+    </MomentList>
+    <MomentList
+      v-slot="{ item }"
+      :title="t('timeline.state.locks')"
+      :of="moment.locks"
+      :time="moment.time"
+      :imported="imported"
+    >
+      <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
+      <span class="muted">{{ t(item.shared ? 'timeline.state.shares' : 'timeline.state.holds') }}</span>{{
+        ' '
+      }}
+      <QueryLink :query="term('resource', item.resource)" plain>{{ item.resource }}</QueryLink>
+      <span v-if="item.waiters > 0" class="waiters num">{{
+        ` · ${t('timeline.state.waiting', { count: formatCount(item.waiters) })}`
+      }}</span>
+    </MomentList>
+    <MomentList
+      v-slot="{ item }"
+      :title="t('timeline.state.optimistic')"
+      :of="moment.optimistic"
+      :time="moment.time"
+      :imported="imported"
+    >
+      <InstructionLink :id="item.id" :type="item.type" /> {{ item.resources.join(', ') }}
+      <span v-if="item.willRollBack" class="danger num">· {{ t('timeline.state.willRollBack') }}</span>
+    </MomentList>
+    <MomentList
+      v-slot="{ item }"
+      :title="t('timeline.state.network')"
+      :of="moment.network"
+      :time="moment.time"
+      :imported="imported"
+    >
+      <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
+      <span class="num" :title="requestName(item.request)">
+        <span class="swatch" :style="{ background: phaseColor(item.phase) }" />
+        {{ nameOf('phase', item.phase) }}
+      </span>
+      <span v-if="item.attempt > 1" class="muted num">{{
+        ` · ${t('network.attempt', { number: item.attempt })}`
+      }}</span>
+    </MomentList>
+  </div>
+</template>
+
+<style scoped>
+.lists {
+  display: grid;
+  grid-template-columns: repeat(4, minmax(0, 1fr));
+  grid-auto-rows: 148px;
+  gap: 1px;
+  padding-top: 1px;
+  background: var(--border);
+}
+.quiet :deep(a) {
+  color: var(--text);
+}
+.waiters {
+  color: var(--warning);
+}
+@container page (max-width: 1080px) {
+  .lists {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    grid-auto-rows: 108px;
+  }
+}
+@container page (max-width: 560px) {
+  .lists {
+    grid-template-columns: minmax(0, 1fr);
+  }
+}
+</style>

@@ -1,0 +1,159 @@
+<script setup lang="ts">
+import { computed, ref, useId, watch } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { TimelineRow } from '../../logging/analysis/timeline'
+import { formatDuration, formatTime, nameOf } from '../../ui/format'
+import { statusColor } from '../../ui/theme'
+import { stagesOfBar } from '../instruction/bars'
+import AppIcon from '../kit/AppIcon.vue'
+import type { IconName } from '../kit/icons'
+import { type Geometry, ROW_PX } from './geometry'
+
+const STATUS_ICONS: Record<TimelineRow['status'], IconName> = {
+  committed: 'check',
+  failed: 'close',
+  cancelled: 'ban',
+  interrupted: 'warning',
+  'in-flight': 'clock',
+}
+
+/** The names beside the canvas, which are also its rows for the keyboard and for screen readers. */
+const { geometry, selected } = defineProps<{ geometry: Geometry; selected?: string; hovered?: string }>()
+const emit = defineEmits<{ open: [row: TimelineRow]; frame: [row: TimelineRow]; reveal: [scroll: number] }>()
+const { t } = useI18n()
+const prefix = useId()
+
+const lines = computed(() => geometry.labelled())
+const activeIndex = ref(-1)
+const active = computed(() => lines.value.find(({ row }) => row.index === activeIndex.value)?.row)
+watch(
+  () => lines.value.find(({ row }) => row.id === selected)?.row.index,
+  (index) => (activeIndex.value = index ?? activeIndex.value),
+  { immediate: true },
+)
+
+function describe(row: TimelineRow): string {
+  const stages = stagesOfBar(row).filter(({ start, end }) => end > start)
+  return [
+    row.type || row.id,
+    nameOf('status', row.status),
+    ...(row.rolledBackAt === null ? [] : [t('common.rolledBack')]),
+    formatTime(row.start, 'ms'),
+    formatDuration(row.end - row.start),
+    ...stages.map(({ stage, start, end }) => `${nameOf('stage', stage)} ${formatDuration(end - start)}`),
+    ...row.blockers.map(({ id, type }) => t('timeline.blockedBy', { blockers: type || id })),
+  ].join(', ')
+}
+
+function moveBy(rows: number): void {
+  const { page, scroll, height } = geometry
+  const clamp = (value: number, count: number): number => Math.max(0, Math.min(count - 1, value))
+  if (page.fit) {
+    const place = lines.value.findIndex(({ row }) => row === active.value)
+    activeIndex.value = lines.value[clamp(place + rows, lines.value.length)].row.index
+    return
+  }
+  const lost = !active.value && Math.abs(rows) === 1
+  const index = (activeIndex.value = clamp(lost ? Math.ceil(scroll) : activeIndex.value + rows, page.total))
+  emit('reveal', Math.max(index + 1 - Math.floor(height / ROW_PX), Math.min(scroll, index)))
+}
+
+function onKey(event: KeyboardEvent): void {
+  const screenful = Math.floor(geometry.height / ROW_PX)
+  const moves = {
+    ArrowUp: -1,
+    ArrowDown: 1,
+    PageUp: -screenful,
+    PageDown: screenful,
+    Home: -Infinity,
+    End: Infinity,
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey) return
+  if (event.key in moves) moveBy(moves[event.key as keyof typeof moves])
+  else if (event.key === 'Enter' && active.value) emit('open', active.value)
+  else if (event.key === 'f' && active.value) emit('frame', active.value)
+  else return
+  event.preventDefault()
+}
+</script>
+
+<template>
+  <div
+    class="labels"
+    :class="{ squeezed: geometry.page.fit }"
+    role="listbox"
+    tabindex="0"
+    :aria-label="t('timeline.rowsLabel')"
+    :aria-activedescendant="active && prefix + active.index"
+    @keydown="onKey"
+  >
+    <div
+      v-for="{ row, y } in lines"
+      :id="prefix + row.index"
+      :key="row.id"
+      class="option small"
+      :class="{ active: row === active, hovered: row.id === hovered }"
+      role="option"
+      :aria-selected="row.id === selected"
+      :aria-label="describe(row)"
+      :aria-posinset="row.index + 1"
+      :aria-setsize="geometry.page.total"
+      :style="{ top: `${Math.round(y)}px`, height: `${ROW_PX}px` }"
+    >
+      <span class="name">
+        <AppIcon :name="STATUS_ICONS[row.status]" :size="12" :style="{ color: statusColor(row.status) }" />
+        <span class="truncate">{{ row.type || row.id }}</span>
+        <span v-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
+      </span>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.labels {
+  position: absolute;
+  inset: 0;
+  overflow: clip;
+}
+.labels:focus-visible:has(.active) {
+  outline: none;
+}
+.option {
+  position: absolute;
+  width: 100%;
+}
+.squeezed .option {
+  width: var(--gutter);
+}
+.hovered {
+  background: var(--surface-hover);
+}
+.option[aria-selected='true'] {
+  background: var(--accent-soft);
+  font-weight: 600;
+}
+.labels:focus-visible .active {
+  outline: 2px solid var(--accent);
+  outline-offset: -2px;
+}
+.name {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+  width: var(--gutter);
+  height: 100%;
+  padding: 0 var(--space-2) 0 var(--space-4);
+}
+.num {
+  margin-left: auto;
+}
+@container page (max-width: 640px) {
+  .name {
+    gap: var(--space-1);
+    padding: 0 var(--space-1) 0 var(--space-2);
+  }
+  .num {
+    display: none;
+  }
+}
+</style>

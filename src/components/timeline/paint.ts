@@ -1,0 +1,167 @@
+import type { TimelineRow } from '../../logging/analysis/timeline'
+import type { TimeRange } from '../../logging/recording/scope'
+import { formatDuration, nameOf } from '../../ui/format'
+import type { Palette } from '../../ui/theme'
+import { stagesOfBar } from '../instruction/bars'
+import { ICONS, type IconName } from '../kit/icons'
+import { type Geometry, ROW_PX } from './geometry'
+
+const BAR_TOP = 3
+const BAR_PX = 13
+const PHASE_PX = 3
+/** Squeezed rows thinner than this get arrows only when pointed at or selected. */
+const LEAST_ROW_FOR_ARROWS = 4
+
+export interface Scene {
+  geometry: Geometry
+  palette: Palette
+  ticks: readonly { time: number }[]
+  /** The ids of the rows that are pointed at or selected. */
+  emphasised: readonly (string | undefined)[]
+}
+
+type Context = CanvasRenderingContext2D
+
+export function paint(context: Context, scene: Scene): void {
+  const { geometry, palette } = scene
+  context.clearRect(0, 0, geometry.width, geometry.height)
+  context.font = `${palette.token('text-xs')} ${palette.token('font')}`
+  context.textBaseline = 'middle'
+  context.fillStyle = palette.token('border')
+  for (const { time } of scene.ticks) context.fillRect(Math.round(geometry.x(time)), 0, 1, geometry.height)
+  const rows = geometry.visible
+  for (const row of rows) (geometry.page.fit ? paintSqueezed : paintRow)(context, scene, row)
+  paintArrows(context, scene, rows)
+}
+
+function fill(
+  context: Context,
+  geometry: Geometry,
+  range: TimeRange,
+  y: number,
+  height: number,
+  least = 0,
+): void {
+  const x = geometry.x(range.start)
+  context.fillRect(x, y, Math.max(least, geometry.x(range.end) - x), height)
+}
+
+/** A bar shorter than a few pixels takes the colour of its longest stage. */
+function paintStages(
+  context: Context,
+  { geometry, palette }: Scene,
+  row: TimelineRow,
+  y: number,
+  height: number,
+): void {
+  const stages = stagesOfBar(row)
+  const longest = stages.toSorted((a, b) => b.end - b.start - (a.end - a.start)).at(0)
+  context.fillStyle = longest ? palette.stage(longest.stage) : palette.token('reason-other')
+  fill(context, geometry, row, y, height, 2)
+  for (const stage of stages) {
+    context.fillStyle = palette.stage(stage.stage)
+    if (stage !== longest) fill(context, geometry, stage, y, height)
+  }
+}
+
+function paintSqueezed(context: Context, scene: Scene, row: TimelineRow): void {
+  const { geometry, palette } = scene
+  const height = Math.max(1.5, Math.min(BAR_PX, geometry.rowHeight * 0.75))
+  const y = geometry.y(row.index + 0.5) - height / 2
+  if (scene.emphasised.includes(row.id)) {
+    context.fillStyle = palette.token('accent')
+    context.globalAlpha = 0.2
+    context.fillRect(0, y - 2, geometry.width, height + 4)
+    context.globalAlpha = 1
+  }
+  paintStages(context, scene, row, y, height)
+  if (row.status === 'failed')
+    paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
+}
+
+function paintRow(context: Context, scene: Scene, row: TimelineRow): void {
+  const { geometry, palette } = scene
+  const y = Math.round(geometry.y(row.index)) + BAR_TOP
+  const middle = y + BAR_PX / 2 + 0.5
+  paintStages(context, scene, row, y, BAR_PX)
+  for (const span of row.phases) {
+    context.fillStyle = palette.phase(span.phase)
+    fill(context, geometry, span, y + BAR_PX + 1, PHASE_PX)
+  }
+
+  for (const { stage, start, end } of stagesOfBar(row)) {
+    const left = Math.max(0, geometry.x(start)) + 4
+    const room = Math.min(geometry.width, geometry.x(end)) - left - 3
+    if (room < 16) continue
+    const text = [`${nameOf('stage', stage)} ${formatDuration(end - start)}`, stage].find(
+      (candidate) => context.measureText(candidate).width <= room,
+    )
+    context.fillStyle = palette.token(stage === 'EX' ? 'on-accent' : 'on-stage')
+    if (text) context.fillText(text, left, middle)
+  }
+
+  const ended = row.status !== 'in-flight' && row.status !== 'interrupted'
+  const words = [
+    formatDuration(row.end - row.start),
+    ...(row.status === 'committed' ? [] : [nameOf('status', row.status)]),
+  ]
+  const label = `${row.partial || !ended ? '≥ ' : ''}${words.join(' · ')}`
+  const width = context.measureText(label).width + (row.rolledBackAt === null ? 0 : 15)
+  const after =
+    geometry.x(row.end) +
+    (geometry.page.rows.some(({ blockers }) => blockers.some(({ id }) => id === row.id)) ? 14 : 7)
+  const x = after + width <= geometry.width ? after : geometry.x(row.start) - width - 6
+  if (x < 0) return
+  context.fillStyle = palette.token(row.status === 'failed' ? 'danger' : 'text-muted')
+  context.fillText(label, x, middle)
+  if (row.rolledBackAt !== null)
+    paintIcon(context, 'undo', palette.token('danger'), x + width - 11, middle, 11)
+}
+
+function paintIcon(
+  context: Context,
+  name: IconName,
+  color: string,
+  x: number,
+  middle: number,
+  size: number,
+): void {
+  context.save()
+  context.translate(x, middle - size / 2)
+  context.scale(size / 16, size / 16)
+  Object.assign(context, { strokeStyle: color, lineWidth: 2, lineCap: 'round', lineJoin: 'round' })
+  context.stroke(new Path2D(ICONS[name]))
+  context.restore()
+}
+
+/** From where a wait ended to the end of the blocker that it waited for. */
+function paintArrows(
+  context: Context,
+  { geometry, palette, emphasised }: Scene,
+  rows: readonly TimelineRow[],
+): void {
+  const byId = new Map(geometry.page.rows.map((row) => [row.id, row]))
+  const chain = new Set(emphasised)
+  for (const id of chain) for (const blocker of byId.get(id ?? '')?.blockers ?? []) chain.add(blocker.id)
+
+  const middleOf = (index: number): number =>
+    Math.max(-ROW_PX, geometry.y(index) + (geometry.page.fit ? geometry.rowHeight / 2 : BAR_TOP + BAR_PX / 2))
+  for (const row of rows) {
+    const stressed = chain.has(row.id)
+    if (!stressed && geometry.rowHeight < LEAST_ROW_FOR_ARROWS) continue
+    context.strokeStyle = context.fillStyle = palette.token(stressed ? 'text' : 'text-muted')
+    context.lineWidth = stressed ? 1.5 : 1
+    const waitEnd = row.bounds?.[2] ?? row.end
+    for (const blocker of row.blockers) {
+      if (blocker.index < 0) continue
+      const [fromX, fromY] = [geometry.x(waitEnd), middleOf(row.index)]
+      const [toX, toY] = [geometry.x(Math.min(blocker.end, waitEnd)), middleOf(blocker.index)]
+      context.beginPath()
+      context.moveTo(fromX, fromY)
+      context.bezierCurveTo(fromX, (fromY + toY) / 2, toX + 20, toY + 2, toX + 4, toY)
+      context.stroke()
+      context.fill(new Path2D(`M${toX} ${toY}l6 -3v6z`))
+      context.fill(new Path2D(`M${fromX - 2} ${fromY}a2 2 0 104 0a2 2 0 10-4 0`))
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { useRafFn, watchDebounced } from '@vueuse/core'
+import { computed, onScopeDispose, ref, watch } from 'vue'
+import { useLoggerStore } from './logger'
+import { usePacedQuestion } from './paced-question'
+import { definePanelStore } from './panel-store'
+import { URL_DELAY_MS, useTimelineStore } from './timeline'
+import { useUrlParameter } from './url'
+
+/** A frame that comes later than this, as in a hidden tab, does not make the playhead leap. */
+const LONGEST_FRAME_MS = 250
+
+/** The playhead, and the pipeline's state under it. With no playhead, the state at the end of the view. */
+export const useTimeTravelStore = definePanelStore('time-travel', () => {
+  const logger = useLoggerStore()
+  const timeline = useTimelineStore()
+  const extent = computed(() => timeline.page.data?.extent)
+
+  const parameter = useUrlParameter('at')
+  const fromUrl = computed(() =>
+    Number.isFinite(parseFloat(parameter.value)) ? parseFloat(parameter.value) : undefined,
+  )
+  const playhead = ref(fromUrl.value)
+  const direction = ref<-1 | 0 | 1>(0)
+  const speed = ref(1)
+
+  let written = fromUrl.value
+  let open = true
+  onScopeDispose(() => (open = false))
+  watch(fromUrl, (time) => time === written || (playhead.value = written = time))
+  watchDebounced(
+    playhead,
+    (time) => {
+      if (open) parameter.value = (written = time) === undefined ? '' : String(time)
+    },
+    { debounce: URL_DELAY_MS },
+  )
+  watch(
+    [playhead, () => extent.value !== undefined],
+    ([time]) => time === undefined || timeline.showInstant(time),
+  )
+  watch(
+    () => logger.recordingId,
+    (_, previous) => previous === undefined || leave(),
+  )
+
+  const time = computed(() => {
+    const { view, since = Infinity } = timeline
+    return playhead.value ?? (extent.value && view && Math.min(view.end, since, extent.value.end))
+  })
+  const moment = usePacedQuestion('moment', () =>
+    time.value === undefined ? undefined : { time: time.value },
+  )
+
+  function moveTo(target: number): void {
+    if (extent.value) playhead.value = Math.max(extent.value.start, Math.min(extent.value.end, target))
+  }
+
+  const frames = useRafFn(
+    ({ delta }) => {
+      const target = (playhead.value ?? 0) + Math.min(delta, LONGEST_FRAME_MS) * speed.value * direction.value
+      moveTo(target)
+      if (playhead.value !== target) direction.value = 0
+    },
+    { immediate: false },
+  )
+  watch(direction, (way) => (way === 0 ? frames.pause() : frames.resume()))
+
+  function play(way: -1 | 0 | 1): void {
+    if (!extent.value || !timeline.view) return
+    const atItsEnd = playhead.value === (way > 0 ? extent.value.end : extent.value.start)
+    if (way !== 0 && (playhead.value === undefined || atItsEnd))
+      moveTo(way > 0 ? timeline.view.start : timeline.view.end)
+    direction.value = way
+  }
+
+  function seek(target: number): void {
+    direction.value = 0
+    moveTo(target)
+  }
+
+  // Each step starts where the last one landed, however fast they are asked for.
+  let stepping = Promise.resolve()
+  function step(way: -1 | 1): void {
+    direction.value = 0
+    stepping = stepping.then(async () => {
+      const from = playhead.value ?? (way > 0 ? timeline.view?.start : time.value)
+      if (from === undefined) return
+      // If the logger cannot answer, the state below the timeline says why.
+      playhead.value = await logger.client.ask('step', { time: from, direction: way }).catch(() => from)
+    })
+  }
+
+  function leave(): void {
+    direction.value = 0
+    playhead.value = undefined
+  }
+
+  return { playhead, time, direction, speed, moment, play, seek, step, leave }
+})

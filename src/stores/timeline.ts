@@ -1,0 +1,194 @@
+import { useTimeoutFn } from '@vueuse/core'
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { InstructionBar } from '../logging/analysis/instruction-bar'
+import type { RowAnchor, RowMode, TimelinePage, TimelineViewport } from '../logging/analysis/timeline'
+import type { TimeRange } from '../logging/recording/scope'
+import { keptWithin, lengthOf, padded, shifted } from '../ui/time-window'
+import { useLoggerStore } from './logger'
+import { usePacedQuestion } from './paced-question'
+import { definePanelStore } from './panel-store'
+import { useUrlParameter, useUrlStore } from './url'
+
+/** Browsers limit how often the URL may change, so it is written once a gesture rests. */
+export const URL_DELAY_MS = 200
+const RELEASE_DELAY_MS = 1500
+const SCROLL_STEP = 10
+
+/** Which part of the recording the timeline shows. Its zoom is the dashboard's time range. */
+export const useTimelineStore = definePanelStore('timeline', () => {
+  const logger = useLoggerStore()
+  const url = useUrlStore()
+  const rowsParameter = useUrlParameter('rows', 'auto')
+  const mode = computed<RowMode>({
+    get: () => (['detail', 'fit'] as const).find((name) => name === rowsParameter.value) ?? 'auto',
+    set: (value) => (rowsParameter.value = value),
+  })
+
+  /** A zoom on its way to the URL. */
+  const gesture = shallowRef<TimeRange>()
+  /** Where the view stands still though the user chose no range. `pinned`, it stays when the pointer leaves. */
+  const held = shallowRef<TimeRange>()
+  let pinned = false
+  const chosen = computed(() => gesture.value ?? url.range)
+  const range = computed(() => chosen.value ?? held.value)
+  const following = computed(() => logger.live && !range.value)
+
+  const lines = ref(20)
+  const scroll = ref(0)
+  const top = shallowRef<number | RowAnchor>(0)
+  const tail = ref<number>()
+  const since = ref<number>()
+
+  const page = usePacedQuestion(
+    'timeline',
+    (): TimelineViewport => ({
+      range: range.value,
+      tail: following.value ? tail.value : undefined,
+      top: following.value ? 'end' : top.value,
+      mode: mode.value,
+      lines: lines.value,
+      since: since.value,
+      selected: url.instruction,
+    }),
+    { every: 250 },
+  )
+  const view = computed(() => {
+    if (range.value) return lengthOf(range.value) > 0 ? range.value : padded(range.value)
+    return page.data ? padded(page.data.range) : undefined
+  })
+
+  function adopt(answer: TimelinePage | null | undefined): void {
+    if (!answer) return
+    const asked = page.answered?.top
+    if (following.value || (typeof top.value !== 'number' && typeof asked === 'object'))
+      scroll.value = answer.top
+    else scroll.value = answer.fit ? 0 : Math.max(0, Math.min(scroll.value, answer.total - lines.value))
+    if (typeof asked === 'object' && JSON.stringify(asked) === JSON.stringify(top.value))
+      top.value = answer.top
+    if (following.value) tail.value = answer.tail
+    else since.value ??= answer.extent.end
+  }
+  watch(() => page.data, adopt)
+
+  function scrollTo(row: number): void {
+    hold(true)
+    scroll.value = row
+    top.value = Math.round(row / SCROLL_STEP) * SCROLL_STEP
+  }
+
+  /** Keeps live data from moving the view. */
+  function hold(pin = false): void {
+    cancelRelease()
+    pinned ||= pin
+    if (!following.value || !page.data) return
+    held.value = view.value
+    top.value = scroll.value
+    since.value = page.data.extent.end
+  }
+
+  // The delay lets the pointer cross from the rows to the state below them, or to "N new".
+  const { start: releaseSoon, stop: cancelRelease } = useTimeoutFn(
+    () => {
+      if (!pinned && !chosen.value) held.value = since.value = undefined
+    },
+    RELEASE_DELAY_MS,
+    { immediate: false },
+  )
+
+  const {
+    start: saveSoon,
+    stop: cancelSave,
+    isPending: saving,
+  } = useTimeoutFn(
+    async () => {
+      await url.setRange(gesture.value, 'replace')
+      if (!saving.value) gesture.value = undefined
+    },
+    URL_DELAY_MS,
+    { immediate: false },
+  )
+
+  function zoomTo(next: TimeRange, anchor?: RowAnchor): void {
+    if (!page.data) return
+    hold()
+    gesture.value = keptWithin(next, page.data.extent)
+    if (anchor) top.value = anchor
+    saveSoon()
+  }
+
+  function forget(): void {
+    cancelSave()
+    pinned = false
+    gesture.value = held.value = since.value = undefined
+    top.value = scroll.value = 0
+  }
+  watch(() => logger.recordingId, forget)
+  watch([() => url.range?.start, () => url.range?.end], () => gesture.value || forget())
+
+  /** Back to the latest rows of a live recording, or the whole of any other. */
+  function reset(): void {
+    forget()
+    void url.setRange(undefined, 'replace')
+  }
+
+  function showAll(): void {
+    if (logger.live && page.data) zoomTo(padded(page.data.extent))
+    else reset()
+  }
+
+  const isOnScreen = (index: number): boolean =>
+    index >= scroll.value - 1 && index < scroll.value + lines.value
+
+  function showInstruction(bar: InstructionBar): void {
+    hold(true)
+    const { rows = [], fit } = page.data ?? {}
+    const drawn = rows.some(({ id, index }) => id === bar.id && (fit || isOnScreen(index)))
+    const justOpened = bar.id === openedWith
+    openedWith = undefined
+    if (drawn && !justOpened) return
+    if (!chosen.value) held.value = padded(bar, 0.5, 0.5)
+    if (view.value && bar.start <= view.value.end && bar.end >= view.value.start) {
+      top.value = { id: bar.id, time: bar.start, line: Math.floor(lines.value / 2) }
+    }
+  }
+  let openedWith = url.instruction
+  watch(
+    () => page.data?.selected?.id,
+    () => page.data?.selected && showInstruction(page.data.selected),
+  )
+
+  /** Brings an instant, and the rows that began just before it, onto the screen. */
+  function showInstant(time: number): void {
+    hold(true)
+    if (!view.value || !page.data) return
+    const { start, end } = view.value
+    const anchor = { time, line: Math.floor(lines.value * 0.6) }
+    if (time < start || time > end) {
+      const next = shifted(view.value, time - start - (end - start) * (time < start ? 0.8 : 0.2))
+      if (chosen.value) zoomTo(next)
+      else held.value = keptWithin(next, page.data.extent)
+      top.value = anchor
+    } else if (!page.data.fit) {
+      const isAway = ({ index, start }: { index: number; start: number }): boolean =>
+        index < scroll.value ? start > time : !isOnScreen(index) && start <= time
+      if (page.data.rows.some(isAway)) top.value = anchor
+    }
+  }
+
+  return {
+    page,
+    view,
+    mode,
+    lines,
+    scroll,
+    following,
+    scrollTo,
+    since,
+    hold,
+    releaseSoon,
+    zoomTo,
+    reset,
+    showAll,
+    showInstant,
+  }
+})

@@ -1,0 +1,226 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AnswerState from '../components/kit/AnswerState.vue'
+import AppButton from '../components/kit/AppButton.vue'
+import ColorLegend from '../components/kit/ColorLegend.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import QueryLink from '../components/kit/QueryLink.vue'
+import SegmentedControl from '../components/kit/SegmentedControl.vue'
+import MomentEvents from '../components/timeline/MomentEvents.vue'
+import MomentState from '../components/timeline/MomentState.vue'
+import TimelineChart from '../components/timeline/TimelineChart.vue'
+import TravelControls from '../components/timeline/TravelControls.vue'
+import { useTimelineKeys } from '../components/timeline/use-timeline-keys'
+import type { TimelinePage } from '../logging/analysis/timeline'
+import { useLoggerStore } from '../stores/logger'
+import { useTimeTravelStore } from '../stores/time-travel'
+import { useTimelineStore } from '../stores/timeline'
+import { useUrlStore } from '../stores/url'
+import { formatCount } from '../ui/format'
+import { lengthOf, shifted, zoomed } from '../ui/time-window'
+
+const { t } = useI18n()
+const logger = useLoggerStore()
+const url = useUrlStore()
+const timeline = useTimelineStore()
+const travel = useTimeTravelStore()
+
+const modes = computed(() =>
+  (['auto', 'detail', 'fit'] as const).map((value) => ({ value, label: t(`timeline.rows.${value}`) })),
+)
+
+function summary({ total, fit, rows }: TimelinePage): string {
+  const count = t('timeline.count', { count: formatCount(total) }, total)
+  return fit && rows.length < total
+    ? t('timeline.sampled', { count, run: formatCount(Math.ceil(total / rows.length)) })
+    : count
+}
+
+/** Around the playhead or the selection if one is in view, else around the middle. */
+function zoom(factor: number): void {
+  const { view, page, lines } = timeline
+  if (!view) return
+  const { id, start } = page.data?.selected ?? {}
+  const time =
+    [travel.playhead, start].find((each) => each !== undefined && each >= view.start && each <= view.end) ??
+    (view.start + view.end) / 2
+  timeline.zoomTo(zoomed(view, factor, time), {
+    id: time === start ? id : undefined,
+    time,
+    line: Math.floor(lines / 2),
+  })
+}
+
+function pan(share: number): void {
+  if (timeline.view) timeline.zoomTo(shifted(timeline.view, lengthOf(timeline.view) * share))
+}
+
+function followLive(): void {
+  travel.leave()
+  timeline.reset()
+}
+
+const [zoomIn, zoomOut, left, right] = [() => zoom(0.5), () => zoom(2), () => pan(-0.2), () => pan(0.2)]
+useTimelineKeys({
+  ...{ w: zoomIn, '+': zoomIn, '=': zoomIn, s: zoomOut, '-': zoomOut },
+  ...{ a: left, ArrowLeft: left, d: right, ArrowRight: right },
+  '0': timeline.showAll,
+  ' ': () => travel.play(travel.direction === 0 ? 1 : 0),
+  ',': () => travel.step(-1),
+  '.': () => travel.step(1),
+})
+</script>
+
+<template>
+  <div class="page">
+    <AnswerState v-slot="{ data }" :of="timeline.page">
+      <template v-if="data && timeline.view">
+        <PanelCard class="diagram" :title="t('timeline.title')" :hint="summary(data)" flush>
+          <template #actions>
+            <QueryLink query="" :range="timeline.view">{{ t('common.showTable') }}</QueryLink>
+            <SegmentedControl v-model="timeline.mode" :label="t('timeline.rows.label')" :options="modes" />
+            <AppButton icon="minus" :label="t('timeline.zoomOut')" @click="zoomOut" />
+            <AppButton icon="plus" :label="t('timeline.zoomIn')" @click="zoomIn" />
+            <AppButton @click="timeline.showAll">{{ t('timeline.whole') }}</AppButton>
+            <AppButton v-if="logger.live" :disabled="timeline.following" @click="followLive">{{
+              t('timeline.follow')
+            }}</AppButton>
+          </template>
+          <div class="frame">
+            <div class="canvas">
+              <TimelineChart
+                :page="data"
+                :view="timeline.view"
+                :scroll="timeline.scroll"
+                :selected="url.instruction"
+                :playhead="travel.playhead"
+                @zoom="timeline.zoomTo"
+                @scroll-to="timeline.scrollTo"
+                @scrub="travel.seek"
+                @open="url.openInstruction"
+                @lines="timeline.lines = $event"
+                @pointermove="timeline.hold()"
+                @pointerleave="timeline.releaseSoon"
+                @focusin="timeline.hold(true)"
+              />
+              <AppButton
+                v-if="logger.live && !timeline.following && data.fresh > 0"
+                class="fresh"
+                variant="primary"
+                icon="arrow-down"
+                @click="followLive"
+              >
+                {{ t('common.fresh', { count: formatCount(data.fresh) }) }}
+              </AppButton>
+            </div>
+            <div class="row legends small">
+              <ColorLegend kind="stage" />
+              <ColorLegend v-if="!data.fit" class="phases" kind="phase" />
+              <span class="muted tip">{{ t('timeline.hint') }}</span>
+            </div>
+          </div>
+        </PanelCard>
+
+        <section class="travel" :aria-label="t('timeline.state.title')">
+          <TravelControls
+            v-model:speed="travel.speed"
+            :extent="data.extent"
+            :time="travel.time ?? data.extent.end"
+            :direction="travel.direction"
+            :travelling="travel.playhead !== undefined"
+            @play="travel.play"
+            @step="travel.step"
+            @seek="travel.seek"
+            @leave="travel.leave"
+          />
+          <div
+            class="state"
+            :aria-busy="travel.moment.data?.time !== travel.time"
+            @pointermove="timeline.hold()"
+            @pointerleave="timeline.releaseSoon"
+            @focusin="timeline.hold(true)"
+          >
+            <AnswerState v-slot="{ data: moment }" :of="travel.moment">
+              <MomentEvents v-if="travel.playhead !== undefined" class="latest" :events="moment.events" />
+              <p v-else class="latest small muted truncate">{{ t('timeline.state.hint') }}</p>
+              <MomentState :moment="moment" :imported="logger.imported" />
+            </AnswerState>
+          </div>
+        </section>
+      </template>
+      <PanelCard v-else :title="t('timeline.title')"><EmptyState /></PanelCard>
+    </AnswerState>
+  </div>
+</template>
+
+<style scoped>
+.page {
+  grid-template-rows: minmax(400px, 1fr) auto;
+  align-content: stretch;
+  max-width: none;
+  min-height: 100cqh;
+}
+.frame {
+  display: flex;
+  flex-direction: column;
+  height: 100%;
+}
+.canvas {
+  position: relative;
+  flex: 1;
+  border-block: 1px solid var(--border);
+}
+.canvas > .fresh {
+  position: absolute;
+  bottom: var(--space-3);
+  left: 50%;
+  border-radius: 14px;
+  box-shadow: var(--shadow);
+  translate: -50%;
+}
+.legends {
+  gap: var(--space-1) var(--space-4);
+  padding: 6px var(--space-4);
+}
+.phases {
+  padding-left: var(--space-4);
+  border-left: 1px solid var(--border-strong);
+}
+.phases :deep(.swatch) {
+  width: 10px;
+  height: 3px;
+  border-radius: 0;
+}
+.tip {
+  margin-left: auto;
+}
+.travel {
+  overflow: hidden;
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+  background: var(--surface);
+}
+.state {
+  min-height: 174px;
+}
+.latest {
+  padding: 0 var(--space-4) var(--space-2);
+}
+@container page (max-width: 1280px) {
+  .tip {
+    display: none;
+  }
+}
+@container page (max-width: 1080px) {
+  .phases {
+    display: none;
+  }
+}
+@container page (max-width: 560px) {
+  .page {
+    grid-template-rows: max(400px, 72cqh) auto;
+  }
+}
+</style>
