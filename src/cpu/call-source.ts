@@ -1,9 +1,12 @@
+import type { InstructionContext } from './definition'
 import type { CallSource } from './events'
+
+export type Caller = InstructionContext['callSource']
 
 const MOST_REMEMBERED = 1000
 const FRAME = /^\s*(?:at (?:async )?(?:.*? \()?|[^@]*@)(.+?):(\d+):(\d+)\)?$/
 
-const parsed = /* @__PURE__ */ new Map<string, CallSource | undefined>()
+const parsed = /* @__PURE__ */ new Map<string, Caller>()
 
 /** Turns a place in compiled code into its place in the source, where it knows it. */
 type SourceLocator = (url: string, line: number, column: number) => CallSource | undefined
@@ -17,7 +20,7 @@ export function setSourceLocator(locator: SourceLocator): void {
 }
 
 /** The line that called `callee`, which must be this function's own caller. */
-export function callerOf(callee: (...all: never) => unknown): CallSource | undefined {
+export function callerOf(callee: (...all: never) => unknown): Caller {
   const holder: { stack?: unknown } = {}
   const limit = Error.stackTraceLimit
   let framesToSkip = 0
@@ -40,16 +43,13 @@ export function callerOf(callee: (...all: never) => unknown): CallSource | undef
 }
 
 /** Reads the stacks of V8, SpiderMonkey and JavaScriptCore. */
-export function parseFrame(stack: string, index: number): CallSource | undefined {
+export function parseFrame(stack: string, index: number): Caller {
   const frames = stack.split('\n').map((line) => FRAME.exec(line))
   const frame = frames.filter(Boolean)[index]
   if (!frame) return undefined
   const [url, line, column] = [frame[1], +frame[2], +frame[3]]
-  return (
-    (globalThis as LocatorHost)[LOCATOR]?.(url, line, column) ?? {
-      file: url.replace(/\?.*/, ''),
-      line,
-      column,
-    }
-  )
+  const located = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
+  const source = { file: url.replace(/\?.*/, ''), line, column, ...located, raw: frame[0].trim() }
+  // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
+  return Object.defineProperty(source, 'raw', { enumerable: false })
 }

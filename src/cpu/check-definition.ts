@@ -39,7 +39,7 @@ function findRemedy(definition: InstructionDefinition): string | undefined {
     return 'give `optimistic` both an `apply` and a `rollback` function'
   }
   if (!request) return undefined
-  if (!('requests' in request)) return findRequestRemedy(request)
+  if (typeof request !== 'object' || !('requests' in request)) return findRequestRemedy(request)
   if (!Array.isArray(request.requests)) return 'make `request.requests` an array'
   return request.requests.map(findRequestRemedy).find(Boolean)
 }

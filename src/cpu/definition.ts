@@ -85,11 +85,12 @@ export interface InstructionContext {
   /** Sent with each request as `X-Correlation-ID`. */
   correlationId: string
   timestamp: EpochMilliseconds
-  source: Origin
+  /** A dispatch with the origin `sse` shows here as `system`. */
+  source: Exclude<Origin, 'sse'>
   /** Further attempts that the transport has made. Counted only while recording. */
   retryCount: number
   /** Only while recording. */
-  callSource?: CallSource
+  callSource?: CallSource & { raw: string; function?: string }
   /** Aborts on a timeout or a cancellation. */
   readonly signal: AbortSignal
   readonly instruction: QueuedInstruction

@@ -1,3 +1,4 @@
+import type { Caller } from './call-source'
 import type { EpochMilliseconds, Milliseconds } from './clock'
 import type { Core } from './core'
 import type {
@@ -7,14 +8,14 @@ import type {
   WriteBackExecution,
 } from './definition'
 import { type Fault, messageOf } from './errors'
-import type { CallSource, InstructionStatus, Lock, Origin, TimedStage } from './events'
+import type { InstructionStatus, Lock, Origin, TimedStage } from './events'
 import type { OptimisticUpdate } from './optimistic-update'
 import type { Ticket } from './scheduler/scheduler'
 
 /** `signal` and `instruction` are getters, so that a context costs little and can be serialised. */
 class Context implements InstructionContext {
   retryCount = 0
-  callSource: CallSource | undefined
+  callSource: Caller
   readonly #instruction: Instruction
 
   constructor(
@@ -22,7 +23,7 @@ class Context implements InstructionContext {
     readonly instructionId: string,
     readonly correlationId: string,
     readonly timestamp: EpochMilliseconds,
-    readonly source: Origin,
+    readonly source: InstructionContext['source'],
   ) {
     this.#instruction = instruction
   }
@@ -84,13 +85,13 @@ export class Instruction implements QueuedInstruction {
     correlationId: string,
     readonly type: string,
     readonly payload: unknown,
-    origin: Origin,
+    readonly origin: Origin,
     readonly tags: string[],
   ) {
     const now = core.clock.now()
     this.#core = core
     this.timestamps = { IF: now, SCH: undefined, EX: undefined, RES: undefined, WB: undefined }
-    this.context = new Context(this, id, correlationId, now, origin)
+    this.context = new Context(this, id, correlationId, now, origin === 'sse' ? 'system' : origin)
     this.promise = new Promise((resolve, reject) => {
       this.resolve = resolve
       this.reject = reject
@@ -142,6 +143,12 @@ export class Instruction implements QueuedInstruction {
 
   abort(): void {
     this.#controller?.abort(this.fault?.error)
+  }
+
+  /** Without the stages' own fields, which lead in circles. */
+  toJSON(): QueuedInstruction {
+    const { id, type, payload, context, status, timestamps, tags } = this
+    return { id, type, payload, context, status, timestamps, tags }
   }
 
   // Made on first use: a controller costs more than the rest of a short instruction.

@@ -65,7 +65,6 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     ...rest: DispatchRest
   ): Promise<ResultOf<Isa[Type]>>
   // The signature of `front-cpu`, for pipelines whose ISA is not known to the compiler.
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
   dispatch<Payload, Result = Untyped>(
     type: string extends keyof Isa ? string : never,
     payload: Payload,

@@ -23,7 +23,12 @@ export class VirtualClock implements Clock {
   }
 
   after(delay: Milliseconds, callback: () => void): () => void {
-    const timer: Timer = { due: this.time + Math.max(0, delay), order: this.created++, callback }
+    return this.at(this.time + delay, callback)
+  }
+
+  /** Like `after`, for a given time. One that has passed means now. */
+  at(time: EpochMilliseconds, callback: () => void): () => void {
+    const timer: Timer = { due: Math.max(this.time, time), order: this.created++, callback }
     this.timers.push(timer)
     return () => (timer.callback = undefined)
   }

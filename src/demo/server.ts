@@ -34,7 +34,7 @@ export class TaskServer {
     private readonly push: Push,
   ) {}
 
-  readonly serve = (request: TransportRequest): ServerReply => {
+  serve(request: TransportRequest): ServerReply {
     const correlationId = request.headers['X-Correlation-ID']
     const usual = (request.method === 'GET' ? 14 : 30) * (0.6 + this.random() + this.random() ** 8 * 3)
     const { refuse, thinkTime = usual } = this.twists.get(correlationId) ?? {}

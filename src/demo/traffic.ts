@@ -34,7 +34,7 @@ export interface TrafficPlan {
   script?(traffic: Traffic): void
 }
 
-/** The people who use the board. Their choices come from the seed alone, never from how the app responds. */
+/** The people who use the board. When they act, and on what, comes from the seed alone. */
 export class Traffic {
   readonly random: Random
   /** Scales the rate. */
@@ -99,8 +99,10 @@ export class Traffic {
     switch (activity) {
       case 'update':
         return app.act('task.update', { id, points: this.pick(POINTS) }, { twist })
-      case 'move':
-        return app.act('task.move', { id, column: this.pick(COLUMNS.slice(0, -1)) }, { twist })
+      case 'move': {
+        const column = this.pick(COLUMNS.filter((other) => other !== app.board.get(id)?.column))
+        return app.act('task.move', { id, column }, { twist })
+      }
       case 'complete':
         return app.act('task.complete', { id }, { twist })
       case 'schedule':

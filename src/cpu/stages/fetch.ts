@@ -1,7 +1,8 @@
+import type { Caller } from '../call-source'
 import { checkDefinition } from '../check-definition'
 import type { Core } from '../core'
 import type { InstructionDefinition } from '../definition'
-import type { CallSource, Lock, Origin } from '../events'
+import type { Lock, Origin } from '../events'
 import { Instruction } from '../instruction'
 import { matchStrategy, shared } from '../shared-settings'
 import { abandon } from './write-back'
@@ -13,7 +14,7 @@ export function fetchInstruction(
   payload: unknown,
   origin: Origin,
   tags: string[],
-  callSource: CallSource | undefined,
+  callSource: Caller,
 ): Instruction {
   const id = core.nextId()
   let correlationId = `c-${id}`
@@ -84,7 +85,7 @@ function announce(instruction: Instruction): void {
     {
       instructionType: type,
       payload,
-      origin: context.source,
+      origin: instruction.origin,
       locks: locks as Lock[],
       slots: slots === Infinity ? undefined : slots,
       pipeline: core.pipelineNumber,
