@@ -10,20 +10,10 @@ export function placeName(phase: string): string {
 }
 
 /** `PATCH /tasks/4`, without the origin. */
-<<<<<<< HEAD
 export function requestName({ method, url, instructionType }: RequestSummary, room = 300): string {
   const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
   const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
   return name.length > room ? `${name.slice(0, room)}…` : name
-=======
-export function requestName({
-  method,
-  url,
-  instructionType = '',
-}: Pick<RequestSummary, 'method' | 'url'> & { instructionType?: string }): string {
-  if (url === null) return instructionType
-  return `${method ?? ''} ${url.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '') || '/'}`.trim()
->>>>>>> 5ef8eee (Add the timeline, time travel and the instruction view)
 }
 
 export const originName = (origin: string): string =>
