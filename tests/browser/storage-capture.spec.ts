@@ -39,7 +39,9 @@ test('a reactive payload is stored as it was at dispatch', async ({ profile }) =
   expect(await page.evaluate(storedPayload)).toEqual({ task: { tags: ['before'] } })
 })
 
-test('of 400,000 items only the first are read, and the copy says how many there were', async ({ profile }) => {
+test('of 400,000 items only the first are read, and the copy says how many there were', async ({
+  profile,
+}) => {
   const page = await profile.tab()
   const reads = await page.evaluate(() => {
     let reads = 0
@@ -85,16 +87,29 @@ test('a secret is in no export, not in IndexedDB and not in the spill', async ({
   const exports = await page.evaluate(async (secret) => {
     const { collector, logger, recordings } = window.frontcpu
     const emit = (id) => {
-      collector.onInstructionCreated({ id, type: 'login', payload: { password: secret, ssn: secret, user: 'ada' } })
+      collector.onInstructionCreated({
+        id,
+        type: 'login',
+        payload: { password: secret, ssn: secret, user: 'ada' },
+      })
       collector.onOptimisticApplied(id, 'login', 'c', { session: { accessToken: secret } })
-      const payload = { method: 'GET', url: `https://example.com/?api_key=${secret}`, headers: { Authorization: secret } }
+      const payload = {
+        method: 'GET',
+        url: `https://example.com/?api_key=${secret}`,
+        headers: { Authorization: secret },
+      }
       collector.emit({ eventType: 'network.request_sent', instructionId: id, payload })
       collector.emit({ eventType: 'instruction.committed', instructionId: id })
     }
     emit('stored')
     const formats = ['json', 'csv', 'har', 'chrome-trace', 'otlp']
     const texts = await Promise.all(formats.map(async (format) => (await logger.exportFile(format)).text()))
-    const event = { eventType: 'instruction.created', instructionId: 'i', timestamp: 1, payload: { ssn: secret } }
+    const event = {
+      eventType: 'instruction.created',
+      instructionId: 'i',
+      timestamp: 1,
+      payload: { ssn: secret },
+    }
     await recordings.import(new File([JSON.stringify([event])], 'events.json'))
     addEventListener('pagehide', () => emit('spilled'))
     return texts.join()
@@ -122,7 +137,10 @@ test('ingestBatch keeps ids and times, and takes nothing of a bad batch', async 
   await expect(ingest(null)).rejects.toThrow('Expected an array')
   await ingest([event])
   await reloadAfter(page, (event) => window.frontcpu.collector.emit({ ...event, timestamp: 13 }), event)
-  expect(await page.evaluate(() => window.frontcpu.logger.query())).toMatchObject([event, { ...event, timestamp: 13 }])
+  expect(await page.evaluate(() => window.frontcpu.logger.query())).toMatchObject([
+    event,
+    { ...event, timestamp: 13 },
+  ])
 })
 
 test('starting the logger again gives the same one, with more redaction rules', async ({ profile }) => {

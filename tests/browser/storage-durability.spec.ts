@@ -14,8 +14,7 @@ import {
   total,
 } from './support/storage'
 
-const spillBytes = (page) =>
-  page.evaluate(() => Object.entries(localStorage).flat().join('').length * 2)
+const spillBytes = (page) => page.evaluate(() => Object.entries(localStorage).flat().join('').length * 2)
 
 /** Has the worker go on receiving, but never confirm. */
 const stallStorage = (page) =>
@@ -105,7 +104,10 @@ test('a page that stays after beforeunload takes its spill back', async ({ profi
   await expectExactly(page, 20)
 })
 
-test('a spill takes at most 2 MB, and the rest shows as a gap of the exact size', async ({ profile, site }) => {
+test('a spill takes at most 2 MB, and the rest shows as a gap of the exact size', async ({
+  profile,
+  site,
+}) => {
   const page = await profile.tab()
   await stallStorage(page)
   await page.evaluate(() => window.work('large', 3000, 2000))
@@ -119,7 +121,9 @@ test('a spill takes at most 2 MB, and the rest shows as a gap of the exact size'
   await expect.poll(() => notices(page)).toEqual(['dropped'])
 })
 
-test('after the browser is killed, all that is older than a second is there, and whole', async ({ profile }) => {
+test('after the browser is killed, all that is older than a second is there, and whole', async ({
+  profile,
+}) => {
   for (let round = 0; round < 3; round++) {
     const page = await profile.tab()
     const id = await ownId(page)
@@ -150,7 +154,10 @@ test('a worker that dies is replaced, and nothing is lost or doubled', async ({ 
     await page.evaluate((round) => window.work(`unconfirmed${round}`, 130), round)
     await page.waitForTimeout(round * 40)
     const replaced = page.waitForEvent('worker')
-    await page.workers().at(-1).evaluate(() => void setTimeout(() => self.close()))
+    await page
+      .workers()
+      .at(-1)
+      .evaluate(() => void setTimeout(() => self.close()))
     await page.evaluate((round) => window.work(`meanwhile${round}`, 20), round)
     await replaced
     await expectExactly(page, round * 500)

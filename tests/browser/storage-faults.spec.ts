@@ -78,7 +78,10 @@ test('when pruning does not help, recording goes on in memory, and returns to di
   await expectExactly(page, 50)
 })
 
-test("the browser's own quota ends in memory only, and a reload shows what that cost", async ({ profile, site }) => {
+test("the browser's own quota ends in memory only, and a reload shows what that cost", async ({
+  profile,
+  site,
+}) => {
   const session = await profile.context.newCDPSession(await profile.blankTab())
   await session.send('Storage.overrideQuotaForOrigin', { origin: site.url, quotaSize: 1_000_000 })
   const page = await profile.tab({ options: { maxBytes: 1e9 } })
@@ -113,7 +116,10 @@ test('when site data is cleared, the database is opened again and the recording 
   const session = await profile.context.newCDPSession(page)
   const ways = [
     () => session.send('Storage.clearDataForOrigin', { origin: site.url, storageTypes: 'indexeddb' }),
-    () => page.evaluate(() => new Promise((resolve) => (indexedDB.deleteDatabase('frontcpu').onsuccess = resolve))),
+    () =>
+      page.evaluate(
+        () => new Promise((resolve) => (indexedDB.deleteDatabase('frontcpu').onsuccess = resolve)),
+      ),
     () =>
       page.workers()[0].evaluate(() => {
         const { transaction } = IDBDatabase.prototype
@@ -140,7 +146,9 @@ test('a database that a newer release upgrades is let go of, and left untouched'
   const other = await profile.blankTab()
   const contents = async (db, settled) => {
     const stores = [...db.objectStoreNames]
-    const rows = await Promise.all(stores.map((name) => settled(db.transaction(name).objectStore(name).getAll())))
+    const rows = await Promise.all(
+      stores.map((name) => settled(db.transaction(name).objectStore(name).getAll())),
+    )
     return JSON.stringify([db.version, stores, rows])
   }
   const upgraded = await withDatabase(other, contents, 20)
@@ -231,7 +239,9 @@ test('a worker that cannot start is reported, and no promise hangs', async ({ pr
   profile.errors = profile.errors.filter((message) => message !== 'broken')
 })
 
-test('the oldest recordings give way to the byte limit; pinned and imported ones never do', async ({ profile }) => {
+test('the oldest recordings give way to the byte limit; pinned and imported ones never do', async ({
+  profile,
+}) => {
   const page = await profile.tab({ options: { maxBytes: 1_000_000 } })
   await page.evaluate(async () => {
     const { recordings, logger } = window.frontcpu
@@ -243,12 +253,14 @@ test('the oldest recordings give way to the byte limit; pinned and imported ones
     await recordings.create('current')
   })
   for (let step = 0; step < 30; step++) await record(page, `step${step}`, 50, 1000)
-  await expect.poll(() => page.evaluate(async () => (await window.frontcpu.recordings.usage()).bytes)).toBeLessThan(1_010_000)
+  await expect
+    .poll(() => page.evaluate(async () => (await window.frontcpu.recordings.usage()).bytes))
+    .toBeLessThan(1_010_000)
   await reloadAfter(page)
   const [current, ...kept] = await list(page)
-  expect(kept).toMatchObject([
-    { name: 'imported', events: 200 },
+  expect(kept.toSorted((a, b) => a.createdAt - b.createdAt)).toMatchObject([
     { name: 'pinned', events: 200 },
+    { name: 'imported', events: 200 },
   ])
   expect(current.events + current.evicted).toBe(3000)
   const { totalInstructions, instructionCounts } = await stats(page)

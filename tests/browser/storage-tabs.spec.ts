@@ -31,7 +31,10 @@ test('a duplicated tab and a frame start recordings of their own', async ({ prof
   const page = await profile.tab()
   await record(page, 'original', 5)
   // Like duplicating a tab, this copies its sessionStorage.
-  const [copy] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open(location.href))])
+  const [copy] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.evaluate(() => void open(location.href)),
+  ])
   await copy.waitForLoadState()
   await record(await ready(copy), 'copy', 2)
   await page.evaluate(async () => {
@@ -50,7 +53,10 @@ test('if two tabs do claim one recording, the first moves on to a new one', asyn
   await record(first, 'shared', 5)
   const recording = await ownId(first)
   const second = await profile.blankTab()
-  await second.evaluate((note) => sessionStorage.setItem('frontcpu.tab', note), JSON.stringify({ recording, left: true }))
+  await second.evaluate(
+    (note) => sessionStorage.setItem('frontcpu.tab', note),
+    JSON.stringify({ recording, left: true }),
+  )
   await second.goto(site.url)
   await record(await ready(second), 'second', 1)
   await record(first, 'first', 3)
@@ -79,14 +85,20 @@ test('a tab follows another live, through merges, a reload, eviction and its end
   await expect.poll(async () => (await stats(follower)).instructionCounts.closing).toBe(1)
 })
 
-test("a follower writes to its own recording, and can neither clear nor delete the other's", async ({ profile }) => {
+test("a follower writes to its own recording, and can neither clear nor delete the other's", async ({
+  profile,
+}) => {
   const [writer, follower] = [await profile.tab(), await profile.tab()]
   await record(writer, 'theirs', 5)
   const id = await ownId(writer)
   await open(follower, id)
   await record(follower, 'mine', 1)
-  await expect(follower.evaluate(() => window.frontcpu.logger.clear())).rejects.toThrow('Another tab is writing')
-  await expect(follower.evaluate((id) => window.frontcpu.recordings.remove(id), id)).rejects.toThrow('Another tab')
+  await expect(follower.evaluate(() => window.frontcpu.logger.clear())).rejects.toThrow(
+    'Another tab is writing',
+  )
+  await expect(follower.evaluate((id) => window.frontcpu.recordings.remove(id), id)).rejects.toThrow(
+    'Another tab',
+  )
   await expectExactly(follower, 10)
 
   await follower.evaluate((id) => window.frontcpu.recordings.update(id, { name: 'Bug', pinned: true }), id)

@@ -31,8 +31,8 @@ export const DEBUGGER_READS = [
   'getFindings',
 ] as const
 
-type Reads<Name> = {
-  [Method in Extract<Name, keyof RecordingReader>]: (
+type Reads<Name extends keyof RecordingReader> = {
+  [Method in Name]: (
     ...args: Parameters<RecordingReader[Method]>
   ) => Promise<Awaited<ReturnType<RecordingReader[Method]>>>
 }

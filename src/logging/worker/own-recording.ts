@@ -1,7 +1,7 @@
 import { startJob } from '../job'
 import { RecordingData } from '../recording/recording-data'
 import type { FallbackStorage } from '../storage/fallback-storage'
-import type { Manifest } from '../storage/storage'
+import { type Manifest, StorageError } from '../storage/storage'
 import { uniqueId } from '../unique-id'
 import { Ledger, newManifest } from './ledger'
 import { LoadedRecording, snapshotOf } from './loaded-recording'
@@ -46,8 +46,8 @@ export class OwnRecording {
   ): Promise<OwnRecording> {
     const loaded = await storage
       .change(page.recording, (current) => current && { manifest: { ...current, writer: page.id } })
-      .catch(async () => (await storage.read(page.recording, () => []))?.manifest)
-      .then((found) => found && LoadedRecording.load(storage, page.recording, startJob()))
+      .catch((error: unknown) => error instanceof StorageError && error.kind === 'quota')
+      .then((found) => (found ? LoadedRecording.load(storage, page.recording, startJob()) : undefined))
       .catch(() => undefined)
     const manifest =
       loaded?.manifest ?? newManifest(page.recording, page.title, { ...fields, writer: page.id })
@@ -83,9 +83,9 @@ export class OwnRecording {
   }
 
   /** Takes in the name and the pin, which any tab may change. */
-  adopt(manifest: Manifest): void {
-    this.manifest = manifest
-    this.data.state.prunable = !manifest.pinned
+  adopt({ name, pinned, simulated, wanted }: Manifest): void {
+    this.manifest = { ...this.manifest, name, pinned, simulated, wanted }
+    this.data.state.prunable = !pinned
   }
 
   /** Resolves once all that has arrived is stored. */
@@ -110,7 +110,7 @@ export class OwnRecording {
     const { page, ledger } = this
     let offset = 0
     const stored = await this.storage.save(page.recording, (current = this.manifest) => {
-      if (current.writer !== page.id && !this.isAsLoaded(current)) return undefined
+      if (!this.mayReplace(current)) return undefined
       this.unsaved = false
       offset = this.offset
       const written = {
@@ -121,13 +121,17 @@ export class OwnRecording {
       }
       return snapshotOf(this.data, { ...current, ...written })
     })
-    if (stored?.writer !== page.id) return this.hooks.onDisplaced()
+    if (!stored || !this.mayReplace(stored)) return this.hooks.onDisplaced()
+    this.manifest = stored
     this.adopt(stored)
     this.hooks.onStored(offset)
   }
 
-  /** On a full disk the claim itself cannot be stored, and the earlier page still stands as the writer. */
-  private isAsLoaded({ writer, updatedAt }: Manifest): boolean {
-    return writer === this.manifest.writer && updatedAt === this.manifest.updatedAt
+  /** Not if another page has claimed it, nor if it could not be loaded and was begun again. */
+  private mayReplace({ writer, createdAt, updatedAt }: Manifest): boolean {
+    const known = this.manifest
+    // On a full disk the claim itself is not stored, and the earlier page still stands as the writer.
+    const isAsLoaded = writer === known.writer && updatedAt === known.updatedAt
+    return createdAt === known.createdAt && (writer === this.page.id || isAsLoaded)
   }
 }
