@@ -64,7 +64,7 @@ async function pick(filter: WaitFilter): Promise<void> {
         </PanelCard>
         <PanelCard
           ref="waits"
-          class="revealed"
+          class="span-6 revealed"
           tabindex="-1"
           :title="t('conflicts.waits')"
           :hint="formatCount(store.list.page.data?.total ?? data.conflicts)"
@@ -86,6 +86,7 @@ async function pick(filter: WaitFilter): Promise<void> {
           </AnswerState>
         </PanelCard>
         <PanelCard
+          class="span-6"
           :title="t('conflicts.lanes')"
           :hint="t(store.order === 'newest' ? 'conflicts.aroundNewest' : 'conflicts.aroundLongest')"
         >
@@ -107,6 +108,6 @@ async function pick(filter: WaitFilter): Promise<void> {
 
 <style scoped>
 .waits {
-  height: 300px;
+  height: 360px;
 }
 </style>

@@ -95,7 +95,7 @@ const chooseOrigin = (origin?: string): Promise<void> =>
         <PanelCard
           class="span-6"
           :title="t('network.byPhase')"
-          :hint="store.filter.origin && originName(store.filter.origin)"
+          :hint="store.filter.origin ? originName(store.filter.origin) : t('network.measured')"
           flush
         >
           <PhasePercentiles :summary="data" @pick="pick" />

@@ -17,6 +17,12 @@ import { totalsRows } from './names'
 
 use([SankeyChart])
 
+const LABELS = {
+  waiter: { position: 'left' },
+  resource: { position: 'top', distance: 2, fontWeight: 600 },
+  blocker: { position: 'right' },
+} as const
+
 const props = defineProps<{ flows: readonly ConflictFlow[] }>()
 const emit = defineEmits<{ pick: [filter: WaitFilter] }>()
 const { t } = useI18n()
@@ -37,7 +43,7 @@ const option = computed<EChartsOption>(() => {
   return {
     series: {
       type: 'sankey',
-      ...{ left: margin, right: margin, top: 8, bottom: 8, nodeWidth: 8, nodeGap: 14 },
+      ...{ left: margin, right: margin, top: 22, bottom: 6, nodeWidth: 8, nodeGap: 20 },
       // Nodes stay in the order given, so new conflicts change their size and never their place in it.
       layoutIterations: 0,
       draggable: false,
@@ -45,6 +51,8 @@ const option = computed<EChartsOption>(() => {
       blur: { label: { opacity: 0.3 }, itemStyle: { opacity: 0.3 } },
       label: {
         color: token('text'),
+        textBorderColor: token('surface'),
+        textBorderWidth: 3,
         fontSize: 12,
         width: margin - 8,
         overflow: 'truncate',
@@ -54,17 +62,7 @@ const option = computed<EChartsOption>(() => {
         name: id,
         depth: COLUMNS.indexOf(column),
         itemStyle: { color: colors[column], borderRadius: 2 },
-        label:
-          column === 'resource'
-            ? {
-                position: 'inside',
-                backgroundColor: token('surface'),
-                padding: [2, 5],
-                borderRadius: 4,
-                width: undefined,
-                formatter: ({ dataIndex }) => shortened(nodes[dataIndex].label),
-              }
-            : { position: column === 'waiter' ? 'left' : 'right' },
+        label: LABELS[column],
       })),
       links: links.map(({ source, target, flow }) => ({
         source,
@@ -75,11 +73,6 @@ const option = computed<EChartsOption>(() => {
     },
   }
 })
-
-function shortened(label: string): string {
-  const room = width.value < 520 ? 14 : 28
-  return label.length > room ? `${label.slice(0, room - 1)}…` : label
-}
 
 type Point = { dataType?: string; dataIndex: number }
 const partAt = ({ dataType, dataIndex }: Point): GraphNode | GraphLink =>
@@ -115,7 +108,7 @@ const table = (): ChartTable => ({
       :option="option"
       :tooltip="tooltip"
       :table="table"
-      :height="280"
+      :height="290"
       @pick="emit('pick', partAt($event).filter)"
     >
       <span class="muted small">{{ t('conflicts.graphHint') }}</span>
@@ -126,7 +119,7 @@ const table = (): ChartTable => ({
 <style scoped>
 .columns {
   display: grid;
-  grid-template-columns: min(144px, 30%) 1fr min(144px, 30%);
+  grid-template-columns: min(131px, 27% - 5px) 1fr min(131px, 27% - 5px);
   font-weight: 500;
   text-align: center;
 }

@@ -5,10 +5,10 @@ import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ConflictSummary } from '../../logging/analysis/conflict-summary'
 import type { WaitFilter } from '../../logging/analysis/conflict-waits'
-import { formatCount, formatDuration } from '../../ui/format'
+import { formatCount } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import { usePalette } from '../../ui/theme'
-import { bucketRange, formatRange } from '../../ui/time-axis'
+import { bucketRange, formatRange, formatStep } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
 import { bandAxes, bandRect } from './bands'
@@ -38,7 +38,7 @@ const most = computed(() => Math.max(1, ...cells.value.map(({ count }) => count)
 
 const renderItem: CustomSeriesRenderItem = (_, api) => ({
   type: 'rect',
-  shape: bandRect(api, Number(api.value(0)), Number(api.value(1)), ROW_PX - 2, 1),
+  shape: bandRect(api, Number(api.value(0)), Number(api.value(1)), ROW_PX - 4, 1),
   style: { fill: api.visual('color') as string },
 })
 
@@ -47,6 +47,7 @@ const option = computed<EChartsOption>(() => ({
   ...bandAxes(
     bucketRange(shown.value, 0, shown.value.count - 1),
     rows.value.map(({ resource }) => shownName(resource)),
+    palette.value.token('border'),
   ),
   visualMap: {
     show: false,
@@ -103,7 +104,7 @@ const table = (): ChartTable => ({
     >
       <span class="row muted small">
         0<span class="scale" />{{
-          t('conflicts.perStep', { count: formatCount(most), step: formatDuration(shown.step) })
+          t('conflicts.perStep', { count: formatCount(most), step: formatStep(shown.step) })
         }}
       </span>
     </BaseChart>

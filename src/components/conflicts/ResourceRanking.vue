@@ -62,6 +62,6 @@ const columns = computed<Column<RankedResource>[]>(() => {
 
 <style scoped>
 .ranking {
-  max-height: 336px;
+  max-height: 346px;
 }
 </style>

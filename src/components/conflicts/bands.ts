@@ -9,7 +9,7 @@ use([CustomChart])
 const LABEL_PX = 104
 
 /** Labelled rows against time. Each item of a series is `[start, end, row]`. */
-export function bandAxes(range: TimeRange, labels: readonly string[]): EChartsOption {
+export function bandAxes(range: TimeRange, labels: readonly string[], ruleColor?: string): EChartsOption {
   return {
     // Fixed, so that a longer name arriving does not push the chart aside.
     grid: { top: 0, right: 8, bottom: 24, left: LABEL_PX, outerBoundsMode: 'none' },
@@ -19,6 +19,11 @@ export function bandAxes(range: TimeRange, labels: readonly string[]): EChartsOp
       inverse: true,
       data: labels.map((_, row) => row),
       axisLine: { show: false },
+      splitLine: {
+        show: ruleColor !== undefined,
+        interval: 0,
+        lineStyle: { color: ruleColor, opacity: 0.6 },
+      },
       axisLabel: {
         interval: 0,
         hideOverlap: false,

@@ -16,7 +16,7 @@ const { t } = useI18n()
 .answer {
   display: grid;
   gap: 2px;
-  padding: 0 2px var(--space-1);
+  padding-bottom: var(--space-1);
   overflow-wrap: anywhere;
 }
 .lead {

@@ -81,7 +81,6 @@ li {
   align-items: center;
   gap: var(--space-2);
   height: 26px;
-  padding: 0 2px;
   border-top: 1px solid var(--border);
 }
 .num {

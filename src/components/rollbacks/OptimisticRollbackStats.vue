@@ -2,9 +2,10 @@
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RollbackSummary } from '../../logging/analysis/rollback-summary'
-import { formatCount, formatDuration, formatPercent, formatTime, nameOf } from '../../ui/format'
+import { formatCount, formatPercent, formatTime, nameOf } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import { reasonColor } from '../../ui/theme'
+import { formatStep } from '../../ui/time-axis'
 import BarList from '../kit/BarList.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import PanelCard from '../kit/PanelCard.vue'
@@ -45,6 +46,13 @@ const reasons = computed(() =>
   <template v-if="steady.example">
     <PanelCard
       class="span-6"
+      :title="t('rollbacks.overTime')"
+      :hint="t('rollbacks.perStep', { step: formatStep(summary.overTime.step) })"
+    >
+      <RollbackRateChart :over-time="summary.overTime" @query="emit('query', $event)" />
+    </PanelCard>
+    <PanelCard
+      class="span-6"
       :title="t('rollbacks.diff.label')"
       :hint="t('rollbacks.exampleHint')"
       v-on="holding"
@@ -58,14 +66,7 @@ const reasons = computed(() =>
         <OptimisticDiff v-if="steady.example.change" :change="steady.example.change" />
       </div>
     </PanelCard>
-    <PanelCard
-      class="span-8"
-      :title="t('rollbacks.overTime')"
-      :hint="t('rollbacks.perStep', { step: formatDuration(summary.overTime.step) })"
-    >
-      <RollbackRateChart :over-time="summary.overTime" @query="emit('query', $event)" />
-    </PanelCard>
-    <PanelCard class="span-4" :title="t('rollbacks.reasons')" v-on="holding">
+    <PanelCard class="span-6" :title="t('rollbacks.reasons')" v-on="holding">
       <BarList :items="reasons" />
     </PanelCard>
   </template>

@@ -86,7 +86,7 @@ const table = (): ChartTable => ({
     :option="option"
     :tooltip="tooltip"
     :table="table"
-    :height="160"
+    :height="168"
     zoom
     @pick="open($event.dataIndex, $event.seriesId)"
   >

@@ -27,7 +27,7 @@ export default {
   request: 'Request',
   requests: 'Requests',
   allRequests: 'All requests',
-  measured: 'Completed or failed',
+  measured: 'completed or failed requests',
   wholeRequest: 'Whole request',
   notSeen: 'not seen',
   reuse: 'Reuse',

@@ -23,7 +23,7 @@ export default {
   request: '请求',
   requests: '请求',
   allRequests: '全部请求',
-  measured: '已完成或失败',
+  measured: '已完成或失败的请求',
   wholeRequest: '整个请求',
   notSeen: '未观测到',
   reuse: '复用率',

@@ -19,7 +19,7 @@ import { bucketOf, bucketsOver, type TimeBuckets } from './time-buckets'
 const RANKED_RESOURCES = 50
 const HEATMAP_RESOURCES = 10
 const HEATMAP_BUCKETS = 60
-const NODES_PER_COLUMN = 7
+const NODES_PER_COLUMN = 6
 
 export interface WaitTotals {
   count: number

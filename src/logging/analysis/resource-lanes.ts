@@ -10,7 +10,7 @@ const MAX_TRACKS = 6
 const MAX_BARS = 120
 const SHORTEST_WINDOW: Milliseconds = 200
 /** The room on either side of the wait, as a share of its length. */
-const MARGIN = 0.6
+const MARGIN = 0.25
 
 /** An instruction's wait for a resource and its hold on it. Either may be missing. */
 export interface LaneBar extends InstructionName {

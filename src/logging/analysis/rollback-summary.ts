@@ -13,6 +13,8 @@ const MAX_TYPES = 50
 const BUCKETS = 40
 const FIELDS_IN_A_LIST = 1
 const FIELDS_IN_AN_EXAMPLE = 6
+/** An update that changed nothing visible makes a poor example, so the next longest is tried. */
+const CANDIDATE_EXAMPLES = 10
 const MAX_ERROR_LENGTH = 300
 
 export interface RollbackCounts {
@@ -68,6 +70,20 @@ function describe(data: RecordingData, row: InstructionRow, fields: number): Rol
   }
 }
 
+function exampleOf(
+  data: RecordingData,
+  rolledBack: readonly InstructionRow[],
+  top?: RollbackSummary['types'][number],
+): RollbackRow | null {
+  const isTypical = (row: InstructionRow): boolean =>
+    row.type === top?.type && reasonOf(row) === top.reasons[0].reason
+  const longest = highest(rolledBack, CANDIDATE_EXAMPLES, (row) =>
+    isTypical(row) ? (wrongValueTime(row) ?? 0) : null,
+  )
+  const candidates = longest.map((row) => describe(data, row, FIELDS_IN_AN_EXAMPLE))
+  return candidates.find(({ change }) => change?.fields.length) ?? candidates.at(0) ?? null
+}
+
 export function rollbackSummary(data: RecordingData, scope: Scope): RollbackSummary {
   const optimistic = data.rowsIn(scope).filter(isOptimistic)
   const rolledBack = optimistic.filter(isRolledBack)
@@ -76,11 +92,6 @@ export function rollbackSummary(data: RecordingData, scope: Scope): RollbackSumm
     .sort((a, b) => b.rollbacks - a.rollbacks || a.applied - b.applied)
     .slice(0, MAX_TYPES)
   const buckets = bucketsOver(scope.range ?? data.table.bounds ?? { start: 0, end: 0 }, BUCKETS)
-  const example = highest(rolledBack, 1, (row) =>
-    row.type === types[0].type && reasonOf(row) === types[0].reasons[0].reason
-      ? (wrongValueTime(row) ?? 0)
-      : null,
-  ).at(0)
   return {
     ...countsOf(optimistic),
     recorded: optimistic.length > 0 || data.rows.some(isOptimistic),
@@ -90,7 +101,7 @@ export function rollbackSummary(data: RecordingData, scope: Scope): RollbackSumm
       ...buckets,
       buckets: sortIntoBuckets(buckets, optimistic, (row) => row.start).map(countsOf),
     },
-    example: example ? describe(data, example, FIELDS_IN_AN_EXAMPLE) : null,
+    example: exampleOf(data, rolledBack, types.at(0)),
   }
 }
 

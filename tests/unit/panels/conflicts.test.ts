@@ -51,18 +51,22 @@ describe('with thousands of conflicts', () => {
       const [at, resource] = [index * 10, index % 3 ? `item:${index % 400}` : '__proto__']
       return [
         ...holder(`h${index}`, `holds.${index % 11}`, resource, at, at + 5),
-        ...waiter(`w${index}`, `waits.${index % 13}`, resource, `h${index}`, { from: at + 1, until: at + 5, end: at + 9 }),
+        ...waiter(`w${index}`, `waits.${index % 13}`, resource, `h${index}`, {
+          from: at + 1,
+          until: at + 5,
+          end: at + 9,
+        }),
       ]
     }).flat(),
   )
   const summary = conflictSummary(data, {})
   const countBehind = (filter) => conflictList(data, { ...PAGE, ...filter, limit: 0 }).total
 
-  test('the graph keeps eight nodes a column, and loses no conflict', () => {
+  test('the graph keeps seven nodes a column, and loses no conflict', () => {
     const { nodes } = graphOf(summary.flows)
     for (const column of ['waiter', 'resource', 'blocker']) {
       const counts = nodes.filter((node) => node.column === column).map(({ count }) => count)
-      expect(counts).toHaveLength(8)
+      expect(counts).toHaveLength(7)
       expect(counts.reduce((a, b) => a + b)).toBe(3000)
     }
     expect(summary.ranking[0]).toMatchObject({ resource: '__proto__', count: 1000 })
@@ -98,7 +102,11 @@ test('a lane shows each wait and hold around the longest wait, overlapping ones 
 
 test('a queue too deep for its lane still shows the wait in question, and counts the rest', () => {
   const events = Array.from({ length: 50 }, (_, index) =>
-    waiter(`w${index}`, 'edit', 'doc', `w${index - 1}`, { from: index, until: 100 + index * 10, end: 110 + index * 10 }),
+    waiter(`w${index}`, 'edit', 'doc', `w${index - 1}`, {
+      from: index,
+      until: 100 + index * 10,
+      end: 110 + index * 10,
+    }),
   )
   const { lanes, omitted } = resourceLanes(dataOf(events.flat()), {})
   expect(lanes[0].bars.map(({ id }) => id)).toEqual(expect.arrayContaining(['w48', 'w49']))

@@ -11,7 +11,11 @@ const liveAt = (now) => ({ live: true, wallClock: () => now })
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat()
 
 test('the p99 is blamed on the phase that grows, not on the one that is always long', () => {
-  const data = dataOf(many(100, (index) => request(`r${index}`, index, index < 98 ? { TTFB: 500, READ: 10 } : { TLS: 300, TTFB: 500, READ: 10 })))
+  const data = dataOf(
+    many(100, (index) =>
+      request(`r${index}`, index, index < 98 ? { TTFB: 500, READ: 10 } : { TLS: 300, TTFB: 500, READ: 10 }),
+    ),
+  )
   const { tail, duration, phases } = networkSummary(data, {})
   expect(duration).toMatchObject({ count: 100, p50: 510, p99: 810 })
   expect(tail).toMatchObject({ phase: 'TLS', slowest: { count: 2, duration: 810 }, typical: { count: 98 } })
@@ -32,29 +36,42 @@ test('in flaky-network reading makes the p99, and each figure lists what it coun
   expect(countBehind({ atLeast: summary.duration.p99 })).toBe(summary.tail.slowest.count)
   expect(countBehind({ atMost: summary.tail.median })).toBe(summary.tail.typical.count)
   for (const kind of ['retried', 'failed', 'reused']) expect(countBehind({ kind })).toBe(summary[kind])
-  for (const { phase, time } of summary.phases) expect(countBehind({ phase, atLeast: 0 })).toBe(time?.count ?? 0)
+  for (const { phase, time } of summary.phases)
+    expect(countBehind({ phase, atLeast: 0 })).toBe(time?.count ?? 0)
 })
 
 test('in stale-connection one request waits for its first byte on a reused connection', async () => {
   const events = await runDemo({ scenario: 'stale-connection', duration: 5000, finish: false })
   const [stuck] = openRequests(dataOf(events), {}).oldest
-  expect(stuck).toMatchObject({ instructionType: 'schedule.update', current: { phase: 'TTFB' }, reusedConnection: true })
+  expect(stuck).toMatchObject({
+    instructionType: 'schedule.update',
+    current: { phase: 'TTFB' },
+    reusedConnection: true,
+  })
   expect(stuck.end - stuck.current.since).toBeGreaterThan(3000)
 })
 
-test('its trace has the failed attempt, cut short in that phase, and the retry on a new connection', async () => {
+test('its trace has the failed attempt, cut short in that phase, and the retry on a later connection', async () => {
   const data = dataOf(await runDemo({ scenario: 'stale-connection', duration: 8000 }))
   const [{ attempts }] = requestList(data, { ...PAGE, order: 'slowest' }).rows
   expect(attempts).toMatchObject([
     { outcome: 'failed', failedPhase: 'TTFB', source: 'simulated' },
-    { outcome: 'completed', reusedConnection: false },
+    { outcome: 'completed' },
   ])
+  expect(attempts[1].generation).toBeGreaterThan(attempts[0].generation)
   expect(attempts[0].spans.at(-1)).toMatchObject({ phase: 'TTFB', cutShort: true })
 })
 
 test('a request that the browser makes is awaiting headers until its phases are known', () => {
-  const events = instruction('A', 'load', [0, 'created'], [5, 'network.request_sent', { method: 'GET', url: '/a' }])
-  expect(openRequests(dataOf(events, liveAt(3000)), {}).oldest).toMatchObject([{ end: 3000, current: { phase: 'HEADERS', since: 5 } }])
+  const events = instruction(
+    'A',
+    'load',
+    [0, 'created'],
+    [5, 'network.request_sent', { method: 'GET', url: '/a' }],
+  )
+  expect(openRequests(dataOf(events, liveAt(3000)), {}).oldest).toMatchObject([
+    { end: 3000, current: { phase: 'HEADERS', since: 5 } },
+  ])
 })
 
 test.each([
@@ -68,7 +85,11 @@ test.each([
   const [{ attempts }] = requestTraces(data, data.rows[0])
   expect(attempts[0].outcome).toBe(outcome)
   expect(attempts[0].spans.at(-1)).toMatchObject({ phase: 'READ', end: null })
-  expect(networkSummary(data, {})).toMatchObject({ leaks: Number(outcome === 'leak'), incomplete: Number(outcome === 'incomplete'), duration: null })
+  expect(networkSummary(data, {})).toMatchObject({
+    leaks: Number(outcome === 'leak'),
+    incomplete: Number(outcome === 'incomplete'),
+    duration: null,
+  })
 })
 
 test('each origin has its own percentiles and reuse, and can be looked at alone', () => {
@@ -80,11 +101,17 @@ test('each origin has its own percentiles and reuse, and can be looked at alone'
     { origin: 'https://api.test', requests: 4, reuse: 0.75, duration: { p99: 10 }, timingHidden: false },
     { origin: '__proto__', requests: 1, reuse: null, duration: { p99: 70 }, timingHidden: true },
   ])
-  expect(networkSummary(data, { origin: '__proto__' })).toMatchObject({ requests: 1, tail: { phase: 'TTFB' } })
+  expect(networkSummary(data, { origin: '__proto__' })).toMatchObject({
+    requests: 1,
+    tail: { phase: 'TTFB' },
+  })
 })
 
 test('a range with no requests differs from a recording with none', () => {
   const range = { start: 500, end: 600 }
-  expect(networkSummary(dataOf(request('A', 0, { TTFB: 10 })), { range })).toMatchObject({ recorded: true, requests: 0 })
+  expect(networkSummary(dataOf(request('A', 0, { TTFB: 10 })), { range })).toMatchObject({
+    recorded: true,
+    requests: 0,
+  })
   expect(networkSummary(dataOf(instruction('A', 'load', [0, 'created'])), {}).recorded).toBe(false)
 })
