@@ -9,13 +9,14 @@ import {
   LOGGER_READS,
   methodsOf,
 } from './logger-api'
-import { type LoggerOptions, Recorder } from './recorder'
+import type { LoggerOptions } from './options'
+import { Recorder } from './recorder'
 import { spawnWorker } from './spawn-worker'
 import type { LoggerClient } from './types'
 
 export type { EventCollector } from '../collector/collector'
 export type { ConsoleApi, Debugger, Logger } from './logger-api'
-export type { LoggerOptions } from './recorder'
+export type { LoggerOptions } from './options'
 export type * from './types'
 
 // On the global object, so that every copy of this module finds the one logger of the page.

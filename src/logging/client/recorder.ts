@@ -1,17 +1,13 @@
-import { type CollectorOptions, createCollector } from '../collector/collector'
+import { createCollector } from '../collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../unique-id'
 import type { Page, Report, WorkerSettings } from '../worker/protocol'
 import { Connection } from './connection'
+import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
 import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
 import { noteRecording, recordingOfTab } from './tab'
 import type { LoggerStatus } from './types'
-
-export interface LoggerOptions extends CollectorOptions, WorkerSettings {
-  /** Where the app serves the worker's script, if its Content Security Policy forbids an inline worker. */
-  workerUrl?: string | URL
-}
 
 /** A page that is still there this long after `beforeunload` has probably stayed. */
 const LEAVING_MS = 1_000
