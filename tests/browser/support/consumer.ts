@@ -1,0 +1,87 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { promisify, stripVTControlCharacters } from 'node:util'
+
+export const checkout = fileURLToPath(new URL('../../..', import.meta.url))
+export const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'))
+
+// `npm test` passes its own settings down, and with them the checkout as the place to install into.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cafile))/.test(name)),
+)
+
+export async function run(cwd, command, ...args) {
+  try {
+    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`, { cause: error })
+  }
+}
+
+export const binOf = (project, name) => join(project, 'node_modules/.bin', name)
+
+/** The files as they stand, committed or not, with nothing built or installed. */
+function copySource(folder) {
+  for (const name of readdirSync(checkout)) {
+    if (['.git', 'node_modules', 'dist', 'test-results'].includes(name)) continue
+    cpSync(join(checkout, name), join(folder, name), { recursive: true })
+  }
+  return folder
+}
+
+export async function asTarball(folder) {
+  symlinkSync(join(checkout, 'node_modules'), join(copySource(folder), 'node_modules'), 'junction')
+  await run(folder, 'npm', 'pack')
+  return join(folder, `${manifest.name}-${manifest.version}.tgz`)
+}
+
+export async function asGitUrl(folder) {
+  const git = (...args) =>
+    run(folder, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args)
+  copySource(folder)
+  await git('init')
+  await git('add', '.')
+  await git('commit', '--no-gpg-sign', '--message', 'Source')
+  return `git+${pathToFileURL(folder)}`
+}
+
+/** Makes a small Vite app in `folder`, and installs the package into it from `source`. */
+export async function installInto(folder, source) {
+  cpSync(join(checkout, 'tests/fixtures/consumer'), folder, { recursive: true })
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }')
+  const tools = ['vite', 'typescript', 'pinia', 'vue', '@types/node'].map(
+    (name) => `${name}@${manifest.devDependencies[name]}`,
+  )
+  await run(
+    folder,
+    'npm',
+    'install',
+    '--save-dev',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    source,
+    ...tools,
+  )
+}
+
+/** Starts a server, and waits for it to print the dashboard's address. */
+export async function startServer(cwd, command, ...args) {
+  const child = spawn(command, args, { cwd, env })
+  const closed = once(child, 'close')
+  let output = ''
+  const url = await new Promise((resolve, reject) => {
+    const read = (chunk) => {
+      output += stripVTControlCharacters(String(chunk))
+      const address = /FrontCPU.*(http:\S+)\n/.exec(output)
+      if (address) resolve(address[1])
+    }
+    child.stdout.on('data', read)
+    child.stderr.on('data', read)
+    closed.then(() => reject(new Error(`${command} ended early:\n${output}`)), reject)
+  })
+  return { url, stop: () => (child.kill(), closed) }
+}
