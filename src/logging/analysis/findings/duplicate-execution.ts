@@ -5,6 +5,7 @@ import { keyOf, positionsOfType } from './access'
 import { type Check, type Fault, type Moment, type Step, unchecked, type Variant } from './finding'
 
 const ENDINGS = ['instruction.committed', 'instruction.failed', 'instruction.cancelled']
+const FRONT_CPU_ID = /^instr-\d+-\d+/
 const MAX_REPEATS_SHOWN = 3
 
 /** One instruction ran or ended more than once. */
@@ -42,14 +43,12 @@ function confirm(data: RecordingData, row: InstructionRow): Fault | undefined {
   const creations = distinct('instruction.created').length
   // Each ending of `front-cpu` closes a run of its own, but for the cancellation of a run that has not begun.
   const frontCpuRuns = endings.filter(({ payload }) => keyOf(payload, 'timestamps') !== undefined).length
-  const isFrontCpu =
-    endings.some(({ payload }) => keyOf(payload, 'originalPayload') !== undefined) || frontCpuRuns > 0
   const [variant, times]: [Variant, number] =
     creations > 1
       ? ['sharedId', creations]
       : Math.max(runs, frontCpuRuns) < 2
         ? ['endedTwice', endings.length]
-        : [isFrontCpu ? 'ranTwiceInFrontCpu' : 'ranTwice', Math.max(runs, frontCpuRuns)]
+        : [FRONT_CPU_ID.test(row.id) ? 'ranTwiceInFrontCpu' : 'ranTwice', Math.max(runs, frontCpuRuns)]
 
   const steps = (events: CPUEvent[], first: Step | undefined, again: Step): Moment[] =>
     events.slice(0, MAX_REPEATS_SHOWN).flatMap(({ timestamp: time }, index): Moment[] => {

@@ -53,42 +53,44 @@ export function stuckInstructions(data: RecordingData): Check {
     }
   }
 
-  return { missing: null, inspect: (row) => (row.end === null ? overdue(row) : leak(data, row, row.end)) }
+  function leak(row: InstructionRow, end: EpochMilliseconds): Fault | undefined {
+    for (const request of row.requests) {
+      const attempt = request.attempts.find((one) => attemptOutcome(data, row, one) === 'leak')
+      if (!attempt) continue
+      // A real request outlives an action that does not await it, and a timeout that does not abort it.
+      const mayGoOn = attempt.source === 'measured' && request.end === null
+      if (mayGoOn && lastSeen(row) - attempt.start < LIMIT_WITH_NO_USUAL) continue
+      return {
+        variant: 'leak',
+        rows: [row],
+        resource: row.resources.at(0),
+        facts: { attempt: attempt.number },
+        moments: [
+          { row, time: attempt.start, step: 'attempted', fault: true },
+          { row, time: end, step: 'ended' },
+        ],
+      }
+    }
+    return undefined
+  }
+
+  return { missing: null, inspect: (row) => (row.end === null ? overdue(row) : leak(row, row.end)) }
 }
 
-/** Until when an unfinished instruction is known to have been in flight: now, or its page's last event. */
+/** Until when an instruction's page is known to have run: now, or its last event once it is gone. */
 function lastSeenFinder(data: RecordingData): (row: InstructionRow) => EpochMilliseconds {
   const reloads = data.state.marks.flatMap(({ kind, time }) => (kind === 'reload' ? [time] : []))
-  const pageAt = (time: EpochMilliseconds): number => firstIndex(reloads, (reload) => reload > time)
+  const pageOf = (row: InstructionRow): number => firstIndex(reloads, (time) => time > data.lastEventTime(row))
   let lastOfPage: EpochMilliseconds[] | undefined
   return (row) => {
-    if (!data.isInterrupted(row)) return data.endOf(row)
+    if (!data.state.closed && pageOf(row) === reloads.length) return data.now()
     if (!lastOfPage) {
       lastOfPage = new Array<number>(reloads.length + 1).fill(-Infinity)
       for (const other of data.rows) {
-        const time = data.lastEventTime(other)
-        const page = pageAt(time)
-        lastOfPage[page] = Math.max(lastOfPage[page], time)
+        const page = pageOf(other)
+        lastOfPage[page] = Math.max(lastOfPage[page], data.lastEventTime(other))
       }
     }
-    return lastOfPage[pageAt(data.lastEventTime(row))]
+    return lastOfPage[pageOf(row)]
   }
-}
-
-function leak(data: RecordingData, row: InstructionRow, end: EpochMilliseconds): Fault | undefined {
-  for (const { attempts } of row.requests) {
-    const attempt = attempts.find((one) => attemptOutcome(data, row, one) === 'leak')
-    if (!attempt) continue
-    return {
-      variant: 'leak',
-      rows: [row],
-      resource: row.resources.at(0),
-      facts: { attempt: attempt.number },
-      moments: [
-        { row, time: attempt.start, step: 'attempted', fault: true },
-        { row, time: end, step: 'ended' },
-      ],
-    }
-  }
-  return undefined
 }

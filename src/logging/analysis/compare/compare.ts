@@ -1,0 +1,156 @@
+import { TIMED_STAGES, type TimedStage } from '../../../cpu/events'
+import { type Job, partOf } from '../../job'
+import type { RecordingData } from '../../recording/recording-data'
+import type { TimeRange } from '../../recording/scope'
+import type { FindingKind } from '../findings/finding'
+import { groupBy, highest } from '../statistics'
+import { type Difference, Family, FEWEST_VALUES, type Sides } from './differences'
+import { type Observation, type Part, type Sample, sampleOf } from './sample'
+
+const MAX_TYPES = 100
+/** The chance of any false mark on the screen. Half goes to the few overall figures, half to the many others. */
+const FALSE_ALARM_RATE = 0.05
+
+export interface Side {
+  /** By default, the open one. */
+  recording?: string
+  part: Part
+}
+
+export type Outcome = 'p50' | 'p95' | 'errorRate' | 'rollbackRate'
+
+export interface TypeComparison {
+  /** Null for all types together. */
+  type: string | null
+  counts: [before: number, after: number]
+  outcomes: Record<Outcome, Difference>
+  /** Averages, which sum to the average latency. */
+  stages: Record<TimedStage, Difference>
+}
+
+export interface FindingComparison extends Difference {
+  kind: FindingKind
+  counts: [before: number, after: number]
+}
+
+export interface Comparison {
+  /** From outcomes and findings. Stages only explain them. */
+  verdict: 'better' | 'worse' | 'mixed' | 'same' | 'tooFew'
+  ranges: [before: TimeRange | null, after: TimeRange | null]
+  /** Some instructions are on both sides. */
+  overlapping: boolean
+  overall: TypeComparison
+  /** The most frequent first. */
+  types: TypeComparison[]
+  omittedTypes: number
+  /** The kinds that both sides could be checked for, and that either has. */
+  findings: FindingComparison[]
+  tests: number
+  fewestValues: number
+}
+
+type Pair<Item> = [before: Item, after: Item]
+
+/** Two recordings or two parts of one, by type and stage, with only what is beyond noise marked. */
+export async function compare(
+  open: RecordingData,
+  { before, after }: { before: Side; after: Side },
+  job: Job,
+  read: (recording: string, job: Job) => Promise<RecordingData>,
+): Promise<Comparison> {
+  // One after the other, so that only one further recording is in memory at a time.
+  async function sample({ recording, part }: Side, from: number): Promise<Sample> {
+    const data = recording === undefined ? open : await read(recording, partOf(job, from, from + 0.3))
+    return sampleOf(data, part, partOf(job, from + 0.3, from + 0.4))
+  }
+  const samples: Pair<Sample> = [await sample(before, 0), await sample(after, 0.4)]
+  const [a, b] = samples.map(({ range }) => range)
+  const overlapping = before.recording === after.recording && !!a && !!b && a.start < b.end && b.start < a.end
+  return { ...(await compareSamples(samples, partOf(job, 0.8, 1))), ranges: [a, b], overlapping }
+}
+
+async function compareSamples(
+  [before, after]: Pair<Sample>,
+  job: Job,
+): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
+  const [headline, detail] = [new Family(), new Family()]
+  const all: Pair<Observation[]> = [before.observations, after.observations]
+  const overall = compareType(null, all, headline, detail)
+  const findings = before.checked
+    .filter((kind) => after.checked.includes(kind))
+    .flatMap((kind) => compareFindings(kind, all, headline) ?? [])
+
+  const [earlier, later] = all.map((side) => groupBy(side, ({ type }) => type))
+  const names = new Set([...earlier.keys(), ...later.keys()])
+  const sidesOf = (type: string): Pair<Observation[]> => [earlier.get(type) ?? [], later.get(type) ?? []]
+  const shown = highest(names, MAX_TYPES, (type) => sidesOf(type)[0].length + sidesOf(type)[1].length)
+  const types: TypeComparison[] = []
+  for (const type of shown) {
+    await job.pause(types.length / shown.length)
+    types.push(compareType(type, sidesOf(type), detail, detail))
+  }
+  for (const family of [headline, detail]) family.decide(FALSE_ALARM_RATE / 2)
+
+  const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
+  return {
+    verdict: verdictOf([...outcomes, ...findings]),
+    overall,
+    types,
+    omittedTypes: names.size - types.length,
+    findings,
+    tests: headline.size + detail.size,
+    fewestValues: FEWEST_VALUES,
+  }
+}
+
+function valuesOf(sides: Pair<Observation[]>, read: (one: Observation) => number | boolean | null): Sides {
+  const [before, after] = sides.map((side) => {
+    const values: number[] = []
+    for (const observation of side) {
+      const value = read(observation)
+      if (value !== null) values.push(Number(value))
+    }
+    return values
+  })
+  return [before, after]
+}
+
+function compareType(
+  type: string | null,
+  sides: Pair<Observation[]>,
+  outcomes: Family,
+  stages: Family,
+): TypeComparison {
+  const latencies = valuesOf(sides, ({ latency }) => latency)
+  const stage = (name: TimedStage): [TimedStage, Difference] => {
+    const times = valuesOf(sides, (one) => one.stages?.[name] ?? null)
+    return [name, stages.duration(times, 'average')]
+  }
+  return {
+    type,
+    counts: [sides[0].length, sides[1].length],
+    outcomes: {
+      p50: outcomes.duration(latencies, 'p50'),
+      p95: outcomes.tail(latencies),
+      errorRate: outcomes.rate(valuesOf(sides, ({ failed }) => failed)),
+      rollbackRate: outcomes.rate(valuesOf(sides, ({ rolledBack }) => rolledBack)),
+    },
+    stages: Object.fromEntries(TIMED_STAGES.map(stage)) as TypeComparison['stages'],
+  }
+}
+
+function compareFindings(kind: FindingKind, sides: Pair<Observation[]>, family: Family): FindingComparison | null {
+  const flags = valuesOf(sides, ({ faults }) => faults.includes(kind))
+  const [before, after] = flags.map((side) => side.filter(Boolean).length)
+  if (before + after === 0) return null
+  const counts: Pair<number> = [before, after]
+  // The family marks this very object later.
+  return Object.assign(family.rate(flags), { kind, counts })
+}
+
+function verdictOf(differences: Difference[]): Comparison['verdict'] {
+  const has = (verdict: Difference['verdict']): boolean => differences.some((one) => one.verdict === verdict)
+  if (has('better')) return has('worse') ? 'mixed' : 'better'
+  if (has('worse')) return 'worse'
+  return has('noise') ? 'same' : 'tooFew'
+}

@@ -1,0 +1,76 @@
+import type { Milliseconds } from '../../../cpu/clock'
+import { distributionOf, percentile, sorted } from '../statistics'
+import { survivors, type TestResult, testShare, testShift } from './significance'
+
+/** With fewer values on a side, nothing is tested. */
+export const FEWEST_VALUES = 8
+/** With enough instructions any change is beyond noise. One below these is still not worth a mark. */
+const SMALLEST_RATIO = 0.05
+const SMALLEST_DURATION: Milliseconds = 1
+
+/** One figure on both sides. Lower is better for all of them. */
+export interface Difference {
+  /** Null where a side has no value. */
+  before: number | null
+  after: number | null
+  verdict: 'better' | 'worse' | 'noise' | 'untested'
+  /** Before the correction for many comparisons. Null if untested. */
+  p: number | null
+}
+
+export type Sides = readonly [before: number[], after: number[]]
+
+/** Differences that are tested together, so that the chance of any false mark among them is bounded. */
+export class Family {
+  private readonly tests: (TestResult & { difference: Difference; smallest: number })[] = []
+
+  get size(): number {
+    return this.tests.length
+  }
+
+  duration(sides: Sides, figure: 'p50' | 'average'): Difference {
+    return this.add(sides, (values) => distributionOf(values)?.[figure], SMALLEST_DURATION, testShift)
+  }
+
+  /** Tested as the share of each side that is beyond the p95 of both together. */
+  tail(sides: Sides): Difference {
+    const test = (before: number[], after: number[]): TestResult => {
+      const limit = percentile(sorted(before.concat(after)), 0.95)
+      const beyond = (values: number[]): number[] => values.map((value) => Number(value > limit))
+      return testShare(beyond(before), beyond(after))
+    }
+    return this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, test)
+  }
+
+  /** Of ones among zeros. */
+  rate(sides: Sides): Difference {
+    return this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
+  }
+
+  /** Marks the differences that are beyond noise, with at most `level` as the chance that any is not. */
+  decide(level: number): void {
+    for (const { difference, direction, smallest } of survivors(this.tests, level)) {
+      const [before, after] = [difference.before ?? 0, difference.after ?? 0]
+      const change = after - before
+      const matters = Math.abs(change) >= Math.max(smallest, SMALLEST_RATIO * before)
+      if (matters && Math.sign(change) === direction) difference.verdict = change < 0 ? 'better' : 'worse'
+    }
+  }
+
+  private add(
+    sides: Sides,
+    figureOf: (values: number[]) => number | undefined,
+    smallest: number,
+    test: (before: number[], after: number[]) => TestResult,
+  ): Difference {
+    const [before, after] = sides.map((values) => figureOf(values) ?? null)
+    if (sides.some(({ length }) => length < FEWEST_VALUES)) return { before, after, verdict: 'untested', p: null }
+    const result = test(...sides)
+    const difference: Difference = { before, after, verdict: 'noise', p: result.p }
+    // A figure that cannot vary, such as a stage that never takes any time, is no chance for a false mark.
+    const [first] = sides[0]
+    if (sides.some((values) => values.some((value) => value !== first)))
+      this.tests.push({ ...result, difference, smallest })
+    return difference
+  }
+}
