@@ -23,3 +23,8 @@ export function startJob(
     },
   }
 }
+
+/** The job of one step of a longer job, in which it takes the progress from `from` to `to`. */
+export function partOf(job: Job, from: number, to: number): Job {
+  return { pause: (fraction) => job.pause(from + fraction * (to - from)) }
+}

@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { RouterLink, type RouteLocationRaw } from 'vue-router'
+import type { TypeComparison } from '../../logging/analysis/compare/compare'
+import type { Difference } from '../../logging/analysis/compare/differences'
+import { formatCount } from '../../ui/format'
+import DataTable from '../kit/DataTable.vue'
+import type { Column } from '../kit/types'
+import DifferenceCell from './DifferenceCell.vue'
+import { changeOf, type Unit } from './figures'
+
+export interface Measure {
+  key: string
+  label: string
+  unit: Unit
+  of: (row: TypeComparison) => Difference
+}
+
+const props = defineProps<{
+  label: string
+  rows: readonly TypeComparison[]
+  measures: readonly Measure[]
+  /** With it the table has a column of counts, each leading to that side's instructions. */
+  locate?: (side: number, type: string | null) => RouteLocationRaw
+}>()
+const { t } = useI18n()
+
+const columns = computed((): Column<TypeComparison>[] => [
+  { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
+  ...(props.locate ? [{ key: 'count', label: t('common.count'), numeric: true }] : []),
+  ...props.measures.map(({ key, label, of }) => ({
+    key,
+    label,
+    numeric: true,
+    sortBy: (row: TypeComparison) => changeOf(of(row)),
+  })),
+])
+</script>
+
+<template>
+  <DataTable :label="label" :columns="columns" :rows="rows" :row-key="({ type }) => JSON.stringify(type)">
+    <template #type="{ row }">
+      <strong v-if="row.type === null">{{ t('compare.allTypes') }}</strong>
+      <span v-else :title="row.type">{{ row.type }}</span>
+    </template>
+    <template v-if="locate" #count="{ row }">
+      <RouterLink :to="locate(0, row.type)">{{ formatCount(row.counts[0]) }}</RouterLink>
+      <span class="muted"> → </span>
+      <RouterLink :to="locate(1, row.type)">{{ formatCount(row.counts[1]) }}</RouterLink>
+    </template>
+    <template v-for="{ key, unit, of } in measures" :key="key" #[key]="{ row }">
+      <DifferenceCell :difference="of(row)" :unit="unit" />
+    </template>
+  </DataTable>
+</template>
+
+<style scoped>
+strong {
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,29 @@
+import { i18n } from '../../locales'
+import type { Outcome } from '../../logging/analysis/compare/compare'
+import type { Difference } from '../../logging/analysis/compare/differences'
+import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
+
+export type Unit = 'duration' | 'rate'
+
+export const UNITS: Record<Outcome, Unit> = { p50: 'duration', p95: 'duration', errorRate: 'rate', rollbackRate: 'rate' }
+export const OUTCOMES = Object.keys(UNITS) as Outcome[]
+
+export const isMarked = ({ verdict }: Difference): boolean => verdict === 'better' || verdict === 'worse'
+
+export const changeOf = ({ before, after }: Difference): number | null =>
+  before === null || after === null ? null : after - before
+
+/** A side with no value has a dash: it had no such instruction. */
+export function formatFigure(value: number | null, unit: Unit): string {
+  return value === null ? '–' : unit === 'rate' ? formatPercent(value) : formatDuration(value)
+}
+
+/** −42%, 3.1×, or for a rate +12 pt. */
+export function formatChange(difference: Difference, unit: Unit): string {
+  const change = changeOf(difference) ?? 0
+  const [sign, size] = [change < 0 ? '−' : '+', Math.abs(change)]
+  if (unit === 'rate') return i18n.global.t('compare.points', { change: sign + formatNumber(size * 100) })
+  if (!difference.before) return sign + formatDuration(size)
+  const ratio = size / difference.before
+  return change > 0 && ratio >= 1 ? `${formatNumber(ratio + 1)}×` : `${sign}${Math.round(ratio * 100)}%`
+}

@@ -1,0 +1,163 @@
+<script setup lang="ts">
+import { computed, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
+import type { FindingGroup } from '../../logging/analysis/findings/report'
+import { formatCount, formatDuration, formatTime } from '../../ui/format'
+import { rangeParameters, sharedParameters, term } from '../../ui/locations'
+import AppBadge from '../kit/AppBadge.vue'
+import AppButton from '../kit/AppButton.vue'
+import AppIcon from '../kit/AppIcon.vue'
+import QueryLink from '../kit/QueryLink.vue'
+import FindingExample from './FindingExample.vue'
+import { harmOf, toneOf } from './wording'
+
+const props = defineProps<{
+  group: FindingGroup
+  /** It starts unfolded. */
+  unfolded: boolean
+  /** This is the group that the URL names, with the id of its example if it names one. */
+  chosen?: { example?: string }
+}>()
+const emit = defineEmits<{ choose: [example: string] }>()
+const { t } = useI18n()
+const route = useRoute()
+const id = useId()
+const card = useTemplateRef('card')
+
+const open = shallowRef(props.unfolded || props.chosen !== undefined)
+onMounted(() => props.chosen && card.value?.scrollIntoView({ block: 'nearest' }))
+
+// New occurrences wait behind "N new", so that the example being read stays put.
+const held = shallowRef(props.group)
+const shownId = shallowRef(props.chosen?.example)
+const fresh = computed(() => props.group.count - held.value.count)
+const examples = computed(() =>
+  held.value.examples.map((old) => props.group.examples.find((one) => one.id === old.id) ?? old),
+)
+const index = computed(() => Math.max(0, examples.value.findIndex((one) => one.id === shownId.value)))
+const example = computed(() => examples.value[index.value])
+watch(
+  () => props.group,
+  (group) => {
+    const isComplete = group.examples.length === group.count
+    const someEnded = isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.id === old.id))
+    if (open.value && fresh.value >= 0 && !someEnded) return
+    shownId.value = open.value ? example.value.id : undefined
+    held.value = group
+  },
+)
+
+function show(next: number): void {
+  shownId.value = examples.value[next].id
+  emit('choose', shownId.value)
+}
+
+function catchUp(): void {
+  held.value = props.group
+  show(0)
+}
+
+const onTimeline = computed((): RouteLocationRaw => {
+  const { lanes, id: instruction } = example.value
+  const [start, end] = [Math.min(...lanes.map((lane) => lane.start)), Math.max(...lanes.map((lane) => lane.end))]
+  const margin = Math.max(1, (end - start) / 10)
+  const range = rangeParameters({ start: start - margin, end: end + margin })
+  return { name: 'timeline', query: { ...sharedParameters(route.query), ...range, instruction } }
+})
+</script>
+
+<template>
+  <article ref="card" class="card" :aria-labelledby="id">
+    <h2>
+      <button type="button" :aria-expanded="open" @click="open = !open">
+        <AppIcon class="muted" :name="open ? 'chevron-down' : 'chevron-right'" />
+        <span :id="id" class="title">
+          {{ t(`findings.kind.${group.kind}`) }}
+          <span class="type">{{ group.type }}</span>
+        </span>
+        <span class="figures num">
+          <span v-if="group.cost !== null" class="muted">{{ t('findings.lost', { duration: formatDuration(group.cost) }) }}</span>
+          {{ t('findings.times', { count: formatCount(group.count) }) }}
+          <AppBadge :tone="toneOf(group.kind)">{{ t(`findings.harm.${harmOf(group.kind)}`) }}</AppBadge>
+        </span>
+      </button>
+    </h2>
+    <div v-if="open" class="stack body">
+      <FindingExample :variant="group.variant" :example="example" />
+      <div class="row footer small">
+        <template v-if="examples.length > 1">
+          <AppButton icon="chevron-left" :label="t('findings.previous')" @click="show((index || examples.length) - 1)" />
+          <AppButton icon="chevron-right" :label="t('findings.next')" @click="show((index + 1) % examples.length)" />
+          <span class="num">{{ t('findings.example', { number: index + 1, count: examples.length }) }}</span>
+        </template>
+        <span class="num muted">{{ formatTime(example.time, 'ms') }}</span>
+        <AppBadge v-if="example.inferred" :title="t('findings.inferredHint')">{{ t('findings.inferred') }}</AppBadge>
+        <AppButton v-if="fresh > 0" @click="catchUp">{{ t('common.fresh', { count: formatCount(fresh) }) }}</AppButton>
+        <span class="links">
+          <QueryLink :query="term('id', ...group.instructionIds)">{{ t('findings.showInstructions') }}</QueryLink>
+          <RouterLink :to="onTimeline">{{ t('findings.showOnTimeline') }}</RouterLink>
+        </span>
+      </div>
+    </div>
+  </article>
+</template>
+
+<style scoped>
+.card {
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+  background: var(--surface);
+  scroll-margin: var(--space-4);
+}
+h2 button {
+  display: flex;
+  align-items: center;
+  gap: var(--space-2);
+  width: 100%;
+  min-height: 42px;
+  padding: 7px var(--space-4) 7px var(--space-3);
+  border-radius: var(--radius-lg);
+  text-align: left;
+}
+.title {
+  flex: 1;
+  min-width: 0;
+  overflow-wrap: anywhere;
+}
+.type {
+  display: inline-block;
+  margin-left: var(--space-1);
+  color: var(--text-muted);
+  font-weight: 400;
+}
+.figures {
+  display: flex;
+  align-items: center;
+  gap: var(--space-2);
+}
+.figures .muted {
+  font-size: var(--text-sm);
+  font-weight: 400;
+}
+.body {
+  padding: 0 var(--space-4) var(--space-3);
+}
+.footer {
+  min-height: var(--control-height);
+}
+.links {
+  display: flex;
+  gap: var(--space-4);
+  margin-left: auto;
+  line-height: 24px;
+}
+@container page (max-width: 520px) {
+  .figures .muted {
+    display: none;
+  }
+  .links {
+    width: 100%;
+  }
+}
+</style>

@@ -1,0 +1,167 @@
+<script setup lang="ts">
+import { useElementSize } from '@vueuse/core'
+import { computed, useTemplateRef } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Example } from '../../logging/analysis/findings/report'
+import { formatCount, formatDuration } from '../../ui/format'
+import { stageColor } from '../../ui/theme'
+import InstructionLink from '../kit/InstructionLink.vue'
+import TimeAxis from '../network/TimeAxis.vue'
+
+const MARKER_PX = 18
+
+/** A lane for each instruction, with numbered steps that the list below tells in words. */
+const { example } = defineProps<{ example: Example }>()
+const { t } = useI18n()
+const { width } = useElementSize(useTemplateRef('scale'))
+
+const span = computed(() => {
+  const times = [...example.lanes.flatMap(({ start, end }) => [start, end]), ...example.moments.map(({ time }) => time)]
+  const start = Math.min(...times)
+  return { start, length: Math.max(...times) - start || 1 }
+})
+const fraction = (time: number): number => (time - span.value.start) / span.value.length
+const bar = (from: number, to: number, stage: string): Record<string, string> => ({
+  left: `${fraction(from) * 100}%`,
+  width: `${(fraction(to) - fraction(from)) * 100}%`,
+  backgroundColor: stageColor(stage),
+})
+
+/** Two of one type are told apart by letter. */
+const names = computed(() =>
+  example.lanes.map(({ id, type }, index, all) =>
+    all.filter((lane) => lane.type === type).length > 1 ? `${type} (${'ABCDEF'[index]})` : type || id,
+  ),
+)
+
+/** Steps that are too close to read are spread, to the right and then back from the edge. */
+function markersOf(lane: number): { number: number; at: number; fault: boolean }[] {
+  const gap = MARKER_PX / (width.value || 400)
+  const markers = example.moments.flatMap((moment, index) =>
+    moment.lane === lane ? [{ number: index + 1, at: fraction(moment.time), fault: moment.fault }] : [],
+  )
+  markers.reduce((least, marker) => (marker.at = Math.max(marker.at, least)) + gap, 0)
+  markers.reduceRight((most, marker) => (marker.at = Math.min(marker.at, most)) - gap, 1)
+  return markers
+}
+</script>
+
+<template>
+  <figure class="evidence" :aria-label="t('findings.evidence')">
+    <div class="lanes">
+      <span />
+      <div ref="scale" class="scale"><TimeAxis :length="span.length" /></div>
+      <template v-for="(lane, index) in example.lanes" :key="lane.id">
+        <InstructionLink :id="lane.id" class="name truncate">{{ names[index] }}</InstructionLink>
+        <div class="track" aria-hidden="true">
+          <span v-if="lane.acquired > lane.start" class="bar" :style="bar(lane.start, lane.acquired, 'SCH')" />
+          <span
+            v-if="lane.ended || lane.acquired < lane.end"
+            class="bar"
+            :class="{ open: !lane.ended }"
+            :style="bar(lane.acquired, lane.end, 'EX')"
+          />
+          <span
+            v-for="{ number, at, fault } in markersOf(index)"
+            :key="number"
+            class="marker"
+            :class="{ fault }"
+            :style="{ left: `${at * 100}%` }"
+            >{{ number }}</span
+          >
+        </div>
+      </template>
+      <span v-if="example.omittedLanes > 0" class="muted">
+        {{ t('findings.moreLanes', { count: formatCount(example.omittedLanes) }) }}
+      </span>
+    </div>
+    <ol>
+      <li v-for="({ lane, time, step, fault }, index) in example.moments" :key="index" :class="{ culprit: fault }">
+        <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
+        <span class="what">{{ t(`findings.step.${step}`, { name: names[lane] }) }}</span>
+        <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
+      </li>
+    </ol>
+  </figure>
+</template>
+
+<style scoped>
+.evidence {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: var(--space-2);
+  padding: var(--space-3);
+  border: 1px solid var(--border);
+  border-radius: var(--radius);
+  font-size: var(--text-sm);
+}
+.lanes {
+  display: grid;
+  grid-template-columns: fit-content(34%) minmax(0, 1fr);
+  align-items: center;
+  column-gap: var(--space-2);
+}
+.name {
+  line-height: 24px;
+}
+.scale,
+.track {
+  margin: 0 9px;
+}
+.track {
+  position: relative;
+  height: 24px;
+  background: linear-gradient(var(--border), var(--border)) center / 100% 1px no-repeat;
+}
+.bar {
+  position: absolute;
+  top: 8px;
+  min-width: 2px;
+  height: 8px;
+  border-radius: 2px;
+}
+.open {
+  background-image: repeating-linear-gradient(115deg, transparent 0 5px, var(--surface) 5px 7px);
+}
+.marker {
+  flex: none;
+  width: 17px;
+  height: 17px;
+  border: 1px solid var(--text-muted);
+  border-radius: 50%;
+  background: var(--surface);
+  color: var(--text);
+  font-size: 10px;
+  font-weight: 600;
+  line-height: 15px;
+  text-align: center;
+}
+.marker.fault {
+  border-color: var(--danger);
+  border-radius: 4px;
+  background: var(--danger);
+  color: var(--on-accent);
+}
+.track .marker {
+  position: absolute;
+  top: 50%;
+  translate: -50% -50%;
+}
+ol {
+  display: grid;
+  gap: var(--space-1);
+  padding-top: var(--space-2);
+  border-top: 1px solid var(--border);
+}
+li {
+  display: flex;
+  gap: var(--space-2);
+}
+.what {
+  flex: 1;
+  overflow-wrap: anywhere;
+}
+.culprit .what {
+  font-weight: 600;
+}
+</style>

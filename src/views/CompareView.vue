@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { RouteLocationRaw } from 'vue-router'
+import CompareVerdict from '../components/compare/CompareVerdict.vue'
+import DifferenceTable, { type Measure } from '../components/compare/DifferenceTable.vue'
+import { OUTCOMES, UNITS } from '../components/compare/figures'
+import SidePicker from '../components/compare/SidePicker.vue'
+import AnswerState from '../components/kit/AnswerState.vue'
+import AppButton from '../components/kit/AppButton.vue'
+import AppNotice from '../components/kit/AppNotice.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import { TIMED_STAGES } from '../cpu/events'
+import { useCompareStore } from '../stores/compare'
+import { useLoggerStore } from '../stores/logger'
+import { useUrlStore } from '../stores/url'
+import { formatCount, nameOf } from '../ui/format'
+import { queryLocation, term } from '../ui/locations'
+
+const SIDES = ['before', 'after'] as const
+
+const { t } = useI18n()
+const store = useCompareStore()
+const logger = useLoggerStore()
+const url = useUrlStore()
+
+/** While another comparison is on its way, the last one would pass for its answer. */
+const current = computed(() => ({ ...store.comparison, data: store.comparison.loading ? undefined : store.comparison.data }))
+
+const outcomes = computed(() =>
+  OUTCOMES.map((key): Measure => ({ key, label: t(`compare.outcome.${key}`), unit: UNITS[key], of: (row) => row.outcomes[key] })),
+)
+const stages = computed(() =>
+  TIMED_STAGES.map((key): Measure => ({ key, label: nameOf('stage', key), unit: 'duration', of: (row) => row.stages[key] })),
+)
+
+function locate(side: number, type: string | null): RouteLocationRaw {
+  const { recording = null } = store.sides[SIDES[side]]
+  return queryLocation({ recording }, type === null ? '' : term('type', type), current.value.data?.ranges[side] ?? undefined)
+}
+</script>
+
+<template>
+  <div class="page compare">
+    <div class="pickers">
+      <SidePicker
+        v-for="(name, index) in SIDES"
+        :key="name"
+        :title="t(`compare.${name}`)"
+        :side="store.sides[name]"
+        :recordings="store.recordings"
+        :parts="store.parts"
+        :selection="store.sides[name].recording === logger.recordingId ? url.range : undefined"
+        :found="current.data && { range: current.data.ranges[index], count: current.data.overall.counts[index] }"
+        @recording="store.setRecording(name, $event)"
+        @part="store.setPart(name, $event)"
+      />
+      <div class="row actions">
+        <AppButton @click="store.swap()">{{ t('compare.swap') }}</AppButton>
+        <AppButton @click="store.refresh()">{{ t('compare.refresh') }}</AppButton>
+      </div>
+    </div>
+
+    <AnswerState v-slot="{ data }" :of="current">
+      <AppNotice v-if="data.overlapping" tone="warning">{{ t('compare.overlapping') }}</AppNotice>
+      <CompareVerdict :comparison="data" />
+      <template v-if="data.types.length > 0">
+        <PanelCard :title="t('compare.byType')" :hint="t('compare.byTypeHint')" flush>
+          <DifferenceTable :label="t('compare.byType')" :rows="[data.overall, ...data.types]" :measures="outcomes" :locate="locate" />
+        </PanelCard>
+        <PanelCard :title="t('compare.byStage')" :hint="t('compare.byStageHint')" flush>
+          <EmptyState
+            v-if="data.overall.stages.EX.before === null || data.overall.stages.EX.after === null"
+            :title="t('common.noData')"
+            :hint="t('compare.noStages')"
+          />
+          <DifferenceTable v-else :label="t('compare.byStage')" :rows="[data.overall, ...data.types]" :measures="stages" />
+        </PanelCard>
+        <p v-if="data.omittedTypes > 0" class="muted small">
+          {{ t('compare.omittedTypes', { count: formatCount(data.omittedTypes) }) }}
+        </p>
+        <p v-if="data.tests > 0" class="method muted small">{{ t('compare.method', { tests: formatCount(data.tests) }) }}</p>
+      </template>
+    </AnswerState>
+  </div>
+</template>
+
+<style scoped>
+.compare {
+  max-width: 1320px;
+}
+.pickers {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;
+  align-items: center;
+  gap: var(--space-2) var(--space-5);
+  padding: var(--space-3) var(--space-4);
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+  background: var(--surface);
+}
+.method {
+  max-width: 100ch;
+}
+@container page (max-width: 760px) {
+  .pickers {
+    grid-template-columns: minmax(0, 1fr);
+  }
+}
+</style>
