@@ -1,4 +1,5 @@
 import { activityOf, extentOf } from './analysis/activity'
+import { compare } from './analysis/compare/compare'
 import { relatedInstructions } from './analysis/blocking'
 import { conflictSummary } from './analysis/conflict-summary'
 import { conflictList } from './analysis/conflict-waits'
@@ -21,11 +22,15 @@ import { vocabularyOf } from './query/vocabulary'
 import type { RecordingData } from './recording/recording-data'
 
 /** Runs in the worker. Its arguments and its answer are plain data, and the answer is of bounded size. */
-type Question = (data: RecordingData, args: never, job: Job) => unknown
+export type Question = (data: RecordingData, args: never, job: Job, read: ReadRecording) => unknown
+
+/** Gives a question any recording, without opening it. */
+export type ReadRecording = (id: string, job: Job) => Promise<RecordingData>
 
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
 export const questions = {
   activity: activityOf,
+  compare,
   conflictList,
   conflictSummary,
   eventResults,

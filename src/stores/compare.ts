@@ -10,7 +10,13 @@ import { useUrlStore } from './url'
 
 export type SideName = 'before' | 'after'
 
-const NAMED_PARTS: readonly NamedPart[] = ['all', 'first-half', 'second-half', 'before-reload', 'since-reload']
+const NAMED_PARTS: readonly NamedPart[] = [
+  'all',
+  'first-half',
+  'second-half',
+  'before-reload',
+  'since-reload',
+]
 const HALF = { before: 'first-half', after: 'second-half' } as const
 
 /** A name, or `start~end` in epoch milliseconds. */
@@ -40,7 +46,9 @@ export const useCompareStore = definePanelStore('compare', () => {
   const recordings = shallowRef<RecordingInfo[]>([])
   async function listRecordings(): Promise<void> {
     // Without the list the open recording can still be compared with itself.
-    recordings.value = await logger.client.recordings.list().catch(() => (logger.recording ? [logger.recording] : []))
+    recordings.value = await logger.client.recordings
+      .list()
+      .catch(() => (logger.recording ? [logger.recording] : []))
   }
   watch(() => logger.recordingId, listRecordings, { immediate: true })
 

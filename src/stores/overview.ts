@@ -8,5 +8,6 @@ export const useOverviewStore = definePanelStore('overview', () => {
     vitals: useQuestion('vitals', () => url.scope),
     inFlight: useQuestion('inFlight', () => url.scope),
     summary: useQuestion('overview', () => url.scope, { every: 1000 }),
+    findings: useQuestion('findings', () => ({ ...url.scope, examples: 1 }), { every: 2000 }),
   }
 })

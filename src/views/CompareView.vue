@@ -26,18 +26,33 @@ const logger = useLoggerStore()
 const url = useUrlStore()
 
 /** While another comparison is on its way, the last one would pass for its answer. */
-const current = computed(() => ({ ...store.comparison, data: store.comparison.loading ? undefined : store.comparison.data }))
+const current = computed(() => ({
+  ...store.comparison,
+  data: store.comparison.loading ? undefined : store.comparison.data,
+}))
 
 const outcomes = computed(() =>
-  OUTCOMES.map((key): Measure => ({ key, label: t(`compare.outcome.${key}`), unit: UNITS[key], of: (row) => row.outcomes[key] })),
+  OUTCOMES.map((key): Measure => ({
+    key,
+    label: t(`compare.outcome.${key}`),
+    unit: UNITS[key],
+    of: (row) => row.outcomes[key],
+  })),
 )
 const stages = computed(() =>
-  TIMED_STAGES.map((key): Measure => ({ key, label: nameOf('stage', key), unit: 'duration', of: (row) => row.stages[key] })),
+  TIMED_STAGES.map((key): Measure => ({
+    key,
+    label: nameOf('stage', key),
+    unit: 'duration',
+    of: (row) => row.stages[key],
+  })),
 )
 
 function locate(side: number, type: string | null): RouteLocationRaw {
   const { recording = null } = store.sides[SIDES[side]]
-  return queryLocation({ recording }, type === null ? '' : term('type', type), current.value.data?.ranges[side] ?? undefined)
+  return queryLocation({ recording }, type === null ? '' : term('type', type), {
+    range: current.value.data?.ranges[side] ?? undefined,
+  })
 }
 </script>
 
@@ -52,7 +67,9 @@ function locate(side: number, type: string | null): RouteLocationRaw {
         :recordings="store.recordings"
         :parts="store.parts"
         :selection="store.sides[name].recording === logger.recordingId ? url.range : undefined"
-        :found="current.data && { range: current.data.ranges[index], count: current.data.overall.counts[index] }"
+        :found="
+          current.data && { range: current.data.ranges[index], count: current.data.overall.counts[index] }
+        "
         @recording="store.setRecording(name, $event)"
         @part="store.setPart(name, $event)"
       />
@@ -67,7 +84,12 @@ function locate(side: number, type: string | null): RouteLocationRaw {
       <CompareVerdict :comparison="data" />
       <template v-if="data.types.length > 0">
         <PanelCard :title="t('compare.byType')" :hint="t('compare.byTypeHint')" flush>
-          <DifferenceTable :label="t('compare.byType')" :rows="[data.overall, ...data.types]" :measures="outcomes" :locate="locate" />
+          <DifferenceTable
+            :label="t('compare.byType')"
+            :rows="[data.overall, ...data.types]"
+            :measures="outcomes"
+            :locate="locate"
+          />
         </PanelCard>
         <PanelCard :title="t('compare.byStage')" :hint="t('compare.byStageHint')" flush>
           <EmptyState
@@ -75,12 +97,19 @@ function locate(side: number, type: string | null): RouteLocationRaw {
             :title="t('common.noData')"
             :hint="t('compare.noStages')"
           />
-          <DifferenceTable v-else :label="t('compare.byStage')" :rows="[data.overall, ...data.types]" :measures="stages" />
+          <DifferenceTable
+            v-else
+            :label="t('compare.byStage')"
+            :rows="[data.overall, ...data.types]"
+            :measures="stages"
+          />
         </PanelCard>
         <p v-if="data.omittedTypes > 0" class="muted small">
           {{ t('compare.omittedTypes', { count: formatCount(data.omittedTypes) }) }}
         </p>
-        <p v-if="data.tests > 0" class="method muted small">{{ t('compare.method', { tests: formatCount(data.tests) }) }}</p>
+        <p v-if="data.tests > 0" class="method muted small">
+          {{ t('compare.method', { tests: formatCount(data.tests) }) }}
+        </p>
       </template>
     </AnswerState>
   </div>

@@ -28,8 +28,15 @@ const store = useFindingsStore()
             :chosen="store.chosen.group === group.key ? store.chosen : undefined"
             @choose="store.choose(group.key, $event)"
           />
-          <p v-if="data.omitted > 0" class="muted">{{ t('findings.omitted', { count: formatCount(data.omitted) }) }}</p>
-          <EmptyState v-if="data.total === 0" class="nothing" :title="t('findings.nothing')" :hint="t('findings.nothingHint')" />
+          <p v-if="data.omitted > 0" class="muted">
+            {{ t('findings.omitted', { count: formatCount(data.omitted) }) }}
+          </p>
+          <EmptyState
+            v-if="data.total === 0"
+            class="nothing"
+            :title="t('findings.nothing')"
+            :hint="t('findings.nothingHint')"
+          />
         </div>
         <PanelCard class="span-4 checks" :title="t('findings.checks')" :hint="t('findings.checksHint')" flush>
           <CheckList :checks="data.checks" />

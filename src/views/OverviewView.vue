@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
+import FindingsSummary from '../components/findings/FindingsSummary.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
+import PanelLink from '../components/kit/PanelLink.vue'
 import QueryLink from '../components/kit/QueryLink.vue'
 import InFlightTable from '../components/overview/InFlightTable.vue'
 import OverviewRankings from '../components/overview/OverviewRankings.vue'
@@ -123,6 +125,13 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
             />
             <EmptyState v-else />
           </div>
+        </PanelCard>
+
+        <PanelCard v-if="store.findings.data" :title="t('common.nav.findings')" flush>
+          <template #actions>
+            <PanelLink panel="findings">{{ t('common.viewAll') }}</PanelLink>
+          </template>
+          <FindingsSummary :report="store.findings.data" />
         </PanelCard>
 
         <PanelCard :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">

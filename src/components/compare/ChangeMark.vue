@@ -11,7 +11,9 @@ const { t } = useI18n()
 <template>
   <AppBadge class="num" :tone="better ? 'success' : 'danger'">
     <AppIcon :name="better ? 'arrow-down' : 'arrow-up'" :size="11" />
-    <span :class="{ 'visually-hidden': $slots.default }">{{ t(`compare.mark.${better ? 'better' : 'worse'}`) }}</span>
+    <span :class="{ 'visually-hidden': $slots.default }">{{
+      t(`compare.mark.${better ? 'better' : 'worse'}`)
+    }}</span>
     <slot />
   </AppBadge>
 </template>

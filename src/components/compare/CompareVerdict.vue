@@ -35,7 +35,9 @@ const { t } = useI18n()
 function causeOf({ stages }: TypeComparison, { verdict }: Difference): string | undefined {
   const size = (stage: (typeof TIMED_STAGES)[number]): number => Math.abs(changeOf(stages[stage]) ?? 0)
   const largest = TIMED_STAGES.reduce((a, b) => (size(b) > size(a) ? b : a))
-  return stages[largest].verdict === verdict ? t('compare.mostlyIn', { stage: nameOf('stage', largest) }) : undefined
+  return stages[largest].verdict === verdict
+    ? t('compare.mostlyIn', { stage: nameOf('stage', largest) })
+    : undefined
 }
 
 function linesOf(row: TypeComparison): Line[] {
@@ -57,11 +59,17 @@ const lines = computed(() => {
     // A fault that vanished or appeared is worth a line, even where the counts are too small to be sure.
     if (!isMarked(finding) && (!counts.includes(0) || verdict === 'untested')) return []
     const remark = isMarked(finding) ? undefined : t('compare.unproven')
-    return [{ verdict, subject: t(`findings.kind.${kind}`), figures: counts.map(formatCount).join(' → '), remark }]
+    return [
+      { verdict, subject: t(`findings.kind.${kind}`), figures: counts.map(formatCount).join(' → '), remark },
+    ]
   })
   const all = [...findings, ...[comparison.overall, ...comparison.types].flatMap(linesOf)]
   const of = (verdict: Line['verdict']): Line[] => all.filter((line) => line.verdict === verdict)
-  const shown = [...of('better').slice(0, MOST_OF_A_VERDICT), ...of('worse').slice(0, MOST_OF_A_VERDICT), ...of('noise')]
+  const shown = [
+    ...of('better').slice(0, MOST_OF_A_VERDICT),
+    ...of('worse').slice(0, MOST_OF_A_VERDICT),
+    ...of('noise'),
+  ]
   return { shown, more: all.length - shown.length }
 })
 </script>
@@ -69,7 +77,11 @@ const lines = computed(() => {
 <template>
   <section class="verdict" role="status">
     <p class="answer">
-      <AppIcon :name="LOOKS[comparison.verdict][0]" :size="22" :style="{ color: `var(--${LOOKS[comparison.verdict][1]})` }" />
+      <AppIcon
+        :name="LOOKS[comparison.verdict][0]"
+        :size="22"
+        :style="{ color: `var(--${LOOKS[comparison.verdict][1]})` }"
+      />
       {{ t(`compare.verdict.${comparison.verdict}`) }}
     </p>
     <p v-if="comparison.verdict === 'same'" class="muted">{{ t('compare.sameHint') }}</p>

@@ -9,7 +9,10 @@ const { difference } = defineProps<{ difference: Difference; unit: Unit }>()
 const { t } = useI18n()
 const explanation = computed(() => {
   const { verdict, p } = difference
-  return t(`compare.mark.${verdict}`) + (p === null ? '' : p < 0.0001 ? ', p < 0.0001' : `, p = ${p.toPrecision(2)}`)
+  return (
+    t(`compare.mark.${verdict}`) +
+    (p === null ? '' : p < 0.0001 ? ', p < 0.0001' : `, p = ${p.toPrecision(2)}`)
+  )
 })
 </script>
 

@@ -25,7 +25,9 @@ const recordingOptions = computed(() => {
   const { recordings, side } = props
   const options = recordings.map(({ id, name, createdAt }) => ({
     value: id,
-    label: recordings.some((other) => other.id !== id && other.name === name) ? `${name} · ${formatDateTime(createdAt)}` : name,
+    label: recordings.some((other) => other.id !== id && other.name === name)
+      ? `${name} · ${formatDateTime(createdAt)}`
+      : name,
   }))
   const isGone = recordings.length > 0 && !recordings.some(({ id }) => id === side.recording)
   return isGone ? [...options, { value: side.recording ?? '', label: t('compare.gone') }] : options
@@ -35,7 +37,9 @@ const partOptions = computed(() => {
   const { part } = props.side
   return [
     ...props.parts.map((value) => ({ value, label: t(`compare.part.${value}`) })),
-    ...(typeof part === 'string' ? [] : [{ value: 'range', label: `${formatTime(part.start)} – ${formatTime(part.end)}` }]),
+    ...(typeof part === 'string'
+      ? []
+      : [{ value: 'range', label: `${formatTime(part.start)} – ${formatTime(part.end)}` }]),
     {
       value: 'selection',
       label: t(props.selection ? 'compare.part.selection' : 'compare.part.noSelection'),

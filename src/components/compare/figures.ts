@@ -5,7 +5,12 @@ import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
 export type Unit = 'duration' | 'rate'
 
-export const UNITS: Record<Outcome, Unit> = { p50: 'duration', p95: 'duration', errorRate: 'rate', rollbackRate: 'rate' }
+export const UNITS: Record<Outcome, Unit> = {
+  p50: 'duration',
+  p95: 'duration',
+  errorRate: 'rate',
+  rollbackRate: 'rate',
+}
 export const OUTCOMES = Object.keys(UNITS) as Outcome[]
 
 export const isMarked = ({ verdict }: Difference): boolean => verdict === 'better' || verdict === 'worse'

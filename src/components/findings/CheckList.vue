@@ -18,7 +18,9 @@ const { t } = useI18n()
       <AppIcon v-else name="check" class="clean" />
       <span class="name">{{ t(`findings.kind.${check.kind}`) }}</span>
       <strong v-if="check.count > 0" class="num">{{ formatCount(check.count) }}</strong>
-      <span v-else class="muted small">{{ t(isUnchecked(check) ? 'findings.notChecked' : 'findings.clean') }}</span>
+      <span v-else class="muted small">{{
+        t(isUnchecked(check) ? 'findings.notChecked' : 'findings.clean')
+      }}</span>
       <p class="muted small">
         {{ t(`findings.meaning.${check.kind}`) }}
         <span v-if="check.missing" class="missing">{{ t(`findings.missing.${check.missing}`) }}</span>

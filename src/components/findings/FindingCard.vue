@@ -35,13 +35,19 @@ const fresh = computed(() => props.group.count - held.value.count)
 const examples = computed(() =>
   held.value.examples.map((old) => props.group.examples.find((one) => one.id === old.id) ?? old),
 )
-const index = computed(() => Math.max(0, examples.value.findIndex((one) => one.id === shownId.value)))
+const index = computed(() =>
+  Math.max(
+    0,
+    examples.value.findIndex((one) => one.id === shownId.value),
+  ),
+)
 const example = computed(() => examples.value[index.value])
 watch(
   () => props.group,
   (group) => {
     const isComplete = group.examples.length === group.count
-    const someEnded = isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.id === old.id))
+    const someEnded =
+      isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.id === old.id))
     if (open.value && fresh.value >= 0 && !someEnded) return
     shownId.value = open.value ? example.value.id : undefined
     held.value = group
@@ -60,7 +66,10 @@ function catchUp(): void {
 
 const onTimeline = computed((): RouteLocationRaw => {
   const { lanes, id: instruction } = example.value
-  const [start, end] = [Math.min(...lanes.map((lane) => lane.start)), Math.max(...lanes.map((lane) => lane.end))]
+  const [start, end] = [
+    Math.min(...lanes.map((lane) => lane.start)),
+    Math.max(...lanes.map((lane) => lane.end)),
+  ]
   const margin = Math.max(1, (end - start) / 10)
   const range = rangeParameters({ start: start - margin, end: end + margin })
   return { name: 'timeline', query: { ...sharedParameters(route.query), ...range, instruction } }
@@ -77,7 +86,9 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span class="type">{{ group.type }}</span>
         </span>
         <span class="figures num">
-          <span v-if="group.cost !== null" class="muted">{{ t('findings.lost', { duration: formatDuration(group.cost) }) }}</span>
+          <span v-if="group.cost !== null" class="muted">{{
+            t('findings.lost', { duration: formatDuration(group.cost) })
+          }}</span>
           {{ t('findings.times', { count: formatCount(group.count) }) }}
           <AppBadge :tone="toneOf(group.kind)">{{ t(`findings.harm.${harmOf(group.kind)}`) }}</AppBadge>
         </span>
@@ -87,15 +98,29 @@ const onTimeline = computed((): RouteLocationRaw => {
       <FindingExample :variant="group.variant" :example="example" />
       <div class="row footer small">
         <template v-if="examples.length > 1">
-          <AppButton icon="chevron-left" :label="t('findings.previous')" @click="show((index || examples.length) - 1)" />
-          <AppButton icon="chevron-right" :label="t('findings.next')" @click="show((index + 1) % examples.length)" />
+          <AppButton
+            icon="chevron-left"
+            :label="t('findings.previous')"
+            @click="show((index || examples.length) - 1)"
+          />
+          <AppButton
+            icon="chevron-right"
+            :label="t('findings.next')"
+            @click="show((index + 1) % examples.length)"
+          />
           <span class="num">{{ t('findings.example', { number: index + 1, count: examples.length }) }}</span>
         </template>
         <span class="num muted">{{ formatTime(example.time, 'ms') }}</span>
-        <AppBadge v-if="example.inferred" :title="t('findings.inferredHint')">{{ t('findings.inferred') }}</AppBadge>
-        <AppButton v-if="fresh > 0" @click="catchUp">{{ t('common.fresh', { count: formatCount(fresh) }) }}</AppButton>
+        <AppBadge v-if="example.inferred" :title="t('findings.inferredHint')">{{
+          t('findings.inferred')
+        }}</AppBadge>
+        <AppButton v-if="fresh > 0" @click="catchUp">{{
+          t('common.fresh', { count: formatCount(fresh) })
+        }}</AppButton>
         <span class="links">
-          <QueryLink :query="term('id', ...group.instructionIds)">{{ t('findings.showInstructions') }}</QueryLink>
+          <QueryLink :query="term('id', ...group.instructionIds)">{{
+            t('findings.showInstructions')
+          }}</QueryLink>
           <RouterLink :to="onTimeline">{{ t('findings.showOnTimeline') }}</RouterLink>
         </span>
       </div>

@@ -16,7 +16,10 @@ const { t } = useI18n()
 const { width } = useElementSize(useTemplateRef('scale'))
 
 const span = computed(() => {
-  const times = [...example.lanes.flatMap(({ start, end }) => [start, end]), ...example.moments.map(({ time }) => time)]
+  const times = [
+    ...example.lanes.flatMap(({ start, end }) => [start, end]),
+    ...example.moments.map(({ time }) => time),
+  ]
   const start = Math.min(...times)
   return { start, length: Math.max(...times) - start || 1 }
 })
@@ -54,7 +57,11 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
       <template v-for="(lane, index) in example.lanes" :key="lane.id">
         <InstructionLink :id="lane.id" class="name truncate">{{ names[index] }}</InstructionLink>
         <div class="track" aria-hidden="true">
-          <span v-if="lane.acquired > lane.start" class="bar" :style="bar(lane.start, lane.acquired, 'SCH')" />
+          <span
+            v-if="lane.acquired > lane.start"
+            class="bar"
+            :style="bar(lane.start, lane.acquired, 'SCH')"
+          />
           <span
             v-if="lane.ended || lane.acquired < lane.end"
             class="bar"
@@ -76,7 +83,11 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
       </span>
     </div>
     <ol>
-      <li v-for="({ lane, time, step, fault }, index) in example.moments" :key="index" :class="{ culprit: fault }">
+      <li
+        v-for="({ lane, time, step, fault }, index) in example.moments"
+        :key="index"
+        :class="{ culprit: fault }"
+      >
         <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
         <span class="what">{{ t(`findings.step.${step}`, { name: names[lane] }) }}</span>
         <span class="num muted">+{{ formatDuration(time - span.start) }}</span>

@@ -21,7 +21,9 @@ const route = useRoute()
       <RouterLink :to="{ name: 'findings', query: { ...sharedParameters(route.query), finding: key } }">
         <AppIcon name="warning" :style="{ color: `var(--${toneOf(kind)})` }" />
         <strong>{{ t(`findings.kind.${kind}`) }}</strong>
-        <span class="muted truncate">{{ t(`findings.sentence.${variant}`, formatFacts(examples[0].facts)) }}</span>
+        <span class="muted truncate">{{
+          t(`findings.sentence.${variant}`, formatFacts(examples[0].facts))
+        }}</span>
         <span class="num">{{ t('findings.times', { count: formatCount(count) }) }}</span>
       </RouterLink>
     </li>

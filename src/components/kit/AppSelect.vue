@@ -3,7 +3,7 @@ import AppIcon from './AppIcon.vue'
 
 defineProps<{
   label: string
-  options: readonly { value: Value; label: string }[]
+  options: readonly { value: Value; label: string; disabled?: boolean }[]
   /** Show the label above the control, not only to screen readers. */
   labelled?: boolean
 }>()
@@ -14,7 +14,9 @@ const model = defineModel<Value>({ required: true })
   <label class="field select">
     <span :class="{ 'visually-hidden': !labelled }">{{ label }}</span>
     <select v-model="model" class="input" :aria-label="label">
-      <option v-for="option in options" :key="option.value" :value="option.value">{{ option.label }}</option>
+      <option v-for="option in options" :key="option.value" :value="option.value" :disabled="option.disabled">
+        {{ option.label }}
+      </option>
     </select>
     <AppIcon class="muted chevron" name="chevron-down" :size="12" />
   </label>

@@ -6,7 +6,8 @@ export default {
     data: '{count} finding can leave wrong data. | {count} findings can leave wrong data.',
     time: '{count} finding costs time. | {count} findings cost time.',
     worst: 'The most harmful: {kind} in {type}.',
-    unchecked: '{count} of the 7 checks needs data that this recording lacks. | {count} of the 7 checks need data that this recording lacks.',
+    unchecked:
+      '{count} of the 7 checks needs data that this recording lacks. | {count} of the 7 checks need data that this recording lacks.',
   },
   nothing: 'Nothing to fix',
   nothingHint: 'Every check that this recording has the data for came out clean.',
@@ -70,7 +71,8 @@ export default {
       'Raise the timeout above what the server needs. Treat a timeout as an unknown outcome: reload the record before offering to try again.',
     lateResponse:
       'Raise the timeout above what the server needs, and abort the request when it fires. Then reload the record, since the screen and the server may disagree.',
-    ranTwice: 'Mark the instruction as running before its first `await`, and look for a second caller, such as a listener that was added twice.',
+    ranTwice:
+      'Mark the instruction as running before its first `await`, and look for a second caller, such as a listener that was added twice.',
     ranTwiceInFrontCpu:
       'front-cpu starts an instruction again while its `validate` is awaited. Move the check into `execute` or before `dispatch`, or import Pipeline from frontcpu-devtools, which validates once.',
     endedTwice: 'Once an instruction has ended, ignore its response, its timeout and its cancellation.',
@@ -78,12 +80,14 @@ export default {
     resent:
       'Retry only what failed before it was sent. Or send an `Idempotency-Key` header that the server uses to apply the request once.',
     stuckRunning: 'Give it a timeout, so that it fails, rolls back and frees what it holds.',
-    stuckWaiting: 'Give whatever runs ahead of it a timeout, or raise the concurrency limit if it waits for a slot.',
+    stuckWaiting:
+      'Give whatever runs ahead of it a timeout, or raise the concurrency limit if it waits for a slot.',
     stuckAlone: 'Check that its promise settles on every path, and give it a timeout.',
     leak: 'End every attempt on every path, aborts and errors included. One that is left open may keep its connection.',
     convoy:
       'Make the holder quicker, or narrow its resources so that the others need not wait. If they only read, schedule the resource as `read-write`.',
-    longConvoy: 'Make the holder quicker or give it a timeout, and dispatch less often while the resource is busy.',
+    longConvoy:
+      'Make the holder quicker or give it a timeout, and dispatch less often while the resource is busy.',
   },
   step: {
     started: '{name} is dispatched',

@@ -74,13 +74,16 @@ export default {
     longConvoy: '{first} 持有 {resource} 达 {held}，使超过 {waiters} 条指令共等待 {total} 以上。',
   },
   remedy: {
-    staleRead: '把该资源设为 `read-write`，让写入等待之前的读取；或者让 `commit` 忽略版本比界面上更旧的结果。',
+    staleRead:
+      '把该资源设为 `read-write`，让写入等待之前的读取；或者让 `commit` 忽略版本比界面上更旧的结果。',
     staleResult: '如果只有最新结果有用（如搜索），请使用 `latest`；如果每次修改都必须生效，请使用 `serial`。',
-    clobbered: '把该资源设为 `serial`，同一时刻只保留一个待确认的更新；或者让快照和回滚只涉及该指令修改的字段。',
+    clobbered:
+      '把该资源设为 `serial`，同一时刻只保留一个待确认的更新；或者让快照和回滚只涉及该指令修改的字段。',
     clobberedByLatest:
       'front-cpu 先应用新指令，再回滚旧指令。请把乐观指令设为 `serial`，或改用 frontcpu-devtools 的 Pipeline，它会先回滚。',
     lateEcho: '把超时调到高于服务器所需的时间。把超时视为结果未知：先重新加载记录，再提示重试。',
-    lateResponse: '把超时调到高于服务器所需的时间，并在超时后中止请求。随后重新加载记录，因为界面与服务器可能已不一致。',
+    lateResponse:
+      '把超时调到高于服务器所需的时间，并在超时后中止请求。随后重新加载记录，因为界面与服务器可能已不一致。',
     ranTwice: '在第一个 `await` 之前把指令标记为执行中，并检查是否有第二个调用方，例如重复注册的监听器。',
     ranTwiceInFrontCpu:
       'front-cpu 在等待 `validate` 期间会再次启动该指令。请把校验移到 `execute` 中或 `dispatch` 之前，或改用 frontcpu-devtools 的 Pipeline，它只校验一次。',
@@ -91,7 +94,8 @@ export default {
     stuckWaiting: '为排在它前面的指令设置超时；如果它在等待槽位，请提高并发上限。',
     stuckAlone: '确认它的 Promise 在每条路径上都会结束，并为它设置超时。',
     leak: '在每条路径上结束每次尝试，包括中止和出错。未结束的尝试可能一直占用连接。',
-    convoy: '加快持有者，或缩小它的资源范围，让其他指令不必等待。如果它们只是读取，请把该资源设为 `read-write`。',
+    convoy:
+      '加快持有者，或缩小它的资源范围，让其他指令不必等待。如果它们只是读取，请把该资源设为 `read-write`。',
     longConvoy: '加快持有者或为它设置超时，并在资源繁忙时减少派发。',
   },
   step: {

@@ -1,7 +1,7 @@
 import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from '../client/types'
 import { exportFile, importFile } from '../formats'
 import { type Job, startJob } from '../job'
-import { type QuestionName, questions } from '../questions'
+import { type Question, type QuestionName, questions, type ReadRecording } from '../questions'
 import { RecordingReader } from '../recording-api'
 import { RecordingData } from '../recording/recording-data'
 import type { Manifest } from '../storage/storage'
@@ -51,10 +51,12 @@ export class LoggerService {
   }
 
   ask(jobId: number, name: QuestionName, args: unknown): Promise<unknown> {
-    return this.run(jobId, ({ opened: { data } }, job) => {
+    return this.run(jobId, (session, job) => {
       if (!Object.hasOwn(questions, name)) throw new Error(`There is no question "${name}".`)
-      const question: (data: RecordingData, args: never, job: Job) => unknown = questions[name]
-      return data.withoutEviction(async () => question(data, args as never, job))
+      const question: Question = questions[name]
+      const { data } = session.opened
+      const read: ReadRecording = async (id, step) => (await session.read(id, step)).data
+      return data.withoutEviction(async () => question(data, args as never, job, read))
     })
   }
 

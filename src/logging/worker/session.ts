@@ -101,10 +101,13 @@ export class Session {
     const opening = ++this.openings
     if (id === this.own.manifest.id) return this.show(undefined)
     if (id === this.other?.manifest.id) return this.refresh(id)
-    const recording = await LoadedRecording.load(this.storage, id, job)
-    if (!recording) throw noSuchRecording(id)
-    await this.checkLiveness(recording)
+    const recording = await this.load(id, job)
     if (opening === this.openings) this.show(recording)
+  }
+
+  /** Any recording, leaving the open one open. */
+  async read(id: string, job: Job): Promise<{ data: RecordingData }> {
+    return [this.own, this.other].find((recording) => recording?.manifest.id === id) ?? this.load(id, job)
   }
 
   show(recording: LoadedRecording | undefined): void {
@@ -166,6 +169,13 @@ export class Session {
       notices,
       forwarding: this.forwarder?.status,
     }
+  }
+
+  private async load(id: string, job: Job): Promise<LoadedRecording> {
+    const recording = await LoadedRecording.load(this.storage, id, job)
+    if (!recording) throw noSuchRecording(id)
+    await this.checkLiveness(recording)
+    return recording
   }
 
   private async write(page: Page, fields?: Partial<Manifest>): Promise<void> {

@@ -1,5 +1,6 @@
 import { TIMED_STAGES, type TimedStage } from '../../../cpu/events'
 import { type Job, partOf } from '../../job'
+import type { ReadRecording } from '../../questions'
 import type { RecordingData } from '../../recording/recording-data'
 import type { TimeRange } from '../../recording/scope'
 import type { FindingKind } from '../findings/finding'
@@ -56,12 +57,17 @@ export async function compare(
   open: RecordingData,
   { before, after }: { before: Side; after: Side },
   job: Job,
-  read: (recording: string, job: Job) => Promise<RecordingData>,
+  read: ReadRecording,
 ): Promise<Comparison> {
-  // One after the other, so that only one further recording is in memory at a time.
+  // One after the other, so that a recording that is not open can be let go before the next is read.
+  let last: { recording?: string; data: RecordingData } = { data: open }
   async function sample({ recording, part }: Side, from: number): Promise<Sample> {
-    const data = recording === undefined ? open : await read(recording, partOf(job, from, from + 0.3))
-    return sampleOf(data, part, partOf(job, from + 0.3, from + 0.4))
+    if (recording !== last.recording) {
+      last = { data: open }
+      if (recording !== undefined)
+        last = { recording, data: await read(recording, partOf(job, from, from + 0.3)) }
+    }
+    return sampleOf(last.data, part, partOf(job, from + 0.3, from + 0.4))
   }
   const samples: Pair<Sample> = [await sample(before, 0), await sample(after, 0.4)]
   const [a, b] = samples.map(({ range }) => range)
@@ -139,7 +145,11 @@ function compareType(
   }
 }
 
-function compareFindings(kind: FindingKind, sides: Pair<Observation[]>, family: Family): FindingComparison | null {
+function compareFindings(
+  kind: FindingKind,
+  sides: Pair<Observation[]>,
+  family: Family,
+): FindingComparison | null {
   const flags = valuesOf(sides, ({ faults }) => faults.includes(kind))
   const [before, after] = flags.map((side) => side.filter(Boolean).length)
   if (before + after === 0) return null

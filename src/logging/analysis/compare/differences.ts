@@ -64,7 +64,8 @@ export class Family {
     test: (before: number[], after: number[]) => TestResult,
   ): Difference {
     const [before, after] = sides.map((values) => figureOf(values) ?? null)
-    if (sides.some(({ length }) => length < FEWEST_VALUES)) return { before, after, verdict: 'untested', p: null }
+    if (sides.some(({ length }) => length < FEWEST_VALUES))
+      return { before, after, verdict: 'untested', p: null }
     const result = test(...sides)
     const difference: Difference = { before, after, verdict: 'noise', p: result.p }
     // A figure that cannot vary, such as a stage that never takes any time, is no chance for a false mark.

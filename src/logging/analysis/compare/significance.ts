@@ -66,7 +66,10 @@ export function testShare(before: readonly number[], after: readonly number[]): 
     hits: Math.round(sum(side) / clustering),
     count: Math.round(side.length / clustering),
   })
-  return { p: fisherTwoSided(shrunk(before), shrunk(after)), direction: Math.sign(mean(after) - mean(before)) }
+  return {
+    p: fisherTwoSided(shrunk(before), shrunk(after)),
+    direction: Math.sign(mean(after) - mean(before)),
+  }
 }
 
 /** Holm's method: the tests that stand when the chance of any false one among them is held to `level`. */

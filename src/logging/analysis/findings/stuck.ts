@@ -80,7 +80,8 @@ export function stuckInstructions(data: RecordingData): Check {
 /** Until when an instruction's page is known to have run: now, or its last event once it is gone. */
 function lastSeenFinder(data: RecordingData): (row: InstructionRow) => EpochMilliseconds {
   const reloads = data.state.marks.flatMap(({ kind, time }) => (kind === 'reload' ? [time] : []))
-  const pageOf = (row: InstructionRow): number => firstIndex(reloads, (time) => time > data.lastEventTime(row))
+  const pageOf = (row: InstructionRow): number =>
+    firstIndex(reloads, (time) => time > data.lastEventTime(row))
   let lastOfPage: EpochMilliseconds[] | undefined
   return (row) => {
     if (!data.state.closed && pageOf(row) === reloads.length) return data.now()

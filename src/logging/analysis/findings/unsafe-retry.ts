@@ -59,12 +59,10 @@ export function unsafeRetries(data: RecordingData): Check {
 }
 
 function judge(row: InstructionRow, request: RequestRow, events: SentEvent[]): Fault | undefined {
-  const traced = request.attempts
-    .filter(mayHaveBeenSent)
-    .map(({ start, end, terminal }): Send => ({
-      time: start,
-      failedAt: (terminal === 'FAILED' && end) || undefined,
-    }))
+  const traced = request.attempts.filter(mayHaveBeenSent).map(({ start, end, terminal }): Send => ({
+    time: start,
+    failedAt: (terminal === 'FAILED' && end) || undefined,
+  }))
   if (traced.length > 1) return describe(row, request, traced)
 
   const retries = row.retryCount ?? 0
