@@ -36,7 +36,7 @@ const outcomes = computed(() =>
     key,
     label: t(`compare.outcome.${key}`),
     unit: UNITS[key],
-    of: (row) => row.outcomes[key],
+    read: (row) => row.outcomes[key],
   })),
 )
 const stages = computed(() =>
@@ -44,7 +44,7 @@ const stages = computed(() =>
     key,
     label: nameOf('stage', key),
     unit: 'duration',
-    of: (row) => row.stages[key],
+    read: (row) => row.stages[key],
   })),
 )
 

@@ -14,7 +14,7 @@ export interface Measure {
   key: string
   label: string
   unit: Unit
-  of: (row: TypeComparison) => Difference
+  read: (row: TypeComparison) => Difference
 }
 
 const props = defineProps<{
@@ -29,11 +29,11 @@ const { t } = useI18n()
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
   ...(props.locate ? [{ key: 'count', label: t('common.count'), numeric: true }] : []),
-  ...props.measures.map(({ key, label, of }) => ({
+  ...props.measures.map(({ key, label, read }) => ({
     key,
     label,
     numeric: true,
-    sortBy: (row: TypeComparison) => changeOf(of(row)),
+    sortBy: (row: TypeComparison) => changeOf(read(row)),
   })),
 ])
 </script>
@@ -49,8 +49,8 @@ const columns = computed((): Column<TypeComparison>[] => [
       <span class="muted"> → </span>
       <RouterLink :to="locate(1, row.type)">{{ formatCount(row.counts[1]) }}</RouterLink>
     </template>
-    <template v-for="{ key, unit, of } in measures" :key="key" #[key]="{ row }">
-      <DifferenceCell :difference="of(row)" :unit="unit" />
+    <template v-for="{ key, unit, read } in measures" :key="key" #[key]="{ row }">
+      <DifferenceCell :difference="read(row)" :unit="unit" />
     </template>
   </DataTable>
 </template>
