@@ -1,7 +1,6 @@
 import type { InstructionDefinition, RequestConfig } from './definition'
-import type { SchedulingStrategy } from './events'
+import { type SchedulingStrategy, STRATEGIES } from './events'
 
-export const STRATEGIES: readonly SchedulingStrategy[] = ['serial', 'read-write', 'latest', 'out-of-order']
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE']
 
 const sound = /* @__PURE__ */ new WeakSet<InstructionDefinition>()

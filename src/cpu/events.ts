@@ -59,7 +59,8 @@ export const REASON_CLASSES = [
 export type ReasonClass = (typeof REASON_CLASSES)[number]
 
 export type Origin = 'user' | 'system' | 'sse' | 'test'
-export type SchedulingStrategy = 'serial' | 'read-write' | 'latest' | 'out-of-order'
+export const STRATEGIES = ['serial', 'read-write', 'latest', 'out-of-order'] as const
+export type SchedulingStrategy = (typeof STRATEGIES)[number]
 export type WaitKind = 'resource' | 'slot'
 
 export interface Lock {

@@ -45,6 +45,11 @@ export class VirtualClock implements Clock {
     return false
   }
 
+  /** Moves the time on without firing anything. No timer may be due before it. */
+  skipTo(time: EpochMilliseconds): void {
+    this.time = Math.max(this.time, time)
+  }
+
   /** Moves on by `duration`, or until no timer is left, letting promises settle between timers. */
   async advance(duration: Milliseconds = Infinity): Promise<void> {
     const limit = this.time + duration

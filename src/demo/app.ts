@@ -62,7 +62,12 @@ export class App {
     this.server = new TaskServer(initialTasks(taskCount), clock, seededRandom(seed ^ 0x5e7e), (message) => {
       if (!this.retired) this.pipeline.interrupt(message)
     })
-    this.network = new SimulatedNetwork({ ...options.network, server: (request) => this.server.serve(request), clock, seed })
+    this.network = new SimulatedNetwork({
+      ...options.network,
+      server: (request) => this.server.serve(request),
+      clock,
+      seed,
+    })
     this.pipeline = new Pipeline<ISADefinition>({
       isa: createIsa(this.board, options.timeout),
       maxConcurrency: options.slots,

@@ -17,6 +17,8 @@ import { resourceLanes } from './analysis/resource-lanes'
 import { rollbackList, rollbackSummary } from './analysis/rollback-summary'
 import { timelinePage } from './analysis/timeline'
 import { vitalsOf } from './analysis/vitals'
+import { choicesOf } from './analysis/what-if/choices'
+import { predict } from './analysis/what-if/predict'
 import type { Job } from './job'
 import { vocabularyOf } from './query/vocabulary'
 import type { RecordingData } from './recording/recording-data'
@@ -55,6 +57,8 @@ export const questions = {
   timeline: timelinePage,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,
+  whatIf: predict,
+  whatIfChoices: choicesOf,
 } satisfies Record<string, Question>
 
 export type QuestionName = keyof typeof questions

@@ -1,6 +1,5 @@
 import {
   cancellableDelay,
-  cancelInstruction,
   type CPUEvent,
   type InstructionDefinition,
   type ISADefinition,
@@ -83,7 +82,7 @@ export async function simulate(story: string, config: PipelineConfig = {}) {
   for (const { name, at = 0, takes, cancelled } of steps) {
     clock.after(at, () => run.send(name, { takes }, [name]))
     if (cancelled === undefined) continue
-    clock.after(cancelled, () => cancelInstruction(run.pipeline.getInstructionsByTags([name])[0]))
+    clock.after(cancelled, () => run.pipeline.flush(name))
   }
   await clock.advance()
 

@@ -42,10 +42,15 @@ export class Claim<Owner> {
     if (claims.first) unblock(claims.first.item)
   }
 
-  /** Who this claim, the newest in its queue, waits for directly. Those further ahead block them in turn. */
+  /** Who this claim, which has just been made, waits for directly. Those further ahead block them in turn. */
   blockers(): Owner[] {
-    const { last } = this.queue.writers
-    if (this.waitsFor === 'writers') return last ? [last.item.owner] : []
+    if (this.waitsFor === 'writers') {
+      let writer = this.queue.writers.last
+      for (let behind = this.place.next; behind; behind = behind.next) {
+        if (behind.item.placeAmongWriters) writer = writer?.previous
+      }
+      return writer ? [writer.item.owner] : []
+    }
     const blockers: Owner[] = []
     let aheadIsCovered = false
     for (let link = this.place.previous; link && blockers.length < MOST_BLOCKERS; link = link.previous) {

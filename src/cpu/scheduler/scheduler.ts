@@ -66,10 +66,11 @@ export class Scheduler<Job> {
 
   submit(ticket: Ticket<Job>): void {
     this.waiting++
+    ticket.arrival = this.arrivals++
+    ticket.claims = ticket.locks.map((lock) => this.claim(ticket, lock))
+    // Only now, so that whatever a loser's rollback submits lines up behind the winner.
     this.supersedeOlder(ticket)
-    if (!ticket.gone) {
-      ticket.arrival = this.arrivals++
-      ticket.claims = ticket.locks.map((lock) => this.claim(ticket, lock))
+    if (ticket.state === 'new') {
       if (ticket.blockedClaims > 0) this.beginWait(ticket, 'resource')
       else this.makeReady(ticket)
     }
@@ -120,17 +121,17 @@ export class Scheduler<Job> {
   }
 
   private supersedeOlder(winner: Ticket<Job>): void {
-    for (const { id, strategy } of winner.locks) {
-      if (strategy !== 'latest') continue
-      const losers: Ticket<Job>[] = []
-      for (let link = this.resources.get(id)?.claims.last; link; link = link.previous)
+    const losers: Ticket<Job>[] = []
+    winner.locks.forEach(({ strategy }, index) => {
+      if (strategy !== 'latest') return
+      for (let link = winner.claims[index].place.previous; link; link = link.previous)
         losers.push(link.item.owner)
-      this.depth++
-      try {
-        for (const loser of losers) if (!loser.gone) this.hooks.supersede(loser.job, winner.job)
-      } finally {
-        this.depth--
-      }
+    })
+    this.depth++
+    try {
+      for (const loser of losers) if (!loser.gone) this.hooks.supersede(loser.job, winner.job)
+    } finally {
+      this.depth--
     }
   }
 

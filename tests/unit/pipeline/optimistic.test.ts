@@ -172,3 +172,23 @@ test('a `read` that throws leaves the change unknown and the instruction unharme
   expect(payloads('optimistic.applied')).toEqual([{ snapshot: 1 }])
   expect(pipeline.getStatus().totalCompleted).toBe(1)
 })
+
+test("what a loser's rollback dispatches arrives after the winner", async () => {
+  const clock = new VirtualClock()
+  const on = (schedulingStrategy) => ({
+    meta: { resourceIdentifier: () => ['x'], schedulingStrategy },
+    execute: timedWork(clock),
+  })
+  const optimistic = { enabled: true, apply() {}, rollback: () => run.send('repair') }
+  const run = testPipeline(
+    { loser: { ...on('latest'), optimistic }, winner: on('latest'), repair: on('serial') },
+    { clock },
+  )
+  void run.send('loser', { takes: 10 })
+  void run.send('winner', { takes: 10 })
+  await clock.advance()
+  expect(run.ofType('instruction.committed').map(({ instructionType }) => instructionType)).toEqual([
+    'winner',
+    'repair',
+  ])
+})

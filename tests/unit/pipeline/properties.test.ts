@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { STRATEGIES } from '../../../src/cpu/check-definition'
+import { STRATEGIES } from '../../../src/cpu/events'
 import { cancellableDelay, VirtualClock } from '../../../src/index'
 import { testPipeline } from '../../support/pipeline'
 

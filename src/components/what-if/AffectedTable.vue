@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Prediction } from '../../logging/analysis/what-if/predict'
+import { formatDuration } from '../../ui/format'
+import DataTable from '../kit/DataTable.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import type { Column } from '../kit/types'
+
+type Row = Prediction['affected'][number]
+
+defineProps<{ rows: Row[] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<Row>[]>(() => [
+  { key: 'instruction', label: t('common.instruction') },
+  { key: 'before', label: t('what-if.before'), numeric: true, text: ({ before }) => formatDuration(before) },
+  { key: 'after', label: t('what-if.after'), numeric: true, text: ({ after }) => formatDuration(after) },
+])
+</script>
+
+<template>
+  <DataTable :label="t('what-if.affected')" :columns="columns" :rows="rows" :row-key="({ id }) => id">
+    <template #instruction="{ row }"><InstructionLink :id="row.id" :type="row.type" /></template>
+  </DataTable>
+</template>

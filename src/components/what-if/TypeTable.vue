@@ -1,0 +1,67 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Prediction } from '../../logging/analysis/what-if/predict'
+import { formatCount, formatDuration } from '../../ui/format'
+import { term } from '../../ui/locations'
+import DataTable from '../kit/DataTable.vue'
+import QueryLink from '../kit/QueryLink.vue'
+import type { Column } from '../kit/types'
+import TimeDifference from './TimeDifference.vue'
+
+type Row = Prediction['types'][number]
+
+const props = defineProps<{ prediction: Prediction }>()
+const { t } = useI18n()
+
+// By name, so that a live refresh does not move the rows.
+const rows = computed(() => props.prediction.types.toSorted((a, b) => a.type.localeCompare(b.type)))
+const columns = computed<Column<Row>[]>(() => {
+  const { change } = props.prediction
+  const time = (side: 'before' | 'after', figure: 'p95' | 'totalWait'): Column<Row> => ({
+    key: `${figure}-${side}`,
+    label: t(`what-if.column.${figure}.${change ? side : 'alone'}`),
+    numeric: true,
+    optional: figure === 'totalWait' && change !== null,
+    text: (row) => formatDuration(row[side][figure]),
+    sortBy: (row) => row[side][figure],
+  })
+  const difference: Column<Row> = {
+    key: 'difference',
+    label: t('what-if.difference'),
+    numeric: true,
+    sortBy: ({ before, after }) => (before.p95 && after.p95 !== null ? after.p95 / before.p95 : null),
+  }
+  return [
+    { key: 'type', label: t('common.type'), sortBy: ({ type }) => type },
+    {
+      key: 'count',
+      label: t('common.count'),
+      numeric: true,
+      optional: true,
+      text: ({ count }) => formatCount(count),
+      sortBy: ({ count }) => count,
+    },
+    ...(change
+      ? [
+          time('before', 'p95'),
+          time('after', 'p95'),
+          difference,
+          time('before', 'totalWait'),
+          time('after', 'totalWait'),
+        ]
+      : [time('before', 'p95'), time('before', 'totalWait')]),
+  ]
+})
+</script>
+
+<template>
+  <DataTable :label="t('what-if.byType')" :columns="columns" :rows="rows" :row-key="({ type }) => type">
+    <template #type="{ row }">
+      <QueryLink :query="term('type', row.type)">{{ row.type }}</QueryLink>
+    </template>
+    <template #difference="{ row }"
+      ><TimeDifference :before="row.before.p95" :after="row.after.p95"
+    /></template>
+  </DataTable>
+</template>

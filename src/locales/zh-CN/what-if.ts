@@ -1,0 +1,67 @@
+export default {
+  prediction: '预测',
+  replaying: '正在重放',
+  before: '改动前',
+  after: '改动后',
+  difference: '变化',
+  same: '不变',
+  totalWait: '总等待',
+  byType: '按类型',
+  affected: '受影响最大的指令',
+  column: {
+    p95: { alone: 'p95', before: '改动前 p95', after: '改动后 p95' },
+    totalWait: { alone: '总等待', before: '改动前等待', after: '改动后等待' },
+  },
+  form: {
+    title: '改动',
+    reset: '清除',
+    slots: '并发上限',
+    asRecorded: '与录制时相同',
+    recordedSlots: '与录制时相同（{slots}）',
+    noLimit: '不限',
+    resource: '要更换策略的资源',
+    strategy: '策略',
+    type: '要提速的类型',
+    factor: '提速倍数',
+  },
+  strategy: {
+    serial: '按到达顺序逐个执行。',
+    'read-write': '读可以同时进行，写独占资源。',
+    latest: '新指令会取消较早的指令。',
+    'out-of-order': '互不等待，结果可能以任意顺序到达。',
+  },
+  change: {
+    slots: '并发上限设为 {slots}',
+    unlimited: '不限并发',
+    resource: '{pattern} 改用 {strategy}',
+    faster: '{type} 提速至 {factor} 倍',
+    and: '，并且 ',
+  },
+  lead: {
+    unchanged: '{count} 条指令的 p95 为 {before}。选择一项改动，看看能带来多少收益。',
+    better: '如果 {change}，p95 将从 {before} 降到 {after}。',
+    worse: '如果 {change}，p95 将从 {before} 升到 {after}。',
+    same: '如果 {change}，p95 仍为 {after}。',
+  },
+  ideas: { title: '值得一试', hint: '每一项都已用这份录制重放', races: '写入竞争' },
+  races: {
+    title: '写入会发生竞争。',
+    count: '{count} 条指令会与同一资源上的另一条指令同时执行，且其中有写入，较旧的结果可能最后生效。',
+    example: '{resource} 上有 {count} 条，例如 {first} 与 {second}',
+    possible: '写入可能发生竞争。这份录制中的写入恰好没有相遇，但它们的顺序将不再有保证。',
+  },
+  dropped: '{count} 次写入会被取消。服务器仍可能执行它们，甚至晚于取代它们的写入。',
+  drift:
+    '不做任何改动时，重放得到的 p95 为 {replayed}，而录制值为 {recorded}：部分等待的原因没有体现在录制中。“改动前”指的是重放结果。',
+  assumption:
+    '假设服务时间与录制时相同：每条指令在原来的时刻到达，开始执行后耗时不变。负载更高时，服务器或网络可能变慢。',
+  estimated: '{count} 条原本被取消的指令将会完成，其耗时按同类型的其他指令估算。',
+  locks: {
+    none: '这份录制没有记录资源，因此只能尝试更改并发上限或为某个类型提速。',
+    assumed: '部分资源没有记录策略，重放时按 serial 处理。',
+  },
+  missing: {
+    title: '没有可重放的内容',
+    stages: '这份录制没有记录指令何时排队、何时执行。请观察一个使用本流水线或 front-cpu 的应用。',
+  },
+}

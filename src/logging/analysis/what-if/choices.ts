@@ -1,0 +1,101 @@
+import type { Milliseconds } from '../../../cpu/clock'
+import type { Job } from '../../job'
+import type { RecordingData } from '../../recording/recording-data'
+import type { Scope } from '../../recording/scope'
+import { highest } from '../statistics'
+import type { Change } from './change'
+import { type Figures, figuresOf, Study } from './study'
+import type { Demand } from './workload'
+
+const MOST_CHOICES = 40
+const MOST_IDEAS = 4
+
+export interface Idea {
+  change: Change
+  after: Figures
+  races: number
+}
+
+export interface Choices {
+  /** Why nothing can be replayed: no instruction has ended, or none says when it was scheduled. */
+  missing: 'instructions' | 'stages' | null
+  /** `none`: no instruction names a resource. `assumed`: some name theirs without a strategy. */
+  locks: 'recorded' | 'assumed' | 'none'
+  /** The recorded concurrency limit; null where there is none or it is unknown. */
+  slots: number | null
+  /** The busiest resources, with their families as patterns, and the busiest types. Both by name. */
+  resources: string[]
+  types: string[]
+  before: Figures
+  /** The obvious changes, each already replayed. Always in the same order. */
+  ideas: Idea[]
+}
+
+type Totals = Map<string, Milliseconds>
+
+/** What can be changed in a recording, and what is worth trying first. */
+export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Promise<Choices> {
+  const study = await Study.open(data, scope, job, MOST_IDEAS)
+  const { counted, baseline } = study
+  const { held, waitedFor, worked } = totalsOf(counted)
+  await job.pause(2 / (2 + MOST_IDEAS))
+  const slots = counted.at(-1)?.row.slots ?? null
+  const before = figuresOf(counted, baseline)
+
+  const [pattern] = largest(waitedFor, 1)
+  const [type] = largest(worked, 1)
+  const changes: Change[] = []
+  if (slots !== null && counted.some(({ row }) => row.slotWait)) changes.push({ slots: 2 * slots })
+  if (pattern !== undefined) {
+    changes.push(
+      { resource: { pattern, strategy: 'read-write' } },
+      { resource: { pattern, strategy: 'out-of-order' } },
+    )
+  }
+  if (type !== undefined) changes.push({ faster: { type, factor: 2 } })
+  const ideas: Idea[] = []
+  for (const change of changes) {
+    const { outcomes, races } = await study.try(change)
+    const after = figuresOf(counted, outcomes)
+    if (change.faster || after.totalWait < before.totalWait) ideas.push({ change, after, races: races.count })
+  }
+
+  const anyEnded = (): boolean => data.rowsIn(scope).some(({ end, partial }) => end !== null && !partial)
+  const assumed = counted.some(({ row, locks }) => row.locks === null && locks.length > 0)
+  return {
+    missing: counted.length > 0 ? null : anyEnded() ? 'stages' : 'instructions',
+    locks: held.size === 0 ? 'none' : assumed ? 'assumed' : 'recorded',
+    slots,
+    resources: [...new Set([...largest(waitedFor, MOST_CHOICES), ...largest(held, MOST_CHOICES)])].sort(
+      byName,
+    ),
+    types: largest(worked, MOST_CHOICES).sort(byName),
+    before,
+    ideas,
+  }
+}
+
+/** Time by resource and by type. A resource's time also counts for its family: `task:1` for `task:*`. */
+function totalsOf(demands: readonly Demand[]): { held: Totals; waitedFor: Totals; worked: Totals } {
+  const [held, waitedFor, worked]: Totals[] = [new Map(), new Map(), new Map()]
+  const add = (totals: Totals, key: string, time: Milliseconds): void =>
+    void totals.set(key, (totals.get(key) ?? 0) + time)
+  const addResource = (totals: Totals, id: string, time: Milliseconds): void => {
+    if (id.includes(':')) add(totals, `${id.slice(0, id.indexOf(':'))}:*`, time)
+    add(totals, id, time)
+  }
+  for (const { row, locks, work } of demands) {
+    add(worked, row.type, work)
+    for (const { id } of locks) addResource(held, id, work)
+    for (const { resources, waitTime } of row.conflicts) {
+      for (const id of resources) addResource(waitedFor, id, waitTime ?? 0)
+    }
+  }
+  return { held, waitedFor, worked }
+}
+
+function largest(totals: Totals, count: number): string[] {
+  return highest(totals, count, ([, time]) => time).map(([key]) => key)
+}
+
+const byName = new Intl.Collator('en', { numeric: true }).compare

@@ -1,0 +1,101 @@
+import type { Milliseconds } from '../../../cpu/clock'
+import { matchStrategy } from '../../../cpu/shared-settings'
+import type { Job } from '../../job'
+import type { RecordingData } from '../../recording/recording-data'
+import type { Scope } from '../../recording/scope'
+import { groupBy, highest } from '../statistics'
+import { type Change, checkChange, isChange } from './change'
+import type { Races } from './races'
+import type { Outcomes } from './replay'
+import { type Figures, figuresOf, latencyIn, Study } from './study'
+import type { Demand } from './workload'
+
+const MOST_TYPES = 50
+const MOST_AFFECTED = 8
+
+export interface Prediction {
+  /** The change that this answers; null for none. */
+  change: Change | null
+  /** How many instructions the figures are of. */
+  instructions: number
+  recorded: Figures
+  /** The replay with nothing changed. It differs from `recorded` by whatever the scheduler did not cause. */
+  before: Figures
+  after: Figures
+  /** The most frequent types. */
+  types: { type: string; count: number; before: Figures; after: Figures }[]
+  /** Those whose latency changes most, for better or worse. */
+  affected: { id: string; type: string; before: Milliseconds; after: Milliseconds }[]
+  races: Races
+  /** The change lifts the order between writes, whether or not any of them met in this recording. */
+  unordersWrites: boolean
+  /** Writes that completed, and would now be cancelled. */
+  droppedWrites: number
+  /** Cancelled instructions that would now complete, in a time taken from others of their type. */
+  estimated: number
+}
+
+/** What a change would have bought, if every instruction arrived when it did and took as long to serve. */
+export async function predict(
+  data: RecordingData,
+  args: Scope & { change: Change },
+  job: Job,
+): Promise<Prediction> {
+  const { change } = args
+  checkChange(change)
+  const study = await Study.open(data, args, job, Number(isChange(change)))
+  const { counted, baseline } = study
+  const { outcomes, races } = isChange(change)
+    ? await study.try(change)
+    : { outcomes: baseline, races: { count: 0, resources: [] } }
+  const compare = (demands: readonly Demand[]): { before: Figures; after: Figures } => ({
+    before: figuresOf(demands, baseline),
+    after: figuresOf(demands, outcomes),
+  })
+  const countOf = (test: (demand: Demand) => boolean): number => counted.filter(test).length
+  const byType = highest(
+    groupBy(counted, ({ row }) => row.type),
+    MOST_TYPES,
+    ([, demands]) => demands.length,
+  )
+  const types = byType.map(([type, demands]) => ({ type, count: demands.length, ...compare(demands) }))
+  await job.pause(1)
+  return {
+    change: isChange(change) ? change : null,
+    instructions: counted.length,
+    recorded: figuresOf(counted, study.recorded),
+    ...compare(counted),
+    types,
+    affected: mostAffected(counted, baseline, outcomes),
+    races,
+    unordersWrites: unordersWrites(counted, change),
+    droppedWrites: countOf(
+      ({ index, locks }) =>
+        outcomes.cancelled[index] > baseline.cancelled[index] && locks.some(({ mode }) => mode !== 'read'),
+    ),
+    estimated: countOf(({ index, estimated }) => estimated && !outcomes.cancelled[index]),
+  }
+}
+
+function mostAffected(demands: readonly Demand[], before: Outcomes, after: Outcomes): Prediction['affected'] {
+  const difference = (demand: Demand): number | null =>
+    before.cancelled[demand.index] || after.cancelled[demand.index]
+      ? null
+      : Math.abs(latencyIn(after, demand) - latencyIn(before, demand)) || null
+  return highest(demands, MOST_AFFECTED, difference).map((demand) => ({
+    id: demand.row.id,
+    type: demand.row.type,
+    before: latencyIn(before, demand),
+    after: latencyIn(after, demand),
+  }))
+}
+
+function unordersWrites(demands: readonly Demand[], { resource }: Change): boolean {
+  if (resource?.strategy !== 'out-of-order') return false
+  return demands.some(({ locks }) =>
+    locks.some(
+      ({ id, mode, strategy }) =>
+        mode !== 'read' && strategy !== 'out-of-order' && matchStrategy([resource], id),
+    ),
+  )
+}

@@ -1,0 +1,87 @@
+import type { Milliseconds } from '../../../cpu/clock'
+import type { Job } from '../../job'
+import type { RecordingData } from '../../recording/recording-data'
+import type { Scope } from '../../recording/scope'
+import { distributionOf } from '../statistics'
+import type { Change } from './change'
+import { findOverlaps, newRaces, type Overlap, type Races } from './races'
+import { type Outcomes, replay } from './replay'
+import { type Demand, workloadOf } from './workload'
+
+export interface Figures {
+  /** Of the latency of those that were not cancelled; null if there are none. */
+  p50: Milliseconds | null
+  p95: Milliseconds | null
+  /** For resources and for slots, of all. */
+  totalWait: Milliseconds
+  cancelled: number
+}
+
+/**
+ * A recording made ready for replays. All of it is replayed, since a queue may reach back before the
+ * scope; the figures are of the instructions in the scope that have ended.
+ */
+export class Study {
+  private baselineOverlaps: Map<Demand, Overlap> | undefined
+
+  private constructor(
+    private readonly workload: readonly Demand[],
+    readonly counted: readonly Demand[],
+    /** The replay with nothing changed. */
+    readonly baseline: Outcomes,
+    private readonly nextPart: () => Job,
+  ) {}
+
+  /** `replays` is how many changes will be tried, for the progress. */
+  static async open(data: RecordingData, { range }: Scope, job: Job, replays: number): Promise<Study> {
+    let part = 0
+    const nextPart = (): Job => {
+      const done = part++
+      return { pause: (fraction) => job.pause((done + fraction) / (2 + replays)) }
+    }
+    const workload = await data.withoutEviction(() => workloadOf(data, nextPart()))
+    const counted = workload.filter(
+      ({ row, end }) => end !== null && (!range || (row.start <= range.end && end >= range.start)),
+    )
+    return new Study(workload, counted, await replay(workload, {}, nextPart()), nextPart)
+  }
+
+  /** What happened, in the form of a replay's outcomes. */
+  get recorded(): Outcomes {
+    const { workload } = this
+    return {
+      start: Float64Array.from(workload, ({ start }) => start ?? NaN),
+      end: Float64Array.from(workload, ({ end }) => end ?? NaN),
+      cancelled: Uint8Array.from(workload, ({ cancelled }) => Number(cancelled)),
+    }
+  }
+
+  async try(change: Change): Promise<{ outcomes: Outcomes; races: Races }> {
+    const job = this.nextPart()
+    const outcomes = await replay(this.workload, change, job)
+    this.baselineOverlaps ??= findOverlaps(this.workload, this.baseline)
+    await job.pause(1)
+    const races = newRaces(this.counted, this.baselineOverlaps, findOverlaps(this.workload, outcomes))
+    await job.pause(1)
+    return { outcomes, races }
+  }
+}
+
+export function latencyIn({ end }: Outcomes, { index, row }: Demand): Milliseconds {
+  return end[index] - row.start
+}
+
+export function waitIn({ start, end }: Outcomes, { index, arrival }: Demand): Milliseconds {
+  return (Number.isNaN(start[index]) ? end[index] : start[index]) - arrival
+}
+
+export function figuresOf(demands: readonly Demand[], outcomes: Outcomes): Figures {
+  const completed = demands.filter(({ index }) => !outcomes.cancelled[index])
+  const latency = distributionOf(completed.map((demand) => latencyIn(outcomes, demand)))
+  return {
+    p50: latency?.p50 ?? null,
+    p95: latency?.p95 ?? null,
+    totalWait: demands.reduce((sum, demand) => sum + waitIn(outcomes, demand), 0),
+    cancelled: demands.length - completed.length,
+  }
+}
