@@ -1,0 +1,49 @@
+import { useIntervalFn } from '@vueuse/core'
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { RecordingInfo } from '../logging/client/types'
+import { messageOf } from '../ui/format'
+import { useLoggerStore } from './logger'
+import { useOpenRecordingStore } from './open-recording'
+import { definePanelStore } from './panel-store'
+
+/** Other tabs write, rename and close without this one hearing of it. */
+const REFRESH_MS = 2000
+
+export const useRecordingsStore = definePanelStore('recordings', () => {
+  const logger = useLoggerStore()
+  const opened = useOpenRecordingStore()
+  const { recordings } = logger.client
+
+  const usage = shallowRef<{ bytes: number; limit: number }>()
+  const error = ref<string>()
+  /** By a time that never changes, so that live recordings do not swap places under the pointer. */
+  const all = computed(() => opened.all.toSorted((a, b) => b.createdAt - a.createdAt))
+
+  /** Shows a failure rather than throwing it. */
+  async function attempt(change?: () => Promise<unknown>): Promise<void> {
+    try {
+      if (change) error.value = undefined
+      await change?.()
+      ;[usage.value] = await Promise.all([recordings.usage(), opened.refresh()])
+    } catch (failure) {
+      error.value = messageOf(failure)
+    }
+  }
+
+  useIntervalFn(() => void attempt(), REFRESH_MS)
+  watch(
+    () => logger.recordingId,
+    () => void attempt(),
+    { immediate: true },
+  )
+
+  return {
+    all,
+    usage,
+    error,
+    create: () => attempt(() => recordings.create()),
+    rename: ({ id }: RecordingInfo, name: string) => attempt(() => recordings.update(id, { name })),
+    togglePin: ({ id, pinned }: RecordingInfo) => attempt(() => recordings.update(id, { pinned: !pinned })),
+    remove: ({ id }: RecordingInfo) => attempt(() => recordings.remove(id)),
+  }
+})

@@ -1,0 +1,152 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppButton from '../components/kit/AppButton.vue'
+import AppDialog from '../components/kit/AppDialog.vue'
+import AppNotice from '../components/kit/AppNotice.vue'
+import DataTable from '../components/kit/DataTable.vue'
+import EmptyState from '../components/kit/EmptyState.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
+import type { Column } from '../components/kit/types'
+import type { RecordingInfo } from '../logging/client/types'
+import { useLoggerStore } from '../stores/logger'
+import { useOpenRecordingStore } from '../stores/open-recording'
+import { useRecordingsStore } from '../stores/recordings'
+import { formatBytes, formatCount, formatDateTime } from '../ui/format'
+import RecordingName from './recordings/RecordingName.vue'
+import SpaceUsed from './recordings/SpaceUsed.vue'
+
+const { t } = useI18n()
+const logger = useLoggerStore()
+const opened = useOpenRecordingStore()
+const store = useRecordingsStore()
+
+type Figure = 'createdAt' | 'events' | 'bytes'
+const figure = (key: Figure, format: (value: number) => string): Column<RecordingInfo> => ({
+  key,
+  label: t(`recordings.${key}`),
+  text: (row) => format(row[key]),
+  sortBy: (row) => row[key],
+  numeric: true,
+  optional: true,
+})
+const columns = computed<Column<RecordingInfo>[]>(() => [
+  { key: 'name', label: t('recordings.name'), sortBy: ({ name }) => name },
+  figure('createdAt', formatDateTime),
+  figure('events', formatCount),
+  figure('bytes', formatBytes),
+  { key: 'actions', label: t('recordings.actions'), numeric: true },
+])
+
+const renaming = shallowRef<RecordingInfo>()
+const deleting = shallowRef<RecordingInfo>()
+const name = ref('')
+
+function startRenaming(recording: RecordingInfo): void {
+  renaming.value = recording
+  name.value = recording.name
+}
+
+function rename(recording: RecordingInfo): void {
+  void store.rename(recording, name.value.trim())
+  renaming.value = undefined
+}
+
+function remove(recording: RecordingInfo): void {
+  void store.remove(recording)
+  deleting.value = undefined
+}
+
+const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !own
+</script>
+
+<template>
+  <div class="page">
+    <AppNotice v-if="store.error" tone="danger">{{ store.error }}</AppNotice>
+    <SpaceUsed v-if="store.usage" v-bind="store.usage" :recordings="store.all" />
+
+    <PanelCard :title="t('recordings.title')" :hint="t('recordings.hint')" flush>
+      <template #actions>
+        <AppButton icon="plus" @click="store.create()">{{ t('recordings.create') }}</AppButton>
+      </template>
+      <DataTable
+        v-if="store.all.length > 0"
+        :label="t('recordings.title')"
+        :columns="columns"
+        :rows="store.all"
+        :row-key="({ id }) => id"
+        :selected="logger.recordingId"
+        @open="opened.pick"
+      >
+        <template #name="{ row }">
+          <RecordingName :recording="row" :is-open="row.id === logger.recordingId" />
+        </template>
+        <template #actions="{ row }">
+          <div class="actions">
+            <AppButton
+              v-if="!row.format"
+              :variant="row.pinned ? 'default' : 'ghost'"
+              icon="pin"
+              :label="t(row.pinned ? 'recordings.unpin' : 'recordings.pin', { name: row.name })"
+              @click="store.togglePin(row)"
+            />
+            <AppButton
+              variant="ghost"
+              icon="edit"
+              :label="t('recordings.renameOne', { name: row.name })"
+              @click="startRenaming(row)"
+            />
+            <AppButton
+              variant="ghost"
+              icon="trash"
+              :disabled="isWrittenElsewhere(row)"
+              :label="
+                t(isWrittenElsewhere(row) ? 'recordings.inUse' : 'recordings.deleteOne', { name: row.name })
+              "
+              @click="deleting = row"
+            />
+          </div>
+        </template>
+      </DataTable>
+      <EmptyState v-else :title="t(store.error ? 'common.failed' : 'common.loading')" />
+    </PanelCard>
+
+    <AppDialog v-if="renaming" open :title="t('recordings.rename')" @update:open="renaming = undefined">
+      <form id="rename-recording" @submit.prevent="rename(renaming)">
+        <label class="field">
+          <span>{{ t('recordings.name') }}</span>
+          <input v-model="name" class="input" maxlength="200" />
+        </label>
+      </form>
+      <template #actions>
+        <AppButton @click="renaming = undefined">{{ t('common.cancel') }}</AppButton>
+        <AppButton variant="primary" type="submit" form="rename-recording" :disabled="!name.trim()">
+          {{ t('recordings.rename') }}
+        </AppButton>
+      </template>
+    </AppDialog>
+
+    <AppDialog v-if="deleting" open :title="t('recordings.confirm')" @update:open="deleting = undefined">
+      <p class="consequence">
+        {{ t('recordings.consequence', { name: deleting.name, count: formatCount(deleting.events) }) }}
+        {{ deleting.own ? t('recordings.goesOn') : '' }}
+      </p>
+      <template #actions>
+        <AppButton @click="deleting = undefined">{{ t('common.cancel') }}</AppButton>
+        <AppButton variant="danger" @click="remove(deleting)">{{ t('recordings.delete') }}</AppButton>
+      </template>
+    </AppDialog>
+  </div>
+</template>
+
+<style scoped>
+.actions {
+  display: flex;
+  justify-content: flex-end;
+  gap: var(--space-1);
+}
+
+.consequence {
+  overflow-wrap: anywhere;
+}
+</style>

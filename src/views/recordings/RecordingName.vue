@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppBadge from '../../components/kit/AppBadge.vue'
+import type { RecordingInfo } from '../../logging/client/types'
+import { formatBytes, formatCount, formatDateTime } from '../../ui/format'
+
+const { recording } = defineProps<{ recording: RecordingInfo; isOpen: boolean }>()
+const { t } = useI18n()
+
+const location = computed(() => ({ name: 'overview', query: { recording: recording.id } }))
+</script>
+
+<template>
+  <div class="recording">
+    <RouterLink class="truncate" :to="location" :title="recording.name">{{ recording.name }}</RouterLink>
+    <AppBadge v-if="isOpen">{{ t('recordings.isOpen') }}</AppBadge>
+    <AppBadge v-if="recording.live" tone="success">
+      {{ t(recording.own ? 'shell.picker.thisTab' : 'recordings.otherTab') }}
+    </AppBadge>
+    <AppBadge v-if="recording.format">{{ t('shell.picker.imported') }}</AppBadge>
+    <AppBadge v-if="recording.simulated">{{ t('shell.simulated') }}</AppBadge>
+    <AppBadge v-if="recording.pinned">{{ t('recordings.pinned') }}</AppBadge>
+    <span v-if="recording.evicted > 0" class="muted small">
+      {{ t('recordings.pruned', { count: formatCount(recording.evicted) }) }}
+    </span>
+    <span class="muted small figures">
+      <span>{{ formatDateTime(recording.createdAt) }}</span>
+      <span>{{ t('shell.picker.events', { count: formatCount(recording.events) }) }}</span>
+      <span>{{ formatBytes(recording.bytes) }}</span>
+    </span>
+  </div>
+</template>
+
+<style scoped>
+.recording {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: var(--space-1) var(--space-2);
+  padding-block: var(--space-2);
+  white-space: normal;
+}
+
+.figures {
+  display: flex;
+  flex-basis: 100%;
+  flex-wrap: wrap;
+  column-gap: var(--space-3);
+}
+
+/* From here on the table has columns for them. */
+@container (width > 480px) {
+  .figures {
+    display: none;
+  }
+}
+</style>
