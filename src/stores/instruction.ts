@@ -2,6 +2,9 @@ import { ref, watch, type Ref } from 'vue'
 import { useLoggerStore } from './logger'
 import { useQuestion, type Question } from './question'
 
+/** An echo from the server may come this long after the end. */
+const LATE_EVENTS_MS = 10_000
+
 interface OpenInstruction {
   detail: Question<'instruction'>
   /** The event that replay has reached, and its fields. */
@@ -16,8 +19,18 @@ export function useInstruction(id: () => string): OpenInstruction {
   const { client } = useLoggerStore()
   const event = ref<number>()
   watch(id, () => (event.value = undefined), { flush: 'sync' })
+  // Once nothing more can come, the figures that someone is reading stay as they are.
+  const mayChange = ref(true)
+  const detail = useQuestion('instruction', () => ({ id: id() }), { live: mayChange })
+  watch(
+    () => detail.data?.diagnosis,
+    (diagnosis) => {
+      mayChange.value =
+        !diagnosis || diagnosis.stuck !== null || Date.now() - diagnosis.instruction.end < LATE_EVENTS_MS
+    },
+  )
   return {
-    detail: useQuestion('instruction', () => ({ id: id() })),
+    detail,
     event,
     eventFields: useQuestion(
       'instructionEvent',

@@ -89,11 +89,22 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   // The delay lets the pointer cross from the rows to the state below them, or to "N new".
   const { start: releaseSoon, stop: cancelRelease } = useTimeoutFn(
     () => {
-      if (!pinned && !chosen.value) held.value = since.value = undefined
+      if (!pinned && !chosen.value && !logger.paused) held.value = since.value = undefined
     },
     RELEASE_DELAY_MS,
     { immediate: false },
   )
+
+  watch(
+    () => logger.paused,
+    (paused) => (paused ? hold() : releaseSoon()),
+  )
+
+  /** Lets in the new rows that the user has moved on to. */
+  function admitView(): void {
+    if (!view.value || !page.data) return
+    since.value = Math.max(since.value ?? -Infinity, Math.min(view.value.end, page.data.extent.end))
+  }
 
   const {
     start: saveSoon,
@@ -113,6 +124,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     hold()
     gesture.value = keptWithin(next, page.data.extent)
     if (anchor) top.value = anchor
+    admitView()
     saveSoon()
   }
 
@@ -147,6 +159,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     openedWith = undefined
     if (drawn && !justOpened) return
     if (!chosen.value) held.value = padded(bar, 0.5, 0.5)
+    admitView()
     if (view.value && bar.start <= view.value.end && bar.end >= view.value.start) {
       top.value = { id: bar.id, time: bar.start, line: Math.floor(lines.value / 2) }
     }
@@ -173,6 +186,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
         index < scroll.value ? start > time : !isOnScreen(index) && start <= time
       if (page.data.rows.some(isAway)) top.value = anchor
     }
+    if (time > (since.value ?? Infinity)) admitView()
   }
 
   return {

@@ -62,6 +62,7 @@ const list = useTemplateRef('list')
 function reveal(): void {
   const line = list.value?.querySelector<HTMLElement>('[aria-current="step"]')
   if (!list.value || !line) return
+  if (list.value.contains(document.activeElement)) line.focus({ preventScroll: true })
   const lowest = line.offsetTop + 2 * line.offsetHeight - list.value.clientHeight
   list.value.scrollTop = Math.max(lowest, Math.min(list.value.scrollTop, line.offsetTop - line.offsetHeight))
 }

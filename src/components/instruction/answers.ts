@@ -17,7 +17,7 @@ export interface Answer {
 }
 
 const duration = (ms: number): Part => figure(formatDuration(ms))
-const link = ({ id, type }: InstructionRef): Part => ({ text: type || id, instruction: id })
+export const link = ({ id, type }: InstructionRef): Part => ({ text: type || id, instruction: id })
 
 /** Completes "It was …": "waiting for task:42". */
 export function describeActivity(activity: Activity): Sentence {
@@ -50,10 +50,10 @@ const doingOf = ({ doing }: Holder): Sentence | undefined =>
   doing && doing.kind !== 'unknown' ? describeActivity(doing) : undefined
 
 /** An activity, and for a wait on resources who held them and what that one was doing. */
-function explain(activity: Activity, { blocking: { holder, holders } }: Diagnosis): Sentence {
+function explain(activity: Activity, { blocking: { holder, soleHolder } }: Diagnosis): Sentence {
   const waiting = describeActivity(activity)
   if (activity.kind !== 'resource' || !holder) return waiting
-  const held = say(holders > 1 ? 'heldLongestBy' : 'heldBy', { waiting, holder: link(holder) })
+  const held = say(soleHolder ? 'heldBy' : 'heldLongestBy', { waiting, holder: link(holder) })
   const doing = doingOf(holder)
   return doing ? say('whichWas', { held, doing }) : held
 }

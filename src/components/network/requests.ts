@@ -9,8 +9,10 @@ export function placeName(phase: string): string {
   return isPlace ? i18n.global.t(`network.place.${phase}`) : nameOf('phase', phase)
 }
 
+type Named = Pick<RequestSummary, 'method' | 'url'> & { instructionType?: string }
+
 /** `PATCH /tasks/4`, without the origin. */
-export function requestName({ method, url, instructionType }: RequestSummary, room = 300): string {
+export function requestName({ method, url, instructionType = '' }: Named, room = 300): string {
   const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
   const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
   return name.length > room ? `${name.slice(0, room)}…` : name

@@ -4,7 +4,8 @@ import type { Moment } from '../../logging/analysis/moment'
 import { formatCount, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { phaseColor } from '../../ui/theme'
-import { describeActivity } from '../instruction/answers'
+import { describeActivity, link } from '../instruction/answers'
+import { say, type Sentence } from '../instruction/sentence'
 import SentenceText from '../instruction/SentenceText.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -14,6 +15,11 @@ import MomentList from './MomentList.vue'
 /** The queues, locks, pending updates and open network phases at one instant. */
 defineProps<{ moment: Moment; imported: boolean }>()
 const { t } = useI18n()
+
+function describeWait({ activity, behind }: Moment['queued']['items'][number]): Sentence {
+  const waiting = describeActivity(activity)
+  return behind ? say('behind', { waiting, blocker: link(behind) }) : waiting
+}
 </script>
 
 <template>
@@ -26,7 +32,7 @@ const { t } = useI18n()
       :imported="imported"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
-      <span class="muted quiet"><SentenceText :of="describeActivity(item.activity)" /></span>
+      <span class="muted quiet"><SentenceText :of="describeWait(item)" /></span>
     </MomentList>
     <MomentList
       v-slot="{ item }"
@@ -91,7 +97,7 @@ const { t } = useI18n()
 @container page (max-width: 1080px) {
   .lists {
     grid-template-columns: repeat(2, minmax(0, 1fr));
-    grid-auto-rows: 108px;
+    grid-auto-rows: 116px;
   }
 }
 @container page (max-width: 560px) {

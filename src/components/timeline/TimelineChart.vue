@@ -16,6 +16,7 @@ import { ticksOf } from './ticks'
 import { type Point, useGestures } from './use-gestures'
 
 const TOOLTIP_PX = 250
+const DIGIT_PX = 7
 
 /** One row per instruction on a time axis. `scroll` is the row at the top, and may be a fraction. */
 const props = defineProps<{
@@ -115,7 +116,9 @@ watchPostEffect(() => {
     <div ref="surface" class="surface" :class="{ pointing: hovered }">
       <div class="corner muted num">{{ formatDuration(lengthOf(view)) }}</div>
       <div class="ruler muted num" :title="t('timeline.rulerHint')" aria-hidden="true">
-        <span v-for="({ time, label }, index) in ticks" :key="index" :style="at(time)">{{ label }}</span>
+        <span v-for="({ time, label }, index) in ticks" :key="index" :style="at(time)">{{
+          geometry.x(time) + label.length * DIGIT_PX < width ? label : ''
+        }}</span>
       </div>
       <div class="rows">
         <RowLabels
@@ -158,7 +161,7 @@ watchPostEffect(() => {
           <div v-if="playhead !== undefined" class="playhead" :style="at(playhead)" />
         </div>
         <RowTooltip
-          v-if="hovered && pointer"
+          v-if="hovered && pointer && geometry.isOnBar(hovered, pointer.x)"
           :row="hovered"
           :time="geometry.time(pointer.x)"
           :style="tooltipPlace(pointer)"
@@ -217,6 +220,7 @@ watchPostEffect(() => {
 }
 .ruler > span {
   position: absolute;
+  height: 100%;
   padding-left: var(--space-1);
   border-left: 1px solid var(--border-strong);
 }

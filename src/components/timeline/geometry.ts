@@ -52,6 +52,11 @@ export class Geometry {
     return [...lines].map(([line, row]) => ({ row, y: line * ROW_PX }))
   }
 
+  /** On its bar, near it, or on its label. */
+  isOnBar(row: TimelineRow, x: number): boolean {
+    return x < 0 || (x > this.x(row.start) - ROW_PX && x < this.x(row.end) + 3 * ROW_PX)
+  }
+
   /** The row under a point. Squeezed rows are too thin to hit, so the nearest bar counts. */
   rowAt(x: number, y: number): TimelineRow | undefined {
     if (y < 0) return undefined

@@ -9,6 +9,7 @@ import { type Geometry, ROW_PX } from './geometry'
 const BAR_TOP = 3
 const BAR_PX = 13
 const PHASE_PX = 3
+const ARROW_ROOM_PX = 14
 /** Squeezed rows thinner than this get arrows only when pointed at or selected. */
 const LEAST_ROW_FOR_ARROWS = 4
 
@@ -30,7 +31,11 @@ export function paint(context: Context, scene: Scene): void {
   context.fillStyle = palette.token('border')
   for (const { time } of scene.ticks) context.fillRect(Math.round(geometry.x(time)), 0, 1, geometry.height)
   const rows = geometry.visible
-  for (const row of rows) (geometry.page.fit ? paintSqueezed : paintRow)(context, scene, row)
+  const blockers = new Set(rows.flatMap((row) => row.blockers.map(({ id }) => id)))
+  for (const row of rows) {
+    if (geometry.page.fit) paintSqueezed(context, scene, row)
+    else paintRow(context, scene, row, blockers.has(row.id))
+  }
   paintArrows(context, scene, rows)
 }
 
@@ -79,7 +84,7 @@ function paintSqueezed(context: Context, scene: Scene, row: TimelineRow): void {
     paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
 }
 
-function paintRow(context: Context, scene: Scene, row: TimelineRow): void {
+function paintRow(context: Context, scene: Scene, row: TimelineRow, isBlocker: boolean): void {
   const { geometry, palette } = scene
   const y = Math.round(geometry.y(row.index)) + BAR_TOP
   const middle = y + BAR_PX / 2 + 0.5
@@ -93,7 +98,7 @@ function paintRow(context: Context, scene: Scene, row: TimelineRow): void {
     const left = Math.max(0, geometry.x(start)) + 4
     const room = Math.min(geometry.width, geometry.x(end)) - left - 3
     if (room < 16) continue
-    const text = [`${nameOf('stage', stage)} ${formatDuration(end - start)}`, stage].find(
+    const text = [`${nameOf('stage', stage)} ${formatDuration(end - start)}`, nameOf('stage', stage)].find(
       (candidate) => context.measureText(candidate).width <= room,
     )
     context.fillStyle = palette.token(stage === 'EX' ? 'on-accent' : 'on-stage')
@@ -107,9 +112,7 @@ function paintRow(context: Context, scene: Scene, row: TimelineRow): void {
   ]
   const label = `${row.partial || !ended ? '≥ ' : ''}${words.join(' · ')}`
   const width = context.measureText(label).width + (row.rolledBackAt === null ? 0 : 15)
-  const after =
-    geometry.x(row.end) +
-    (geometry.page.rows.some(({ blockers }) => blockers.some(({ id }) => id === row.id)) ? 14 : 7)
+  const after = geometry.x(row.end) + (isBlocker ? ARROW_ROOM_PX : 6)
   const x = after + width <= geometry.width ? after : geometry.x(row.start) - width - 6
   if (x < 0) return
   context.fillStyle = palette.token(row.status === 'failed' ? 'danger' : 'text-muted')

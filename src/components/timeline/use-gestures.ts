@@ -24,7 +24,8 @@ interface Drag {
   kind: 'scrub' | 'select' | 'pan'
   from: Point
   geometry: Geometry
-  moved: boolean
+  moved?: boolean
+  sideways?: boolean
 }
 
 /**
@@ -61,7 +62,7 @@ export function useGestures(
     surface.value?.setPointerCapture(event.pointerId)
     pinch = touches.size === 2 ? { geometry: geometry(), ...fingers() } : undefined
     const kind = event.shiftKey ? 'select' : from.y < 0 && from.x >= 0 ? 'scrub' : 'pan'
-    drag = touches.size > 1 ? undefined : { kind, from, geometry: geometry(), moved: false }
+    drag = touches.size > 1 ? undefined : { kind, from, geometry: geometry() }
     if (drag?.kind === 'scrub') on.scrub(geometry().time(from.x))
   })
 
@@ -83,7 +84,8 @@ export function useGestures(
       const other = drag.geometry.time(Math.max(0, drag.from.x))
       selection.value = { start: Math.min(time, other), end: Math.max(time, other) }
     } else {
-      on.move(draggedBy(drag.geometry, across))
+      // A drag straight up or down must not set the time range of every panel.
+      if ((drag.sideways ||= Math.abs(across) > CLICK_SLOP_PX)) on.move(draggedBy(drag.geometry, across))
       if (event.pointerType !== 'touch') on.scroll(drag.geometry.scroll - down / ROW_PX)
     }
   })

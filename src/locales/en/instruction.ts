@@ -37,6 +37,7 @@ export default {
     },
     unknown: 'under way',
   },
+  behind: '{waiting} behind {blocker}',
   heldBy: '{waiting}, held by {holder}',
   heldLongestBy: '{waiting}, held up longest by {holder}',
   whichWas: '{held}, which was {doing}',

@@ -32,6 +32,7 @@ export default {
     stage: { IF: '做调度前的准备', EX: '执行', RES: '把响应转换为结果', WB: '写回' },
     unknown: '运行',
   },
+  behind: '{waiting}，排在 {blocker} 之后',
   heldBy: '{waiting}，占用者是 {holder}',
   heldLongestBy: '{waiting}，挡在前面最久的是 {holder}',
   whichWas: '{held}，它当时正在{doing}',

@@ -31,9 +31,10 @@ export interface Blocking {
   root: Holder | null
   /** The root itself waited, for an instruction that is not in the recording. */
   rootIsCut: boolean
-  /** Who held its resources for the longest part of its wait, and how many held them in all. */
+  /** Of those ahead of it, the one that ran for the longest part of its wait. */
   holder: Holder | null
-  holders: number
+  /** That one alone held the very resources that it waited for. */
+  soleHolder: boolean
   /** Who took up the slots while it waited for one. */
   slotHolders: Holder[]
   /** Those that waited directly for it. */
@@ -80,7 +81,7 @@ export function blockingOf(data: RecordingData, row: InstructionRow, reach: Reac
     root: root ? holderIn(runOf(root), root) : null,
     rootIsCut: root !== undefined && blockersOf(root).some((id) => !data.row(id)),
     holder: longestIn(wait, holders, 1).at(0) ?? null,
-    holders: holders.length,
+    soleHolder: holders.length === 1 && direct.includes(holders[0]),
     slotHolders: longestIn({ start: waitEnd - slotWait, end: waitEnd }, rivals, MOST_NAMED),
     heldUp: { count: heldUp.length, first: heldUp.slice(0, MOST_NAMED).map(refOf) },
   }

@@ -7,6 +7,7 @@ import { type Activity, requestRef, type RequestRef, isWait, schedulingOf, stret
 import { eventLineAt, type EventLine } from './event-line'
 import { adjacentInstant, reachIn } from './instants'
 import { type InstructionRef, refOf } from './instruction-bar'
+import { blockersOf } from './resource-conflicts'
 
 const MOST_ITEMS = 40
 
@@ -26,7 +27,7 @@ export interface Moment {
   time: EpochMilliseconds
   /** The latest events, which share one timestamp. */
   events: Listing<EventLine & InstructionRef>
-  queued: Listing<Entry & { activity: Activity }>
+  queued: Listing<Entry & { activity: Activity; behind: InstructionRef | null }>
   locks: Listing<Entry & { resource: string; shared: boolean; waiters: number }>
   optimistic: Listing<Entry & { resources: readonly string[]; willRollBack: boolean }>
   network: Listing<Entry & { phase: string; request: RequestRef; attempt: number }>
@@ -41,9 +42,9 @@ const listing = <Item extends Entry>(items: Item[], recorded: boolean): Listing<
 /** A function of the time alone, so that every way of reaching an instant shows the same state. */
 export function momentAt(data: RecordingData, { time }: { time: EpochMilliseconds }): Moment {
   const reach = reachIn(data)
-  const active = data.rows.filter(
-    (row) => row.start <= time && (row.end === null ? time <= reach(row) : time < row.end),
-  )
+  const isActive = (row: InstructionRow): boolean =>
+    row.start <= time && (row.end === null ? time <= reach(row) : time < row.end)
+  const active = data.rows.filter(isActive)
   const queued = active.flatMap((row) => {
     if ((row.issuedAt ?? Infinity) <= time) return []
     const { activity } = stretchAt(schedulingOf(row, reach(row)), time)
@@ -57,12 +58,18 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
       waiters.set(lockKey(row, resource), (waiters.get(lockKey(row, resource)) ?? 0) + 1)
     }
   }
+  function blockerAt(row: InstructionRow): InstructionRef | null {
+    const blocker = blockersOf(row)
+      .map((id) => data.row(id))
+      .findLast((other) => other && isActive(other))
+    return blocker ? refOf(blocker) : null
+  }
   const tells = (test: (row: InstructionRow) => boolean): boolean => data.rows.some(test)
   return {
     time,
     events: eventsAt(data, currentInstant(data, time)),
     queued: listing(
-      queued.map(({ row, ...entry }) => entry),
+      queued.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })),
       tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
     ),
     locks: listing(

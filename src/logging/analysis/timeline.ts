@@ -40,7 +40,7 @@ export interface TimelineViewport {
   lines: number
   /** The row at the top of the screen. */
   top: number | RowAnchor | 'end'
-  /** Counts as new what started after this. */
+  /** What started after this is left out, and counted as new. */
   since?: EpochMilliseconds
   selected?: string
 }
@@ -85,7 +85,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   let fresh = 0
   for (const row of data.rows) {
     if (row.start > since) fresh++
-    if (row.start > range.end || (row.end ?? reach(row)) < range.start) continue
+    if (row.start > Math.min(since, range.end) || (row.end ?? reach(row)) < range.start) continue
     isSorted &&= inRange.length === 0 || inRange[inRange.length - 1].start <= row.start
     inRange.push(row)
   }

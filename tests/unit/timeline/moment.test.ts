@@ -25,7 +25,11 @@ const idsAt = (data, time) => {
 
 test('tells what was queued, locked, pending and on the wire', () => {
   expect(momentAt(story, { time: 20 })).toMatchObject({
-    queued: { items: [{ id: 'B', since: 10, activity: { kind: 'resource', resources: ['__proto__'] } }] },
+    queued: {
+      items: [
+        { id: 'B', since: 10, behind: { id: 'A' }, activity: { kind: 'resource', resources: ['__proto__'] } },
+      ],
+    },
     locks: { items: [{ id: 'A', resource: '__proto__', waiters: 1 }] },
     optimistic: { items: [{ id: 'A', since: 1, willRollBack: false }] },
     network: { items: [{ id: 'A', phase: 'DNS', since: 2 }] },
