@@ -7,9 +7,10 @@ import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { usePalette } from '../../ui/theme'
+import { bucketRange } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
-import { bucketLabel, bucketRange, typeAxis } from './axes'
+import { bucketLabel, typeAxis } from './axes'
 
 const props = defineProps<Pick<PerformanceReport, 'buckets' | 'density'>>()
 const emit = defineEmits<{ query: [text: string, range: TimeRange] }>()

@@ -6,9 +6,10 @@ import type { PerformanceReport } from '../../logging/analysis/performance-repor
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, formatTime } from '../../ui/format'
 import { usePalette } from '../../ui/theme'
+import { bucketRange } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
-import { bucketLabel, bucketRange } from './axes'
+import { bucketLabel } from './axes'
 import SeriesLegend from './SeriesLegend.vue'
 
 const props = defineProps<Pick<PerformanceReport, 'buckets' | 'trend'>>()

@@ -1,7 +1,7 @@
 import type { YAXisComponentOption } from 'echarts'
 import type { TimeBuckets } from '../../logging/analysis/time-buckets'
-import type { TimeRange } from '../../logging/recording/scope'
 import { formatTime } from '../../ui/format'
+import { bucketRange } from '../../ui/time-axis'
 
 /** Instruction types down the side, the first on top. */
 export function typeAxis(types: string[]): YAXisComponentOption {
@@ -12,10 +12,6 @@ export function typeAxis(types: string[]): YAXisComponentOption {
     axisLine: { show: false },
     axisLabel: { width: 120, overflow: 'truncate', interval: 0 },
   }
-}
-
-export function bucketRange({ start, step }: TimeBuckets, index: number): TimeRange {
-  return { start: start + index * step, end: start + (index + 1) * step }
 }
 
 export function bucketLabel(buckets: TimeBuckets, index: number): string {

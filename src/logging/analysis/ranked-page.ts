@@ -1,3 +1,5 @@
+import { select } from './statistics'
+
 export interface Paging {
   offset: number
   limit: number
@@ -12,9 +14,13 @@ export function rankedPage<Item, Row>(
   keyOf: (item: Item) => number,
   describe: (item: Item) => Row,
 ): { total: number; rows: Row[] } {
-  if (limit <= 0) return { total: items.length, rows: [] }
-  const keys = items.map(keyOf)
-  const order = items.map((_, index) => items.length - 1 - index).sort((a, b) => keys[b] - keys[a])
-  const page = order.slice(offset, offset + Math.min(limit, MAX_PAGE))
+  const end = Math.min(items.length, offset + Math.min(limit, MAX_PAGE))
+  if (end <= offset) return { total: items.length, rows: [] }
+  const keys = new Float64Array(items.length)
+  items.forEach((item, index) => (keys[index] = keyOf(item)))
+  const least = select(keys.slice(), keys.length - end)
+  const leading: number[] = []
+  for (let index = keys.length - 1; index >= 0; index--) if (keys[index] >= least) leading.push(index)
+  const page = leading.sort((a, b) => keys[b] - keys[a]).slice(offset, end)
   return { total: items.length, rows: page.map((index) => describe(items[index])) }
 }

@@ -14,14 +14,6 @@ import {
   requestTraces,
 } from './request-trace'
 
-export interface Request {
-  row: InstructionRow
-  request: RequestRow
-  outcome: Outcome
-  /** So far, if it has not ended. */
-  duration: Milliseconds
-}
-
 export type RequestKind = 'open' | 'failed' | 'retried' | 'reused' | 'new-connection' | 'unended'
 
 export interface RequestFilter {
@@ -35,18 +27,19 @@ export interface RequestFilter {
   order?: 'newest' | 'slowest'
 }
 
-/** The requests that were under way at some time in the scope's range. */
-export function requestsIn(data: RecordingData, { range }: Scope): Request[] {
-  const requests: Request[] = []
+/** Visits the requests that were under way at some time in the scope's range. */
+export function forEachRequest(
+  data: RecordingData,
+  { range }: Scope,
+  visit: (row: InstructionRow, request: RequestRow, durationSoFar: Milliseconds) => void,
+): void {
   for (const row of data.rows) {
     for (const request of row.requests) {
       const end = requestEnd(row, request) ?? data.endOf(row)
-      if (range && (request.start > range.end || end < range.start)) continue
-      const duration = Math.max(0, end - request.start)
-      requests.push({ row, request, duration, outcome: requestOutcome(data, row, request) })
+      if (!range || (request.start <= range.end && end >= range.start))
+        visit(row, request, Math.max(0, end - request.start))
     }
   }
-  return requests
 }
 
 /** `/` for a relative URL with no trace. */
@@ -55,20 +48,16 @@ export function originOf({ attempts, url }: RequestRow): string {
 }
 
 /** Like latency, percentiles are over what completed or failed. */
-export const isMeasured = ({ outcome }: Request): boolean => outcome === 'completed' || outcome === 'failed'
+export const isMeasured = (outcome: Outcome): boolean => outcome === 'completed' || outcome === 'failed'
 
 /** The time in the phase at `slot` of `NETWORK_PHASES`, over all attempts; NaN if there was none. */
-export function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
+function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
   let total = NaN
   for (const { phaseTimes } of attempts) if (phaseTimes[slot] >= 0) total = (total || 0) + phaseTimes[slot]
   return total
 }
 
-export function isOfKind(
-  data: RecordingData,
-  { row, request, outcome }: Request,
-  kind: RequestKind,
-): boolean {
+function isOfKind(data: RecordingData, row: InstructionRow, request: RequestRow, kind: RequestKind): boolean {
   const { attempts } = request
   switch (kind) {
     case 'retried':
@@ -80,7 +69,7 @@ export function isOfKind(
     case 'unended':
       return attempts.some((attempt) => !attempt.terminal && attemptOutcome(data, row, attempt) !== 'open')
     default:
-      return outcome === kind
+      return requestOutcome(data, row, request) === kind
   }
 }
 
@@ -90,19 +79,23 @@ export function requestList(
 ): { total: number; rows: RequestTrace[] } {
   const { origin, kind, phase, atLeast, atMost, order } = args
   const slot = NETWORK_PHASES.findIndex((name) => name === phase)
-  const timeOf = (item: Request): Milliseconds => (slot < 0 ? item.duration : timeInPhase(item.request, slot))
-  const requests = requestsIn(data, args).filter(
-    (item) =>
-      timeOf(item) >= (atLeast ?? 0) &&
-      timeOf(item) <= (atMost ?? Infinity) &&
-      ((atLeast ?? atMost) === undefined || isMeasured(item)) &&
-      (kind === undefined || isOfKind(data, item, kind)) &&
-      (origin === undefined || originOf(item.request) === origin),
-  )
+  const isBounded = (atLeast ?? atMost) !== undefined
+  const listed: { row: InstructionRow; request: RequestRow; key: number }[] = []
+  forEachRequest(data, args, (row, request, duration) => {
+    const time = slot < 0 ? duration : timeInPhase(request, slot)
+    if (
+      time >= (atLeast ?? 0) &&
+      time <= (atMost ?? Infinity) &&
+      (!isBounded || isMeasured(requestOutcome(data, row, request))) &&
+      (kind === undefined || isOfKind(data, row, request, kind)) &&
+      (origin === undefined || originOf(request) === origin)
+    )
+      listed.push({ row, request, key: order === 'slowest' ? time : request.start })
+  })
   return rankedPage(
-    requests,
+    listed,
     args,
-    order === 'slowest' ? timeOf : ({ request }) => request.start,
+    ({ key }) => key,
     ({ row, request }) => requestTraces(data, row, [request])[0],
   )
 }

@@ -76,8 +76,8 @@ export function requestOutcome(data: RecordingData, row: InstructionRow, request
   if (requestEnd(row, request) === null) return unendedOutcome(data, row)
   if ((request.status ?? 0) >= 400) return 'failed'
   const { attempts, error } = request
-  if (error === null && attempts.some(({ terminal }) => terminal === 'COMPLETED')) return 'completed'
   if (error === null && request.end !== null) return 'completed'
+  if (error === null && attempts.some(({ terminal }) => terminal === 'COMPLETED')) return 'completed'
   if (row.status === 'cancelled' || attempts.at(-1)?.terminal === 'CANCELED') return 'cancelled'
   return error === null && attempts.length === 0 && row.status === 'committed' ? 'completed' : 'failed'
 }

@@ -14,10 +14,40 @@ export function sorted(values: ArrayLike<number>): Float64Array {
   return new Float64Array(values).sort()
 }
 
-/** By nearest rank. `fraction` has at most three decimals, so that 0.07 × 100 does not round up to 8. */
+/** `fraction` has at most three decimals, so that 0.07 × 100 does not round up to 8. */
+function nearestRank(count: number, fraction: number): number {
+  return Math.max(0, Math.ceil((count * Math.round(fraction * 1000)) / 1000) - 1)
+}
+
 export function percentile(ascending: ArrayLike<number>, fraction: number): number {
-  const rank = Math.ceil((ascending.length * Math.round(fraction * 1000)) / 1000)
-  return ascending[Math.max(0, rank - 1)]
+  return ascending[nearestRank(ascending.length, fraction)]
+}
+
+/**
+ * The value that sorting would put at `index`, found in a tenth of the time. It moves the smaller values before
+ * that place and the larger after it, so the search for a later place can start `from` there.
+ */
+export function select(values: Float64Array, index: number, from = 0): number {
+  let [low, high] = [from, values.length - 1]
+  // After this many rounds the pivots have been unlucky, and sorting what is left is quicker.
+  for (let rounds = 48; high - low > 32 && rounds > 0; rounds--) {
+    const pivot = values[(low + high) >>> 1]
+    let left = low
+    let right = high
+    while (left <= right) {
+      while (values[left] < pivot) left++
+      while (values[right] > pivot) right--
+      if (left > right) break
+      const value = values[left]
+      values[left++] = values[right]
+      values[right--] = value
+    }
+    if (index <= right) high = right
+    else if (index >= left) low = left
+    else return values[index]
+  }
+  values.subarray(low, high + 1).sort()
+  return values[index]
 }
 
 /** Null for no values. */
@@ -26,15 +56,10 @@ export function distributionOf(values: ArrayLike<number>): Distribution | null {
   if (count === 0) return null
   let sum = 0
   for (let index = 0; index < count; index++) sum += values[index]
-  const ascending = sorted(values)
-  return {
-    count,
-    average: sum / count,
-    p50: percentile(ascending, 0.5),
-    p95: percentile(ascending, 0.95),
-    p99: percentile(ascending, 0.99),
-    max: ascending[count - 1],
-  }
+  const copy = new Float64Array(values)
+  const ranks = [0.5, 0.95, 0.99, 1].map((fraction) => nearestRank(count, fraction))
+  const [p50, p95, p99, max] = ranks.map((rank, turn) => select(copy, rank, ranks[turn - 1]))
+  return { count, average: sum / count, p50, p95, p99, max }
 }
 
 /** The `limit` items that score highest, highest first; of equals, the earlier. A null score is left out. */
