@@ -115,7 +115,10 @@ export class Detector {
       } else {
         const reading = await this.memberValue()
         if ('value' in reading && isOutermost) this.listener.member(key, reading.value)
-        else if ('fault' in reading && reading.fault !== 'invalid') return false
+        else if ('fault' in reading) {
+          if (reading.fault !== 'invalid') return false
+          reader.advance(reading.text.length)
+        }
       }
       if (++this.seen % RECORDS_PER_BREATH === 0) await this.listener.breathe()
     }
@@ -149,7 +152,7 @@ export class Detector {
       if (this.firstKeys.size < MAX_FIRST_KEYS && number <= RECORDS_PER_BREATH) this.learnFirstKey()
       const reading = await reader.value(limit)
       const cause = 'fault' in reading ? NOT_JSON : this.offer(reading.value, reading.text, envelope)
-      const isLost = 'fault' in reading && reading.fault !== 'invalid' && !(await this.skipToNextRecord())
+      const isLost = 'fault' in reading && !(await this.skipToNextRecord(reading))
       if (isLost && reading.fault === 'cut-off') return this.cutOff(`${noun} ${number} (line ${line})`)
       if (cause) this.warnings.skip(`${noun} ${number} (line ${line})`, cause)
       this.hasReportedEnd = isLost
@@ -172,9 +175,12 @@ export class Detector {
   }
 
   /** Brackets cannot be trusted after a broken record, but a producer begins its records alike. */
-  private skipToNextRecord(): Promise<boolean> {
+  private async skipToNextRecord(bad: Reading): Promise<boolean> {
     const keys = [...this.firstKeys].join('|') || '\\w{1,60}'
-    return this.reader.skipTo(new RegExp(`\\{\\s{0,200}"(?:${keys})"`, 'g'))
+    const opening = new RegExp(`\\{\\s{0,200}"(?:${keys})"`, 'g')
+    if (!('text' in bad) || bad.text.slice(1).search(opening) >= 0) return this.reader.skipTo(opening)
+    this.reader.advance(bad.text.length)
+    return true
   }
 
   private offer(value: unknown, text: string, envelope: Envelope): string | undefined {

@@ -1,5 +1,5 @@
 import type { CPUEvent } from '../../../cpu/events'
-import { isRecord, MAX_TIME, numberOf, quoted, timeOf } from '../reading/spellings'
+import { isRecord, MAX_TIME, numberOf, otherUnitOf, quoted, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
 
 export type TimedEvent = Partial<CPUEvent> & Pick<CPUEvent, 'eventType' | 'timestamp'>
@@ -34,6 +34,9 @@ export function eventFrom(record: unknown, exact: boolean, warnings: Warnings): 
   const time = isAsGiven ? timestamp : timeOf(timestamp, warnings)
   if (time === undefined)
     return `its timestamp, ${quoted(timestamp)}, is neither epoch ms nor an ISO 8601 time`
+  const unit = isAsGiven && otherUnitOf(time)
+  if (unit)
+    warnings.note(`Some times look like ${unit.name}, but were read as the milliseconds of this format.`)
   record.timestamp = time
   for (const name of NAMES) {
     const value = record[name]

@@ -124,6 +124,11 @@ class FileReading implements RecordListener {
       if (!isExport || warnings.list().length > 0) throw unrecognised(reader.head, keys, warnings.list())
       warnings.note(`The file holds no ${envelope === 'har' ? 'entries' : 'events'}.`)
     }
+    if (reader.firstMendedLine !== undefined) {
+      warnings.note(
+        `What begins at line ${reader.firstMendedLine} is not strict JSON, and was read leniently.`,
+      )
+    }
     if (envelope === 'har' || this.entries > 0) return 'har'
     if (envelope === 'none') return 'events'
     return header.isOurs ? FORMAT : 'front-cpu'

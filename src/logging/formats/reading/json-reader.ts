@@ -1,10 +1,12 @@
 import { LimitError, LIMITS } from './limits'
+import { mendJson } from './mend-json'
 import { Scan, scanValue } from './scan-value'
 
 export type SizeLimit = 'eventBytes' | 'entryBytes'
 
-/** `invalid` has been passed over. After the other two faults, the reader is still at the value's start. */
-export type Reading = { value: unknown; text: string } | { fault: 'invalid' | 'broken' | 'cut-off' }
+/** After a fault the reader is still at the value's start. Only an `invalid` one has a known end. */
+export type Reading =
+  { value: unknown; text: string } | { fault: 'invalid'; text: string } | { fault: 'broken' | 'cut-off' }
 
 /** Byte order marks and DOS end marks turn up inside files that were joined or pasted. */
 const SIGNIFICANT = /[^\s\uFEFF\0\x1a]/g // eslint-disable-line no-control-regex
@@ -19,6 +21,8 @@ const OVERLAP = 512
 export class JsonReader {
   /** The file's first characters, for saying what it looks like. */
   head = ''
+  /** Where the first value begins that was not quite JSON, but could be read. */
+  firstMendedLine: number | undefined
 
   private text = ''
   private at = 0
@@ -55,8 +59,8 @@ export class JsonReader {
     return next
   }
 
-  advance(): void {
-    this.at++
+  advance(characters = 1): void {
+    this.at += characters
   }
 
   /** The characters at the cursor, of those that have been read. */
@@ -78,12 +82,10 @@ export class JsonReader {
     if (text.length * 3 > LIMITS[limit] && new Blob([text]).size > LIMITS[limit]) {
       throw new LimitError(limit, this.line)
     }
-    this.at = end
-    try {
-      return { value: JSON.parse(text), text }
-    } catch {
-      return { fault: 'invalid' }
-    }
+    let reading = parsed(() => text)
+    if (!reading && (reading = parsed(() => mendJson(text)))) this.firstMendedLine ??= this.line
+    if (reading) this.at = end
+    return reading ?? { fault: 'invalid', text }
   }
 
   /** Moves to the next match of a global pattern after the cursor. False if the file ends first. */
@@ -141,5 +143,14 @@ export class JsonReader {
     let count = 0
     for (let at = text.indexOf(this.lineBreak); at >= 0; at = text.indexOf(this.lineBreak, at + 1)) count++
     return count
+  }
+}
+
+function parsed(source: () => string): Reading | undefined {
+  try {
+    const text = source()
+    return { value: JSON.parse(text), text }
+  } catch {
+    return undefined
   }
 }

@@ -3,7 +3,7 @@ import { LIMITS } from './limits'
 /** What `scanValue` returns in place of an end. */
 export const Scan = { Unfinished: -1, Broken: -2, TooDeep: -3 } as const
 
-const [QUOTE, COMMA, COLON, BACKSLASH, SPACE] = [34, 44, 58, 92, 32]
+const [QUOTE, COMMA, COLON, BACKSLASH, SPACE, NO_BREAK_SPACE] = [34, 44, 58, 92, 32, 160]
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125]
 const BARE_WORD = /[\w.+-]+/y
 const openers = new Uint8Array(LIMITS.depth + 1)
@@ -17,7 +17,7 @@ export function scanValue(text: string, start: number): number {
   let previous = COLON
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at)
-    if (code <= SPACE) continue
+    if (code <= SPACE || code === NO_BREAK_SPACE) continue
     if (code === COMMA || code === COLON) {
       if (depth === 0) return Scan.Broken
     } else if (code === CLOSE_OBJECT || code === CLOSE_LIST) {

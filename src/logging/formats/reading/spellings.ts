@@ -35,7 +35,7 @@ export function numberOf(value: unknown): number | undefined {
 export const MAX_TIME: EpochMilliseconds = 8.64e15
 
 const YEAR_FIRST =
-  /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)[T\s](\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?\s?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?$/i
+  /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)[T\s](\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])m)?\s?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?$/i
 const MONTH_IN_WORDS = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d:\d\d/i
 const HAS_ZONE = /\b(?:GMT|UTC?|[ECMP][SD]T)\b|\dZ|\s[+-]\d\d:?\d\d/i
 const NO_ZONE = 'Some times name no time zone, and were read as UTC. Durations are not affected.'
@@ -50,18 +50,22 @@ export function timeOf(value: unknown, warnings: Warnings): EpochMilliseconds | 
   return Math.abs(time) <= MAX_TIME ? time : undefined
 }
 
-/** A time of this century has a size that tells its unit. */
+const UNITS = [
+  { name: 'seconds', perSecond: 1 },
+  { name: 'microseconds', perSecond: 1e6 },
+  { name: 'nanoseconds', perSecond: 1e9 },
+]
+
+/** A time of this century has a size that tells its unit. Undefined for milliseconds. */
+export function otherUnitOf(time: number): (typeof UNITS)[number] | undefined {
+  return UNITS.find(({ perSecond }) => time > 1.2e9 * perSecond && time < 4e9 * perSecond)
+}
+
 function inMilliseconds(time: number, warnings: Warnings): EpochMilliseconds {
-  const isIn = (perSecond: number): boolean => time > 1.2e9 * perSecond && time < 4e9 * perSecond
-  const [unit, converted] = isIn(1)
-    ? ['seconds', Math.round(time * 1e6) / 1e3]
-    : isIn(1e6)
-      ? ['microseconds', time / 1e3]
-      : isIn(1e9)
-        ? ['nanoseconds', Math.round(time / 1e3) / 1e3]
-        : [undefined, time]
-  if (unit) warnings.note(`Some times look like ${unit} since 1970, not milliseconds, and were read so.`)
-  return converted
+  const unit = otherUnitOf(time)
+  if (!unit) return time
+  warnings.note(`Some times look like ${unit.name} since 1970, not milliseconds, and were read so.`)
+  return Math.round(time * (1e6 / unit.perSecond)) / 1e3
 }
 
 /** `Date.parse` drops what is finer than a millisecond, and reads a time with no zone by the machine's. */
@@ -75,10 +79,15 @@ function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
     warnings.note(NO_ZONE)
     return Date.parse(`${text} UTC`)
   }
-  const [, year, month, day, hour, minute, second = '00', fraction = '', utc, sign, hours, minutes] = parts
+  const [, year, month, day, hour, minute, second = '00', fraction = '', half, utc, sign, hours, minutes] =
+    parts
   if (!utc && !sign) warnings.note(NO_ZONE)
+  // Some releases of Proxyman follow the system's 12-hour clock.
+  const hours24 = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour
   const zone = sign ? `${sign}${hours}:${minutes ?? '00'}` : 'Z'
-  const whole = Date.parse(`${year}-${month}-${day}T${hour.padStart(2, '0')}:${minute}:${second}${zone}`)
+  const whole = Date.parse(
+    `${year}-${month}-${day}T${String(hours24).padStart(2, '0')}:${minute}:${second}${zone}`,
+  )
   return whole + Number(`${fraction.slice(0, 3).padEnd(3, '0')}.${fraction.slice(3)}`)
 }
 

@@ -1,0 +1,149 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { Forwarder } from '../../../src/logging/forwarding/forwarder'
+import { checkedOtlp } from '../../../src/logging/forwarding/settings'
+import { encodeEvents } from '../../../src/logging/segment/event-encoder'
+import { Segment } from '../../../src/logging/segment/segment'
+import { saveJson, T0 } from '../../support/files'
+import { startCollector } from '../../support/otlp-collector'
+import { dataOf, instruction } from '../../support/recording'
+import { runDemo } from '../../support/run-demo'
+
+const whole = (type) => instruction(type, type, [T0, 'created'], [T0 + 1, 'committed'])
+const add = (data, events) => encodeEvents(events).forEach((segment) => data.append(new Segment(segment)))
+
+/** A forwarder whose every wait is noted, and is over at once. */
+async function forwarding({ replies = [], earlier = [], options = {} } = {}) {
+  const collector = await startCollector(...replies)
+  const sources = { own: dataOf(earlier, { live: true }) }
+  const [waits, warnings] = [[], []]
+  const after = (delay, callback) => {
+    if (delay !== 500) waits.push(delay)
+    const timer = setTimeout(callback, 1)
+    return () => clearTimeout(timer)
+  }
+  const host = {
+    sources: () => sources,
+    onChange() {},
+    warn: (message) => warnings.push(message),
+    clock: { after },
+  }
+  const forwarder = new Forwarder(checkedOtlp({ url: collector.url, ...options }), host)
+  onTestFinished(async () => {
+    forwarder.stop()
+    await collector.close()
+  })
+  const reaches = (status) =>
+    expect.poll(() => forwarder.status, { timeout: 30_000, interval: 5 }).toMatchObject(status)
+  return {
+    collector,
+    sources,
+    forwarder,
+    waits,
+    warnings,
+    reaches,
+    record: (events) => add(sources.own, events),
+  }
+}
+
+test('sends the same spans as the export, in small batches, with the headers and the name given', async () => {
+  const { collector, sources, record, reaches } = await forwarding({
+    options: { headers: { Authorization: 'Basic x' }, serviceName: 'board' },
+  })
+  record(await runDemo({ scenario: 'hot-resource', duration: 8_000 }))
+  await reaches({ sent: sources.own.rows.length, queued: 0, dropped: 0, problem: undefined })
+  const exported = (await saveJson(sources.own, 'otlp')).resourceSpans[0].scopeSpans[0].spans
+  expect(collector.requests.flatMap(({ spans }) => spans)).toEqual(exported)
+  expect(collector.requests.length).toBeGreaterThan(1)
+  for (const request of collector.requests) expect(request.spans.length).toBeLessThan(320)
+  expect(collector.requests[0]).toMatchObject({
+    path: '/v1/traces',
+    headers: { authorization: 'Basic x', 'content-type': 'application/json' },
+    resource: { attributes: [{ key: 'service.name', value: { stringValue: 'board' } }] },
+  })
+})
+
+test('sends what ends from now on, once, even if it ends twice', async () => {
+  const [begun, ended] = whole('in flight')
+  const { collector, record, reaches } = await forwarding({ earlier: [...whole('earlier'), begun] })
+  record([ended])
+  await reaches({ sent: 1 })
+  record([ended, ...whole('later')])
+  await reaches({ sent: 2 })
+  expect(collector.instructions()).toEqual(['in flight', 'later'])
+})
+
+test('goes on after a clear, in a new recording, and in one that the page follows', async () => {
+  const { collector, sources, record, reaches } = await forwarding({ earlier: whole('earlier') })
+  sources.own.clear()
+  record(whole('cleared'))
+  await reaches({ sent: 1 })
+  sources.own = dataOf(whole('created'))
+  sources.followed = dataOf(whole('before it was followed'))
+  await reaches({ sent: 2 })
+  add(sources.followed, whole('followed'))
+  await reaches({ sent: 3 })
+  expect(collector.instructions()).toEqual(['cleared', 'created', 'followed'])
+})
+
+test('retries 429, 502, 503, 504 and a reset, waiting twice as long each time', async () => {
+  const { collector, record, reaches, waits, warnings } = await forwarding({
+    replies: [...[429, 502, 503, 504, 503, 503].map((status) => ({ status })), { reset: true }],
+  })
+  record(whole('save'))
+  await reaches({ sent: 1, dropped: 0, problem: undefined })
+  expect(collector.instructions()).toEqual(['save'])
+  expect(waits.map((wait, index) => Math.abs(wait / Math.min(30_000, 1000 * 2 ** index) - 1) <= 0.2)).toEqual(
+    Array(7).fill(true),
+  )
+  expect(warnings).toEqual([expect.stringContaining('HTTP 429')])
+})
+
+test('waits as long as Retry-After says, in seconds or as a date', async () => {
+  const replies = ['120', new Date(Date.now() + 3_600_000).toUTCString()].map((after) => ({
+    status: 429,
+    headers: { 'Retry-After': after },
+  }))
+  const { record, reaches, waits } = await forwarding({ replies })
+  record(whole('save'))
+  await reaches({ sent: 1 })
+  expect([waits[0], Math.round(waits[1] / 600_000)]).toEqual([120_000, 6])
+})
+
+test.each([400, 401, 413, 500])('gives up a batch that got a %i, says so, and goes on', async (status) => {
+  const { collector, record, reaches } = await forwarding({ replies: [{ status, json: { message: 'No.' } }] })
+  record(whole('refused'))
+  await reaches({ dropped: 1 })
+  record(whole('taken'))
+  await reaches({ sent: 1, dropped: 1, problem: { kind: 'refused', detail: `HTTP ${status}: No.` } })
+  expect(collector.requests).toHaveLength(2)
+})
+
+test('reports a partial success, and does not retry it', async () => {
+  const { collector, record, reaches, warnings } = await forwarding({
+    replies: [{ json: { partialSuccess: { rejectedSpans: '1', errorMessage: 'too old' } } }],
+  })
+  record(whole('save'))
+  await reaches({ sent: 1, queued: 0, rejectedSpans: 1, problem: { kind: 'partial', detail: 'too old' } })
+  expect([collector.requests.length, warnings]).toEqual([1, [expect.stringContaining('too old')]])
+})
+
+test('through an outage keeps the latest 10,000 instructions, counts the rest, and sends them after', async () => {
+  const { collector, record, reaches } = await forwarding()
+  await collector.close()
+  record(whole('first'))
+  await reaches({ problem: { kind: 'retrying' } })
+  record(Array.from({ length: 10_050 }, (_, n) => whole(`i${n}`)).flat())
+  await reaches({ sent: 0, queued: 10_001, dropped: 50 })
+  await collector.reopen()
+  await reaches({ sent: 10_001, queued: 0, dropped: 50, problem: undefined })
+  expect(collector.instructions().slice(0, 2)).toEqual(['first', 'i50'])
+})
+
+test.each([
+  [{ url: 'localhost:4318' }, 'must start with http://'],
+  [{}, 'must start with http://'],
+  [{ url: 'https://ann:pw@collector.example' }, 'may not hold credentials'],
+  [{ url: 'https://collector.example', headers: { 'X-Team': '任务' } }, '"X-Team" is not allowed'],
+])('%j is refused at once', (options, cause) => {
+  expect(() => checkedOtlp(options)).toThrow(cause)
+})

@@ -1,0 +1,165 @@
+import { describe, expect, test } from 'vitest'
+import { NETWORK_PHASES } from '../../../src/cpu/network/trace-event'
+import { totalPhaseTime } from '../../../src/logging/recording/request-row'
+import { durationOf } from '../../../src/logging/recording/row'
+import { harEntry, harOf, open, T0 } from '../../support/files'
+import { dataOf, instruction } from '../../support/recording'
+
+const phasesOf = ({ requests }) =>
+  Object.fromEntries(
+    NETWORK_PHASES.map((phase) => [phase, totalPhaseTime(requests, phase)]).filter(
+      ([, time]) => time !== null,
+    ),
+  )
+const rowOf = async (fields) => (await open(`\uFEFF${harOf(harEntry(fields))}`)).data.rows[0]
+
+const TIMINGS = { blocked: 4, dns: -1, connect: 50, ssl: 30, send: 1, wait: 80, receive: 5 }
+const INSIDE = { QUEUE: 4, CONNECT: 20, TLS: 30, SEND: 1, TTFB: 80, READ: 5 }
+const REUSED = { SEND: 1, TTFB: 8, READ: 0 }
+
+test.each([
+  ['ssl lies inside connect', 140, TIMINGS, 140, INSIDE],
+  ['with no time, the timings are summed', undefined, TIMINGS, 140, INSIDE],
+  ['a time of -1 is none', -1, TIMINGS, 140, INSIDE],
+  ['ssl is on top where the sum shows it', 170, TIMINGS, 170, { ...INSIDE, CONNECT: 50 }],
+  ['a longer time that ssl does not explain shows nothing', 200, TIMINGS, 200, INSIDE],
+  ['an ssl longer than connect is on top', undefined, { connect: 5, ssl: 9 }, 14, { CONNECT: 5, TLS: 9 }],
+  [
+    '0 for all of dns, connect and ssl is reuse',
+    9,
+    { dns: 0, connect: 0, ssl: 0, send: 1, wait: 8, receive: 0 },
+    9,
+    REUSED,
+  ],
+  [
+    'null and a comment are no timings',
+    9,
+    { dns: null, send: 1, wait: 8, receive: 0, comment: 'x' },
+    9,
+    REUSED,
+  ],
+  ['0 for dns alone is a quick lookup', 5, { dns: 0, connect: 5 }, 5, { DNS: 0, CONNECT: 5 }],
+  ['numbers may be strings', '9', { send: '1', wait: '8.0', receive: '0' }, 9, REUSED],
+  ['phases stop at the time', 10, { send: 1, wait: 80, receive: 5 }, 10, { SEND: 1, TTFB: 9, READ: 0 }],
+  ['a cached entry has no timings', 0, {}, 0, {}],
+])('%s', async (_, time, timings, duration, phases) => {
+  const row = await rowOf({ time, timings })
+  expect([durationOf(row), phasesOf(row)]).toEqual([duration, phases])
+})
+
+test('an entry is one instruction, typed by method and folded path, with imported spans', async () => {
+  const row = await rowOf({
+    time: 140,
+    timings: TIMINGS,
+    response: { status: 200, httpVersion: 'h2', bodySize: -1, content: { size: 12 } },
+  })
+  expect(row).toMatchObject({
+    type: 'GET /tasks/:id',
+    start: T0,
+    status: 'committed',
+    requests: [{ status: 200, size: 12 }],
+  })
+  expect(row.requests[0].attempts).toMatchObject([
+    {
+      source: 'imported',
+      terminal: 'COMPLETED',
+      origin: 'https://api.example.com',
+      protocol: 'h2',
+      reusedConnection: false,
+    },
+  ])
+})
+
+test.each([
+  [{ status: 304 }, 'committed', null, null],
+  [{ status: 400, statusText: 'Bad Request' }, 'failed', 'http-4xx', 'HTTP 400 Bad Request'],
+  [{ status: '503' }, 'failed', 'http-5xx', 'HTTP 503'],
+  [{ status: 0, _error: 'net::ERR_TIMED_OUT' }, 'failed', 'timeout', 'net::ERR_TIMED_OUT'],
+  [{ status: -1, _failureText: 'net::ERR_ABORTED' }, 'failed', 'cancelled', 'net::ERR_ABORTED'],
+  [{ status: 0, _error: { message: 'Server disconnected' } }, 'failed', 'network', 'Server disconnected'],
+  [null, 'failed', 'network', 'No response'],
+])('a response of %j is %s', async (response, status, reasonClass, error) => {
+  expect(await rowOf({ response })).toMatchObject({ status, reasonClass, error })
+})
+
+test('entries may be unsorted, and a bad one costs only itself', async () => {
+  const { data, warnings } = await open(
+    harOf(
+      harEntry({ at: 500 }),
+      null,
+      harEntry({ request: {} }),
+      harEntry({ time: '1,234' }),
+      harEntry({ startedDateTime: '2026-03-14T11:30:00.1250000+02:00' }),
+    ),
+  )
+  expect(data.rows.map(({ start }) => start - T0)).toEqual([500, 125])
+  expect(warnings).toEqual([
+    'Skipped entry 2 (line 1): it is null, not an entry.',
+    'Skipped entry 3 (line 1): it has no request URL.',
+    'Skipped entry 4 (line 1): "1,234" in its times or status is not a plain number.',
+  ])
+})
+
+describe('joining a HAR to a recording', () => {
+  const entryFor = (id, fields) => harEntry({ headers: [{ name: 'x-correlation-id', value: id }], ...fields })
+  const recording = () =>
+    dataOf([
+      ...instruction('A', 'save', [T0, 'created'], [T0 + 400, 'committed']),
+      ...instruction('B', 'load', [T0, 'created'], [T0 + 50, 'committed']),
+    ])
+
+  test('gives instructions their requests, and leaves the recording as it was', async () => {
+    const joinTo = recording()
+    const har = harOf(
+      entryFor('correlation-A', { status: 503 }),
+      entryFor('correlation-A', { at: 200 }),
+      harEntry(),
+    )
+    const { data, warnings } = await open(har, { joinTo })
+    expect(data.rows.map((row) => [row.id, row.status, durationOf(row), phasesOf(row)])).toEqual([
+      ['A', 'committed', 400, { SEND: 2, TTFB: 180, READ: 18 }],
+      ['B', 'committed', 50, {}],
+    ])
+    expect(warnings).toEqual([expect.stringContaining('Left out 1 of 3 entries')])
+    expect(joinTo.table.length).toBe(4)
+    await expect(open(har, { joinTo: data })).rejects.toThrow('already have their network phases')
+  })
+
+  test('tells apart instructions that share a correlation id by their times', async () => {
+    const shared = (id, at) =>
+      instruction(id, 'save', [T0 + at, 'created'], [T0 + at + 105, 'committed']).map((event) => ({
+        ...event,
+        correlationId: 'both',
+      }))
+    const { data } = await open(harOf(entryFor('both', { at: 1002 })), {
+      joinTo: dataOf([...shared('A', 0), ...shared('B', 1000)]),
+    })
+    expect(data.rows.map(({ requests }) => requests.length)).toEqual([0, 1])
+  })
+
+  test.each([undefined, 'r1'])(
+    'adds only phases to a request that is known (its id: %s)',
+    async (requestId) => {
+      const joinTo = dataOf(
+        instruction(
+          'A',
+          'save',
+          [T0, 'created'],
+          [T0, 'network.request_sent', { requestId, url: '/tasks/42' }],
+          [T0 + 101, 'network.response_received', { requestId, status: 200 }],
+        ),
+      )
+      const { data } = await open(harOf(entryFor('correlation-A')), { joinTo })
+      expect(data.row('A').requests).toMatchObject([
+        { sends: 1, status: 200, attempts: [{ terminal: 'COMPLETED' }] },
+      ])
+    },
+  )
+
+  test('is refused if nothing matches, or the file is no HAR', async () => {
+    await expect(open(harOf(harEntry()), { joinTo: recording() })).rejects.toThrow('No entry of this HAR')
+    await expect(open('{"eventType":"note","timestamp":1}', { joinTo: recording() })).rejects.toThrow(
+      'Only a HAR',
+    )
+  })
+})

@@ -1,0 +1,79 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, expect, test } from 'vitest'
+import { summary } from '../../../src/integrations/cli/summary'
+import { sample } from '../../support/files'
+import { instruction } from '../../support/recording'
+
+const folder = mkdtempSync(join(tmpdir(), 'frontcpu-summary-'))
+afterAll(() => rmSync(folder, { recursive: true }))
+
+function fileOf(content, name = 'file') {
+  writeFileSync(join(folder, name), content)
+  return join(folder, name)
+}
+
+async function run(...args) {
+  const [out, err] = [[], []]
+  const code = await summary(args, { log: (text) => out.push(text), error: (text) => err.push(text) })
+  return { code, out: out.join('\n'), err: err.join('\n') }
+}
+
+const lines = [
+  ...instruction('A', 'save', [0, 'created'], [10, 'committed']),
+  ...instruction('B', 'save', [0, 'created'], [1200, 'optimistic.rolled_back'], [1200, 'failed']),
+  ...instruction('C', '\x1b[2J', [0, 'created'], [5, 'cancelled']),
+  ...instruction('D', '__proto__', [0, 'created']),
+].map((event) => JSON.stringify(event))
+const events = fileOf(lines.join('\n'), 'events.jsonl')
+
+test('prints counts and percentiles, with no figure where there is none and no control character', async () => {
+  expect(await run(events)).toEqual({
+    code: 0,
+    err: '',
+    out: `List of events: 8 events, 4 instructions
+1 committed, 1 failed, 1 cancelled, 1 unfinished, 1 rolled back
+
+count  success  avg ms  p50 ms  p95 ms  p99 ms  type
+    0        -       -       -       -       -  \\u001b[2J
+    0        -       -       -       -       -  __proto__
+    2    50.0%   605.0    10.0  1200.0  1200.0  save`,
+  })
+})
+
+test('counts only what a query matches, even one that starts with a minus', async () => {
+  const figures = JSON.parse((await run('--query', '-status:failed', events, '--json')).out)
+  expect(figures).toMatchObject({
+    events: 5,
+    instructions: 3,
+    failed: 0,
+    byType: { save: { count: 1, p99: 10 } },
+  })
+  expect(Object.keys(figures.byType)).toContain('__proto__')
+})
+
+test('warns of a bad line apart from the JSON, and succeeds', async () => {
+  const { code, out, err } = await run(fileOf(lines.with(2, '{').join('\n')), '--json')
+  expect([code, JSON.parse(out).partial, err]).toEqual([
+    0,
+    1,
+    expect.stringContaining('warning: Skipped line 3'),
+  ])
+})
+
+test.each([
+  [[fileOf('null', 'null.json')], 1, 'null.json: The file holds only "null"'],
+  [[join(folder, 'absent')], 1, 'There is no such file'],
+  [[folder], 1, 'It is a folder'],
+  [[], 2, 'Give a file'],
+  [[events, '--query', 'staus:failed'], 2, 'Did you mean "status"'],
+  [[events, '--yaml'], 2, '--yaml'],
+])('fails with the cause (%#)', async (args, code, cause) => {
+  expect(await run(...args)).toEqual({ code, out: '', err: expect.stringContaining(cause) })
+})
+
+test('gives the figures of a real front-cpu export', async ({ skip }) => {
+  const { out } = await run(fileOf(sample('front-cpu/task-board.json', skip)), '--json')
+  expect(JSON.parse(out)).toMatchObject(JSON.parse(sample('front-cpu/task-board.expected.json', skip)))
+})
