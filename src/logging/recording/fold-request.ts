@@ -6,7 +6,8 @@ import type { InstructionRow } from './row'
 const SENT = new Picker(['requestId', 'method', 'url', 'idempotent'])
 const SETTLED = new Picker(['requestId', 'status', 'size', 'error'])
 
-const asId = (value: unknown): string | null => (value === undefined || value === null ? null : String(value))
+const asId = (value: unknown): string | null =>
+  value === undefined || typeof value === 'object' ? null : String(value)
 
 function addRequest(row: InstructionRow, id: string | null, event: EventCursor): RequestRow {
   const request = new RequestRow(id && detached(id), event.time)

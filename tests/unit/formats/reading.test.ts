@@ -110,7 +110,6 @@ describe('damage costs only itself', () => {
     third.slice(0, -1),
     third.slice(0, third.indexOf(':') + 1),
     third.replace('"eventType"', '"eventType'),
-    '{"eventId":"e2","tags":["a"',
     '{oops}',
     'Uncaught TypeError: x is not a function',
     '404 Not Found',
@@ -119,7 +118,7 @@ describe('damage costs only itself', () => {
     '{"eventType":"note","timestamp":"soon"}',
   ]
 
-  test.each(BREAKS)('a third line of %s', async (broken) => {
+  test.each([...BREAKS, '{"eventId":"e2","tags":["a",'])('a third line of %s', async (broken) => {
     for (const lineEnd of ['\n', '\r\n', '\r']) {
       const { data, warnings } = await open(lines(events).with(2, broken).join(lineEnd))
       expect(ids(data)).toEqual(['e0', 'e1', 'e3'])

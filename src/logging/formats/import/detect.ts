@@ -115,10 +115,7 @@ export class Detector {
       } else {
         const reading = await this.memberValue()
         if ('value' in reading && isOutermost) this.listener.member(key, reading.value)
-        else if ('fault' in reading) {
-          if (reading.fault !== 'invalid') return false
-          reader.advance(reading.text.length)
-        }
+        else if ('fault' in reading && reading.fault !== 'invalid') return false
       }
       if (++this.seen % RECORDS_PER_BREATH === 0) await this.listener.breathe()
     }
@@ -152,7 +149,7 @@ export class Detector {
       if (this.firstKeys.size < MAX_FIRST_KEYS && number <= RECORDS_PER_BREATH) this.learnFirstKey()
       const reading = await reader.value(limit)
       const cause = 'fault' in reading ? NOT_JSON : this.offer(reading.value, reading.text, envelope)
-      const isLost = 'fault' in reading && !(await this.skipToNextRecord(reading))
+      const isLost = 'fault' in reading && reading.fault !== 'invalid' && !(await this.skipToNextRecord())
       if (isLost && reading.fault === 'cut-off') return this.cutOff(`${noun} ${number} (line ${line})`)
       if (cause) this.warnings.skip(`${noun} ${number} (line ${line})`, cause)
       this.hasReportedEnd = isLost
@@ -175,12 +172,9 @@ export class Detector {
   }
 
   /** Brackets cannot be trusted after a broken record, but a producer begins its records alike. */
-  private async skipToNextRecord(bad: Reading): Promise<boolean> {
+  private skipToNextRecord(): Promise<boolean> {
     const keys = [...this.firstKeys].join('|') || '\\w{1,60}'
-    const opening = new RegExp(`\\{\\s{0,200}"(?:${keys})"`, 'g')
-    if (!('text' in bad) || bad.text.slice(1).search(opening) >= 0) return this.reader.skipTo(opening)
-    this.reader.advance(bad.text.length)
-    return true
+    return this.reader.skipTo(new RegExp(`\\{\\s{0,200}"(?:${keys})"`, 'g'))
   }
 
   private offer(value: unknown, text: string, envelope: Envelope): string | undefined {

@@ -4,9 +4,8 @@ import { Scan, scanValue } from './scan-value'
 
 export type SizeLimit = 'eventBytes' | 'entryBytes'
 
-/** After a fault the reader is still at the value's start. Only an `invalid` one has a known end. */
-export type Reading =
-  { value: unknown; text: string } | { fault: 'invalid'; text: string } | { fault: 'broken' | 'cut-off' }
+/** `invalid` has been passed over. After the other two faults, the reader is still at the value's start. */
+export type Reading = { value: unknown; text: string } | { fault: 'invalid' | 'broken' | 'cut-off' }
 
 /** Byte order marks and DOS end marks turn up inside files that were joined or pasted. */
 const SIGNIFICANT = /[^\s\uFEFF\0\x1a]/g // eslint-disable-line no-control-regex
@@ -59,8 +58,8 @@ export class JsonReader {
     return next
   }
 
-  advance(characters = 1): void {
-    this.at += characters
+  advance(): void {
+    this.at++
   }
 
   /** The characters at the cursor, of those that have been read. */
@@ -84,8 +83,8 @@ export class JsonReader {
     }
     let reading = parsed(() => text)
     if (!reading && (reading = parsed(() => mendJson(text)))) this.firstMendedLine ??= this.line
-    if (reading) this.at = end
-    return reading ?? { fault: 'invalid', text }
+    this.at = end
+    return reading ?? { fault: 'invalid' }
   }
 
   /** Moves to the next match of a global pattern after the cursor. False if the file ends first. */
