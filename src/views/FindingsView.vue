@@ -5,6 +5,7 @@ import FindingCard from '../components/findings/FindingCard.vue'
 import { leadOf } from '../components/findings/wording'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
+import LeadAnswer from '../components/kit/LeadAnswer.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import { useFindingsStore } from '../stores/findings'
 import { formatCount } from '../ui/format'
@@ -18,7 +19,7 @@ const store = useFindingsStore()
     <AnswerState v-slot="{ data }" :of="store.report">
       <EmptyState v-if="data.instructions === 0" />
       <template v-else>
-        <p class="lead">{{ leadOf(data) }}</p>
+        <LeadAnswer>{{ leadOf(data) }}</LeadAnswer>
         <div :key="store.scope" class="stack span-8">
           <FindingCard
             v-for="(group, index) in store.groups"
