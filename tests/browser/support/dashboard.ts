@@ -72,3 +72,19 @@ export async function expectNoSidewaysScroll(page) {
     )
   await expect.poll(() => page.evaluate(overflow), { message: page.url() }).toBe(0)
 }
+
+/** The overview's totals as figures: `{ events: 390, 'rolled back': 11, … }`. */
+export async function totals(page) {
+  const items = await page.getByRole('list', { name: 'Totals' }).getByRole('listitem').allInnerTexts()
+  const pairs = items.map((item) => item.trim().match(/^([\d,]+)\s+(.*)$/))
+  return Object.fromEntries(pairs.map(([, count, name]) => [name, Number(count.replaceAll(',', ''))]))
+}
+
+/** The text of each cell of a table's body. */
+export async function cellsOf(table) {
+  return table.evaluate((node) =>
+    [...node.querySelectorAll('tbody tr, [role="rowgroup"] [role="row"]')].map((row) =>
+      [...row.children].map((cell) => cell.textContent.trim()),
+    ),
+  )
+}

@@ -1,0 +1,91 @@
+import { plainInstructions } from '../support/instructions'
+import { expect, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
+
+const eventCount = (page) => page.evaluate(async () => (await window.frontcpu.logger.getStats()).totalEvents)
+const recordings = (page) => page.evaluate(() => window.frontcpu.recordings.list())
+
+/** Serves the dashboard as the Vite plugin and the command do. */
+async function serveWith(page, tags) {
+  await page.route('/', async (route) => {
+    const response = await route.fetch()
+    await route.fulfill({ response, body: (await response.text()).replace('<head>', `<head>${tags}`) })
+  })
+  await page.goto('/')
+  await whenReady(page)
+}
+
+test('a click on the board opens its own trace beside it', async ({ page }) => {
+  await openDashboard(page, '/', { demo: true })
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await page.getByRole('textbox', { name: 'Add a task' }).fill('Water the plants')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('list', { name: 'Tasks' })).toContainText('Water the plants')
+  await expect(sidePane(page)).toContainText('task.create')
+})
+
+test("a new recording gets none of the running demo's events, nor does a reload start the demo in it", async ({ page }) => {
+  await openDashboard(page, '/', { demo: true })
+  await page.evaluate(() => window.frontcpu.demo.start({ rate: 200 }))
+  await expect.poll(() => eventCount(page)).toBeGreaterThan(500)
+  await page.evaluate(() => window.frontcpu.recordings.create('Mine'))
+  await ingest(page, plainInstructions(3))
+  await expect.poll(() => totals(page)).toMatchObject({ events: 6 })
+  await page.reload()
+  await whenReady(page)
+  await expect(page.getByText('Simulated', { exact: true })).toBeHidden()
+
+  await page.evaluate(() => window.frontcpu.demo.start({ scenario: 'burst' }))
+  await expect(page.getByText('Simulated', { exact: true })).toBeVisible()
+  await expect.poll(() => eventCount(page)).toBeGreaterThan(6)
+  expect((await recordings(page)).find(({ name }) => name === 'Mine')).toMatchObject({ events: 6, simulated: false })
+})
+
+test('generate fills a new recording, and bad options make none', async ({ page }) => {
+  await openDashboard(page)
+  expect(await eventCount(page)).toBe(0)
+  await expect(page.evaluate(() => window.frontcpu.demo.generate({ events: -1 }))).rejects.toThrow(/above 0/)
+  await expect(page.evaluate(() => window.frontcpu.demo.start({ scenario: 'x' }))).rejects.toThrow(/steady/)
+  expect(await recordings(page)).toMatchObject([{ events: 0, simulated: false }])
+
+  await page.evaluate(() => window.frontcpu.demo.generate({ events: 5000, seed: 3 }))
+  expect(await eventCount(page)).toBeGreaterThanOrEqual(5000)
+  await expect.poll(async () => (await totals(page)).events).toBe(await eventCount(page))
+  await expect(page.getByText('Simulated', { exact: true })).toBeVisible()
+})
+
+test('a long generation shows its progress and can be cancelled', async ({ page }) => {
+  await openDashboard(page)
+  const outcome = page.evaluate(() => window.frontcpu.demo.generate({ events: 2_000_000 }).catch(({ name }) => name))
+  const progress = page.getByRole('progressbar', { name: 'Generating 2,000,000 events' })
+  await progress.locator('..').getByRole('button', { name: 'Cancel' }).click()
+  expect(await outcome).toBe('AbortError')
+  await expect(progress).toBeHidden()
+})
+
+test("when watching, no demo starts, and the app's latest tab is followed as tabs come and go", async ({ page, context }) => {
+  await serveWith(page, '<meta name="frontcpu-mode" content="watch">')
+  await expect(page.getByText('Waiting for your app')).toBeVisible()
+  const appTab = async (instructions) => {
+    const tab = await context.newPage()
+    await openDashboard(tab)
+    await ingest(tab, plainInstructions(instructions))
+    await page.bringToFront()
+    return tab
+  }
+  await appTab(3)
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 3 })
+  const second = await appTab(7)
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 7 })
+  await second.close()
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 3 })
+})
+
+test("the page's file is imported once, however often the page reloads", async ({ page }) => {
+  await page.route('/files/run.json', (route) => route.fulfill({ json: plainInstructions(4) }))
+  await serveWith(page, '<meta name="frontcpu-file" content="files/run.json">')
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 4 })
+  await page.reload()
+  await whenReady(page)
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 4 })
+  expect((await recordings(page)).filter(({ format }) => format)).toHaveLength(1)
+})

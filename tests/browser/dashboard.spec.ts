@@ -1,0 +1,159 @@
+import { plainInstructions } from '../support/instructions'
+import { card, cellsOf, expect, goToPanel, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
+
+const results = (page) => page.getByRole('table', { name: 'Instructions' })
+
+async function pointAt(page, locator, across, down = 0.5) {
+  await locator.scrollIntoViewIfNeeded()
+  const { x, y, width, height } = await locator.boundingBox()
+  await page.mouse.move(x + width * across, y + height * down, { steps: 3 })
+}
+
+test('50,000 results take a few dozen rows, and the last can be reached', async ({ page }) => {
+  await openDashboard(page, '/query')
+  await ingest(page, plainInstructions(50_000))
+  await expect(card(page, 'Results')).toContainText('50,000 instructions')
+  await results(page).focus()
+  await page.keyboard.press('End')
+  await expect(results(page).getByTitle('i0', { exact: true })).toBeInViewport()
+  expect(await results(page).getByRole('row').count()).toBeLessThan(60)
+})
+
+test('a scrolled list holds its place under new events, and offers them', async ({ page }) => {
+  await openDashboard(page, '/query')
+  await ingest(page, plainInstructions(1000))
+  await expect(card(page, 'Results')).toContainText('1,000 instructions')
+  await results(page).evaluate((table) => table.scrollTo(0, 9000))
+  const reading = results(page).getByTitle('i690', { exact: true })
+  await expect(reading).toBeInViewport()
+  const place = await reading.boundingBox()
+
+  await ingest(page, plainInstructions(25, { first: 1000 }))
+  await expect(page.getByRole('button', { name: '25 new' })).toBeVisible()
+  expect(await reading.boundingBox()).toEqual(place)
+  await results(page).evaluate((table) => table.scrollTo(0, 18_000))
+  await expect(results(page).locator('[aria-rowindex="602"]').getByRole('link')).toHaveAttribute('title', 'i399')
+
+  await page.getByRole('button', { name: '25 new' }).click()
+  await expect(results(page).getByTitle('i1024', { exact: true })).toBeInViewport()
+})
+
+test("a chart's zoom holds under new events", async ({ page }) => {
+  await openDashboard(page, '/performance')
+  await ingest(page, plainInstructions(700))
+  const trend = card(page, 'Latency over time')
+  const chart = trend.getByRole('img')
+  const timeAt = async (across) => {
+    await page.mouse.move(0, 0)
+    await expect(trend.locator('.chart-tip-title')).toBeHidden()
+    await pointAt(page, chart, across)
+    await expect(trend.locator('.chart-tip-title')).toBeVisible()
+    return trend.locator('.chart-tip-title').innerText()
+  }
+  const whole = await timeAt(0.85)
+  await pointAt(page, chart, 0.5)
+  await page.keyboard.down('Control')
+  for (let turn = 0; turn < 5; turn++) await page.mouse.wheel(0, -300)
+  await page.keyboard.up('Control')
+  await expect(trend.getByRole('button', { name: 'Reset zoom' })).toBeVisible()
+  const zoomed = await timeAt(0.85)
+  expect(zoomed).not.toBe(whole)
+
+  await ingest(page, plainInstructions(400, { first: 700 }))
+  await expect(page.getByRole('table', { name: 'Latency by type' })).toContainText('1,100')
+  expect(await timeAt(0.85)).toBe(zoomed)
+  await trend.getByRole('button', { name: 'Reset zoom' }).click()
+  expect((await timeAt(0.85)) > whole).toBe(true)
+})
+
+test('markup and __proto__ are plain names in tables, tooltips and queries', async ({ page }) => {
+  const markup = '<img src=x onerror="window.ran=1">'
+  await openDashboard(page)
+  const events = plainInstructions(9, { shape: (n) => ({ type: n < 6 ? markup : '__proto__', resource: '__proto__' }) })
+  const conflict = { conflictingInstructions: ['i0'], conflictingResources: ['__proto__'], waitTime: 7 }
+  const later = (event, eventType, payload = {}) => ({ ...event, eventType, payload, timestamp: event.timestamp + 1 })
+  await ingest(page, [...events, later(events[0], 'instruction.executing'), later(events[2], 'scheduler.conflict_detected', conflict)])
+  await expect(card(page, 'Top types').getByRole('listitem')).toHaveText([`${markup}6`, '__proto__3'])
+  await expect(card(page, 'Hot resources').getByRole('listitem')).toHaveText(['__proto__1 × 7 ms'])
+
+  await goToPanel(page, 'Performance')
+  await pointAt(page, card(page, 'Time by stage').getByRole('img'), 0.5)
+  await expect(card(page, 'Time by stage').locator('.chart-tip-title')).toHaveText(markup)
+  await page.getByRole('table', { name: 'Latency by type' }).getByRole('link', { name: markup }).click()
+  await expect(card(page, 'Results')).toContainText('6 instructions')
+  await expect(results(page).getByRole('link').first()).toHaveText(markup)
+  expect(await page.evaluate(() => [window.ran, document.images.length])).toEqual([undefined, 0])
+})
+
+test('a drag on the strip narrows every panel, and Back and reload keep range, query and selection', async ({ page }) => {
+  await openDashboard(page)
+  await ingest(page, plainInstructions(200))
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 200 })
+  const strip = page.getByTitle(/Drag to set the time range/)
+  await pointAt(page, strip, 0.2525)
+  await page.mouse.down()
+  await pointAt(page, strip, 0.5025)
+  await page.mouse.up()
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 50 })
+  await page.getByRole('slider', { name: 'End of the time range' }).press('Shift+ArrowRight')
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 70 })
+
+  await page.getByRole('link', { name: '70 committed' }).click()
+  await results(page).getByTitle('i120', { exact: true }).click()
+  await page.reload()
+  await whenReady(page)
+  await expect(card(page, 'Results')).toContainText('70 instructions')
+  await expect(page.getByRole('combobox', { name: 'Query' })).toHaveValue('status:committed')
+  await expect(sidePane(page)).toBeVisible()
+  await page.goBack()
+  await expect(sidePane(page)).toBeHidden()
+  await page.getByRole('button', { name: 'Clear the time range' }).click()
+  await expect(card(page, 'Results')).toContainText('200 instructions')
+})
+
+test('a query is typed, sorted, saved and shown as events', async ({ page }) => {
+  await openDashboard(page)
+  await ingest(page, plainInstructions(30, { shape: (n) => ({ takes: ((n * 7) % 30) + 1 }) }))
+  await page.keyboard.press('/')
+  await expect(page.getByRole('combobox', { name: 'Query' })).toBeFocused()
+  await page.keyboard.type('duration>27ms')
+  await expect(card(page, 'Results')).toContainText('3 instructions')
+  await page.getByRole('button', { name: 'Duration', exact: true }).click()
+  await expect.poll(async () => (await cellsOf(results(page))).map((cells) => cells[3])).toEqual(['30 ms', '29 ms', '28 ms'])
+
+  await page.getByRole('button', { name: 'Save query' }).click()
+  await page.getByRole('textbox', { name: 'Name' }).fill('Tail')
+  await page.keyboard.press('Enter')
+  await page.getByRole('button', { name: 'Clear the query' }).click()
+  await page.reload()
+  await page.getByRole('button', { name: 'Tail', exact: true }).click()
+  await page.getByRole('button', { name: 'Events' }).click()
+  await expect(card(page, 'Results')).toContainText('6 events')
+})
+
+test('pausing holds the screen while recording goes on', async ({ page }) => {
+  await openDashboard(page)
+  await ingest(page, plainInstructions(5))
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 5 })
+  await page.getByRole('button', { name: 'Live' }).click()
+  await ingest(page, plainInstructions(5, { first: 5 }))
+  await page.waitForTimeout(1500)
+  expect(await totals(page)).toMatchObject({ instructions: 5 })
+  await page.keyboard.press('p')
+  await expect.poll(() => totals(page)).toMatchObject({ instructions: 10 })
+})
+
+test('the theme follows the system until it is switched, and both choices survive a reload', async ({ page }) => {
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await openDashboard(page)
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')
+  await page.keyboard.press('?')
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Switch theme')
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Light theme' }).click()
+  await page.getByRole('button', { name: '中文' }).click()
+  await page.reload()
+  await expect(page.getByRole('link', { name: '概览' })).toBeVisible()
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'light')
+  await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN')
+})
