@@ -23,7 +23,9 @@ test('a click on the board opens its own trace beside it', async ({ page }) => {
   await expect(sidePane(page)).toContainText('task.create')
 })
 
-test("a new recording gets none of the running demo's events, nor does a reload start the demo in it", async ({ page }) => {
+test("a new recording gets none of the running demo's events, nor does a reload start the demo in it", async ({
+  page,
+}) => {
   await openDashboard(page, '/', { demo: true })
   await page.evaluate(() => window.frontcpu.demo.start({ rate: 200 }))
   await expect.poll(() => eventCount(page)).toBeGreaterThan(500)
@@ -37,7 +39,10 @@ test("a new recording gets none of the running demo's events, nor does a reload 
   await page.evaluate(() => window.frontcpu.demo.start({ scenario: 'burst' }))
   await expect(page.getByText('Simulated', { exact: true })).toBeVisible()
   await expect.poll(() => eventCount(page)).toBeGreaterThan(6)
-  expect((await recordings(page)).find(({ name }) => name === 'Mine')).toMatchObject({ events: 6, simulated: false })
+  expect((await recordings(page)).find(({ name }) => name === 'Mine')).toMatchObject({
+    events: 6,
+    simulated: false,
+  })
 })
 
 test('generate fills a new recording, and bad options make none', async ({ page }) => {
@@ -55,14 +60,19 @@ test('generate fills a new recording, and bad options make none', async ({ page 
 
 test('a long generation shows its progress and can be cancelled', async ({ page }) => {
   await openDashboard(page)
-  const outcome = page.evaluate(() => window.frontcpu.demo.generate({ events: 2_000_000 }).catch(({ name }) => name))
+  const outcome = page.evaluate(() =>
+    window.frontcpu.demo.generate({ events: 2_000_000 }).catch(({ name }) => name),
+  )
   const progress = page.getByRole('progressbar', { name: 'Generating 2,000,000 events' })
   await progress.locator('..').getByRole('button', { name: 'Cancel' }).click()
   expect(await outcome).toBe('AbortError')
   await expect(progress).toBeHidden()
 })
 
-test("when watching, no demo starts, and the app's latest tab is followed as tabs come and go", async ({ page, context }) => {
+test("when watching, no demo starts, and the app's latest tab is followed as tabs come and go", async ({
+  page,
+  context,
+}) => {
   await serveWith(page, '<meta name="frontcpu-mode" content="watch">')
   await expect(page.getByText('Waiting for your app')).toBeVisible()
   const appTab = async (instructions) => {

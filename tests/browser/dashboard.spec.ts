@@ -1,5 +1,16 @@
 import { plainInstructions } from '../support/instructions'
-import { card, cellsOf, expect, goToPanel, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
+import {
+  card,
+  cellsOf,
+  expect,
+  goToPanel,
+  ingest,
+  openDashboard,
+  sidePane,
+  test,
+  totals,
+  whenReady,
+} from './support/dashboard'
 
 const results = (page) => page.getByRole('table', { name: 'Instructions' })
 
@@ -32,7 +43,10 @@ test('a scrolled list holds its place under new events, and offers them', async 
   await expect(page.getByRole('button', { name: '25 new' })).toBeVisible()
   expect(await reading.boundingBox()).toEqual(place)
   await results(page).evaluate((table) => table.scrollTo(0, 18_000))
-  await expect(results(page).locator('[aria-rowindex="602"]').getByRole('link')).toHaveAttribute('title', 'i399')
+  await expect(results(page).locator('[aria-rowindex="602"]').getByRole('link')).toHaveAttribute(
+    'title',
+    'i399',
+  )
 
   await page.getByRole('button', { name: '25 new' }).click()
   await expect(results(page).getByTitle('i1024', { exact: true })).toBeInViewport()
@@ -69,10 +83,21 @@ test("a chart's zoom holds under new events", async ({ page }) => {
 test('markup and __proto__ are plain names in tables, tooltips and queries', async ({ page }) => {
   const markup = '<img src=x onerror="window.ran=1">'
   await openDashboard(page)
-  const events = plainInstructions(9, { shape: (n) => ({ type: n < 6 ? markup : '__proto__', resource: '__proto__' }) })
+  const events = plainInstructions(9, {
+    shape: (n) => ({ type: n < 6 ? markup : '__proto__', resource: '__proto__' }),
+  })
   const conflict = { conflictingInstructions: ['i0'], conflictingResources: ['__proto__'], waitTime: 7 }
-  const later = (event, eventType, payload = {}) => ({ ...event, eventType, payload, timestamp: event.timestamp + 1 })
-  await ingest(page, [...events, later(events[0], 'instruction.executing'), later(events[2], 'scheduler.conflict_detected', conflict)])
+  const later = (event, eventType, payload = {}) => ({
+    ...event,
+    eventType,
+    payload,
+    timestamp: event.timestamp + 1,
+  })
+  await ingest(page, [
+    ...events,
+    later(events[0], 'instruction.executing'),
+    later(events[2], 'scheduler.conflict_detected', conflict),
+  ])
   await expect(card(page, 'Top types').getByRole('listitem')).toHaveText([`${markup}6`, '__proto__3'])
   await expect(card(page, 'Hot resources').getByRole('listitem')).toHaveText(['__proto__1 × 7 ms'])
 
@@ -85,7 +110,9 @@ test('markup and __proto__ are plain names in tables, tooltips and queries', asy
   expect(await page.evaluate(() => [window.ran, document.images.length])).toEqual([undefined, 0])
 })
 
-test('a drag on the strip narrows every panel, and Back and reload keep range, query and selection', async ({ page }) => {
+test('a drag on the strip narrows every panel, and Back and reload keep range, query and selection', async ({
+  page,
+}) => {
   await openDashboard(page)
   await ingest(page, plainInstructions(200))
   await expect.poll(() => totals(page)).toMatchObject({ instructions: 200 })
@@ -119,7 +146,9 @@ test('a query is typed, sorted, saved and shown as events', async ({ page }) => 
   await page.keyboard.type('duration>27ms')
   await expect(card(page, 'Results')).toContainText('3 instructions')
   await page.getByRole('button', { name: 'Duration', exact: true }).click()
-  await expect.poll(async () => (await cellsOf(results(page))).map((cells) => cells[3])).toEqual(['30 ms', '29 ms', '28 ms'])
+  await expect
+    .poll(async () => (await cellsOf(results(page))).map((cells) => cells[3]))
+    .toEqual(['30 ms', '29 ms', '28 ms'])
 
   await page.getByRole('button', { name: 'Save query' }).click()
   await page.getByRole('textbox', { name: 'Name' }).fill('Tail')
@@ -143,7 +172,9 @@ test('pausing holds the screen while recording goes on', async ({ page }) => {
   await expect.poll(() => totals(page)).toMatchObject({ instructions: 10 })
 })
 
-test('the theme follows the system until it is switched, and both choices survive a reload', async ({ page }) => {
+test('the theme follows the system until it is switched, and both choices survive a reload', async ({
+  page,
+}) => {
   await page.emulateMedia({ colorScheme: 'dark' })
   await openDashboard(page)
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')

@@ -1,8 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
-import { harEntry, harOf } from '../support/har'
 import { plainInstructions, START } from '../support/instructions'
-import { card, cellsOf, dropFile, expect, goToPanel, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
+import {
+  card,
+  cellsOf,
+  dropFile,
+  expect,
+  goToPanel,
+  ingest,
+  openDashboard,
+  sidePane,
+  test,
+  totals,
+  whenReady,
+} from './support/dashboard'
 
 const SAMPLES = new URL('../../../shared/samples/front-cpu/', import.meta.url)
 
@@ -64,7 +75,9 @@ test('a real front-cpu export, dropped on the page, shows every expected figure'
   await expect(page.getByText('Simulated', { exact: true })).toBeHidden()
 
   const slow = card(page, 'Slowest').getByRole('table')
-  expect((await cellsOf(slow)).map((cells) => cells.at(-1))).toEqual(slowest.map(({ duration }) => ms(duration)))
+  expect((await cellsOf(slow)).map((cells) => cells.at(-1))).toEqual(
+    slowest.map(({ duration }) => ms(duration)),
+  )
   const ids = await slow.getByRole('link').evaluateAll((links) => links.map(({ title }) => title))
   expect(ids).toEqual(slowest.map(({ instructionId }) => instructionId))
 
@@ -75,7 +88,9 @@ test('a real front-cpu export, dropped on the page, shows every expected figure'
     `${figure(successRate * 100)}%`,
     ...[avgLatency, p50, p95, p99].map(ms),
   ])
-  expect((await cellsOf(page.getByRole('table', { name: 'Latency by type' }))).sort()).toEqual(expected.sort())
+  expect((await cellsOf(page.getByRole('table', { name: 'Latency by type' }))).sort()).toEqual(
+    expected.sort(),
+  )
 })
 
 /** As `front-cpu` exports it: stage times on the ending event, and no resources or requests. */
@@ -88,11 +103,15 @@ function frontCpuExport() {
   return JSON.stringify({ events, stats: { totalEvents: events.length }, exportTime: START })
 }
 
-test('a file says what it lacks, a HAR of the same run fills it in, and Back and reload keep the place', async ({ page }) => {
+test('a file says what it lacks, a HAR of the same run fills it in, and Back and reload keep the place', async ({
+  page,
+}) => {
   await openDashboard(page)
   const chooser = page.waitForEvent('filechooser')
   await page.getByRole('button', { name: 'Import a file' }).click()
-  await (await chooser).setFiles({ name: 'run.json', mimeType: 'application/json', buffer: Buffer.from(frontCpuExport()) })
+  await (
+    await chooser
+  ).setFiles({ name: 'run.json', mimeType: 'application/json', buffer: Buffer.from(frontCpuExport()) })
   await expect.poll(() => totals(page)).toMatchObject({ events: 6, instructions: 3, committed: 2, failed: 1 })
   await expect(card(page, 'Hot resources')).toContainText('Not in this file')
 
@@ -106,15 +125,26 @@ test('a file says what it lacks, a HAR of the same run fills it in, and Back and
   await page.goForward()
   await expect(page.getByText('requests (Network)')).toBeVisible()
 
-  const entry = harEntry({ at: 110, time: 80, headers: [{ name: 'X-Correlation-ID', value: 'c1' }] })
-  await dropFile(page, 'run.har', harOf(entry))
+  const entry = {
+    startedDateTime: new Date(START + 110).toISOString(),
+    request: {
+      method: 'PUT',
+      url: 'https://api.example.com/tasks/1',
+      headers: [{ name: 'X-Correlation-ID', value: 'c1' }],
+    },
+    response: { status: 200 },
+    timings: { send: 1, wait: 70, receive: 9 },
+  }
+  await dropFile(page, 'run.har', JSON.stringify({ log: { version: '1.2', entries: [entry] } }))
   await page.getByRole('button', { name: 'Join' }).click()
   await expect.poll(async () => idsOf((await find(page, 'http:200')).rows)).toEqual(['i1'])
   await expect.poll(() => totals(page)).toMatchObject({ instructions: 3 })
   await expect(page.getByText('requests (Network)')).toBeHidden()
 })
 
-test('a file that cannot be read names the cause and changes nothing; a broken line costs only itself', async ({ page }) => {
+test('a file that cannot be read names the cause and changes nothing; a broken line costs only itself', async ({
+  page,
+}) => {
   await openDashboard(page)
   await ingest(page, plainInstructions(5))
   await dropFile(page, 'nothing.json', 'null')
@@ -123,11 +153,14 @@ test('a file that cannot be read names the cause and changes nothing; a broken l
   expect(await page.evaluate(() => window.frontcpu.recordings.list())).toHaveLength(1)
 
   const lines = plainInstructions(2).map((event) => JSON.stringify(event))
-  await page.evaluate((text) => {
-    const clipboardData = new DataTransfer()
-    clipboardData.setData('text/plain', text)
-    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
-  }, lines.toSpliced(2, 0, '{"eventType": oops').join('\n'))
+  await page.evaluate(
+    (text) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData('text/plain', text)
+      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
+    },
+    lines.toSpliced(2, 0, '{"eventType": oops').join('\n'),
+  )
   await expect(page.getByText(/line 3/i)).toBeVisible()
   await expect(page.getByRole('alert')).toBeHidden()
   await expect.poll(() => totals(page)).toMatchObject({ instructions: 2 })

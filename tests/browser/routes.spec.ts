@@ -30,7 +30,9 @@ for (const colorScheme of ['light', 'dark']) {
     await walk(page, () => expectAccessible(page))
   })
 
-  test(`the demo's board, a menu and the suggestions pass axe in the ${colorScheme} theme`, async ({ page }) => {
+  test(`the demo's board, a menu and the suggestions pass axe in the ${colorScheme} theme`, async ({
+    page,
+  }) => {
     await page.emulateMedia({ colorScheme })
     await openDashboard(page, '/query', { demo: true })
     await page.getByRole('combobox', { name: 'Query' }).fill('stauts:x t')
@@ -51,7 +53,9 @@ for (const locale of ['en', 'zh-CN']) {
       await walk(page, () => expectNoSidewaysScroll(page))
       await page.evaluate(() => window.frontcpu.demo.generate({ events: 6000, seed: 1 }))
       await page.evaluate(() => (location.hash = '/'))
-      await expect(page.getByRole('navigation').first().getByRole('link').first()).toHaveAttribute('aria-current')
+      await expect(page.getByRole('navigation').first().getByRole('link').first()).toHaveAttribute(
+        'aria-current',
+      )
       await walk(page, () => expectNoSidewaysScroll(page))
     })
   })

@@ -16,7 +16,11 @@ async function table(rows) {
 }
 
 test('a column of figures sorts from the largest, then back, with the unknown last both ways', async () => {
-  const { wrapper, names } = await table([{ name: 'a', ms: null }, { name: 'b', ms: 2 }, { name: 'c', ms: 10 }])
+  const { wrapper, names } = await table([
+    { name: 'a', ms: null },
+    { name: 'b', ms: 2 },
+    { name: 'c', ms: 10 },
+  ])
   await wrapper.get('th button').trigger('click')
   expect(names()).toEqual(['c', 'b', 'a'])
   await wrapper.get('th button').trigger('click')
@@ -25,10 +29,18 @@ test('a column of figures sorts from the largest, then back, with the unknown la
 })
 
 test('sorted rows keep their order while the pointer is on them', async () => {
-  const { wrapper, names } = await table([{ name: 'a', ms: 2 }, { name: 'b', ms: 1 }])
+  const { wrapper, names } = await table([
+    { name: 'a', ms: 2 },
+    { name: 'b', ms: 1 },
+  ])
   await wrapper.get('th button').trigger('click')
   await wrapper.get('tbody').trigger('pointermove')
-  await wrapper.setProps({ rows: [{ name: 'a', ms: 2 }, { name: 'b', ms: 9 }] })
+  await wrapper.setProps({
+    rows: [
+      { name: 'a', ms: 2 },
+      { name: 'b', ms: 9 },
+    ],
+  })
   expect(names()).toEqual(['a', 'b'])
   await wrapper.get('tbody').trigger('pointerleave')
   expect(names()).toEqual(['b', 'a'])

@@ -17,7 +17,13 @@ async function screen(query = '') {
   const { wrapper, router } = await mountInDashboard(QueryView, { client: localClient(events), at })
   const labelled = (label) => wrapper.findAll(`[aria-label="${label}"]`)
   const button = (text) => wrapper.findAll('button').find((each) => each.text() === text)
-  return { wrapper, labelled, button, text: labelled('Query')[0], inUrl: () => router.currentRoute.value.query.q }
+  return {
+    wrapper,
+    labelled,
+    button,
+    text: labelled('Query')[0],
+    inUrl: () => router.currentRoute.value.query.q,
+  }
 }
 
 test('the URL fills the text and the form', async () => {
@@ -65,7 +71,10 @@ test("fields, then the recording's own values, complete from the keyboard", asyn
 })
 
 test('saved queries are read from storage, and a damaged entry costs only itself', async () => {
-  localStorage.setItem(KEY, JSON.stringify({ version: 1, queries: [7, { name: 'Moves', text: 'type:task.move' }] }))
+  localStorage.setItem(
+    KEY,
+    JSON.stringify({ version: 1, queries: [7, { name: 'Moves', text: 'type:task.move' }] }),
+  )
   const { button, labelled, inUrl } = await screen()
   await button('Moves').trigger('click')
   await eventually(() => expect(inUrl()).toBe('type:task.move'))

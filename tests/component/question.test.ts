@@ -7,7 +7,12 @@ import { plainInstructions } from '../support/instructions'
 import { localClient } from '../support/local-client'
 import { mountInDashboard } from '../support/mount'
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'] }))
+beforeEach(
+  () =>
+    void vi.useFakeTimers({
+      toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'],
+    }),
+)
 afterEach(() => void vi.useRealTimers())
 
 const pass = (ms) => vi.advanceTimersByTimeAsync(ms)

@@ -16,14 +16,33 @@ const sum = (numbers) => numbers.reduce((total, each) => total + each, 0)
 test('the totals count each instruction once, and keep those without a start apart', () => {
   const data = dataOf([
     ...instruction('a', 'save', [0, 'created'], [5, 'committed'], [6, 'failed']),
-    ...instruction('b', 'save', [1, 'created'], [2, 'optimistic.applied'], [8, 'optimistic.rolled_back'], [9, 'failed']),
+    ...instruction(
+      'b',
+      'save',
+      [1, 'created'],
+      [2, 'optimistic.applied'],
+      [8, 'optimistic.rolled_back'],
+      [9, 'failed'],
+    ),
     ...instruction('c', '__proto__', [2, 'created'], [3, 'cancelled']),
     ...instruction('d', '__proto__', [3, 'created']),
     ...instruction('e', 'save', [4, 'committed']),
   ])
   const { totals, types, missing } = overviewOf(data, {})
-  expect(totals).toEqual({ events: 11, instructions: 4, committed: 1, failed: 1, cancelled: 1, unfinished: 1, rolledBack: 1, partial: 1 })
-  expect(types).toEqual([{ type: 'save', count: 2 }, { type: '__proto__', count: 2 }])
+  expect(totals).toEqual({
+    events: 11,
+    instructions: 4,
+    committed: 1,
+    failed: 1,
+    cancelled: 1,
+    unfinished: 1,
+    rolledBack: 1,
+    partial: 1,
+  })
+  expect(types).toEqual([
+    { type: 'save', count: 2 },
+    { type: '__proto__', count: 2 },
+  ])
   expect(missing).toEqual(['stages', 'slots', 'conflicts', 'requests', 'phases'])
 })
 
@@ -42,7 +61,12 @@ test("a busy live recording's cards agree with the API's last five seconds", asy
 
 test('a recording that has gone quiet is summed up whole, and what was not measured is unknown', () => {
   const data = dataOf(plainInstructions(10), { live: true, wallClock: () => START + 60_000 })
-  expect(vitalsOf(data, {})).toMatchObject({ over: 'recording', latency: 20, errorRate: 0, utilisation: null })
+  expect(vitalsOf(data, {})).toMatchObject({
+    over: 'recording',
+    latency: 20,
+    errorRate: 0,
+    utilisation: null,
+  })
   const between = { range: { start: START + 30, end: START + 90 } }
   expect(vitalsOf(data, between)).toMatchObject({ perSecond: 0, latency: null, errorRate: null })
 })
@@ -50,7 +74,13 @@ test('a recording that has gone quiet is summed up whole, and what was not measu
 test('what is in flight comes oldest first, with what it waits for', () => {
   const conflict = { conflictingInstructions: ['holder'], conflictingResources: ['task:1'], waitTime: 0 }
   const data = dataOf([
-    ...instruction('waiter', 'move', [5, 'created'], [5, 'scheduler.instruction_queued', { waitingFor: 'resource' }], [50, 'scheduler.conflict_detected', conflict]),
+    ...instruction(
+      'waiter',
+      'move',
+      [5, 'created'],
+      [5, 'scheduler.instruction_queued', { waitingFor: 'resource' }],
+      [50, 'scheduler.conflict_detected', conflict],
+    ),
     ...instruction('holder', 'save', [0, 'created'], [1, 'issued'], [1, 'executing']),
   ])
   const { rows, stages } = inFlightOf(data, {})
