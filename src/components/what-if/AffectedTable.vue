@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Prediction } from '../../logging/analysis/what-if/predict'
-import { formatDuration } from '../../ui/format'
+import { formatDuration, formatTime } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
@@ -14,6 +14,7 @@ const { t } = useI18n()
 
 const columns = computed<Column<Row>[]>(() => [
   { key: 'instruction', label: t('common.instruction') },
+  { key: 'start', label: t('common.started'), numeric: true, text: ({ start }) => formatTime(start) },
   { key: 'before', label: t('what-if.before'), numeric: true, text: ({ before }) => formatDuration(before) },
   { key: 'after', label: t('what-if.after'), numeric: true, text: ({ after }) => formatDuration(after) },
 ])

@@ -48,7 +48,7 @@ export default {
   races: {
     title: 'Writes would race.',
     count:
-      '{count} instruction would run beside another on the same resource, one of them writing, so an older result could land last. | {count} instructions would run beside another on the same resource, one of them writing, so an older result could land last.',
+      '{count} instruction would start before an earlier one on the same resource has ended, one of the two writing, so an older result could land last. | {count} instructions would start before an earlier one on the same resource has ended, one of the two writing, so an older result could land last.',
     example: '{count} on {resource}, such as {first} and {second}',
     possible:
       'Writes could race. None would have met in this recording, but nothing would keep them in order.',

@@ -46,7 +46,7 @@ export default {
   ideas: { title: '值得一试', hint: '每一项都已用这份录制重放', races: '写入竞争' },
   races: {
     title: '写入会发生竞争。',
-    count: '{count} 条指令会与同一资源上的另一条指令同时执行，且其中有写入，较旧的结果可能最后生效。',
+    count: '{count} 条指令会在同一资源上较早的指令结束前开始，且两者中有写入，较旧的结果可能最后生效。',
     example: '{resource} 上有 {count} 条，例如 {first} 与 {second}',
     possible: '写入可能发生竞争。这份录制中的写入恰好没有相遇，但它们的顺序将不再有保证。',
   },

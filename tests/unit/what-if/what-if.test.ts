@@ -114,6 +114,15 @@ test('out-of-order removes the wait, and warns of the writes that would race', a
   })
 })
 
+test('a write that would overtake a waiting one races with it, though they never run together', async () => {
+  const { events } = await simulate(`
+    A  serial y    at 0  takes 100
+    B  serial x,y  at 1  takes 10
+    C  serial x    at 2  takes 10`)
+  const { races } = await whatIf(events, { resource: { pattern: 'x', strategy: 'out-of-order' } })
+  expect(races.resources).toMatchObject([{ resource: 'x', example: [{ type: 'B' }, { type: 'C' }] }])
+})
+
 test('writes that never met are still said to lose their order; reads are not', async () => {
   const { events } = await simulate(`
     A  serial x  at 0   takes 10
@@ -167,7 +176,6 @@ test('the choices name what was waited for, and try the obvious changes', async 
     ideas.map(({ change, races }) => [change.slots ?? change.resource?.strategy ?? 'faster', races > 0]),
   ).toEqual([
     [6, false],
-    ['read-write', false],
     ['out-of-order', true],
     ['faster', false],
   ])

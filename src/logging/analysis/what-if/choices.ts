@@ -9,6 +9,8 @@ import type { Demand } from './workload'
 
 const MOST_CHOICES = 40
 const MOST_IDEAS = 4
+/** The least share of the wait that a scheduling change must save to be suggested. */
+const WORTHWHILE = 0.01
 
 export interface Idea {
   change: Change
@@ -57,7 +59,8 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
   for (const change of changes) {
     const { outcomes, races } = await study.try(change)
     const after = figuresOf(counted, outcomes)
-    if (change.faster || after.totalWait < before.totalWait) ideas.push({ change, after, races: races.count })
+    if (change.faster || after.totalWait < (1 - WORTHWHILE) * before.totalWait)
+      ideas.push({ change, after, races: races.count })
   }
 
   const anyEnded = (): boolean => data.rowsIn(scope).some(({ end, partial }) => end !== null && !partial)

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
 import { matchStrategy } from '../../../cpu/shared-settings'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
@@ -25,7 +25,13 @@ export interface Prediction {
   /** The most frequent types. */
   types: { type: string; count: number; before: Figures; after: Figures }[]
   /** Those whose latency changes most, for better or worse. */
-  affected: { id: string; type: string; before: Milliseconds; after: Milliseconds }[]
+  affected: {
+    id: string
+    type: string
+    start: EpochMilliseconds
+    before: Milliseconds
+    after: Milliseconds
+  }[]
   races: Races
   /** The change lifts the order between writes, whether or not any of them met in this recording. */
   unordersWrites: boolean
@@ -60,11 +66,15 @@ export async function predict(
   )
   const types = byType.map(([type, demands]) => ({ type, count: demands.length, ...compare(demands) }))
   await job.pause(1)
+  const recorded = figuresOf(counted, study.recorded())
+  await job.pause(1)
+  const overall = compare(counted)
+  await job.pause(1)
   return {
     change: isChange(change) ? change : null,
     instructions: counted.length,
-    recorded: figuresOf(counted, study.recorded),
-    ...compare(counted),
+    recorded,
+    ...overall,
     types,
     affected: mostAffected(counted, baseline, outcomes),
     races,
@@ -85,6 +95,7 @@ function mostAffected(demands: readonly Demand[], before: Outcomes, after: Outco
   return highest(demands, MOST_AFFECTED, difference).map((demand) => ({
     id: demand.row.id,
     type: demand.row.type,
+    start: demand.row.start,
     before: latencyIn(before, demand),
     after: latencyIn(after, demand),
   }))

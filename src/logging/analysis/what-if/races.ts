@@ -4,12 +4,12 @@ import type { Demand } from './workload'
 
 export interface Overlap {
   resource: string
-  /** The one that was running already. */
+  /** The earlier arrival. */
   other: Demand
 }
 
 export interface Races {
-  /** Instructions that would start while a conflicting one is running, and did not before. */
+  /** Instructions that would start before an earlier, conflicting one has ended, and did not before. */
   count: number
   /** The resources with the most, and one pair on each. */
   resources: { resource: string; count: number; example: [Party, Party] }[]
@@ -22,13 +22,13 @@ interface Party {
 
 const MOST_RESOURCES = 5
 
-/** The instructions that started while another used one of their resources, and one of the two was writing. */
+/** The instructions that started before an earlier one on their resource had ended, one of the two writing. */
 export function findOverlaps(workload: readonly Demand[], { start, end }: Outcomes): Map<Demand, Overlap> {
   const overlaps = new Map<Demand, Overlap>()
-  // Of those that have started on a resource, the one that ends last, and the writer that does.
+  // Of those that have arrived on a resource, the one that ends last, and the writer that does.
   const latest = new Map<string, { user?: Demand; writer?: Demand }>()
-  const issued = workload.filter(({ index }) => end[index] > start[index])
-  for (const demand of issued.sort((a, b) => start[a.index] - start[b.index])) {
+  for (const demand of workload) {
+    if (Number.isNaN(start[demand.index])) continue
     const outlasts = (other: Demand | undefined): boolean => !other || end[demand.index] > end[other.index]
     for (const { id, mode } of demand.locks) {
       const known = entryOf(latest, `${demand.row.pipeline} ${id}`, () => ({}))

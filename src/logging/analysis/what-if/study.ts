@@ -47,18 +47,19 @@ export class Study {
   }
 
   /** What happened, in the form of a replay's outcomes. */
-  get recorded(): Outcomes {
+  recorded(): Outcomes {
     const { workload } = this
     return {
-      start: Float64Array.from(workload, ({ start }) => start ?? NaN),
-      end: Float64Array.from(workload, ({ end }) => end ?? NaN),
-      cancelled: Uint8Array.from(workload, ({ cancelled }) => Number(cancelled)),
+      start: new Float64Array(workload.map(({ start }) => start ?? NaN)),
+      end: new Float64Array(workload.map(({ end }) => end ?? NaN)),
+      cancelled: new Uint8Array(workload.map(({ cancelled }) => Number(cancelled))),
     }
   }
 
   async try(change: Change): Promise<{ outcomes: Outcomes; races: Races }> {
     const job = this.nextPart()
     const outcomes = await replay(this.workload, change, job)
+    await job.pause(1)
     this.baselineOverlaps ??= findOverlaps(this.workload, this.baseline)
     await job.pause(1)
     const races = newRaces(this.counted, this.baselineOverlaps, findOverlaps(this.workload, outcomes))
