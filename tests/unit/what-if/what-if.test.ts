@@ -167,15 +167,15 @@ test('pipelines are replayed apart', async () => {
 
 test('the choices name what was waited for, and try the obvious changes', async () => {
   const { slots, resources, types, ideas, before, missing, locks } = await choices(
-    await runDemo({ scenario: 'hot-resource', slots: 3 }),
+    await runDemo({ scenario: 'hot-resource', slots: 2 }),
   )
-  expect([missing, locks, slots]).toEqual([null, 'recorded', 3])
+  expect([missing, locks, slots]).toEqual([null, 'recorded', 2])
   expect(resources).toEqual(expect.arrayContaining(['task:*', 'task:2', 'board']))
   expect(types).toContain('task.update')
   expect(
     ideas.map(({ change, races }) => [change.slots ?? change.resource?.strategy ?? 'faster', races > 0]),
   ).toEqual([
-    [6, false],
+    [4, false],
     ['out-of-order', true],
     ['faster', false],
   ])
