@@ -12,6 +12,7 @@ import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
 import ShellNotices from './shell/ShellNotices.vue'
 import SidePane from './shell/SidePane.vue'
+import { useKeptPlace } from './shell/use-kept-place'
 import { useShortcuts } from './shell/use-shortcuts'
 
 const DemoPane = defineAsyncComponent(() => import('./demo/DemoPane.vue'))
@@ -24,6 +25,7 @@ const recording = useOpenRecordingStore()
 const strip = useActivityStore()
 const demo = useDemoStore()
 const main = useTemplateRef('main')
+useKeptPlace(main, () => url.instruction !== undefined)
 
 const helpOpen = ref(false)
 useShortcuts(() => (helpOpen.value = true))

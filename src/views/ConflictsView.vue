@@ -108,6 +108,8 @@ async function pick(filter: WaitFilter): Promise<void> {
 
 <style scoped>
 .waits {
-  height: 360px;
+  height: 100%;
+  min-height: 330px;
+  contain: size;
 }
 </style>

@@ -6,6 +6,7 @@ import {
   goToPanel,
   ingest,
   openDashboard,
+  pointAt,
   sidePane,
   test,
   totals,
@@ -13,12 +14,6 @@ import {
 } from './support/dashboard'
 
 const results = (page) => page.getByRole('table', { name: 'Instructions' })
-
-async function pointAt(page, locator, across, down = 0.5) {
-  await locator.scrollIntoViewIfNeeded()
-  const { x, y, width, height } = await locator.boundingBox()
-  await page.mouse.move(x + width * across, y + height * down, { steps: 3 })
-}
 
 test('50,000 results take a few dozen rows, and the last can be reached', async ({ page }) => {
   await openDashboard(page, '/query')

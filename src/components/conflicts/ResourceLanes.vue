@@ -62,8 +62,8 @@ const option = computed<EChartsOption>(() => {
     return {
       type: 'group',
       children: [
-        part(wait, stage('SCH'), 0.45),
-        part(hold, stage('EX'), 0.55),
+        part(wait, stage('SCH'), 0.5),
+        part(hold, stage('EX'), 0.6),
         { type: 'rect', shape: whole, style: { fill: 'transparent', stroke } },
         {
           type: 'text',

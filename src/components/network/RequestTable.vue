@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, h, ref, type VNode } from 'vue'
+import { useElementSize } from '@vueuse/core'
+import { computed, h, ref, useTemplateRef, type VNode } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../logging/analysis/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
@@ -13,6 +14,8 @@ import RequestBar from './RequestBar.vue'
 import RequestOutcome from './RequestOutcome.vue'
 import { extentOf, requestName } from './requests'
 import TimeAxis from './TimeAxis.vue'
+
+const NARROW_PX = 480
 
 /** The waterfall's axis fits the rows on screen. `aligned` starts them all at its left edge, to compare lengths. */
 const { source, aligned } = defineProps<{
@@ -53,6 +56,7 @@ function axisOf(row: RequestTrace): TimeRange {
   return { start, end: start + axis.value.end }
 }
 
+const { width } = useElementSize(useTemplateRef<HTMLElement>('table'))
 const head = (): VNode => h(TimeAxis, { length: axis.value.end - axis.value.start })
 const columns = computed<Column<RequestTrace>[]>(() => [
   {
@@ -71,12 +75,13 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     numeric: true,
     text: ({ start, end, current }) => `${current ? '≥ ' : ''}${formatDuration(end - start)}`,
   },
-  { key: 'waterfall', label: t('network.waterfall'), head, grow: 2.5 },
+  { key: 'waterfall', label: t('network.waterfall'), head, grow: width.value < NARROW_PX ? 0.5 : 2 },
 ])
 </script>
 
 <template>
   <VirtualTable
+    ref="table"
     :label="t('network.waterfall')"
     :columns="columns"
     :source="watched"

@@ -52,6 +52,7 @@ const legend = computed(() =>
         <template #count>{{ formatCount(tail.slowest.count) }}</template>
         <template #usual>{{ formatDuration(timeIn(tail.typical)) }}</template>
       </I18nT>
+      <template v-if="tail.phase === 'UNTRACED'" #detail>{{ t('network.untracedTime') }}</template>
     </LeadAnswer>
     <div class="groups">
       <button

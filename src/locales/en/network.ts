@@ -11,6 +11,8 @@ export default {
     incomplete:
       '{count} attempt is incomplete: it has no end, but events were dropped, so it may not be a leak. | {count} attempts are incomplete: they have no end, but events were dropped, so they may not be leaks.',
   },
+  untracedTime:
+    'That is time in no phase: backoff between attempts, or a page too busy to take the response.',
   openNow: 'Open right now',
   tail: 'What makes the p99',
   byPhase: 'Percentiles by phase',
@@ -59,7 +61,7 @@ export default {
     leak: 'This attempt never ended: it was not completed, failed or cancelled.',
     incomplete: 'No end was recorded for this attempt, but events were dropped, so it may have had one.',
   },
-  place: { HEADERS: 'Awaiting headers', BACKOFF: 'Between attempts', UNTRACED: 'Backoff or untraced time' },
+  place: { HEADERS: 'Awaiting headers', BACKOFF: 'Between attempts', UNTRACED: 'Untraced time' },
   source: { measured: 'Measured', simulated: 'Simulated', imported: 'Imported' },
   attempt: 'Attempt {number}',
   reusedConnection: 'reused connection',

@@ -88,3 +88,9 @@ export async function cellsOf(table) {
     ),
   )
 }
+
+export async function pointAt(page, locator, across, down = 0.5) {
+  await locator.scrollIntoViewIfNeeded()
+  const { x, y, width, height } = await locator.boundingBox()
+  await page.mouse.move(x + width * across, y + height * down, { steps: 3 })
+}
