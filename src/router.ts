@@ -1,29 +1,27 @@
-import type { Component } from 'vue'
 import { createRouter, createWebHashHistory, type Router, type RouteRecordRaw } from 'vue-router'
 
-const views = import.meta.glob<Component>(['./views/*View.vue', '!./views/CPUDebugView.vue'])
-
 /** In the order of the navigation, which lists each under `common.nav.<name>`. */
-const SCREENS = [
-  ['/', 'overview', 'OverviewView'],
-  ['/timeline', 'timeline', 'TimelineView'],
-  ['/performance', 'performance', 'PerformanceView'],
-  ['/conflicts', 'conflicts', 'ConflictsView'],
-  ['/rollbacks', 'rollbacks', 'RollbacksView'],
-  ['/network', 'network', 'NetworkView'],
-  ['/findings', 'findings', 'FindingsView'],
-  ['/query', 'query', 'QueryView'],
-  ['/what-if', 'what-if', 'WhatIfView'],
-  ['/compare', 'compare', 'CompareView'],
-  ['/recordings', 'recordings', 'RecordingsView'],
-  ['/instruction/:id', 'instruction', 'InstructionView'],
+export const routes: RouteRecordRaw[] = [
+  { path: '/', name: 'overview', component: () => import('./views/OverviewView.vue') },
+  { path: '/timeline', name: 'timeline', component: () => import('./views/TimelineView.vue') },
+  { path: '/performance', name: 'performance', component: () => import('./views/PerformanceView.vue') },
+  { path: '/conflicts', name: 'conflicts', component: () => import('./views/ConflictsView.vue') },
+  { path: '/rollbacks', name: 'rollbacks', component: () => import('./views/RollbacksView.vue') },
+  { path: '/network', name: 'network', component: () => import('./views/NetworkView.vue') },
+  { path: '/findings', name: 'findings', component: () => import('./views/FindingsView.vue') },
+  { path: '/query', name: 'query', component: () => import('./views/QueryView.vue') },
+  { path: '/what-if', name: 'what-if', component: () => import('./views/WhatIfView.vue') },
+  { path: '/compare', name: 'compare', component: () => import('./views/CompareView.vue') },
+  { path: '/recordings', name: 'recordings', component: () => import('./views/RecordingsView.vue') },
+  {
+    path: '/instruction/:id',
+    name: 'instruction',
+    component: () => import('./views/InstructionView.vue'),
+    props: true,
+  },
 ]
 
-export const routes: RouteRecordRaw[] = SCREENS.flatMap(([path, name, file]) => {
-  const component = views[`./views/${file}.vue`]
-  return component !== undefined ? [{ path, name, component, props: true }] : []
-})
-
-export function createDashboardRouter(history = createWebHashHistory()): Router {
-  return createRouter({ history, routes: [...routes, { path: '/:rest(.*)', redirect: { path: '/' } }] })
+export function createDashboardRouter(): Router {
+  const unknown = { path: '/:rest(.*)', redirect: { path: '/' } }
+  return createRouter({ history: createWebHashHistory(), routes: [...routes, unknown] })
 }

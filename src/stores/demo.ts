@@ -6,7 +6,7 @@ import type { Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
 import { i18n } from '../locales'
 import type { RecordingInfo } from '../logging/client/types'
 import { formatCount } from '../ui/format'
-import { readPageSettings } from '../ui/page-settings'
+import { isUnnamed, readPageSettings } from '../ui/page-settings'
 import { useLoggerStore } from './logger'
 import { useTasksStore } from './tasks'
 
@@ -73,9 +73,8 @@ export const useDemoStore = defineStore('demo', () => {
       if (!byItself) await newRecording(name)
       return !byItself
     }
-    // Until it is given a name, a recording goes by its page's title.
-    const isNamed = !own.name.includes('FrontCPU DevTools')
-    if (!own.simulated) await recordings.update(own.id, { simulated: true, name: isNamed ? own.name : name })
+    if (!own.simulated)
+      await recordings.update(own.id, { simulated: true, name: isUnnamed(own) ? name : own.name })
     if (!byItself) await recordings.open(own.id)
     return true
   }

@@ -16,7 +16,7 @@ export function rangeParameters(range: TimeRange | undefined): Record<'from' | '
 }
 
 export function panelLocation(current: LocationQuery, name: string): RouteLocationRaw {
-  return { path: name === 'overview' ? '/' : `/${name}`, query: sharedParameters(current) }
+  return { name, query: sharedParameters(current) }
 }
 
 export interface ResultsView {

@@ -7,6 +7,9 @@ export interface PageSettings {
   file: string | undefined
 }
 
+/** Until it is given a name, a recording goes by its page's title, which here would only repeat the logo. */
+export const isUnnamed = ({ name }: { name: string }): boolean => name === 'FrontCPU DevTools'
+
 const meta = (name: string): string | undefined =>
   document.querySelector<HTMLMetaElement>(`meta[name="frontcpu-${name}"]`)?.content || undefined
 

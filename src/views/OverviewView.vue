@@ -112,7 +112,7 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
           </PanelCard>
         </template>
 
-        <PanelCard :class="{ 'span-6': showsNow }" :title="t('overview.slowest')" flush>
+        <PanelCard class="span-6" :title="t('overview.slowest')" flush>
           <template #actions>
             <QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink>
           </template>
@@ -127,18 +127,20 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
           </div>
         </PanelCard>
 
-        <PanelCard v-if="store.findings.data" :title="t('common.nav.findings')" flush>
+        <PanelCard class="span-6" :title="t('common.nav.findings')" flush>
           <template #actions>
             <PanelLink panel="findings">{{ t('common.viewAll') }}</PanelLink>
           </template>
-          <FindingsSummary :report="store.findings.data" />
+          <AnswerState v-slot="{ data: report }" :of="store.findings"
+            ><FindingsSummary :report="report"
+          /></AnswerState>
         </PanelCard>
 
-        <PanelCard :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
+        <PanelCard class="span-6" :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
           <StageBreakdown v-if="data.averageStages" :stages="data.averageStages" />
           <EmptyState v-else :not-in-file="logger.imported && data.missing.includes('stages')" />
         </PanelCard>
-        <OverviewRankings :overview="data" :imported="logger.imported" />
+        <OverviewRankings :span="showsNow ? 4 : 6" :overview="data" :imported="logger.imported" />
       </template>
     </AnswerState>
   </div>

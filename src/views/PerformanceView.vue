@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppSelect from '../components/kit/AppSelect.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
+import LeadAnswer from '../components/kit/LeadAnswer.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import ExecutionDensityHeatmap from '../components/performance/ExecutionDensityHeatmap.vue'
 import InstructionPerformanceTable from '../components/performance/InstructionPerformanceTable.vue'
@@ -61,7 +62,7 @@ function showOfType(text: string, range?: TimeRange): void {
   <div class="page">
     <AnswerState v-slot="{ data }" :of="store.report">
       <template v-if="data">
-        <p class="lead">{{ answer(data) }}</p>
+        <LeadAnswer>{{ answer(data) }}</LeadAnswer>
         <PanelCard :title="t('performance.byType')" :hint="tableHint(data)" flush>
           <InstructionPerformanceTable :rows="data.types" :selected="store.type || undefined" />
         </PanelCard>

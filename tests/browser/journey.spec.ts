@@ -84,6 +84,7 @@ test('a real front-cpu export, dropped on the page, shows every expected figure'
   await goToPanel(page, 'Performance')
   const expected = Object.entries(byType).map(([type, { count, successRate, avgLatency, p50, p95, p99 }]) => [
     type,
+    '',
     String(count),
     `${figure(successRate * 100)}%`,
     ...[avgLatency, p50, p95, p99].map(ms),

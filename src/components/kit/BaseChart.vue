@@ -1,27 +1,16 @@
 <script setup lang="ts">
 import type { ECElementEvent, EChartsOption } from 'echarts'
-import { BarChart, HeatmapChart, LineChart } from 'echarts/charts'
-import {
-  DataZoomInsideComponent,
-  GridComponent,
-  TooltipComponent,
-  VisualMapContinuousComponent,
-} from 'echarts/components'
-import { use } from 'echarts/core'
-import { CanvasRenderer } from 'echarts/renderers'
 import type { CallbackDataParams } from 'echarts/types/dist/shared'
 import { computed, ref, useTemplateRef } from 'vue'
 import VChart from 'vue-echarts'
 import { useI18n } from 'vue-i18n'
 import { usePalette } from '../../ui/theme'
 import AppButton from './AppButton.vue'
+import './chart-modules'
 import { chartTheme, tooltipElement } from './chart-theme'
 import DataTable from './DataTable.vue'
+import LinkButton from './LinkButton.vue'
 import type { ChartTable, ChartTooltip, Column } from './types'
-
-// A chart of another kind calls `use` with its own module.
-use([CanvasRenderer, BarChart, LineChart, HeatmapChart])
-use([GridComponent, TooltipComponent, DataZoomInsideComponent, VisualMapContinuousComponent])
 
 const {
   option,
@@ -105,9 +94,9 @@ const columns = computed<Column<TableRow>[]>(
       :row-key="(row) => row.cells.join()"
     >
       <template #name="{ row }">
-        <button v-if="row.open" type="button" class="chart-link" @click="row.open()">
+        <LinkButton v-if="row.open" @click="row.open()">
           {{ row.cells[0] }}
-        </button>
+        </LinkButton>
         <template v-else>{{ row.cells[0] }}</template>
       </template>
     </DataTable>
@@ -152,9 +141,6 @@ const columns = computed<Column<TableRow>[]>(
 .chart-legend {
   flex: 1;
   min-width: 0;
-}
-.chart-link {
-  color: var(--accent);
 }
 .chart-tip {
   max-width: 280px;

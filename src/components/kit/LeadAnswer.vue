@@ -19,9 +19,6 @@ const { t } = useI18n()
   padding-bottom: var(--space-1);
   overflow-wrap: anywhere;
 }
-.lead {
-  font-weight: 500;
-}
 .detail > :deep(span:not(:last-child))::after {
   content: ' ';
 }

@@ -35,7 +35,7 @@ header {
   display: flex;
   flex-wrap: wrap;
   align-items: center;
-  gap: 2px var(--space-2);
+  gap: 6px var(--space-2);
   min-height: 42px;
   padding: 7px var(--space-4);
 }

@@ -10,7 +10,7 @@ import type { Column, Sort } from '../kit/types'
 
 const PERCENTILES = ['p50', 'p95', 'p99'] as const
 
-defineProps<{ rows: TypePerformance[]; selected?: string }>()
+const props = defineProps<{ rows: TypePerformance[]; selected?: string }>()
 const { t } = useI18n()
 const sort = ref<Sort>({ key: 'p95', descending: true })
 
@@ -25,11 +25,14 @@ const figure = (
 })
 const columns = computed<Column<TypePerformance>[]>(() => [
   { key: 'type', label: t('common.type'), sortBy: (row) => row.type },
+  { key: 'spread', label: t('performance.spread'), optional: true },
   figure('count', t('common.count')),
   figure('successRate', t('performance.success')),
-  figure('avgLatency', t('common.average')),
+  { ...figure('avgLatency', t('common.average')), optional: true },
   ...PERCENTILES.map((key) => figure(key, key)),
 ])
+
+const longest = computed(() => Math.max(...props.rows.map(({ p99 }) => p99)) || 1)
 
 const measured = (row: TypePerformance): string => `${term('type', row.type)} status:committed,failed`
 const atLeast = (row: TypePerformance, ms: number): string =>
@@ -50,6 +53,11 @@ const atLeast = (row: TypePerformance, ms: number): string =>
       <QueryLink :query="term('type', row.type)" :title="row.type">{{
         row.type || t('common.unknown')
       }}</QueryLink>
+    </template>
+    <template #spread="{ row }">
+      <span class="spread" aria-hidden="true">
+        <span v-for="key in PERCENTILES" :key="key" :style="{ width: `${(row[key] / longest) * 100}%` }" />
+      </span>
     </template>
     <template #count="{ row }">
       <QueryLink :query="measured(row)" plain>{{ formatCount(row.count) }}</QueryLink>
@@ -77,5 +85,20 @@ const atLeast = (row: TypePerformance, ms: number): string =>
 }
 .types a.danger {
   color: var(--danger);
+}
+.spread {
+  display: grid;
+  height: 6px;
+}
+/* Laid over one another, so p50 is the darkest and p99 the faintest. */
+.spread > span {
+  grid-area: 1 / 1;
+  min-width: 2px;
+  border-radius: 3px;
+  background: var(--accent);
+  opacity: 0.25;
+}
+.spread > :first-child {
+  opacity: 1;
 }
 </style>

@@ -21,19 +21,32 @@ const series = computed(() =>
     color: palette.value.token(status === 'failed' ? 'danger' : 'accent'),
   })),
 )
+function edgeLabel(index: number): string {
+  const edge = props.bins.at(index)?.from ?? props.bins[index - 1].to
+  return edge === null ? '' : formatDuration(edge)
+}
+
 const option = computed<EChartsOption>(() => ({
-  xAxis: { type: 'category', data: props.bins.map(({ from }) => formatDuration(from)) },
+  // Bars stand between whole numbers, so that the labels are the edges of the bins.
+  xAxis: {
+    type: 'value',
+    min: 0,
+    max: props.bins.length,
+    interval: Math.ceil(props.bins.length / 8),
+    containShape: false,
+    splitLine: { show: false },
+    axisLabel: { formatter: edgeLabel },
+  },
   yAxis: { type: 'value', minInterval: 1, splitNumber: 4, axisLabel: { formatter: formatCompact } },
-  tooltip: { trigger: 'axis', axisPointer: { type: 'none' } },
+  tooltip: { trigger: 'axis', axisPointer: { type: 'none', axis: 'x' } },
   series: series.value.map(({ status, color }) => ({
     type: 'bar',
     stack: 'outcomes',
     barCategoryGap: '12%',
-    barMaxWidth: 56,
     // The tail is what matters, and is too rare to see at its true height.
     barMinHeight: 2,
     color,
-    data: props.bins.map((bin) => bin[status] || '-'),
+    data: props.bins.map((bin, index) => [index + 0.5, bin[status] || '-']),
   })),
 }))
 

@@ -137,7 +137,8 @@ svg {
   height: 26px;
 }
 .started {
-  fill: var(--border-strong);
+  fill: var(--text-muted);
+  opacity: 0.4;
 }
 .failed {
   fill: var(--danger);
@@ -188,7 +189,8 @@ svg {
 }
 @media (max-width: 640px) {
   .readout {
-    width: 96px;
+    width: auto;
+    min-width: 56px;
   }
   .times {
     display: none;

@@ -4,6 +4,7 @@ export default {
   byType: 'Latency by type',
   byTypeHint: 'Committed and failed instructions',
   someTypes: 'The {shown} commonest of {total} types',
+  spread: 'p50 to p99',
   success: 'Success',
   allTypes: 'All types',
   stages: 'Time by stage',

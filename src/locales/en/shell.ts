@@ -15,6 +15,7 @@ export default {
   otherLanguage: '中文',
   picker: {
     label: 'Recording:',
+    untitled: 'Untitled',
     thisTab: 'This tab',
     live: 'Live',
     imported: 'Imported',

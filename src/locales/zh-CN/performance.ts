@@ -4,6 +4,7 @@ export default {
   byType: '各类型延迟',
   byTypeHint: '已提交和失败的指令',
   someTypes: '{total} 种类型中最常见的 {shown} 种',
+  spread: 'p50 至 p99',
   success: '成功率',
   allTypes: '全部类型',
   stages: '各阶段耗时',

@@ -15,6 +15,7 @@ export default {
   otherLanguage: 'English',
   picker: {
     label: '录制：',
+    untitled: '未命名',
     thisTab: '当前标签页',
     live: '实时',
     imported: '已导入',

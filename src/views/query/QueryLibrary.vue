@@ -65,12 +65,13 @@ function save(): void {
     </span>
     <AppButton
       class="save"
+      :label="t('query.save')"
       variant="ghost"
       icon="bookmark"
       :disabled="!text || query.mistakes.length > 0"
       @click="naming = true"
     >
-      {{ t('query.save') }}
+      <span class="words">{{ t('query.save') }}</span>
     </AppButton>
 
     <AppDialog v-model:open="naming" :title="t('query.save')">
@@ -133,5 +134,16 @@ function save(): void {
 }
 .save {
   margin-left: auto;
+}
+@container page (max-width: 520px) {
+  .words {
+    display: none;
+  }
+  .library .save {
+    padding: 0 var(--space-1);
+  }
+  .pill button {
+    padding: 0 var(--space-2);
+  }
 }
 </style>

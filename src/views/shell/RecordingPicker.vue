@@ -12,6 +12,7 @@ import { useOpenRecordingStore } from '../../stores/open-recording'
 import { useUrlStore } from '../../stores/url'
 import { formatCompact } from '../../ui/format'
 import { panelLocation } from '../../ui/locations'
+import { isUnnamed } from '../../ui/page-settings'
 
 const MOST_LISTED = 12
 
@@ -21,6 +22,9 @@ const router = useRouter()
 const logger = useLoggerStore()
 const url = useUrlStore()
 const store = useOpenRecordingStore()
+
+const nameOf = (recording: RecordingInfo): string =>
+  isUnnamed(recording) ? t('shell.picker.untitled') : recording.name
 
 function hintOf({ own, live, format, events }: RecordingInfo): string {
   const kind = own ? 'thisTab' : live ? 'live' : format && 'imported'
@@ -33,7 +37,7 @@ const groups = computed<MenuGroup[]>(() => [
     items: store.all
       .filter((recording, index) => index < MOST_LISTED || recording.own)
       .map((recording) => ({
-        label: recording.name,
+        label: nameOf(recording),
         hint: hintOf(recording),
         icon: recording.id === logger.recordingId ? 'check' : undefined,
         run: () => void store.pick(recording),
@@ -57,7 +61,7 @@ const groups = computed<MenuGroup[]>(() => [
   <AppMenu :groups="groups" align="start" @open="store.refresh">
     <AppButton class="picker">
       <span class="visually-hidden">{{ t('shell.picker.label') }}</span>
-      <span class="truncate">{{ logger.recording?.name ?? t('common.loading') }}</span>
+      <span class="truncate">{{ logger.recording ? nameOf(logger.recording) : t('common.loading') }}</span>
       <AppIcon class="muted" name="chevron-down" :size="12" />
     </AppButton>
   </AppMenu>

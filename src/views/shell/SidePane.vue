@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import { defineAsyncComponent, onBeforeUnmount, onMounted, useTemplateRef, type Component } from 'vue'
+import { defineAsyncComponent, onBeforeUnmount, onMounted, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AppButton from '../../components/kit/AppButton.vue'
 import { sharedParameters } from '../../ui/locations'
 
-const [load] = Object.values(import.meta.glob<Component>('../InstructionView.vue'))
-const InstructionView = load !== undefined && defineAsyncComponent(load)
+const InstructionView = defineAsyncComponent(() => import('../InstructionView.vue'))
 
 const props = defineProps<{ id: string }>()
 const emit = defineEmits<{ close: [] }>()
@@ -38,7 +37,7 @@ onBeforeUnmount(() => {
       <AppButton variant="ghost" icon="close" :label="t('common.close')" @click="emit('close')" />
     </div>
     <div class="content" tabindex="0">
-      <InstructionView v-if="InstructionView" :id="id" :key="id" />
+      <InstructionView :id="id" :key="id" />
     </div>
   </aside>
 </template>
