@@ -13,6 +13,7 @@ import { useUrlStore } from '../../stores/url'
 import { useLanguage } from '../../ui/language'
 import { useTheme } from '../../ui/theme'
 import ExportMenu from './ExportMenu.vue'
+import ForwardingControl from './ForwardingControl.vue'
 import RecordingPicker from './RecordingPicker.vue'
 
 const emit = defineEmits<{ help: [] }>()
@@ -69,6 +70,8 @@ const overflow = computed<MenuGroup[]>(() => [
       <span v-if="!logger.paused" class="dot" />
       {{ t(logger.paused ? 'shell.paused' : 'shell.live') }}
     </AppButton>
+
+    <ForwardingControl />
 
     <span class="spacer" />
     <div class="tools wide">

@@ -5,11 +5,13 @@ import AppMenu from '../../components/kit/AppMenu.vue'
 import type { MenuGroup } from '../../components/kit/types'
 import type { ExportSelection } from '../../logging/client/types'
 import { EXPORT_FORMATS, useFilesStore } from '../../stores/files'
+import { useForwardingStore } from '../../stores/forwarding'
 
 /** Offers every format for each of the things that can be exported. Its child is the button. */
 const props = defineProps<{ recording?: boolean; result?: ExportSelection }>()
 const { t } = useI18n()
 const files = useFilesStore()
+const forwarding = useForwardingStore()
 
 function group(label: string, selection: ExportSelection): MenuGroup {
   const items = EXPORT_FORMATS.map((format) => ({
@@ -24,9 +26,13 @@ function group(label: string, selection: ExportSelection): MenuGroup {
   return { label, items: [items[0], gzipped, ...items.slice(1)] }
 }
 
+const forward = (): MenuGroup => ({
+  items: [{ label: t('forwarding.menu'), hint: 'OTLP', run: () => (forwarding.dialogOpen = true) }],
+})
+
 const groups = computed(() => [
   ...(props.result ? [group(t('shell.export.result'), props.result)] : []),
-  ...(props.recording ? [group(t('shell.export.recording'), {})] : []),
+  ...(props.recording ? [group(t('shell.export.recording'), {}), forward()] : []),
 ])
 </script>
 

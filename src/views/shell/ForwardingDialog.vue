@@ -1,0 +1,95 @@
+<script setup lang="ts">
+import { reactive, ref } from 'vue'
+import { useI18n } from 'vue-i18n'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppDialog from '../../components/kit/AppDialog.vue'
+import AppNotice from '../../components/kit/AppNotice.vue'
+import { headerLines, useForwardingStore } from '../../stores/forwarding'
+import { formatCount, messageOf } from '../../ui/format'
+
+const COUNTS = ['sent', 'queued', 'dropped', 'rejectedSpans'] as const
+
+const { t } = useI18n()
+const forwarding = useForwardingStore()
+const form = reactive({ ...forwarding.saved })
+const mistake = ref('')
+
+function start(): void {
+  const line = headerLines(form.headers).find((header) => typeof header === 'string')
+  mistake.value = line === undefined ? '' : t('forwarding.badHeader', { line })
+  if (!/^\s*(?:https?:\/)?\//i.test(form.url)) mistake.value = t('forwarding.badUrl')
+  try {
+    if (!mistake.value) forwarding.start(form)
+  } catch (error) {
+    mistake.value = t('forwarding.refused', { cause: messageOf(error) })
+  }
+}
+</script>
+
+<template>
+  <AppDialog v-model:open="forwarding.dialogOpen" :title="t('forwarding.title')">
+    <p class="muted">{{ t('forwarding.about') }}</p>
+    <form id="forwarding" class="stack" @submit.prevent="start">
+      <label class="field">
+        <span>{{ t('forwarding.url') }}</span>
+        <input
+          v-model="form.url"
+          class="input mono"
+          inputmode="url"
+          spellcheck="false"
+          placeholder="http://localhost:4318/v1/traces"
+        />
+      </label>
+      <label class="field">
+        <span>{{ t('forwarding.serviceName') }}</span>
+        <input v-model="form.serviceName" class="input mono" spellcheck="false" placeholder="frontcpu" />
+      </label>
+      <label class="field">
+        <span>{{ t('forwarding.headers') }}</span>
+        <textarea
+          v-model="form.headers"
+          class="input mono headers"
+          rows="2"
+          spellcheck="false"
+          placeholder="Authorization: Bearer …"
+        />
+      </label>
+    </form>
+    <AppNotice v-if="mistake" tone="danger">{{ mistake }}</AppNotice>
+    <template v-if="forwarding.status">
+      <dl class="counts">
+        <div v-for="name in COUNTS" :key="name">
+          <dt class="small muted">{{ t(`forwarding.count.${name}`) }}</dt>
+          <dd class="num">{{ formatCount(forwarding.status[name]) }}</dd>
+        </div>
+      </dl>
+      <AppNotice v-if="forwarding.status.problem" tone="warning">
+        {{ t(`forwarding.problem.${forwarding.status.problem.kind}`, forwarding.status.problem) }}
+      </AppNotice>
+    </template>
+    <template #actions>
+      <AppButton v-if="forwarding.status" @click="forwarding.stop">{{ t('forwarding.stop') }}</AppButton>
+      <AppButton type="submit" form="forwarding" variant="primary">
+        {{ t(forwarding.status ? 'forwarding.apply' : 'forwarding.start') }}
+      </AppButton>
+    </template>
+  </AppDialog>
+</template>
+
+<style scoped>
+.headers {
+  height: auto;
+  padding-block: var(--space-1);
+  resize: vertical;
+}
+.counts {
+  display: flex;
+  flex-wrap: wrap;
+  gap: var(--space-2) var(--space-5);
+  margin: 0;
+}
+dd {
+  margin: 0;
+  font-size: var(--text-lg);
+}
+</style>
