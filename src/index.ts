@@ -54,6 +54,7 @@ export {
   type EventPayloads,
   type SchedulingStrategy,
 } from './cpu/events'
+export { pipelineSink, type PipelineSink } from './cpu/observer/observer'
 export type { EventSink } from './cpu/event-sink'
 export type { Clock } from './cpu/clock'
 export { VirtualClock } from './cpu/virtual-clock'

@@ -3,7 +3,7 @@ import { generate } from '../../src/demo'
 import * as ours from '../../src/index'
 
 const libraries = { ours, theirs }
-const discard = { enabled: true, record() {} }
+const discard = ours.pipelineSink({ enabled: true, record() {} })
 let ids = 0
 
 // front-cpu prints when it starts and stops, even without its debug entry.

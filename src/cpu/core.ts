@@ -1,12 +1,12 @@
+import { ambientPipelineSink } from './ambient'
 import { type Clock, realClock } from './clock'
 import type { ISADefinition } from './definition'
 import { CancelledError, guarded } from './errors'
-import { EventLog } from './event-log'
-import type { EventSink } from './event-sink'
 import type { SchedulingStrategy } from './events'
-import { Instruction } from './instruction'
+import type { Instruction } from './instruction'
 import type { Transport } from './network/transport'
-import { DEFAULT_THRESHOLDS, PerformanceMonitor, type Thresholds } from './performance-monitor'
+import type { Observer, PipelineSink } from './observer/observer'
+import { DEFAULT_THRESHOLDS, type Thresholds } from './performance-monitor'
 import { seededRandom } from './random'
 import { ReorderBuffer } from './reorder-buffer'
 import { Scheduler } from './scheduler/scheduler'
@@ -28,8 +28,8 @@ export interface PipelineConfig<Isa extends ISADefinition = ISADefinition> {
   /** By default, the client of `setHttpClient` if there is one, else `fetch`. It must be on the same clock. */
   transport?: Transport
   clock?: Clock
-  /** By default, the page's recorder once one has started. */
-  sink?: EventSink
+  /** By default, the page's recorder once one has started. Wrap a sink of your own in `pipelineSink`. */
+  sink?: PipelineSink
   thresholds?: Partial<Thresholds>
   /** Whether events name the line that dispatched. True by default. */
   callSources?: boolean
@@ -44,8 +44,7 @@ export interface PipelineConfig<Isa extends ISADefinition = ISADefinition> {
 /** What the stages of one pipeline share. */
 export class Core {
   readonly clock: Clock
-  readonly events: EventLog
-  readonly monitor: PerformanceMonitor
+  readonly thresholds: Thresholds
   readonly scheduler: Scheduler<Instruction>
   readonly updates = new ReorderBuffer()
   readonly interrupts = new InterruptGate(this)
@@ -58,6 +57,7 @@ export class Core {
   defaultTransport: Transport | undefined
   private readonly idPrefix: string
   private dispatched = 0
+  private watching: { sink: PipelineSink; observer: Observer } | undefined
 
   constructor(readonly config: PipelineConfig) {
     const { clock = realClock, maxConcurrency = 10, seed } = config
@@ -66,20 +66,27 @@ export class Core {
       Math.floor((1 + random()) * 36 ** 4)
         .toString(36)
         .slice(1)
-    const owns = (owner: unknown): owner is Instruction => owner instanceof Instruction && owner.core === this
     this.clock = clock
     this.idPrefix = `${digits()}${digits()}-`
     this.pipelineNumber = 1 + Math.floor(random() * 2 ** 30)
-    this.events = new EventLog(clock, config.sink, owns)
-    this.monitor = new PerformanceMonitor({ ...DEFAULT_THRESHOLDS, ...config.thresholds })
+    this.thresholds = { ...DEFAULT_THRESHOLDS, ...config.thresholds }
     this.scheduler = new Scheduler(clock, maxConcurrency, schedulerHooks)
     this.scheduler.paused = true
     this.status = (config.reactiveStateFactory ?? plainState)(this.readStatus())
   }
 
-  /** The event log, while somebody is recording. */
-  log(): EventLog | undefined {
-    return this.events.active()
+  /** Only while somebody is recording, so that no event is built in vain. */
+  observer(): Observer | undefined {
+    const sink = this.config.sink ?? ambientPipelineSink()
+    if (!sink?.enabled || sink !== this.watching?.sink) this.dismissObserver()
+    if (sink?.enabled) this.watching ??= { sink, observer: sink.observe(this) }
+    return this.watching?.observer
+  }
+
+  dismissObserver(): void {
+    const observer = this.watching?.observer
+    this.watching = undefined
+    observer?.requests.close()
   }
 
   nextId(): string {

@@ -24,7 +24,8 @@ export class CancelledError extends Error {
 /** Why an instruction will not commit. `error` is whatever was thrown, and rejects the dispatch. */
 export interface Fault {
   error: unknown
-  reasonClass: ReasonClass
+  /** Absent where the error itself tells. */
+  reasonClass?: ReasonClass
   supersededBy?: string
 }
 

@@ -1,12 +1,7 @@
+import { ambientSink } from './ambient'
 import type { Clock, EpochMilliseconds, Milliseconds } from './clock'
-import { ambientSink, type EventSink } from './event-sink'
+import type { EventSink } from './event-sink'
 import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus, PipelineStage } from './events'
-import type { Instruction } from './instruction'
-import type { TraceEvent } from './network/trace-event'
-import type { TraceSubscription, Transport } from './network/transport'
-
-/** The ring is also drained before each request and response, so only one step of the engine must fit. */
-const TRACE_RING = 1 << 18
 
 const SCHEDULER = { tags: ['scheduler'] }
 const NETWORK = { tags: ['network'] }
@@ -48,25 +43,19 @@ interface Details extends Partial<Pick<EventDraft, 'callSource' | 'metadata' | '
 
 const NO_DETAILS: Details = {}
 
-/** Turns what a pipeline does into events. Reach it through `active()`, so that none is built in vain. */
+/** Addresses and tags the events of instructions. Reach it through `active()`, so that none is built in vain. */
 export class EventLog {
   private sink: EventSink | undefined
-  private trace: { subscription: TraceSubscription; stopDraining?: () => void } | undefined
 
   constructor(
     private readonly clock: Clock,
     private readonly ownSink?: EventSink,
-    private readonly owns?: (owner: unknown) => owner is Instruction,
   ) {}
 
   active(): this | undefined {
     const candidate = this.ownSink ?? ambientSink()
-    const sink = candidate?.enabled ? candidate : undefined
-    if (sink !== this.sink) {
-      this.stopTracing()
-      this.sink = sink
-    }
-    return sink && this
+    this.sink = candidate?.enabled ? candidate : undefined
+    return this.sink && this
   }
 
   emit<Type extends CPUEventType>(
@@ -90,36 +79,6 @@ export class EventLog {
       metadata: details.metadata ? { ...details.metadata, ...tagged } : tagged,
     }
     this.sink?.record(draft as EventDraft, details.at ?? this.clock.now())
-  }
-
-  /** Records the transport's phases from now on. */
-  follow(transport: Transport): void {
-    if (this.trace) return
-    const subscription = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
-    this.trace = { subscription, stopDraining: this.sink?.beforeFlush?.(() => subscription.flush()) }
-  }
-
-  /** Records the phases that wait in the ring, so that they precede the next event. */
-  catchUp(): this {
-    this.trace?.subscription.flush()
-    return this
-  }
-
-  stopTracing(): void {
-    this.trace?.subscription.close()
-    this.trace?.stopDraining?.()
-    this.trace = undefined
-  }
-
-  private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
-    if (!this.owns?.(owner) || !this.active()) return
-    owner.context.retryCount = Math.max(owner.context.retryCount, event.attempt - 1)
-    owner.failedPhase = event.failedPhase ?? owner.failedPhase
-    this.emit(owner, 'network.phase', event, {
-      at: this.clock.origin + event.monotonicNs / 1e6,
-      pipelineStage: 'EX',
-      instructionStatus: 'executing',
-    })
   }
 }
 

@@ -1,5 +1,7 @@
+import { setAmbient } from './ambient'
 import type { EpochMilliseconds } from './clock'
 import type { EventDraft } from './events'
+import { pipelineSink } from './observer/observer'
 
 export interface EventSink {
   /** Sources check this first, and build no event while it is false. */
@@ -10,15 +12,9 @@ export interface EventSink {
   beforeFlush?(drain: () => void): () => void
 }
 
-// On the global object, so that a recorder and an app with separate copies of this module still meet.
-const AMBIENT_SINK = /* @__PURE__ */ Symbol.for('frontcpu.sink')
-type SinkHost = { [AMBIENT_SINK]?: EventSink }
-
-/** Where pipelines without a sink of their own record: the page's recorder, once one has started. */
-export function ambientSink(): EventSink | undefined {
-  return (globalThis as SinkHost)[AMBIENT_SINK]
-}
-
+/** Makes `sink` the page's recorder, for adapters and pipelines alike. */
 export function setAmbientSink(sink: EventSink | undefined): void {
-  ;(globalThis as SinkHost)[AMBIENT_SINK] = sink
+  setAmbient(sink, sink && pipelineSink(sink))
 }
+
+export { ambientSink } from './ambient'

@@ -67,9 +67,6 @@ export class Instruction implements QueuedInstruction {
   decided = false
   stopTimer: (() => void) | undefined
   requestsSent = 0
-  openRequests: Set<string> | undefined
-  /** The network phase in which its last attempt was cut short. */
-  failedPhase: string | undefined
 
   readonly promise: Promise<unknown>
   resolve: (result: unknown) => void = ignore

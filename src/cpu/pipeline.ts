@@ -1,4 +1,3 @@
-import { callerOf } from './call-source'
 import { checkDefinition, checkStrategy } from './check-definition'
 import { Core, type PipelineConfig } from './core'
 import type { ISADefinition, PayloadOf, QueuedInstruction, ResultOf, Untyped } from './definition'
@@ -32,10 +31,11 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     for (const [type, definition] of Object.entries<ISADefinition[string]>(isa))
       checkDefinition(type, definition)
     for (const { strategy } of [...strategies, { strategy: defaultStrategy }]) checkStrategy(strategy)
+    if (config.sink && !config.sink.observe) throw new TypeError('Wrap the `sink` in pipelineSink().')
     const core = new Core(config)
     this.core = () => core
     this.status = core.status
-    this.thresholds = core.monitor.thresholds
+    this.thresholds = core.thresholds
   }
 
   start(): void {
@@ -53,7 +53,7 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     const core = this.core()
     this.stop()
     this.cancelAll([...core.live], 'Pipeline was reset')
-    core.log()?.catchUp().stopTracing()
+    core.dismissObserver()
     core.totals = { committed: 0, failed: 0, cancelled: 0 }
     core.publishStatus()
   }
@@ -80,7 +80,7 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     const origin = typeof source === 'string' ? source : 'user'
     const tags = (typeof source === 'object' ? source : options)?.tags
     const callSource =
-      core.config.callSources !== false && core.log() ? callerOf(Pipeline.prototype.dispatch) : undefined
+      core.config.callSources === false ? undefined : core.observer()?.callerOf(Pipeline.prototype.dispatch)
     const instruction = fetchInstruction(core, type, payload, origin, tags ? [tags].flat() : [], callSource)
     if (!instruction.decided) schedule(instruction)
     return instruction.promise

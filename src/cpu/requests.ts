@@ -1,26 +1,16 @@
 import type { MultiRequestConfig, RequestConfig } from './definition'
-import { HttpError, messageOf, statusOf } from './errors'
+import { HttpError } from './errors'
 import type { Instruction } from './instruction'
 import { FetchTransport } from './network/fetch-transport'
-import { NetworkError, type TransportRequest, type TransportResponse } from './network/transport'
+import type { TransportRequest, TransportResponse } from './network/transport'
 import { unwatched } from './network/unwatched'
 import { type IHttpClient, shared } from './shared-settings'
-
-const UNKNOWN_PHASE = 'unknown'
 
 export function sendRequests(
   instruction: Instruction,
   config: RequestConfig | MultiRequestConfig,
 ): Promise<unknown> {
   return 'requests' in config ? sendSeveral(instruction, config) : send(instruction, config)
-}
-
-/** Records the end of the requests that an abort has cut short, ahead of the instruction's own end. */
-export function closeRequests(instruction: Instruction): void {
-  for (const requestId of instruction.openRequests ?? []) {
-    recordFailure(instruction, requestId, instruction.fault?.error)
-  }
-  instruction.openRequests = undefined
 }
 
 async function sendSeveral(instruction: Instruction, config: MultiRequestConfig): Promise<unknown> {
@@ -35,50 +25,26 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
   const { core } = instruction
   const request = buildRequest(instruction, config)
   if (instruction.fault) throw instruction.fault.error
-  const { requestId, method, url, headers, idempotent } = request
+  const { requestId } = request
   const { correlationId } = instruction.context
   const client = core.config.transport ? undefined : shared.httpClient
-  const sentAt = core.clock.now()
-  const recordResponse = (status: number, size?: number, inferred?: true): void => {
-    const latency = core.clock.now() - sentAt
-    core
-      .log()
-      ?.catchUp()
-      .emit(instruction, 'network.response_received', { status, latency, size, requestId, inferred })
-  }
-
-  const open = (instruction.openRequests ??= new Set()).add(requestId)
-  const stillAwaited = (): boolean => open.delete(requestId) && !instruction.fault
-  core
-    .log()
-    ?.catchUp()
-    .emit(
-      instruction,
-      'network.request_sent',
-      { method, url, headers, requestId, idempotent },
-      { at: sentAt },
-    )
   let response: TransportResponse
   try {
     if (client) {
+      core.observer()?.requests.sending(instruction, request, undefined)
       const body = await unwatched(() => sendWithClient(client, request), correlationId)
-      // A client hands over only the body, so all that is known of the status is that it was a success.
-      if (stillAwaited()) recordResponse(200, undefined, true)
+      core.observer()?.requests.answered(instruction, requestId)
       return body
     }
     const transport =
       core.config.transport ?? (core.defaultTransport ??= new FetchTransport({ clock: core.clock }))
-    core.log()?.follow(transport)
+    core.observer()?.requests.sending(instruction, request, transport)
     response = await unwatched(() => transport.send(request), correlationId)
   } catch (error) {
-    if (stillAwaited()) {
-      const status = statusOf(error)
-      if (status) recordResponse(status)
-      else recordFailure(instruction, requestId, error)
-    }
+    core.observer()?.requests.failed(instruction, requestId, error)
     throw error
   }
-  if (stillAwaited()) recordResponse(response.status, response.size)
+  core.observer()?.requests.answered(instruction, requestId, response)
   if (response.status >= 400) throw new HttpError(response.status, response.body)
   return response.body
 }
@@ -109,11 +75,4 @@ function sendWithClient(
   return name === 'get' || name === 'delete'
     ? client[name](url, { headers, signal })
     : client[name](url, body, { headers, signal })
-}
-
-function recordFailure(instruction: Instruction, requestId: string, error: unknown): void {
-  // Catching up first lets the trace say in which phase an aborted request was.
-  const log = instruction.core.log()?.catchUp()
-  const phase = error instanceof NetworkError ? error.phase : (instruction.failedPhase ?? UNKNOWN_PHASE)
-  log?.emit(instruction, 'network.error', { phase, error: messageOf(error), requestId })
 }

@@ -3,6 +3,7 @@ import type { ISADefinition, QueuedInstruction } from '../cpu/definition'
 import type { EventSink } from '../cpu/event-sink'
 import type { Origin } from '../cpu/events'
 import { type NetworkSettings, SimulatedNetwork } from '../cpu/network/simulated-network'
+import { pipelineSink } from '../cpu/observer/observer'
 import { Pipeline } from '../cpu/pipeline'
 import { seededRandom } from '../cpu/random'
 import type { ResourceStrategyConfig } from '../cpu/shared-settings'
@@ -77,7 +78,7 @@ export class App {
       callSources: idSeed === undefined,
       seed: idSeed,
       clock,
-      sink,
+      sink: sink && pipelineSink(sink),
     })
     this.pipeline.on<Task>('task.changed', ({ data }) => {
       this.act('task.sync', { id: data.id, task: data }, { origin: 'sse' })

@@ -5,11 +5,11 @@ const api = useLoopbackPage()
 
 test.beforeEach(({ page }) =>
   page.evaluate(async (origin) => {
-    const { Pipeline } = await import('/src/index.ts')
+    const { Pipeline, pipelineSink } = await import('/src/index.ts')
     window.story = []
     window.events = []
     window.pipeline = new Pipeline({
-      sink: { enabled: true, record: (event) => window.events.push(event) },
+      sink: pipelineSink({ enabled: true, record: (event) => window.events.push(event) }),
       isa: {
         save: {
           meta: {},

@@ -5,18 +5,29 @@ import {
   type ISADefinition,
   Pipeline,
   type PipelineConfig,
+  pipelineSink,
   SimulatedNetwork,
   VirtualClock,
 } from '../../src/index'
 import { memorySink } from './memory-sink'
 
 /** A started pipeline on a virtual clock, with its events. */
-export function testPipeline(isa: ISADefinition, config: PipelineConfig & { server? } = {}) {
+export function testPipeline(
+  isa: ISADefinition,
+  config: Omit<PipelineConfig, 'sink'> & { server?; sink? } = {},
+) {
   const clock = (config.clock as VirtualClock) ?? new VirtualClock()
   const sink = memorySink()
   const profile = { protocol: 'h2', roundTrip: 10, jitter: 0, kilobitsPerSecond: 1e6 } as const
   const transport = config.server && new SimulatedNetwork({ clock, profile, server: config.server })
-  const pipeline = new Pipeline({ isa, clock, sink, transport, callSources: false, ...config })
+  const pipeline = new Pipeline({
+    isa,
+    clock,
+    transport,
+    callSources: false,
+    ...config,
+    sink: pipelineSink(config.sink ?? sink),
+  })
   pipeline.start()
   const ofType = (type: string) => sink.events.filter(({ eventType }) => eventType === type)
   return {

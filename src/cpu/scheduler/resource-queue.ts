@@ -1,9 +1,6 @@
 import type { Lock } from '../events'
 import { type Link, List } from '../list'
 
-/** Enough to draw a conflict, and few enough that a crowd of readers costs a writer nothing. */
-const MOST_BLOCKERS = 16
-
 /** One owner's place in one resource's queue, from its arrival to its end. */
 export class Claim<Owner> {
   readonly place: Link<Claim<Owner>>
@@ -40,26 +37,6 @@ export class Claim<Owner> {
         unblock(link.item)
     }
     if (claims.first) unblock(claims.first.item)
-  }
-
-  /** Who this claim, which has just been made, waits for directly. Those further ahead block them in turn. */
-  blockers(): Owner[] {
-    if (this.waitsFor === 'writers') {
-      let writer = this.queue.writers.last
-      for (let behind = this.place.next; behind; behind = behind.next) {
-        if (behind.item.placeAmongWriters) writer = writer?.previous
-      }
-      return writer ? [writer.item.owner] : []
-    }
-    const blockers: Owner[] = []
-    let aheadIsCovered = false
-    for (let link = this.place.previous; link && blockers.length < MOST_BLOCKERS; link = link.previous) {
-      const { owner, waitsFor } = link.item
-      if (waitsFor !== 'everybody' || !aheadIsCovered) blockers.push(owner)
-      if (waitsFor === 'everybody') break
-      aheadIsCovered ||= waitsFor === 'writers'
-    }
-    return blockers.reverse()
   }
 }
 

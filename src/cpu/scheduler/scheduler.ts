@@ -21,16 +21,6 @@ export class Ticket<Job> {
   get gone(): boolean {
     return this.state === 'gone'
   }
-
-  /** Who it waits for directly, and on what. Right only while its `queued` hook runs. */
-  conflict(): { blockers: Job[]; resources: string[] } {
-    const blocked = this.claims.filter((claim) => claim.blocked)
-    const blockers = new Set(blocked.flatMap((claim) => claim.blockers()))
-    return {
-      blockers: Array.from(blockers, ({ job }) => job),
-      resources: blocked.map(({ queue }) => queue.id),
-    }
-  }
 }
 
 export interface SchedulerHooks<Job> {

@@ -1,7 +1,7 @@
 import type { EpochMilliseconds } from '../clock'
 import { isThenable, TimeoutError } from '../errors'
 import type { Instruction } from '../instruction'
-import { OptimisticUpdate, sample } from '../optimistic-update'
+import { OptimisticUpdate } from '../optimistic-update'
 import { sendRequests } from '../requests'
 import { respondWithError, respondWithResult } from './respond'
 
@@ -13,7 +13,7 @@ export function execute(instruction: Instruction, at: EpochMilliseconds): void {
   const { core, type, definition, payload, context } = instruction
   const duration = instruction.enter('EX', at)
   instruction.status = 'executing'
-  core.log()?.emit(instruction, 'instruction.executing', {}, { at, duration })
+  core.observer()?.reached(instruction, 'executing', at, duration)
 
   const { timeout } = definition.meta
   if (timeout && timeout <= LONGEST_TIMER) {
@@ -42,16 +42,12 @@ function applyUpdate(instruction: Instruction): void {
   if (!definition.optimistic?.enabled) return work(instruction)
   const update = new OptimisticUpdate(instruction, definition.optimistic)
   core.updates.onTop(instruction.id, update.resources, (turn) => {
-    const before = sample(instruction)
+    const before = core.observer()?.sample(instruction)
     // Known before it is applied, so that a cancellation from within `apply` rolls it back.
     core.updates.add((instruction.update = update))
     try {
       update.apply()
-      const after = sample(instruction)
-      core.log()?.emit(instruction, 'optimistic.applied', {
-        snapshot: instruction.optimisticSnapshot,
-        changes: before && after && { before: before.value, after: after.value },
-      })
+      core.observer()?.applied(instruction, before)
     } catch (error) {
       core.updates.remove(update)
       instruction.update = undefined

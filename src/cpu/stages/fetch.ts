@@ -35,7 +35,7 @@ export function fetchInstruction(
   } catch (error) {
     failure = { error }
   }
-  announce(instruction)
+  core.observer()?.created(instruction)
   if (failure) abandon(instruction, { ...failure, reasonClass: 'other' })
   return instruction
 }
@@ -74,27 +74,4 @@ function findLocks({ core, definition: { meta }, payload, type }: Instruction): 
     })
   }
   return [...locks.values()]
-}
-
-function announce(instruction: Instruction): void {
-  const { core, type, payload, context, locks, definition } = instruction
-  const { slots } = core.scheduler
-  core.log()?.emit(
-    instruction,
-    'instruction.created',
-    {
-      instructionType: type,
-      payload,
-      origin: instruction.origin,
-      locks: locks as Lock[],
-      slots: slots === Infinity ? undefined : slots,
-      pipeline: core.pipelineNumber,
-      timeout: definition.meta.timeout || undefined,
-    },
-    {
-      at: context.timestamp,
-      callSource: context.callSource,
-      metadata: { resourceIds: instruction.resources, priority: definition.meta.priority ?? 0 },
-    },
-  )
 }

@@ -2,7 +2,7 @@ import type { EpochMilliseconds, Milliseconds } from '../clock'
 import type { Core } from '../core'
 import type { Untyped } from '../definition'
 import { guarded } from '../errors'
-import { nobody, type Subject } from '../event-log'
+import type { Subject } from '../event-log'
 import type { Instruction } from '../instruction'
 import { List } from '../list'
 
@@ -75,7 +75,7 @@ export class InterruptGate {
   /** Called before the instruction's request is sent. */
   expectEcho(instruction: Instruction): void {
     this.running.set(instruction.context.correlationId, instruction)
-    if (this.inUse) this.core.log()?.emit(instruction, 'interrupt.registered', {}, { pipelineStage: 'INT' })
+    if (this.inUse) this.core.observer()?.expectingEcho(instruction)
   }
 
   /** Called once the instruction has ended and been rolled back, if it was to be. */
@@ -101,8 +101,9 @@ export class InterruptGate {
 
   private pass(message: PushMessage, cause: Subject | undefined): void {
     const { type } = message
-    if (cause?.status === 'committed') return this.core.log()?.emit(cause, 'interrupt.deduplicated', { type })
-    this.core.log()?.emit(cause ?? nobody('INT'), 'interrupt.dispatched', { type })
+    const dropped = cause?.status === 'committed'
+    this.core.observer()?.pushed(type, cause, dropped)
+    if (dropped) return
     for (const handler of [...this.handlers]) {
       if (handler.type !== type && handler.type !== EVERY_TYPE) continue
       guarded(`A handler of "${type}"`, () => handler.handle({ data: undefined, ...message }))

@@ -8,8 +8,7 @@ export function schedule(instruction: Instruction): void {
   const { core, locks, definition } = instruction
   core.live.add(instruction)
   core.scheduler.submit((instruction.ticket = new Ticket(instruction, locks, definition.meta.priority ?? 0)))
-  const log = core.log()
-  if (log) core.monitor.arrived(log, core.scheduler.waiting, instruction.context.timestamp)
+  core.observer()?.submitted(instruction)
   core.publishStatus()
 }
 
@@ -20,26 +19,12 @@ function leaveFetch(instruction: Instruction, at: EpochMilliseconds): Millisecon
 
 export const schedulerHooks: SchedulerHooks<Instruction> = {
   queued(ticket, waitingFor) {
-    const { job: instruction, waitingSince: at } = ticket
-    const duration = leaveFetch(instruction, at)
-    const log = instruction.core.log()
-    if (!log) return
-    log.emit(instruction, 'scheduler.instruction_queued', { waitingFor }, { at, duration })
-    if (waitingFor === 'slot') return
-    const { blockers, resources } = ticket.conflict()
-    log.emit(
-      instruction,
-      'scheduler.conflict_detected',
-      { conflictingInstructions: blockers.map(({ id }) => id), conflictingResources: resources, waitTime: 0 },
-      { at },
-    )
+    const duration = leaveFetch(ticket.job, ticket.waitingSince)
+    ticket.job.core.observer()?.queued(ticket, waitingFor, duration)
   },
 
   dequeued(instruction, waitingFor, waitTime) {
-    const at = (instruction.ticket?.waitingSince ?? 0) + waitTime
-    instruction.core
-      .log()
-      ?.emit(instruction, 'scheduler.instruction_dequeued', { waitingFor, waitTime }, { at })
+    instruction.core.observer()?.dequeued(instruction, waitingFor, waitTime)
   },
 
   issue(instruction) {
@@ -48,7 +33,7 @@ export const schedulerHooks: SchedulerHooks<Instruction> = {
     const duration = leaveFetch(instruction, at)
     if (instruction.decided) return
     instruction.status = 'issued'
-    core.log()?.emit(instruction, 'instruction.issued', {}, { at, duration })
+    core.observer()?.reached(instruction, 'issued', at, duration)
     execute(instruction, at)
   },
 

@@ -1,15 +1,11 @@
 import type { WriteBackExecution } from '../definition'
-import { asError, type Fault, isThenable, messageOf } from '../errors'
-import type { EventLog } from '../event-log'
-import type { Changes } from '../events'
+import { asError, type Fault, isThenable } from '../errors'
 import { ignore, type Instruction } from '../instruction'
-import { type OptimisticUpdate, sample } from '../optimistic-update'
+import type { Sample } from '../observer/sample'
+import type { OptimisticUpdate } from '../optimistic-update'
 import type { Turn } from '../reorder-buffer'
-import { closeRequests } from '../requests'
 
 // WB: commits or rolls back, beneath the later optimistic updates, and ends the instruction.
-
-type Sample = ReturnType<typeof sample>
 
 /** Commits once the earlier updates on its resources have ended. Until then it can still be cancelled. */
 export function commit(instruction: Instruction): void {
@@ -27,7 +23,7 @@ export function stopWork(instruction: Instruction, fault: Fault): void {
   instruction.error = asError(fault.error)
   instruction.stopTimer?.()
   instruction.abort()
-  closeRequests(instruction)
+  instruction.core.observer()?.requests.aborted(instruction)
 }
 
 /** Ends an instruction as failed or cancelled, having rolled it back. */
@@ -39,7 +35,7 @@ export function abandon(instruction: Instruction, fault: Fault): void {
   core.updates.at(update, false, (turn) => {
     // The update is gone if its `apply` cancelled the instruction and then threw.
     if (instruction.update) {
-      const before = sample(instruction)
+      const before = core.observer()?.sample(instruction)
       unwind(turn)
       rollBack(instruction, update, fault, turn, before)
     }
@@ -53,7 +49,7 @@ function runCommit(instruction: Instruction, turn: Turn): void {
   instruction.decided = true
   const record: WriteBackExecution = { hasCommit: !!definition.commit, rollbackExecuted: false }
   instruction.writeBackExecution = record
-  const before = sample(instruction)
+  const before = core.observer()?.sample(instruction)
   // With nothing to commit, the update is simply confirmed where it lies.
   const unwound = definition.commit ? turn : { later: [] }
 
@@ -61,7 +57,7 @@ function runCommit(instruction: Instruction, turn: Turn): void {
     record.commitSuccess = true
     if (update) core.updates.remove(update)
     reapply(unwound)
-    end(instruction, changesSince(before, instruction))
+    end(instruction, before)
     turn.close()
   }
   const fail = (error: unknown): void => {
@@ -114,34 +110,16 @@ function rollBack(
     rollbackSnapshot: snapshot,
     rollbackError: update.rollbackError,
   }
-  core.log()?.emit(
-    instruction,
-    'optimistic.rolled_back',
-    {
-      snapshot,
-      reason: messageOf(fault.error),
-      error: instruction.cancelled ? undefined : messageOf(fault.error),
-      reasonClass: fault.reasonClass,
-      changes: changesSince(before, instruction),
-      reapplied: turn.later.map(({ owner }) => owner),
-    },
-    { pipelineStage: 'WB', instructionStatus: instruction.cancelled ? 'cancelled' : 'failed' },
-  )
+  core.observer()?.rolledBack(instruction, fault, turn, before)
 }
 
-function changesSince(before: Sample, instruction: Instruction): Changes | undefined {
-  const after = before && sample(instruction)
-  return before && after && { before: before.value, after: after.value }
-}
-
-function end(instruction: Instruction, changes?: Changes): void {
+function end(instruction: Instruction, beforeCommit?: Sample): void {
   const { core, ticket, fault, cancelled } = instruction
   const status = !fault ? 'committed' : cancelled ? 'cancelled' : 'failed'
   instruction.decided = true
   if (ticket) core.scheduler.endWait(ticket)
   instruction.status = status
-  const log = core.log()
-  if (log) announceEnd(log, instruction, changes)
+  core.observer()?.ended(instruction, beforeCommit)
 
   core.totals[status]++
   core.live.delete(instruction)
@@ -157,34 +135,4 @@ function end(instruction: Instruction, changes?: Changes): void {
     queueMicrotask(() => core.advance())
   } else core.advance()
   core.interrupts.settleEchoes(instruction)
-}
-
-function announceEnd(log: EventLog, instruction: Instruction, changes: Changes | undefined): void {
-  const { core, fault, context, result } = instruction
-  const { retryCount } = context
-  const at = core.clock.now()
-  const details = {
-    at,
-    duration: instruction.timeInStage(at),
-    latency: at - context.timestamp,
-    metadata: retryCount > 0 ? { retryCount } : undefined,
-  }
-  if (!fault) log.emit(instruction, 'instruction.committed', { result, changes }, details)
-  else {
-    const { error, reasonClass, supersededBy } = fault
-    const message = messageOf(error)
-    if (instruction.cancelled) {
-      log.emit(instruction, 'instruction.cancelled', { reason: message, reasonClass, supersededBy }, details)
-    } else {
-      // Only the stack of the app's own code says anything.
-      const fromApp = error instanceof Error && (reasonClass === 'other' || reasonClass === 'commit-error')
-      log.emit(
-        instruction,
-        'instruction.failed',
-        { error: message, reasonClass, stack: fromApp ? error.stack : undefined },
-        details,
-      )
-    }
-  }
-  core.monitor.ended(log, instruction, at)
 }

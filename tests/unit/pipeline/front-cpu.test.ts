@@ -116,7 +116,7 @@ test.each([
     const sink = memorySink()
     ours.setHttpClient({ get: () => Promise.reject(error) })
     ours.registerISA({ load: { meta: {}, request: { method: 'GET', url: '/a' } } })
-    const pipeline = new ours.Pipeline({ sink })
+    const pipeline = new ours.Pipeline({ sink: ours.pipelineSink(sink) })
     pipeline.start()
     await expect(pipeline.dispatch('load', {}, { tags: ['page'] })).rejects.toBe(error)
     expect(sink.events.at(-3).eventType).toBe(networkEvent)

@@ -45,6 +45,7 @@ test.each([
 
 test('bad settings are told what to change', () => {
   expect(() => new Pipeline({ maxConcurrency: 0 })).toThrow('Make it 1 or more')
+  expect(() => new Pipeline({ sink: { enabled: true, record() {} } })).toThrow('pipelineSink()')
   expect(() => new Pipeline({ defaultStrategy: 'fifo' })).toThrow('Use one of serial')
 })
 

@@ -1,0 +1,192 @@
+import { callerOf } from '../call-source'
+import type { EpochMilliseconds, Milliseconds } from '../clock'
+import type { Core } from '../core'
+import { type Fault, messageOf } from '../errors'
+import { EventLog, nobody, type Subject } from '../event-log'
+import type { EventSink } from '../event-sink'
+import type { Lock, ReasonClass, WaitKind } from '../events'
+import type { Instruction } from '../instruction'
+import { PerformanceMonitor } from '../performance-monitor'
+import type { Turn } from '../reorder-buffer'
+import { conflictOf } from '../scheduler/conflict'
+import type { Ticket } from '../scheduler/scheduler'
+import { classify } from './classify'
+import { RequestObserver } from './request-observer'
+import { changesSince, type Sample, sample } from './sample'
+
+/** A sink together with the code that makes events, which an app that records nothing need not ship. */
+export interface PipelineSink {
+  readonly enabled: boolean
+  /** For the pipeline to call. */
+  observe(core: Core): Observer
+}
+
+/** Makes a sink of your own fit for the `sink` option of a pipeline. */
+export function pipelineSink(sink: EventSink): PipelineSink {
+  return {
+    get enabled() {
+      return sink.enabled
+    },
+    observe: (core) => new Observer(core, sink),
+  }
+}
+
+/** Turns what one pipeline does into events. The stages import only its type. */
+export class Observer {
+  readonly callerOf = callerOf
+  readonly sample = sample
+  readonly requests: RequestObserver
+  private readonly log: EventLog
+  private readonly monitor: PerformanceMonitor
+
+  constructor(
+    private readonly core: Core,
+    sink: EventSink,
+  ) {
+    this.log = new EventLog(core.clock, sink)
+    this.log.active()
+    this.monitor = new PerformanceMonitor(core.thresholds)
+    this.requests = new RequestObserver(core, sink, this.log)
+  }
+
+  created(instruction: Instruction): void {
+    const { type, payload, origin, context, locks, definition } = instruction
+    const { priority = 0, timeout } = definition.meta
+    const { slots } = this.core.scheduler
+    this.log.emit(
+      instruction,
+      'instruction.created',
+      {
+        instructionType: type,
+        payload,
+        origin,
+        locks: locks as Lock[],
+        slots: slots === Infinity ? undefined : slots,
+        pipeline: this.core.pipelineNumber,
+        timeout: timeout || undefined,
+      },
+      {
+        at: context.timestamp,
+        callSource: context.callSource,
+        metadata: { resourceIds: instruction.resources, priority },
+      },
+    )
+  }
+
+  submitted({ context }: Instruction): void {
+    this.monitor.arrived(this.log, this.core.scheduler.waiting, context.timestamp)
+  }
+
+  /** `duration` is that of IF, if this ends it. */
+  queued(ticket: Ticket<Instruction>, waitingFor: WaitKind, duration: Milliseconds | undefined): void {
+    const { job: instruction, waitingSince: at } = ticket
+    this.log.emit(instruction, 'scheduler.instruction_queued', { waitingFor }, { at, duration })
+    if (waitingFor === 'slot') return
+    const { blockers, resources } = conflictOf(ticket)
+    this.log.emit(
+      instruction,
+      'scheduler.conflict_detected',
+      { conflictingInstructions: blockers.map(({ id }) => id), conflictingResources: resources, waitTime: 0 },
+      { at },
+    )
+  }
+
+  dequeued(instruction: Instruction, waitingFor: WaitKind, waitTime: Milliseconds): void {
+    const at = (instruction.ticket?.waitingSince ?? 0) + waitTime
+    this.log.emit(instruction, 'scheduler.instruction_dequeued', { waitingFor, waitTime }, { at })
+  }
+
+  /** `duration` is that of the stage which this ends, if it ends one. */
+  reached(
+    instruction: Instruction,
+    status: 'issued' | 'executing',
+    at: EpochMilliseconds,
+    duration?: Milliseconds,
+  ): void {
+    this.log.emit(
+      instruction,
+      status === 'issued' ? 'instruction.issued' : 'instruction.executing',
+      {},
+      { at, duration },
+    )
+  }
+
+  applied(instruction: Instruction, before: Sample): void {
+    const changes = changesSince(before, instruction)
+    this.log.emit(instruction, 'optimistic.applied', { snapshot: instruction.optimisticSnapshot, changes })
+  }
+
+  responded(instruction: Instruction): void {
+    const { EX = 0, RES = 0, WB: at = 0 } = instruction.timestamps
+    this.log.emit(instruction, 'instruction.responded', {}, { at, duration: at - RES, pipelineStage: 'RES' })
+    this.monitor.responded(this.log, instruction, RES - EX)
+  }
+
+  rolledBack(instruction: Instruction, fault: Fault, { later }: Turn, before: Sample): void {
+    const { cancelled, optimisticSnapshot: snapshot } = instruction
+    const reason = messageOf(fault.error)
+    this.log.emit(
+      instruction,
+      'optimistic.rolled_back',
+      {
+        snapshot,
+        reason,
+        error: cancelled ? undefined : reason,
+        reasonClass: classOf(fault),
+        changes: changesSince(before, instruction),
+        reapplied: later.map(({ owner }) => owner),
+      },
+      { pipelineStage: 'WB', instructionStatus: cancelled ? 'cancelled' : 'failed' },
+    )
+  }
+
+  /** `before` is what the user saw before the commit. */
+  ended(instruction: Instruction, before: Sample): void {
+    const { fault, context, result } = instruction
+    const { retryCount } = context
+    const at = this.core.clock.now()
+    const details = {
+      at,
+      duration: instruction.timeInStage(at),
+      latency: at - context.timestamp,
+      metadata: retryCount > 0 ? { retryCount } : undefined,
+    }
+    if (!fault) {
+      this.log.emit(
+        instruction,
+        'instruction.committed',
+        { result, changes: changesSince(before, instruction) },
+        details,
+      )
+    } else {
+      const { error, supersededBy } = fault
+      const [message, reasonClass] = [messageOf(error), classOf(fault)]
+      // Only the stack of the app's own code says anything.
+      const fromApp = error instanceof Error && (reasonClass === 'other' || reasonClass === 'commit-error')
+      const stack = fromApp ? error.stack : undefined
+      if (instruction.cancelled) {
+        this.log.emit(
+          instruction,
+          'instruction.cancelled',
+          { reason: message, reasonClass, supersededBy },
+          details,
+        )
+      } else this.log.emit(instruction, 'instruction.failed', { error: message, reasonClass, stack }, details)
+    }
+    this.monitor.ended(this.log, instruction, at)
+  }
+
+  expectingEcho(instruction: Instruction): void {
+    this.log.emit(instruction, 'interrupt.registered', {}, { pipelineStage: 'INT' })
+  }
+
+  pushed(type: string, cause: Subject | undefined, dropped: boolean): void {
+    this.log.emit(cause ?? nobody('INT'), dropped ? 'interrupt.deduplicated' : 'interrupt.dispatched', {
+      type,
+    })
+  }
+}
+
+function classOf({ error, reasonClass }: Fault): ReasonClass {
+  return reasonClass ?? classify(error)
+}

@@ -1,0 +1,122 @@
+import type { EpochMilliseconds } from '../clock'
+import type { Core } from '../core'
+import { messageOf, statusOf } from '../errors'
+import type { EventLog } from '../event-log'
+import type { EventSink } from '../event-sink'
+import type { Instruction } from '../instruction'
+import type { TraceEvent } from '../network/trace-event'
+import type {
+  NetworkError,
+  TraceSubscription,
+  Transport,
+  TransportRequest,
+  TransportResponse,
+} from '../network/transport'
+
+/** The ring is also drained before each request and response, so only one step of the engine must fit. */
+const TRACE_RING = 1 << 18
+
+interface OpenRequest {
+  sentAt: EpochMilliseconds
+  /** The phase in which its last attempt was cut short. */
+  failedPhase?: string
+}
+
+/** Records a pipeline's requests and their phases. */
+export class RequestObserver {
+  private readonly open = new Map<Instruction, Map<string, OpenRequest>>()
+  private trace: TraceSubscription | undefined
+  private stopDraining: (() => void) | undefined
+
+  constructor(
+    private readonly core: Core,
+    private readonly sink: EventSink,
+    private readonly log: EventLog,
+  ) {}
+
+  /** `transport` is absent for a request that goes through the app's own client. */
+  sending(instruction: Instruction, request: TransportRequest, transport: Transport | undefined): void {
+    const { requestId, method, url, headers, idempotent } = request
+    if (transport && !this.trace) {
+      this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
+      this.stopDraining = this.sink.beforeFlush?.(() => this.trace?.flush())
+    }
+    this.trace?.flush()
+    const at = this.core.clock.now()
+    this.open.set(instruction, (this.open.get(instruction) ?? new Map()).set(requestId, { sentAt: at }))
+    this.log.emit(
+      instruction,
+      'network.request_sent',
+      { method, url, headers, requestId, idempotent },
+      { at },
+    )
+  }
+
+  /** A client hands over no response, so all that is known of its status is that it was a success. */
+  answered(
+    instruction: Instruction,
+    requestId: string,
+    response?: Pick<TransportResponse, 'status' | 'size'>,
+  ): void {
+    const request = this.take(instruction, requestId)
+    if (!request) return
+    this.log.emit(instruction, 'network.response_received', {
+      status: response?.status ?? 200,
+      latency: this.core.clock.now() - request.sentAt,
+      size: response?.size,
+      requestId,
+      inferred: response ? undefined : true,
+    })
+  }
+
+  failed(instruction: Instruction, requestId: string, error: unknown): void {
+    const status = statusOf(error)
+    if (status) this.answered(instruction, requestId, { status })
+    else this.cutShort(instruction, requestId, error)
+  }
+
+  /** Records the end of the requests that an abort has cut short, ahead of the instruction's own end. */
+  aborted(instruction: Instruction): void {
+    for (const requestId of this.open.get(instruction)?.keys() ?? []) {
+      this.cutShort(instruction, requestId, instruction.fault?.error)
+    }
+  }
+
+  close(): void {
+    this.trace?.flush()
+    this.trace?.close()
+    this.stopDraining?.()
+  }
+
+  private cutShort(instruction: Instruction, requestId: string, error: unknown): void {
+    const request = this.take(instruction, requestId)
+    if (!request) return
+    // By name, since the app may have its own copy of the class.
+    const reported =
+      error instanceof Error && error.name === 'NetworkError' ? (error as NetworkError).phase : undefined
+    const phase = reported ?? request.failedPhase ?? 'unknown'
+    this.log.emit(instruction, 'network.error', { phase, error: messageOf(error), requestId })
+  }
+
+  /** Records the request's phases first, so that they precede its end. */
+  private take(instruction: Instruction, requestId: string): OpenRequest | undefined {
+    this.trace?.flush()
+    const requests = this.open.get(instruction)
+    const request = requests?.get(requestId)
+    if (requests?.delete(requestId) && requests.size === 0) this.open.delete(instruction)
+    return request
+  }
+
+  private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
+    const instruction = owner as Instruction | undefined
+    if (instruction?.core !== this.core || !this.sink.enabled) return
+    instruction.context.retryCount = Math.max(instruction.context.retryCount, event.attempt - 1)
+    const request = event.failedPhase && this.open.get(instruction)?.get(event.requestId)
+    if (request) request.failedPhase = event.failedPhase
+    this.log.emit(instruction, 'network.phase', event, {
+      at: this.core.clock.origin + event.monotonicNs / 1e6,
+      pipelineStage: 'EX',
+      instructionStatus: 'executing',
+    })
+  }
+}
