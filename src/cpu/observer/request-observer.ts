@@ -39,9 +39,9 @@ export class RequestObserver {
     const { requestId, method, url, headers, idempotent } = request
     if (transport && !this.trace) {
       this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
-      this.stopDraining = this.sink.beforeFlush?.(() => this.trace?.flush())
+      this.stopDraining = this.sink.beforeFlush?.(() => this.catchUp())
     }
-    this.trace?.flush()
+    this.catchUp()
     const at = this.core.clock.now()
     this.open.set(instruction, (this.open.get(instruction) ?? new Map()).set(requestId, { sentAt: at }))
     this.log.emit(
@@ -82,8 +82,12 @@ export class RequestObserver {
     }
   }
 
-  close(): void {
+  /** Records the phases that wait in the ring. */
+  catchUp(): void {
     this.trace?.flush()
+  }
+
+  close(): void {
     this.trace?.close()
     this.stopDraining?.()
   }
@@ -100,7 +104,7 @@ export class RequestObserver {
 
   /** Records the request's phases first, so that they precede its end. */
   private take(instruction: Instruction, requestId: string): OpenRequest | undefined {
-    this.trace?.flush()
+    this.catchUp()
     const requests = this.open.get(instruction)
     const request = requests?.get(requestId)
     if (requests?.delete(requestId) && requests.size === 0) this.open.delete(instruction)
@@ -109,7 +113,8 @@ export class RequestObserver {
 
   private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
     const instruction = owner as Instruction | undefined
-    if (instruction?.core !== this.core || !this.sink.enabled) return
+    // Asking for the observer also dismisses this one, if its sink has been switched off or replaced.
+    if (instruction?.core !== this.core || this.core.observer()?.requests !== this) return
     instruction.context.retryCount = Math.max(instruction.context.retryCount, event.attempt - 1)
     const request = event.failedPhase && this.open.get(instruction)?.get(event.requestId)
     if (request) request.failedPhase = event.failedPhase
