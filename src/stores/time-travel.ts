@@ -1,5 +1,6 @@
 import { useRafFn, watchDebounced } from '@vueuse/core'
 import { computed, onScopeDispose, ref, watch } from 'vue'
+import type { TimeRange } from '../logging/recording/scope'
 import { useLoggerStore } from './logger'
 import { usePacedQuestion } from './paced-question'
 import { definePanelStore } from './panel-store'
@@ -34,10 +35,12 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
     },
     { debounce: URL_DELAY_MS },
   )
-  watch(
-    [playhead, () => extent.value !== undefined],
-    ([time]) => time === undefined || timeline.showInstant(time),
-  )
+  watch([playhead, () => extent.value !== undefined], ([time]) => {
+    if (time === undefined || !extent.value) return
+    // The URL may still name an instant of the recording that was open before.
+    if (time < extent.value.start || time > extent.value.end) leave()
+    else timeline.showInstant(time)
+  })
   watch(
     () => logger.recordingId,
     (_, previous) => previous === undefined || leave(),
@@ -50,6 +53,12 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
   const moment = usePacedQuestion('moment', () =>
     time.value === undefined ? undefined : { time: time.value },
   )
+
+  /** Where travelling forwards begins: at the selected instruction if it starts in view. */
+  function departure(view: TimeRange): number {
+    const start = timeline.page.data?.selected?.start ?? NaN
+    return start >= view.start && start <= view.end ? start : view.start
+  }
 
   function moveTo(target: number): void {
     if (extent.value) playhead.value = Math.max(extent.value.start, Math.min(extent.value.end, target))
@@ -69,7 +78,7 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
     if (!extent.value || !timeline.view) return
     const atItsEnd = playhead.value === (way > 0 ? extent.value.end : extent.value.start)
     if (way !== 0 && (playhead.value === undefined || atItsEnd))
-      moveTo(way > 0 ? timeline.view.start : timeline.view.end)
+      moveTo(way > 0 ? departure(timeline.view) : timeline.view.end)
     direction.value = way
   }
 
@@ -83,10 +92,10 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
   function step(way: -1 | 1): void {
     direction.value = 0
     stepping = stepping.then(async () => {
-      const from = playhead.value ?? (way > 0 ? timeline.view?.start : time.value)
+      const from = playhead.value ?? (way > 0 ? timeline.view && departure(timeline.view) : time.value)
       if (from === undefined) return
       // If the logger cannot answer, the state below the timeline says why.
-      playhead.value = await logger.client.ask('step', { time: from, direction: way }).catch(() => from)
+      moveTo(await logger.client.ask('step', { time: from, direction: way }).catch(() => from))
     })
   }
 

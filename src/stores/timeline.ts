@@ -106,14 +106,18 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     since.value = Math.max(since.value ?? -Infinity, Math.min(view.value.end, page.data.extent.end))
   }
 
+  let isWhole = false
   const {
     start: saveSoon,
     stop: cancelSave,
     isPending: saving,
   } = useTimeoutFn(
     async () => {
-      await url.setRange(gesture.value, 'replace')
-      if (!saving.value) gesture.value = undefined
+      // Zoomed all the way out is no range, or the other panels would stop following a live recording.
+      await url.setRange(isWhole ? undefined : gesture.value, 'replace')
+      if (saving.value) return
+      held.value = isWhole ? gesture.value : undefined
+      gesture.value = undefined
     },
     URL_DELAY_MS,
     { immediate: false },
@@ -121,8 +125,10 @@ export const useTimelineStore = definePanelStore('timeline', () => {
 
   function zoomTo(next: TimeRange, anchor?: RowAnchor): void {
     if (!page.data) return
-    hold()
-    gesture.value = keptWithin(next, page.data.extent)
+    hold(true)
+    const { extent } = page.data
+    gesture.value = keptWithin(next, extent)
+    isWhole = gesture.value.start <= extent.start && gesture.value.end >= extent.end
     if (anchor) top.value = anchor
     admitView()
     saveSoon()
@@ -137,38 +143,40 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   watch(() => logger.recordingId, forget)
   watch([() => url.range?.start, () => url.range?.end], () => gesture.value || forget())
 
-  /** Back to the latest rows of a live recording, or the whole of any other. */
-  function reset(): void {
+  function follow(): void {
     forget()
     void url.setRange(undefined, 'replace')
   }
 
   function showAll(): void {
-    if (logger.live && page.data) zoomTo(padded(page.data.extent))
-    else reset()
+    if (page.data) zoomTo(padded(page.data.extent), { time: page.data.extent.start, line: 0 })
   }
 
   const isOnScreen = (index: number): boolean =>
     index >= scroll.value - 1 && index < scroll.value + lines.value
 
+  /** The selection that is yet to be brought onto the screen. One that is drawn already moves nothing. */
+  const sought = ref(url.instruction)
+  watch(
+    () => url.instruction,
+    (selected) => {
+      const { rows = [], fit } = page.data ?? {}
+      const drawn = rows.some(({ id, index }) => id === selected && (fit || isOnScreen(index)))
+      sought.value = drawn ? undefined : selected
+      if (selected) hold(true)
+    },
+  )
+  watch([sought, () => page.data?.selected], ([id, bar]) => bar && bar.id === id && showInstruction(bar))
+
   function showInstruction(bar: InstructionBar): void {
+    sought.value = undefined
     hold(true)
-    const { rows = [], fit } = page.data ?? {}
-    const drawn = rows.some(({ id, index }) => id === bar.id && (fit || isOnScreen(index)))
-    const justOpened = bar.id === openedWith
-    openedWith = undefined
-    if (drawn && !justOpened) return
     if (!chosen.value) held.value = padded(bar, 0.5, 0.5)
     admitView()
     if (view.value && bar.start <= view.value.end && bar.end >= view.value.start) {
       top.value = { id: bar.id, time: bar.start, line: Math.floor(lines.value / 2) }
     }
   }
-  let openedWith = url.instruction
-  watch(
-    () => page.data?.selected?.id,
-    () => page.data?.selected && showInstruction(page.data.selected),
-  )
 
   /** Brings an instant, and the rows that began just before it, onto the screen. */
   function showInstant(time: number): void {
@@ -201,7 +209,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     hold,
     releaseSoon,
     zoomTo,
-    reset,
+    follow,
     showAll,
     showInstant,
   }

@@ -59,7 +59,7 @@ function pan(share: number): void {
 
 function followLive(): void {
   travel.leave()
-  timeline.reset()
+  timeline.follow()
 }
 
 const [zoomIn, zoomOut, left, right] = [() => zoom(0.5), () => zoom(2), () => pan(-0.2), () => pan(0.2)]
@@ -79,11 +79,12 @@ useTimelineKeys({
       <template v-if="data && timeline.view">
         <PanelCard class="diagram" :title="t('timeline.title')" :hint="summary(data)" flush>
           <template #actions>
-            <QueryLink query="" :range="timeline.view">{{ t('common.showTable') }}</QueryLink>
             <SegmentedControl v-model="timeline.mode" :label="t('timeline.rows.label')" :options="modes" />
             <AppButton icon="minus" :label="t('timeline.zoomOut')" @click="zoomOut" />
             <AppButton icon="plus" :label="t('timeline.zoomIn')" @click="zoomIn" />
-            <AppButton @click="timeline.showAll">{{ t('timeline.whole') }}</AppButton>
+            <AppButton icon="expand" :label="t('timeline.whole')" @click="timeline.showAll">
+              <span class="wordy">{{ t('timeline.whole') }}</span>
+            </AppButton>
             <AppButton v-if="logger.live" :disabled="timeline.following" @click="followLive">{{
               t('timeline.follow')
             }}</AppButton>
@@ -118,7 +119,10 @@ useTimelineKeys({
             <div class="row legends small">
               <ColorLegend kind="stage" />
               <ColorLegend v-if="!data.fit" class="phases" kind="phase" />
-              <span class="muted tip">{{ t('timeline.hint') }}</span>
+              <span class="row aside">
+                <span class="muted tip">{{ t('timeline.hint') }} ·</span>
+                <QueryLink query="" :range="timeline.view">{{ t('common.showTable') }}</QueryLink>
+              </span>
             </div>
           </div>
         </PanelCard>
@@ -128,6 +132,7 @@ useTimelineKeys({
             v-model:speed="travel.speed"
             :extent="data.extent"
             :time="travel.time ?? data.extent.end"
+            :decimals="lengthOf(timeline.view) < 100 ? 6 : 3"
             :direction="travel.direction"
             :travelling="travel.playhead !== undefined"
             @play="travel.play"
@@ -193,8 +198,14 @@ useTimelineKeys({
   height: 3px;
   border-radius: 0;
 }
-.tip {
+.aside {
+  gap: var(--space-1);
   margin-left: auto;
+}
+@container page (max-width: 760px) {
+  .wordy {
+    display: none;
+  }
 }
 .travel {
   overflow: hidden;
@@ -203,17 +214,17 @@ useTimelineKeys({
   background: var(--surface);
 }
 .state {
-  min-height: 174px;
+  min-height: 158px;
 }
 .latest {
   padding: 0 var(--space-4) var(--space-2);
 }
-@container page (max-width: 1280px) {
+@container page (max-width: 1380px) {
   .tip {
     display: none;
   }
 }
-@container page (max-width: 1080px) {
+@container page (max-width: 900px) {
   .phases {
     display: none;
   }

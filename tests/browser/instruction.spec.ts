@@ -41,7 +41,9 @@ test('one click tells why the slowest instruction was slow, and who was at the r
   await expect(card(page, 'Who blocked it?')).toContainText('Nothing did. It held up schedule.update.')
 
   await sidePane(page).getByRole('button', { name: 'Show on timeline' }).click()
-  await expect(page.getByRole('option', { selected: true })).toHaveText('schedule.rebuild')
+  await expect(page.getByRole('listbox').getByRole('option', { selected: true })).toHaveText(
+    'schedule.rebuild',
+  )
   await expectAccessible(page)
 })
 
@@ -51,8 +53,8 @@ test('Share copies the diagnosis, and saves a small recording that gives the sam
 }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write'])
   await openSlowestOfHotResource(page)
-  const chain = await card(page, 'Who blocked it?').innerText()
-  const address = new URL(page.url().replace('?demo=off#', '')).searchParams.get('instruction')
+  const chain = await card(page, 'Who blocked it?').getByRole('paragraph').innerText()
+  const [, slowest] = /instruction=([^&]+)/.exec(page.url())
   const saving = page.waitForEvent('download')
   await page.getByRole('button', { name: 'Share' }).click()
   const file = await readFile(await (await saving).path(), 'utf8')
@@ -63,8 +65,8 @@ test('Share copies the diagnosis, and saves a small recording that gives the sam
 
   await dropFile(page, 'shared.json', file)
   await expect(page).toHaveURL(/recording=/)
-  await page.evaluate((id) => (location.hash = `/instruction/${id}`), address)
-  await expect(card(page, 'Who blocked it?')).toHaveText(chain, { useInnerText: true })
+  await page.evaluate((id) => (location.hash = `/instruction/${id}`), slowest)
+  await expect(card(page, 'Who blocked it?')).toContainText(chain)
 })
 
 test('a rollback is explained, and replayed to its end', async ({ page }) => {

@@ -85,6 +85,7 @@ test('zoom and scroll hold while events arrive, and "N new" leads to them', asyn
   await expect(rows(page).getByRole('option').last()).toHaveText('step.299')
   await button(page, 'Whole recording').click()
   await expect(card(page, 'Pipeline')).toContainText('300 instructions')
+  expect(parameter(page, 'from')).toBeNull()
   await button(page, 'Zoom in').click()
   await expect.poll(() => windowLength(page)).toBeCloseTo(8319.45, 0)
   await expect(card(page, 'Pipeline')).toContainText('167 instructions')
@@ -107,6 +108,18 @@ test('zoom and scroll hold while events arrive, and "N new" leads to them', asyn
 
   await button(page, '25 new').click()
   await expect(rows(page).getByRole('option').last()).toHaveText('step.324')
+})
+
+test('a pointer on the rows holds them, and the view follows again once it leaves', async ({ page }) => {
+  await openWith(page, steady(0, 50))
+  const last = rows(page).getByRole('option').last()
+  await expect(last).toHaveText('step.49')
+  await rows(page).hover()
+  await ingest(page, steady(50, 3))
+  await expect(button(page, '3 new')).toBeVisible()
+  await expect(last).toHaveText('step.49')
+  await page.mouse.move(0, 0)
+  await expect(last).toHaveText('step.52')
 })
 
 test('the mouse zooms to a millisecond, selects a range and opens a row', async ({ page }) => {
@@ -166,6 +179,7 @@ test('a reload is marked, and what it cut off is shown as interrupted', async ({
   await whenReady(page)
   const later = await page.evaluate(() => Date.now())
   await ingest(page, running('B', 'after', 'x', later, later + 1))
+  await expect(rows(page)).toContainText('after')
   await button(page, 'Whole recording').click()
   await expect(card(page, 'Pipeline').getByText('Reload', { exact: true })).toBeVisible()
   await expect(rows(page).getByRole('option').first()).toHaveAccessibleName(/^cut\.off, Interrupted/)

@@ -9,13 +9,16 @@ import SourceLink from './SourceLink.vue'
 const { detail } = defineProps<{ detail: InstructionDetail }>()
 const { t } = useI18n()
 
-const searchable = computed(() =>
-  Object.entries({
+const searchable = computed(() => {
+  const values = {
     origin: detail.origin === null ? [] : [detail.origin],
     resource: detail.resources,
     tag: detail.tags,
-  }).filter(([, values]) => values.length > 0),
-)
+  }
+  return (['origin', 'resource', 'tag'] as const)
+    .map((field) => [field, values[field]] as const)
+    .filter(([, list]) => list.length > 0)
+})
 </script>
 
 <template>

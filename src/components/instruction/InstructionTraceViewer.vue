@@ -46,7 +46,9 @@ const bar = computed(() => detail.diagnosis.instruction)
       <PanelCard v-if="detail.change" :title="t('instruction.change')">
         <OptimisticDiff :change="detail.change" />
       </PanelCard>
-      <PanelCard v-if="bar.bounds" :title="t('common.stages')"><StageWaterfall :bar="bar" /></PanelCard>
+      <PanelCard v-if="bar.bounds" :title="t('common.stages')"
+        ><StageWaterfall :bar="bar" :seen="detail.stagesSeen"
+      /></PanelCard>
       <PanelCard v-if="detail.requests.length > 0" :title="t('common.nav.network')">
         <RequestWaterfall :requests="detail.requests" />
       </PanelCard>
@@ -91,7 +93,11 @@ const bar = computed(() => detail.diagnosis.instruction)
 </template>
 
 <style scoped>
+.page > .stack {
+  gap: inherit;
+}
 .title {
+  padding: var(--space-1);
   flex: 1 1 140px;
   min-width: 0;
 }

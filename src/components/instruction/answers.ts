@@ -70,7 +70,7 @@ function took({ instruction, median }: Diagnosis): Sentence {
   const slots = {
     time,
     type,
-    median: { text: formatDuration(median) },
+    median: duration(median),
     ratio: figure(`${formatNumber(ratio)}×`),
   }
   return say(

@@ -18,10 +18,10 @@ function partToMarkdown({ text, style, instruction, query }: Part): string {
 }
 
 /** The diagnosis, ready for an issue or a chat. */
-export function toMarkdown({ diagnosis, source }: InstructionDetail): string {
+export function toMarkdown({ diagnosis, source, stagesSeen }: InstructionDetail): string {
   const { t } = i18n.global
   const { instruction, caveats } = diagnosis
-  const stages = stagesOfBar(instruction)
+  const stages = stagesOfBar(instruction).filter(({ stage }) => stagesSeen.includes(stage))
   const facts = [
     literal(instruction.id),
     nameOf('status', instruction.status),

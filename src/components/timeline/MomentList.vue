@@ -47,6 +47,7 @@ header {
   padding: 0 var(--space-4) 2px;
 }
 ul {
+  max-height: 140px;
   overflow: auto;
 }
 li,

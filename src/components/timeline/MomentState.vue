@@ -83,7 +83,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 .lists {
   display: grid;
   grid-template-columns: repeat(4, minmax(0, 1fr));
-  grid-auto-rows: 148px;
+  grid-auto-rows: 132px;
   gap: 1px;
   padding-top: 1px;
   background: var(--border);
@@ -94,7 +94,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 .waiters {
   color: var(--warning);
 }
-@container page (max-width: 1080px) {
+@container page (max-width: 900px) {
   .lists {
     grid-template-columns: repeat(2, minmax(0, 1fr));
     grid-auto-rows: 116px;
@@ -103,6 +103,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 @container page (max-width: 560px) {
   .lists {
     grid-template-columns: minmax(0, 1fr);
+    grid-auto-rows: minmax(60px, auto);
   }
 }
 </style>

@@ -147,7 +147,7 @@ function onKey(event: KeyboardEvent): void {
 .num {
   margin-left: auto;
 }
-@container page (max-width: 640px) {
+@container page (max-width: 760px) {
   .name {
     gap: var(--space-1);
     padding: 0 var(--space-1) 0 var(--space-2);

@@ -174,18 +174,14 @@ watchPostEffect(() => {
 
 <style scoped>
 .chart {
-  --gutter: 208px;
+  --gutter: clamp(116px, 24cqw, 232px);
   position: absolute;
   inset: 0;
   overflow: hidden auto;
   overflow-anchor: none;
   scrollbar-gutter: stable;
 }
-@container page (max-width: 640px) {
-  .chart {
-    --gutter: 116px;
-  }
-}
+
 .surface {
   position: sticky;
   top: 0;

@@ -14,6 +14,8 @@ const NOTCHES = 1000
 const { extent, time } = defineProps<{
   extent: TimeRange
   time: number
+  /** Of a second. */
+  decimals: number
   direction: -1 | 0 | 1
   travelling: boolean
 }>()
@@ -69,7 +71,7 @@ const notch = computed({
       :aria-label="t('timeline.travel.scrub')"
       :aria-valuetext="formatInstant(time)"
     />
-    <time class="num" :class="{ muted: !travelling }">{{ formatInstant(time) }}</time>
+    <time class="num" :class="{ muted: !travelling }">{{ formatInstant(time, decimals) }}</time>
     <AppButton
       variant="ghost"
       icon="close"

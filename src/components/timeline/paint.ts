@@ -61,8 +61,10 @@ function paintStages(
 ): void {
   const stages = stagesOfBar(row)
   const longest = stages.toSorted((a, b) => b.end - b.start - (a.end - a.start)).at(0)
-  context.fillStyle = longest ? palette.stage(longest.stage) : palette.token('reason-other')
-  fill(context, geometry, row, y, height, 2)
+  context.fillStyle = longest ? palette.stage(longest.stage) : palette.token('text-muted')
+  // With no stage times it is a thin line, which no one takes for a stage.
+  const inset = longest ? 0 : height / 3
+  fill(context, geometry, row, y + inset, height - 2 * inset, 2)
   for (const stage of stages) {
     context.fillStyle = palette.stage(stage.stage)
     if (stage !== longest) fill(context, geometry, stage, y, height)
@@ -80,7 +82,8 @@ function paintSqueezed(context: Context, scene: Scene, row: TimelineRow): void {
     context.globalAlpha = 1
   }
   paintStages(context, scene, row, y, height)
-  if (row.status === 'failed')
+  // The longest of a run has often failed, so marks on a sample would overstate the failures.
+  if (row.status === 'failed' && geometry.page.rows.length === geometry.page.total)
     paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
 }
 

@@ -42,7 +42,7 @@ export default {
   heldLongestBy: '{waiting}, held up longest by {holder}',
   whichWas: '{held}, which was {doing}',
   slow: {
-    took: 'Took {time}.',
+    took: 'Took {time} in all.',
     slower: 'Took {time}, {ratio} the median for {type}.',
     usual: 'It was not: it took {time}, near the median of {median} for {type}.',
     faster: 'It was not: it took {time}, under the median of {median} for {type}.',
@@ -117,6 +117,7 @@ export default {
     source: 'Source',
   },
   notRecorded: 'Not recorded',
+  notReached: 'Not reached',
   source: {
     open: 'Open in the editor',
     copy: 'Copy the location',

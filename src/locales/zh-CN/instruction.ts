@@ -104,6 +104,7 @@ export default {
   dispatch: '派发',
   fact: { id: 'ID', origin: '来源', resource: '资源', tag: '标签', priority: '优先级', source: '源码位置' },
   notRecorded: '未记录',
+  notReached: '未到达',
   source: { open: '在编辑器中打开', copy: '复制位置', failed: '无法打开编辑器。' },
   showMore: '显示更多（还有 {count} 项）',
   notShown: '另有 {count} 项，导出录制即可查看',

@@ -47,13 +47,19 @@ export const requestRef = ({ method, url }: RequestRow): RequestRef => ({
 const isStale = ({ failedPhase, reusedConnection, error }: AttemptRow): boolean =>
   failedPhase === 'TTFB' && reusedConnection !== false && /watchdog|stale/i.test(error ?? '')
 
+/** The stages whose opening was recorded. The others count as no time at all, which may not be so. */
+export function stagesSeen(row: InstructionRow): TimedStage[] {
+  const opened = [row.start, row.scheduledAt, row.executingAt, row.settledAt, row.writeBackAt]
+  return TIMED_STAGES.filter((_, index) => opened[index] !== null)
+}
+
 /** Its stages and its waits in the scheduler. Where they overlap, the later one is the more exact. */
 export function schedulingOf(row: InstructionRow, until: EpochMilliseconds): Stretch[] {
   const layers: Stretch[] = [{ start: row.start, end: Infinity, activity: { kind: 'unknown' } }]
-  const opened = [row.start, row.scheduledAt, row.executingAt, row.settledAt, row.writeBackAt]
+  const seen = stagesSeen(row)
   const bounds = stageBoundaries(row, until)
   TIMED_STAGES.forEach((stage, index) => {
-    if (!bounds || opened[index] === null) return
+    if (!bounds || !seen.includes(stage)) return
     const activity: Activity = stage === 'SCH' ? { kind: 'queue' } : { kind: 'stage', stage }
     layers.push({ start: bounds[index], end: Infinity, activity })
   })

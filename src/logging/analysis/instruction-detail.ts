@@ -1,8 +1,8 @@
-import type { CallSource } from '../../cpu/events'
+import type { CallSource, TimedStage } from '../../cpu/events'
 import type { RecordingData } from '../recording/recording-data'
 import type { InstructionRow } from '../recording/row'
 import { Field } from '../segment/format'
-import { type Activity, layersOf, stretchAt } from './activities'
+import { type Activity, layersOf, stagesSeen, stretchAt } from './activities'
 import { diagnose, type Diagnosis } from './diagnosis'
 import { eventLineAt, type EventLine } from './event-line'
 import { reachIn } from './instants'
@@ -24,6 +24,7 @@ export interface ReplayStep extends EventLine {
 
 export interface InstructionDetail {
   diagnosis: Diagnosis
+  stagesSeen: TimedStage[]
   correlationId: string
   origin: string | null
   priority: number | null
@@ -56,6 +57,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   )
   return {
     diagnosis: diagnose(data, row, reach),
+    stagesSeen: stagesSeen(row),
     correlationId,
     origin,
     priority,

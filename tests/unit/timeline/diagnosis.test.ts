@@ -78,7 +78,7 @@ describe('why slow', () => {
       [100, 'committed'],
     )
     expect(answers(dataOf(events), 'A').slow).toMatch(
-      /^Took 100 ms\. 31 ms \(31%\) was spent waiting for a free slot\./,
+      /^Took 100 ms in all\. 31 ms \(31%\) was spent waiting for a free slot\./,
     )
   })
 
@@ -92,7 +92,7 @@ describe('why slow', () => {
       [100, 'committed'],
     )
     expect(answers(dataOf(events), 'A')).toEqual({
-      slow: 'Took 100 ms. 80 ms (80%) was spent waiting for cart.',
+      slow: 'Took 100 ms in all. 80 ms (80%) was spent waiting for cart.',
       blocked: 'It waited for 1 instruction that is not in this recording.',
     })
   })
@@ -108,7 +108,10 @@ describe('why slow', () => {
       ...instruction('bare', 'a', [0, 'created'], [50, 'committed']),
       ...instruction('late', 'b', [10, 'executing', { inferred: true }], [50, 'committed']),
     ])
-    expect(answers(data, 'bare')).toEqual({ slow: 'Took 50 ms.', blocked: expect.stringMatching(/^Unknown/) })
+    expect(answers(data, 'bare')).toEqual({
+      slow: 'Took 50 ms in all.',
+      blocked: expect.stringMatching(/^Unknown/),
+    })
     expect(diagnosisOf(data, 'bare').caveats).toEqual(['no-stages'])
     expect(answers(data, 'late').slow).toBe('Took at least 40 ms.')
     expect(diagnosisOf(data, 'late').caveats).toEqual(['partial', 'inferred'])

@@ -52,6 +52,11 @@ test('of thousands of events the first and the last are listed, and any can be o
   expect(lines(instructionEvent(data, { id: 'A', index: 3 })[0])).toEqual(['at number 2'])
 })
 
+test('a stage that no event opened is not reported as taking no time', () => {
+  const data = dataOf(instruction('A', 'a', [0, 'created'], [0, 'executing'], [9, 'committed']))
+  expect(instructionDetail(data, { id: 'A' }).stagesSeen).toEqual(['IF', 'EX'])
+})
+
 test('an unknown id has no detail', () => {
   expect(instructionDetail(dataOf([]), { id: '__proto__' })).toBeNull()
 })
