@@ -9,6 +9,8 @@ import { useUrlParameter } from './url'
 
 /** A frame that comes later than this, as in a hidden tab, does not make the playhead leap. */
 const LONGEST_FRAME_MS = 250
+/** The first step sets out this much early, so that it does not skip what happens at the departure. */
+const MICROSECOND = 0.001
 
 /** The playhead, and the pipeline's state under it. With no playhead, the state at the end of the view. */
 export const useTimeTravelStore = definePanelStore('time-travel', () => {
@@ -92,7 +94,8 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
   function step(way: -1 | 1): void {
     direction.value = 0
     stepping = stepping.then(async () => {
-      const from = playhead.value ?? (way > 0 ? timeline.view && departure(timeline.view) : time.value)
+      const from =
+        playhead.value ?? (way > 0 ? timeline.view && departure(timeline.view) - MICROSECOND : time.value)
       if (from === undefined) return
       // If the logger cannot answer, the state below the timeline says why.
       moveTo(await logger.client.ask('step', { time: from, direction: way }).catch(() => from))
