@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { refAutoReset } from '@vueuse/core'
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import FindingsSummary from '../components/findings/FindingsSummary.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
@@ -24,16 +25,18 @@ import { longestStage } from '../ui/stages'
 import { useSteady } from '../ui/steady'
 import GettingStarted from './shell/GettingStarted.vue'
 
+const AIMING_MS = 2000
+
 const { t } = useI18n()
 const store = useOverviewStore()
 const logger = useLoggerStore()
 const url = useUrlStore()
 
-const pointedAt = ref(false)
-const focused = ref(false)
+// The list stands still for someone who is aiming at a row, but not under a pointer that was left there.
+const aiming = refAutoReset(false, AIMING_MS)
 const unfinished = useSteady(
   () => store.inFlight.data?.rows ?? [],
-  () => pointedAt.value || focused.value,
+  () => aiming.value,
 )
 const inFlight = computed(() => store.inFlight.data)
 const showsNow = computed(() => logger.live || unfinished.value.length > 0)
@@ -96,10 +99,9 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
             </template>
             <div
               class="five-rows"
-              @pointermove="pointedAt = unfinished.length > 0"
-              @pointerleave="pointedAt = false"
-              @focusin="focused = true"
-              @focusout="focused = false"
+              @pointermove="aiming = unfinished.length > 0"
+              @pointerleave="aiming = false"
+              @focusin="aiming = true"
             >
               <InFlightTable
                 v-if="unfinished.length > 0"

@@ -11,6 +11,7 @@ import type { MenuGroup } from '../../components/kit/types'
 import { type Demo, type DemoSettings, OUTCOMES, resolveSettings } from '../../demo'
 import { useDemoStore } from '../../stores/demo'
 import { useLoggerStore } from '../../stores/logger'
+import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 import { useUrlStore } from '../../stores/url'
 import { formatCount } from '../../ui/format'
@@ -21,6 +22,7 @@ const MOST_CLICKS = 3
 const { t } = useI18n()
 const demo = useDemoStore()
 const logger = useLoggerStore()
+const recordings = useOpenRecordingStore()
 const url = useUrlStore()
 
 const defaults = resolveSettings()
@@ -30,7 +32,8 @@ const start = (next: Partial<DemoSettings>): void => void demo.start(next).catch
 function act(action: (board: Demo) => string): void {
   if (!demo.board) return
   const id = action(demo.board)
-  if (demo.roomy && logger.recording?.own) void url.openInstruction(id)
+  if (!logger.recording?.own) void recordings.pick()
+  if (demo.roomy) void url.openInstruction(id)
 }
 // Where the board covers the panel, it makes way for the trace.
 watch(
