@@ -57,7 +57,7 @@ function locate(side: number, type: string | null): RouteLocationRaw {
 </script>
 
 <template>
-  <div class="page compare">
+  <div class="page">
     <div class="pickers">
       <SidePicker
         v-for="(name, index) in SIDES"
@@ -116,9 +116,6 @@ function locate(side: number, type: string | null): RouteLocationRaw {
 </template>
 
 <style scoped>
-.compare {
-  max-width: 1320px;
-}
 .pickers {
   display: grid;
   grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;

@@ -5,8 +5,12 @@ import type { Difference } from '../../logging/analysis/compare/differences'
 import ChangeMark from './ChangeMark.vue'
 import { formatChange, formatFigure, isMarked, type Unit } from './figures'
 
-const { difference } = defineProps<{ difference: Difference; unit: Unit }>()
+const { difference, unit } = defineProps<{ difference: Difference; unit: Unit }>()
 const { t } = useI18n()
+/** A figure that reads the same on both sides is said once, which leaves the changes to stand out. */
+const figures = computed(() =>
+  [...new Set([difference.before, difference.after].map((value) => formatFigure(value, unit)))].join(' → '),
+)
 const explanation = computed(() => {
   const { verdict, p } = difference
   return (
@@ -17,12 +21,11 @@ const explanation = computed(() => {
 </script>
 
 <template>
-  <span v-if="difference.before === null && difference.after === null" class="muted">–</span>
-  <span v-else class="cell" :class="{ muted: !isMarked(difference) }" :title="explanation">
+  <span class="cell" :class="{ muted: !isMarked(difference) }" :title="explanation">
     <ChangeMark v-if="isMarked(difference)" :better="difference.verdict === 'better'">
       {{ formatChange(difference, unit) }}
     </ChangeMark>
-    <span>{{ formatFigure(difference.before, unit) }} → {{ formatFigure(difference.after, unit) }}</span>
+    <span>{{ figures }}</span>
   </span>
 </template>
 

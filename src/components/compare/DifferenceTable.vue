@@ -10,6 +10,8 @@ import type { Column } from '../kit/types'
 import DifferenceCell from './DifferenceCell.vue'
 import { changeOf, type Unit } from './figures'
 
+const COLUMN_PX = 210
+
 export interface Measure {
   key: string
   label: string
@@ -28,11 +30,12 @@ const { t } = useI18n()
 
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
-  ...(props.locate ? [{ key: 'count', label: t('common.count'), numeric: true }] : []),
+  ...(props.locate ? [{ key: 'count', label: t('common.count'), numeric: true, optional: true, width: COLUMN_PX }] : []),
   ...props.measures.map(({ key, label, read }) => ({
     key,
     label,
     numeric: true,
+    width: COLUMN_PX,
     sortBy: (row: TypeComparison) => changeOf(read(row)),
   })),
 ])

@@ -1,22 +1,31 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { FindingsReport } from '../../logging/analysis/findings/report'
+import { RouterLink, useRoute } from 'vue-router'
+import type { FindingGroup, FindingsReport } from '../../logging/analysis/findings/report'
 import { formatCount } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
-import { isUnchecked, toneOf } from './wording'
+import { groupLocation, isUnchecked, toneOf } from './present'
 
 /** Each kind of fault with how many were found, or what the recording lacks to look for it. */
-defineProps<{ checks: FindingsReport['checks'] }>()
+const props = defineProps<{ checks: FindingsReport['checks']; groups: readonly FindingGroup[] }>()
 const { t } = useI18n()
+const route = useRoute()
+const rows = computed(() =>
+  props.checks.map((check) => ({ check, group: props.groups.find(({ kind }) => kind === check.kind) })),
+)
 </script>
 
 <template>
   <ul>
-    <li v-for="check in checks" :key="check.kind">
+    <li v-for="{ check, group } in rows" :key="check.kind">
       <AppIcon v-if="check.count > 0" name="warning" :style="{ color: `var(--${toneOf(check.kind)})` }" />
       <AppIcon v-else-if="isUnchecked(check)" name="help" class="muted" />
       <AppIcon v-else name="check" class="clean" />
-      <span class="name">{{ t(`findings.kind.${check.kind}`) }}</span>
+      <RouterLink v-if="group" class="name" :to="groupLocation(route.query, group)" replace>
+        {{ t(`findings.kind.${check.kind}`) }}
+      </RouterLink>
+      <span v-else class="name">{{ t(`findings.kind.${check.kind}`) }}</span>
       <strong v-if="check.count > 0" class="num">{{ formatCount(check.count) }}</strong>
       <span v-else class="muted small">{{
         t(isUnchecked(check) ? 'findings.notChecked' : 'findings.clean')
@@ -48,7 +57,6 @@ p {
   grid-column: 2 / -1;
 }
 .missing {
-  display: block;
-  color: var(--warning);
+  color: var(--text);
 }
 </style>

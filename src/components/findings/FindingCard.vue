@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
+import { computed, nextTick, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
 import type { FindingGroup } from '../../logging/analysis/findings/report'
@@ -10,7 +10,7 @@ import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import FindingExample from './FindingExample.vue'
-import { harmOf, toneOf } from './wording'
+import { harmOf, toneOf } from './present'
 
 const props = defineProps<{
   group: FindingGroup
@@ -25,8 +25,15 @@ const route = useRoute()
 const id = useId()
 const card = useTemplateRef('card')
 
-const open = shallowRef(props.unfolded || props.chosen !== undefined)
-onMounted(() => props.chosen && card.value?.scrollIntoView({ block: 'nearest' }))
+const open = shallowRef(props.unfolded)
+async function reveal(): Promise<void> {
+  if (!props.chosen) return
+  open.value = true
+  await nextTick()
+  card.value?.scrollIntoView({ block: 'nearest' })
+}
+onMounted(reveal)
+watch(() => props.chosen !== undefined, reveal)
 
 // New occurrences wait behind "N new", so that the example being read stays put.
 const held = shallowRef(props.group)

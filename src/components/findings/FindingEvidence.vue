@@ -7,6 +7,7 @@ import { formatCount, formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import InstructionLink from '../kit/InstructionLink.vue'
 import TimeAxis from '../network/TimeAxis.vue'
+import { laneNames } from './present'
 
 const MARKER_PX = 18
 
@@ -30,12 +31,7 @@ const bar = (from: number, to: number, stage: string): Record<string, string> =>
   backgroundColor: stageColor(stage),
 })
 
-/** Two of one type are told apart by letter. */
-const names = computed(() =>
-  example.lanes.map(({ id, type }, index, all) =>
-    all.filter((lane) => lane.type === type).length > 1 ? `${type} (${'ABCDEF'[index]})` : type || id,
-  ),
-)
+const names = computed(() => laneNames(example))
 
 /** Steps that are too close to read are spread, to the right and then back from the edge. */
 function markersOf(lane: number): { number: number; at: number; fault: boolean }[] {

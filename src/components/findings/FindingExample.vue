@@ -7,13 +7,13 @@ import { term } from '../../ui/locations'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import FindingEvidence from './FindingEvidence.vue'
-import { formatFacts } from './wording'
+import { formatFacts } from './present'
 
 /** What happened once, the evidence, and the change that would fix it. */
 const { variant, example } = defineProps<{ variant: Variant; example: Example }>()
 const { t } = useI18n()
 
-const facts = computed(() => formatFacts(example.facts))
+const facts = computed(() => formatFacts(example))
 /** Every second piece was between backticks. */
 const remedy = computed(() => t(`findings.remedy.${variant}`).split('`'))
 </script>

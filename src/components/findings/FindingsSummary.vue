@@ -3,9 +3,8 @@ import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { FindingsReport } from '../../logging/analysis/findings/report'
 import { formatCount } from '../../ui/format'
-import { sharedParameters } from '../../ui/locations'
 import AppIcon from '../kit/AppIcon.vue'
-import { formatFacts, leadOf, toneOf } from './wording'
+import { formatFacts, groupLocation, leadOf, toneOf } from './present'
 
 const MOST_SHOWN = 4
 
@@ -17,14 +16,14 @@ const route = useRoute()
 
 <template>
   <ul v-if="report.groups.length > 0">
-    <li v-for="{ key, kind, variant, count, examples } in report.groups.slice(0, MOST_SHOWN)" :key="key">
-      <RouterLink :to="{ name: 'findings', query: { ...sharedParameters(route.query), finding: key } }">
-        <AppIcon name="warning" :style="{ color: `var(--${toneOf(kind)})` }" />
-        <strong>{{ t(`findings.kind.${kind}`) }}</strong>
-        <span class="muted truncate">{{
-          t(`findings.sentence.${variant}`, formatFacts(examples[0].facts))
-        }}</span>
-        <span class="num">{{ t('findings.times', { count: formatCount(count) }) }}</span>
+    <li v-for="group in report.groups.slice(0, MOST_SHOWN)" :key="group.key">
+      <RouterLink :to="groupLocation(route.query, group)">
+        <AppIcon name="warning" :style="{ color: `var(--${toneOf(group.kind)})` }" />
+        <strong>{{ t(`findings.kind.${group.kind}`) }}</strong>
+        <span class="muted truncate">
+          {{ t(`findings.sentence.${group.variant}`, formatFacts(group.examples[0])) }}
+        </span>
+        <span class="num">{{ t('findings.times', { count: formatCount(group.count) }) }}</span>
       </RouterLink>
     </li>
   </ul>

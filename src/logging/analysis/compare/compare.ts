@@ -130,14 +130,14 @@ function compareType(
   const latencies = valuesOf(sides, ({ latency }) => latency)
   const stage = (name: TimedStage): [TimedStage, Difference] => {
     const times = valuesOf(sides, (one) => one.stages?.[name] ?? null)
-    return [name, stages.duration(times, 'average')]
+    return [name, stages.average(times)]
   }
   return {
     type,
     counts: [sides[0].length, sides[1].length],
     outcomes: {
-      p50: outcomes.duration(latencies, 'p50'),
-      p95: outcomes.tail(latencies),
+      p50: outcomes.median(latencies),
+      p95: outcomes.p95(latencies),
       errorRate: outcomes.rate(valuesOf(sides, ({ failed }) => failed)),
       rollbackRate: outcomes.rate(valuesOf(sides, ({ rolledBack }) => rolledBack)),
     },

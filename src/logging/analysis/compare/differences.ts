@@ -1,6 +1,6 @@
 import type { Milliseconds } from '../../../cpu/clock'
-import { distributionOf, percentile, sorted } from '../statistics'
-import { survivors, type TestResult, testShare, testShift } from './significance'
+import { distributionOf } from '../statistics'
+import { survivors, type TestResult, testShare, testShift, testShiftOrTail, testTail } from './significance'
 
 /** With fewer values on a side, nothing is tested. */
 export const FEWEST_VALUES = 8
@@ -28,18 +28,16 @@ export class Family {
     return this.tests.length
   }
 
-  duration(sides: Sides, figure: 'p50' | 'average'): Difference {
-    return this.add(sides, (values) => distributionOf(values)?.[figure], SMALLEST_DURATION, testShift)
+  median(sides: Sides): Difference {
+    return this.add(sides, (values) => distributionOf(values)?.p50, SMALLEST_DURATION, testShift)
   }
 
-  /** Tested as the share of each side that is beyond the p95 of both together. */
-  tail(sides: Sides): Difference {
-    const test = (before: number[], after: number[]): TestResult => {
-      const limit = percentile(sorted(before.concat(after)), 0.95)
-      const beyond = (values: number[]): number[] => values.map((value) => Number(value > limit))
-      return testShare(beyond(before), beyond(after))
-    }
-    return this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, test)
+  p95(sides: Sides): Difference {
+    return this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, testTail)
+  }
+
+  average(sides: Sides): Difference {
+    return this.add(sides, (values) => distributionOf(values)?.average, SMALLEST_DURATION, testShiftOrTail)
   }
 
   /** Of ones among zeros. */

@@ -1,7 +1,7 @@
 // Instructions that run close together share their luck: one slow holder or one bad second of network delays
 // them all. So values come in time order, and noise is judged by how much stretches of time differ.
 
-import { sorted } from '../statistics'
+import { percentile, sorted } from '../statistics'
 import { fisherTwoSided, normalTwoSided, type Share, studentTwoSided } from './distributions'
 
 const BATCHES = 10
@@ -70,6 +70,20 @@ export function testShare(before: readonly number[], after: readonly number[]): 
     p: fisherTwoSided(shrunk(before), shrunk(after)),
     direction: Math.sign(mean(after) - mean(before)),
   }
+}
+
+/** Whether one side has the larger share of the values beyond the p95 of both together. */
+export function testTail(before: readonly number[], after: readonly number[]): TestResult {
+  const limit = percentile(sorted(before.concat(after)), 0.95)
+  const beyond = (values: readonly number[]): number[] => values.map((value) => Number(value > limit))
+  return testShare(beyond(before), beyond(after))
+}
+
+/** An average moves with the bulk or with the tail. Having two chances costs a factor of two. */
+export function testShiftOrTail(before: readonly number[], after: readonly number[]): TestResult {
+  const [shift, tail] = [testShift(before, after), testTail(before, after)]
+  const { p, direction } = shift.p <= tail.p ? shift : tail
+  return { p: Math.min(1, 2 * p), direction }
 }
 
 /** Holm's method: the tests that stand when the chance of any false one among them is held to `level`. */

@@ -1,7 +1,7 @@
 import type { CPUEvent } from '../../../cpu/events'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { keyOf, positionsOfType } from './access'
+import { isNetworkLog, keyOf, positionsOfType } from './access'
 import { type Check, type Fault, type Moment, type Step, unchecked, type Variant } from './finding'
 
 const ENDINGS = ['instruction.committed', 'instruction.failed', 'instruction.cancelled']
@@ -10,20 +10,13 @@ const MAX_REPEATS_SHOWN = 3
 
 /** One instruction ran or ended more than once. */
 export function duplicateExecutions(data: RecordingData): Check {
-  if (data.rows.length > 0 && data.rows.every(isFromNetworkLog)) return unchecked('lifecycle')
+  if (isNetworkLog(data)) return unchecked('lifecycle')
   return {
     missing: null,
     inspect: (row) =>
       row.endings > 1 || row.applications > 1 || row.executions > 1 ? confirm(data, row) : undefined,
   }
 }
-
-/** It was made from one entry of a HAR, which knows of requests alone. */
-export const isFromNetworkLog = (row: InstructionRow): boolean =>
-  row.requests.length === 1 &&
-  row.requests[0].attempts.length === 1 &&
-  row.requests[0].attempts[0].source === 'imported' &&
-  row.appliedAt === null
 
 function confirm(data: RecordingData, row: InstructionRow): Fault | undefined {
   /** An event that is in a file twice happened once. */

@@ -4,7 +4,6 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
 import { groupBy, highest } from '../statistics'
-import { acquiredAt } from './access'
 import type { Facts, Fault, FindingKind, Missing, Step, Variant } from './finding'
 import { scanInSlices } from './scan'
 import { factsOf } from './sentences'
@@ -130,6 +129,6 @@ function laneOf(data: RecordingData, row: InstructionRow, { moments }: Fault): L
     : conflict
       ? conflict.start + (conflict.waitTime ?? Infinity)
       : row.start
-  const acquired = Math.max(row.start, Math.min(end, acquiredAt(row) ?? waitedUntil))
+  const acquired = Math.max(row.start, Math.min(end, row.issuedAt ?? row.executingAt ?? waitedUntil))
   return { id: row.id, type: row.type, start: row.start, acquired, end, ended: row.end !== null }
 }

@@ -5,8 +5,7 @@ import { type AttemptRow, phaseTime, type RequestRow } from '../../recording/req
 import type { InstructionRow } from '../../recording/row'
 import { Field } from '../../segment/format'
 import { isPlainObject } from '../value-diff'
-import { keyOf, MAX_NEIGHBOURS, positionsOfType } from './access'
-import { isFromNetworkLog } from './duplicate-execution'
+import { isNetworkLog, keyOf, MAX_NEIGHBOURS, positionsOfType } from './access'
 import { type Check, type Fault, type Moment, unchecked } from './finding'
 
 const UNSAFE_METHOD = /^(POST|PATCH)$/i
@@ -36,9 +35,8 @@ const isUnsafe = ({ idempotent, method }: RequestRow): boolean =>
 
 /** A request that is not idempotent went out again after the server may have had it. */
 export function unsafeRetries(data: RecordingData): Check {
-  const requesting = data.rows.filter(({ requests }) => requests.length > 0)
-  if (requesting.length === 0) return unchecked('requests')
-  if (requesting.every(isFromNetworkLog)) return unchecked('retries')
+  if (!data.rows.some(({ requests }) => requests.length > 0)) return unchecked('requests')
+  if (isNetworkLog(data)) return unchecked('retries')
   return {
     missing: null,
     inspect(row) {

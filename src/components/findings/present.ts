@@ -1,7 +1,9 @@
+import type { LocationQuery, RouteLocationRaw } from 'vue-router'
 import { i18n } from '../../locales'
 import type { Facts, FindingKind } from '../../logging/analysis/findings/finding'
-import type { FindingsReport } from '../../logging/analysis/findings/report'
+import type { Example, FindingGroup, FindingsReport } from '../../logging/analysis/findings/report'
 import { formatCount, formatDuration } from '../../ui/format'
+import { sharedParameters } from '../../ui/locations'
 
 export type Harm = 'data' | 'time'
 
@@ -13,7 +15,19 @@ export const toneOf = (kind: FindingKind): 'danger' | 'warning' =>
 export const isUnchecked = ({ missing }: FindingsReport['checks'][number]): boolean =>
   missing !== null && missing !== 'someResources'
 
-export function formatFacts(facts: Facts): Record<string, string> {
+/** Instructions of one type are told apart by letter. */
+export function laneNames({ lanes }: Example): string[] {
+  return lanes.map(({ id, type }, index) => {
+    if (!type) return id
+    const twins = lanes.filter((lane) => lane.type === type)
+    return twins.length > 1 ? `${type} (${String.fromCharCode(65 + twins.indexOf(lanes[index]))})` : type
+  })
+}
+
+/** What fills the placeholders of an example's sentence. */
+export function formatFacts(example: Example): Record<string, string> {
+  const [first, second] = laneNames(example)
+  const facts: Facts = { ...example.facts, first, ...(second && { second }) }
   return Object.fromEntries(
     Object.entries(facts).map(([name, fact]) => [
       name,
@@ -24,6 +38,11 @@ export function formatFacts(facts: Facts): Record<string, string> {
           : formatDuration(fact.ms),
     ]),
   )
+}
+
+/** The findings screen, unfolded at one group. */
+export function groupLocation(current: LocationQuery, { key }: FindingGroup): RouteLocationRaw {
+  return { name: 'findings', query: { ...sharedParameters(current), finding: key } }
 }
 
 /** The answer to "is anything wrong?". */
