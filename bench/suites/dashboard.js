@@ -8,7 +8,7 @@
 //   largest. The worker, which holds the events, has its own.
 // - First screen: every script that the page and its worker fetch until the overview shows the demo, gzipped.
 import { gzipSync } from 'node:zlib'
-import { median, withBuiltPage } from '../harness.js'
+import { longestTask, median, withBuiltPage } from '../harness.js'
 
 const [SMALL, LARGE] = [10_000, 1_000_000]
 const VISITS = 5
@@ -61,28 +61,6 @@ async function measureRoutes(page, devtools, events) {
     heap = Math.max(heap, await heapOf(devtools))
   }
   return { paints, heap }
-}
-
-async function longestTask(page, devtools, act) {
-  const events = []
-  const collect = ({ value }) => events.push(...value)
-  devtools.on('Tracing.dataCollected', collect)
-  await devtools.send('Tracing.start', {
-    categories: '-*,disabled-by-default-devtools.timeline,blink.user_timing',
-  })
-  await page.evaluate(() => performance.mark('gesture'))
-  await act()
-  await page.waitForTimeout(300)
-  const complete = new Promise((resolve) => devtools.once('Tracing.tracingComplete', resolve))
-  await devtools.send('Tracing.end')
-  await complete
-  devtools.off('Tracing.dataCollected', collect)
-  const { pid, tid, ts } = events.find(({ name }) => name === 'gesture')
-  const tasks = events.filter(
-    (event) => event.name === 'RunTask' && event.pid === pid && event.tid === tid && event.ts > ts,
-  )
-  const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000
-  return { wall: longest('dur'), processor: longest('tdur') }
 }
 
 async function timelineGestures(page) {

@@ -40,7 +40,13 @@ const store = useFindingsStore()
             {{ t('findings.omitted', { count: formatCount(data.omitted) }) }}
           </p>
         </div>
-        <PanelCard class="checks" :class="{ 'span-4': data.total > 0 }" :title="t('findings.checks')" :hint="t('findings.checksHint')" flush>
+        <PanelCard
+          class="checks"
+          :class="{ 'span-4': data.total > 0 }"
+          :title="t('findings.checks')"
+          :hint="t('findings.checksHint')"
+          flush
+        >
           <CheckList :checks="data.checks" :groups="store.groups" />
         </PanelCard>
       </template>

@@ -19,7 +19,7 @@ export function localClient(events = [], { delay = () => 0, ...info } = {}) {
       asked.push({ name, args })
       const wait = delay(name, args)
       if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait))
-      return structuredClone(await questions[name](data, structuredClone(args), startJob()))
+      return structuredClone(await questions[name](data, structuredClone(args), startJob(), async () => data))
     },
     subscribe(listener) {
       listeners.add(listener)

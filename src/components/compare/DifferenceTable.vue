@@ -30,7 +30,9 @@ const { t } = useI18n()
 
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
-  ...(props.locate ? [{ key: 'count', label: t('common.count'), numeric: true, optional: true, width: COLUMN_PX }] : []),
+  ...(props.locate
+    ? [{ key: 'count', label: t('common.count'), numeric: true, optional: true, width: COLUMN_PX }]
+    : []),
   ...props.measures.map(({ key, label, read }) => ({
     key,
     label,

@@ -9,8 +9,11 @@ import { type Difference, Family, FEWEST_VALUES, type Sides } from './difference
 import { type Observation, type Part, type Sample, sampleOf } from './sample'
 
 const MAX_TYPES = 100
-/** The chance of any false mark on the screen. Half goes to the few overall figures, half to the many others. */
-const FALSE_ALARM_RATE = 0.05
+/**
+ * For each of two families: the few overall figures, and the many others. Batches are only nearly independent,
+ * so this is less than half of the 5% chance of any false mark that the screen promises.
+ */
+const LEVEL = 0.015
 
 export interface Side {
   /** By default, the open one. */
@@ -95,7 +98,7 @@ async function compareSamples(
     await job.pause(types.length / shown.length)
     types.push(compareType(type, sidesOf(type), detail, detail))
   }
-  for (const family of [headline, detail]) family.decide(FALSE_ALARM_RATE / 2)
+  for (const family of [headline, detail]) family.decide(LEVEL)
 
   const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
   return {

@@ -1,6 +1,7 @@
 import type { EpochMilliseconds } from '../../../cpu/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
+import { entryOf } from '../statistics'
 import { isPlainObject } from '../value-diff'
 import {
   byAge,
@@ -50,6 +51,19 @@ export function clobberedUpdates(data: RecordingData): Check {
     return positionsOfType(data, a.row, a.eventType)[0] < positionsOfType(data, b.row, b.eventType)[0]
   }
 
+  const snapshots = new Map<InstructionRow, unknown>()
+  const snapshotOf = (row: InstructionRow): unknown =>
+    entryOf(snapshots, row, () => keyOf(data.payloadOf(row, APPLIED), 'snapshot'))
+
+  function withoutSurvivors(undone: InstructionRow, later: Victim[]): Victim[] {
+    const reapplied = keyOf(data.payloadOf(undone, ROLLED_BACK), 'reapplied')
+    if (!Array.isArray(reapplied))
+      return later.filter(({ row }) => !separateFields(snapshotOf(undone), snapshotOf(row)))
+    // A pipeline that reapplies pending updates also commits beneath them, which renews their snapshots.
+    const survivors = new Set(reapplied)
+    return later.filter(({ row, eventType }) => eventType === APPLIED && !survivors.has(row.id))
+  }
+
   function victimsOf(applied: Change, undone: Change): Victim[] {
     const { row } = applied
     const found = new Map<InstructionRow, Victim>()
@@ -58,7 +72,7 @@ export function clobberedUpdates(data: RecordingData): Check {
       if (!precedes(applied, update) || !precedes(update, undone)) return
       const ownRollback = rollback(update.row)
       if (ownRollback && precedes(ownRollback, undone)) return
-      if (update.inferred && !sameRecord(snapshotOf(data, row), snapshotOf(data, update.row))) return
+      if (update.inferred && !sameRecord(snapshotOf(row), snapshotOf(update.row))) return
       if (update.eventType === APPLIED || byAge(row, update.row) < 0) found.set(update.row, update)
     }
     const winner = data.row(WINNER.exec(row.error ?? '')?.[1] ?? '')
@@ -72,7 +86,7 @@ export function clobberedUpdates(data: RecordingData): Check {
         consider(resource === UNNAMED ? { ...update, inferred: true } : { ...update, resource })
       }
     }
-    return [...found.values()]
+    return found.size > 0 ? withoutSurvivors(row, [...found.values()]) : []
   }
 
   return {
@@ -81,7 +95,7 @@ export function clobberedUpdates(data: RecordingData): Check {
       const undone = rollback(row)
       const applied = undone && application(row)
       if (!undone || !applied) return undefined
-      const victims = victimsOf(applied, undone).filter((victim) => !survived(data, row, victim))
+      const victims = victimsOf(applied, undone)
       return victims.length > 0 ? describe(applied, undone, victims) : undefined
     },
   }
@@ -102,16 +116,6 @@ function indexUpdates(rows: readonly InstructionRow[]): ByResource<Change> {
   updates.sort((a, b) => a.time - b.time)
   return updates
 }
-
-function survived(data: RecordingData, undone: InstructionRow, victim: Victim): boolean {
-  const reapplied = keyOf(data.payloadOf(undone, ROLLED_BACK), 'reapplied')
-  // A pipeline that reapplies pending updates also commits beneath them, which renews their snapshots.
-  if (Array.isArray(reapplied)) return victim.eventType !== APPLIED || reapplied.includes(victim.row.id)
-  return separateFields(snapshotOf(data, undone), snapshotOf(data, victim.row))
-}
-
-const snapshotOf = (data: RecordingData, row: InstructionRow): unknown =>
-  keyOf(data.payloadOf(row, APPLIED), 'snapshot')
 
 const isIdKey = (key: string): boolean => /^id$|Id$|_id$/.test(key)
 
