@@ -214,7 +214,7 @@ useTimelineKeys({
   background: var(--surface);
 }
 .state {
-  min-height: 158px;
+  min-height: 168px;
 }
 .latest {
   padding: 0 var(--space-4) var(--space-2);

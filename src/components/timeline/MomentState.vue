@@ -83,7 +83,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 .lists {
   display: grid;
   grid-template-columns: repeat(4, minmax(0, 1fr));
-  grid-auto-rows: 132px;
+  grid-auto-rows: 142px;
   gap: 1px;
   padding-top: 1px;
   background: var(--border);

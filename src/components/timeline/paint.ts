@@ -11,7 +11,7 @@ const BAR_PX = 13
 const PHASE_PX = 3
 const ARROW_ROOM_PX = 14
 /** Squeezed rows thinner than this get arrows only when pointed at or selected. */
-const LEAST_ROW_FOR_ARROWS = 4
+const LEAST_ROW_FOR_ARROWS = 8
 
 export interface Scene {
   geometry: Geometry

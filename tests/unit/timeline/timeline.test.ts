@@ -48,9 +48,9 @@ describe('a page of the timeline', () => {
     expect(ask(large, { mode: 'detail', top: { time: 69_950, line: 5 } }).top).toBe(695)
   })
 
-  test('a live recording opens on its latest rows, and counts what is new', () => {
+  test('a live recording shows its latest rows, and counts apart those that came since it was held', () => {
     const page = ask(dataOf(many, { live: true, wallClock: () => 500_000 }), { top: 'end', since: 499_650 })
-    expect([lengthOf(page.range), ids(page).at(-1), page.fresh]).toEqual([2000, 'i4999', 3])
+    expect([lengthOf(page.range), ids(page).at(-1), page.fresh]).toEqual([2000, 'i4996', 3])
   })
 
   test('has the reloads and gaps of its range', () => {
