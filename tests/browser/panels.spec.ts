@@ -170,7 +170,8 @@ for (const [route, name, down] of [
 
 test('markup and __proto__ are plain names in sentences, tables and tooltips', async ({ page }) => {
   await openDashboard(page, '/conflicts')
-  await ingest(page, rounds(0, 20, { type: MARKUP, resource: '__proto__' }))
+  // As a file, because Playwright leaves keys named __proto__ out of what it passes to a page.
+  await dropFile(page, 'names.json', JSON.stringify(rounds(0, 20, { type: MARKUP, resource: '__proto__' })))
   async function expectTooltip(name, across, down, text) {
     const chart = card(page, name).getByRole('img', { name })
     await expect(async () => {
