@@ -233,5 +233,8 @@ useTimelineKeys({
   .page {
     grid-template-rows: max(400px, 72cqh) auto;
   }
+  .legends {
+    padding-inline: var(--space-2);
+  }
 }
 </style>
