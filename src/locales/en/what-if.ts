@@ -62,7 +62,7 @@ export default {
   estimated:
     '{count} cancelled instruction would now finish; its time is taken from others of its type. | {count} cancelled instructions would now finish; their times are taken from others of their type.',
   locks: {
-    none: 'This recording names no resources, so only the concurrency limit and a faster type can be tried.',
+    none: 'This recording names no resources, so only the concurrency limit and a faster type can be tried. A wait whose cause was not recorded stays as it was.',
     assumed: 'Some resources were recorded without their strategy, and are replayed as serial.',
   },
   missing: {

@@ -194,7 +194,18 @@ test('a recording says what it lacks', async () => {
     locks: 'assumed',
     resources: ['__proto__'],
   })
-  expect(await whatIf(staged({}))).toMatchObject({ recorded: { p50: 9 }, before: { p50: 4 } })
+  expect(await whatIf(staged({ resourceIds: ['x'] }))).toMatchObject({
+    recorded: { p50: 9 },
+    before: { p50: 4 },
+  })
+})
+
+test('a wait whose cause was not recorded is kept as it was', async () => {
+  const events = instruction('a', 'save', [0, 'created'], [5, 'executing'], [9, 'committed'])
+  expect(await whatIf(events, { faster: { type: 'save', factor: 2 } })).toMatchObject({
+    before: { p50: 9, totalWait: 5 },
+    after: { p50: 7, totalWait: 5 },
+  })
 })
 
 test('odd locks and limits from a file cannot stall a replay', async () => {

@@ -1,4 +1,5 @@
 import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { SchedulingStrategy } from '../../../cpu/events'
 import { matchStrategy } from '../../../cpu/shared-settings'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
@@ -35,7 +36,7 @@ export interface Prediction {
   races: Races
   /** The change lifts the order between writes, whether or not any of them met in this recording. */
   unordersWrites: boolean
-  /** Writes that completed, and would now be cancelled. */
+  /** Writes that completed, and that a new `latest` would cancel. */
   droppedWrites: number
   /** Cancelled instructions that would now complete, in a time taken from others of their type. */
   estimated: number
@@ -78,10 +79,11 @@ export async function predict(
     types,
     affected: mostAffected(counted, baseline, outcomes),
     races,
-    unordersWrites: unordersWrites(counted, change),
+    unordersWrites: counted.some((demand) => writesUnder('out-of-order', demand, change)),
     droppedWrites: countOf(
-      ({ index, locks }) =>
-        outcomes.cancelled[index] > baseline.cancelled[index] && locks.some(({ mode }) => mode !== 'read'),
+      (demand) =>
+        outcomes.cancelled[demand.index] > baseline.cancelled[demand.index] &&
+        writesUnder('latest', demand, change),
     ),
     estimated: countOf(({ index, estimated }) => estimated && !outcomes.cancelled[index]),
   }
@@ -101,12 +103,12 @@ function mostAffected(demands: readonly Demand[], before: Outcomes, after: Outco
   }))
 }
 
-function unordersWrites(demands: readonly Demand[], { resource }: Change): boolean {
-  if (resource?.strategy !== 'out-of-order') return false
-  return demands.some(({ locks }) =>
+/** Whether the change puts one of the instruction's writes under `strategy`. */
+function writesUnder(strategy: SchedulingStrategy, { locks }: Demand, { resource }: Change): boolean {
+  return (
+    resource?.strategy === strategy &&
     locks.some(
-      ({ id, mode, strategy }) =>
-        mode !== 'read' && strategy !== 'out-of-order' && matchStrategy([resource], id),
-    ),
+      (lock) => lock.mode !== 'read' && lock.strategy !== strategy && matchStrategy([resource], lock.id),
+    )
   )
 }

@@ -72,8 +72,8 @@ export function latencyIn({ end }: Outcomes, { index, row }: Demand): Millisecon
   return end[index] - row.start
 }
 
-export function waitIn({ start, end }: Outcomes, { index, arrival }: Demand): Milliseconds {
-  return (Number.isNaN(start[index]) ? end[index] : start[index]) - arrival
+export function waitIn({ start, end }: Outcomes, { index, arrival, keptWait }: Demand): Milliseconds {
+  return (Number.isNaN(start[index]) ? end[index] : start[index]) - arrival + keptWait
 }
 
 export function figuresOf(demands: readonly Demand[], outcomes: Outcomes): Figures {

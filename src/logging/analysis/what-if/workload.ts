@@ -15,8 +15,10 @@ export interface Demand {
   readonly row: InstructionRow
   /** Its place in the workload. */
   index: number
-  /** When it reached the scheduler. */
+  /** When it reached the scheduler, plus `keptWait`. */
   readonly arrival: EpochMilliseconds
+  /** With neither its resources nor the limit recorded, its wait cannot be worked out, and stays as it was. */
+  readonly keptWait: Milliseconds
   readonly locks: readonly Lock[]
   /** As recorded. `start` is null if it was never issued, and `end` if it has not ended. */
   readonly start: EpochMilliseconds | null
@@ -68,10 +70,13 @@ function demandOf(row: InstructionRow, now: EpochMilliseconds): Demand | undefin
   const issued = row.issuedAt ?? row.executingAt
   const start = issued === null ? null : Math.max(arrival, Math.min(issued, executing))
   const cancelled = row.status === 'cancelled'
+  const unexplained = row.locks === null && row.resources.length === 0 && row.slots === null
+  const keptUntil = unexplained ? (start ?? until) : arrival
   return {
     row,
     index: 0,
-    arrival,
+    arrival: keptUntil,
+    keptWait: keptUntil - arrival,
     locks: locksOf(row),
     start,
     end: row.end === null ? null : until,
