@@ -1,0 +1,236 @@
+// Recording and storage beside their peers, in Chromium with a profile on disk, from a production build, on
+// the steady demo's events with 500 bytes of text in every instruction's payload.
+//
+// - Main-thread costs are the thread's CPU time (DevTools' ThreadTime), as medians of rounds taken in turn.
+//   "Live" runs the demo on the real clock with the collector on and off, so it includes building the events,
+//   tracing the phases and finding call sources. "Paced" and "hot loop" give the same prepared events to the
+//   collector and to the OpenTelemetry web SDK (a span per instruction, stage and phase; batch processor; OTLP
+//   exporter to loopback), flush included, less the cost of a loop that records nothing.
+// - Dexie gets a row per event with three indexes, in bulkAdds of 1,000, on 20,000 events; its reading is scaled
+//   to a million. Ours is timed from the first event given to the collector until the last is stored. Disk is
+//   the origin's usage, by navigator.storage.estimate().
+// - Reopening runs from starting the worker in a reloaded page to the answer of getStats().
+// - Memory is heap, array buffers and external strings after a collection, of the page and its worker, less
+//   those of an empty page. Ours is the larger of the page that wrote the events and the page that reopened them.
+// - Queries are medians of seven calls. Ours include the round trip to the worker; neither side caches.
+//
+// FRONTCPU_BENCH_PART=capture or =scale runs one half.
+import { createServer } from 'node:http'
+import { median, withBuiltPage } from '../harness.js'
+
+const MILLION = 1_000_000
+const ROWS = 20_000
+const QUESTIONS = {
+  filter: 'A three-condition filter',
+  percentiles: "One type's percentiles",
+  slowest: 'The ten slowest',
+}
+
+const call = (page, name, argument) =>
+  page.evaluate(([name, argument]) => window[name](argument), [name, argument])
+const figure = (value, unit) => `${Number(value.toPrecision(3)).toLocaleString('en')} ${unit}`
+
+async function repeat(times, measure) {
+  const results = []
+  for (let round = 0; round < times; round++) results.push(await measure(round))
+  return results
+}
+
+/** Reports how many times better ours is. */
+function ratioReporter(report) {
+  return (measure, unit, ours, peer, theirs, target) => {
+    const ratio = unit.endsWith('/s') ? ours / theirs : theirs / ours
+    const beside = `${figure(theirs, unit)}, ${peer}`
+    report({
+      measure,
+      ours: figure(ours, unit),
+      beside,
+      result: `${ratio.toFixed(1)}×`,
+      target: `${target}×`,
+      met: ratio >= target,
+    })
+  }
+}
+
+async function measureCapture(report, page) {
+  const session = await page.context().newCDPSession(page)
+  await session.send('Performance.enable')
+  const threadTime = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value *
+    1e6
+  const perInstruction = async (name, argument) => {
+    const before = await threadTime()
+    const instructions = await call(page, name, argument)
+    return ((await threadTime()) - before) / instructions
+  }
+
+  const collector = createServer((request, response) => {
+    const headers = {
+      'Access-Control-Allow-Origin': '*',
+      'Access-Control-Allow-Headers': '*',
+      'Access-Control-Max-Age': 600,
+    }
+    request.resume().on('end', () => response.writeHead(200, headers).end('{}'))
+  })
+  await new Promise((resolve) => collector.listen(0, '127.0.0.1', resolve))
+  const collectorUrl = `http://127.0.0.1:${collector.address().port}/v1/traces`
+  const compare = async (rounds, events, paced) => {
+    const results = await repeat(rounds, async () => {
+      const costs = {}
+      for (const side of ['nothing', 'ours', 'otel']) {
+        await call(page, 'prepare', { events, side, collectorUrl })
+        costs[side] = await perInstruction('replay', paced)
+      }
+      return costs
+    })
+    return ['ours', 'otel'].map((side) => median(results.map((costs) => costs[side] - costs.nothing)))
+  }
+  const hot = await compare(5, 60_000, false)
+  const paced = await compare(3, 5_000, true)
+  collector.close()
+
+  await call(page, 'runLive', { recording: true, seconds: 3, seed: 0 })
+  const live = await repeat(5, async (seed) => {
+    const off = await perInstruction('runLive', { recording: false, seconds: 3, seed })
+    return { off, cost: (await perInstruction('runLive', { recording: true, seconds: 3, seed })) - off }
+  })
+  const cost = median(live.map(({ cost }) => cost))
+  report({
+    measure: 'Main thread, live at 100 instructions a second',
+    ours: `+${figure(cost, 'µs')} an instruction`,
+    beside: `${figure(median(live.map(({ off }) => off)), 'µs')}, recording off`,
+    result: `${(cost / 100).toFixed(2)}% of the thread`,
+    target: 'under 1%',
+    met: cost < 100,
+  })
+  const ratio = ratioReporter(report)
+  ratio('One instruction, paced', 'µs', paced[0], 'OpenTelemetry', paced[1], 2)
+  ratio('One instruction, in a hot loop', 'µs', hot[0], 'OpenTelemetry', hot[1], 4)
+}
+
+/** In MB, of a page and its workers. */
+async function memoryOf(page) {
+  const session = await page.context().newCDPSession(page)
+  const workers = []
+  session.on('Target.attachedToTarget', ({ sessionId }) => workers.push(sessionId))
+  await session.send('Target.setAutoAttach', {
+    autoAttach: true,
+    waitForDebuggerOnStart: false,
+    flatten: false,
+  })
+  if (workers.length !== page.workers().length) throw new Error('A worker could not be measured.')
+  const senders = workers.map((sessionId) => (method) => {
+    const reply = new Promise((resolve) =>
+      session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(JSON.parse(message).result)),
+    )
+    return session
+      .send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) })
+      .then(() => reply)
+  })
+  let bytes = 0
+  for (const send of [(method) => session.send(method), ...senders]) {
+    await repeat(2, () => send('HeapProfiler.collectGarbage'))
+    const { usedSize, backingStorageSize } = await send('Runtime.getHeapUsage')
+    bytes += usedSize + backingStorageSize
+  }
+  await session.detach()
+  return bytes / 1e6
+}
+
+const diskUsage = (page) => page.evaluate(async () => (await navigator.storage.estimate()).usage)
+
+async function askAll(page, name) {
+  const answers = {}
+  for (const question of Object.keys(QUESTIONS)) {
+    const runs = await repeat(7, () => call(page, name, question))
+    answers[question] = { ms: median(runs.map(({ ms }) => ms)), size: runs[0].result }
+  }
+  return answers
+}
+
+async function reopening(page, name, events) {
+  const runs = await repeat(3, async () => {
+    await page.reload()
+    return call(page, name)
+  })
+  if (runs.some(({ result }) => result !== events)) throw new Error('Not every event was read back.')
+  return median(runs.map(({ ms }) => ms))
+}
+
+/** Each side gets a tab of its own, and an origin with nothing stored. */
+async function inFreshTab(context, url, measure) {
+  const page = await context.newPage()
+  const session = await context.newCDPSession(page)
+  await session.send('Storage.clearDataForOrigin', { origin: new URL(url).origin, storageTypes: 'all' })
+  await page.goto(url)
+  const empty = await memoryOf(page)
+  const result = await measure(page, async () => (await memoryOf(page)) - empty)
+  await page.close()
+  return result
+}
+
+async function measureScale(report, context, url) {
+  const oursAt = (count) =>
+    inFreshTab(context, url, async (page, memory) => {
+      const { ms, events } = await call(page, 'store', count)
+      const written = await memory()
+      const disk = (await diskUsage(page)) / events
+      const reopen = await reopening(page, 'reopen', events)
+      const answers = await askAll(page, 'askOurs')
+      return { store: ms, events, disk, reopen, answers, memory: Math.max(written, await memory()) }
+    })
+  const rows = await inFreshTab(context, url, async (page) => {
+    const { ms, events } = await call(page, 'storeRows', ROWS)
+    const disk = (await diskUsage(page)) / events
+    return { store: ms, events, disk, reopen: await reopening(page, 'readRows', events) }
+  })
+  const small = await oursAt(MILLION / 10)
+  const ours = await oursAt(MILLION)
+  const theirs = await inFreshTab(context, url, async (page, memory) => {
+    await call(page, 'fillTheirs', MILLION)
+    return { memory: await memory(), answers: await askAll(page, 'askTheirs') }
+  })
+  if (ours.answers.filter.size !== theirs.answers.filter.size)
+    throw new Error('The filters found different events.')
+
+  const ratio = ratioReporter(report)
+  const rate = ({ events, store }) => (events / store) * 1000
+  ratio('Events stored', 'events/s', rate(ours), 'Dexie rows', rate(rows), 50)
+  ratio('Disk per event', 'B', ours.disk, 'Dexie rows', rows.disk, 6)
+  ratio(
+    'Reopening 1,000,000 events',
+    'ms',
+    ours.reopen,
+    'Dexie rows',
+    (rows.reopen * ours.events) / rows.events,
+    20,
+  )
+  ratio('Memory at 1,000,000 events', 'MB', ours.memory, 'front-cpu', theirs.memory, 4)
+  for (const [question, title] of Object.entries(QUESTIONS)) {
+    const { ms, size } = ours.answers[question]
+    ratio(`${title} (${figure(size, 'found')})`, 'ms', ms, 'front-cpu', theirs.answers[question].ms, 20)
+  }
+  const query = ({ answers }) => Object.values(answers).reduce((sum, { ms }) => sum + ms, 0)
+  for (const [name, timeOf] of [
+    ['Ingest', ({ store }) => store],
+    ['Reopening', ({ reopen }) => reopen],
+    ['The three queries', query],
+  ]) {
+    const growth = timeOf(ours) / timeOf(small)
+    report({
+      measure: `${name}, from 100,000 to 1,000,000 events`,
+      ours: figure(timeOf(ours), 'ms'),
+      beside: `${figure(timeOf(small), 'ms')} at 100,000`,
+      result: `${growth.toFixed(1)}×`,
+      target: 'at most 12×',
+      met: growth <= 12,
+    })
+  }
+}
+
+export default (report) =>
+  withBuiltPage('bench/pages/storage.html', async ({ context, url }) => {
+    const part = process.env.FRONTCPU_BENCH_PART
+    if (part !== 'scale') await inFreshTab(context, url, (page) => measureCapture(report, page))
+    if (part !== 'capture') await measureScale(report, context, url)
+  })
