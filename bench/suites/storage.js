@@ -12,6 +12,7 @@
 // - Reopening runs from starting the worker in a reloaded page to the answer of getStats().
 // - Memory is heap, array buffers and external strings after a collection, of the page and its worker, less
 //   those of an empty page. Ours is the larger of the page that wrote the events and the page that reopened them.
+//   Network events are folded into rows only when a question reads them, so it is taken again after getFindings().
 // - Queries are medians of seven calls. Ours include the round trip to the worker; neither side caches.
 //
 // FRONTCPU_BENCH_PART=capture or =scale runs one half.
@@ -177,7 +178,9 @@ async function measureScale(report, context, url) {
       const disk = (await diskUsage(page)) / events
       const reopen = await reopening(page, 'reopen', events)
       const answers = await askAll(page, 'askOurs')
-      return { store: ms, events, disk, reopen, answers, memory: Math.max(written, await memory()) }
+      const held = Math.max(written, await memory())
+      await call(page, 'readRequests')
+      return { store: ms, events, disk, reopen, answers, memory: held, analysed: await memory() }
     })
   const rows = await inFreshTab(context, url, async (page) => {
     const { ms, events } = await call(page, 'storeRows', ROWS)
@@ -206,6 +209,7 @@ async function measureScale(report, context, url) {
     20,
   )
   ratio('Memory at 1,000,000 events', 'MB', ours.memory, 'front-cpu', theirs.memory, 4)
+  ratio('The same, once every request has been analysed', 'MB', ours.analysed, 'front-cpu', theirs.memory, 4)
   for (const [question, title] of Object.entries(QUESTIONS)) {
     const { ms, size } = ours.answers[question]
     ratio(`${title} (${figure(size, 'found')})`, 'ms', ms, 'front-cpu', theirs.answers[question].ms, 20)

@@ -2,7 +2,7 @@ import type { EpochMilliseconds, Milliseconds } from '../cpu/clock'
 import type { CPUEvent, PipelineStage } from '../cpu/events'
 import { diagnoseSlow, type SlowDiagnosis } from './analysis/bottleneck'
 import { type Finding, findingsOf } from './analysis/findings/scan'
-import { type InstructionPerformance, performanceOf } from './analysis/latency'
+import { type InstructionPerformance, performanceFrom } from './analysis/latency'
 import { type RecordingStats, statsOf } from './analysis/recording-stats'
 import {
   type ChainLink,
@@ -82,7 +82,7 @@ export class RecordingReader {
   }
 
   analyzeInstructionPerformance(type: string): InstructionPerformance {
-    return performanceOf(this.#data.rows, type)
+    return performanceFrom(this.#data.outcomes.latenciesOf(type))
   }
 
   analyzeResourceConflicts(): ResourceConflicts[] {
@@ -110,7 +110,9 @@ export class RecordingReader {
   }
 
   getSlowestInstructions(limit = 10): InstructionSummary[] {
-    return highest(this.#data.rows, limit, durationOf).map((row) => this.#summary(row))
+    const { rows, outcomes } = this.#data
+    const candidates = outcomes.slowCandidates(limit).map((index) => rows[index])
+    return highest(candidates, limit, durationOf).map((row) => this.#summary(row))
   }
 
   /** The latest first. */

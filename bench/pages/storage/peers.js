@@ -11,12 +11,14 @@ async function plainEvents(count) {
     const sinceStart =
       event.eventType === 'instruction.committed' ? times[index] - starts.get(event.instructionId) : undefined
     const payload = structuredClone(event.payload)
+    const metadata = event.metadata && { ...event.metadata, tags: event.metadata.tags?.slice() }
     return {
       ...event,
       eventId: `event-${index}`,
       timestamp: times[index],
       latency: event.latency ?? sinceStart,
       payload,
+      metadata,
     }
   })
 }

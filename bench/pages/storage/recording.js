@@ -23,3 +23,6 @@ export async function store(count) {
 export const reopen = () => timed(async () => (await cpuLogger.getStats()).totalEvents)
 
 export const askOurs = (question) => timed(questionsFor(cpuLogger, cpuDebugger)[question])
+
+/** Findings read every request, which the worker folds only when something does. */
+export const readRequests = () => cpuDebugger.getFindings().then(() => {})

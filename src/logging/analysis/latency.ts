@@ -20,6 +20,16 @@ export function performanceOf(rows: readonly InstructionRow[], type?: string): I
     latencies.push(row.end - row.start)
     if (row.status === 'committed') committed++
   }
+  return performanceFrom({ latencies, committed })
+}
+
+export function performanceFrom({
+  latencies,
+  committed,
+}: {
+  latencies: Milliseconds[]
+  committed: number
+}): InstructionPerformance {
   const { count = 0, average = 0, p50 = 0, p95 = 0, p99 = 0 } = distributionOf(latencies) ?? {}
   return { count, successRate: count && committed / count, avgLatency: average, p50, p95, p99 }
 }

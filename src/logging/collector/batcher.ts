@@ -13,6 +13,8 @@ export interface BatchOutlet {
 
 const BATCH_DELAY: Milliseconds = 50
 const BATCH_EVENTS = 100
+/** Batches that begin further apart than this are no burst. */
+const BURST_GAP: Milliseconds = 500
 
 /** Batches grow while a burst lasts, since the worker would only have to merge thousands of small ones. */
 function batchSize(sentInBurst: number): number {
@@ -51,7 +53,9 @@ export class Batcher {
     const { encoder } = this
     if (encoder.count === 0) {
       if (this.outlet.isFull) return this.drop()
-      this.startedAt = performance.now()
+      const now = performance.now()
+      if (now - this.startedAt > BURST_GAP) this.sentInBurst = 0
+      this.startedAt = now
       this.schedule()
     }
     this.encoding = true
@@ -76,6 +80,8 @@ export class Batcher {
   send(): void {
     const { encoder, dropped } = this
     if (this.encoding || encoder.count + dropped === 0) return
+    clearTimeout(this.timer)
+    this.timer = undefined
     this.dropped = 0
     this.outlet.send(encoder.count > 0 ? encoder.finish() : undefined, dropped)
   }

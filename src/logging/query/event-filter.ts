@@ -61,6 +61,12 @@ function tripleMatcher(segment: Segment, wanted: (string | undefined)[]): (tripl
   return perTriple(segment, (triple) => has(triple, 0) && has(triple, 1) && has(triple, 2))
 }
 
+/** Apart, so that the loop that passes over most events stays tight. */
+function nextKind(kinds: Uint16Array, index: number, refused: Uint8Array): number {
+  while (index < kinds.length && refused[kinds[index]] === 1) index++
+  return index
+}
+
 /** The positions of the matching events, in time order. */
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
   const { timeRange, tags, minLatency, maxLatency } = filter
@@ -75,8 +81,14 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
     const { kinds, subjects, times } = segment.columns
     const isKind = tripleMatcher(segment, [filter.eventType, filter.pipelineStage, filter.instructionStatus])
     const isSubject = tripleMatcher(segment, [undefined, filter.instructionType, filter.correlationId])
-    for (let index = 0; index < kinds.length; index++) {
-      if (!isKind(kinds[index]) || !isSubject(subjects[index])) continue
+    const refused = new Uint8Array(segment.tripleCount)
+    for (
+      let index = nextKind(kinds, 0, refused);
+      index < kinds.length;
+      index = nextKind(kinds, index + 1, refused)
+    ) {
+      if (!isKind(kinds[index])) refused[kinds[index]] = 1
+      if (refused[kinds[index]] || !isSubject(subjects[index])) continue
       if (timeRange && !contains(timeRange, times[index])) continue
       if (tags && !tagsAt(segment, index).some((tag) => tags.includes(tag as string))) continue
       if ((minLatency !== undefined || maxLatency !== undefined) && !hasLatencyInRange(first + index))

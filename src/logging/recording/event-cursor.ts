@@ -14,6 +14,8 @@ export class EventCursor {
 
   private readonly texts = new Map<string, string>()
   private readonly lists = new Map<string, readonly unknown[]>()
+  private readonly extensions = new Map<readonly string[], Map<string, readonly string[]>>()
+  private extensionCount = 0
 
   constructor(public segment: Segment) {}
 
@@ -75,14 +77,24 @@ export class EventCursor {
     return this.list(value.filter((item) => typeof item === 'string' || typeof item === 'number').map(String))
   }
 
-  /** `items` must be JSON. */
-  list<Item>(items: readonly Item[]): readonly Item[] {
+  /** `list`, which must be a shared one, and then `item`. */
+  extended(list: readonly string[], item: string): readonly string[] {
+    let longer = this.extensions.get(list)?.get(item)
+    if (longer) return longer
+    if (++this.extensionCount % MAX_SHARED === 0) this.extensions.clear()
+    const text = detached(item)
+    longer = list.concat(text)
+    this.extensions.set(list, (this.extensions.get(list) ?? new Map()).set(text, longer))
+    return longer
+  }
+
+  /** `items` must be JSON. `key` tells them from any other list, if there is a quicker way than by that. */
+  list<Item>(items: readonly Item[], key = JSON.stringify(items)): readonly Item[] {
     if (items.length === 0) return NONE
-    const key = JSON.stringify(items)
     let list = this.lists.get(key)
     if (list === undefined) {
       if (this.lists.size >= MAX_SHARED) this.lists.clear()
-      this.lists.set(key, (list = JSON.parse(key) as Item[]))
+      this.lists.set(detached(key), (list = JSON.parse(JSON.stringify(items)) as Item[]))
     }
     return list as readonly Item[]
   }

@@ -24,7 +24,11 @@ function created(row: InstructionRow, event: EventCursor): void {
   row.slots = asNumber(slots)
   row.pipeline = asNumber(pipeline) ?? 0
   if (!Array.isArray(locks)) return
-  row.locks = event.list(locks.filter(isLock).map(({ id, mode, strategy }) => ({ id, mode, strategy })))
+  const whole = locks.filter(isLock).map(({ id, mode, strategy }) => ({ id, mode, strategy }))
+  row.locks = event.list(
+    whole,
+    whole.map(({ id, mode, strategy }) => `${id}\0${mode}\0${strategy}`).join('\0'),
+  )
   row.resources = union(
     row.resources,
     row.locks.map(({ id }) => id),
@@ -128,9 +132,15 @@ const beforeEnd =
     if (row.end === null) fold(row, event)
   }
 
+const isString = (value: unknown): value is string => typeof value === 'string'
+
 function union(known: readonly string[], more: unknown, event: EventCursor): readonly string[] {
-  if (!Array.isArray(more) || (known.length < 64 && more.every((item) => known.includes(item)))) return known
-  return event.strings([...new Set([...known, ...(more as unknown[])])])
+  if (!Array.isArray(more)) return known
+  if (known.length + more.length > 16 || !more.every(isString)) {
+    return event.strings([...new Set([...known, ...(more as unknown[])])])
+  }
+  for (const item of more) if (!known.includes(item)) known = event.extended(known, item)
+  return known
 }
 
 function foldCommon(row: InstructionRow, event: EventCursor): void {
@@ -154,20 +164,27 @@ const FOLDS = new Map<string, Fold>([
   ['scheduler.instruction_queued', beforeEnd(queued)],
   ['scheduler.instruction_dequeued', dequeued],
   ['scheduler.conflict_detected', conflictDetected],
+])
+
+/** These make up `requests`, and wait until that is read. */
+export const REQUEST_FOLDS = new Map<string, Fold>([
+  ['network.phase', foldPhase],
   ['network.request_sent', foldRequestSent],
   ['network.response_received', foldRequestSettled],
   ['network.error', foldRequestSettled],
 ])
 
-/** Folds one event into its instruction's row. Phases must come in time order, and so must the others. */
+/** Folds one event into its instruction's row. All but phases must come in time order. */
 export function foldEvent(row: InstructionRow, event: EventCursor, type: string): void {
   if (row.partial && !(row.start <= event.time)) row.start = event.time
   row.type ||= event.text(event.instructionType) ?? ''
   row.correlationId ||= detached(event.correlationId)
   if (type === 'network.phase') {
-    foldPhase(row, event)
+    row.outdateRequests()
     return
   }
-  FOLDS.get(type)?.(row, event)
+  const fold = FOLDS.get(type)
+  if (fold) fold(row, event)
+  else if (REQUEST_FOLDS.has(type)) row.outdateRequests()
   foldCommon(row, event)
 }

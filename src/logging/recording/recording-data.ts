@@ -5,6 +5,7 @@ import type { Segment } from '../segment/segment'
 import type { EventCursor } from './event-cursor'
 import { EventTable, type Position } from './event-table'
 import { chooseEvictions } from './eviction'
+import type { OutcomeColumns } from './outcome-columns'
 import { durationOf, type InstructionRow } from './row'
 import { RowIndex } from './row-index'
 import type { Scope, TimeRange } from './scope'
@@ -102,6 +103,10 @@ export class RecordingData {
   /** In order of arrival, which for a file may not be the order of their starts. */
   get rows(): readonly InstructionRow[] {
     return this.index.rows
+  }
+
+  get outcomes(): OutcomeColumns {
+    return this.index.outcomes
   }
 
   row(id: string): InstructionRow | undefined {

@@ -1,8 +1,9 @@
 import type { Segment } from '../segment/segment'
 import { detached, EventCursor } from './event-cursor'
 import type { EventTable, Position } from './event-table'
-import { foldEvent } from './fold'
-import { InstructionRow } from './row'
+import { foldEvent, REQUEST_FOLDS } from './fold'
+import { OutcomeColumns } from './outcome-columns'
+import { InstructionRow, NONE } from './row'
 
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
 const MAX_STEPS_BACK = 64
@@ -18,12 +19,20 @@ export class RowIndex {
   private rowIndexes = new Int32Array(1024)
   private previous = new Int32Array(1024)
   private cursor: EventCursor | undefined
+  /** Apart from the other, which whoever reads `requests` may be holding. */
+  private requestCursor: EventCursor | undefined
+  private columns = new OutcomeColumns()
 
   constructor(private readonly table: EventTable) {}
 
   get rows(): readonly InstructionRow[] {
     this.settle()
     return this.all
+  }
+
+  get outcomes(): OutcomeColumns {
+    this.settle()
+    return this.columns
   }
 
   get(id: string): InstructionRow | undefined {
@@ -70,6 +79,7 @@ export class RowIndex {
       cursor.moveTo(segment, index, position)
       if (this.link(row, position, cursor.time, type)) foldEvent(row, cursor, type)
       else this.unsettled.add(row)
+      if (row.end !== null) this.columns.update(row)
     }
   }
 
@@ -86,21 +96,33 @@ export class RowIndex {
       if (row.lastEvent < 0) this.byId.delete(row.id)
       else row.index = this.all.push(row) - 1
     }
+    this.columns = new OutcomeColumns()
+    for (const row of this.all) this.columns.update(row)
     const { rowIndexes, previous } = this
     for (let position = 0; position < doomed.length; position++) {
       if (doomed[position]) continue
       rowIndexes[moved[position]] = rowIndexes[position] < 0 ? -1 : rows[rowIndexes[position]].index
       previous[moved[position]] = previous[position] < 0 ? -1 : moved[previous[position]]
     }
-    this.cursor = undefined
+    this.cursor = this.requestCursor = undefined
+  }
+
+  private readonly foldRequests = (row: InstructionRow): void => {
+    const { table } = this
+    for (const position of this.chainOf(row)) {
+      const segment = table.locate(position)
+      const cursor = (this.requestCursor ??= new EventCursor(segment)).moveTo(segment, table.index, position)
+      REQUEST_FOLDS.get(cursor.type)?.(row, cursor)
+    }
   }
 
   private rowFor(id: string): InstructionRow | null {
     if (id === '') return null
     let row = this.byId.get(id)
     if (!row) {
-      row = new InstructionRow(detached(id), this.all.length)
+      row = new InstructionRow(detached(id), this.all.length, this.foldRequests)
       this.all.push(row)
+      this.columns.update(row)
       this.byId.set(row.id, row)
     }
     return row
@@ -114,8 +136,8 @@ export class RowIndex {
     let later = -1
     let earlier = row.lastEvent
     for (let steps = 0; earlier >= 0 && table.time(earlier) > time; steps++) {
-      // Phases are always delivered late, and their order among the other events changes no figure.
-      inOrder &&= steps < MAX_STEPS_BACK && type === PHASE && table.eventType(earlier) !== PHASE
+      // Phases are always delivered late, and are not folded until they are read.
+      inOrder &&= steps < MAX_STEPS_BACK && type === PHASE
       if (!inOrder) break
       later = earlier
       earlier = previous[earlier]
@@ -132,13 +154,17 @@ export class RowIndex {
       const positions = this.chainOf(row)
       const times = new Map(positions.map((position) => [position, this.table.time(position)]))
       positions.sort((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0) || a - b)
-      Object.assign(row, new InstructionRow(row.id, row.index), { eventCount: positions.length })
+      Object.assign(row, new InstructionRow(row.id, row.index), {
+        eventCount: positions.length,
+        requests: NONE,
+      })
       for (const position of positions) {
         this.previous[position] = row.lastEvent
         row.lastEvent = position
         const cursor = this.cursorAt(position)
         foldEvent(row, cursor, cursor.type)
       }
+      this.columns.update(row)
     }
     this.unsettled.clear()
   }
@@ -153,7 +179,7 @@ export class RowIndex {
   private reserve(length: number): void {
     if (length <= this.previous.length) return
     const grow = (column: Int32Array): Int32Array<ArrayBuffer> => {
-      const larger = new Int32Array(Math.ceil(length * 1.25))
+      const larger = new Int32Array(Math.ceil(length * 1.125))
       larger.set(column)
       return larger
     }

@@ -62,7 +62,6 @@ export class InstructionRow {
   error: string | null = null
   reasonClass: ReasonClass | null = null
 
-  requests: readonly RequestRow[] = NONE
   retryCount: number | null = null
   /** How many executing, optimistic.applied and ending events it has: more than one of any is a fault. */
   executions = 0
@@ -73,11 +72,35 @@ export class InstructionRow {
   /** The latest of its events; the recording links each to the one before. */
   lastEvent: Position = -1
 
+  #requests: readonly RequestRow[] | null = NONE
+  readonly #foldRequests: ((row: InstructionRow) => void) | undefined
+
   constructor(
     readonly id: string,
     /** Its place in `RecordingData.rows`. Eviction changes it. */
     public index: number,
-  ) {}
+    foldRequests?: (row: InstructionRow) => void,
+  ) {
+    this.#foldRequests = foldRequests
+  }
+
+  /** Folded when first read. Most events are about requests, and most figures need none of them. */
+  get requests(): readonly RequestRow[] {
+    if (this.#requests === null) {
+      this.#requests = NONE
+      this.#foldRequests?.(this)
+    }
+    return this.#requests
+  }
+
+  set requests(requests: readonly RequestRow[]) {
+    this.#requests = requests
+  }
+
+  /** It has a network event that `requests` does not hold yet. */
+  outdateRequests(): void {
+    this.#requests = null
+  }
 }
 
 export type EndedRow = InstructionRow & { end: EpochMilliseconds }

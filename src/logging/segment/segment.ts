@@ -3,10 +3,13 @@ import type { CPUEvent } from '../../cpu/events'
 import { type Columns, columnsOf, Field, type SegmentData, Tag } from './format'
 import { ValueReader } from './value-reader'
 
+let pickers = 0
+
 /** Reads a few keys of an encoded object without building the rest. */
 export class Picker {
   /** The last values read, in the order of `keys`; overwritten by the next read. */
   readonly values: unknown[]
+  readonly number = pickers++
 
   constructor(readonly keys: readonly string[]) {
     this.values = keys.map(() => undefined)
@@ -22,7 +25,7 @@ export class Segment {
   readonly lastTime: EpochMilliseconds = -Infinity
 
   /** By picker and shape: where each of the shape's values goes, or −1. */
-  private readonly plans = new Map<Picker, (number[] | undefined)[]>()
+  private readonly plans: ((number[] | undefined)[] | undefined)[] = []
 
   /** Throws if `data` is not a whole segment. */
   constructor(readonly data: SegmentData) {
@@ -33,8 +36,8 @@ export class Segment {
     this.reader = new ValueReader(this.columns, data.text)
     let [first, last] = [Infinity, -Infinity]
     for (let index = 0; index < times.length; index++) {
-      first = Math.min(first, times[index])
-      last = Math.max(last, times[index])
+      if (times[index] < first) first = times[index]
+      if (times[index] > last) last = times[index]
     }
     this.firstTime = first
     this.lastTime = last
@@ -111,8 +114,7 @@ export class Segment {
   }
 
   private planFor(picker: Picker, shape: number): number[] {
-    let plans = this.plans.get(picker)
-    if (!plans) this.plans.set(picker, (plans = []))
+    const plans = (this.plans[picker.number] ??= [])
     let plan = plans[shape]
     if (!plan) {
       plan = plans[shape] = this.reader.keysOf(shape).map((key) => picker.keys.indexOf(key))

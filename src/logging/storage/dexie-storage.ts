@@ -125,6 +125,8 @@ async function openDatabase(onClose: () => void): Promise<Database> {
     }
     const db = new Dexie(DATABASE_NAME, { autoOpen: false, cache: 'disabled', indexedDB, IDBKeyRange })
     db.version(DATABASE_VERSION).stores({ recordings: 'id', segments: '[recording+key]' })
+    // Or each write would wake the live queries of an app that uses Dexie too.
+    db.unuse({ stack: 'dbcore', name: 'Observability' })
     db.on('versionchange', () => {
       db.close()
       return false

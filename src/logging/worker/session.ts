@@ -4,6 +4,7 @@ import { type Job, startJob } from '../job'
 import { DEFAULT_MAX_EVENTS, type RecordingData } from '../recording/recording-data'
 import { FallbackStorage } from '../storage/fallback-storage'
 import { type Manifest, sizeOf, type Storage } from '../storage/storage'
+import { foldAhead } from './fold-ahead'
 import { describe, noSuchRecording } from './library'
 import { LoadedRecording } from './loaded-recording'
 import { OwnRecording } from './own-recording'
@@ -148,6 +149,7 @@ export class Session {
     clearTimeout(this.statusTimer)
     this.statusTimer = undefined
     this.host.report({ report: 'status', status: this.status() })
+    if (this.watched) foldAhead(this.opened.data)
   }
 
   status(): LoggerStatus {
