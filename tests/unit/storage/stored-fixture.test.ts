@@ -1,0 +1,71 @@
+// What an earlier release stored must open in this one. Never regenerate a fixture: add one for each version.
+import { readFileSync } from 'node:fs'
+import { IDBFactory, IDBKeyRange } from 'fake-indexeddb'
+import { afterEach, expect, test, vi } from 'vitest'
+import { readSpills } from '../../../src/logging/client/spill'
+import { DexieStorage } from '../../../src/logging/storage/dexie-storage'
+import { fakeLocalStorage, Origin } from './support'
+
+afterEach(() => vi.unstubAllGlobals())
+
+/** Puts a dump of the origin's storage back through the plain IndexedDB API, knowing nothing of the logger. */
+async function restore(file) {
+  const dump = JSON.parse(readFileSync(new URL(file, import.meta.url), 'utf8'), (_, value) =>
+    value?.base64 ? Uint8Array.from(Buffer.from(value.base64, 'base64')).buffer : value,
+  )
+  vi.stubGlobal('indexedDB', new IDBFactory())
+  vi.stubGlobal('IDBKeyRange', IDBKeyRange)
+  vi.stubGlobal('localStorage', fakeLocalStorage(dump.localStorage))
+  const request = indexedDB.open(dump.name, dump.version)
+  request.onupgradeneeded = () => {
+    for (const { name, keyPath, rows } of dump.stores) {
+      const store = request.result.createObjectStore(name, { keyPath })
+      for (const row of rows) store.put(row)
+    }
+  }
+  await new Promise((resolve) => (request.onsuccess = resolve))
+  request.result.close()
+}
+
+test('a database and a spill of version 1 open, with every kind of value', async () => {
+  await restore('database-v1.json')
+  const tab = await new Origin(new DexieStorage()).tab('new')
+  expect(await tab.service.recover(readSpills('new'))).toHaveLength(1)
+  const [checkout, imported] = (await tab.service.list())
+    .filter(({ own }) => !own)
+    .sort((a, b) => a.createdAt - b.createdAt)
+  expect(checkout).toMatchObject({ name: 'Checkout 结账', pinned: true, events: 9, live: false })
+  expect(imported).toMatchObject({ name: 'events.json', format: 'events', events: 2 })
+
+  await tab.service.open(1, checkout.id)
+  expect(tab.reports.at(-1).status.notices).toEqual([{ kind: 'dropped', count: 1 }])
+  expect(await tab.read('analyzeInstructionPerformance', 'cart.add')).toMatchObject({
+    count: 4,
+    p50: 20,
+    p99: 40,
+  })
+  expect(await tab.read('getEventsByType', 'custom')).toEqual([
+    {
+      eventId: 'given',
+      eventType: 'custom',
+      timestamp: 1000.25,
+      instructionId: '',
+      instructionType: '',
+      correlationId: 'c',
+      pipelineStage: 'INT',
+      instructionStatus: 'pending',
+      latency: 1.5,
+      duration: 2,
+      metadata: { tags: ['fixture'] },
+      callSource: { file: 'cart.ts', line: 300, column: 7 },
+      extra: 'kept',
+      payload: {
+        values: [null, undefined, true, false, -1, 63, 64, 2 ** 31, 10n, '你好', new Date(5)],
+        map: new Map([['a', new Set([1])]]),
+        error: expect.objectContaining({ name: 'RangeError', message: 'too many' }),
+        many: Array.from({ length: 140 }, (_, index) => ({ [`key${index % 50}`]: `text${index}` })),
+        password: '[redacted]',
+      },
+    },
+  ])
+})
