@@ -66,6 +66,19 @@ test('a recording goes on after a visit to another page, with what the unload ha
   await expectExactly(await ready(page), 6)
 })
 
+test('a page that comes back from the back-forward cache records on', async ({ profile }) => {
+  const page = await profile.tab()
+  await page.evaluate(() => {
+    window.work('before', 10)
+    dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))
+  })
+  await expect.poll(() => page.workers().length).toBe(0)
+  await page.evaluate(() => dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true })))
+  await record(page, 'after', 10)
+  await expectExactly(page, 40)
+  expect(await spillBytes(page)).toBe(0)
+})
+
 test('an instruction cut off by a reload is interrupted, and the mark is no event', async ({ profile }) => {
   const page = await profile.tab()
   await reloadAfter(page, () => window.frontcpu.collector.onInstructionCreated({ id: 'a', type: 'save' }))

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
 import type { CPUEvent } from '../../cpu/events'
+import { nextTask } from '../../cpu/next-task'
 import { EventEncoder } from '../segment/event-encoder'
 import { MAX_SEGMENT_EVENTS, type SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
@@ -93,6 +94,8 @@ export class Batcher {
   }
 
   private schedule(): void {
+    // A hidden tab's timers may wait a second or a minute, and it is hidden whenever the dashboard is in front.
+    if (this.timer === undefined && globalThis.document?.hidden) void nextTask().then(() => this.send())
     this.timer ??= setTimeout(() => {
       this.timer = undefined
       if (this.encoder.count < BATCH_EVENTS) this.sentInBurst = 0

@@ -6,6 +6,8 @@ import type { OwnRecording } from './own-recording'
 import type { Presence } from './presence'
 
 const MB = 1_000_000
+/** Other tabs grow too. */
+const INTERVAL_MS = 30_000
 /** Pruning rewrites segments, so it makes room for a while. */
 const FILL_AFTER_PRUNING = 0.9
 /** However much is pinned, a live recording may keep this share of the limit. */
@@ -29,12 +31,39 @@ const isPrunable = ({ pinned, format }: Manifest): boolean => !pinned && format 
 
 /** Removes the oldest events: those of closed recordings first, then this tab's. Other tabs prune their own. */
 export class Retention {
+  /** The next round is due when this tab's recording has this size, or at this time. */
+  private readonly due = { bytes: 0, time: 0 }
+  private running = false
+
   constructor(
     private readonly storage: Storage,
     private readonly presence: Presence,
+    private readonly session: { readonly own: OwnRecording; byteLimit(): Promise<number> },
   ) {}
 
-  async enforce(own: OwnRecording, limit: number): Promise<void> {
+  /** Prunes in the background, if it is due or `now`. */
+  check(now = false): void {
+    if (now) this.due.time = 0
+    const isDue = this.ownBytes >= this.due.bytes || performance.now() >= this.due.time
+    if (isDue && !this.running) void this.round()
+  }
+
+  private get ownBytes(): number {
+    return sizeOf(this.session.own.manifest, 'bytes')
+  }
+
+  private async round(): Promise<void> {
+    this.running = true
+    this.due.time = performance.now() + INTERVAL_MS
+    const before = this.ownBytes
+    const limit = await this.session.byteLimit()
+    await this.enforce(this.session.own, limit).catch(() => undefined)
+    this.due.bytes = Math.min(before, this.ownBytes) + limit / 100
+    this.running = false
+    this.check()
+  }
+
+  private async enforce(own: OwnRecording, limit: number): Promise<void> {
     const { all, closed, live } = await this.survey(own)
     for (const { id } of closed.filter(isLeftover)) {
       await this.storage.change(id, (current) => (current && isLeftover(current) ? 'delete' : undefined))
@@ -43,11 +72,14 @@ export class Retention {
     const excess = await this.prune(closed, bytesIn(all) - limit * FILL_AFTER_PRUNING)
     const ownBytes = sizeOf(own.manifest, 'bytes')
     const share = Math.min((excess * ownBytes) / bytesIn(live), ownBytes - limit * LIVE_SHARE)
-    if (share > 0 && !own.manifest.pinned) own.evict(eventsIn(own.manifest, share))
+    if (!(share > 0) || own.manifest.pinned) return
+    own.evict(eventsIn(own.manifest, share))
+    await own.commit()
   }
 
   /** The browser has refused a write. */
-  async makeRoom(own: OwnRecording, attempt: 1 | 2): Promise<void> {
+  async makeRoom(attempt: 1 | 2): Promise<void> {
+    const { own } = this.session
     const { closed } = await this.survey(own)
     // Whole recordings, since rewriting part of one would need room too.
     let wanted = Math.max(MB, bytesIn(closed) / 4)

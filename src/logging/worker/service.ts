@@ -78,7 +78,7 @@ export class LoggerService {
       await storage.save(revision.manifest.id, () => revision)
       Object.assign(data.state, { live: false, closed: true })
       session.show(new LoadedRecording(revision.manifest, data))
-      void session.enforceRetention()
+      session.retention.check(true)
       return { id: revision.manifest.id, format, events: data.table.length, warnings }
     })
   }

@@ -3,7 +3,7 @@ import { Forwarder } from '../forwarding/forwarder'
 import { type Job, startJob } from '../job'
 import { DEFAULT_MAX_EVENTS, type RecordingData } from '../recording/recording-data'
 import { FallbackStorage } from '../storage/fallback-storage'
-import { type Manifest, sizeOf, type Storage } from '../storage/storage'
+import type { Manifest, Storage } from '../storage/storage'
 import { foldAhead } from './fold-ahead'
 import { describe, noSuchRecording } from './library'
 import { LoadedRecording } from './loaded-recording'
@@ -22,11 +22,11 @@ export interface Host {
 
 const STATUS_INTERVAL_MS = 100
 const FOLLOW_INTERVAL_MS = 1_000
-const RETENTION_INTERVAL_MS = 30_000
 
 /** One page's state in the worker: the recording that it writes, the one that it has open, and their upkeep. */
 export class Session {
   readonly storage: FallbackStorage
+  readonly retention: Retention
   own!: OwnRecording
   /** The open recording, unless that is the page's own. */
   other: LoadedRecording | undefined
@@ -34,7 +34,6 @@ export class Session {
   /** Someone shows the status, and so wants to hear of every change. */
   watched = false
 
-  private readonly retention: Retention
   private forwarder: Forwarder | undefined
   private revision = Date.now()
   private statusTimer: ReturnType<typeof setTimeout> | undefined
@@ -42,14 +41,13 @@ export class Session {
   private following: Promise<void> = Promise.resolve()
   private followQueued = false
   private openings = 0
-  private nextRetention = { bytes: 0, time: 0 }
 
   constructor(readonly host: Host) {
     this.storage = new FallbackStorage(host.disk, {
-      makeRoom: (attempt) => this.retention.makeRoom(this.own, attempt),
+      makeRoom: (attempt) => this.retention.makeRoom(attempt),
       onTrouble: () => this.publish(),
     })
-    this.retention = new Retention(this.storage, host.presence)
+    this.retention = new Retention(this.storage, host.presence, this)
   }
 
   get opened(): { manifest: Manifest; data: RecordingData } {
@@ -96,6 +94,7 @@ export class Session {
     await this.write({ ...own.page, recording, since: own.offset }, fields)
     this.host.report({ report: 'switched', recording, since: own.offset })
     await this.own.commit()
+    this.retention.check(true)
   }
 
   async open(id: string, job: Job): Promise<void> {
@@ -130,14 +129,6 @@ export class Session {
 
   async byteLimit(): Promise<number> {
     return this.settings.maxBytes ?? defaultByteLimit(await this.host.quota())
-  }
-
-  async enforceRetention(): Promise<void> {
-    this.nextRetention = { bytes: Infinity, time: Infinity }
-    const limit = await this.byteLimit()
-    await this.retention.enforce(this.own, limit).catch(() => undefined)
-    const bytes = this.own.data.table.segments.reduce((sum, { size }) => sum + size, limit / 100)
-    this.nextRetention = { bytes, time: performance.now() + RETENTION_INTERVAL_MS }
   }
 
   /** An answer may have changed. */
@@ -187,13 +178,10 @@ export class Session {
       report({ report: 'stored', offset })
       presence.announce(page.recording)
       if (!this.other) this.changed()
-      const { bytes, time } = this.nextRetention
-      if (sizeOf(this.own.manifest, 'bytes') >= bytes || performance.now() > time)
-        void this.enforceRetention()
+      this.retention.check()
     }
     const onDisplaced = (): void => report({ report: 'displaced' })
     this.own = await OwnRecording.claim(this.storage, page, { onStored, onDisplaced }, fields)
-    this.nextRetention.bytes = 0
     this.configure(this.settings)
   }
 

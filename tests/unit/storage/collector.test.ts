@@ -2,7 +2,9 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { createCollector } from '../../../src/logging/collector/collector'
 import { Segment } from '../../../src/logging/segment/segment'
 
-beforeEach(() => void vi.useFakeTimers())
+beforeEach(
+  () => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'performance'] }),
+)
 afterEach(() => void vi.useRealTimers())
 
 function collecting(options = {}) {
@@ -30,6 +32,15 @@ test('a batch goes at 100 events, and the rest 50 ms later', () => {
   expect(sizes()).toEqual([100, 100])
   vi.advanceTimersByTime(1)
   expect(sizes()).toEqual([100, 100, 30])
+})
+
+test('a hidden tab, whose timers are slowed, sends without one', async () => {
+  vi.stubGlobal('document', { hidden: true })
+  const { collector, outlet } = collecting()
+  collector.emit({ eventType: 'tick' })
+  vi.unstubAllGlobals()
+  await new Promise((resolve) => setImmediate(resolve))
+  expect(outlet.batches).toHaveLength(1)
 })
 
 test('the helpers tag their events, and a slow response brings a warning', () => {

@@ -60,7 +60,7 @@ export function saves(first, count, payload = {}) {
 export function fakeLocalStorage(items = {}, room = Infinity) {
   const methods = {
     getItem: (key) => items[key] ?? null,
-    removeItem: (key) => delete items[key],
+    removeItem: (key) => Reflect.deleteProperty(items, key),
     setItem(key, value) {
       if (value.length > room) throw new DOMException('', 'QuotaExceededError')
       items[key] = value
