@@ -64,4 +64,9 @@ const columns = computed((): Column<TypeComparison>[] => [
 strong {
   font-weight: 600;
 }
+@container page (max-width: 760px) {
+  :deep(th) {
+    width: auto !important;
+  }
+}
 </style>

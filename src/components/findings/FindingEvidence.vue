@@ -7,7 +7,7 @@ import { formatCount, formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import InstructionLink from '../kit/InstructionLink.vue'
 import TimeAxis from '../network/TimeAxis.vue'
-import { laneNames } from './present'
+import { formatFacts, laneNames } from './present'
 
 const MARKER_PX = 18
 
@@ -85,7 +85,9 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
         :class="{ culprit: fault }"
       >
         <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
-        <span class="what">{{ t(`findings.step.${step}`, { name: names[lane] }) }}</span>
+        <span class="what">{{
+          t(`findings.step.${step}`, { ...formatFacts(example), name: names[lane] })
+        }}</span>
         <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
       </li>
     </ol>

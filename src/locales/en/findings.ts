@@ -79,7 +79,8 @@ export default {
     sharedId: 'Give every dispatch an id of its own, unique across reloads and tabs.',
     resent:
       'Retry only what failed before it was sent. Or send an `Idempotency-Key` header that the server uses to apply the request once.',
-    stuckRunning: 'Give it a timeout, so that it fails, rolls back and frees what it holds.',
+    stuckRunning:
+      'Give it a timeout, or a shorter one, so that it fails, rolls back and frees what it holds.',
     stuckWaiting:
       'Give whatever runs ahead of it a timeout, or raise the concurrency limit if it waits for a slot.',
     stuckAlone: 'Check that its promise settles on every path, and give it a timeout.',
@@ -109,6 +110,7 @@ export default {
     queued: '{name} is the first to wait',
     released: '{name} lets go',
     overdue: '{name} has usually ended by now',
+    stalled: '{name} enters {phase}, the network phase that it is still in',
     unfinished: '{name} has still not ended',
     attempted: '{name} begins an attempt that never ends',
   },

@@ -176,6 +176,11 @@ describe('stuck', () => {
     expect([20_000, 40_000].map((time) => kinds([hung, later(time)]))).toEqual([[], ['stuck']])
   })
 
+  test('is still found after one of its type hung as long and recovered', () => {
+    const many = Array.from({ length: 30 }, (_, at) => bare(`quick-${at}`, '', at, [at + 50, 'committed']))
+    expect(kinds([...many, bare('recovered', '', 0, [6000, 'committed']), hung])).toEqual(['stuck'])
+  })
+
   test('outlives a reload, but is not whatever a reload cut short', () => {
     const reloadAt = (time) => ({ marks: [{ kind: 'reload', time }] })
     expect(kinds([...usual(50), hung, later(5000)], reloadAt(6000))).toEqual(['stuck'])

@@ -41,6 +41,7 @@ export type Step =
   | 'queued'
   | 'released'
   | 'overdue'
+  | 'stalled'
   | 'unfinished'
   | 'attempted'
 

@@ -19,7 +19,7 @@ export const SENTENCES = {
   ranTwiceInFrontCpu: '{first} was dispatched once, but front-cpu ran it {times} times.',
   endedTwice: '{first} ended {times} times.',
   sharedId: '{times} dispatches of {first} have the same instruction id.',
-  resent: '{first} sent {request} {times} times, although the server may already have applied it.',
+  resent: '{first} made {times} attempts at {request}, although the server may have applied the first.',
   stuckRunning: '{first} has not ended after {age}. Its type usually takes {usual}.',
   stuckWaiting: '{first} is still queued after {age}. Its type usually takes {usual}.',
   stuckAlone: '{first} has not ended after {age}, and no instruction of its type has.',

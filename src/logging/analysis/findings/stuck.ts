@@ -1,5 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
 import type { RecordingData } from '../../recording/recording-data'
+import { openSpanOf } from '../../recording/request-row'
 import { hasLatency, type InstructionRow } from '../../recording/row'
 import { attemptOutcome } from '../request-trace'
 import { blockersOf } from '../resource-conflicts'
@@ -7,10 +8,10 @@ import { type Distribution, distributionOf, entryOf } from '../statistics'
 import { firstIndex } from './access'
 import type { Check, Fault } from './finding'
 
-/** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p99. */
+/** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p95. */
 const SHORTEST: Milliseconds = 1_000
 const TIMES_THE_MEDIAN = 10
-const TIMES_THE_P99 = 2
+const TIMES_THE_P95 = 3
 /** For a type of which no instruction has ended. */
 const LIMIT_WITH_NO_USUAL: Milliseconds = 30_000
 
@@ -34,20 +35,26 @@ export function stuckInstructions(data: RecordingData): Check {
     if (age < SHORTEST) return undefined
     const usual = entryOf(usualOf, row.type, () => distributionOf(latencies.get(row.type) ?? []))
     const limit = usual
-      ? Math.max(usual.p50 * TIMES_THE_MEDIAN, usual.p99 * TIMES_THE_P99)
+      ? Math.max(usual.p50 * TIMES_THE_MEDIAN, usual.p95 * TIMES_THE_P95)
       : LIMIT_WITH_NO_USUAL
     if (age < limit) return undefined
     const isQueued = row.waiting !== null || row.conflicts.some(({ waitTime }) => waitTime === null)
     const blockers = isQueued ? blockersOf(row).flatMap((id) => data.row(id) ?? []) : []
+    const span = row.requests.map(openSpanOf).find((open) => open !== null)
     return {
       variant: !usual ? 'stuckAlone' : isQueued ? 'stuckWaiting' : 'stuckRunning',
       rows: [row, ...blockers.filter((blocker) => blocker.end === null && blocker !== row)],
       resource: (isQueued ? row.conflicts.at(-1) : undefined)?.resources.at(0) ?? row.resources.at(0),
-      facts: { age: { ms: age }, ...(usual && { usual: { ms: usual.p50 } }) },
+      facts: {
+        age: { ms: age },
+        ...(usual && { usual: { ms: usual.p50 } }),
+        ...(span && { phase: span.phase }),
+      },
       cost: age,
       moments: [
         { row, time: row.start, step: 'started' },
         ...(usual ? [{ row, time: row.start + usual.p50, step: 'overdue' } as const] : []),
+        ...(span ? [{ row, time: span.phaseSince, step: 'stalled' } as const] : []),
         { row, time: until, step: 'unfinished', fault: true },
       ],
     }
