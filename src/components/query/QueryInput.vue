@@ -106,7 +106,7 @@ function clear(): void {
         aria-autocomplete="list"
         aria-keyshortcuts="/"
         :value="text"
-        :placeholder="'type:task.update duration>100ms -status:cancelled'"
+        :placeholder="t('query.placeholder')"
         :aria-label="t('query.text')"
         :aria-expanded="options.length > 0"
         :aria-controls="id"
@@ -185,6 +185,9 @@ function clear(): void {
   height: 34px;
   padding: 0 32px;
   font-size: var(--text-md);
+}
+input::placeholder {
+  font-family: var(--font);
 }
 input[aria-invalid='true'] {
   border-color: var(--danger);

@@ -1,5 +1,5 @@
 export default {
-  worst: '{type} has the slowest tail, with a p95 of {p95}.',
+  worst: '{type} has the highest p95, {p95}.',
   worstStage: '{share} of its time goes to {stage}.',
   byType: 'Latency by type',
   byTypeHint: 'Committed and failed instructions',

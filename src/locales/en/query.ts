@@ -1,5 +1,6 @@
 export default {
   text: 'Query',
+  placeholder: 'Search, or filter like status:failed duration>100ms',
   clear: 'Clear the query',
   suggestions: 'Suggestions',
   useInstead: 'Use “{word}”',

@@ -1,5 +1,5 @@
 export default {
-  worst: '{type} 的长尾最慢，p95 为 {p95}。',
+  worst: '{type} 的 p95 最高，为 {p95}。',
   worstStage: '其中 {share} 的时间花在{stage}阶段。',
   byType: '各类型延迟',
   byTypeHint: '已提交和失败的指令',

@@ -1,5 +1,6 @@
 export default {
   text: '查询',
+  placeholder: '搜索，或按 status:failed duration>100ms 这样的条件筛选',
   clear: '清除查询',
   suggestions: '建议',
   useInstead: '改为“{word}”',

@@ -4,9 +4,9 @@ import type { RecordingData } from '../recording/recording-data'
 import { durationOf, type InstructionRow, stagesOf, type StageTimes } from '../recording/row'
 import type { Scope } from '../recording/scope'
 import { conflictsByResource } from './resource-conflicts'
-import { rollbackRateOf } from './rollback-rate'
+import { isOptimistic, rollbackRateOf } from './rollback-rate'
 import { averageStages } from './stage-averages'
-import { countBy, highest } from './statistics'
+import { highest } from './statistics'
 
 const TOP = 5
 
@@ -57,33 +57,52 @@ const EVIDENCE: [Subject, (row: InstructionRow) => boolean][] = [
   ['phases', (row) => row.requests.some(({ attempts }) => attempts.length > 0)],
 ]
 
-function totalsOf(rows: readonly InstructionRow[], events: number): Totals {
-  const outcomes = countBy(rows, (row) =>
-    row.partial ? 'partial' : row.end === null ? 'unfinished' : row.status,
-  )
-  const partial = outcomes.get('partial') ?? 0
-  return {
+interface Tally {
+  totals: Totals
+  types: Map<string, number>
+  optimistic: InstructionRow[]
+  conflicted: InstructionRow[]
+}
+
+/** All in one pass, because on a large recording reaching each row is most of the cost. */
+function tally(rows: readonly InstructionRow[], events: number): Tally {
+  const totals = {
     events,
-    instructions: rows.length - partial,
-    committed: outcomes.get('committed') ?? 0,
-    failed: outcomes.get('failed') ?? 0,
-    cancelled: outcomes.get('cancelled') ?? 0,
-    unfinished: outcomes.get('unfinished') ?? 0,
-    rolledBack: rows.filter((row) => !row.partial && row.rolledBackAt !== null).length,
-    partial,
+    instructions: 0,
+    committed: 0,
+    failed: 0,
+    cancelled: 0,
+    unfinished: 0,
+    rolledBack: 0,
+    partial: 0,
   }
+  const found: Tally = { totals, types: new Map(), optimistic: [], conflicted: [] }
+  for (const row of rows) {
+    if (row.conflicts.length > 0) found.conflicted.push(row)
+    if (row.partial) {
+      totals.partial++
+      continue
+    }
+    totals.instructions++
+    if (row.status === 'committed') totals.committed++
+    else if (row.status === 'failed') totals.failed++
+    else if (row.status === 'cancelled') totals.cancelled++
+    else totals.unfinished++
+    if (row.rolledBackAt !== null) totals.rolledBack++
+    if (isOptimistic(row)) found.optimistic.push(row)
+    found.types.set(row.type, (found.types.get(row.type) ?? 0) + 1)
+  }
+  return found
 }
 
 export function overviewOf(data: RecordingData, scope: Scope): Overview {
   const rows = data.rowsIn(scope)
-  const types = countBy(
-    rows.filter((row) => !row.partial),
-    (row) => row.type,
-  )
-  const { totalOptimistic, rollbackRate, byInstructionType } = rollbackRateOf(rows)
+  const events = scope.range ? data.table.countIn(scope.range) : data.table.length
+  const { totals, types, optimistic, conflicted } = tally(rows, events)
+  const { totalOptimistic, rollbackRate, byInstructionType } = rollbackRateOf(optimistic)
   const optimisticTypes = Object.entries(byInstructionType).map(([type, rates]) => ({ type, ...rates }))
   return {
-    totals: totalsOf(rows, scope.range ? data.table.countIn(scope.range) : data.table.length),
+    totals,
     averageStages: averageStages(rows),
     slowest: highest(rows, TOP, durationOf).map((row) => ({
       id: row.id,
@@ -94,7 +113,7 @@ export function overviewOf(data: RecordingData, scope: Scope): Overview {
       stages: stagesOf(row),
     })),
     types: highest(types, TOP, ([, count]) => count).map(([type, count]) => ({ type, count })),
-    resources: conflictsByResource(rows)
+    resources: conflictsByResource(conflicted)
       .slice(0, TOP)
       .map((hot) => ({ resource: hot.resource, conflicts: hot.conflictCount, averageWait: hot.avgWaitTime })),
     rollbacks: {

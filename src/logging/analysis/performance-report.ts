@@ -1,12 +1,12 @@
 import type { Milliseconds } from '../../cpu/clock'
 import type { RecordingData } from '../recording/recording-data'
-import { type EndedRow, hasLatency, type InstructionRow, type StageTimes } from '../recording/row'
+import { type EndedRow, hasLatency, type StageTimes } from '../recording/row'
 import type { Scope } from '../recording/scope'
 import { coveredRange } from './activity'
 import { type InstructionPerformance, performanceOf } from './latency'
 import { averageStages } from './stage-averages'
-import { distributionOf, groupBy, highest } from './statistics'
-import { bucketsOver, sortIntoBuckets, type TimeBuckets } from './time-buckets'
+import { distributionOf, entryOf, highest } from './statistics'
+import { bucketOf, bucketsOver, type TimeBuckets } from './time-buckets'
 
 const MOST_TYPES = 200
 const DENSITY_TYPES = 10
@@ -53,15 +53,12 @@ function histogramOf(rows: readonly EndedRow[]): LatencyBin[] {
   for (const row of rows) {
     const latency = row.end - row.start
     let bin = 0
-    while (latency >= EDGES[bin + 1]) bin++
-    bins[bin][row.status === 'failed' ? 'failed' : 'committed']++
+    while (bin + 1 < EDGES.length && latency >= EDGES[bin + 1]) bin++
+    if (row.status === 'failed') bins[bin].failed++
+    else bins[bin].committed++
   }
   const isUsed = ({ committed, failed }: LatencyBin): boolean => committed + failed > 0
   return bins.slice(bins.findIndex(isUsed), bins.findLastIndex(isUsed) + 1)
-}
-
-function commonest(groups: Map<string, InstructionRow[]>, limit: number): [string, InstructionRow[]][] {
-  return highest(groups, limit, ([, rows]) => rows.length)
 }
 
 /** Null where no instruction in the scope has a latency. */
@@ -70,32 +67,44 @@ export function performanceReport(
   args: Scope & { type?: string },
 ): PerformanceReport | null {
   const range = coveredRange(data, args)
-  const all = data.rowsIn(args).filter(hasLatency)
-  if (!range || all.length === 0) return null
-  const byType = groupBy(all, (row) => row.type)
-  const rows = args.type === undefined ? all : (byType.get(args.type) ?? [])
+  if (!range) return null
   const buckets = bucketsOver(range, MOST_BUCKETS)
-  const startOf = (row: InstructionRow): number => row.start
+  const perBucket = <Item>(create: () => Item): Item[] => Array.from({ length: buckets.count }, create)
+
+  const byType = new Map<string, { type: string; startBuckets: number[]; measured: EndedRow[] }>()
+  const chosen: EndedRow[] = []
+  const latencies = perBucket((): Milliseconds[] => [])
+  for (const row of data.rowsIn(args)) {
+    const { type } = row
+    const group = entryOf(byType, type, () => ({ type, startBuckets: [], measured: [] }))
+    const bucket = bucketOf(buckets, row.start)
+    group.startBuckets.push(bucket)
+    if (!hasLatency(row)) continue
+    group.measured.push(row)
+    if (args.type !== undefined && type !== args.type) continue
+    chosen.push(row)
+    latencies[bucket].push(row.end - row.start)
+  }
+  const groups = [...byType.values()].filter(({ measured }) => measured.length > 0)
+  if (groups.length === 0) return null
+
   return {
-    types: commonest(byType, MOST_TYPES).map(([type, group]) => ({
+    types: highest(groups, MOST_TYPES, ({ measured }) => measured.length).map(({ type, measured }) => ({
       type,
-      ...performanceOf(group),
-      stages: averageStages(group),
+      ...performanceOf(measured),
+      stages: averageStages(measured),
     })),
-    typeCount: byType.size,
-    overall: performanceOf(rows),
-    histogram: histogramOf(rows),
+    typeCount: groups.length,
+    overall: performanceOf(chosen),
+    histogram: histogramOf(chosen),
     buckets,
-    trend: sortIntoBuckets(buckets, rows, startOf).map((group) => {
-      const latencies = distributionOf(group.map((row) => row.end - row.start))
-      return latencies && { p50: latencies.p50, p95: latencies.p95 }
-    }),
-    density: commonest(
-      groupBy(data.rowsIn(args), (row) => row.type),
-      DENSITY_TYPES,
-    ).map(([type, group]) => ({
-      type,
-      counts: sortIntoBuckets(buckets, group, startOf).map(({ length }) => length),
-    })),
+    trend: latencies.map(distributionOf).map((spread) => spread && { p50: spread.p50, p95: spread.p95 }),
+    density: highest(byType.values(), DENSITY_TYPES, ({ startBuckets }) => startBuckets.length).map(
+      ({ type, startBuckets }) => {
+        const counts = perBucket(() => 0)
+        for (const bucket of startBuckets) counts[bucket]++
+        return { type, counts }
+      },
+    ),
   }
 }

@@ -11,7 +11,7 @@ import {
 import type { RecordingData } from '../recording/recording-data'
 import { durationOf } from '../recording/row'
 import { percentile, sorted } from './statistics'
-import { previewOf } from './value-diff'
+import { isPlainObject, previewOf } from './value-diff'
 
 export interface InstructionListRow extends InstructionResult {
   interrupted: boolean
@@ -65,6 +65,11 @@ export function instructionResults(
   }
 }
 
+/** A trace event begins with its ids, and one line has no room for what follows them. */
+function phaseFirst(payload: unknown): unknown {
+  return isPlainObject(payload) ? { phase: payload.phase, edge: payload.edge, ...payload } : payload
+}
+
 export function eventResults(
   data: RecordingData,
   args: InstructionSelection & Page,
@@ -82,7 +87,7 @@ export function eventResults(
         stage: pipelineStage,
         instructionId,
         instructionType,
-        payload: previewOf(payload),
+        payload: previewOf(eventType === 'network.phase' ? phaseFirst(payload) : payload),
       }
     }),
   }

@@ -38,15 +38,19 @@ function figuresIn(data: RecordingData, rows: readonly InstructionRow[], window:
   }
 }
 
-function historyOver(data: RecordingData, buckets: TimeBuckets): VitalFigures[] {
+function historyOver(
+  data: RecordingData,
+  rows: readonly InstructionRow[],
+  buckets: TimeBuckets,
+): VitalFigures[] {
   const { start, step, count } = buckets
   const underWay = Array.from({ length: count }, (): InstructionRow[] => [])
-  for (const row of data.rowsIn({ range: { start, end: start + step * count } })) {
+  for (const row of rows) {
     const last = bucketOf(buckets, data.endOf(row))
     for (let bucket = bucketOf(buckets, row.start); bucket <= last; bucket++) underWay[bucket].push(row)
   }
-  return underWay.map((rows, index) =>
-    figuresIn(data, rows, { start: start + index * step, end: start + (index + 1) * step }),
+  return underWay.map((group, index) =>
+    figuresIn(data, group, { start: start + index * step, end: start + (index + 1) * step }),
   )
 }
 
@@ -67,10 +71,11 @@ export function vitalsOf(data: RecordingData, { range }: Scope): Vitals | null {
   const step = (window.end - window.start) / HISTORY_POINTS || 1
   const buckets =
     over === 'recent' ? recentBuckets(data) : { start: window.start, step, count: HISTORY_POINTS }
-  const figures = figuresIn(data, data.rows, window)
+  const rows = data.rowsIn({ range: over === 'recent' ? data.window(HISTORY) : range })
+  const figures = figuresIn(data, over === 'recent' ? rows : data.rows, window)
   // A stretch with no instruction tells no slot count, but where the count is known it was idle.
   const idle = figures.utilisation === null ? null : 0
-  const history = historyOver(data, buckets).map((point) => ({
+  const history = historyOver(data, rows, buckets).map((point) => ({
     ...point,
     utilisation: point.utilisation ?? idle,
   }))
