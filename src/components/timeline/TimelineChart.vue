@@ -4,12 +4,13 @@ import { computed, useTemplateRef, watch, watchPostEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RowAnchor, TimelinePage, TimelineRow } from '../../logging/analysis/timeline'
 import type { TimeRange } from '../../logging/recording/scope'
-import { formatCount, formatDuration } from '../../ui/format'
+import { formatDuration } from '../../ui/format'
 import { usePalette } from '../../ui/theme'
 import { lengthOf, padded } from '../../ui/time-window'
 import EmptyState from '../kit/EmptyState.vue'
 import { Geometry, ROW_PX, RULER_PX } from './geometry'
 import { paint } from './paint'
+import PlotOverlay from './PlotOverlay.vue'
 import RowLabels from './RowLabels.vue'
 import RowTooltip from './RowTooltip.vue'
 import { ticksOf } from './ticks'
@@ -47,7 +48,6 @@ watch(lines, (count) => emit('lines', count))
 const hiddenRows = computed(() => (props.page.fit ? 0 : Math.max(0, props.page.total - lines.value)))
 const geometry = computed(() => new Geometry(props.page, props.view, props.scroll, width.value, height.value))
 const ticks = computed(() => ticksOf(props.view, width.value))
-const at = (time: number): { translate: string } => ({ translate: `${Math.round(geometry.value.x(time))}px` })
 
 function anchorAt({ x, y }: Point): RowAnchor {
   return {
@@ -116,7 +116,7 @@ watchPostEffect(() => {
     <div ref="surface" class="surface" :class="{ pointing: hovered }">
       <div class="corner muted num">{{ formatDuration(lengthOf(view)) }}</div>
       <div class="ruler muted num" :title="t('timeline.rulerHint')" aria-hidden="true">
-        <span v-for="({ time, label }, index) in ticks" :key="index" :style="at(time)">{{
+        <span v-for="({ time, label }, index) in ticks" :key="index" :style="geometry.at(time)">{{
           geometry.x(time) + label.length * DIGIT_PX < width ? label : ''
         }}</span>
       </div>
@@ -134,32 +134,7 @@ watchPostEffect(() => {
       </div>
       <div ref="plot" class="plot">
         <canvas ref="canvas" aria-hidden="true" />
-        <div class="overlay">
-          <div
-            v-for="(mark, index) in page.marks"
-            :key="index"
-            class="mark"
-            :class="mark.kind"
-            :style="at(mark.time)"
-          >
-            <span>{{
-              mark.kind === 'gap'
-                ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
-                : t('timeline.mark.reload')
-            }}</span>
-          </div>
-          <div
-            v-if="selection"
-            class="selection"
-            :style="{
-              ...at(selection.start),
-              width: `${geometry.x(selection.end) - geometry.x(selection.start)}px`,
-            }"
-          >
-            <span class="num">{{ formatDuration(lengthOf(selection)) }}</span>
-          </div>
-          <div v-if="playhead !== undefined" class="playhead" :style="at(playhead)" />
-        </div>
+        <PlotOverlay :geometry="geometry" :selection="selection" :playhead="playhead" />
         <RowTooltip
           v-if="hovered && pointer && geometry.isOnBar(hovered, pointer.x)"
           :row="hovered"
@@ -236,56 +211,5 @@ canvas {
   position: absolute;
   width: 100%;
   height: 100%;
-}
-.overlay {
-  position: absolute;
-  inset: calc(-1 * var(--ruler)) 0 0;
-  overflow: clip;
-}
-.overlay > div {
-  position: absolute;
-  inset-block: var(--ruler) 0;
-}
-.overlay span {
-  display: inline-block;
-  padding: 1px 6px;
-  white-space: nowrap;
-}
-.mark {
-  border-left: 1px dashed;
-  color: var(--text-muted);
-}
-.mark > span {
-  background: var(--surface-sunken);
-}
-.gap {
-  color: var(--warning);
-}
-.gap > span {
-  background: var(--warning-soft);
-}
-.selection {
-  border-inline: 1px solid var(--accent);
-  background: color-mix(in srgb, var(--accent) 12%, transparent);
-  text-align: center;
-}
-.selection > span {
-  background: var(--accent);
-  color: var(--on-accent);
-}
-.overlay > .playhead {
-  top: 0;
-  width: 1px;
-  background: var(--text);
-}
-.playhead::before {
-  content: '';
-  position: absolute;
-  top: calc(var(--ruler) - 9px);
-  left: -5px;
-  width: 11px;
-  height: 9px;
-  background: inherit;
-  clip-path: polygon(0 0, 100% 0, 50% 100%);
 }
 </style>

@@ -24,6 +24,11 @@ export class Geometry {
     return Math.max(-100, Math.min(this.width + 100, ((time - start) / (end - start)) * this.width))
   }
 
+  /** The style that puts an element at an instant. */
+  at(time: number): { translate: string } {
+    return { translate: `${Math.round(this.x(time))}px` }
+  }
+
   time(x: number): number {
     return this.view.start + (x / this.width) * (this.view.end - this.view.start)
   }
