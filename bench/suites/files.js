@@ -18,7 +18,7 @@ async function roundTrip(events) {
   async function figures() {
     const stats = await logger.getStats()
     const types = Object.keys(stats.instructionCounts)
-    return JSON.stringify([
+    const all = [
       stats,
       await Promise.all(types.map((type) => logger.analyzeInstructionPerformance(type))),
       (await logger.analyzeResourceConflicts()).map(({ resource, conflictCount, avgWaitTime }) => [
@@ -28,7 +28,12 @@ async function roundTrip(events) {
       ]),
       await logger.analyzeOptimisticRollbackRate(),
       await debug.getSlowestInstructions(),
-    ])
+    ]
+    const sortKeys = (_, value) =>
+      value?.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value
+    return JSON.stringify(all, sortKeys)
   }
   await demo.generate({ events, seed: 1 })
   const before = await figures()
