@@ -47,7 +47,7 @@ export class RequestObserver {
     this.log.emit(
       instruction,
       'network.request_sent',
-      { method, url, headers, requestId, idempotent },
+      { method, url, headers, requestId, ...(idempotent !== undefined && { idempotent }) },
       { at },
     )
   }
@@ -65,7 +65,7 @@ export class RequestObserver {
       latency: this.core.clock.now() - request.sentAt,
       size: response?.size,
       requestId,
-      inferred: response ? undefined : true,
+      ...(!response && { inferred: true }),
     })
   }
 
