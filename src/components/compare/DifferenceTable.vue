@@ -64,9 +64,9 @@ const columns = computed((): Column<TypeComparison>[] => [
 strong {
   font-weight: 600;
 }
-@container page (max-width: 760px) {
+@container page (max-width: 1280px) {
   :deep(th) {
-    width: auto !important;
+    min-width: 0 !important;
   }
 }
 </style>
