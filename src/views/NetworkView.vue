@@ -102,7 +102,7 @@ const chooseOrigin = (origin?: string): Promise<void> =>
         </PanelCard>
         <div class="span-6 side">
           <PanelCard :title="t('network.connections')">
-            <ConnectionFigures :summary="data" @pick="pick({ kind: $event })" />
+            <ConnectionFigures :summary="data" :imported="logger.imported" @pick="pick({ kind: $event })" />
           </PanelCard>
           <PanelCard
             :title="t('network.byOrigin')"
@@ -127,15 +127,11 @@ const chooseOrigin = (origin?: string): Promise<void> =>
               class="requests"
               :source="store.list"
               :aligned="aligned"
+              :style="{ maxHeight: `${Math.max(5, page.total + 1) * 30 + 1}px` }"
               :selected="url.instruction"
               @open="url.openInstruction"
             />
-            <EmptyState
-              v-else
-              class="requests"
-              :title="t('common.noMatch')"
-              :hint="t('common.noMatchHint')"
-            />
+            <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
           </AnswerState>
           <footer class="row">
             <ColorLegend kind="phase" />

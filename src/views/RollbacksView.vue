@@ -62,6 +62,9 @@ const reasons = computed(() =>
             <RollbackTable
               v-if="page.total > 0"
               :source="store.list"
+              :with-values="
+                data.example?.change?.shownRecorded || page.rows.some(({ change }) => change?.shownRecorded)
+              "
               :selected="url.instruction"
               @open="url.openInstruction"
             />

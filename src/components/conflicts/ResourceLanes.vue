@@ -84,7 +84,7 @@ const option = computed<EChartsOption>(() => {
     shape: {
       x: 0,
       y: api.coord([window.start, api.value(2)])[1] - ROW_PX / 2,
-      width: api.getWidth() - 8,
+      width: api.getWidth(),
       height: 1,
     },
     style: { fill: token('border') },

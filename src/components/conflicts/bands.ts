@@ -12,7 +12,7 @@ const LABEL_PX = 104
 export function bandAxes(range: TimeRange, labels: readonly string[], ruleColor?: string): EChartsOption {
   return {
     // Fixed, so that a longer name arriving does not push the chart aside.
-    grid: { top: 0, right: 8, bottom: 24, left: LABEL_PX, outerBoundsMode: 'none' },
+    grid: { top: 0, right: 28, bottom: 24, left: LABEL_PX, outerBoundsMode: 'none' },
     xAxis: timeAxis(range),
     yAxis: {
       type: 'category',

@@ -6,12 +6,14 @@ import type { RequestKind } from '../../logging/analysis/request-list'
 import { formatCount, formatPercent } from '../../ui/format'
 import LinkButton from '../kit/LinkButton.vue'
 
-const { summary } = defineProps<{ summary: NetworkSummary }>()
+const { summary } = defineProps<{ summary: NetworkSummary; imported: boolean }>()
 const emit = defineEmits<{ pick: [kind: RequestKind] }>()
 const { t } = useI18n()
 
 const figures = computed((): { kind: RequestKind; label: string; value: string | false }[] => {
   const { reused, newConnections, retried, failed, attempts, leaks, incomplete } = summary
+  // A HAR has one attempt for each request by its nature, and each has an end.
+  const traced = attempts > 0 && (retried + leaks + incomplete > 0 || summary.sources.join() !== 'imported')
   const connections = reused + newConnections
   return [
     {
@@ -24,12 +26,12 @@ const figures = computed((): { kind: RequestKind; label: string; value: string |
       label: t('network.newConnections'),
       value: connections > 0 && formatCount(newConnections),
     },
-    { kind: 'retried', label: t('network.kind.retried'), value: attempts > 0 && formatCount(retried) },
+    { kind: 'retried', label: t('network.kind.retried'), value: traced && formatCount(retried) },
     { kind: 'failed', label: t('network.kind.failed'), value: formatCount(failed) },
     {
       kind: 'unended',
       label: t(incomplete > 0 ? 'network.outcome.incomplete' : 'network.leaks'),
-      value: attempts > 0 && formatCount(leaks + incomplete),
+      value: traced && formatCount(leaks + incomplete),
     },
   ]
 })
@@ -43,7 +45,7 @@ const figures = computed((): { kind: RequestKind; label: string; value: string |
         <LinkButton v-if="value" plain :aria-label="`${label}: ${value}`" @click="emit('pick', kind)">{{
           value
         }}</LinkButton>
-        <span v-else class="muted small">{{ t('common.unknown') }}</span>
+        <span v-else class="muted small">{{ t(imported ? 'common.notInFile' : 'common.unknown') }}</span>
       </dd>
     </div>
   </dl>

@@ -28,7 +28,7 @@ const description = computed(
   >
     <span
       class="whole"
-      :class="{ only: request.attempts.length === 0 }"
+      :class="{ only: request.attempts.every(({ spans }) => spans.length === 0) }"
       :style="placeIn(axis, request.start, request.end)"
     />
     <SpanTrack

@@ -21,7 +21,7 @@ const ticks = computed(() => {
 <template>
   <span ref="axis" class="axis num" aria-hidden="true">
     <span v-for="tick in ticks" :key="tick" :style="{ left: `${(tick / length) * 100}%` }">
-      {{ formatDuration(tick) }}
+      {{ ticks.length > 1 ? formatDuration(tick) : `0 – ${formatDuration(length)}` }}
     </span>
   </span>
 </template>

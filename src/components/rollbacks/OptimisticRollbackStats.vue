@@ -67,7 +67,7 @@ const reasons = computed(() =>
       </div>
     </PanelCard>
     <PanelCard class="span-6" :title="t('rollbacks.reasons')" v-on="holding">
-      <BarList :items="reasons" />
+      <BarList :max="steady.rollbacks" :items="reasons" />
     </PanelCard>
   </template>
 </template>

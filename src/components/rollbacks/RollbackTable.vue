@@ -11,7 +11,12 @@ import VirtualTable from '../kit/VirtualTable.vue'
 import DiffValue from './DiffValue.vue'
 import ReasonLabel from './ReasonLabel.vue'
 
-defineProps<{ source: PagedRows<RollbackRow>; selected?: string }>()
+/** Where the values shown were not recorded, the error takes the place of their columns. */
+const { withValues } = defineProps<{
+  source: PagedRows<RollbackRow>
+  withValues: boolean
+  selected?: string
+}>()
 const emit = defineEmits<{ open: [instructionId: string] }>()
 const { t } = useI18n()
 
@@ -26,10 +31,22 @@ const columns = computed<Column<RollbackRow>[]>(() => [
   },
   { key: 'instruction', label: t('common.instruction') },
   { key: 'reason', label: t('rollbacks.reason') },
-  { key: 'field', label: t('rollbacks.diff.field'), optional: true },
-  { key: 'before', label: t('rollbacks.diff.before'), optional: true },
-  { key: 'shown', label: t('rollbacks.diff.shown'), optional: true },
-  { key: 'after', label: t('rollbacks.diff.afterRollback'), optional: true },
+  ...(withValues
+    ? [
+        { key: 'field', label: t('rollbacks.diff.field'), optional: true },
+        { key: 'before', label: t('rollbacks.diff.before'), optional: true },
+        { key: 'shown', label: t('rollbacks.diff.shown'), optional: true },
+        { key: 'after', label: t('rollbacks.diff.afterRollback'), optional: true },
+      ]
+    : [
+        {
+          key: 'error',
+          label: t('rollbacks.error'),
+          optional: true,
+          grow: 2,
+          text: (row: RollbackRow) => row.error ?? '',
+        },
+      ]),
   {
     key: 'wrongFor',
     label: t('rollbacks.onScreen'),

@@ -13,6 +13,7 @@ export default {
   exampleHint: 'the longest-lived case of the commonest rollback',
   applied: 'Applied',
   rate: 'Rate',
+  error: 'Error',
   reason: 'Reason',
   mainReason: 'Main reason',
   onScreen: 'On screen',

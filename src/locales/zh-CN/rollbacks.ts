@@ -13,6 +13,7 @@ export default {
   exampleHint: '最常见的回滚中停留最久的一次',
   applied: '已应用',
   rate: '回滚率',
+  error: '错误',
   reason: '原因',
   mainReason: '主要原因',
   onScreen: '显示时长',

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { Milliseconds } from '../../cpu/clock'
 import type { RecordingData } from '../recording/recording-data'
 import type { InstructionRow } from '../recording/row'
 import type { Scope, TimeRange } from '../recording/scope'
@@ -6,7 +6,8 @@ import { filterWaits, type InstructionName, type WaitFilter, waitsIn, waitTimeOf
 import { entryOf, highest } from './statistics'
 
 const MAX_LANES = 5
-const MAX_TRACKS = 6
+/** For the resources of the wait in question, and for the others. */
+const [MAX_TRACKS, MAX_OTHER_TRACKS] = [7, 3]
 const MAX_BARS = 120
 const SHORTEST_WINDOW: Milliseconds = 200
 /** The room on either side of the wait, as a share of its length. */
@@ -46,22 +47,21 @@ function barOf(data: RecordingData, row: InstructionRow, resource: string): Unpl
 }
 
 /** Those that `matter` get their tracks first, so that a deep queue never hides the wait in question. */
-function place(bars: Unplaced[], matter: ReadonlySet<string>): LaneBar[] {
+function place(bars: Unplaced[], matter: ReadonlySet<string>, most: number): LaneBar[] {
   const tracks: Unplaced[][] = []
-  const byStart = (a: Unplaced, b: Unplaced): number => a.start - b.start
+  const byStart = (a: Unplaced, b: Unplaced): number => a.start - b.start || a.end - b.end
   let placed = 0
   for (const bar of [...bars].sort(
     (a, b) => Number(matter.has(b.id)) - Number(matter.has(a.id)) || byStart(a, b),
   )) {
     const free = tracks.find((track) => track.every(({ start, end }) => end <= bar.start || start >= bar.end))
     if (free) free.push(bar)
-    else if (tracks.length < MAX_TRACKS) tracks.push([bar])
+    else if (tracks.length < most) tracks.push([bar])
     else continue
     if (++placed === MAX_BARS) break
   }
-  const lead = (track: Unplaced[]): EpochMilliseconds => track[0].start
   return tracks
-    .sort((a, b) => lead(a) - lead(b))
+    .sort((a, b) => byStart(a[0], b[0]))
     .flatMap((track, number) =>
       track.map(({ id, type, wait, hold }) => ({ id, type, wait, hold, track: number })),
     )
@@ -104,7 +104,11 @@ export function resourceLanes(
     focus.conflict.resources.includes(resource) ? Infinity : count,
   ).map(([resource]) => {
     const all = [...(users.get(resource) ?? [])].flatMap((row) => barOf(data, row, resource) ?? [])
-    const bars = place(all, matter)
+    const bars = place(
+      all,
+      matter,
+      focus.conflict.resources.includes(resource) ? MAX_TRACKS : MAX_OTHER_TRACKS,
+    )
     omitted += all.length - bars.length
     return { resource, tracks: Math.max(0, ...bars.map(({ track }) => track)) + 1, bars }
   })
