@@ -8,7 +8,7 @@ import { formatFacts, groupLocation, leadOf, toneOf } from './present'
 
 const MOST_SHOWN = 4
 
-/** The most harmful groups in a line each, for the overview. */
+/** The most harmful groups in a sentence each, for the overview. */
 defineProps<{ report: FindingsReport }>()
 const { t } = useI18n()
 const route = useRoute()
@@ -20,7 +20,7 @@ const route = useRoute()
       <RouterLink :to="groupLocation(route.query, group)">
         <AppIcon name="warning" :style="{ color: `var(--${toneOf(group.kind)})` }" />
         <strong>{{ t(`findings.kind.${group.kind}`) }}</strong>
-        <span class="muted truncate">
+        <span class="muted small sentence">
           {{ t(`findings.sentence.${group.variant}`, formatFacts(group.examples[0])) }}
         </span>
         <span class="num">{{ t('findings.times', { count: formatCount(group.count) }) }}</span>
@@ -35,8 +35,8 @@ a {
   display: flex;
   align-items: center;
   gap: var(--space-2);
-  height: 30px;
-  padding: 0 var(--space-4);
+  min-height: 30px;
+  padding: 6px var(--space-4);
   border-top: 1px solid var(--border);
   color: inherit;
   text-decoration: none;
@@ -48,8 +48,9 @@ strong {
   font-weight: 500;
   white-space: nowrap;
 }
-.truncate {
+.sentence {
   flex: 1;
+  overflow-wrap: anywhere;
 }
 p {
   padding: 0 var(--space-4) var(--space-3);
