@@ -1,7 +1,7 @@
 import { Tag } from './format'
 import { describeOpaque, threwMarker, withoutReactivity } from './host-values'
 import { REDACTED, type Redactor } from './redaction'
-import { MAX_WORD_LENGTH, type ValueWriter, type Word } from './value-writer'
+import type { ValueWriter } from './value-writer'
 
 export interface CaptureLimits {
   /** Values copied of one payload. */
@@ -34,9 +34,6 @@ export const NO_LIMITS: CaptureLimits = {
 
 interface Shape {
   keys: string[]
-  keyWords: Word[]
-  /** The last short string under each key, which is most often the next one too. */
-  lastWords: (Word | undefined)[]
   secret: boolean[] | undefined
   /** Where `value` stands in a `{name, value}` pair, as HAR writes headers; else −1. */
   pairValue: number
@@ -183,25 +180,13 @@ export class ValueCapture {
         values = readEach(object, keys)
       }
     }
-    const { writer } = this
-    const { number, secret, pairValue, lastWords } = this.shapeOf(keys)
+    const { number, secret, pairValue } = this.shapeOf(keys)
     const secretValue = pairValue >= 0 && this.isSecretPairName(values[keys.indexOf('name')]) ? pairValue : -1
-    writer.beginObject(number)
+    this.writer.beginObject(number)
     const reserve = this.ancestors.length === 1 ? RESERVED_VALUES / keys.length : -Infinity
     for (let index = 0; index < keys.length; index++) {
       if (this.valuesLeft < reserve) this.valuesLeft = Math.floor(reserve)
-      const value = values[index]
-      if (index === secretValue || (secret !== undefined && secret[index])) this.member(value, true)
-      else if (typeof value === 'string' && value.length <= MAX_WORD_LENGTH) {
-        let word = lastWords[index]
-        if (word === undefined || word.text !== value) word = lastWords[index] = writer.word(value)
-        this.valuesLeft--
-        this.textLeft -= value.length
-        writer.stringNumber(writer.numberOf(word))
-      } else if (typeof value === 'number') {
-        this.valuesLeft--
-        writer.number(value)
-      } else this.value(value)
+      this.member(values[index], index === secretValue || (secret !== undefined && secret[index]))
     }
   }
 
@@ -218,7 +203,7 @@ export class ValueCapture {
     const shape = findShape(this.shapes.get(keys[0]), keys) ?? this.learnShape(keys)
     if (shape.generation !== this.writer.generation) {
       shape.generation = this.writer.generation
-      shape.number = this.writer.addShape(shape.keyWords)
+      shape.number = this.writer.addShape(keys)
     }
     return shape
   }
@@ -227,8 +212,6 @@ export class ValueCapture {
     const secret = keys.map((key) => this.redactor.isSecretName(key))
     const shape: Shape = {
       keys,
-      keyWords: keys.map((key) => this.writer.word(key)),
-      lastWords: keys.map(() => undefined),
       secret: secret.includes(true) ? secret : undefined,
       pairValue: keys.includes('name') ? keys.indexOf('value') : -1,
       generation: -1,

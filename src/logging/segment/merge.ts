@@ -44,7 +44,7 @@ function eventCopier(
   function copyShape(shape: number): number {
     const keys = reader.keysOf(shape)
     const name = JSON.stringify(keys)
-    const number = shapeNumbers.get(name) ?? writer.addShape(keys.map((key) => writer.word(key)))
+    const number = shapeNumbers.get(name) ?? writer.addShape(keys)
     shapeNumbers.set(name, number)
     return number
   }

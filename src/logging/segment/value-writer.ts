@@ -3,18 +3,6 @@ import { Tag } from './format'
 const INITIAL_BYTES = 1 << 14
 const KEPT_BYTES = 1 << 21
 
-/** Short strings are mostly words that the next segment needs too. */
-export const MAX_WORD_LENGTH = 100
-const MAX_WORDS = 4_096
-
-/** A string, what is kept of it, and its number in the segment of one generation. */
-export interface Word {
-  readonly text: string
-  readonly kept: string
-  generation: number
-  number: number
-}
-
 /** Writes tagged values, and keeps the strings and object shapes that they refer to. */
 export class ValueWriter {
   bytes = new Uint8Array(INITIAL_BYTES)
@@ -26,8 +14,7 @@ export class ValueWriter {
   generation = 0
 
   private view = new DataView(this.bytes.buffer)
-  private words = new Map<string, Word>()
-  private passages = new Map<string, Word>()
+  private stringNumbers = new Map<string, number>()
   private shapeCount = 0
 
   /** `clean` sees each distinct string once, and returns what is kept of it. */
@@ -38,38 +25,24 @@ export class ValueWriter {
     this.length = this.textLength = this.shapeCount = 0
     this.strings = []
     this.shapes = []
-    if (this.words.size > MAX_WORDS) this.words = new Map()
-    if (this.passages.size > 0) this.passages = new Map()
+    this.stringNumbers = new Map()
     this.generation++
   }
 
   intern(text: string): number {
-    return this.numberOf(this.word(text))
-  }
-
-  /** A caller that keeps it can write the string again without looking it up. */
-  word(text: string): Word {
-    const known = text.length > MAX_WORD_LENGTH ? this.passages : this.words
-    let word = known.get(text)
-    if (word === undefined) {
-      word = { text, kept: this.clean ? this.clean(text) : text, generation: -1, number: 0 }
-      known.set(text, word)
+    let number = this.stringNumbers.get(text)
+    if (number === undefined) {
+      const kept = this.clean ? this.clean(text) : text
+      number = this.strings.push(kept) - 1
+      this.textLength += kept.length
+      this.stringNumbers.set(text, number)
     }
-    return word
+    return number
   }
 
-  numberOf(word: Word): number {
-    if (word.generation !== this.generation) {
-      word.generation = this.generation
-      word.number = this.strings.push(word.kept) - 1
-      this.textLength += word.kept.length
-    }
-    return word.number
-  }
-
-  addShape(keys: readonly Word[]): number {
+  addShape(keys: readonly string[]): number {
     this.shapes.push(keys.length)
-    for (const key of keys) this.shapes.push(this.numberOf(key))
+    for (const key of keys) this.shapes.push(this.intern(key))
     return this.shapeCount++
   }
 
