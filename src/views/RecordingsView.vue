@@ -13,6 +13,7 @@ import { useLoggerStore } from '../stores/logger'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useRecordingsStore } from '../stores/recordings'
 import { formatBytes, formatCount, formatDateTime } from '../ui/format'
+import { isUnnamed } from '../ui/page-settings'
 import RecordingName from './recordings/RecordingName.vue'
 import SpaceUsed from './recordings/SpaceUsed.vue'
 
@@ -20,6 +21,10 @@ const { t } = useI18n()
 const logger = useLoggerStore()
 const opened = useOpenRecordingStore()
 const store = useRecordingsStore()
+
+const rows = computed(() =>
+  store.all.map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
+)
 
 type Figure = 'createdAt' | 'events' | 'bytes'
 const figure = (key: Figure, format: (value: number) => string): Column<RecordingInfo> => ({
@@ -73,7 +78,7 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
         v-if="store.all.length > 0"
         :label="t('recordings.title')"
         :columns="columns"
-        :rows="store.all"
+        :rows="rows"
         :row-key="({ id }) => id"
         :selected="logger.recordingId"
         @open="opened.pick"

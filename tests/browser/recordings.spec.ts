@@ -20,12 +20,12 @@ test('a recording is renamed, pinned, found after a reload, opened and deleted',
   const name = '<img src=x onerror=alert(1)> {bug}'
   await openDashboard(page, '/recordings')
   await ingest(page, saved('a'))
-  await press(page, 'Rename FrontCPU DevTools')
+  await press(page, 'Rename Untitled')
   await page.getByRole('textbox', { name: 'Name' }).fill(name)
   await page.keyboard.press('Enter')
   await press(page, `Pin ${name}`)
   await press(page, 'New recording')
-  await expect(row(page, 'FrontCPU DevTools')).toContainText('This tab')
+  await expect(row(page, 'Untitled')).toContainText('This tab')
 
   await page.reload()
   await whenReady(page)
