@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { useElementSize } from '@vueuse/core'
+import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { WaitRow } from '../../logging/analysis/conflict-waits'
 import type { PagedRows } from '../../ui/asked'
@@ -10,9 +11,12 @@ import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 import { shownName } from './names'
 
+const FOUR_COLUMNS_PX = 440
+
 defineProps<{ source: PagedRows<WaitRow>; selected?: string }>()
 const emit = defineEmits<{ open: [instructionId: string] }>()
 const { t } = useI18n()
+const { width } = useElementSize(useTemplateRef<HTMLElement>('table'))
 
 const columns = computed<Column<WaitRow>[]>(() => [
   {
@@ -26,7 +30,7 @@ const columns = computed<Column<WaitRow>[]>(() => [
   {
     key: 'resources',
     label: t('conflicts.column.resource'),
-    optional: true,
+    optional: width.value < FOUR_COLUMNS_PX,
     text: ({ resources }) => shownName(resources.join(', ')),
   },
   { key: 'blocker', label: t('conflicts.column.blocker') },
@@ -42,6 +46,7 @@ const columns = computed<Column<WaitRow>[]>(() => [
 
 <template>
   <VirtualTable
+    ref="table"
     :label="t('conflicts.waits')"
     :columns="columns"
     :source="source"
