@@ -3,6 +3,7 @@ import { computed, ref, watch } from 'vue'
 import { parseQuery } from '../logging/client/query-language'
 import type { ExportSelection } from '../logging/client/types'
 import type { InstructionSelection, Sort } from '../logging/query/select-instructions'
+import { NEWEST_FIRST, resultsViewOf } from '../ui/locations'
 import { definePanelStore } from './panel-store'
 import { usePagedQuestion } from './paged-question'
 import { useQuestion } from './question'
@@ -10,8 +11,6 @@ import type { SavedQuery } from './saved-queries'
 import { useUrlParameter, useUrlStore } from './url'
 
 const TYPING_PAUSE_MS = 200
-const NEWEST_FIRST = '-start'
-const SORT = /^-?(start|duration|wait|retries|type|status|id)$/
 
 type Results = NonNullable<ExportSelection['results']>
 
@@ -21,16 +20,11 @@ export const useQueryStore = definePanelStore('query', () => {
   const resultsParameter = useUrlParameter('results', 'instructions')
   const sortParameter = useUrlParameter('sort', NEWEST_FIRST)
   const results = computed<Results>({
-    get: () => (resultsParameter.value === 'events' ? 'events' : 'instructions'),
+    get: () => resultsViewOf(url.read).results,
     set: (value) => (resultsParameter.value = value),
   })
   const sort = computed<Sort>({
-    get: () => {
-      const given = sortParameter.value
-      return (results.value === 'events' ? given === 'start' : SORT.test(given))
-        ? (given as Sort)
-        : NEWEST_FIRST
-    },
+    get: () => resultsViewOf(url.read).sort,
     set: (value) => (sortParameter.value = value),
   })
 

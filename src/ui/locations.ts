@@ -25,6 +25,20 @@ export interface ResultsView {
   results?: 'events'
 }
 
+export const NEWEST_FIRST = '-start'
+const INSTRUCTION_SORT = /^-?(start|duration|wait|retries|type|status|id)$/
+
+/** What the query panel lists, and in which order. A value that it cannot use counts as absent. */
+export function resultsViewOf(read: (name: string) => string | undefined): {
+  results: 'instructions' | 'events'
+  sort: Sort
+} {
+  const results = read('results') === 'events' ? 'events' : 'instructions'
+  const given = read('sort') ?? ''
+  const isUsable = results === 'events' ? given === 'start' : INSTRUCTION_SORT.test(given)
+  return { results, sort: isUsable ? (given as Sort) : NEWEST_FIRST }
+}
+
 export function queryLocation(
   current: LocationQuery,
   text: string,

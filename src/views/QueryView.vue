@@ -47,6 +47,7 @@ const summary = computed(() => {
 const result = computed<ExportSelection>(() => ({
   query: url.query,
   results: store.results,
+  sort: store.sort,
   range: list.value.page.answered?.range,
 }))
 </script>

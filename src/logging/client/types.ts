@@ -1,6 +1,7 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
+import type { Sort } from '../query/select-instructions'
 import type { TimeRange } from '../recording/scope'
 
 export type { ForwardingStatus, OtlpOptions }
@@ -69,6 +70,8 @@ export interface ExportSelection {
   query?: string
   /** What the query's results are. */
   results?: 'instructions' | 'events'
+  /** The order of a CSV's lines; by start unless given. Events are only ever by time: `start` or `-start`. */
+  sort?: Sort
   range?: TimeRange
   instructionIds?: string[]
   gzip?: boolean

@@ -11,6 +11,7 @@ import { useFilesStore } from '../../stores/files'
 import { useLoggerStore } from '../../stores/logger'
 import { useUrlStore } from '../../stores/url'
 import { useLanguage } from '../../ui/language'
+import { resultsViewOf } from '../../ui/locations'
 import { useTheme } from '../../ui/theme'
 import ExportMenu from './ExportMenu.vue'
 import ForwardingControl from './ForwardingControl.vue'
@@ -25,10 +26,9 @@ const demo = useDemoStore()
 const { dark, toggle: toggleTheme } = useTheme()
 const { language, toggle: toggleLanguage } = useLanguage()
 
-const result = computed<ExportSelection | undefined>(() => {
-  const results = url.read('results') === 'events' ? 'events' : 'instructions'
-  return url.query || url.range ? { query: url.query, range: url.range, results } : undefined
-})
+const result = computed<ExportSelection | undefined>(() =>
+  url.query || url.range ? { query: url.query, range: url.range, ...resultsViewOf(url.read) } : undefined,
+)
 const themeLabel = computed(() => t(dark.value ? 'shell.lightTheme' : 'shell.darkTheme'))
 
 /** On a phone, what does not fit in the bar. */

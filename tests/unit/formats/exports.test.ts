@@ -60,6 +60,14 @@ describe('CSV', () => {
       ),
     )
 
+  test('lists its lines in the order asked for', async () => {
+    const column = async (name, selection) => (await read(queue, selection)).map((line) => line[name])
+    expect(await column('instructionId', {})).toEqual(['A', 'B'])
+    expect(await column('instructionId', { sort: '-wait' })).toEqual(['B', 'A'])
+    const events = await read(queue, { results: 'events' })
+    expect(await read(queue, { results: 'events', sort: '-start' })).toEqual(events.reverse())
+  })
+
   test('has a BOM, CRLF, and a row per result with its stages', async () => {
     const bytes = Buffer.from(await (await save(queue, 'csv')).arrayBuffer())
     expect(bytes.toString()).toMatch(/^\uFEFFinstructionId,[^\n]*\r\n(?:[^\n]*\r\n){2}$/)

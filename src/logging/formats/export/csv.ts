@@ -66,9 +66,10 @@ function lineOf<Item>(columns: Column<Item>[], item: Item): string {
 
 export async function writeCsv(selected: Selected, output: Output): Promise<void> {
   const { data, isOfEvents } = selected
+  const { sort } = selected.selection
   const names = (isOfEvents ? EVENT_COLUMNS : INSTRUCTION_COLUMNS).map(([name]) => name)
   output.write(`\uFEFF${names.join(',')}\r\n`)
   if (isOfEvents)
-    await output.each(selected.results(), (at) => output.write(lineOf(EVENT_COLUMNS, data.event(at))))
-  else await output.each(selected.rows(), (row) => output.write(lineOf(INSTRUCTION_COLUMNS, row)))
+    await output.each(selected.results(sort), (at) => output.write(lineOf(EVENT_COLUMNS, data.event(at))))
+  else await output.each(selected.rows(sort), (row) => output.write(lineOf(INSTRUCTION_COLUMNS, row)))
 }

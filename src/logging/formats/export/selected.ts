@@ -1,6 +1,6 @@
 import type { ExportSelection } from '../../client/types'
 import { selectEvents } from '../../query/select-events'
-import { selectInstructions } from '../../query/select-instructions'
+import { selectInstructions, type Sort } from '../../query/select-instructions'
 import type { Position } from '../../recording/event-table'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
@@ -9,7 +9,7 @@ import type { InstructionRow } from '../../recording/row'
 export class Selected {
   constructor(
     readonly data: RecordingData,
-    private readonly selection: ExportSelection,
+    readonly selection: ExportSelection,
   ) {}
 
   get isWhole(): boolean {
@@ -21,22 +21,23 @@ export class Selected {
     return this.selection.results === 'events'
   }
 
-  /** By start. Of events, the instructions that they belong to. */
-  rows(): InstructionRow[] {
+  /** By start unless told. Of events, the instructions that they belong to. */
+  rows(sort?: Sort): InstructionRow[] {
     if (this.isOfEvents) {
       const rows = new Set(this.results().flatMap((position) => this.data.rowAt(position) ?? []))
       return [...rows].sort((a, b) => a.start - b.start)
     }
     const { query, range, instructionIds } = this.selection
-    const rows = selectInstructions(this.data, { query, range })
+    const rows = selectInstructions(this.data, { query, range, sort })
     const wanted = instructionIds && new Set(instructionIds)
     return wanted ? rows.filter(({ id }) => wanted.has(id)) : rows
   }
 
-  /** The events that the query finds, in time order. */
-  results(): Position[] {
+  /** The events that the query finds, in time order unless told. */
+  results(sort?: Sort): Position[] {
     const { query, range, instructionIds } = this.selection
     const positions = selectEvents(this.data, { query, range })
+    if (sort === '-start') positions.reverse()
     const wanted = instructionIds && new Set<string | undefined>(instructionIds)
     return wanted ? positions.filter((position) => wanted.has(this.data.rowAt(position)?.id)) : positions
   }
