@@ -92,18 +92,25 @@ async function measureCapture(report, page) {
 
   await call(page, 'runLive', { recording: true, seconds: 3, seed: 0 })
   const live = await repeat(5, async (seed) => {
-    const off = await perInstruction('runLive', { recording: false, seconds: 3, seed })
-    return { off, cost: (await perInstruction('runLive', { recording: true, seconds: 3, seed })) - off }
+    const run = (options) => perInstruction('runLive', { seconds: 3, seed, ...options })
+    const off = await run({ recording: false })
+    const whole = (await run({ recording: true })) - off
+    return { off, whole, lean: (await run({ recording: true, callSources: false })) - off }
   })
-  const cost = median(live.map(({ cost }) => cost))
-  report({
-    measure: 'Main thread, live at 100 instructions a second',
-    ours: `+${figure(cost, 'µs')} an instruction`,
-    beside: `${figure(median(live.map(({ off }) => off)), 'µs')}, recording off`,
-    result: `${(cost / 100).toFixed(2)}% of the thread`,
-    target: 'under 1%',
-    met: cost < 100,
-  })
+  for (const [side, measure] of [
+    ['whole', 'Main thread, live at 100 instructions a second'],
+    ['lean', 'The same with `callSources: false`'],
+  ]) {
+    const cost = median(live.map((round) => round[side]))
+    report({
+      measure,
+      ours: `+${figure(cost, 'µs')} an instruction`,
+      beside: `${figure(median(live.map(({ off }) => off)), 'µs')}, recording off`,
+      result: `${(cost / 100).toFixed(2)}% of the thread`,
+      target: 'under 1%',
+      met: cost < 100,
+    })
+  }
   const ratio = ratioReporter(report)
   ratio('One instruction, paced', 'µs', paced[0], 'OpenTelemetry', paced[1], 2)
   ratio('One instruction, in a hot loop', 'µs', hot[0], 'OpenTelemetry', hot[1], 4)

@@ -11,12 +11,15 @@ export interface Clock {
   after(delay: Milliseconds, callback: () => void): () => void
 }
 
+/** Read once: asking the browser for it costs more than reading the time. */
+let timeOrigin: EpochMilliseconds | undefined
+
 export const realClock: Clock = {
   get origin() {
-    return performance.timeOrigin
+    return (timeOrigin ??= performance.timeOrigin)
   },
   now() {
-    return performance.timeOrigin + performance.now()
+    return realClock.origin + performance.now()
   },
   after(delay, callback) {
     const timer = setTimeout(callback, delay)

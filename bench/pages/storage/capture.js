@@ -9,11 +9,18 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 const isStart = ({ eventType }) => eventType === 'instruction.created'
 
 /** The demo on the real clock, recorded or not. Returns how many instructions it dispatched. */
-export async function runLive({ recording, seconds, seed }) {
+export async function runLive({ recording, callSources = true, seconds, seed }) {
   const client = startLogger()
   client.collector.setEnabled(recording)
   const settings = resolveSettings({ rate: 100, seed })
-  const traffic = prepareRun(settings, { clock: realClock, sink: undefined, payloadBytes: PAYLOAD_BYTES })
+  // The demo takes no call sources when its ids are seeded.
+  const idSeed = callSources ? undefined : seed
+  const traffic = prepareRun(settings, {
+    clock: realClock,
+    sink: undefined,
+    payloadBytes: PAYLOAD_BYTES,
+    idSeed,
+  })
   const { pipeline } = traffic.app
   const dispatch = pipeline.dispatch.bind(pipeline)
   let instructions = 0

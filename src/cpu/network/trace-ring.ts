@@ -2,8 +2,8 @@ import type { Clock, Milliseconds } from '../clock'
 import type { TraceEvent } from './trace-event'
 import type { TraceListener, TraceSubscription } from './transport'
 
-/** Events wait about a frame, so that one task delivers many. */
-const DELIVERY_DELAY: Milliseconds = 16
+/** Events wait, so that one task delivers many: each costs a fraction of what it would alone. */
+const DELIVERY_DELAY: Milliseconds = 50
 
 /** Holds one listener's events until a later task, so that no listener runs inside the engine. */
 export class TraceRing implements TraceSubscription {
