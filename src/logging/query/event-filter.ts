@@ -42,10 +42,13 @@ export function inTimeOrder({ table }: RecordingData, positions: Position[]): Po
   let isSorted = true
   for (let index = 0; index < positions.length; index++) {
     times[index] = table.time(positions[index])
-    if (index > 0 && times[index] < times[index - 1]) isSorted = false
+    if (index > 0 && (times[index] - times[index - 1] || positions[index] - positions[index - 1]) < 0)
+      isSorted = false
   }
   if (isSorted) return positions
-  const order = positions.map((_, index) => index).sort((a, b) => times[a] - times[b] || a - b)
+  const order = positions
+    .map((_, index) => index)
+    .sort((a, b) => times[a] - times[b] || positions[a] - positions[b])
   return order.map((index) => positions[index])
 }
 
@@ -55,20 +58,26 @@ export function perTriple(segment: Segment, test: (triple: number) => boolean): 
   return (triple) => (verdicts[triple] ||= test(triple) ? 1 : 2) === 1
 }
 
-function tripleMatcher(segment: Segment, wanted: (string | undefined)[]): (triple: number) => boolean {
-  const has = (triple: number, part: 0 | 1 | 2): boolean =>
-    wanted[part] === undefined || segment.tripleText(triple, part) === wanted[part]
-  return perTriple(segment, (triple) => has(triple, 0) && has(triple, 1) && has(triple, 2))
-}
-
-/** Apart, so that the loop that passes over most events stays tight. */
-function nextKind(kinds: Uint16Array, index: number, refused: Uint8Array): number {
-  while (index < kinds.length && refused[kinds[index]] === 1) index++
-  return index
+/** Visits the events of the wanted kinds, in no set order. The engine's own search passes over the others. */
+function forEachOfKinds(
+  segment: Segment,
+  isWanted: (kind: number) => boolean,
+  visit: (index: number) => void,
+): void {
+  const { kinds } = segment.columns
+  const wanted = segment.kindTriples.filter(isWanted)
+  if (wanted.length === segment.kindTriples.length) {
+    for (let index = 0; index < kinds.length; index++) visit(index)
+    return
+  }
+  for (const kind of wanted) {
+    for (let index = kinds.indexOf(kind); index >= 0; index = kinds.indexOf(kind, index + 1)) visit(index)
+  }
 }
 
 /** The positions of the matching events, in time order. */
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
+  const { eventType, pipelineStage, instructionStatus, instructionType, correlationId } = filter
   const { timeRange, tags, minLatency, maxLatency } = filter
   const hasLatencyInRange = (position: Position): boolean => {
     const latency = data.latencyAt(position)
@@ -78,39 +87,32 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
   }
   const found: Position[] = []
   data.table.forEachSegment(timeRange, (segment, first) => {
-    const { kinds, subjects, times } = segment.columns
-    const isKind = tripleMatcher(segment, [filter.eventType, filter.pipelineStage, filter.instructionStatus])
-    const isSubject = tripleMatcher(segment, [undefined, filter.instructionType, filter.correlationId])
-    const refused = new Uint8Array(segment.tripleCount)
-    for (
-      let index = nextKind(kinds, 0, refused);
-      index < kinds.length;
-      index = nextKind(kinds, index + 1, refused)
-    ) {
-      if (!isKind(kinds[index])) refused[kinds[index]] = 1
-      if (refused[kinds[index]] || !isSubject(subjects[index])) continue
-      if (timeRange && !contains(timeRange, times[index])) continue
-      if (tags && !tagsAt(segment, index).some((tag) => tags.includes(tag as string))) continue
-      if ((minLatency !== undefined || maxLatency !== undefined) && !hasLatencyInRange(first + index))
-        continue
+    const { subjects, times } = segment.columns
+    const has = (triple: number, part: 0 | 1 | 2, text: string | undefined): boolean =>
+      text === undefined || segment.tripleIs(triple, part, text)
+    const isKind = (kind: number): boolean =>
+      has(kind, 0, eventType) && has(kind, 1, pipelineStage) && has(kind, 2, instructionStatus)
+    forEachOfKinds(segment, isKind, (index) => {
+      if (!has(subjects[index], 1, instructionType) || !has(subjects[index], 2, correlationId)) return
+      if (timeRange && !contains(timeRange, times[index])) return
+      if (tags && !tagsAt(segment, index).some((tag) => tags.includes(tag as string))) return
+      if ((minLatency !== undefined || maxLatency !== undefined) && !hasLatencyInRange(first + index)) return
       found.push(first + index)
-    }
+    })
   })
   return inTimeOrder(data, found)
 }
 
-/** The positions of the events whose type and stage are wanted, in order of arrival. */
+/** The positions of the events whose type and stage are wanted, in no set order. */
 export function filterByKind(
   data: RecordingData,
   isWanted: (eventType: string, stage: string) => boolean,
 ): Position[] {
   const found: Position[] = []
   data.table.forEachSegment(undefined, (segment, first) => {
-    const { kinds } = segment.columns
-    const isKind = perTriple(segment, (kind) =>
-      isWanted(segment.tripleText(kind, 0), segment.tripleText(kind, 1)),
-    )
-    for (let index = 0; index < kinds.length; index++) if (isKind(kinds[index])) found.push(first + index)
+    const isKind = (kind: number): boolean =>
+      isWanted(segment.tripleText(kind, 0), segment.tripleText(kind, 1))
+    forEachOfKinds(segment, isKind, (index) => found.push(first + index))
   })
   return found
 }

@@ -27,6 +27,8 @@ export class Segment {
   /** By picker and shape: where each of the shape's values goes, or −1. */
   private readonly plans: ((number[] | undefined)[] | undefined)[] = []
 
+  private distinctKinds: number[] | undefined
+
   /** Throws if `data` is not a whole segment. */
   constructor(readonly data: SegmentData) {
     this.columns = columnsOf(data.buffer)
@@ -54,6 +56,19 @@ export class Segment {
 
   tripleText(triple: number, part: 0 | 1 | 2): string {
     return this.reader.stringAt(this.columns.triples[triple * 3 + part])
+  }
+
+  /** Compares in place, without making a string. */
+  tripleIs(triple: number, part: 0 | 1 | 2, text: string): boolean {
+    const { triples, stringEnds } = this.columns
+    const number = triples[triple * 3 + part]
+    const start = number === 0 ? 0 : stringEnds[number - 1]
+    return stringEnds[number] - start === text.length && this.data.text.startsWith(text, start)
+  }
+
+  /** The triples that events use as their kind. There are few. */
+  get kindTriples(): readonly number[] {
+    return (this.distinctKinds ??= distinct(this.columns.kinds, this.tripleCount))
   }
 
   eventType(index: number): string {
@@ -129,4 +144,15 @@ export function valueCount(fields: number): number {
   let count = 1
   for (; fields > 0; fields &= fields - 1) count++
   return count
+}
+
+function distinct(numbers: Uint16Array, limit: number): number[] {
+  const seen = new Uint8Array(limit)
+  const found: number[] = []
+  for (let index = 0; index < numbers.length; index++) {
+    if (seen[numbers[index]] === 1) continue
+    seen[numbers[index]] = 1
+    found.push(numbers[index])
+  }
+  return found
 }

@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../../cpu/clock'
-import { filterByKind } from '../../query/event-filter'
+import { filterByKind, inTimeOrder } from '../../query/event-filter'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
@@ -22,7 +22,7 @@ export function lateSuccesses(data: RecordingData): Check {
   /** An echo is filed under its instruction; one that names no instruction, under its correlation id. */
   function indexEchoes(): Map<InstructionRow | string, EpochMilliseconds> {
     const times = new Map<InstructionRow | string, EpochMilliseconds>()
-    for (const position of pushes.toReversed()) {
+    for (const position of inTimeOrder(data, pushes).toReversed()) {
       const owner = data.rowAt(position)
       const event = data.cursorAt(position)
       const cause =
