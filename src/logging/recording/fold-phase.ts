@@ -5,6 +5,7 @@ import type { EventCursor } from './event-cursor'
 import { requestOf } from './fold-request'
 import { AttemptRow, type OpenSpan, type RequestRow } from './request-row'
 import type { InstructionRow } from './row'
+import { appended, LOOK_BACK, recent } from './short-lists'
 
 export interface Span {
   phase: string
@@ -69,9 +70,10 @@ export function foldPhase(row: InstructionRow, event: EventCursor, onSpan?: Span
 function attemptOf(request: RequestRow, given: unknown, event: EventCursor): AttemptRow {
   const number = typeof given === 'number' ? given : 1
   let attempt = request.attempts.at(-1)
-  if (attempt?.number !== number) attempt = request.attempts.findLast((earlier) => earlier.number === number)
+  if (attempt?.number !== number)
+    attempt = recent(request.attempts).findLast((earlier) => earlier.number === number)
   const isNew = attempt === undefined
-  if (!attempt) request.attempts = request.attempts.concat((attempt = new AttemptRow(number, event.time)))
+  if (!attempt) request.attempts = appended(request.attempts, (attempt = new AttemptRow(number, event.time)))
   // The connection is known only once the attempt has left the queue, so later edges say it again.
   if (isNew || attempt.open === null) {
     const fields = event.payload(CONNECTION)
@@ -88,14 +90,15 @@ function open(attempt: AttemptRow, phase: string, spanId: unknown, start: EpochM
 }
 
 function openIn(attempt: AttemptRow, phase: string): OpenSpan | null {
-  let span = attempt.open
-  while (span && span.phase !== phase) span = span.next
-  return span
+  for (let span = attempt.open, left = LOOK_BACK; span && left > 0; span = span.next, left--) {
+    if (span.phase === phase) return span
+  }
+  return null
 }
 
 function takeOpen(attempt: AttemptRow, spanId: unknown): OpenSpan | null {
   let later: OpenSpan | null = null
-  for (let span = attempt.open; span; later = span, span = span.next) {
+  for (let span = attempt.open, left = LOOK_BACK; span && left > 0; later = span, span = span.next, left--) {
     if (span.spanId !== spanId) continue
     if (later) later.next = span.next
     else attempt.open = span.next

@@ -2,6 +2,7 @@ import { Picker } from '../segment/segment'
 import { asNumber, detached, type EventCursor } from './event-cursor'
 import { RequestRow } from './request-row'
 import type { InstructionRow } from './row'
+import { appended, recent } from './short-lists'
 
 const SENT = new Picker(['requestId', 'method', 'url', 'idempotent'])
 const SETTLED = new Picker(['requestId', 'status', 'size', 'error'])
@@ -11,14 +12,14 @@ const asId = (value: unknown): string | null =>
 
 function addRequest(row: InstructionRow, id: string | null, event: EventCursor): RequestRow {
   const request = new RequestRow(id && detached(id), event.time)
-  row.requests = row.requests.concat(request)
+  row.requests = appended(row.requests, request)
   return request
 }
 
 /** The request that an event belongs to. Without ids, that is the oldest one still waiting. */
 export function requestOf(row: InstructionRow, requestId: unknown, event: EventCursor): RequestRow {
   const id = asId(requestId)
-  const { requests } = row
+  const requests = recent(row.requests)
   if (id === null)
     return requests.find(({ end }) => end === null) ?? requests.at(-1) ?? addRequest(row, id, event)
   for (let index = requests.length - 1; index >= 0; index--)
@@ -31,7 +32,9 @@ export function requestOf(row: InstructionRow, requestId: unknown, event: EventC
 export function foldRequestSent(row: InstructionRow, event: EventCursor): void {
   const [requestId, method, url, idempotent] = event.payload(SENT)
   const id = asId(requestId)
-  const known = row.requests.findLast((request) => (id === null ? request.sends === 0 : request.id === id))
+  const known = recent(row.requests).findLast((request) =>
+    id === null ? request.sends === 0 : request.id === id,
+  )
   const request = known ?? addRequest(row, id, event)
   request.sends++
   request.method = event.text(method)

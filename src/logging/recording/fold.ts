@@ -6,6 +6,7 @@ import { foldEnd, foldRollback } from './fold-outcome'
 import { foldPhase } from './fold-phase'
 import { foldRequestSent, foldRequestSettled } from './fold-request'
 import type { InstructionRow } from './row'
+import { appended, LOOK_BACK, recent } from './short-lists'
 
 export type Fold = (row: InstructionRow, event: EventCursor) => void
 
@@ -56,7 +57,7 @@ function queued(row: InstructionRow, event: EventCursor): void {
 
 function dequeued(row: InstructionRow, { time }: EventCursor): void {
   stopWaiting(row, time)
-  for (const conflict of row.conflicts) {
+  for (const conflict of recent(row.conflicts)) {
     if (!conflict.dequeued) conflict.waitTime = time - conflict.start
     conflict.dequeued = true
   }
@@ -85,7 +86,7 @@ function conflictDetected(row: InstructionRow, event: EventCursor): void {
     resources: event.strings(resources),
     inferred: inferred === true,
   }
-  row.conflicts = row.conflicts.concat(conflict)
+  row.conflicts = appended(row.conflicts, conflict)
   row.resources = union(row.resources, conflict.resources, event)
 }
 
@@ -135,8 +136,9 @@ const beforeEnd =
 const isString = (value: unknown): value is string => typeof value === 'string'
 
 function union(known: readonly string[], more: unknown, event: EventCursor): readonly string[] {
-  if (!Array.isArray(more)) return known
+  if (!Array.isArray(more) || known.length >= LOOK_BACK) return known
   if (known.length + more.length > 16 || !more.every(isString)) {
+    if (more.every((item) => known.includes(item))) return known
     return event.strings([...new Set([...known, ...(more as unknown[])])])
   }
   for (const item of more) if (!known.includes(item)) known = event.extended(known, item)

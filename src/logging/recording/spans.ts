@@ -23,8 +23,9 @@ export function spansOf(data: RecordingData, row: InstructionRow): Map<AttemptRo
   }
 
   const result = new Map<AttemptRow, Span[]>()
+  const replayedById = new Map(replay.requests.toReversed().map((request) => [request.id, request]))
   for (const request of row.requests) {
-    const replayed = replay.requests.find(({ id }) => id === request.id)
+    const replayed = replayedById.get(request.id)
     for (const attempt of request.attempts) {
       const twin = replayed?.attempts.find(({ number }) => number === attempt.number)
       const spans = (twin && closed.get(twin)) ?? []

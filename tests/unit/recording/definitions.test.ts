@@ -192,3 +192,15 @@ describe('network phases', () => {
     expect(late.spans).toMatchObject([{ phase: 'TTFB', start: 18, end: 48 }])
   })
 })
+
+test('one instruction with tens of thousands of requests, spans, waits and tags still opens', () => {
+  const steps = Array.from({ length: 30_000 }, (_, n) => [
+    [n, 'network.request_sent', { requestId: `r${n}` }, { metadata: { tags: [`t${n}`] } }],
+    [n, 'network.phase', { requestId: `r${n}`, phase: 'READ', edge: 'START', spanId: n }],
+    [n, 'scheduler.conflict_detected', blockedBy('b')],
+    [n, 'scheduler.instruction_dequeued'],
+  ]).flat()
+  const [row] = dataOf(steps.flatMap((step) => instruction('poll', 't', step))).rows
+  expect([row.requests.length, row.conflicts.length]).toEqual([30_000, 30_000])
+  expect(row.requests.every(({ attempts }) => attempts.length === 1)).toBe(true)
+})
