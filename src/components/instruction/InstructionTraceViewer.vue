@@ -11,11 +11,15 @@ import QueryLink from '../kit/QueryLink.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import RequestWaterfall from '../network/RequestWaterfall.vue'
 import OptimisticDiff from '../rollbacks/OptimisticDiff.vue'
+import { link } from './answers'
 import DiagnosisAnswers from './DiagnosisAnswers.vue'
 import EventReplay from './EventReplay.vue'
 import InstructionBars from './InstructionBars.vue'
 import InstructionFacts from './InstructionFacts.vue'
+import { listOf, say } from './sentence'
+import SentenceText from './SentenceText.vue'
 import StageWaterfall from './StageWaterfall.vue'
+import StateChangeList from './StateChangeList.vue'
 import ValueTree from './ValueTree.vue'
 
 /** One instruction, answers first. `eventFields` are those of the event that `v-model:event` names. */
@@ -23,6 +27,9 @@ const { detail } = defineProps<{ detail: InstructionDetail; eventFields?: readon
 const event = defineModel<number | undefined>('event')
 const { t } = useI18n()
 const bar = computed(() => detail.diagnosis.instruction)
+const possibleOwners = computed(() =>
+  say('owner.unknown', { owners: listOf(detail.possibleOwners.map(link)) }, detail.possibleOwners.length),
+)
 </script>
 
 <template>
@@ -45,6 +52,12 @@ const bar = computed(() => detail.diagnosis.instruction)
       <DiagnosisAnswers :diagnosis="detail.diagnosis" />
       <PanelCard v-if="detail.change" :title="t('instruction.change')">
         <OptimisticDiff :change="detail.change" />
+      </PanelCard>
+      <PanelCard v-if="detail.stateChanges" :title="t('instruction.state.title')">
+        <StateChangeList :changes="detail.stateChanges" />
+      </PanelCard>
+      <PanelCard v-if="detail.possibleOwners.length > 0" :title="t('instruction.owner.title')">
+        <p><SentenceText :of="possibleOwners" /></p>
       </PanelCard>
       <PanelCard v-if="bar.bounds" :title="t('common.stages')"
         ><StageWaterfall :bar="bar" :seen="detail.stagesSeen"

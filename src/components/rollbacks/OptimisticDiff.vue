@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { OptimisticChange } from '../../logging/analysis/optimistic-change'
 import { formatCount, formatDuration } from '../../ui/format'
+import DiffTable from './DiffTable.vue'
 import DiffValue from './DiffValue.vue'
 
 /** What the user saw before, during and after an optimistic update. `optimisticChangeOf` makes `change`. */
@@ -19,7 +20,7 @@ const shownLabel = computed(() =>
 
 <template>
   <div class="diff">
-    <table v-if="change.fields.length > 0" :aria-label="t('rollbacks.diff.label')">
+    <DiffTable v-if="change.fields.length > 0" :aria-label="t('rollbacks.diff.label')">
       <thead>
         <tr>
           <th scope="col" class="path">{{ t('rollbacks.diff.field') }}</th>
@@ -40,7 +41,7 @@ const shownLabel = computed(() =>
           <td v-if="hasAfter"><DiffValue :value="after" /></td>
         </tr>
       </tbody>
-    </table>
+    </DiffTable>
     <p v-else-if="change.shownRecorded" class="muted">{{ t('rollbacks.diff.unchanged') }}</p>
     <p v-if="change.omittedFields > 0" class="muted small">
       {{ t('rollbacks.diff.more', { count: formatCount(change.omittedFields) }, change.omittedFields) }}
@@ -54,28 +55,7 @@ const shownLabel = computed(() =>
   display: grid;
   gap: var(--space-2);
 }
-table {
-  width: 100%;
-  border-spacing: 0;
-  table-layout: fixed;
-}
-th,
-td {
-  padding: 5px var(--space-2) 5px 0;
-  text-align: left;
-  vertical-align: baseline;
-  overflow-wrap: anywhere;
-}
-th {
-  color: var(--text-muted);
-  font-size: var(--text-sm);
-  font-weight: 500;
-}
 .path {
   width: 22%;
-}
-tbody :is(th, td) {
-  border-top: 1px solid var(--border);
-  font-weight: 400;
 }
 </style>

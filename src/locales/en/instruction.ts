@@ -107,6 +107,23 @@ export default {
   root: 'Root',
   skipped: '… {count} more …',
   change: 'Before and after',
+  state: {
+    title: 'State changes',
+    after: 'After',
+    observed: 'Observed',
+    inferred: 'Inferred',
+    inferredNote:
+      'Some of these came after an await, while this was the only unfinished action of its store.',
+    uncertain: 'Uncertain',
+    uncertainNote: 'It overlapped with {others}, so which action made these is not known.',
+    incomplete:
+      'Changes may be missing: the state was too large, or changed too often, to compare throughout.',
+  },
+  owner: {
+    title: 'Who sent it?',
+    unknown:
+      'Not known. It was sent while {owners} was unfinished, and may belong to that action. | Not known. It was sent while {owners} were unfinished, and may belong to one of them.',
+  },
   dispatch: 'Dispatch',
   fact: {
     id: 'ID',

@@ -6,9 +6,10 @@ import { type Activity, layersOf, stagesSeen, stretchAt } from './activities'
 import { diagnose, type Diagnosis } from './diagnosis'
 import { eventLineAt, type EventLine } from './event-line'
 import { reachIn } from './instants'
-import { barOf, type InstructionBar } from './instruction-bar'
+import { barOf, type InstructionBar, type InstructionRef } from './instruction-bar'
 import { type OptimisticChange, optimisticChangeOf } from './optimistic-change'
 import { type RequestTrace, requestTraces } from './request-trace'
+import { possibleOwnersIn, type StateChanges, stateChangesOf } from './state-changes'
 import { valueTree, type ValueNode } from './value-tree'
 
 const MOST_EVENTS = 400
@@ -33,6 +34,10 @@ export interface InstructionDetail {
   source: CallSource | null
   requests: RequestTrace[]
   change: OptimisticChange | null
+  /** Null with an optimistic update, since `change` tells those. */
+  stateChanges: StateChanges | null
+  /** For a request that is an instruction only because its owner could not be told. */
+  possibleOwners: InstructionRef[]
   /** What it was dispatched with, and what it gave, where they were recorded. */
   values: ValueNode[]
   /** Of very many events, the first and the last. */
@@ -55,6 +60,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     0,
     Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
   )
+  const change = optimisticChangeOf(data, row)
   return {
     diagnosis: diagnose(data, row, reach),
     stagesSeen: stagesSeen(row),
@@ -66,7 +72,9 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     source:
       shown.map((index) => data.table.field(positions[index], Field.CallSource)).find(isCallSource) ?? null,
     requests: requestTraces(data, row),
-    change: optimisticChangeOf(data, row),
+    change,
+    stateChanges: change ? null : stateChangesOf(data, row),
+    possibleOwners: possibleOwnersIn(data, data.payloadOf(row, 'instruction.created')),
     values: [
       ...valueOf(data, row, 'instruction.created', 'payload'),
       ...valueOf(data, row, 'instruction.committed', 'result'),

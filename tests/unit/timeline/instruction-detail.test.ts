@@ -60,3 +60,29 @@ test('a stage that no event opened is not reported as taking no time', () => {
 test('an unknown id has no detail', () => {
   expect(instructionDetail(dataOf([]), { id: '__proto__' })).toBeNull()
 })
+
+test('state changes say how sure they are, and name the other possible owners', () => {
+  const changed = (path, before, after) => ({ before: { [path]: before }, after: { [path]: after } })
+  const report = {
+    changes: changed('tasks.0.done', false, true),
+    inferred: true,
+    uncertainChanges: changed('saved', 0, 1),
+    possibleOwners: ['A', 'B', 'evicted'],
+    changesIncomplete: true,
+  }
+  const data = dataOf([
+    ...instruction('A', 'tasks.save', [0, 'created'], [5, 'failed', report]),
+    ...instruction('B', 'tasks.load', [1, 'created'], [6, 'committed']),
+    ...instruction('R', 'GET /tasks', [2, 'created', { possibleOwners: ['B'] }]),
+  ])
+  const load = { id: 'B', type: 'tasks.load' }
+  expect(instructionDetail(data, { id: 'A' }).stateChanges).toEqual({
+    own: { fields: [{ path: 'tasks.0.done', before: 'false', after: 'true' }], omitted: 0 },
+    inferred: true,
+    uncertain: { fields: [{ path: 'saved', before: '0', after: '1' }], omitted: 0 },
+    otherOwners: [load, { id: 'evicted', type: '' }],
+    incomplete: true,
+  })
+  expect(instructionDetail(data, { id: 'B' }).stateChanges).toBeNull()
+  expect(instructionDetail(data, { id: 'R' }).possibleOwners).toEqual([load])
+})
