@@ -13,6 +13,8 @@ export interface FrontcpuPiniaPlugin {
   remove(): void
 }
 
+const watchedStores = /* @__PURE__ */ new WeakSet<object>()
+
 /** For `pinia.use`: records each action as an instruction, while a recorder runs. */
 export function frontcpuPinia({ ignore }: FrontcpuPiniaOptions = {}): FrontcpuPiniaPlugin {
   const watched = new Set<Patches>()
@@ -21,6 +23,9 @@ export function frontcpuPinia({ ignore }: FrontcpuPiniaOptions = {}): FrontcpuPi
   function plugin(context: PiniaPluginContext): void {
     // A hot update builds a second store, only to copy from it.
     if (removed || context.store.$id.startsWith('__hot:')) return
+    // The plugin may have been added twice.
+    if (watchedStores.has(context.store)) return
+    watchedStores.add(context.store)
     const patches = new Patches()
     watched.add(patches)
     patches.onRemove(() => watched.delete(patches))

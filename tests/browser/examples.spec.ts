@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from '@playwright/test'
-import { startDevServer } from './support/dev-server'
+import { card, cellsOf } from './support/dashboard'
+import { startDevServer, startMiddlewareServer } from './support/dev-server'
 
 const examples = new URL('../../examples/', import.meta.url)
 
@@ -121,6 +122,29 @@ test.describe('the Pinia example', () => {
     expect(overlapping.possibleOwners).toHaveLength(2)
     expect(await payloads(page, 'network.request_sent')).toHaveLength(5)
     expect(await lineOf(page, (await instructions(page))[1], 'pinia/TaskList.vue')).toContain('store.update')
+
+    const [, single, , first, second] = await instructions(page)
+    const dashboard = await page.context().newPage()
+    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${single.instructionId}`)
+    const changes = card(dashboard, 'State changes')
+    const table = (name) => changes.getByRole('table', { name })
+    expect(await cellsOf(table('Inferred'))).toEqual([['tasks.0.done', 'false', 'true']])
+    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${first.instructionId}`)
+    await expect(table('Uncertain')).toContainText('done')
+    await expect(changes).toContainText('which action made these is not known')
+    await expect(changes.getByRole('link')).toHaveAttribute('title', second.instructionId)
+  })
+
+  test('a request made beside an unfinished action links to it as a possible owner', async ({ page }) => {
+    await page.evaluate(async () => {
+      const { useTasks } = await import('/tasks.js')
+      await Promise.all([useTasks().update(1, { title: 'Renamed' }), fetch('/api/tasks')])
+    })
+    const [request] = await instructions(page, 'type:"GET /api/tasks"')
+    const dashboard = await page.context().newPage()
+    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${request.instructionId}`)
+    await card(dashboard, 'Who sent it?').getByRole('link', { name: 'tasks.update' }).click()
+    await expect(card(dashboard, 'State changes')).toContainText('tasks.0.title')
   })
 })
 
@@ -143,4 +167,29 @@ test.describe('the example with plain requests', () => {
     ])
     expect(await lineOf(page, (await instructions(page))[1], 'fetch/main.js')).toContain('request.send')
   })
+})
+
+test('the plugin works as middleware under a base, on a page that the server writes', async ({ page }) => {
+  const script = '<script type="module" src="/app/@frontcpu/record"></script>'
+  const server = await startMiddlewareServer(fileURLToPath(new URL('fetch', examples)), '/app/', script)
+  try {
+    await page.goto(server.url)
+    await page.evaluate(
+      async (library) => {
+        await window.frontcpu.ready
+        // The app's own start and stop must leave the plugin recording.
+        const { cpuEventCollector, Pipeline, startRecording } = await import(library)
+        startRecording()()
+        const pipeline = new Pipeline({ isa: { ping: { meta: {}, execute() {} } }, sink: cpuEventCollector })
+        pipeline.start()
+        await pipeline.dispatch('ping')
+      },
+      `/app/@fs${fileURLToPath(new URL('../dist/lib/index.js', examples))}`,
+    )
+    await outcomes(page).toEqual(['ping committed'])
+    await page.goto(`${server.url}__cpu/`)
+    await expect(page.getByRole('navigation', { name: 'Panels' })).toBeVisible()
+  } finally {
+    await server.close()
+  }
 })

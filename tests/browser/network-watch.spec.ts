@@ -96,6 +96,29 @@ test('one that is used again, from its own handler or before it has ended, gives
   ])
 })
 
+test('a retry from its error handler, and an abort once all has come, are not taken for failures', async ({
+  page,
+}) => {
+  await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const request = new XMLHttpRequest()
+        const send = (path) => (request.open('GET', window.api + path), request.send())
+        request.onerror = () => send('/retry')
+        request.onreadystatechange = () => {
+          if (request.readyState !== request.DONE || request.status !== 200) return
+          request.abort()
+          setTimeout(resolve)
+        }
+        send('/reset')
+      }),
+  )
+  expect(await outcomes(page)).toEqual([
+    ['GET /reset', 'failed', 'network'],
+    ['GET /retry', 'committed', null],
+  ])
+})
+
 test('a synchronous one still returns or throws', async ({ page }) => {
   const results = await page.evaluate(() =>
     ['/text', '/reset'].map((path) => {

@@ -20,22 +20,31 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
 
   function onEvent(this: XMLHttpRequest, { type }: Event): void {
     const request = sent.get(this)
-    if (!request) return
+    // If a handler has opened it again, as a retry does, the event is about the request before.
+    if (!request || this.readyState === this.OPENED) return
     follow(this, request)
     if (type === 'error') request.fail('The request failed', 'network')
     else if (type === 'abort') request.fail('The request was aborted', 'cancelled')
     else if (type === 'timeout') request.fail(`The request timed out after ${this.timeout} ms`, 'timeout')
   }
 
+  /** `open` and `abort` can end a request with no event, perhaps from a handler that runs before ours. */
+  function endNow(xhr: XMLHttpRequest, reason: string): void {
+    const request = sent.get(xhr)
+    if (!request) return
+    sent.delete(xhr)
+    follow(xhr, request)
+    if (xhr.readyState === xhr.DONE) request.fail('The request failed', 'network')
+    else request.fail(reason, 'cancelled')
+  }
+
+  patches.around(prototype, 'abort', ({ self, proceed }) => {
+    endNow(self, 'The request was aborted')
+    proceed()
+  })
+
   patches.around(prototype, 'open', ({ self, args: [method, url], proceed }) => {
-    const previous = sent.get(self)
-    if (previous) {
-      // Opening again ends the last request with no event, perhaps from a handler that runs before ours.
-      follow(self, previous)
-      if (self.readyState === self.DONE) previous.fail('The request failed', 'network')
-      else previous.fail('The request was opened again', 'cancelled')
-      sent.delete(self)
-    }
+    endNow(self, 'The request was opened again')
     proceed()
     opened.set(self, { method: String(method).toUpperCase(), url: String(url), headers: [] })
   })

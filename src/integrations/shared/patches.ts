@@ -1,6 +1,9 @@
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 type Method = (...all: any[]) => unknown
 
+/** For each of our wrappers that was removed while another lay over it: what it had replaced. */
+const buried = /* @__PURE__ */ new WeakMap<Method, Method>()
+
 /** Replaces methods of the app's objects, and puts them back. */
 export class Patches {
   private undos: (() => void)[] | undefined = []
@@ -31,8 +34,10 @@ export class Patches {
     Reflect.set(target, key, callee)
     this.onRemove(() => {
       // If someone has wrapped ours in turn, it stays in their chain and only passes calls on.
-      if (target[key] !== callee) return
-      if (wasOwn) Reflect.set(target, key, original)
+      if (target[key] !== callee) return void buried.set(callee, original)
+      let restored: Method = original
+      for (let below = buried.get(restored); below; below = buried.get(restored)) restored = below
+      if (wasOwn) Reflect.set(target, key, restored)
       else Reflect.deleteProperty(target, key)
     })
   }

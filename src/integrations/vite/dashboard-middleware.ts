@@ -10,7 +10,8 @@ export function dashboardMiddleware({ base, root, server }: ResolvedConfig): Con
   const site = dashboardSite({ mode: 'watch', editor: `${home}${EDITOR_PATH}?file=` })
 
   return (request, response, next) => {
-    const [, pathname, search = ''] = /^([^?]*)(\?.*)?/.exec(request.url ?? '') ?? []
+    // A server that mounts Vite's middleware under `base` has cut that from `url`.
+    const [, pathname, search = ''] = /^([^?]*)(\?.*)?/.exec(request.originalUrl ?? request.url ?? '') ?? []
     if (pathname === home + EDITOR_PATH) {
       // Vite looks for the file from where it was started, which may not be the app's root.
       const file = resolve(root, new URLSearchParams(search).get('file') ?? '')

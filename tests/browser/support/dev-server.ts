@@ -1,4 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs'
+import { createServer as createHttpServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createServer, type InlineConfig } from 'vite'
@@ -41,4 +43,29 @@ export function startSourcePage() {
       },
     ],
   })
+}
+
+/** Mounts Vite under `base` as Express does, and answers with `html` whatever Vite passes over. */
+export async function startMiddlewareServer(root: string, base: string, html: string) {
+  const vite = await createServer({
+    root,
+    base,
+    logLevel: 'error',
+    appType: 'custom',
+    optimizeDeps: { noDiscovery: true },
+    server: { middlewareMode: true, ws: false, watch: null },
+  })
+  const server = createHttpServer((request, response) => {
+    Object.assign(request, { originalUrl: request.url, url: request.url.replace(base, '/') })
+    vite.middlewares(request, response, () => response.setHeader('Content-Type', 'text/html').end(html))
+  })
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
+    async close() {
+      server.closeAllConnections()
+      server.close()
+      await vite.close()
+    },
+  }
 }

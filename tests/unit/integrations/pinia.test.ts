@@ -201,3 +201,10 @@ test('a disposed store is let go of, and its successor is watched', () => {
   expect(toRaw(store).change).not.toBe(wrapper)
   expect(rows()).toMatchObject([{ type: 'tasks.change', status: 'committed' }])
 })
+
+test('an action is recorded once when the plugin was added twice', () => {
+  const pinia = createPinia().use(plugin).use(frontcpuPinia())
+  createApp({}).use(pinia)
+  useTasks(pinia).change(() => {})
+  expect(rows()).toHaveLength(1)
+})

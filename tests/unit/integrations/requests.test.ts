@@ -156,3 +156,12 @@ test("removal leaves a later wrapper of the app's in place", async () => {
   expect(wrapper).toHaveBeenCalledOnce()
   expect(events).toEqual([])
 })
+
+test('watching twice records a request once, and can be undone in the order it was done', async () => {
+  const stopSecond = untilTheEnd(watchRequests())
+  await (await get('/tasks')).json()
+  expect(outcomes()).toEqual([['GET /tasks', 'committed', null]])
+  stop()
+  stopSecond()
+  expect({ fetch, json: Response.prototype.json }).toEqual(original)
+})
