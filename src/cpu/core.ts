@@ -28,7 +28,7 @@ export interface PipelineConfig<Isa extends ISADefinition = ISADefinition> {
   /** By default, the client of `setHttpClient` if there is one, else `fetch`. It must be on the same clock. */
   transport?: Transport
   clock?: Clock
-  /** By default, the page's recorder once one has started. Wrap a sink of your own in `pipelineSink`. */
+  /** By default, the page's recorder once one has started. Or `cpuEventCollector`, or `pipelineSink(yours)`. */
   sink?: PipelineSink
   thresholds?: Partial<Thresholds>
   /** Whether events name the line that dispatched. True by default. */

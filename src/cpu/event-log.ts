@@ -78,7 +78,12 @@ export class EventLog {
       callSource: details.callSource,
       metadata: details.metadata ? { ...details.metadata, ...tagged } : tagged,
     }
-    this.sink?.record(draft as EventDraft, details.at ?? this.clock.now())
+    try {
+      this.sink?.record(draft as EventDraft, details.at ?? this.clock.now())
+    } catch (error) {
+      // An app's own sink may be faulty, and must not leave an instruction half way through a stage.
+      console.error('[frontcpu] The sink threw:', error)
+    }
   }
 }
 

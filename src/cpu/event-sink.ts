@@ -6,7 +6,7 @@ import { pipelineSink } from './observer/observer'
 export interface EventSink {
   /** Sources check this first, and build no event while it is false. */
   readonly enabled: boolean
-  /** Copies what it needs before it returns, and never throws. `at` is a reading of the source's clock. */
+  /** Copies what it needs before it returns. `at` is a reading of the source's clock. */
   record(event: EventDraft, at: EpochMilliseconds): void
   /** Lets a source that holds events back hand them over before a flush or an unload. Returns the undo. */
   beforeFlush?(drain: () => void): () => void

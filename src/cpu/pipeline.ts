@@ -66,8 +66,9 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     ...rest: DispatchRest
   ): Promise<ResultOf<Isa[Type]>>
   // The signature of `front-cpu`, for pipelines whose ISA is not known to the compiler.
-  dispatch<Payload, Result = Untyped>(
-    type: string extends keyof Isa ? string : never,
+  // Testing `Types` in place of `keyof Isa` keeps every `Pipeline<Isa>` assignable to `Pipeline`.
+  dispatch<Payload, Result = Untyped, Types = keyof Isa>(
+    type: string extends Types ? string : never,
     payload: Payload,
     ...rest: DispatchRest
   ): Promise<Result>
@@ -79,7 +80,7 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
   ): Promise<unknown> {
     const core = this.core()
     const origin = typeof source === 'string' ? source : 'user'
-    const tags = (typeof source === 'object' ? source : options)?.tags
+    const tags = (options ?? (source as DispatchOptions | undefined))?.tags
     const callSource =
       core.config.callSources === false ? undefined : core.observer()?.callerOf(Pipeline.prototype.dispatch)
     const instruction = fetchInstruction(core, type, payload, origin, tags ? [tags].flat() : [], callSource)

@@ -55,3 +55,15 @@ test("the phases of a pipeline's request are recorded, the late ones too", async
     .poll(async () => (await payloads(page, 'network.phase')).map(({ phase }) => phase))
     .toEqual(expect.arrayContaining(['TTFB', 'READ', 'COMPLETED', 'QUEUE']))
 })
+
+test('a message port is heard without being started by hand', async ({ page }) => {
+  const heard = await page.evaluate(async () => {
+    const { Pipeline } = await import('/src/index.ts')
+    const pipeline = new Pipeline()
+    const { port1, port2 } = new MessageChannel()
+    pipeline.connect(port1)
+    port2.postMessage({ type: 'synced', data: 7 })
+    return new Promise((resolve) => pipeline.on('synced', ({ data }) => resolve(data)))
+  })
+  expect(heard).toBe(7)
+})

@@ -1,4 +1,5 @@
 import { realClock, type Clock } from '../clock'
+import { isThenable } from '../errors'
 import { seededRandom, type Random } from '../random'
 import type { World } from './simulation/attempt'
 import { runAttempts } from './simulation/attempts'
@@ -62,7 +63,11 @@ export class SimulatedNetwork implements Transport {
       poolFor: (url) => this.poolFor(url),
       serve(request) {
         try {
-          return server(request)
+          const reply = server(request)
+          if (reply && !isThenable(reply)) return reply
+          throw new TypeError(
+            'The `server` must return its reply at once. For a delay, give it a `thinkTime`.',
+          )
         } catch (error) {
           return { status: 500, body: { error: String(error) } }
         }

@@ -22,6 +22,16 @@ interface OpenRequest {
   failedPhase?: string
 }
 
+/** Weakly, or the page's recorder would keep alive every pipeline that ever sent a request. */
+function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): (() => void) | undefined {
+  const undo = sink.beforeFlush?.(() => {
+    const alive = observer.deref()
+    if (alive) alive.catchUp()
+    else undo?.()
+  })
+  return undo
+}
+
 /** Records a pipeline's requests and their phases. */
 export class RequestObserver {
   private readonly open = new Map<Instruction, Map<string, OpenRequest>>()
@@ -39,7 +49,7 @@ export class RequestObserver {
     const { requestId, method, url, headers, idempotent } = request
     if (transport && !this.trace) {
       this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
-      this.stopDraining = this.sink.beforeFlush?.(() => this.catchUp())
+      this.stopDraining = drainBeforeFlush(this.sink, new WeakRef(this))
     }
     this.catchUp()
     const at = this.core.clock.now()

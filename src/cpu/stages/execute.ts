@@ -30,7 +30,8 @@ export function execute(instruction: Instruction, at: EpochMilliseconds): void {
   }
   try {
     const verdict = definition.validate(payload, context)
-    if (isThenable(verdict)) verdict.then(proceedIf, (error) => respondWithError(instruction, error))
+    if (isThenable(verdict))
+      Promise.resolve(verdict).then(proceedIf, (error) => respondWithError(instruction, error))
     else proceedIf(verdict)
   } catch (error) {
     respondWithError(instruction, error)

@@ -57,6 +57,8 @@ export class InterruptGate {
     this.sources.add(source)
     // An EventSource delivers a named event only to those who listen for that name.
     for (const { type } of [{ type: 'message' }, ...this.handlers]) this.listen(source, type)
+    // A port holds its messages back until it is started.
+    ;(source as Partial<MessagePort>).start?.()
     return () => {
       this.sources.delete(source)
       for (const type of this.listenedFor) source.removeEventListener(type, this.onSourceEvent)
@@ -84,7 +86,8 @@ export class InterruptGate {
     const echoes = this.held.get(instruction)
     if (this.running.get(correlationId) === instruction) this.running.delete(correlationId)
     else if (!echoes) return
-    if (!this.inUse) return
+    // A request may be echoed to a handler that is added only later.
+    if (!this.inUse && !instruction.requestsSent) return
     this.held.delete(instruction)
     this.forgetExpired()
     const { id, type, status, tags } = instruction

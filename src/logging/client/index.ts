@@ -1,4 +1,5 @@
 import { setAmbientSink } from '../../cpu/event-sink'
+import { type PipelineSink, pipelineSink } from '../../cpu/observer/observer'
 import type { EventCollector } from '../collector/collector'
 import { createClient } from './create-client'
 import {
@@ -67,7 +68,7 @@ function lazy<Part extends 'collector' | 'logger' | 'debugger'>(
   )
 }
 
-function lazyCollector(): EventCollector {
+function lazyCollector(): EventCollector & PipelineSink {
   const helpers = [
     'InstructionCreated',
     'OptimisticApplied',
@@ -84,14 +85,15 @@ function lazyCollector(): EventCollector {
     'beforeFlush',
     ...helpers.map((name) => `on${name}`),
   ]
-  return Object.defineProperty(lazy('collector', names), 'enabled', {
+  const collector = Object.defineProperty(lazy('collector', names), 'enabled', {
     get: () => (globalThis as Host)[RUNNING]?.client.collector.enabled ?? true,
   })
+  return Object.assign(collector, { observe: pipelineSink(collector).observe })
 }
 
 const lazyLogger = (): Logger =>
   lazy('logger', [...LOGGER_READS, 'ingestBatch', 'clear', 'flush', 'exportFile'])
 
-export const cpuEventCollector: EventCollector = /* @__PURE__ */ lazyCollector()
+export const cpuEventCollector: EventCollector & PipelineSink = /* @__PURE__ */ lazyCollector()
 export const cpuLogger: Logger = /* @__PURE__ */ lazyLogger()
 export const cpuDebugger: Debugger = /* @__PURE__ */ lazy('debugger', DEBUGGER_READS)

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { NETWORK_PROFILES } from '../../../src/cpu/network/simulated-network'
+import { NETWORK_PROFILES, SimulatedNetwork } from '../../../src/cpu/network/simulated-network'
 import { NetworkError } from '../../../src/cpu/network/transport'
+import { VirtualClock } from '../../../src/cpu/virtual-clock'
 import { simulatedNetwork, STEADY } from '../../support/network'
 
 const QUEUE = '+QUEUE -QUEUE'
@@ -331,4 +332,19 @@ describe('conditions', () => {
       'The profiles are: lan, wifi, 4g, 3g, bad-3g.',
     )
   })
+})
+
+test.each([
+  ['nothing', () => undefined],
+  ['a promise', async () => ({ body: 'late' })],
+])('a server that returns %s answers 500, and says what to change', async (_, server) => {
+  const clock = new VirtualClock()
+  const response = new SimulatedNetwork({ clock, server }).send({
+    requestId: 'a',
+    method: 'GET',
+    url: '/',
+    headers: {},
+  })
+  await clock.advance()
+  expect(await response).toMatchObject({ status: 500, body: { error: expect.stringContaining('thinkTime') } })
 })

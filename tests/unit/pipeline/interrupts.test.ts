@@ -108,3 +108,17 @@ test('registering is recorded only once something listens for push', async () =>
   await send('save')
   expect(ofType('interrupt.registered')).toHaveLength(1)
 })
+
+test('the echo of a request is dropped even if the first handler was added after its commit', async () => {
+  const { pipeline, send, clock, events } = testPipeline(
+    { save: { meta: {}, request: { method: 'PUT', url: 'https://api.test/tasks/1' } } },
+    { server: () => ({ status: 200, body: {} }) },
+  )
+  void send('save')
+  await clock.advance(1000)
+  const handler = vi.fn()
+  pipeline.on('saved', handler)
+  pipeline.interrupt({ type: 'saved', correlationId: events[0].correlationId })
+  expect(handler).not.toHaveBeenCalled()
+  expect(events.at(-1).eventType).toBe('interrupt.deduplicated')
+})

@@ -2,10 +2,13 @@ import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { afterEach, expect, test, vi } from 'vitest'
 import { reactive } from 'vue'
-import { cancellableDelay, makeAbortable, Pipeline, VirtualClock } from '../../../src/index'
+import { cancellableDelay, makeAbortable, Pipeline, Recording, VirtualClock } from '../../../src/index'
 import { eventTypes, testPipeline, timedWork } from '../../support/pipeline'
 
 afterEach(() => vi.restoreAllMocks())
+
+setFlagsFromString('--expose-gc')
+const collectGarbage = runInNewContext('gc')
 
 function oneAtATime() {
   const clock = new VirtualClock()
@@ -140,8 +143,6 @@ test('a pipeline and its instructions work from inside a reactive store', async 
 })
 
 test('finished instructions are released', async () => {
-  setFlagsFromString('--expose-gc')
-  const collectGarbage = runInNewContext('gc')
   const optimistic = { enabled: true, apply: () => ({}), rollback() {} }
   const isa = {
     save: {
@@ -177,4 +178,53 @@ test('makeAbortable and cancellableDelay settle, or reject when the signal abort
   for (const promise of [...waiting, cancellableDelay(0, controller.signal)]) {
     await expect(promise).rejects.toThrow('Operation was aborted')
   }
+})
+
+test('tags are kept when the origin is left as null', () => {
+  const { pipeline } = oneAtATime()
+  void pipeline.dispatch('edit', {}, null, { tags: ['page'] })
+  expect(pipeline.flush('page')).toBe(1)
+})
+
+test('a sink that throws costs its events, and no instruction', async () => {
+  const printed = vi.spyOn(console, 'error').mockImplementation(() => {})
+  const record = () => JSON.stringify(1n)
+  const { send } = testPipeline(
+    { edit: { meta: { resourceIdentifier: () => ['x'] }, execute: () => 'done' } },
+    { sink: { enabled: true, record } },
+  )
+  expect(await Promise.all([send('edit'), send('edit')])).toEqual(['done', 'done'])
+  expect(printed).toHaveBeenCalledWith('[frontcpu] The sink threw:', expect.any(TypeError))
+})
+
+test('a pipeline can record into a Recording', async () => {
+  const recording = new Recording()
+  const record = (event, timestamp) => recording.ingestBatch([{ ...event, timestamp }])
+  const { send } = testPipeline(
+    { ping: { meta: {}, execute: () => 'pong' } },
+    { sink: { enabled: true, record } },
+  )
+  await Promise.all([send('ping'), send('ping')])
+  expect(recording.analyzeInstructionPerformance('ping')).toMatchObject({ count: 2, successRate: 1 })
+  expect(new Set(recording.query().map(({ eventId }) => eventId)).size).toBe(10)
+})
+
+test('a recorder does not keep alive a pipeline that the app has dropped', async () => {
+  const drains = new Set<() => void>()
+  const sink = {
+    enabled: true,
+    record() {},
+    beforeFlush: (drain) => (drains.add(drain), () => drains.delete(drain)),
+  }
+  async function useOnce() {
+    const isa = { save: { meta: {}, request: { method: 'PUT', url: '/a' } } }
+    const { send, clock } = testPipeline(isa, { server: () => ({}), sink })
+    await Promise.all([send('save'), clock.advance()])
+  }
+  await useOnce()
+  expect(drains.size).toBe(1)
+  await new VirtualClock().advance()
+  collectGarbage()
+  for (const drain of drains) drain()
+  expect(drains.size).toBe(0)
 })

@@ -51,6 +51,8 @@ void typed.dispatch('rename', { id: 1 })
 // @ts-expect-error The id is a number.
 void typed.dispatch('load', { id: '1' })
 
+export const anyPipeline: Pipeline = typed
+
 // What was written against the types of front-cpu.
 declare const theirs: {
   isa: FrontCpu.ISADefinition
