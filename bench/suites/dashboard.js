@@ -34,8 +34,6 @@ async function visit(page, hash) {
   const from = hash === RESTING_ROUTE ? '#/query' : RESTING_ROUTE
   await page.evaluate((to) => (location.hash = to), from)
   await page.waitForTimeout(200)
-  // The worker answers in turn, so this waits out whatever the last screen had asked.
-  await page.evaluate(() => window.frontcpu.logger.flush())
   return page.evaluate(timeToPaint, hash)
 }
 
