@@ -5,7 +5,7 @@ import type { Random } from '../cpu/random'
 import type { PushMessage } from '../cpu/stages/interrupt'
 import { type Day, newTask, type Task } from './tasks'
 
-export const REFUSALS = {
+const REFUSALS = {
   409: 'Someone else changed this task',
   422: 'That value is not allowed',
   500: 'The database is unavailable',

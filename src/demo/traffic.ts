@@ -12,7 +12,7 @@ const MOST_EXTRA_TASKS = 3
 /** Users give up on an app that is this far behind, which keeps an overloaded demo's memory bounded. */
 const LONGEST_QUEUE = 500
 
-export const ORDINARY_MIX = {
+const ORDINARY_MIX = {
   update: 20,
   move: 10,
   complete: 4,

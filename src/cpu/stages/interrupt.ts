@@ -7,7 +7,7 @@ import type { Instruction } from '../instruction'
 import { List } from '../list'
 
 /** How long after an instruction's end its echo is still recognised. */
-export const ECHO_LIFETIME: Milliseconds = 10_000
+const ECHO_LIFETIME: Milliseconds = 10_000
 const EVERY_TYPE = '*'
 
 export interface PushMessage<Data = Untyped> {

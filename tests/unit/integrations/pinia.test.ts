@@ -12,10 +12,11 @@ afterAll(() => server.close())
 const { events, rows, payloads, untilTheEnd } = useRecorder()
 const load = async (path) => (await fetch(server.origin + path)).json()
 let plugin
+let pinia
 
 beforeEach(() => {
   plugin = frontcpuPinia({ ignore: (type) => type === 'tasks.ignored' })
-  const pinia = createPinia().use(plugin)
+  pinia = createPinia().use(plugin)
   createApp({}).use(pinia)
   setActivePinia(pinia)
   untilTheEnd(plugin.remove)
@@ -203,8 +204,7 @@ test('a disposed store is let go of, and its successor is watched', () => {
 })
 
 test('an action is recorded once when the plugin was added twice', () => {
-  const pinia = createPinia().use(plugin).use(frontcpuPinia())
-  createApp({}).use(pinia)
-  useTasks(pinia).change(() => {})
+  pinia.use(frontcpuPinia())
+  useTasks().change(() => {})
   expect(rows()).toHaveLength(1)
 })
