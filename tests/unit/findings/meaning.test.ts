@@ -95,6 +95,19 @@ describe('a late success', () => {
     expect(kinds(undone('timed out', [40, 'interrupt.dispatched']))).toEqual(['late-success'])
   })
 
+  test('may be shown by a push that is recorded as an instruction of its own', () => {
+    const push = (correlationId) =>
+      instruction(
+        'push',
+        'sse',
+        [40, 'created', { origin: 'sse' }],
+        [40, 'interrupt.dispatched'],
+        [41, 'committed'],
+      ).map((event) => ({ ...event, correlationId }))
+    expect(kinds([...undone('timed out'), push('correlation-a')])).toEqual(['late-success'])
+    expect(kinds([...undone('timed out'), push('another')])).toEqual([])
+  })
+
   test('is not an earlier request of the instruction that succeeded in time', () => {
     const first = [
       [1, 'network.request_sent', { method: 'PUT' }],
@@ -136,6 +149,11 @@ describe('an unsafe retry', () => {
   ]
   const answer = (time, status, more = {}) => [time, 'network.response_received', { status, ...more }]
   const error = (time, phase) => [time, 'network.error', { phase, error: 'reset' }]
+  const ended = (attempt, phase, more = {}) => [
+    1 + attempt,
+    'network.phase',
+    { requestId: 'r', attempt, phase, edge: 'SINGLE', ...more },
+  ]
   const key = { headers: { 'Idempotency-Key': 'k' } }
 
   test.each([
@@ -146,6 +164,21 @@ describe('an unsafe retry', () => {
       'of a PUT that is declared unsafe',
       1,
       [1, 3].map((time) => post(time, { method: 'PUT', idempotent: false })),
+    ],
+    [
+      'under a new id, after a counted try that was never answered',
+      1,
+      [post(1, { requestId: 'r' }), [...post(3, { requestId: 's' }), { metadata: { retryCount: 1 } }]],
+    ],
+    [
+      'after an attempt that failed nobody knows where',
+      1,
+      [post(1), ended(1, 'FAILED'), ended(2, 'COMPLETED')],
+    ],
+    [
+      'after an attempt that failed in DNS',
+      0,
+      [post(1), ended(1, 'FAILED', { failedPhase: 'DNS' }), ended(2, 'COMPLETED')],
     ],
     ['after a refused connection', 0, [post(1), error(2, 'CONNECT'), post(3)]],
     ['after a 401', 0, [post(1), answer(2, 401), post(3)]],
@@ -174,6 +207,11 @@ describe('stuck', () => {
     )
     expect(kinds([...usual(2000), hung, later(5010)])).toEqual([])
     expect([20_000, 40_000].map((time) => kinds([hung, later(time)]))).toEqual([[], ['stuck']])
+  })
+
+  test('is measured in a file up to its last event, even one of no instruction', () => {
+    const warning = { eventType: 'performance.warning', timestamp: 5010, instructionId: '' }
+    expect(kinds([...usual(50), hung, [warning]], { closed: true })).toEqual(['stuck'])
   })
 
   test('is still found after one of its type hung as long and recovered', () => {

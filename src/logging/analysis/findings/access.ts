@@ -29,17 +29,6 @@ export class ByResource<Item> {
   }
 }
 
-/** The index of the first item that passes, in a list where all that fail come first. */
-export function firstIndex<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (passes(items[middle])) high = middle
-    else low = middle + 1
-  }
-  return low
-}
-
 /** The order of dispatch. */
 export const byAge = (a: InstructionRow, b: InstructionRow): number => a.start - b.start || a.index - b.index
 

@@ -1,19 +1,11 @@
 import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { Position } from '../../recording/event-table'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { entryOf } from '../statistics'
-import { isPlainObject } from '../value-diff'
-import {
-  byAge,
-  ByResource,
-  firstIndex,
-  hasLanded,
-  keyOf,
-  MAX_NEIGHBOURS,
-  onlyReads,
-  positionsOfType,
-} from './access'
+import { entryOf, firstIndex } from '../statistics'
+import { byAge, ByResource, hasLanded, keyOf, MAX_NEIGHBOURS, onlyReads, positionsOfType } from './access'
 import { type Check, type Fault, unchecked } from './finding'
+import { sameRecord, separateFields, type Shape, shapeOf } from './snapshot-shape'
 
 const APPLIED = 'optimistic.applied'
 const ROLLED_BACK = 'optimistic.rolled_back'
@@ -27,9 +19,12 @@ interface Change {
   row: InstructionRow
   time: EpochMilliseconds
   eventType: string
+  /** Of its event; looked up only to break a tie. */
+  position?: Position
 }
 
-interface Victim extends Change {
+interface Victim {
+  update: Change
   resource?: string
   inferred?: boolean
 }
@@ -48,42 +43,54 @@ export function clobberedUpdates(data: RecordingData): Check {
   /** `front-cpu` counts whole milliseconds, so the order of recording breaks ties. */
   function precedes(a: Change, b: Change): boolean {
     if (a.time !== b.time) return a.time < b.time
-    return positionsOfType(data, a.row, a.eventType)[0] < positionsOfType(data, b.row, b.eventType)[0]
+    return positionOf(a) < positionOf(b)
   }
+  const positionOf = (change: Change): Position =>
+    (change.position ??= positionsOfType(data, change.row, change.eventType)[0])
 
-  const snapshots = new Map<InstructionRow, unknown>()
-  const snapshotOf = (row: InstructionRow): unknown =>
-    entryOf(snapshots, row, () => keyOf(data.payloadOf(row, APPLIED), 'snapshot'))
+  // In a pile-up each instruction is compared with hundreds, so what is read of it is kept.
+  const rollbacks = new Map(data.rows.flatMap((row) => rollback(row) ?? []).map((one) => [one.row, one]))
+  const shapes = new Map<InstructionRow, Shape>()
+  const snapshotOf = (row: InstructionRow): Shape =>
+    entryOf(shapes, row, () => shapeOf(keyOf(data.payloadOf(row, APPLIED), 'snapshot')))
 
   function withoutSurvivors(undone: InstructionRow, later: Victim[]): Victim[] {
     const reapplied = keyOf(data.payloadOf(undone, ROLLED_BACK), 'reapplied')
-    if (!Array.isArray(reapplied))
-      return later.filter(({ row }) => !separateFields(snapshotOf(undone), snapshotOf(row)))
+    if (!Array.isArray(reapplied)) {
+      const restored = snapshotOf(undone)
+      return later.filter(({ update }) => !separateFields(restored, snapshotOf(update.row)))
+    }
     // A pipeline that reapplies pending updates also commits beneath them, which renews their snapshots.
     const survivors = new Set(reapplied)
-    return later.filter(({ row, eventType }) => eventType === APPLIED && !survivors.has(row.id))
+    return later.filter(({ update }) => update.eventType === APPLIED && !survivors.has(update.row.id))
   }
 
   function victimsOf(applied: Change, undone: Change): Victim[] {
     const { row } = applied
     const found = new Map<InstructionRow, Victim>()
-    const consider = (update: Victim): void => {
+    const consider = (update: Change, resource?: string, inferred?: boolean): void => {
       if (update.row === row || found.has(update.row)) return
       if (!precedes(applied, update) || !precedes(update, undone)) return
-      const ownRollback = rollback(update.row)
+      const ownRollback = rollbacks.get(update.row)
       if (ownRollback && precedes(ownRollback, undone)) return
-      if (update.inferred && !sameRecord(snapshotOf(row), snapshotOf(update.row))) return
-      if (update.eventType === APPLIED || byAge(row, update.row) < 0) found.set(update.row, update)
+      if (inferred && !sameRecord(snapshotOf(row), snapshotOf(update.row))) return
+      if (update.eventType === APPLIED || byAge(row, update.row) < 0)
+        found.set(update.row, { update, resource, inferred })
     }
     const winner = data.row(WINNER.exec(row.error ?? '')?.[1] ?? '')
     const won = winner && application(winner)
-    if (won) consider({ ...won, resource: row.resources.find((id) => winner.resources.includes(id)) })
+    if (won)
+      consider(
+        won,
+        row.resources.find((id) => winner.resources.includes(id)),
+      )
     for (const resource of row.resources.length > 0 ? row.resources : [UNNAMED]) {
       const all = updates.get(row, resource) ?? []
       const first = firstIndex(all, ({ time }) => time >= applied.time)
       for (const update of all.slice(first, first + MAX_NEIGHBOURS)) {
         if (update.time > undone.time) break
-        consider(resource === UNNAMED ? { ...update, inferred: true } : { ...update, resource })
+        if (resource === UNNAMED) consider(update, undefined, true)
+        else consider(update, resource)
       }
     }
     return found.size > 0 ? withoutSurvivors(row, [...found.values()]) : []
@@ -92,7 +99,7 @@ export function clobberedUpdates(data: RecordingData): Check {
   return {
     missing: optimistic.some(({ resources }) => resources.length > 0) ? null : 'someResources',
     inspect(row) {
-      const undone = rollback(row)
+      const undone = rollbacks.get(row)
       const applied = undone && application(row)
       if (!undone || !applied) return undefined
       const victims = victimsOf(applied, undone)
@@ -117,35 +124,15 @@ function indexUpdates(rows: readonly InstructionRow[]): ByResource<Change> {
   return updates
 }
 
-const isIdKey = (key: string): boolean => /^id$|Id$|_id$/.test(key)
-
-/** Each snapshot holds single fields, and no field is in both: restoring one leaves the other alone. */
-function separateFields(a: unknown, b: unknown): boolean {
-  if (!isPlainObject(a) || !isPlainObject(b)) return false
-  if (typeof a.field === 'string' && typeof b.field === 'string') return a.field !== b.field
-  const [ours, theirs] = [a, b].map((snapshot) => Object.keys(snapshot).filter((key) => !isIdKey(key)))
-  const isFlat = [a, b].every((snapshot) => !Object.values(snapshot).some(isPlainObject))
-  return isFlat && ours.length > 0 && theirs.length > 0 && !ours.some((key) => theirs.includes(key))
-}
-
-/** Snapshots of one shape with the same ids are taken to be of one record. */
-function sameRecord(a: unknown, b: unknown): boolean {
-  if (!isPlainObject(a) || !isPlainObject(b)) return false
-  const keys = Object.keys(a)
-  const ids = keys.filter(isIdKey)
-  const sameShape = keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key))
-  return sameShape && ids.length > 0 && ids.every((key) => a[key] === b[key])
-}
-
 function describe(applied: Change, undone: Change, victims: Victim[]): Fault {
   const { row } = applied
-  const [victim] = victims
+  const [{ update: victim, resource, inferred }] = victims
   return {
     variant: row.reasonClass === 'superseded' ? 'clobberedByLatest' : 'clobbered',
-    rows: [row, ...victims.map((one) => one.row)],
-    resource: victim.resource,
+    rows: [row, ...victims.map(({ update }) => update.row)],
+    resource,
     facts: {},
-    inferred: victim.inferred,
+    inferred,
     moments: [
       { row, time: applied.time, step: 'applied' },
       { row: victim.row, time: victim.time, step: victim.eventType === APPLIED ? 'applied' : 'landed' },

@@ -2,8 +2,8 @@ import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Conflict, InstructionRow } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
-import { entryOf, percentile, sorted } from '../statistics'
-import { acquiredAt, ByResource, firstIndex } from './access'
+import { entryOf, firstIndex, percentile, sorted } from '../statistics'
+import { acquiredAt, ByResource } from './access'
 import { type Check, type Fault, unchecked } from './finding'
 
 /** A slow holder keeps its resource this long at least, and this many times as long as is usual there. */

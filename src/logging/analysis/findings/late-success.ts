@@ -19,14 +19,14 @@ export function lateSuccesses(data: RecordingData): Check {
   if (pushes.length === 0 && !rows.some(({ requests }) => requests.length > 0)) return unchecked('server')
 
   let echoes: Map<InstructionRow | string, EpochMilliseconds> | undefined
-  /** An echo is filed under its instruction; one that names no instruction, under its correlation id. */
+  /** An echo is filed under the instruction that it answers; one that does not name it, under its correlation id. */
   function indexEchoes(): Map<InstructionRow | string, EpochMilliseconds> {
     const times = new Map<InstructionRow | string, EpochMilliseconds>()
     for (const position of inTimeOrder(data, pushes).toReversed()) {
       const owner = data.rowAt(position)
       const event = data.cursorAt(position)
-      const cause =
-        owner && !owner.partial ? owner : event.correlationId || event.text(event.payload(ECHO)[0])
+      const isNamed = owner && !owner.partial && owner.origin !== 'sse'
+      const cause = isNamed ? owner : event.correlationId || event.text(event.payload(ECHO)[0])
       if (cause) times.set(cause, event.time)
     }
     return times

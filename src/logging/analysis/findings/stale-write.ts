@@ -1,11 +1,11 @@
 import type { RecordingData } from '../../recording/recording-data'
 import type { EndedRow, InstructionRow } from '../../recording/row'
+import { firstIndex } from '../statistics'
 import { diffSides, isPlainObject } from '../value-diff'
 import {
   acquiredAt,
   byAge,
   ByResource,
-  firstIndex,
   hasLanded,
   holdsForReading,
   keyOf,

@@ -4,8 +4,7 @@ import { openSpanOf } from '../../recording/request-row'
 import { hasLatency, type InstructionRow } from '../../recording/row'
 import { attemptOutcome } from '../request-trace'
 import { blockersOf } from '../resource-conflicts'
-import { type Distribution, distributionOf, entryOf } from '../statistics'
-import { firstIndex } from './access'
+import { type Distribution, distributionOf, entryOf, firstIndex } from '../statistics'
 import type { Check, Fault } from './finding'
 
 /** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p95. */
@@ -91,7 +90,7 @@ function lastSeenFinder(data: RecordingData): (row: InstructionRow) => EpochMill
     firstIndex(reloads, (time) => time > data.lastEventTime(row))
   let lastOfPage: EpochMilliseconds[] | undefined
   return (row) => {
-    if (!data.state.closed && pageOf(row) === reloads.length) return data.now()
+    if (pageOf(row) === reloads.length) return data.now()
     if (!lastOfPage) {
       lastOfPage = new Array<number>(reloads.length + 1).fill(-Infinity)
       for (const other of data.rows) {

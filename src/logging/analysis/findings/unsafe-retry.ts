@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../../cpu/clock'
-import { NETWORK_PHASES } from '../../../cpu/network/trace-event'
+import { NETWORK_PHASES, type NetworkPhase } from '../../../cpu/network/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, phaseTime, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
@@ -70,7 +70,8 @@ function judge(row: InstructionRow, request: RequestRow, events: SentEvent[]): F
     if (event.requestId !== undefined && event.requestId === next.requestId) return true
     // With ids of their own, requests that overlap are parallel; after a success, the next is a new one.
     const failedFirst = event.outcome === 'doubtful' && (event.failedAt ?? Infinity) <= next.time
-    return failedFirst || (event.requestId === undefined && (event.outcome !== 'succeeded' || retries > 0))
+    if (failedFirst || (event.outcome === 'unanswered' && retries > 0)) return true
+    return event.requestId === undefined && (event.outcome !== 'succeeded' || retries > 0)
   })
   if (first >= 0) return describe(row, request, events.slice(first))
 
@@ -83,11 +84,13 @@ function judge(row: InstructionRow, request: RequestRow, events: SentEvent[]): F
 
 function mayHaveBeenSent(attempt: AttemptRow): boolean {
   const { terminal, failedPhase, open } = attempt
+  const reached = (phase: NetworkPhase): boolean =>
+    phase === failedPhase || phase === open?.phase || phaseTime(attempt, phase) !== null
   return (
     terminal === 'COMPLETED' ||
-    FROM_SENDING.some(
-      (phase) => phase === failedPhase || phase === open?.phase || phaseTime(attempt, phase) !== null,
-    )
+    // Nothing tells how far it got.
+    (terminal === 'FAILED' && !NETWORK_PHASES.some(reached)) ||
+    FROM_SENDING.some(reached)
   )
 }
 

@@ -72,7 +72,7 @@ export function latencyIn({ end }: Outcomes, { index, row }: Demand): Millisecon
   return end[index] - row.start
 }
 
-export function waitIn({ start, end }: Outcomes, { index, arrival, keptWait }: Demand): Milliseconds {
+function waitIn({ start, end }: Outcomes, { index, arrival, keptWait }: Demand): Milliseconds {
   return (Number.isNaN(start[index]) ? end[index] : start[index]) - arrival + keptWait
 }
 

@@ -3,7 +3,7 @@ import type { Lock } from '../../../cpu/events'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
-import { entryOf, sorted } from '../statistics'
+import { entryOf, firstIndex, sorted } from '../statistics'
 
 /** Rows between two pauses. */
 export const STRIDE = 2048
@@ -106,20 +106,10 @@ function estimateUnfinishedWork(demands: Demand[], horizons: Map<number, EpochMi
     if (!demand.estimated) continue
     const { row, start, end, work } = demand
     const works = ascending.get(row.type) ?? new Float64Array()
-    const longer = works[(firstAbove(works, work) + works.length) >> 1] ?? 0
+    const longer = works[(firstIndex(works, (other) => other > work) + works.length) >> 1] ?? 0
     const observed = end === null && start !== null ? (horizons.get(row.pipeline) ?? start) - start : work
     demand.work = Math.max(longer, observed + LEAST_REMAINDER)
   }
-}
-
-function firstAbove(ascending: Float64Array, value: number): number {
-  let [low, high] = [0, ascending.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (ascending[middle] > value) high = middle
-    else low = middle + 1
-  }
-  return low
 }
 
 /** The wait to commit in order is part of WB, but it is not work: a replay works it out afresh. */
