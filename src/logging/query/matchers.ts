@@ -75,12 +75,18 @@ const COMPARISONS: Record<Operator, (bound: number) => (value: number) => boolea
   '<=': (bound) => (value) => value <= bound,
 }
 
+/** Epoch times are exact to 2⁻¹² ms, so 100.1 ms between two of them is not quite the number 100.1. */
+const toClockStep = (length: number): number => Math.round(length * 4096) / 4096
+
 /** For durations, counts and statuses, where `5xx` and `5*` are a whole class. */
 export function numberMatcher({ operator, values }: Term): Matcher<number> {
   return anyOf(
     values.map((value) => {
       const bound = parseDuration(value)
-      if (bound !== null) return COMPARISONS[operator](bound)
+      if (bound !== null) {
+        const holds = COMPARISONS[operator](toClockStep(bound))
+        return (number: number) => holds(toClockStep(number))
+      }
       const prefix = value.replace(/[x*]+$/, '')
       return (status: number) => String(status).startsWith(prefix)
     }),

@@ -27,7 +27,7 @@ export function queryWait(data: RecordingData, row: InstructionRow): Millisecond
 }
 
 /** Where an unfinished instruction is; where a finished one spent the most time. */
-export function mainStage(row: InstructionRow): TimedStage | null {
+function mainStage(row: InstructionRow): TimedStage | null {
   if (row.end === null) return currentStage(row)
   const stages = stagesOf(row)
   return (

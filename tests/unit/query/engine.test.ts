@@ -92,3 +92,12 @@ test('results sort either way with the unknown last, and come in pages', () => {
     rows: [{ instructionId: 'running' }],
   })
 })
+
+test('a fractional duration between epoch times equals the number that it was written as', () => {
+  const start = Date.UTC(2026, 2, 14)
+  const recording = recordingOf(instruction('A', 'save', [start, 'created'], [start + 100.1, 'committed']))
+  const totals = [':', '<=', '>=', '<', '>'].map(
+    (sign) => recording.queryInstructions(`duration${sign}100.1`).total,
+  )
+  expect(totals).toEqual([1, 1, 1, 0, 0])
+})
