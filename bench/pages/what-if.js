@@ -9,9 +9,11 @@ import { dataOf } from '../../tests/support/recording'
 import { DEMO_ORIGIN, runDemo } from '../../tests/support/run-demo'
 
 const DURATION = 60_000
+/** More than a run draws. */
+const SKIPPED_DRAWS = 1_000_000
 
-/** The p95 of the demo when it is really run with the change. */
-async function rerun(settings, { slots, resource, faster }) {
+/** The p95 of the demo when it is really run with the change. `otherLuck` keeps the people and redraws the delays. */
+async function rerun(settings, { slots, resource, faster }, { otherLuck = false } = {}) {
   const latencies = []
   const record = ({ eventType, latency }) => {
     if (eventType === 'instruction.committed' || eventType === 'instruction.failed') latencies.push(latency)
@@ -22,7 +24,11 @@ async function rerun(settings, { slots, resource, faster }) {
     slots,
     strategies: resource && [resource],
   })
-  const { server } = simulation.traffic.app
+  const { server, network } = simulation.traffic.app
+  for (let draw = 0; otherLuck && draw < SKIPPED_DRAWS; draw++) {
+    server.random()
+    network.random()
+  }
   const serve = server.serve.bind(server)
   server.serve = (request) => {
     const reply = serve(request)
@@ -37,13 +43,18 @@ async function rerun(settings, { slots, resource, faster }) {
 
 window.scenarios = SCENARIO_NAMES
 
-/** For each change, the p95 that was recorded, the one predicted, and the one of a rerun. */
+/** For each change, the p95 that was recorded, the one predicted, and those of two reruns. */
 window.tryChanges = async (settings, changes) => {
   const data = dataOf(await runDemo({ ...settings, duration: DURATION }))
   const results = []
   for (const change of changes) {
     const { recorded, after } = await predict(data, { change }, startJob())
-    results.push({ recorded: recorded.p95, predicted: after.p95, actual: await rerun(settings, change) })
+    results.push({
+      recorded: recorded.p95,
+      predicted: after.p95,
+      actual: await rerun(settings, change),
+      again: await rerun(settings, change, { otherLuck: true }),
+    })
   }
   return results
 }

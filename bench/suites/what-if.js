@@ -1,7 +1,8 @@
 // How well what-if predicts. For each scenario and each of 20 seeds, a minute of the demo is recorded, what-if
 // predicts the p95 under a change, and the demo is really run again with that change. The people act at the same
 // times in both runs, but the network and the server draw their delays afresh. The error is
-// |predicted − rerun| ÷ rerun; beside it is the error of assuming that the change does nothing. The faster type is
+// |predicted − rerun| ÷ rerun; beside it are the error of assuming that the change does nothing, and the noise floor:
+// the same error for a second real rerun, with the same people and other draws. The faster type is
 // made by halving its time on the server, on the LAN profile, where that is nearly all of its service time.
 // The last rows time both questions of the screen on a million events; in the dashboard they run in the worker.
 import { median, withBuiltPage } from '../harness.js'
@@ -47,7 +48,7 @@ export default (report) =>
       report({
         measure: `Median error of the predicted p95, ${scenario}`,
         ours: percent(error),
-        beside: `${percent(errorOf(runs.flat(), 'recorded'))} assuming no effect`,
+        beside: `${percent(errorOf(runs.flat(), 'recorded'))} assuming no effect; ${percent(errorOf(runs.flat(), 'again'))} between two reruns`,
         result: byChange.join('; '),
         target: '10%',
         met: error <= 0.1,
