@@ -15,6 +15,25 @@ const demos = await Promise.all(
     dataOf(await runDemo({ scenario, duration: 8_000, finish: false }), { closed: true }),
   ]),
 )
+const odd = Object.entries({
+  nothing: [],
+  'no instruction': [{ eventType: 'note', timestamp: T0 }],
+  'a partial one': instruction(
+    'A',
+    'load',
+    [T0, 'network.response_received', { status: 200 }],
+    [T0 + 1, 'committed'],
+  ),
+  'a hostile name with no stages': instruction('A', '__proto__', [T0, 'created'], [T0 + 1, 'failed']),
+  'a response after the end': instruction(
+    'A',
+    '<img src=x>',
+    [T0, 'created'],
+    [T0 + 1, 'network.request_sent', { method: 'POST', url: '/x' }],
+    [T0 + 5, 'failed', { error: 'timeout' }],
+    [T0 + 20, 'network.response_received', { status: 200, size: 1.5 }],
+  ),
+}).map(([name, events]) => [name, dataOf(events, { closed: true })])
 const attemptsIn = (data) =>
   data.rows.flatMap(({ requests }) =>
     requests.flatMap(({ attempts }) => (attempts.length > 0 ? attempts : [null])),
@@ -128,9 +147,12 @@ describe('HAR', () => {
     return har.log.entries
   }
 
-  test.each(demos)('of %s passes the schema, with an entry for each attempt', async (_, data) => {
-    expect(await validEntries(data)).toHaveLength(attemptsIn(data).length)
-  })
+  test.each([...demos, ...odd])(
+    'of %s passes the schema, with an entry for each attempt',
+    async (_, data) => {
+      expect(await validEntries(data)).toHaveLength(attemptsIn(data).length)
+    },
+  )
 
   test.each([
     '/tasks?filter[a]=1|2&q=100%',
@@ -182,14 +204,19 @@ describe('a Chrome trace', () => {
     expect(flows.map((flow) => flow.map((slice) => pathOf(slice)[0]))).toEqual([['task.move', 'task.update']])
   })
 
-  test.each(demos)("of %s loses no slice in Chrome's parser, since they all nest", async (_, data) => {
-    const { traceEvents, slices, nodes } = await readByChrome(data)
-    expect(slices).toHaveLength(traceEvents.filter(({ ph }) => ph === 'X').length)
-    expect(slices.filter((slice) => !nodes.has(slice))).toEqual([])
-    expect(slices.filter(({ args }) => args['frontcpu.instruction.id'])).toHaveLength(data.rows.length)
-    const blockers = data.rows.flatMap(({ conflicts }) => conflicts.flatMap((conflict) => conflict.blockers))
-    expect(traceEvents.filter(({ ph }) => ph === 'f')).toHaveLength(blockers.length)
-  })
+  test.each([...demos, ...odd])(
+    "of %s loses no slice in Chrome's parser, since they all nest",
+    async (_, data) => {
+      const { traceEvents, slices, nodes } = await readByChrome(data)
+      expect(slices).toHaveLength(traceEvents.filter(({ ph }) => ph === 'X').length)
+      expect(slices.filter((slice) => !nodes.has(slice))).toEqual([])
+      expect(slices.filter(({ args }) => args['frontcpu.instruction.id'])).toHaveLength(data.rows.length)
+      const blockers = data.rows.flatMap(({ conflicts }) =>
+        conflicts.flatMap((conflict) => conflict.blockers),
+      )
+      expect(traceEvents.filter(({ ph }) => ph === 'f')).toHaveLength(blockers.length)
+    },
+  )
 })
 
 describe('OTLP', () => {
@@ -222,6 +249,15 @@ describe('OTLP', () => {
       'http.response.status_code': '409',
       'error.type': '409',
     })
+  })
+
+  test('holds no half of an emoji', async () => {
+    const cut = '😀😀'.slice(0, 3)
+    const [span] = await spansOf(
+      dataOf(instruction('A', cut, [T0, 'created'], [T0, 'failed', { error: cut }])),
+    )
+    const texts = [span.name, span.status.message, attributesOf(span)['frontcpu.instruction.type']]
+    expect(texts).toEqual(Array(3).fill('😀\uFFFD'))
   })
 
   test.each(demos)('of %s is a forest of well-formed spans with the recorded lengths', async (_, data) => {

@@ -163,3 +163,11 @@ describe('joining a HAR to a recording', () => {
     )
   })
 })
+
+test.each([
+  '2026-03-14T10:30:00.123+01:00[Europe/Paris]',
+  '2026-03-14 10:30:00.123 +0100 CET',
+  '2026-03-14T09:30:00.123+00:00Z',
+])('a start of %s, which says its zone twice, is read', async (startedDateTime) => {
+  expect((await rowOf({ startedDateTime })).start).toBe(T0 + 123)
+})

@@ -153,3 +153,8 @@ describe('a long export', () => {
     )
   })
 })
+
+test('a newer version that is written with dots is refused as newer', async () => {
+  const file = JSON.stringify({ format: 'frontcpu-recording', version: '2.0.0', events: [] })
+  await expect(open(file)).rejects.toThrow('version 2, which is newer')
+})

@@ -37,12 +37,12 @@ export function otlpSpans(data: RecordingData, row: InstructionRow): string[] {
     const span = {
       traceId,
       spanId,
-      name: node.name,
+      name: wellFormed(node.name),
       kind: node.kind === 'request' ? SpanKind.Client : SpanKind.Internal,
       startTimeUnixNano: nanoseconds(node.start),
       endTimeUnixNano: nanoseconds(node.end),
       attributes: keyValues(node.attributes),
-      status: node.error === null ? { code: 0 } : { code: STATUS_ERROR, message: node.error },
+      status: node.error === null ? { code: 0 } : { code: STATUS_ERROR, message: wellFormed(node.error) },
       ...more,
     }
     spans.push(JSON.stringify(span))
@@ -93,8 +93,11 @@ function keyValues(attributes: Attributes): object[] {
   return pairs
 }
 
+/** Cutting a text can leave half an emoji, which is not the UTF-8 that protobuf requires of a string. */
+const wellFormed = (text: string): string => text.replace(/\p{Cs}/gu, '\uFFFD')
+
 function anyValue(value: NonNullable<Attributes[string]>): object {
-  if (typeof value === 'string') return { stringValue: value }
+  if (typeof value === 'string') return { stringValue: wellFormed(value) }
   if (typeof value === 'boolean') return { boolValue: value }
   if (typeof value !== 'number') return { arrayValue: { values: value.map(anyValue) } }
   return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value }

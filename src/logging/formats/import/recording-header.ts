@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import type { RecordingState } from '../../recording/recording-data'
 import { ImportError } from '../reading/limits'
-import { numberOf, quoted, recordOf } from '../reading/spellings'
+import { numberOf, quoted, recordOf, textOf } from '../reading/spellings'
 import { FORMAT, VERSION } from '../tagged-values'
 
 const Time = v.pipe(v.number(), v.finite())
@@ -30,7 +30,8 @@ export class RecordingHeader {
     if (KEYS.has(key)) this.members.set(key, value)
     if (!this.isOurs || !this.members.has('version')) return
     const given = this.members.get('version')
-    const version = numberOf(given) ?? 0
+    // Of a version such as "2.0.0", the first number counts.
+    const version = numberOf(given) ?? numberOf(textOf(given)?.split('.', 1)[0]) ?? 0
     if (version === VERSION) return
     throw new ImportError(
       version > VERSION

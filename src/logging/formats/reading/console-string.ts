@@ -3,6 +3,8 @@ const OPENING = /^\s*(["'`])(?:\s|\\[nrt])*[[{]/
 const CLOSING = /["'`](?: = \$\d+)?[;\s]*$/
 const ESCAPE = /\\(?:u([\da-f]{4})|x([\da-f]{2})|([^]))/gi
 const LETTERS: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v' }
+/** An escape of JSON that a console would have doubled, or a pair that unescaping would leave invalid. */
+const ONLY_AS_JSON = /^\\(?:["/bfnrt]|\\[^"\\/bfnrtu])/
 /** Longer than any opening or closing. */
 const EDGE = 256
 
@@ -46,7 +48,7 @@ class Literal {
     for (let at = 0; this.isEscaped === undefined && at < text.length; at++) {
       if (text[at] === '"') this.isInString = !this.isInString
       else if (text[at] === '\\' && !(this.isInString && text[at + 1] === 'u')) {
-        this.isEscaped = !this.isInString || !'"/bfnrt'.includes(text[at + 1])
+        this.isEscaped = !this.isInString || !ONLY_AS_JSON.test(text.slice(at, at + 3))
       }
     }
     if (!this.isEscaped) return text

@@ -36,6 +36,8 @@ export const MAX_TIME: EpochMilliseconds = 8.64e15
 
 const YEAR_FIRST =
   /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)[T\s](\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])m)?\s?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?$/i
+/** A zone said again after its offset: Java's `[Europe/Paris]`, Go's ` CET`, and a `Z` appended in Python. */
+const ZONE_AGAIN = /(?<=Z|[+-]\d\d:?\d\d)(?:\[[^\]]+\]|\s[A-Z]{3,5})$|(?<=\+00:?00)Z$/
 const MONTH_IN_WORDS = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d:\d\d/i
 const HAS_ZONE = /\b(?:GMT|UTC?|[ECMP][SD]T)\b|\dZ|\s[+-]\d\d:?\d\d/i
 const NO_ZONE = 'Some times name no time zone, and were read as UTC. Durations are not affected.'
@@ -70,7 +72,7 @@ function inMilliseconds(time: number, warnings: Warnings): EpochMilliseconds {
 
 /** `Date.parse` drops what is finer than a millisecond, and reads a time with no zone by the machine's. */
 function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
-  const parts = YEAR_FIRST.exec(text)
+  const parts = YEAR_FIRST.exec(text.replace(ZONE_AGAIN, ''))
   if (!parts) {
     const dotNet = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/.exec(text)
     if (dotNet) return Number(dotNet[1])
