@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RouteLocationRaw } from 'vue-router'
 import CompareVerdict from '../components/compare/CompareVerdict.vue'
-import DifferenceTable, { type Measure } from '../components/compare/DifferenceTable.vue'
+import DifferenceTable, { type Behind, type Measure } from '../components/compare/DifferenceTable.vue'
 import { OUTCOMES, UNITS } from '../components/compare/figures'
 import SidePicker from '../components/compare/SidePicker.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
@@ -12,6 +12,7 @@ import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import { TIMED_STAGES } from '../cpu/events'
+import type { Outcome } from '../logging/analysis/compare/compare'
 import { useCompareStore } from '../stores/compare'
 import { useLoggerStore } from '../stores/logger'
 import { useUrlStore } from '../stores/url'
@@ -19,6 +20,17 @@ import { formatCount, nameOf } from '../ui/format'
 import { queryLocation, term } from '../ui/locations'
 
 const SIDES = ['before', 'after'] as const
+
+const atOrAbove = (duration: number): Behind => ({
+  query: `status:committed,failed duration>=${Math.floor(duration * 1000) / 1000}ms`,
+  sort: 'duration',
+})
+const BEHIND: Record<Outcome, Measure['behind']> = {
+  p50: atOrAbove,
+  p95: atOrAbove,
+  errorRate: () => ({ query: 'status:failed' }),
+  rollbackRate: () => ({ query: 'rolledback:true' }),
+}
 
 const { t } = useI18n()
 const store = useCompareStore()
@@ -37,6 +49,7 @@ const outcomes = computed(() =>
     label: t(`compare.outcome.${key}`),
     unit: UNITS[key],
     read: (row) => row.outcomes[key],
+    behind: BEHIND[key],
   })),
 )
 const stages = computed(() =>
@@ -45,12 +58,15 @@ const stages = computed(() =>
     label: nameOf('stage', key),
     unit: 'duration',
     read: (row) => row.stages[key],
+    behind: () => ({ sort: key === 'SCH' ? '-wait' : '-duration' }),
   })),
 )
 
-function locate(side: number, type: string | null): RouteLocationRaw {
+function locate(side: number, type: string | null, { query, sort }: Behind = {}): RouteLocationRaw {
   const { recording = null } = store.sides[SIDES[side]]
-  return queryLocation({ recording }, type === null ? '' : term('type', type), {
+  const text = [type !== null && term('type', type), query].filter(Boolean).join(' ')
+  return queryLocation({ recording }, text, {
+    sort,
     range: current.value.data?.ranges[side] ?? undefined,
   })
 }
@@ -88,6 +104,7 @@ function locate(side: number, type: string | null): RouteLocationRaw {
             :label="t('compare.byType')"
             :rows="[data.overall, ...data.types]"
             :measures="outcomes"
+            with-counts
             :locate="locate"
           />
         </PanelCard>
@@ -102,6 +119,7 @@ function locate(side: number, type: string | null): RouteLocationRaw {
             :label="t('compare.byStage')"
             :rows="[data.overall, ...data.types]"
             :measures="stages"
+            :locate="locate"
           />
         </PanelCard>
         <p v-if="data.omittedTypes > 0" class="muted small">

@@ -1,16 +1,26 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { Difference } from '../../logging/analysis/compare/differences'
 import ChangeMark from './ChangeMark.vue'
 import { formatChange, formatFigure, isMarked, type Unit } from './figures'
 
-const { difference, unit } = defineProps<{ difference: Difference; unit: Unit }>()
+const { difference, unit } = defineProps<{
+  difference: Difference
+  unit: Unit
+  locate: (side: number, value: number) => RouteLocationRaw
+}>()
 const { t } = useI18n()
 /** A figure that reads the same on both sides is said once, which leaves the changes to stand out. */
-const figures = computed(() =>
-  [...new Set([difference.before, difference.after].map((value) => formatFigure(value, unit)))].join(' → '),
-)
+const figures = computed(() => {
+  const both = [difference.before, difference.after].map((value, side) => ({
+    side,
+    value,
+    text: formatFigure(value, unit),
+  }))
+  return both[0].text === both[1].text ? both.slice(1) : both
+})
 const explanation = computed(() => {
   const { verdict, p } = difference
   return (
@@ -25,7 +35,13 @@ const explanation = computed(() => {
     <ChangeMark v-if="isMarked(difference)" :better="difference.verdict === 'better'">
       {{ formatChange(difference, unit) }}
     </ChangeMark>
-    <span>{{ figures }}</span>
+    <span>
+      <template v-for="({ side, value, text }, index) in figures" :key="side">
+        {{ index > 0 ? ' → ' : '' }}
+        <RouterLink v-if="value" :to="locate(side, value)">{{ text }}</RouterLink>
+        <template v-else>{{ text }}</template>
+      </template>
+    </span>
   </span>
 </template>
 
@@ -34,5 +50,8 @@ const explanation = computed(() => {
   display: inline-flex;
   align-items: center;
   gap: var(--space-2);
+}
+a {
+  color: inherit;
 }
 </style>

@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { TypeComparison } from '../../logging/analysis/compare/compare'
 import type { Difference } from '../../logging/analysis/compare/differences'
+import type { Sort } from '../../logging/query/select-instructions'
 import { formatCount } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import type { Column } from '../kit/types'
@@ -17,20 +18,27 @@ export interface Measure {
   label: string
   unit: Unit
   read: (row: TypeComparison) => Difference
+  /** The instructions behind a figure, among those of its side and type. */
+  behind: (value: number) => Behind
+}
+
+export interface Behind {
+  query?: string
+  sort?: Sort
 }
 
 const props = defineProps<{
   label: string
   rows: readonly TypeComparison[]
   measures: readonly Measure[]
-  /** With it the table has a column of counts, each leading to that side's instructions. */
-  locate?: (side: number, type: string | null) => RouteLocationRaw
+  withCounts?: boolean
+  locate: (side: number, type: string | null, behind?: Behind) => RouteLocationRaw
 }>()
 const { t } = useI18n()
 
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
-  ...(props.locate
+  ...(props.withCounts
     ? [{ key: 'count', label: t('common.count'), numeric: true, optional: true, width: COLUMN_PX }]
     : []),
   ...props.measures.map(({ key, label, read }) => ({
@@ -49,13 +57,17 @@ const columns = computed((): Column<TypeComparison>[] => [
       <strong v-if="row.type === null">{{ t('compare.allTypes') }}</strong>
       <span v-else :title="row.type">{{ row.type }}</span>
     </template>
-    <template v-if="locate" #count="{ row }">
+    <template #count="{ row }">
       <RouterLink :to="locate(0, row.type)">{{ formatCount(row.counts[0]) }}</RouterLink>
       <span class="muted"> → </span>
       <RouterLink :to="locate(1, row.type)">{{ formatCount(row.counts[1]) }}</RouterLink>
     </template>
-    <template v-for="{ key, unit, read } in measures" :key="key" #[key]="{ row }">
-      <DifferenceCell :difference="read(row)" :unit="unit" />
+    <template v-for="{ key, unit, read, behind } in measures" :key="key" #[key]="{ row }">
+      <DifferenceCell
+        :difference="read(row)"
+        :unit="unit"
+        :locate="(side, value) => locate(side, row.type, behind(value))"
+      />
     </template>
   </DataTable>
 </template>
