@@ -1,4 +1,4 @@
-import { useMediaQuery } from '@vueuse/core'
+import { StorageSerializers, useMediaQuery, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, watch } from 'vue'
 import { ambientSink, type EventSink } from '../cpu/event-sink'
@@ -36,6 +36,11 @@ export const useDemoStore = defineStore('demo', () => {
 
   const roomy = useMediaQuery('(min-width: 1180px)')
   const wanted = ref<boolean>()
+  /** What was last chosen on the board, which a reload goes on with. */
+  const chosen = useSessionStorage<Partial<DemoSettings> | null>('frontcpu:demo', null, {
+    serializer: StorageSerializers.object,
+    listenToStorageChanges: false,
+  })
   const isDemoOpen = computed(() => Boolean(logger.recording?.own && logger.recording.simulated))
   const boardShown = computed(
     () => wanted.value ?? (roomy.value && isDemoOpen.value && board.value !== undefined),
@@ -91,6 +96,20 @@ export const useDemoStore = defineStore('demo', () => {
     board.value.start(settings)
   }
 
+  /** Another scenario gets a recording of its own, or the panels would answer for a mix of the two. */
+  async function choose(settings: Partial<DemoSettings>): Promise<void> {
+    const { resolveSettings } = await import('../demo')
+    const next = resolveSettings(settings)
+    const last = state.value?.settings.scenario
+    chosen.value = next
+    if (last !== undefined && last !== next.scenario) {
+      const { t } = i18n.global
+      wanted.value = true
+      await newRecording(t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) }))
+    }
+    await begin(next, false)
+  }
+
   // Starting takes a while, and a stop that is called meanwhile must still come after it.
   let queue: Promise<unknown> = logger.client.ready
   function inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
@@ -124,10 +143,12 @@ export const useDemoStore = defineStore('demo', () => {
     offered: !page.watch,
     board,
     state,
+    chosen,
     boardShown,
     roomy,
     toggleBoard: () => void (wanted.value = !boardShown.value),
-    startByItself: () => inTurn(() => begin(undefined, true)),
+    startByItself: () => inTurn(() => begin(chosen.value ?? undefined, true)),
+    choose: (settings: Partial<DemoSettings>) => inTurn(() => choose(settings)),
     start: (settings?: Partial<DemoSettings>) => inTurn(() => begin(settings, false)),
     stop(): Promise<void> {
       board.value?.stop()

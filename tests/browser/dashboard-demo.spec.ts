@@ -1,5 +1,5 @@
 import { plainInstructions } from '../support/instructions'
-import { expect, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
+import { card, expect, ingest, openDashboard, sidePane, test, totals, whenReady } from './support/dashboard'
 
 const eventCount = (page) => page.evaluate(async () => (await window.frontcpu.logger.getStats()).totalEvents)
 const recordings = (page) => page.evaluate(() => window.frontcpu.recordings.list())
@@ -21,6 +21,24 @@ test('a click on the board opens its own trace beside it', async ({ page }) => {
   await page.keyboard.press('Enter')
   await expect(page.getByRole('list', { name: 'Tasks' })).toContainText('Water the plants')
   await expect(sidePane(page)).toContainText('task.create')
+})
+
+test('a scenario chosen on the board gets a recording of its own, and outlives a reload', async ({
+  page,
+}) => {
+  await openDashboard(page, '/', { demo: true })
+  const scenario = page.getByLabel('Scenario')
+  await scenario.focus()
+  await scenario.selectOption({ label: 'Stale connection' })
+  await expect(page.getByRole('banner').getByRole('button', { name: 'Demo: Stale connection' })).toBeVisible()
+  await expect(card(page, 'In flight')).toContainText(/Stuck\s*First byte/)
+  await expect(scenario).toBeFocused()
+
+  await page.reload()
+  await whenReady(page)
+  await expect(page.getByRole('button', { name: 'Stop' })).toBeVisible()
+  await expect(scenario).toHaveValue('stale-connection')
+  expect((await recordings(page)).map(({ name }) => name).sort()).toEqual(['Demo', 'Demo: Stale connection'])
 })
 
 test("a new recording gets none of the running demo's events, nor does a reload start the demo in it", async ({

@@ -4,6 +4,7 @@ export default {
   hide: 'Hide the demo',
   more: 'More demo actions',
   recording: 'Demo',
+  ofScenario: 'Demo: {scenario}',
   generated: 'Demo, {count} events',
   start: 'Start',
   stop: 'Stop',
@@ -14,7 +15,7 @@ export default {
   network: 'Network',
   rate: 'Actions/s',
   seed: 'Seed',
-  cause: 'Cause one',
+  cause: 'Trigger an outcome',
   clicks: 'Your last actions',
   outcome: { success: 'Success', failure: 'Failure', conflict: 'Conflict', timeout: 'Timeout' },
   scenario: {

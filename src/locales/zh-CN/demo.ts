@@ -4,6 +4,7 @@ export default {
   hide: '隐藏演示',
   more: '更多演示操作',
   recording: '演示',
+  ofScenario: '演示：{scenario}',
   generated: '演示，{count} 个事件',
   start: '启动',
   stop: '停止',

@@ -25,9 +25,8 @@ const logger = useLoggerStore()
 const recordings = useOpenRecordingStore()
 const url = useUrlStore()
 
-const defaults = resolveSettings()
-const settings = computed(() => demo.state?.settings ?? defaults)
-const start = (next: Partial<DemoSettings>): void => void demo.start(next).catch(alreadyReported)
+const settings = computed(() => demo.state?.settings ?? resolveSettings(demo.chosen ?? undefined))
+const start = (next: Partial<DemoSettings>): void => void demo.choose(next).catch(alreadyReported)
 
 function act(action: (board: Demo) => string): void {
   if (!demo.board) return
