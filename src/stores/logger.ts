@@ -32,5 +32,15 @@ export const useLoggerStore = defineStore('logger', () => {
     if (!paused.value && visibility.value === 'visible') pulse.value++
   })
 
-  return { client: markRaw(client), status, recording, recordingId, live, imported, paused, pulse }
+  return {
+    client: markRaw(client),
+    status,
+    recording,
+    recordingId,
+    live,
+    imported,
+    requestsOnly,
+    paused,
+    pulse,
+  }
 })

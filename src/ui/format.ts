@@ -1,4 +1,5 @@
 import { i18n } from '../locales'
+import { isUnnamed } from './page-settings'
 
 /** `null`, `undefined` and NaN were not recorded, and read "unknown". */
 type Figure = number | null | undefined
@@ -79,3 +80,12 @@ export function nameOf(kind: 'stage' | 'phase' | 'status' | 'reason', value: str
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+/** Leaves out what is not said. A Chinese full stop takes no space after it. */
+export function joinSentences(sentences: readonly (string | undefined)[]): string {
+  return sentences.filter(Boolean).join(' ').replaceAll('。 ', '。')
+}
+
+/** Until it is given a name, the dashboard's own recording is untitled. */
+export const recordingName = (recording: { name: string }): string =>
+  isUnnamed(recording) ? i18n.global.t('shell.picker.untitled') : recording.name

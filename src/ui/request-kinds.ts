@@ -8,3 +8,6 @@ export const REQUEST_KINDS: readonly RequestKind[] = [
   'new-connection',
   'unended',
 ]
+
+/** A request that has been in one phase this long is stuck. */
+export const STUCK_MS = 1000

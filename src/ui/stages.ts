@@ -1,14 +1,20 @@
 import { TIMED_STAGES, type TimedStage } from '../cpu/events'
+import type { RecordingInfo } from '../logging/client/types'
 import type { StageTimes } from '../logging/recording/row'
 
 export const totalOf = (stages: StageTimes): number =>
   TIMED_STAGES.reduce((sum, stage) => sum + stages[stage], 0)
 
-/** The longest stage and its share of the whole, in whole hundredths; undefined where no time was spent or recorded. */
+/** Unless it was joined to a recording, a HAR has no stages: its entries lie wholly in Execute for want of better. */
+export function recordedStages(stages: StageTimes | null, recording?: RecordingInfo): StageTimes | null {
+  return stages && recording?.format === 'har' && totalOf(stages) === stages.EX ? null : stages
+}
+
+/** The longest stage and its share of the whole; undefined where no time was spent or recorded. */
 export function longestStage(stages: StageTimes | null): { stage: TimedStage; share: number } | undefined {
   if (!stages || totalOf(stages) === 0) return undefined
   const stage = TIMED_STAGES.reduce((longest, next) => (stages[next] > stages[longest] ? next : longest))
-  return { stage, share: Math.floor((stages[stage] / totalOf(stages)) * 100) / 100 }
+  return { stage, share: stages[stage] / totalOf(stages) }
 }
 
 /** The finished instructions that spent most of their time in a stage. */

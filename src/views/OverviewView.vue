@@ -20,8 +20,8 @@ import type { Overview } from '../logging/analysis/overview'
 import { useLoggerStore } from '../stores/logger'
 import { useOverviewStore } from '../stores/overview'
 import { useUrlStore } from '../stores/url'
-import { formatCount, formatDuration, formatPercent, nameOf } from '../ui/format'
-import { longestStage } from '../ui/stages'
+import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
+import { longestStage, recordedStages } from '../ui/stages'
 import { useSteady } from '../ui/steady'
 import GettingStarted from './shell/GettingStarted.vue'
 
@@ -32,19 +32,24 @@ const store = useOverviewStore()
 const logger = useLoggerStore()
 const url = useUrlStore()
 
-// The list stands still for someone who is aiming at a row, but not under a pointer that was left there.
-const aiming = refAutoReset(false, AIMING_MS)
+// A list stands still for someone who is aiming at a row, but not under a pointer that was left there.
+const aiming = refAutoReset<'inFlight' | 'slowest' | null>(null, AIMING_MS)
+const slowestRows = useSteady(
+  () => store.summary.data?.slowest ?? [],
+  () => aiming.value === 'slowest',
+)
 const unfinished = useSteady(
   () => store.inFlight.data?.rows ?? [],
-  () => aiming.value,
+  () => aiming.value === 'inFlight',
 )
+const stages = computed(() => recordedStages(store.summary.data?.averageStages ?? null, logger.recording))
 const inFlight = computed(() => store.inFlight.data)
 const showsNow = computed(() => logger.live || unfinished.value.length > 0)
 
-function answer({ totals: { committed, failed }, averageStages, slowest: [slowest] }: Overview): string {
+function answer({ totals: { committed, failed }, slowest: [slowest] }: Overview): string {
   if (committed + failed === 0) return t('overview.answer.nothing')
-  const longest = longestStage(averageStages)
-  return [
+  const longest = longestStage(stages.value)
+  return joinSentences([
     failed > 0
       ? t('overview.answer.failed', { rate: formatPercent(failed / (committed + failed)) })
       : t('overview.answer.noneFailed'),
@@ -54,9 +59,7 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
         stage: nameOf('stage', longest.stage),
       }),
     t('overview.answer.slowest', { type: slowest.type, duration: formatDuration(slowest.duration) }),
-  ]
-    .filter(Boolean)
-    .join(' ')
+  ])
 }
 </script>
 
@@ -67,7 +70,10 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
       <template v-else>
         <div class="summary">
           <p class="lead">{{ answer(data) }}</p>
-          <RecordingTotals :totals="data.totals" />
+          <RecordingTotals
+            :totals="data.totals"
+            :knows-rollbacks="!(logger.imported && data.missing.includes('optimistic'))"
+          />
         </div>
         <AppNotice v-if="logger.imported && data.missing.length > 0">
           <strong>{{ t('overview.missing.title') }}</strong>
@@ -99,9 +105,9 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
             </template>
             <div
               class="five-rows"
-              @pointermove="aiming = unfinished.length > 0"
-              @pointerleave="aiming = false"
-              @focusin="aiming = true"
+              @pointermove="aiming = unfinished.length > 0 ? 'inFlight' : null"
+              @pointerleave="aiming = null"
+              @focusin="aiming = 'inFlight'"
             >
               <InFlightTable
                 v-if="unfinished.length > 0"
@@ -109,7 +115,10 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
                 :selected="url.instruction"
                 @open="url.openInstruction"
               />
-              <EmptyState v-else :title="t('overview.inFlight.none')" />
+              <EmptyState
+                v-else
+                :title="t(url.range ? 'overview.inFlight.noneOfRange' : 'overview.inFlight.none')"
+              />
             </div>
           </PanelCard>
         </template>
@@ -118,10 +127,15 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
           <template #actions>
             <QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink>
           </template>
-          <div class="five-rows">
+          <div
+            class="five-rows"
+            @pointermove="aiming = slowestRows.length > 0 ? 'slowest' : null"
+            @pointerleave="aiming = null"
+            @focusin="aiming = 'slowest'"
+          >
             <SlowestTable
-              v-if="data.slowest.length > 0"
-              :rows="data.slowest"
+              v-if="slowestRows.length > 0"
+              :rows="slowestRows"
               :selected="url.instruction"
               @open="url.openInstruction"
             />
@@ -139,8 +153,11 @@ function answer({ totals: { committed, failed }, averageStages, slowest: [slowes
         </PanelCard>
 
         <PanelCard class="span-6" :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
-          <StageBreakdown v-if="data.averageStages" :stages="data.averageStages" />
-          <EmptyState v-else :not-in-file="logger.imported && data.missing.includes('stages')" />
+          <StageBreakdown v-if="stages" :stages="stages" />
+          <EmptyState
+            v-else
+            :not-in-file="logger.imported && (data.averageStages !== null || data.missing.includes('stages'))"
+          />
         </PanelCard>
         <OverviewRankings :span="showsNow ? 4 : 6" :overview="data" :imported="logger.imported" />
       </template>

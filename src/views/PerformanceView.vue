@@ -16,9 +16,9 @@ import type { TimeRange } from '../logging/recording/scope'
 import { useLoggerStore } from '../stores/logger'
 import { usePerformanceStore } from '../stores/performance'
 import { useUrlStore } from '../stores/url'
-import { formatCount, formatDuration, formatPercent, nameOf } from '../ui/format'
+import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
 import { term } from '../ui/locations'
-import { longestStage } from '../ui/stages'
+import { longestStage, recordedStages } from '../ui/stages'
 
 const { t } = useI18n()
 const store = usePerformanceStore()
@@ -36,11 +36,11 @@ const typeOptions = computed(() => {
 
 function answer({ types }: PerformanceReport): string {
   const { type, p95, stages } = types.reduce((worst, next) => (next.p95 > worst.p95 ? next : worst))
-  const longest = longestStage(stages)
+  const longest = longestStage(recordedStages(stages, logger.recording))
   const worst = t('performance.worst', { type, p95: formatDuration(p95) })
   if (!longest) return worst
   const share = formatPercent(longest.share)
-  return `${worst} ${t('performance.worstStage', { share, stage: nameOf('stage', longest.stage) })}`
+  return joinSentences([worst, t('performance.worstStage', { share, stage: nameOf('stage', longest.stage) })])
 }
 
 function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): string | undefined {
@@ -68,7 +68,7 @@ function showOfType(text: string, range?: TimeRange): void {
         </PanelCard>
         <PanelCard class="span-6" :title="t('performance.stages')" :hint="t('performance.stagesHint')">
           <PipelineStageChart
-            v-if="data.types.some(({ stages }) => stages)"
+            v-if="data.types.some(({ stages }) => recordedStages(stages, logger.recording))"
             :types="data.types"
             @query="url.showQuery"
           />

@@ -1,7 +1,10 @@
+import { readFile } from 'node:fs/promises'
 import { plainInstructions } from '../support/instructions'
+import { instruction } from '../support/recording'
 import {
   card,
   cellsOf,
+  dropFile,
   expect,
   goToPanel,
   ingest,
@@ -182,4 +185,62 @@ test('the theme follows the system until it is switched, and both choices surviv
   await expect(page.getByRole('link', { name: '概览' })).toBeVisible()
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'light')
   await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN')
+})
+
+test('the slowest stand still under the pointer', async ({ page }) => {
+  await openDashboard(page)
+  const lasting = (id, ms) =>
+    instruction(id, id, [1000, 'created'], [1000, 'executing'], [1000 + ms, 'committed'])
+  await ingest(page, lasting('slow', 100))
+  const rows = card(page, 'Slowest').locator('tbody tr')
+  await expect(rows).toHaveCount(1)
+  // However slow the machine, the pointer must not count as left lying there.
+  await page.evaluate(() => {
+    const { setTimeout } = window
+    window.setTimeout = (run, ms, ...rest) => setTimeout(run, ms === 2000 ? 600_000 : ms, ...rest)
+  })
+  await rows.hover()
+  await ingest(page, lasting('slower', 200))
+  await expect(page.getByText('The slowest, slower')).toBeVisible()
+  await expect(rows).toHaveCount(1)
+  await page.mouse.move(0, 0)
+  await expect(rows).toHaveCount(2)
+})
+
+test("a result's percentiles leave out what was cancelled, and its CSV keeps its order", async ({ page }) => {
+  await openDashboard(page, '/query?sort=-duration')
+  const ending = (id, ms, end) => instruction(id, 'save', [1000, 'created'], [1000 + ms, end])
+  await ingest(page, [
+    ...ending('a', 1, 'cancelled'),
+    ...ending('b', 2, 'cancelled'),
+    ...ending('c', 90, 'committed'),
+  ])
+  await expect(card(page, 'Results')).toContainText('3 instructions · p50 90 ms')
+  await page.getByRole('button', { name: 'Export result' }).click()
+  const download = page.waitForEvent('download')
+  await page.getByRole('menuitem', { name: /CSV/ }).click()
+  const lines = (await readFile(await (await download).path(), 'utf8')).trim().split('\n')
+  expect(lines.slice(1).map(([id]) => id)).toEqual(['c', 'b', 'a'])
+})
+
+test('a HAR claims no stages and no count of rollbacks', async ({ page }) => {
+  await openDashboard(page)
+  const entry = {
+    startedDateTime: '2026-03-14T09:30:00Z',
+    time: 40,
+    request: { method: 'GET', url: 'https://api.example.com/tasks' },
+    response: { status: 200 },
+  }
+  await dropFile(page, 'run.har', JSON.stringify({ log: { version: '1.2', entries: [entry] } }))
+  await expect(card(page, 'Stage breakdown')).toContainText('Not in this file')
+  expect(await totals(page)).not.toHaveProperty('rolled back')
+})
+
+test('beside an instruction, the result table drops columns rather than clip them', async ({ page }) => {
+  await page.setViewportSize({ width: 1100, height: 800 })
+  await openDashboard(page, '/query')
+  await ingest(page, plainInstructions(3))
+  await results(page).getByTitle('i0', { exact: true }).click()
+  await expect(sidePane(page)).toBeVisible()
+  await expect.poll(() => results(page).evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0)
 })

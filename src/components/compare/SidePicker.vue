@@ -5,7 +5,7 @@ import type { Side } from '../../logging/analysis/compare/compare'
 import type { NamedPart, Part } from '../../logging/analysis/compare/sample'
 import type { RecordingInfo } from '../../logging/client/types'
 import type { TimeRange } from '../../logging/recording/scope'
-import { formatCount, formatDateTime, formatDuration, formatTime } from '../../ui/format'
+import { formatCount, formatDateTime, formatDuration, formatTime, recordingName } from '../../ui/format'
 import AppSelect from '../kit/AppSelect.vue'
 
 const props = defineProps<{
@@ -26,8 +26,8 @@ const recordingOptions = computed(() => {
   const options = recordings.map(({ id, name, createdAt }) => ({
     value: id,
     label: recordings.some((other) => other.id !== id && other.name === name)
-      ? `${name} · ${formatDateTime(createdAt)}`
-      : name,
+      ? `${recordingName({ name })} · ${formatDateTime(createdAt)}`
+      : recordingName({ name }),
   }))
   const isGone = recordings.length > 0 && !recordings.some(({ id }) => id === side.recording)
   return isGone ? [...options, { value: side.recording ?? '', label: t('compare.gone') }] : options

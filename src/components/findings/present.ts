@@ -2,7 +2,7 @@ import type { LocationQuery, RouteLocationRaw } from 'vue-router'
 import { i18n } from '../../locales'
 import type { Facts, FindingKind } from '../../logging/analysis/findings/finding'
 import type { Example, FindingGroup, FindingsReport } from '../../logging/analysis/findings/report'
-import { formatCount, formatDuration } from '../../ui/format'
+import { formatCount, formatDuration, joinSentences } from '../../ui/format'
 import { sharedParameters } from '../../ui/locations'
 
 export type Harm = 'data' | 'time'
@@ -65,5 +65,5 @@ export function leadOf({ instructions, checks, groups: [worst] }: FindingsReport
         t('findings.lead.none', { instructions: formatCount(instructions) }),
         ...counted('unchecked', checks.filter(isUnchecked).length),
       ]
-  return sentences.join(' ')
+  return joinSentences(sentences)
 }

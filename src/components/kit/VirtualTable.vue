@@ -12,6 +12,7 @@ import { useVirtualRows } from './use-virtual-rows'
 
 const HEADER_PX = 30
 const NARROW_PX = 640
+const READABLE_PX = 120
 
 /** For any number of rows, paged from the worker. Give it a height. Cells are as in DataTable. */
 const {
@@ -33,7 +34,15 @@ const { t } = useI18n()
 
 const scroller = useTemplateRef('scroller')
 const { width } = useElementSize(scroller)
-const shown = computed(() => columns.filter(({ optional }) => !optional || width.value >= NARROW_PX))
+const shown = computed(() => {
+  const kept = columns.filter(({ optional }) => !optional || width.value >= NARROW_PX)
+  const needed = (): number => kept.reduce((sum, column) => sum + (column.width ?? READABLE_PX), 16)
+  // Optional columns go from the right, rather than squeeze the names.
+  for (const column of kept.filter(({ optional }) => optional).reverse()) {
+    if (needed() > width.value) kept.splice(kept.indexOf(column), 1)
+  }
+  return kept
+})
 const layout = computed(() => ({
   '--columns': shown.value
     .map((column) => (column.width ? `${column.width}px` : `minmax(96px, ${column.grow ?? 1}fr)`))

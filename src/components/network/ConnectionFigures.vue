@@ -53,9 +53,10 @@ const figures = computed((): { kind: RequestKind; label: string; value: string |
 
 <style scoped>
 dl {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(96px, 1fr));
-  gap: var(--space-2) var(--space-1);
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: space-between;
+  gap: var(--space-2) var(--space-4);
 }
 dd > button {
   font-size: var(--text-xl);

@@ -5,13 +5,11 @@ import { I18nT, useI18n } from 'vue-i18n'
 import type { OpenRequest } from '../../logging/analysis/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
+import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import { placeName, requestName } from './requests'
-
-/** A request that has been in one phase this long is stuck. */
-const STUCK_MS = 1000
 
 const props = defineProps<{ open: { total: number; oldest: readonly OpenRequest[] } }>()
 const { t } = useI18n()

@@ -5,14 +5,14 @@ import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../logging/analysis/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import type { PagedRows } from '../../ui/asked'
-import { formatDuration, formatTime } from '../../ui/format'
+import { formatTime } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 import { OVERSCAN } from '../kit/use-virtual-rows'
 import VirtualTable from '../kit/VirtualTable.vue'
 import RequestBar from './RequestBar.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { extentOf, requestName } from './requests'
+import { extentOf, formatLength, requestName } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
 const NARROW_PX = 480
@@ -73,7 +73,7 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     label: t('common.duration'),
     width: 88,
     numeric: true,
-    text: ({ start, end, current }) => `${current ? '≥ ' : ''}${formatDuration(end - start)}`,
+    text: formatLength,
   },
   { key: 'waterfall', label: t('network.waterfall'), head, grow: width.value < NARROW_PX ? 0.5 : 2 },
 ])

@@ -6,7 +6,7 @@ import { formatBytes, formatDuration } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 import AttemptPhases from './AttemptPhases.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { extentOf, placeName, requestName } from './requests'
+import { extentOf, formatLength, placeName, requestName } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
 /** One instruction's requests on one time axis, phase by phase. `requestTraces` makes `requests`. */
@@ -30,7 +30,7 @@ const sendUnseen = computed(() =>
         <span class="mono truncate" :title="request.url ?? undefined">{{ requestName(request) }}</span>
         <RequestOutcome :outcome="request.outcome" :status="request.status" />
         <span v-if="request.size !== null" class="muted small num">{{ formatBytes(request.size) }}</span>
-        <strong class="num small">{{ formatDuration(request.end - request.start) }}</strong>
+        <strong class="num small">{{ formatLength(request) }}</strong>
       </div>
       <p v-if="request.current" class="small">
         {{

@@ -1,7 +1,7 @@
 import { i18n } from '../../locales'
 import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/analysis/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
-import { nameOf } from '../../ui/format'
+import { formatDuration, nameOf } from '../../ui/format'
 
 /** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {
@@ -16,6 +16,12 @@ export function requestName({ method, url, instructionType = '' }: Named, room =
   const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
   const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
   return name.length > room ? `${name.slice(0, room)}…` : name
+}
+
+/** Of a request whose end was not seen, only the least that it took is known. */
+export function formatLength({ start, end, current, outcome }: RequestTrace): string {
+  const isUnended = Boolean(current) || outcome === 'leak' || outcome === 'incomplete'
+  return `${isUnended ? '≥ ' : ''}${formatDuration(end - start)}`
 }
 
 export const originName = (origin: string): string =>

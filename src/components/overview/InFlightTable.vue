@@ -3,7 +3,9 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { UnfinishedInstruction } from '../../logging/analysis/in-flight'
 import { formatDuration, nameOf } from '../../ui/format'
+import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor, stageColor } from '../../ui/theme'
+import AppBadge from '../kit/AppBadge.vue'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
@@ -19,10 +21,13 @@ const columns = computed<Column<UnfinishedInstruction>[]>(() => [
     key: 'age',
     label: t('overview.inFlight.age'),
     numeric: true,
-    width: 84,
-    text: (row) => formatDuration(row.age),
+    width: 92,
+    text: (row) => `${row.interrupted ? '≥ ' : ''}${formatDuration(row.age)}`,
   },
 ])
+
+const isStuck = ({ phase, interrupted }: UnfinishedInstruction): boolean =>
+  !interrupted && phase !== null && phase.length >= STUCK_MS
 
 function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstruction): string {
   if (interrupted) return nameOf('status', 'interrupted')
@@ -41,7 +46,14 @@ function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstr
     :selected="selected"
     @open="emit('open', $event.id)"
   >
-    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.type" /></template>
+    <template #type="{ row }"
+      ><InstructionLink :id="row.id" :type="row.type" /><AppBadge
+        v-if="isStuck(row)"
+        class="stuck"
+        tone="danger"
+        >{{ t('overview.inFlight.stuck') }}</AppBadge
+      ></template
+    >
     <template #where="{ row }">
       <span
         class="swatch"
@@ -62,5 +74,8 @@ function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstr
 <style scoped>
 .swatch {
   margin-right: 3px;
+}
+.stuck {
+  margin-left: var(--space-2);
 }
 </style>

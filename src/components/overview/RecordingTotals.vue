@@ -16,9 +16,13 @@ const QUERIES: [keyof Totals, string][] = [
   ['partial', 'status:partial'],
 ]
 
-const props = defineProps<{ totals: Totals }>()
+const props = defineProps<{ totals: Totals; knowsRollbacks: boolean }>()
 const { t } = useI18n()
-const shown = computed(() => QUERIES.filter(([key]) => key !== 'partial' || props.totals.partial > 0))
+const shown = computed(() =>
+  QUERIES.filter(([key]) =>
+    key === 'partial' ? props.totals.partial > 0 : key !== 'rolledBack' || props.knowsRollbacks,
+  ),
+)
 </script>
 
 <template>

@@ -60,7 +60,7 @@ const cards = computed(() => {
   grid-template-columns: repeat(4, minmax(0, 1fr));
   gap: var(--space-3);
 }
-@container page (max-width: 660px) {
+@container page (max-width: 740px) {
   .vitals {
     grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: var(--space-2);

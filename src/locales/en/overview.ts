@@ -46,6 +46,8 @@ export default {
     interrupted: '{count} interrupted',
     none: 'Nothing is in flight',
     where: 'Waiting in',
+    stuck: 'Stuck',
+    noneOfRange: 'Nothing from this time range is still in flight',
     age: 'Age',
     for: 'for {what}',
     forSlot: 'for a slot',

@@ -41,6 +41,8 @@ export default {
     interrupted: '{count} 条已中断',
     none: '没有进行中的指令',
     where: '所处阶段',
+    stuck: '卡住',
+    noneOfRange: '此时间范围内的指令均已不在进行中',
     age: '已耗时',
     for: '等待 {what}',
     forSlot: '等待槽位',

@@ -11,6 +11,7 @@ const MOST_ROWS = 5
 export interface UnfinishedInstruction {
   id: string
   type: string
+  /** Of an interrupted one, the time to its last event. */
   age: Milliseconds
   /** Its page is gone, so it will never end. */
   interrupted: boolean

@@ -33,7 +33,7 @@ export interface EventListRow {
 export interface InstructionResults {
   total: number
   rows: InstructionListRow[]
-  /** Of the whole result's durations; null if none has one. */
+  /** Of the whole result; null if none has one. */
   p50: Milliseconds | null
   p95: Milliseconds | null
   /** The duration that a full stage bar stands for. */
@@ -47,7 +47,10 @@ export function instructionResults(
   args: InstructionSelection & Page,
 ): InstructionResults {
   const found = selectInstructions(data, args)
-  const durations = sorted(found.map(durationOf).filter((duration) => duration !== null))
+  // As on every other panel, what was cancelled is no part of latency, unless nothing else is listed.
+  const ended = found.filter(({ status }) => status === 'committed' || status === 'failed')
+  const measured = ended.length > 0 ? ended : found
+  const durations = sorted(measured.map(durationOf).filter((duration) => duration !== null))
   const at = (fraction: number): Milliseconds | null =>
     durations.length > 0 ? percentile(durations, fraction) : null
   return {

@@ -10,9 +10,8 @@ import type { RecordingInfo } from '../../logging/client/types'
 import { useLoggerStore } from '../../stores/logger'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { useUrlStore } from '../../stores/url'
-import { formatCompact } from '../../ui/format'
+import { formatCompact, recordingName } from '../../ui/format'
 import { panelLocation } from '../../ui/locations'
-import { isUnnamed } from '../../ui/page-settings'
 
 const MOST_LISTED = 12
 
@@ -22,9 +21,6 @@ const router = useRouter()
 const logger = useLoggerStore()
 const url = useUrlStore()
 const store = useOpenRecordingStore()
-
-const nameOf = (recording: RecordingInfo): string =>
-  isUnnamed(recording) ? t('shell.picker.untitled') : recording.name
 
 function hintOf({ own, live, format, events }: RecordingInfo): string {
   const kind = own ? 'thisTab' : live ? 'live' : format && 'imported'
@@ -37,7 +33,7 @@ const groups = computed<MenuGroup[]>(() => [
     items: store.all
       .filter((recording, index) => index < MOST_LISTED || recording.own)
       .map((recording) => ({
-        label: nameOf(recording),
+        label: recordingName(recording),
         hint: hintOf(recording),
         icon: recording.id === logger.recordingId ? 'check' : undefined,
         run: () => void store.pick(recording),
@@ -61,7 +57,9 @@ const groups = computed<MenuGroup[]>(() => [
   <AppMenu :groups="groups" align="start" @open="store.refresh">
     <AppButton class="picker">
       <span class="visually-hidden">{{ t('shell.picker.label') }}</span>
-      <span class="truncate">{{ logger.recording ? nameOf(logger.recording) : t('common.loading') }}</span>
+      <span class="truncate">{{
+        logger.recording ? recordingName(logger.recording) : t('common.loading')
+      }}</span>
       <AppIcon class="muted" name="chevron-down" :size="12" />
     </AppButton>
   </AppMenu>
