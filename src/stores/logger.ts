@@ -32,15 +32,5 @@ export const useLoggerStore = defineStore('logger', () => {
     if (!paused.value && visibility.value === 'visible') pulse.value++
   })
 
-  return {
-    client: markRaw(client),
-    status,
-    recording,
-    recordingId,
-    live,
-    imported,
-    requestsOnly,
-    paused,
-    pulse,
-  }
+  return { client: markRaw(client), status, recording, recordingId, live, imported, paused, pulse }
 })

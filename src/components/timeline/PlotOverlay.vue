@@ -5,6 +5,9 @@ import { formatCount, formatDuration } from '../../ui/format'
 import { lengthOf } from '../../ui/time-window'
 import type { Geometry } from './geometry'
 
+/** A mark this near the right edge has its label on its left. */
+const LABEL_PX = 150
+
 /** Reloads, gaps, the range being selected and the playhead: what moves without the canvas being drawn again. */
 defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
 const { t } = useI18n()
@@ -16,7 +19,7 @@ const { t } = useI18n()
       v-for="(mark, index) in geometry.page.marks"
       :key="index"
       class="mark"
-      :class="mark.kind"
+      :class="[mark.kind, { late: geometry.x(mark.time) > geometry.width - LABEL_PX }]"
       :style="geometry.at(mark.time)"
     >
       <span>{{
@@ -60,6 +63,9 @@ const { t } = useI18n()
 }
 .mark > span {
   background: var(--surface-sunken);
+}
+.late > span {
+  translate: calc(-100% - 1px);
 }
 .gap {
   color: var(--warning);

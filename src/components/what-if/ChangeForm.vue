@@ -106,6 +106,7 @@ function chooseType(type: string): void {
 .pair {
   display: grid;
   grid-template-columns: repeat(2, minmax(0, 1fr));
+  align-items: end;
   gap: var(--space-1) var(--space-2);
 }
 .pair > :only-child,
