@@ -5,7 +5,15 @@ const happened = (steps) => steps.filter(([time]) => time !== undefined)
 
 /** Takes `resource` at once. With no `end` it is still running. */
 export const holder = (id, type, resource, start, end = undefined) =>
-  instruction(id, type, ...happened([[start, 'created', {}, on(resource)], [start, 'issued'], [end, 'committed']]))
+  instruction(
+    id,
+    type,
+    ...happened([
+      [start, 'created', {}, on(resource)],
+      [start, 'issued'],
+      [end, 'committed'],
+    ]),
+  )
 
 /** Waits for `blocker`. With no `until` it still does. */
 export function waiter(id, type, resource, blocker, { from, until = undefined, end = undefined }) {
@@ -33,7 +41,10 @@ export function optimistic(id, type, at, { error = undefined, lasts = 50, before
     [at, 'created'],
     [at, 'optimistic.applied', { snapshot: before, changes: { before, after: shown } }],
     ...(error
-      ? [[at + lasts, 'optimistic.rolled_back', undone], [at + lasts, 'failed', { error }]]
+      ? [
+          [at + lasts, 'optimistic.rolled_back', undone],
+          [at + lasts, 'failed', { error }],
+        ]
       : [[at + lasts, 'committed']]),
   )
 }
@@ -42,10 +53,26 @@ export function optimistic(id, type, at, { error = undefined, lasts = 50, before
  * One request that goes through `phases` in turn, each taking its number of ms. A phase of `null` ms stays
  * open. `ends` false leaves the instruction in flight.
  */
-export function request(id, at, phases, { type = 'load', origin = 'https://api.test', ends = true, ...details } = {}) {
-  const steps = [[at, 'created'], [at, 'network.request_sent', { requestId: id, method: 'GET', url: `${origin}/${id}` }]]
+export function request(
+  id,
+  at,
+  phases,
+  { type = 'load', origin = 'https://api.test', ends = true, ...details } = {},
+) {
+  const steps = [
+    [at, 'created'],
+    [at, 'network.request_sent', { requestId: id, method: 'GET', url: `${origin}/${id}` }],
+  ]
   const edge = (phase, kind, more = {}) => {
-    const payload = { requestId: id, attempt: 1, phase, edge: kind, spanId: phase, originKey: origin, source: 'simulated' }
+    const payload = {
+      requestId: id,
+      attempt: 1,
+      phase,
+      edge: kind,
+      spanId: phase,
+      originKey: origin,
+      source: 'simulated',
+    }
     steps.push([at, 'network.phase', { ...payload, ...details, ...more }])
   }
   for (const [phase, time] of Object.entries(phases)) {
