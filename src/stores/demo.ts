@@ -36,6 +36,7 @@ export const useDemoStore = defineStore('demo', () => {
 
   const roomy = useMediaQuery('(min-width: 1180px)')
   const wanted = ref<boolean>()
+  const switching = ref(false)
   /** What was last chosen on the board, which a reload goes on with. */
   const chosen = useSessionStorage<Partial<DemoSettings> | null>('frontcpu:demo', null, {
     serializer: StorageSerializers.object,
@@ -43,7 +44,7 @@ export const useDemoStore = defineStore('demo', () => {
   })
   const isDemoOpen = computed(() => Boolean(logger.recording?.own && logger.recording.simulated))
   const boardShown = computed(
-    () => wanted.value ?? (roomy.value && isDemoOpen.value && board.value !== undefined),
+    () => wanted.value ?? (roomy.value && isDemoOpen.value && (board.value !== undefined || switching.value)),
   )
   watch(isDemoOpen, (open) => !open && wanted.value && (wanted.value = undefined))
 
@@ -102,12 +103,16 @@ export const useDemoStore = defineStore('demo', () => {
     const next = resolveSettings(settings)
     const last = state.value?.settings.scenario
     chosen.value = next
-    if (last !== undefined && last !== next.scenario) {
+    if (last === undefined || last === next.scenario) return begin(next, false)
+    // The board is made anew, and must not leave the screen meanwhile.
+    switching.value = true
+    try {
       const { t } = i18n.global
-      wanted.value = true
       await newRecording(t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) }))
+      await begin(next, false)
+    } finally {
+      switching.value = false
     }
-    await begin(next, false)
   }
 
   // Starting takes a while, and a stop that is called meanwhile must still come after it.

@@ -33,6 +33,9 @@ test('a scenario chosen on the board gets a recording of its own, and outlives a
   await expect(page.getByRole('banner').getByRole('button', { name: 'Demo: Stale connection' })).toBeVisible()
   await expect(card(page, 'In flight')).toContainText(/Stuck\s*First byte/)
   await expect(scenario).toBeFocused()
+  await page.setViewportSize({ width: 1100, height: 800 })
+  await expect(scenario).toBeHidden()
+  await page.setViewportSize({ width: 1440, height: 900 })
 
   await page.reload()
   await whenReady(page)

@@ -24,7 +24,7 @@ export default {
     events: '{count} event | {count} events',
   },
   export: 'Export result',
-  detail: 'Error or resources',
+  detail: 'Error, resources or URL',
   event: 'Event',
   payload: 'Payload',
   nothing: 'Nothing matches',

@@ -15,7 +15,7 @@ export default {
   resultsAre: '结果类型',
   count: { instructions: '{count} 条指令', events: '{count} 个事件' },
   export: '导出结果',
-  detail: '错误或资源',
+  detail: '错误、资源或 URL',
   event: '事件',
   payload: '载荷',
   nothing: '没有匹配项',
