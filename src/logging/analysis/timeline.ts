@@ -6,6 +6,7 @@ import { spansOf } from '../recording/spans'
 import { type Reach, reachIn } from './instants'
 import { barOf, type InstructionBar } from './instruction-bar'
 import { blockersOf } from './resource-conflicts'
+import { firstIndex } from './statistics'
 
 /** Up to this many rows are worth scrolling through; more are squeezed to fit. */
 const MOST_TO_SCROLL = 400
@@ -169,13 +170,7 @@ function topOf(rows: readonly InstructionRow[], top: TimelineViewport['top']): n
 }
 
 function firstFrom(rows: readonly InstructionRow[], time: EpochMilliseconds): number {
-  let [low, high] = [0, rows.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (rows[middle].start < time) low = middle + 1
-    else high = middle
-  }
-  return low
+  return firstIndex(rows, ({ start }) => start >= time)
 }
 
 /** Sampling by length keeps the outliers, which are what one zooms out to find. */

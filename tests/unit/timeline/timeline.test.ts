@@ -46,6 +46,7 @@ describe('a page of the timeline', () => {
   test('an anchor puts an instruction, or an instant, on a line', () => {
     expect(ask(large, { mode: 'detail', top: { id: 'i700', time: 0, line: 5 } }).top).toBe(695)
     expect(ask(large, { mode: 'detail', top: { time: 69_950, line: 5 } }).top).toBe(695)
+    expect(ask(large, { mode: 'detail', top: { time: 70_000, line: 5 } }).top).toBe(695)
   })
 
   test('a live recording shows its latest rows, and counts apart those that came since it was held', () => {
