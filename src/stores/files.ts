@@ -1,5 +1,6 @@
 import { createEventHook } from '@vueuse/core'
 import { defineStore } from 'pinia'
+import { i18n, type Language } from '../locales'
 import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from '../logging/client/types'
 import { download } from '../ui/download'
 import { formatCount } from '../ui/format'
@@ -15,6 +16,7 @@ const EXTENSIONS: Record<ExportFormat, string> = {
 }
 export const EXPORT_FORMATS = Object.keys(EXTENSIONS) as ExportFormat[]
 
+const language = (): Language => i18n.global.locale.value as Language
 const isHar = (file: File): boolean => /\.har(\.gz)?$/i.test(file.name)
 
 /** Importing and exporting, as the user sees them. Nothing here rejects: the outcome is reported. */
@@ -37,7 +39,7 @@ export const useFilesStore = defineStore('files', () => {
       tasks.reports.delete('join')
       const joined = await tasks.track('import', file.name, async (options) => {
         await recordings.open(base.id, options)
-        return recordings.import(file, { ...options, join: true })
+        return recordings.import(file, { ...options, join: true, language: language() })
       })
       report(file, joined)
       await recordings.remove(aloneId)
@@ -54,7 +56,9 @@ export const useFilesStore = defineStore('files', () => {
     let base: Pick<RecordingInfo, 'id' | 'name' | 'format'> | undefined = logger.recording
     for (const file of [...files].sort((a, b) => Number(isHar(a)) - Number(isHar(b)))) {
       const result = await tasks
-        .track('import', file.name, (options) => recordings.import(file, options))
+        .track('import', file.name, (options) =>
+          recordings.import(file, { ...options, language: language() }),
+        )
         .catch(alreadyReported)
       if (!result) return
       const partner = result.format === 'har' && base?.format === 'front-cpu' ? base : undefined

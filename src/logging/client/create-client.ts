@@ -84,7 +84,8 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
     },
     async import(file, options) {
       if (!(file instanceof Blob)) throw new TypeError('Expected a File to import.')
-      return run((service, job) => service.importFile(job, file, options?.join ?? false), options, 1)
+      const { join = false, language } = options ?? {}
+      return run((service, job) => service.importFile(job, file, join, language), options, 1)
     },
     usage: () => call((service) => service.usage()),
   }

@@ -56,6 +56,8 @@ export interface JobOptions {
 export interface ImportOptions extends JobOptions {
   /** Join a HAR to the open recording by `X-Correlation-ID`, giving a new recording with both. */
   join?: boolean
+  /** Of the warnings, and of the error that refuses a file. English by default. */
+  language?: 'en' | 'zh-CN'
 }
 
 export interface ImportResult {

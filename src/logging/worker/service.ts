@@ -1,4 +1,10 @@
-import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from '../client/types'
+import type {
+  ExportFormat,
+  ExportSelection,
+  ImportOptions,
+  ImportResult,
+  RecordingInfo,
+} from '../client/types'
 import { exportFile, importFile } from '../formats'
 import { type Job, startJob } from '../job'
 import { type Question, type QuestionName, questions, type ReadRecording } from '../questions'
@@ -66,11 +72,21 @@ export class LoggerService {
     )
   }
 
-  importFile(jobId: number, file: File, join: boolean): Promise<ImportResult> {
+  importFile(
+    jobId: number,
+    file: File,
+    join: boolean,
+    language?: ImportOptions['language'],
+  ): Promise<ImportResult> {
     return this.run(jobId, async (session, job) => {
       const { opened, settings, storage } = session
       const joinTo = join ? opened.data : undefined
-      const { format, data, warnings } = await importFile(file, { job, redact: settings.redact, joinTo })
+      const { format, data, warnings } = await importFile(file, {
+        job,
+        redact: settings.redact,
+        joinTo,
+        language,
+      })
       await job.pause(1)
       const name = [join && opened.manifest.name, file.name || format].filter(Boolean).join(' + ')
       const simulated = join && opened.manifest.simulated

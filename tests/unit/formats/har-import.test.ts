@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { NETWORK_PHASES } from '../../../src/cpu/network/trace-event'
 import { totalPhaseTime } from '../../../src/logging/recording/request-row'
 import { durationOf } from '../../../src/logging/recording/row'
-import { harEntry, harOf, open, T0 } from '../../support/files'
+import { eventsIn, harEntry, harOf, open, T0 } from '../../support/files'
 import { dataOf, instruction } from '../../support/recording'
 
 const phasesOf = ({ requests }) =>
@@ -39,12 +39,28 @@ test.each([
     REUSED,
   ],
   ['0 for dns alone is a quick lookup', 5, { dns: 0, connect: 5 }, 5, { DNS: 0, CONNECT: 5 }],
+  [
+    'a time or timing of "n/a" is absent',
+    'n/a',
+    { dns: 'n/a', ssl: '-', connect: null, send: 1, wait: 8, receive: 0 },
+    9,
+    REUSED,
+  ],
   ['numbers may be strings', '9', { send: '1', wait: '8.0', receive: '0' }, 9, REUSED],
   ['phases stop at the time', 10, { send: 1, wait: 80, receive: 5 }, 10, { SEND: 1, TTFB: 9, READ: 0 }],
   ['a cached entry has no timings', 0, {}, 0, {}],
 ])('%s', async (_, time, timings, duration, phases) => {
   const row = await rowOf({ time, timings })
   expect([durationOf(row), phasesOf(row)]).toEqual([duration, phases])
+})
+
+test.each([
+  ['200 OK', 200],
+  ['404 Not Found', 404],
+])('a status of "%s" is its number', async (status, number) => {
+  const { data, warnings } = await open(harOf(harEntry({ status })))
+  const response = eventsIn(data).find(({ eventType }) => eventType === 'network.response_received')
+  expect([response.payload.status, warnings]).toEqual([number, []])
 })
 
 test('an entry is one instruction, typed by method and folded path, with imported spans', async () => {

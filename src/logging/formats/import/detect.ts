@@ -1,3 +1,4 @@
+import type { Words } from '../messages'
 import type { JsonReader, Reading, SizeLimit } from '../reading/json-reader'
 import { LimitError } from '../reading/limits'
 import { isRecord } from '../reading/spellings'
@@ -22,7 +23,6 @@ const LINE_END = /[\r\n]/g
 const NOWHERE = /$(?!)/g
 const FIRST_KEY = /^\{\s{0,200}"(\w{1,60})"/
 const MAX_FIRST_KEYS = 16
-const NOT_JSON = 'it is not valid JSON'
 
 /** Finds the records of a file, whichever of the accepted shapes it has, and goes on past the bad ones. */
 export class Detector {
@@ -50,6 +50,10 @@ export class Detector {
     }
   }
 
+  private get words(): Words {
+    return this.warnings.words
+  }
+
   private get isHopeless(): boolean {
     return this.accepted === 0 && this.warnings.skipped >= MAX_FAULTS_BEFORE_FIRST
   }
@@ -57,7 +61,7 @@ export class Detector {
   /** One value of JSON Lines, or of what `jq '.events[]'` prints. A line may hold a batch. */
   private async line(): Promise<void> {
     const { reader } = this
-    const where = `line ${reader.line}`
+    const where = this.words.line(reader.line)
     reader.hold()
     const reading = await reader.value('eventBytes')
     if ('fault' in reading || typeof reading.value !== 'object') {
@@ -66,7 +70,7 @@ export class Detector {
     } else reader.release()
     if ('fault' in reading) {
       const isLast = reading.fault === 'cut-off' && (await reader.peek()) === ''
-      this.warnings.skip(where, isLast ? 'the file is cut off there' : NOT_JSON)
+      this.warnings.skip(where, isLast ? this.words.cutOffThere : this.words.notJson)
     } else {
       for (const value of Array.isArray(reading.value) ? reading.value : [reading.value]) {
         const cause = this.offer(value, reading.text, 'none')
@@ -89,9 +93,9 @@ export class Detector {
       return false
     }
     if (!isWhole && (await reader.peek()) !== '') {
-      this.warnings.skip(`the file from line ${reader.line} on`, NOT_JSON)
+      this.warnings.skip(this.words.fromLine(reader.line), this.words.notJson)
       await reader.skipTo(NOWHERE)
-    } else if (!isWhole && !this.hasReportedEnd) this.cutOff(`line ${reader.line}`)
+    } else if (!isWhole && !this.hasReportedEnd) this.cutOff(this.words.line(reader.line))
     return true
   }
 
@@ -138,20 +142,21 @@ export class Detector {
   /** False if the file ended inside the list. */
   private async list(envelope: Envelope): Promise<boolean> {
     const { reader } = this
-    const [noun, limit]: [string, SizeLimit] =
-      envelope === 'har' ? ['entry', 'entryBytes'] : ['event', 'eventBytes']
+    const [place, limit]: [Words['event'], SizeLimit] =
+      envelope === 'har' ? [this.words.entry, 'entryBytes'] : [this.words.event, 'eventBytes']
     reader.advance()
     for (let number = 1; !this.isHopeless; number++) {
       const next = await reader.peekItem()
       const { line } = reader
       if (next === ']') break
-      if (next === '') return this.cutOff(`${noun} ${number} (line ${line})`)
+      if (next === '') return this.cutOff(place(number, line))
       if (this.firstKeys.size < MAX_FIRST_KEYS && number <= RECORDS_PER_BREATH) this.learnFirstKey()
       const reading = await reader.value(limit)
-      const cause = 'fault' in reading ? NOT_JSON : this.offer(reading.value, reading.text, envelope)
+      const cause =
+        'fault' in reading ? this.words.notJson : this.offer(reading.value, reading.text, envelope)
       const isLost = 'fault' in reading && reading.fault !== 'invalid' && !(await this.skipToNextRecord())
-      if (isLost && reading.fault === 'cut-off') return this.cutOff(`${noun} ${number} (line ${line})`)
-      if (cause) this.warnings.skip(`${noun} ${number} (line ${line})`, cause)
+      if (isLost && reading.fault === 'cut-off') return this.cutOff(place(number, line))
+      if (cause) this.warnings.skip(place(number, line), cause)
       this.hasReportedEnd = isLost
       if (isLost) return false
       if (++this.seen % RECORDS_PER_BREATH === 0) await this.listener.breathe()
@@ -161,7 +166,7 @@ export class Detector {
   }
 
   private cutOff(where: string): false {
-    this.warnings.note(`The file is cut off at ${where}; all before that was read.`)
+    this.warnings.noteCutOff(this.words.cutOffAt(where))
     this.hasReportedEnd = true
     return false
   }

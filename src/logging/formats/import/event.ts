@@ -26,22 +26,21 @@ const PAYLOAD_NUMBERS = new Map<string, string[]>([
 
 /** The event that a record holds, or why it holds none. Numbers in an `exact` file are taken as they are. */
 export function eventFrom(record: unknown, exact: boolean, warnings: Warnings): TimedEvent | string {
-  if (!isRecord(record)) return `it is ${quoted(record)}, not an event`
+  const { words } = warnings
+  if (!isRecord(record)) return words.notAnEvent(quoted(record, words))
   const { eventType, timestamp } = record
-  if (typeof eventType !== 'string' || (!eventType && !exact)) return 'it has no eventType'
-  if (timestamp === undefined) return 'it has no timestamp'
+  if (typeof eventType !== 'string' || (!eventType && !exact)) return words.noEventType
+  if (timestamp === undefined) return words.noTimestamp
   const isAsGiven = exact && typeof timestamp === 'number' && Math.abs(timestamp) <= MAX_TIME
   const time = isAsGiven ? timestamp : timeOf(timestamp, warnings)
-  if (time === undefined)
-    return `its timestamp, ${quoted(timestamp)}, is neither epoch ms nor an ISO 8601 time`
+  if (time === undefined) return words.badTimestamp(quoted(timestamp, words))
   const unit = isAsGiven && otherUnitOf(time)
-  if (unit)
-    warnings.note(`Some times look like ${unit.name}, but were read as the milliseconds of this format.`)
+  if (unit) warnings.note(words.unitKept(words[unit.name]))
   record.timestamp = time
   for (const name of NAMES) {
     const value = record[name]
     if (value === null) record[name] = undefined
-    else if (typeof value === 'object') return `its ${name} is ${quoted(value)}, not text`
+    else if (typeof value === 'object') return words.notText(name, quoted(value, words))
   }
   if (!isAsGiven) respell(record, eventType, warnings)
   return record as TimedEvent

@@ -31,30 +31,36 @@ const ROUNDING: Milliseconds = 2
 const MAX_TEXT = 32_768
 const MAX_DATA_URL = 100
 const MAX_HEADERS = 200
+const STATUS_WITH_REASON = /^\s*(\d{3})\s+[^\d\s]/
 
 /** The entry that a record holds, or why it holds none. */
 export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | string {
-  if (!isRecord(record)) return `it is ${quoted(record)}, not an entry`
+  const { words } = warnings
+  if (!isRecord(record)) return words.notAnEntry(quoted(record, words))
   const [request, response] = [recordOf(record.request), recordOf(record.response)]
   const url = textOf(request.url)
-  if (url === undefined) return 'it has no request URL'
-  if (record.startedDateTime === undefined) return 'it has no startedDateTime'
+  if (url === undefined) return words.noUrl
+  if (record.startedDateTime === undefined) return words.noStart
   const start = timeOf(record.startedDateTime, warnings)
-  if (start === undefined)
-    return `its startedDateTime, ${quoted(record.startedDateTime)}, is not an ISO 8601 time`
+  if (start === undefined) return words.badStart(quoted(record.startedDateTime, words))
   const given = recordOf(record.timings)
-  const unreadable = [record.time, response.status, ...TIMINGS.map((name) => given[name])].find(
+  const status = STATUS_WITH_REASON.exec(textOf(response.status) ?? '')?.[1] ?? response.status
+  // A time with no digit, such as "n/a", is absent. One such as "1,234" is there, but cannot be told.
+  const times = [record.time, ...TIMINGS.map((name) => given[name])].filter((value) =>
+    /\d/.test(textOf(value) ?? ''),
+  )
+  const unreadable = [...times, status].find(
     (value) => textOf(value) !== undefined && numberOf(value) === undefined,
   )
-  if (unreadable !== undefined) return `${quoted(unreadable)} in its times or status is not a plain number`
+  if (unreadable !== undefined) return words.notANumber(quoted(unreadable, words))
 
   const timings: Timings = Object.fromEntries(TIMINGS.map((name) => [name, notNegative(given[name])]))
   const total = notNegative(record.time)
   const phases = phasesOf(timings, total, url)
   const time = total ?? sum(phases.map(([, length]) => length))
-  if (start + time > MAX_TIME) return `its time, ${time} ms, is too long to be one`
+  if (start + time > MAX_TIME) return words.tooLong(time)
   if (total === undefined && phases.length === 0) {
-    warnings.note('Some entries have neither a time nor timings, and count as lasting 0 ms.')
+    warnings.note(words.noDuration)
   }
 
   const headers = headersOf(request.headers)
@@ -70,7 +76,7 @@ export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | st
     correlationId: Object.entries(headers)
       .find(([name]) => /^x-correlation-id$/i.test(name))?.[1]
       .trim(),
-    status: numberOf(response.status) ?? 0,
+    status: numberOf(status) ?? 0,
     statusText: shortText(response.statusText),
     error: shortText(response._error ?? response._failureText ?? record._error ?? response._errorMessage),
     size: [response._transferSize, response.bodySize, recordOf(response.content).size]

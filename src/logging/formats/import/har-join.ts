@@ -40,19 +40,10 @@ export class HarJoin {
   finish(warnings: Warnings): void {
     const { joined, unmatched, traced } = this.counts
     const total = joined + unmatched + traced
-    if (joined === 0) {
-      throw new ImportError(
-        traced > 0
-          ? 'The instructions that this HAR matches already have their network phases.'
-          : 'No entry of this HAR has an X-Correlation-ID header that matches an instruction of the open recording. Open it by itself instead.',
-      )
-    }
-    if (unmatched > 0) {
-      warnings.note(`Left out ${unmatched} of ${total} entries: no instruction has their X-Correlation-ID.`)
-    }
-    if (traced > 0) {
-      warnings.note(`Left out ${traced} of ${total} entries: their instructions already have network phases.`)
-    }
+    const { words } = warnings
+    if (joined === 0) throw new ImportError(traced > 0 ? words.allTraced : words.noneMatched)
+    if (unmatched > 0) warnings.note(words.someUnmatched(unmatched, total))
+    if (traced > 0) warnings.note(words.someTraced(traced, total))
   }
 
   /** Of instructions that share a correlation id, the one that was running nearest to the request. */

@@ -1,10 +1,11 @@
-import type { ImportFormat } from '../../client/types'
+import type { ImportFormat, ImportOptions } from '../../client/types'
 import type { Job } from '../../job'
 import { RecordingData, type RecordingState } from '../../recording/recording-data'
 import { NO_LIMITS } from '../../segment/capture'
 import { EventEncoder } from '../../segment/event-encoder'
 import type { RedactionRules } from '../../segment/redaction'
 import { Segment } from '../../segment/segment'
+import { wordsIn } from '../messages'
 import { FileText, heldAt } from '../reading/file-text'
 import { JsonReader } from '../reading/json-reader'
 import { ImportError, isHeadingOver, LimitError, LIMITS } from '../reading/limits'
@@ -18,7 +19,7 @@ import { HarJoin } from './har-join'
 import { RecordingHeader } from './recording-header'
 import { unrecognised } from './unrecognised'
 
-export interface ImportFileOptions {
+export interface ImportFileOptions extends Pick<ImportOptions, 'language'> {
   job: Job
   redact?: RedactionRules
   /** The file is a HAR of the same run. The result holds both, and this recording is left as it is. */
@@ -43,8 +44,8 @@ export async function importFile(file: Blob, options: ImportFileOptions): Promis
 class FileReading implements RecordListener {
   wasMisled = false
 
-  private readonly warnings = new Warnings()
-  private readonly header = new RecordingHeader()
+  private readonly warnings: Warnings
+  private readonly header: RecordingHeader
   private readonly source: FileText
   private readonly join: HarJoin | undefined
   /** Absent on a pass that only counts. */
@@ -58,6 +59,9 @@ class FileReading implements RecordListener {
     private readonly options: ImportFileOptions,
     private isOurs: boolean,
   ) {
+    const words = wordsIn(options.language)
+    this.warnings = new Warnings(words)
+    this.header = new RecordingHeader(words)
     this.source = new FileText(file, options.job, this.warnings)
     this.join = options.joinTo && new HarJoin(options.joinTo)
     this.events = options.joinTo?.table.length ?? 0
@@ -91,8 +95,7 @@ class FileReading implements RecordListener {
       this.warnings,
     )
     if (typeof event === 'string') return event
-    if (this.join)
-      throw new ImportError('Only a HAR can be joined to a recording, and this file holds events.')
+    if (this.join) throw new ImportError(this.warnings.words.joinNeedsHar)
     this.add(event)
     return undefined
   }
@@ -114,20 +117,19 @@ class FileReading implements RecordListener {
 
   private async read(): Promise<ImportFormat> {
     const { warnings, header } = this
+    const { words } = warnings
     const pieces = this.source.pieces()
-    const reader = new JsonReader(pieces)
+    const reader = new JsonReader(pieces, words)
     const detector = new Detector(reader, this, warnings)
     await detector.readAll().finally(() => pieces.return(undefined))
     const { envelope, accepted, keys } = detector
     if (accepted === 0) {
       const isExport = envelope === 'har' || (envelope === 'events' && header.isExport)
-      if (!isExport || warnings.list().length > 0) throw unrecognised(reader.head, keys, warnings.list())
-      warnings.note(`The file holds no ${envelope === 'har' ? 'entries' : 'events'}.`)
+      if (!isExport || warnings.list().length > 0) throw unrecognised(reader.head, keys, warnings)
+      warnings.note(envelope === 'har' ? words.noEntries : words.noEvents)
     }
     if (reader.firstMendedLine !== undefined) {
-      warnings.note(
-        `What begins at line ${reader.firstMendedLine} is not strict JSON, and was read leniently.`,
-      )
+      warnings.note(words.mended(reader.firstMendedLine))
     }
     if (envelope === 'har' || this.entries > 0) return 'har'
     if (envelope === 'none') return 'events'
@@ -144,7 +146,7 @@ class FileReading implements RecordListener {
   }
 
   private add(event: TimedEvent): void {
-    if (++this.events > LIMITS.events) throw new LimitError('events')
+    if (++this.events > LIMITS.events) throw new LimitError(this.warnings.words, 'events')
     this.store?.(event)
   }
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import type { RecordingState } from '../../recording/recording-data'
+import type { Words } from '../messages'
 import { ImportError } from '../reading/limits'
 import { numberOf, quoted, recordOf, textOf } from '../reading/spellings'
 import { FORMAT, VERSION } from '../tagged-values'
@@ -15,6 +16,8 @@ const KEYS = new Set(['format', 'version', 'marks', 'stats', 'exportTime'])
 /** The members that stand beside `events`, in our files and in those of `front-cpu`. */
 export class RecordingHeader {
   private readonly members = new Map<string, unknown>()
+
+  constructor(private readonly words: Words) {}
 
   get isOurs(): boolean {
     return this.members.get('format') === FORMAT
@@ -35,8 +38,8 @@ export class RecordingHeader {
     if (version === VERSION) return
     throw new ImportError(
       version > VERSION
-        ? `The recording is of format version ${version}, which is newer than the version ${VERSION} that this release reads. Update frontcpu-devtools to open it.`
-        : `The recording has the unknown format version ${quoted(given)}. This release reads version ${VERSION}.`,
+        ? this.words.newerVersion(version, VERSION)
+        : this.words.unknownVersion(quoted(given, this.words), VERSION),
     )
   }
 

@@ -31,24 +31,28 @@ export class FileText {
       decoder ??= new TextDecoder(encodingOf(bytes))
       const text = decoder.decode(bytes, { stream: true })
       if (decoder.encoding === 'utf-8' && text.includes('\uFFFD') && !holdsReplacementCharacter(bytes)) {
-        this.warnings.note('Some bytes are not UTF-8, and show as �. Save the file as UTF-8 to keep them.')
+        this.warnings.note(this.warnings.words.notUtf8)
       }
       yield text
     }
   }
 
   private async *bytes(isCounting = false): AsyncGenerator<Bytes> {
-    if (this.file.size > LIMITS.fileBytes) throw new LimitError('fileBytes')
+    if (this.file.size > LIMITS.fileBytes) throw new LimitError(this.warnings.words, 'fileBytes')
     const [first, second] = new Uint8Array(await this.file.slice(0, 2).arrayBuffer())
     const isGzip = first === 0x1f && second === 0x8b
     let needsCount = isGzip && !isCounting
     let total = 0
     for await (const bytes of isGzip ? this.inflated() : this.stored(READ_BYTES)) {
       total += bytes.length
-      if (total > LIMITS.fileBytes) throw new LimitError('fileBytes')
+      if (total > LIMITS.fileBytes) throw new LimitError(this.warnings.words, 'fileBytes')
       if (needsCount && isHeadingOver(LIMITS.fileBytes, total, this.fraction)) {
         needsCount = false
-        const ahead = new FileText(this.file, heldAt(this.job, this.fraction), new Warnings()).bytes(true)
+        const ahead = new FileText(
+          this.file,
+          heldAt(this.job, this.fraction),
+          new Warnings(this.warnings.words),
+        ).bytes(true)
         while (!(await ahead.next()).done);
       }
       await this.job.pause(this.fraction)
@@ -93,7 +97,7 @@ export class FileText {
     } finally {
       writer.abort().catch(() => undefined)
     }
-    if (isDamaged) this.warnings.note('The gzip data is cut off or damaged; what came before was read.')
+    if (isDamaged) this.warnings.noteCutOff(this.warnings.words.gzipDamaged)
   }
 }
 

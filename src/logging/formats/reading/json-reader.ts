@@ -1,3 +1,4 @@
+import type { Words } from '../messages'
 import { LimitError, LIMITS } from './limits'
 import { mendJson } from './mend-json'
 import { Scan, scanValue } from './scan-value'
@@ -31,7 +32,10 @@ export class JsonReader {
   private countedTo = 0
   private lines = 1
 
-  constructor(private readonly pieces: AsyncGenerator<string>) {}
+  constructor(
+    private readonly pieces: AsyncGenerator<string>,
+    private readonly words: Words,
+  ) {}
 
   /** The line that the cursor is on, from 1. */
   get line(): number {
@@ -71,15 +75,15 @@ export class JsonReader {
   async value(limit: SizeLimit): Promise<Reading> {
     let end = scanValue(this.text, this.at)
     while (end === Scan.Unfinished) {
-      if (this.text.length - this.at > LIMITS[limit] + 1) throw new LimitError(limit, this.line)
+      if (this.text.length - this.at > LIMITS[limit] + 1) throw new LimitError(this.words, limit, this.line)
       if (!(await this.readMore(LIMITS[limit]))) return { fault: 'cut-off' }
       end = scanValue(this.text, this.at)
     }
-    if (end === Scan.TooDeep) throw new LimitError('depth', this.line)
+    if (end === Scan.TooDeep) throw new LimitError(this.words, 'depth', this.line)
     if (end === Scan.Broken) return { fault: 'broken' }
     const text = this.text.slice(this.at, end)
     if (text.length * 3 > LIMITS[limit] && new Blob([text]).size > LIMITS[limit]) {
-      throw new LimitError(limit, this.line)
+      throw new LimitError(this.words, limit, this.line)
     }
     let reading = parsed(() => text)
     if (!reading && (reading = parsed(() => mendJson(text)))) this.firstMendedLine ??= this.line

@@ -1,4 +1,5 @@
 import { DEFAULT_MAX_EVENTS } from '../../recording/recording-data'
+import type { Words } from '../messages'
 
 const MB = 1024 * 1024
 
@@ -11,14 +12,6 @@ export const LIMITS = {
   depth: 200,
 } as const
 
-const BREACHES: Record<keyof typeof LIMITS, string> = {
-  fileBytes: 'The file is over the limit of 1 GB after decompression.',
-  events: 'The file is over the limit of 2,000,000 events.',
-  eventBytes: 'An event is over the size limit of 16 MB for one event',
-  entryBytes: 'An entry is over the size limit of 256 MB for one HAR entry',
-  depth: 'A value is over the nesting limit of 200 levels deep',
-}
-
 /** The file cannot be opened, and the message tells its owner why. */
 export class ImportError extends Error {
   override name = 'ImportError'
@@ -26,10 +19,11 @@ export class ImportError extends Error {
 
 export class LimitError extends ImportError {
   constructor(
+    words: Words,
     readonly limit: keyof typeof LIMITS,
     line?: number,
   ) {
-    super(line === undefined ? BREACHES[limit] : `${BREACHES[limit]} (line ${line}).`)
+    super(words.overLimit(words[limit], line))
   }
 }
 

@@ -1,4 +1,5 @@
 import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { Words } from '../messages'
 import type { Warnings } from './warnings'
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -40,7 +41,6 @@ const YEAR_FIRST =
 const ZONE_AGAIN = /(?<=Z|[+-]\d\d:?\d\d)(?:\[[^\]]+\]|\s[A-Z]{3,5})$|(?<=\+00:?00)Z$/
 const MONTH_IN_WORDS = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d:\d\d/i
 const HAS_ZONE = /\b(?:GMT|UTC?|[ECMP][SD]T)\b|\dZ|\s[+-]\d\d:?\d\d/i
-const NO_ZONE = 'Some times name no time zone, and were read as UTC. Durations are not affected.'
 
 /** A time as a number, a numeric string or a date. A date like 01/02/2026 is not guessed at. */
 export function timeOf(value: unknown, warnings: Warnings): EpochMilliseconds | undefined {
@@ -56,7 +56,7 @@ const UNITS = [
   { name: 'seconds', perSecond: 1 },
   { name: 'microseconds', perSecond: 1e6 },
   { name: 'nanoseconds', perSecond: 1e9 },
-]
+] as const
 
 /** A time of this century has a size that tells its unit. Undefined for milliseconds. */
 export function otherUnitOf(time: number): (typeof UNITS)[number] | undefined {
@@ -66,7 +66,7 @@ export function otherUnitOf(time: number): (typeof UNITS)[number] | undefined {
 function inMilliseconds(time: number, warnings: Warnings): EpochMilliseconds {
   const unit = otherUnitOf(time)
   if (!unit) return time
-  warnings.note(`Some times look like ${unit.name} since 1970, not milliseconds, and were read so.`)
+  warnings.note(warnings.words.unitConverted(warnings.words[unit.name]))
   return Math.round(time * (1e6 / unit.perSecond)) / 1e3
 }
 
@@ -78,12 +78,12 @@ function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
     if (dotNet) return Number(dotNet[1])
     if (!MONTH_IN_WORDS.test(text)) return NaN
     if (HAS_ZONE.test(text)) return Date.parse(text)
-    warnings.note(NO_ZONE)
+    warnings.note(warnings.words.noZone)
     return Date.parse(`${text} UTC`)
   }
   const [, year, month, day, hour, minute, second = '00', fraction = '', half, utc, sign, hours, minutes] =
     parts
-  if (!utc && !sign) warnings.note(NO_ZONE)
+  if (!utc && !sign) warnings.note(warnings.words.noZone)
   // Some releases of Proxyman follow the system's 12-hour clock.
   const hours24 = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour
   const zone = sign ? `${sign}${hours}:${minutes ?? '00'}` : 'Z'
@@ -94,8 +94,8 @@ function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
 }
 
 /** A value, short enough to quote in a message. */
-export function quoted(value: unknown): string {
-  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object'
+export function quoted(value: unknown, words: Words): string {
+  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? words.aList : words.anObject
   const text = typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value)
   return text.slice(0, 70)
 }
