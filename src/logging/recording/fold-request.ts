@@ -5,7 +5,7 @@ import type { InstructionRow } from './row'
 import { appended, recent } from './short-lists'
 
 const SENT = new Picker(['requestId', 'method', 'url', 'idempotent'])
-const SETTLED = new Picker(['requestId', 'status', 'size', 'error'])
+const SETTLED = new Picker(['requestId', 'status', 'size', 'error', 'latency'])
 
 const asId = (value: unknown): string | null =>
   value === undefined || typeof value === 'object' ? null : String(value)
@@ -44,8 +44,10 @@ export function foldRequestSent(row: InstructionRow, event: EventCursor): void {
 
 /** A response or a network error. */
 export function foldRequestSettled(row: InstructionRow, event: EventCursor): void {
-  const [requestId, status, size, error] = event.payload(SETTLED)
+  const [requestId, status, size, error, latency] = event.payload(SETTLED)
   const request = requestOf(row, requestId, event)
+  // Where only the response was recorded, its latency tells when the request left.
+  if (request.sends === 0) request.start = Math.min(request.start, event.time - (asNumber(latency) ?? 0))
   request.end = event.time
   request.status = asNumber(status) ?? request.status
   request.size = asNumber(size) ?? request.size

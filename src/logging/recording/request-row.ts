@@ -17,7 +17,7 @@ export class RequestRow {
 
   constructor(
     public id: string | null,
-    readonly start: EpochMilliseconds,
+    public start: EpochMilliseconds,
   ) {}
 }
 

@@ -204,3 +204,8 @@ test('one instruction with tens of thousands of requests, spans, waits and tags 
   expect([row.requests.length, row.conflicts.length]).toEqual([30_000, 30_000])
   expect(row.requests.every(({ attempts }) => attempts.length === 1)).toBe(true)
 })
+
+test('a response without its request lasts its latency', () => {
+  const events = instruction('a', 't', [0, 'created'], [90, 'network.response_received', { latency: 70 }])
+  expect(dataOf(events).rows[0].requests).toMatchObject([{ start: 20, end: 90 }])
+})
