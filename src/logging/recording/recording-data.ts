@@ -72,6 +72,11 @@ export class RecordingData {
       this.evict(this.table.length - Math.ceil(maxEvents * FILL_AFTER_EVICTION))
   }
 
+  /** Makes room for this many events in all, which saves growing the index many times while they load. */
+  reserve(events: number): void {
+    this.index.reserve(events)
+  }
+
   /** Removes the oldest whole instructions, at least `events` events of them. Does nothing during a hold. */
   evict(events: number): void {
     if (!this.state.prunable || this.evictionHolds > 0 || events <= 0) return

@@ -176,7 +176,7 @@ export class RowIndex {
     return positions.reverse()
   }
 
-  private reserve(length: number): void {
+  reserve(length: number): void {
     if (length <= this.previous.length) return
     const grow = (column: Int32Array): Int32Array<ArrayBuffer> => {
       const larger = new Int32Array(Math.ceil(length * 1.125))

@@ -35,6 +35,7 @@ export class LoadedRecording {
     const { entries, known, continues } = this.unread(manifest)
     const data = continues ? this.data : new RecordingData({ ...this.data.state })
     const damage = continues ? this.damage : []
+    data.reserve(sizeOf(manifest, 'events'))
     for (const [number, entry] of entries.entries()) {
       const skipped = number === 0 ? known : 0
       const segment = restoreSegment(entry, segments.get(entry.key))
