@@ -109,9 +109,12 @@ const possibleOwners = computed(() =>
 .page > .stack {
   gap: inherit;
 }
+header {
+  flex-wrap: wrap;
+}
 .title {
+  flex: 1 1 220px;
   padding: var(--space-1);
-  flex: 1 1 140px;
   min-width: 0;
 }
 h2 {
