@@ -15,7 +15,7 @@ import {
 import { type Blocking, blockingOf } from './blocking'
 import type { Reach } from './instants'
 import { barOf, type InstructionBar, type InstructionRef } from './instruction-bar'
-import { performanceOf } from './latency'
+import { performanceFrom } from './latency'
 import { wrongValueTime } from './optimistic-change'
 
 /** A further cause is worth a sentence from this share of the time on. */
@@ -58,7 +58,7 @@ export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach)
   const { start, end } = instruction
   const layers = layersOf(data, row, end)
   const last = stretchAt(layers, end)
-  const { count, p50 } = performanceOf(data.rows, row.type)
+  const { count, p50 } = performanceFrom(data.outcomes.latenciesOf(row.type))
   const { inferred, supersededBy, reapplied } = provenanceOf(data, row)
   return {
     instruction,

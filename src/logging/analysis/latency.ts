@@ -12,11 +12,11 @@ export interface InstructionPerformance {
   p99: Milliseconds
 }
 
-export function performanceOf(rows: readonly InstructionRow[], type?: string): InstructionPerformance {
+export function performanceOf(rows: readonly InstructionRow[]): InstructionPerformance {
   const latencies: Milliseconds[] = []
   let committed = 0
   for (const row of rows) {
-    if ((type !== undefined && row.type !== type) || !hasLatency(row)) continue
+    if (!hasLatency(row)) continue
     latencies.push(row.end - row.start)
     if (row.status === 'committed') committed++
   }
