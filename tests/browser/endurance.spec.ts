@@ -92,5 +92,5 @@ test('through an hour of events under a small cap and 200 changes of panel, the 
   expect(end.heap / halfway.heap).toBeLessThan(1.15)
 
   await page.evaluate(changePanel, [laps * routes.length, '#/conflicts', Date.now()])
-  expect((await retained(devtools)).canvases, 'the count sees live charts').toBeGreaterThan(0)
+  expect((await retained(devtools)).canvases, 'the count sees live charts').toBeGreaterThan(end.canvases)
 })
