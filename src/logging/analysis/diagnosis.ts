@@ -2,7 +2,7 @@ import type { Milliseconds } from '../../cpu/clock'
 import type { ReasonClass } from '../../cpu/events'
 import type { RecordingData } from '../recording/recording-data'
 import { type InstructionRow, retriesOf } from '../recording/row'
-import { Picker } from '../segment/segment'
+import { Picker } from '../segment/picker'
 import {
   type Activity,
   requestRef,

@@ -1,7 +1,7 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
-import { Picker } from '../segment/segment'
+import { Picker } from '../segment/picker'
 
 const LONGEST_GIST = 160
 const GIST = new Picker([

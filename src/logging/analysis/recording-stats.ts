@@ -22,11 +22,11 @@ function countEventTypes(segment: Segment): [string, number][] {
   let counts = countsOfSegment.get(segment)
   if (!counts) {
     const { kinds } = segment.columns
-    const byKind = new Uint32Array(segment.tripleCount)
+    const byKind = new Uint32Array(segment.kinds.length)
     for (let index = 0; index < kinds.length; index++) byKind[kinds[index]]++
     counts = []
     for (let kind = 0; kind < byKind.length; kind++) {
-      if (byKind[kind] > 0) counts.push([segment.tripleText(kind, 0), byKind[kind]])
+      if (byKind[kind] > 0) counts.push([segment.kinds[kind].type, byKind[kind]])
     }
     countsOfSegment.set(segment, counts)
   }

@@ -1,5 +1,5 @@
 import type { BatchOutlet } from '../collector/batcher'
-import { columnsOf, type SegmentData } from '../segment/format'
+import { headerOf, type SegmentData } from '../segment/format'
 import type { Batch } from '../worker/protocol'
 
 const MAX_BYTES = 64_000_000
@@ -46,7 +46,7 @@ export class Outbox implements BatchOutlet {
 
   private hold(segment: SegmentData | undefined, bytes: number): void {
     const batch = { offset: this.offset, time: Date.now(), segment }
-    if (segment) this.offset += columnsOf(segment.buffer).times.length
+    if (segment) this.offset += headerOf(segment.buffer).events
     // Any later batch tells of a hole as well as the one that first did.
     if (!this.held.at(-1)?.batch.segment) this.held.pop()
     this.held.push({ batch, end: this.offset, bytes })

@@ -1,4 +1,4 @@
-import { columnsOf, type SegmentData } from '../segment/format'
+import type { SegmentData } from '../segment/format'
 import { checksumOf } from '../storage/stored-segment'
 import type { Batch, Page, Spill } from '../worker/protocol'
 
@@ -101,7 +101,6 @@ function unpackBatch([offset, time, buffer, text, checksum]: StoredSpill['batche
       buffer: unpack(buffer).buffer,
       text: JSON.parse(new TextDecoder().decode(unpack(text))) as string,
     }
-    columnsOf(segment.buffer)
     return checksumOf(segment) === checksum ? { offset, time, segment } : []
   } catch {
     return []

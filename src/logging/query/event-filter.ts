@@ -4,7 +4,9 @@ import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { contains, type TimeRange } from '../recording/scope'
 import { Field } from '../segment/format'
-import { Picker, type Segment } from '../segment/segment'
+import type { Kind } from '../segment/kind'
+import { Picker } from '../segment/picker'
+import { Part, type Segment } from '../segment/segment'
 
 /** Every condition that is set must hold. Of `tags`, any one is enough. */
 export interface EventFilter {
@@ -52,26 +54,28 @@ export function inTimeOrder({ table }: RecordingData, positions: Position[]): Po
   return order.map((index) => positions[index])
 }
 
-/** Works out a test once for each of a segment's triples: 0 is not yet, 1 yes, 2 no. */
-export function perTriple(segment: Segment, test: (triple: number) => boolean): (triple: number) => boolean {
-  const verdicts = new Uint8Array(segment.tripleCount)
-  return (triple) => (verdicts[triple] ||= test(triple) ? 1 : 2) === 1
+/** Works out a test once for each of a segment's subjects: 0 is not yet, 1 yes, 2 no. */
+export function perSubject(
+  segment: Segment,
+  test: (subject: number) => boolean,
+): (subject: number) => boolean {
+  const verdicts = new Uint8Array(segment.subjectCount)
+  return (subject) => (verdicts[subject] ||= test(subject) ? 1 : 2) === 1
 }
 
-/** Visits the events of the wanted kinds, in no set order. The engine's own search passes over the others. */
-function forEachOfKinds(
+/** Adds the positions of a segment's events that are of a wanted kind and pass `test`. */
+function scan(
   segment: Segment,
-  isWanted: (kind: number) => boolean,
-  visit: (index: number) => void,
+  first: Position,
+  isWanted: (kind: Kind) => boolean,
+  test: (index: number) => boolean,
+  found: Position[],
 ): void {
+  if (!segment.kinds.some(isWanted)) return
+  const wanted = segment.kinds.map(isWanted)
   const { kinds } = segment.columns
-  const wanted = segment.kindTriples.filter(isWanted)
-  if (wanted.length === segment.kindTriples.length) {
-    for (let index = 0; index < kinds.length; index++) visit(index)
-    return
-  }
-  for (const kind of wanted) {
-    for (let index = kinds.indexOf(kind); index >= 0; index = kinds.indexOf(kind, index + 1)) visit(index)
+  for (let index = 0; index < kinds.length; index++) {
+    if (wanted[kinds[index]] && test(index)) found.push(first + index)
   }
 }
 
@@ -79,40 +83,50 @@ function forEachOfKinds(
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
   const { eventType, pipelineStage, instructionStatus, instructionType, correlationId } = filter
   const { timeRange, tags, minLatency, maxLatency } = filter
-  const hasLatencyInRange = (position: Position): boolean => {
-    const latency = data.latencyAt(position)
-    return (
-      latency !== undefined && latency >= (minLatency ?? -Infinity) && latency <= (maxLatency ?? Infinity)
-    )
-  }
+  const [least, most] = [minLatency ?? -Infinity, maxLatency ?? Infinity]
+  const isKind = ({ type, stage, status }: Kind): boolean =>
+    (eventType === undefined || type === eventType) &&
+    (pipelineStage === undefined || stage === pipelineStage) &&
+    (instructionStatus === undefined || status === instructionStatus)
+  const lacksLatency = (kind: Kind): boolean => !(kind.fields & Field.Latency) && isKind(kind)
+
   const found: Position[] = []
   data.table.forEachSegment(timeRange, (segment, first) => {
-    const { subjects, times } = segment.columns
-    const has = (triple: number, part: 0 | 1 | 2, text: string | undefined): boolean =>
-      text === undefined || segment.tripleIs(triple, part, text)
-    const isKind = (kind: number): boolean =>
-      has(kind, 0, eventType) && has(kind, 1, pipelineStage) && has(kind, 2, instructionStatus)
-    forEachOfKinds(segment, isKind, (index) => {
-      if (!has(subjects[index], 1, instructionType) || !has(subjects[index], 2, correlationId)) return
-      if (timeRange && !contains(timeRange, times[index])) return
-      if (tags && !tagsAt(segment, index).some((tag) => tags.includes(tag as string))) return
-      if ((minLatency !== undefined || maxLatency !== undefined) && !hasLatencyInRange(first + index)) return
-      found.push(first + index)
-    })
+    const { subjects, times, latencies, latencyEvents } = segment.columns
+    const passes = (index: number): boolean =>
+      (instructionType === undefined || segment.subjectIs(subjects[index], Part.Type, instructionType)) &&
+      (correlationId === undefined ||
+        segment.subjectIs(subjects[index], Part.CorrelationId, correlationId)) &&
+      (!timeRange || contains(timeRange, times[index])) &&
+      (!tags || tagsAt(segment, index).some((tag) => tags.includes(tag as string)))
+    if (minLatency === undefined && maxLatency === undefined)
+      return scan(segment, first, isKind, passes, found)
+
+    // Latencies that were given lie in a short column of their own. Only the others need a visit to each event.
+    for (let entry = 0; entry < latencies.length; entry++) {
+      if (!(latencies[entry] >= least && latencies[entry] <= most)) continue
+      const index = latencyEvents[entry]
+      if (isKind(segment.kindAt(index)) && passes(index)) found.push(first + index)
+    }
+    const isInRange = (latency = NaN): boolean => latency >= least && latency <= most
+    scan(
+      segment,
+      first,
+      lacksLatency,
+      (index) => passes(index) && isInRange(data.latencyAt(first + index)),
+      found,
+    )
   })
   return inTimeOrder(data, found)
 }
 
-/** The positions of the events whose type and stage are wanted, in no set order. */
+/** The positions of the events whose type and stage are wanted, in order of arrival. */
 export function filterByKind(
   data: RecordingData,
   isWanted: (eventType: string, stage: string) => boolean,
 ): Position[] {
   const found: Position[] = []
-  data.table.forEachSegment(undefined, (segment, first) => {
-    const isKind = (kind: number): boolean =>
-      isWanted(segment.tripleText(kind, 0), segment.tripleText(kind, 1))
-    forEachOfKinds(segment, isKind, (index) => found.push(first + index))
-  })
+  const isKind = ({ type, stage }: Kind): boolean => isWanted(type, stage)
+  data.table.forEachSegment(undefined, (segment, first) => scan(segment, first, isKind, () => true, found))
   return found
 }

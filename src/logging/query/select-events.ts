@@ -1,8 +1,8 @@
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { contains, type Scope } from '../recording/scope'
-import type { Segment } from '../segment/segment'
-import { inTimeOrder, perTriple, tagsAt } from './event-filter'
+import { Part, type Segment } from '../segment/segment'
+import { inTimeOrder, perSubject, tagsAt } from './event-filter'
 import type { Term } from './fields'
 import { caselessMatcher, choiceMatcher, type Matcher, textMatcher, timeMatcher } from './matchers'
 import { termsOf } from './query-error'
@@ -11,11 +11,18 @@ import { rowTest } from './row-test'
 /** Prepares the test of one segment's events. */
 type EventTest = (segment: Segment, first: Position) => (index: number) => boolean
 
-function onTriple(column: 'kinds' | 'subjects', part: 0 | 1 | 2, matches: Matcher<string>): EventTest {
+function onKind(part: 'type' | 'stage', matches: Matcher<string>): EventTest {
+  return ({ kinds, columns }) => {
+    const verdicts = kinds.map((kind) => matches(kind[part]))
+    return (index) => verdicts[columns.kinds[index]]
+  }
+}
+
+function onSubject(part: Part, matches: Matcher<string>): EventTest {
   return (segment) => {
-    const triples = segment.columns[column]
-    const test = perTriple(segment, (triple) => matches(segment.tripleText(triple, part)))
-    return (index) => test(triples[index])
+    const { subjects } = segment.columns
+    const test = perSubject(segment, (subject) => matches(segment.subjectText(subject, part)))
+    return (index) => test(subjects[index])
   }
 }
 
@@ -32,13 +39,13 @@ function onInstruction(data: RecordingData, term: Term): EventTest {
 function eventTest(data: RecordingData, term: Term): EventTest {
   switch (term.field) {
     case 'event':
-      return onTriple('kinds', 0, caselessMatcher(term.values))
+      return onKind('type', caselessMatcher(term.values))
     case 'stage':
-      return onTriple('kinds', 1, choiceMatcher('stage', term))
+      return onKind('stage', choiceMatcher('stage', term))
     case 'type':
-      return onTriple('subjects', 1, textMatcher(term))
+      return onSubject(Part.Type, textMatcher(term))
     case 'correlation':
-      return onTriple('subjects', 2, textMatcher(term))
+      return onSubject(Part.CorrelationId, textMatcher(term))
     case 'tag': {
       const matches = textMatcher(term)
       return (segment) => (index) => tagsAt(segment, index).some((tag) => matches(String(tag)))

@@ -1,6 +1,9 @@
 import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import { detached } from '../segment/detached'
 import { Field } from '../segment/format'
-import type { Picker, Segment } from '../segment/segment'
+import type { Kind } from '../segment/kind'
+import type { Picker } from '../segment/picker'
+import { Part, type Segment } from '../segment/segment'
 import type { Position } from './event-table'
 import { NONE } from './row'
 
@@ -27,20 +30,24 @@ export class EventCursor {
     return this
   }
 
+  get kind(): Kind {
+    return this.segment.kindAt(this.index)
+  }
+
   get type(): string {
-    return this.segment.eventType(this.index)
+    return this.kind.type
   }
 
   get stage(): string {
-    return this.segment.tripleText(this.segment.columns.kinds[this.index], 1)
+    return this.kind.stage
   }
 
   get instructionType(): string {
-    return this.segment.tripleText(this.segment.columns.subjects[this.index], 1)
+    return this.segment.subjectText(this.segment.columns.subjects[this.index], Part.Type)
   }
 
   get correlationId(): string {
-    return this.segment.tripleText(this.segment.columns.subjects[this.index], 2)
+    return this.segment.subjectText(this.segment.columns.subjects[this.index], Part.CorrelationId)
   }
 
   get duration(): Milliseconds | null {
@@ -102,9 +109,4 @@ export class EventCursor {
 
 export function asNumber(value: unknown): number | null {
   return typeof value === 'number' && Number.isFinite(value) ? value : null
-}
-
-/** A copy that does not keep alive the text of the segment it was cut from. */
-export function detached(text: string): string {
-  return text.length < 13 ? text : [text[0], text.slice(1)].join('')
 }

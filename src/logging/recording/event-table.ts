@@ -84,7 +84,7 @@ export class EventTable {
   }
 
   eventType(position: Position): string {
-    return this.locate(position).eventType(this.index)
+    return this.locate(position).kindAt(this.index).type
   }
 
   /** Decodes one `Field` of an event. */

@@ -1,5 +1,5 @@
 import { REASON_CLASSES, type ReasonClass } from '../../cpu/events'
-import { Picker } from '../segment/segment'
+import { Picker } from '../segment/picker'
 import { asNumber, type EventCursor } from './event-cursor'
 import { classOfStatus, classOfText } from './reason-class'
 import type { InstructionRow } from './row'

@@ -1,6 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
 import { NETWORK_PHASES, TERMINALS } from '../../cpu/network/trace-event'
-import { Picker } from '../segment/segment'
+import { Picker } from '../segment/picker'
 import type { EventCursor } from './event-cursor'
 import { requestOf } from './fold-request'
 import { AttemptRow, type OpenSpan, type RequestRow } from './request-row'

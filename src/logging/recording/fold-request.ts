@@ -1,5 +1,6 @@
-import { Picker } from '../segment/segment'
-import { asNumber, detached, type EventCursor } from './event-cursor'
+import { detached } from '../segment/detached'
+import { Picker } from '../segment/picker'
+import { asNumber, type EventCursor } from './event-cursor'
 import { RequestRow } from './request-row'
 import type { InstructionRow } from './row'
 import { appended, recent } from './short-lists'

@@ -1,7 +1,10 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import type { InstructionStatus, Lock } from '../../cpu/events'
-import { Picker } from '../segment/segment'
-import { asNumber, detached, type EventCursor } from './event-cursor'
+import { detached } from '../segment/detached'
+import { Field } from '../segment/format'
+import type { Kind } from '../segment/kind'
+import { Picker } from '../segment/picker'
+import { asNumber, type EventCursor } from './event-cursor'
 import { foldEnd, foldRollback } from './fold-outcome'
 import { foldPhase } from './fold-phase'
 import { foldRequestSent, foldRequestSettled } from './fold-request'
@@ -145,7 +148,7 @@ function union(known: readonly string[], more: unknown, event: EventCursor): rea
   return known
 }
 
-function foldCommon(row: InstructionRow, event: EventCursor): void {
+function foldMetadata(row: InstructionRow, event: EventCursor): void {
   const [resourceIds, tags, priority, retryCount] = event.metadata(METADATA)
   row.resources = union(row.resources, resourceIds, event)
   row.tags = union(row.tags, tags, event)
@@ -176,17 +179,33 @@ export const REQUEST_FOLDS = new Map<string, Fold>([
   ['network.error', foldRequestSettled],
 ])
 
+/** How events of one kind are folded. */
+export interface FoldPlan {
+  isPhase: boolean
+  isAboutRequest: boolean
+  fold: Fold | undefined
+  hasOwnMetadata: boolean
+  tags: readonly string[] | null
+}
+
+export function planOf({ type, fields, tags }: Kind): FoldPlan {
+  return {
+    isPhase: type === 'network.phase',
+    isAboutRequest: REQUEST_FOLDS.has(type),
+    fold: FOLDS.get(type),
+    hasOwnMetadata: (fields & Field.Metadata) !== 0,
+    tags,
+  }
+}
+
 /** Folds one event into its instruction's row. All but phases must come in time order. */
-export function foldEvent(row: InstructionRow, event: EventCursor, type: string): void {
+export function foldEvent(row: InstructionRow, event: EventCursor, plan: FoldPlan): void {
   if (row.partial && !(row.start <= event.time)) row.start = event.time
   row.type ||= event.text(event.instructionType) ?? ''
   row.correlationId ||= detached(event.correlationId)
-  if (type === 'network.phase') {
-    row.outdateRequests()
-    return
-  }
-  const fold = FOLDS.get(type)
-  if (fold) fold(row, event)
-  else if (REQUEST_FOLDS.has(type)) row.outdateRequests()
-  foldCommon(row, event)
+  if (plan.isAboutRequest) row.outdateRequests()
+  if (plan.isPhase) return
+  plan.fold?.(row, event)
+  if (plan.hasOwnMetadata) foldMetadata(row, event)
+  else if (plan.tags) row.tags = union(row.tags, plan.tags, event)
 }

@@ -158,8 +158,7 @@ export class RecordingData {
   }
 
   latencyAt(position: Position): Milliseconds | undefined {
-    const given = this.table.field(position, Field.Latency)
-    return typeof given === 'number' ? given : this.derivedLatency(position)
+    return this.table.locate(position).latencyAt(this.table.index) ?? this.derivedLatency(position)
   }
 
   /** The wall clock for a live recording; the last event for any other. */

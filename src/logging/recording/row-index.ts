@@ -1,13 +1,13 @@
-import type { Segment } from '../segment/segment'
-import { detached, EventCursor } from './event-cursor'
+import { detached } from '../segment/detached'
+import { Part, type Segment } from '../segment/segment'
+import { EventCursor } from './event-cursor'
 import type { EventTable, Position } from './event-table'
-import { foldEvent, REQUEST_FOLDS } from './fold'
+import { foldEvent, planOf, REQUEST_FOLDS } from './fold'
 import { OutcomeColumns } from './outcome-columns'
 import { InstructionRow, NONE } from './row'
 
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
 const MAX_STEPS_BACK = 64
-const PHASE = 'network.phase'
 
 /** The instruction rows of an event table, and the links between events and rows. */
 export class RowIndex {
@@ -15,8 +15,9 @@ export class RowIndex {
   private readonly byId = new Map<string, InstructionRow>()
   /** Rows that got events out of order. */
   private readonly unsettled = new Set<InstructionRow>()
-  /** By position: the index of its row, and the row's event before it; −1 for none. */
-  private rowIndexes = new Int32Array(1024)
+  /** By segment and subject, as far as they have been looked up; null for events of no instruction. */
+  private readonly rowsOfSubjects = new WeakMap<Segment, (InstructionRow | null | undefined)[]>()
+  /** By position: the event before it in its row; −1 for none. */
   private previous = new Int32Array(1024)
   private cursor: EventCursor | undefined
   /** Apart from the other, which whoever reads `requests` may be holding. */
@@ -41,8 +42,13 @@ export class RowIndex {
   }
 
   rowAt(position: Position): InstructionRow | undefined {
-    const index = this.rowIndexes[position]
-    return index < 0 ? undefined : this.rows[index]
+    this.settle()
+    const segment = this.table.locate(position)
+    const subject = segment.columns.subjects[this.table.index]
+    const rows = this.rowsOf(segment)
+    if (rows[subject] === undefined)
+      rows[subject] = this.byId.get(segment.subjectText(subject, Part.Id)) ?? null
+    return rows[subject] ?? undefined
   }
 
   previousOf(position: Position): Position {
@@ -66,19 +72,35 @@ export class RowIndex {
     const first = this.table.length - segment.count
     this.reserve(this.table.length)
     const cursor = this.cursorAt(first)
-    const { kinds, subjects } = segment.columns
-    const rowOfSubject = new Array<InstructionRow | null | undefined>(segment.tripleCount).fill(undefined)
-    const typeOfKind = new Array<string | undefined>(segment.tripleCount).fill(undefined)
+    const { kinds, subjects, times } = segment.columns
+    const { previous } = this
+    const rows = this.rowsOf(segment)
+    const plans = segment.kinds.map(planOf)
     for (let index = 0; index < segment.count; index++) {
       const position = first + index
-      const row = (rowOfSubject[subjects[index]] ??= this.rowFor(segment.tripleText(subjects[index], 0)))
-      this.rowIndexes[position] = row ? row.index : -1
-      this.previous[position] = -1
+      const subject = subjects[index]
+      const isIntroduced = rows[subject] !== undefined
+      const row = isIntroduced
+        ? rows[subject]
+        : (rows[subject] = this.rowFor(segment.subjectText(subject, Part.Id)))
+      previous[position] = -1
       if (!row) continue
-      const type = (typeOfKind[kinds[index]] ??= sharedType(segment.eventType(index)))
-      cursor.moveTo(segment, index, position)
-      if (this.link(row, position, cursor.time, type)) foldEvent(row, cursor, type)
-      else this.unsettled.add(row)
+      const plan = plans[kinds[index]]
+      const last = row.lastEvent
+      row.eventCount++
+      if (last >= first && times[last - first] <= times[index]) {
+        previous[position] = last
+        row.lastEvent = position
+        // Most events are phases, which wait until the row's requests are read.
+        if (plan.isPhase && isIntroduced) {
+          row.outdateRequests()
+          continue
+        }
+      } else if (!this.link(row, position, times[index], plan.isPhase)) {
+        this.unsettled.add(row)
+        continue
+      }
+      foldEvent(row, cursor.moveTo(segment, index, position), plan)
       if (row.end !== null) this.columns.update(row)
     }
   }
@@ -98,10 +120,9 @@ export class RowIndex {
     }
     this.columns = new OutcomeColumns()
     for (const row of this.all) this.columns.update(row)
-    const { rowIndexes, previous } = this
+    const { previous } = this
     for (let position = 0; position < doomed.length; position++) {
       if (doomed[position]) continue
-      rowIndexes[moved[position]] = rowIndexes[position] < 0 ? -1 : rows[rowIndexes[position]].index
       previous[moved[position]] = previous[position] < 0 ? -1 : moved[previous[position]]
     }
     this.cursor = this.requestCursor = undefined
@@ -114,6 +135,13 @@ export class RowIndex {
       const cursor = (this.requestCursor ??= new EventCursor(segment)).moveTo(segment, table.index, position)
       REQUEST_FOLDS.get(cursor.type)?.(row, cursor)
     }
+  }
+
+  private rowsOf(segment: Segment): (InstructionRow | null | undefined)[] {
+    let rows = this.rowsOfSubjects.get(segment)
+    if (!rows)
+      this.rowsOfSubjects.set(segment, (rows = new Array<undefined>(segment.subjectCount).fill(undefined)))
+    return rows
   }
 
   private rowFor(id: string): InstructionRow | null {
@@ -129,15 +157,14 @@ export class RowIndex {
   }
 
   /** Puts the event in its row's chain. True if it can be folded on top of those already folded. */
-  private link(row: InstructionRow, position: Position, time: number, type: string): boolean {
+  private link(row: InstructionRow, position: Position, time: number, isPhase: boolean): boolean {
     const { table, previous } = this
-    row.eventCount++
     let inOrder = true
     let later = -1
     let earlier = row.lastEvent
     for (let steps = 0; earlier >= 0 && table.time(earlier) > time; steps++) {
       // Phases are always delivered late, and are not folded until they are read.
-      inOrder &&= steps < MAX_STEPS_BACK && type === PHASE
+      inOrder &&= steps < MAX_STEPS_BACK && isPhase
       if (!inOrder) break
       later = earlier
       earlier = previous[earlier]
@@ -162,7 +189,7 @@ export class RowIndex {
         this.previous[position] = row.lastEvent
         row.lastEvent = position
         const cursor = this.cursorAt(position)
-        foldEvent(row, cursor, cursor.type)
+        foldEvent(row, cursor, planOf(cursor.kind))
       }
       this.columns.update(row)
     }
@@ -178,17 +205,8 @@ export class RowIndex {
 
   reserve(length: number): void {
     if (length <= this.previous.length) return
-    const grow = (column: Int32Array): Int32Array<ArrayBuffer> => {
-      const larger = new Int32Array(Math.ceil(length * 1.125))
-      larger.set(column)
-      return larger
-    }
-    this.rowIndexes = grow(this.rowIndexes)
-    this.previous = grow(this.previous)
+    const larger = new Int32Array(Math.ceil(length * 1.125))
+    larger.set(this.previous)
+    this.previous = larger
   }
-}
-
-/** Most events are phases, and comparing with the same string object is the quickest test for one. */
-function sharedType(type: string): string {
-  return type === PHASE ? PHASE : type
 }

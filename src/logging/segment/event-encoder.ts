@@ -2,6 +2,7 @@ import type { EpochMilliseconds } from '../../cpu/clock'
 import type { CPUEvent, InstructionStatus, PipelineStage } from '../../cpu/events'
 import { type CaptureLimits, LIVE_LIMITS, ValueCapture } from './capture'
 import { Field, type SegmentData } from './format'
+import { KindChooser } from './kind-chooser'
 import { type RedactionRules, Redactor } from './redaction'
 import { SegmentWriter } from './segment-writer'
 import { ValueWriter } from './value-writer'
@@ -25,6 +26,7 @@ const USUAL_PLACE = new Map<unknown, [PipelineStage, InstructionStatus]>([
 export class EventEncoder {
   private readonly segment: SegmentWriter
   private readonly values: ValueCapture
+  private readonly kinds: KindChooser
   private readonly idPrefix = `${Math.random().toString(36).slice(2, 10)}-`
   private nextId = 1
 
@@ -33,6 +35,7 @@ export class EventEncoder {
     const writer = new ValueWriter((text) => redactor.text(text))
     this.segment = new SegmentWriter(writer)
     this.values = new ValueCapture(writer, redactor, limits)
+    this.kinds = new KindChooser(redactor)
   }
 
   get count(): number {
@@ -46,53 +49,55 @@ export class EventEncoder {
 
   /** An event without an id is given one. If this throws, the event is left out and the rest are whole. */
   add(event: Partial<CPUEvent>, time: EpochMilliseconds): void {
-    const { segment, values } = this
+    const { segment, values, kinds } = this
     const writer = segment.values
     const { eventId, eventType, latency, duration, metadata, callSource, payload } = event
     const unknownFields = unknownFieldsOf(event)
-    const kind = segment.triple(
+    const kind = kinds.choose(
       asText(eventType),
       asText(event.pipelineStage ?? USUAL_PLACE.get(eventType)?.[0]),
       asText(event.instructionStatus ?? USUAL_PLACE.get(eventType)?.[1]),
+      (typeof latency === 'number' ? Field.Latency : 0) |
+        (duration === undefined ? 0 : Field.Duration) |
+        (metadata === undefined ? 0 : Field.Metadata) |
+        (callSource === undefined ? 0 : Field.CallSource) |
+        (payload === undefined ? 0 : Field.Payload) |
+        (unknownFields === undefined ? 0 : Field.UnknownFields),
+      metadata,
+      payload,
+      time,
     )
-    const subject = segment.triple(
+    const subject = segment.subject(
       asText(event.instructionId),
       asText(event.instructionType),
       asText(event.correlationId),
     )
+    const id = eventId === undefined ? undefined : asText(eventId)
 
     const offset = writer.length
-    writer.byte(0)
-    let fields = 0
-    if (eventId === undefined) {
-      fields = this.numberedId(this.idPrefix, this.nextId++)
-    } else {
-      const numbered = /^(.*-)([1-9]\d{0,8})$/s.exec(asText(eventId))
-      if (numbered) fields = this.numberedId(numbered[1], Number(numbered[2]))
-      else writer.string(asText(eventId))
-    }
-    const optional = (field: number, value: unknown): void => {
-      fields |= field
-      values.capture(value)
-    }
-    if (latency !== undefined) optional(Field.Latency, latency)
-    if (duration !== undefined) optional(Field.Duration, duration)
-    if (metadata !== undefined) optional(Field.Metadata, metadata)
-    if (callSource !== undefined) optional(Field.CallSource, callSource)
-    if (payload !== undefined) optional(Field.Payload, payload)
-    if (unknownFields) optional(Field.UnknownFields, unknownFields)
-    writer.bytes[offset] = fields
-    segment.addEvent(time, kind, subject, offset)
+    if (duration !== undefined) values.capture(duration)
+    if (metadata !== undefined && !kind.tags) values.capture(metadata)
+    if (callSource !== undefined) values.capture(callSource)
+    if (kind.template) {
+      writer.beginArray(kinds.blankCount)
+      for (let blank = 0; blank < kinds.blankCount; blank++) values.capture(kinds.blanks[blank])
+    } else if (payload !== undefined) values.capture(payload)
+    if (unknownFields) values.capture(unknownFields)
+
+    if (id === undefined) segment.addId(this.idPrefix, this.nextId++)
+    else this.addGivenId(id)
+    if (typeof latency === 'number') segment.addLatency(latency)
+    segment.addEvent(time, segment.kind(kind.text), subject, offset)
   }
 
   finish(): SegmentData {
     return this.segment.finish()
   }
 
-  private numberedId(prefix: string, number: number): number {
-    this.segment.values.string(prefix)
-    this.segment.values.number(number)
-    return Field.NumberedId
+  private addGivenId(id: string): void {
+    const numbered = /^(.*-)([1-9]\d{0,8})$/s.exec(id)
+    if (numbered) this.segment.addId(numbered[1], Number(numbered[2]))
+    else this.segment.addId(id, 0)
   }
 }
 
@@ -130,9 +135,13 @@ function unknownFieldsOf(event: Record<string, unknown>): object | undefined {
       case 'metadata':
       case 'eventId':
       case 'timestamp':
-      case 'latency':
       case 'duration':
       case 'callSource':
+        break
+      case 'latency':
+        // Its column holds only numbers.
+        if (typeof event[key] !== 'number' && event[key] !== undefined)
+          (entries ??= []).push([key, event[key]])
         break
       default:
         ;(entries ??= []).push([key, event[key]])

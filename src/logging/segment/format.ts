@@ -4,16 +4,21 @@
  *
  * `buffer`, little-endian:
  *
- * | Part       | Type               | Holds                                                         |
- * | header     | 6 × uint32         | version, then the lengths: events, strings, triples, shapes, body |
- * | times      | float64 per event  |                                                               |
- * | offsets    | uint32 per event   | where its body starts                                         |
- * | stringEnds | uint32 per string  | where it ends in `text`                                       |
- * | triples    | uint32 each        | string numbers, in threes                                     |
- * | shapes     | uint32 each        | per shape: a count, then that many keys as string numbers     |
- * | kinds      | uint16 per event   | its triple of event type, stage and status                    |
- * | subjects   | uint16 per event   | its triple of instruction id, type and correlation id         |
- * | body       | bytes              | per event: `Field` flags, the id, then the flagged values     |
+ * | Part          | Type               | Holds                                                            |
+ * | header        | 10 × uint32        | version, the `SegmentLengths` in order, and a spare              |
+ * | times         | float64 per event  |                                                                  |
+ * | latencies     | float64 each       | of the events that were given one, so that a filter can scan them |
+ * | offsets       | uint32 per event   | where its body starts                                            |
+ * | stringEnds    | uint32 per string  | where it ends in `text`                                          |
+ * | kindTexts     | uint32 per kind    | the string that holds its `StoredKind` as JSON                   |
+ * | subjectTexts  | 3 × uint32 each    | the strings of an instruction id, type and correlation id        |
+ * | idRuns        | 3 × uint32 each    | a first event, a string, and a number that counts up from there; |
+ * |               |                    | an id is the string and then the number, unless that is 0        |
+ * | shapes        | uint32 each        | per shape: a count, then that many keys as strings               |
+ * | kinds         | uint16 per event   |                                                                  |
+ * | subjects      | uint16 per event   |                                                                  |
+ * | latencyEvents | uint16 per latency | whose it is, ascending                                           |
+ * | body          | bytes              | per event: a tagged value for each `Field` that its kind names   |
  */
 export interface SegmentData {
   buffer: ArrayBuffer
@@ -21,22 +26,37 @@ export interface SegmentData {
   text: string
 }
 
-export const SEGMENT_VERSION = 1
-/** Two triples an event must fit in a uint16. */
+export const SEGMENT_VERSION = 2
 export const MAX_SEGMENT_EVENTS = 16_384
 /** In body bytes and characters of text. One event may take a segment past it. */
 export const MAX_SEGMENT_SIZE = 4_000_000
 
-/** The values that follow an event's id, in this order. A numbered id is a prefix and then a number. */
+/** What an event may have. All but the latency stand in its body, in this order. */
 export const Field = {
-  NumberedId: 1,
-  Latency: 2,
-  Duration: 4,
-  Metadata: 8,
-  CallSource: 16,
-  Payload: 32,
-  UnknownFields: 64,
+  Duration: 1,
+  Metadata: 2,
+  CallSource: 4,
+  Payload: 8,
+  UnknownFields: 16,
+  Latency: 32,
 } as const
+
+/** A payload that many events share but for its nulls, which are blanks. */
+export type TemplateValues = Record<string, string | number | boolean | null>
+
+/** What many events have in common is written once, as their kind. */
+export type StoredKind = [
+  eventType: string,
+  stage: string,
+  status: string,
+  fields: number,
+  /** Stands for metadata that holds nothing else. */
+  tags?: readonly string[] | null,
+  /** With one, the payload in the body is an array of what fills its blanks. */
+  template?: TemplateValues | null,
+  /** With one, the template's `monotonicNs` is the event's time since then. */
+  clockOrigin?: number | null,
+]
 
 /** The first byte of a value. The four ranges hold a small number in the byte itself. */
 export const Tag = {
@@ -64,45 +84,48 @@ export const Tag = {
 
 export interface SegmentLengths {
   events: number
+  latencies: number
   strings: number
-  triples: number
+  kinds: number
+  subjects: number
+  idRuns: number
   shapes: number
   body: number
 }
 
 export interface Columns {
   times: Float64Array
+  latencies: Float64Array
   offsets: Uint32Array
   stringEnds: Uint32Array
-  triples: Uint32Array
+  kindTexts: Uint32Array
+  subjectTexts: Uint32Array
+  idRuns: Uint32Array
   shapes: Uint32Array
   kinds: Uint16Array
   subjects: Uint16Array
+  latencyEvents: Uint16Array
   body: Uint8Array
 }
 
-const HEADER_BYTES = 24
+export const HEADER_BYTES = 40
 
-function byteLength({ events, strings, triples, shapes, body }: SegmentLengths): number {
-  return HEADER_BYTES + events * 16 + (strings + triples + shapes) * 4 + body
+export function byteLength(lengths: SegmentLengths): number {
+  const { events, latencies, strings, kinds, subjects, idRuns, shapes, body } = lengths
+  const words = strings + kinds + 3 * (subjects + idRuns) + shapes
+  return HEADER_BYTES + events * 16 + latencies * 10 + words * 4 + body
 }
 
-export function allocate(lengths: SegmentLengths): ArrayBuffer {
-  const buffer = new ArrayBuffer(byteLength(lengths))
-  const { events, strings, triples, shapes, body } = lengths
-  new Uint32Array(buffer, 0, 6).set([SEGMENT_VERSION, events, strings, triples, shapes, body])
-  return buffer
+/** Every version begins with its number and its count of events. */
+export function headerOf(buffer: ArrayBuffer): { version: number; events: number } {
+  if (buffer.byteLength < 8) throw new Error('The segment is cut off inside its header.')
+  const view = new DataView(buffer)
+  return { version: view.getUint32(0, true), events: view.getUint32(4, true) }
 }
 
-export function columnsOf(buffer: ArrayBuffer): Columns {
-  if (buffer.byteLength < HEADER_BYTES) throw new Error('The segment is cut off inside its header.')
-  const [version, events, strings, triples, shapes, body] = new Uint32Array(buffer, 0, 6)
-  if (version !== SEGMENT_VERSION) throw new Error(`The segment has the unknown version ${version}.`)
-  if (buffer.byteLength !== byteLength({ events, strings, triples, shapes, body })) {
-    throw new Error('The segment is not as long as its header says.')
-  }
-  let offset = HEADER_BYTES
-  const next = <Column extends ArrayBufferView>(
+/** Returns a function that hands out the columns lying end to end from `offset` on. */
+export function columnCutter(buffer: ArrayBuffer, offset: number) {
+  return <Column extends ArrayBufferView>(
     View: new (buffer: ArrayBuffer, offset: number, length: number) => Column,
     length: number,
   ): Column => {
@@ -110,14 +133,34 @@ export function columnsOf(buffer: ArrayBuffer): Columns {
     offset += column.byteLength
     return column
   }
+}
+
+export function columnsOf(buffer: ArrayBuffer): Columns {
+  if (buffer.byteLength < HEADER_BYTES) throw new Error('The segment is cut off inside its header.')
+  const [version, events, latencies, strings, kinds, subjects, idRuns, shapes, body] = new Uint32Array(
+    buffer,
+    0,
+    9,
+  )
+  if (version !== SEGMENT_VERSION) throw new Error(`The segment has the unknown version ${version}.`)
+  if (
+    buffer.byteLength !== byteLength({ events, latencies, strings, kinds, subjects, idRuns, shapes, body })
+  ) {
+    throw new Error('The segment is not as long as its header says.')
+  }
+  const next = columnCutter(buffer, HEADER_BYTES)
   return {
     times: next(Float64Array, events),
+    latencies: next(Float64Array, latencies),
     offsets: next(Uint32Array, events),
     stringEnds: next(Uint32Array, strings),
-    triples: next(Uint32Array, triples),
+    kindTexts: next(Uint32Array, kinds),
+    subjectTexts: next(Uint32Array, subjects * 3),
+    idRuns: next(Uint32Array, idRuns * 3),
     shapes: next(Uint32Array, shapes),
     kinds: next(Uint16Array, events),
     subjects: next(Uint16Array, events),
+    latencyEvents: next(Uint16Array, latencies),
     body: next(Uint8Array, body),
   }
 }

@@ -1,5 +1,6 @@
 import { Tag } from './format'
-import { Segment, valueCount } from './segment'
+import { valueCount } from './kind'
+import { Part, Segment } from './segment'
 import { SegmentWriter } from './segment-writer'
 import { ValueWriter } from './value-writer'
 
@@ -27,18 +28,19 @@ function eventCopier(
   const { reader, columns } = source
   const writer = target.values
   const strings = new Int32Array(columns.stringEnds.length).fill(-1)
-  const triples = new Int32Array(source.tripleCount).fill(-1)
+  const kinds = new Int32Array(source.kinds.length).fill(-1)
+  const subjects = new Int32Array(source.subjectCount).fill(-1)
   const shapes: (number | undefined)[] = []
 
-  function copyTriple(triple: number): number {
-    if (triples[triple] < 0) {
-      triples[triple] = target.triple(
-        source.tripleText(triple, 0),
-        source.tripleText(triple, 1),
-        source.tripleText(triple, 2),
+  function copySubject(subject: number): number {
+    if (subjects[subject] < 0) {
+      subjects[subject] = target.subject(
+        source.subjectText(subject, Part.Id),
+        source.subjectText(subject, Part.Type),
+        source.subjectText(subject, Part.CorrelationId),
       )
     }
-    return triples[triple]
+    return subjects[subject]
   }
 
   function copyShape(shape: number): number {
@@ -52,8 +54,8 @@ function eventCopier(
   return (index) => {
     const offset = writer.length
     reader.offset = columns.offsets[index]
-    const fields = reader.byte()
-    writer.byte(fields)
+    const kind = columns.kinds[index]
+    const { fields, text } = source.kinds[kind]
     for (let left = valueCount(fields); left > 0; left--) {
       const tag = reader.tag()
       const { operand } = reader
@@ -69,11 +71,10 @@ function eventCopier(
         else writer.byte(tag)
       }
     }
-    target.addEvent(
-      columns.times[index],
-      copyTriple(columns.kinds[index]),
-      copyTriple(columns.subjects[index]),
-      offset,
-    )
+    const latency = source.latencyAt(index)
+    if (latency !== undefined) target.addLatency(latency)
+    target.addId(...source.idAt(index))
+    if (kinds[kind] < 0) kinds[kind] = target.kind(text)
+    target.addEvent(columns.times[index], kinds[kind], copySubject(columns.subjects[index]), offset)
   }
 }

@@ -1,25 +1,58 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import { allocate, columnsOf, MAX_SEGMENT_EVENTS, MAX_SEGMENT_SIZE, type SegmentData } from './format'
+import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import { byteLength, MAX_SEGMENT_EVENTS, MAX_SEGMENT_SIZE, SEGMENT_VERSION, type SegmentData } from './format'
 import type { ValueWriter } from './value-writer'
 
-interface Triple {
-  second: string
-  third: string
+interface Subject {
+  id: string
+  type: string
+  correlationId: string
   number: number
-  next: Triple | undefined
 }
 
-/** Enough for the stages and statuses of one event type; beyond it a triple is written again. */
-const TRIPLES_PER_FIRST = 12
+/** A column that is being written. It keeps its room from one segment to the next. */
+class Column {
+  length = 0
+  private values = new Float64Array(256)
+
+  push(value: number): void {
+    if (this.length === this.values.length) {
+      const larger = new Float64Array(this.length * 4)
+      larger.set(this.values)
+      this.values = larger
+    }
+    this.values[this.length++] = value
+  }
+
+  /** Empties it into `view` at `offset`, in numbers of so many bytes. Returns where they end. */
+  moveTo(view: DataView, offset: number, bytes: 2 | 4 | 8): number {
+    const { values, length } = this
+    for (let index = 0; index < length; index++, offset += bytes) {
+      if (bytes === 2) view.setUint16(offset, values[index], true)
+      else if (bytes === 4) view.setUint32(offset, values[index], true)
+      else view.setFloat64(offset, values[index], true)
+    }
+    this.length = 0
+    return offset
+  }
+}
 
 /** Collects the columns of a segment. The caller writes each event's body through `values`. */
 export class SegmentWriter {
-  private times: number[] = []
-  private offsets: number[] = []
-  private kinds: number[] = []
-  private subjects: number[] = []
-  private triples: number[] = []
-  private tripleByFirst = new Map<string, Triple>()
+  private readonly times = new Column()
+  private readonly latencies = new Column()
+  private readonly offsets = new Column()
+  private readonly kindTexts = new Column()
+  private readonly subjectTexts = new Column()
+  private readonly idRuns = new Column()
+  private readonly kinds = new Column()
+  private readonly subjects = new Column()
+  private readonly latencyEvents = new Column()
+  private readonly words = new Column()
+  private kindNumbers = new Map<string, number>()
+  private subjectsById = new Map<string, Subject>()
+  private lastSubject: Subject | undefined
+  private idPrefix: string | undefined
+  private nextIdNumber = 0
 
   constructor(readonly values: ValueWriter) {}
 
@@ -35,17 +68,44 @@ export class SegmentWriter {
     return this.count >= MAX_SEGMENT_EVENTS || this.size >= MAX_SEGMENT_SIZE
   }
 
-  triple(first: string, second: string, third: string): number {
-    const known = this.tripleByFirst.get(first)
-    let searched = 0
-    for (let triple = known; triple && searched < TRIPLES_PER_FIRST; triple = triple.next, searched++) {
-      if (triple.second === second && triple.third === third) return triple.number
+  /** `text` is a `StoredKind` as JSON, redacted already. */
+  kind(text: string): number {
+    let number = this.kindNumbers.get(text)
+    if (number === undefined) {
+      this.kindNumbers.set(text, (number = this.kindTexts.length))
+      this.kindTexts.push(this.values.addString(text))
     }
-    const { values, triples } = this
-    const number = triples.length / 3
-    triples.push(values.intern(first), values.intern(second), values.intern(third))
-    this.tripleByFirst.set(first, { second, third, number, next: known })
     return number
+  }
+
+  subject(id: string, type: string, correlationId: string): number {
+    let known = this.lastSubject?.id === id ? this.lastSubject : this.subjectsById.get(id)
+    if (known?.type !== type || known.correlationId !== correlationId) {
+      const { values, subjectTexts } = this
+      known = { id, type, correlationId, number: subjectTexts.length / 3 }
+      this.subjectsById.set(id, known)
+      subjectTexts.push(values.intern(id))
+      subjectTexts.push(values.intern(type))
+      subjectTexts.push(values.intern(correlationId))
+    }
+    return (this.lastSubject = known).number
+  }
+
+  /** Gives the next event its id: `prefix`, and then `number` unless that is 0. */
+  addId(prefix: string, number: number): void {
+    if (prefix !== this.idPrefix || number !== this.nextIdNumber) {
+      this.idPrefix = prefix
+      this.idRuns.push(this.count)
+      this.idRuns.push(this.values.intern(prefix))
+      this.idRuns.push(number)
+    }
+    this.nextIdNumber = number && number + 1
+  }
+
+  /** For the next event, whose kind must say that it has one. */
+  addLatency(latency: Milliseconds): void {
+    this.latencies.push(latency)
+    this.latencyEvents.push(this.count)
   }
 
   /** Enters an event whose body has been written from `offset` on. */
@@ -56,35 +116,46 @@ export class SegmentWriter {
     this.subjects.push(subject)
   }
 
-  /** Returns the segment, and starts the next. */
+  /** Returns the segment, and starts the next. One view serves all columns: making each costs more than filling it. */
   finish(): SegmentData {
-    const { values } = this
-    const buffer = allocate({
+    const { values, words } = this
+    const lengths = {
       events: this.count,
+      latencies: this.latencies.length,
       strings: values.strings.length,
-      triples: this.triples.length,
+      kinds: this.kindTexts.length,
+      subjects: this.subjectTexts.length / 3,
+      idRuns: this.idRuns.length / 3,
       shapes: values.shapes.length,
       body: values.length,
-    })
-    const columns = columnsOf(buffer)
-    columns.times.set(this.times)
-    columns.offsets.set(this.offsets)
-    columns.kinds.set(this.kinds)
-    columns.subjects.set(this.subjects)
-    columns.triples.set(this.triples)
-    columns.shapes.set(values.shapes)
-    columns.body.set(values.bytes.subarray(0, values.length))
+    }
+    const view = new DataView(new ArrayBuffer(byteLength(lengths)))
+    words.push(SEGMENT_VERSION)
+    for (const name in lengths) words.push(lengths[name as keyof typeof lengths])
+    words.push(0)
+    let offset = words.moveTo(view, 0, 4)
+    offset = this.times.moveTo(view, offset, 8)
+    offset = this.latencies.moveTo(view, offset, 8)
+    offset = this.offsets.moveTo(view, offset, 4)
     let end = 0
-    values.strings.forEach((text, number) => (columns.stringEnds[number] = end += text.length))
+    for (const text of values.strings) words.push((end += text.length))
+    offset = words.moveTo(view, offset, 4)
+    offset = this.kindTexts.moveTo(view, offset, 4)
+    offset = this.subjectTexts.moveTo(view, offset, 4)
+    offset = this.idRuns.moveTo(view, offset, 4)
+    for (const word of values.shapes) words.push(word)
+    offset = words.moveTo(view, offset, 4)
+    offset = this.kinds.moveTo(view, offset, 2)
+    offset = this.subjects.moveTo(view, offset, 2)
+    offset = this.latencyEvents.moveTo(view, offset, 2)
+    const { bytes } = values
+    for (let index = 0; index < lengths.body; index++) view.setUint8(offset + index, bytes[index])
     const text = values.strings.join('')
 
     values.reset()
-    this.times = []
-    this.offsets = []
-    this.kinds = []
-    this.subjects = []
-    this.triples = []
-    this.tripleByFirst = new Map()
-    return { buffer, text }
+    this.kindNumbers = new Map()
+    this.subjectsById = new Map()
+    this.lastSubject = this.idPrefix = undefined
+    return { buffer: view.buffer, text }
   }
 }

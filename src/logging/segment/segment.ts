@@ -1,41 +1,35 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
 import type { CPUEvent } from '../../cpu/events'
 import { type Columns, columnsOf, Field, type SegmentData, Tag } from './format'
+import { type Kind, kindOf, valueCount } from './kind'
+import type { Picker } from './picker'
 import { ValueReader } from './value-reader'
 
-let pickers = 0
-
-/** Reads a few keys of an encoded object without building the rest. */
-export class Picker {
-  /** The last values read, in the order of `keys`; overwritten by the next read. */
-  readonly values: unknown[]
-  readonly number = pickers++
-
-  constructor(readonly keys: readonly string[]) {
-    this.values = keys.map(() => undefined)
-  }
-}
+/** Which of a subject's three texts. */
+export const Part = { Id: 0, Type: 1, CorrelationId: 2 } as const
+export type Part = (typeof Part)[keyof typeof Part]
 
 /** Reads one segment. Indexes count its events from 0. */
 export class Segment {
   readonly count: number
   readonly columns: Columns
+  /** By the numbers in `columns.kinds`. There are few. */
+  readonly kinds: readonly Kind[]
   readonly reader: ValueReader
   readonly firstTime: EpochMilliseconds = Infinity
   readonly lastTime: EpochMilliseconds = -Infinity
 
-  /** By picker and shape: where each of the shape's values goes, or −1. */
+  /** By picker and shape: where each of the shape's values goes. */
   private readonly plans: ((number[] | undefined)[] | undefined)[] = []
-
-  private distinctKinds: number[] | undefined
 
   /** Throws if `data` is not a whole segment. */
   constructor(readonly data: SegmentData) {
     this.columns = columnsOf(data.buffer)
-    const { times, stringEnds } = this.columns
+    const { times, stringEnds, kindTexts } = this.columns
     if ((stringEnds.at(-1) ?? 0) !== data.text.length) throw new Error("The segment's text is cut off.")
     this.count = times.length
     this.reader = new ValueReader(this.columns, data.text)
+    this.kinds = Array.from(kindTexts, (number) => kindOf(this.reader.cut(number)))
     let [first, last] = [Infinity, -Infinity]
     for (let index = 0; index < times.length; index++) {
       if (times[index] < first) first = times[index]
@@ -50,109 +44,114 @@ export class Segment {
     return this.data.buffer.byteLength + this.data.text.length
   }
 
-  get tripleCount(): number {
-    return this.columns.triples.length / 3
+  get subjectCount(): number {
+    return this.columns.subjectTexts.length / 3
   }
 
-  tripleText(triple: number, part: 0 | 1 | 2): string {
-    return this.reader.stringAt(this.columns.triples[triple * 3 + part])
+  subjectText(subject: number, part: Part): string {
+    return this.reader.stringAt(this.columns.subjectTexts[subject * 3 + part])
   }
 
   /** Compares in place, without making a string. */
-  tripleIs(triple: number, part: 0 | 1 | 2, text: string): boolean {
-    const { triples, stringEnds } = this.columns
-    const number = triples[triple * 3 + part]
+  subjectIs(subject: number, part: Part, text: string): boolean {
+    const { subjectTexts, stringEnds } = this.columns
+    const number = subjectTexts[subject * 3 + part]
     const start = number === 0 ? 0 : stringEnds[number - 1]
     return stringEnds[number] - start === text.length && this.data.text.startsWith(text, start)
   }
 
-  /** The triples that events use as their kind. There are few. */
-  get kindTriples(): readonly number[] {
-    return (this.distinctKinds ??= distinct(this.columns.kinds, this.tripleCount))
+  kindAt(index: number): Kind {
+    return this.kinds[this.columns.kinds[index]]
   }
 
-  eventType(index: number): string {
-    return this.tripleText(this.columns.kinds[index], 0)
+  /** The two parts of an event's id. The number is 0 if it has none. */
+  idAt(index: number): [prefix: string, number: number] {
+    const { idRuns } = this.columns
+    const run = lastUpTo(idRuns, 3, index) * 3
+    const first = idRuns[run + 2]
+    return [this.reader.stringAt(idRuns[run + 1]), first && first + index - idRuns[run]]
   }
 
-  /** Decodes one field of an event; undefined if it has none. */
+  /** Undefined unless the event was given one. */
+  latencyAt(index: number): Milliseconds | undefined {
+    const { latencies, latencyEvents } = this.columns
+    return this.kindAt(index).fields & Field.Latency
+      ? latencies[lastUpTo(latencyEvents, 1, index)]
+      : undefined
+  }
+
+  /** Decodes one field of an event's body; undefined if it has none. */
   field(index: number, field: number): unknown {
-    return this.seek(index, field) ? this.reader.value() : undefined
+    const kind = this.kindAt(index)
+    if (field === Field.Metadata && kind.tags) return { tags: [...kind.tags] }
+    if (!this.seek(index, kind, field)) return undefined
+    return field === Field.Payload ? this.payload(index, kind) : this.reader.value()
   }
 
   /** The values of the picker's keys in an object-valued field; undefined for those it lacks. */
   pick(index: number, field: number, picker: Picker): readonly unknown[] {
     const { reader } = this
-    const { values } = picker
-    for (let slot = 0; slot < values.length; slot++) values[slot] = undefined
-    if (!this.seek(index, field) || reader.tag() !== Tag.Object) return values
-    const plan = this.planFor(picker, reader.operand)
-    for (let key = 0; key < plan.length; key++) {
-      if (plan[key] < 0) reader.skip()
-      else values[plan[key]] = reader.value()
+    const { values, keys } = picker
+    const kind = this.kindAt(index)
+    const isInBody = this.seek(index, kind, field)
+    if (field === Field.Payload && kind.template) {
+      kind.template.pick(reader, this.columns.times[index], picker)
+      return values
     }
+    for (let slot = 0; slot < values.length; slot++) values[slot] = undefined
+    if (field === Field.Metadata && kind.tags && keys.includes('tags'))
+      values[keys.indexOf('tags')] = kind.tags
+    if (!isInBody || reader.tag() !== Tag.Object) return values
+    const plans = (this.plans[picker.number] ??= [])
+    reader.valuesInto(values, (plans[reader.operand] ??= picker.slotsOf(reader.keysOf(reader.operand))))
     return values
   }
 
   event(index: number): CPUEvent {
     const { reader, columns } = this
-    const kind = columns.kinds[index]
+    const kind = this.kindAt(index)
+    const { fields } = kind
     const subject = columns.subjects[index]
-    reader.offset = columns.offsets[index]
-    const fields = reader.byte()
-    const id = reader.value() as string
+    const [prefix, number] = this.idAt(index)
     const event = {
-      eventId: fields & Field.NumberedId ? `${id}${reader.value() as number}` : id,
-      eventType: this.tripleText(kind, 0),
+      eventId: number ? prefix + number : prefix,
+      eventType: kind.type,
       timestamp: columns.times[index],
-      instructionId: this.tripleText(subject, 0),
-      instructionType: this.tripleText(subject, 1),
-      correlationId: this.tripleText(subject, 2),
-      pipelineStage: this.tripleText(kind, 1),
-      instructionStatus: this.tripleText(kind, 2),
+      instructionId: this.subjectText(subject, Part.Id),
+      instructionType: this.subjectText(subject, Part.Type),
+      correlationId: this.subjectText(subject, Part.CorrelationId),
+      pipelineStage: kind.stage,
+      instructionStatus: kind.status,
     } as CPUEvent
-    if (fields & Field.Latency) event.latency = reader.value() as CPUEvent['latency']
+    reader.offset = columns.offsets[index]
+    if (fields & Field.Latency) event.latency = this.latencyAt(index)
     if (fields & Field.Duration) event.duration = reader.value() as CPUEvent['duration']
     if (fields & Field.Metadata) event.metadata = reader.value() as CPUEvent['metadata']
+    else if (kind.tags) event.metadata = { tags: [...kind.tags] }
     if (fields & Field.CallSource) event.callSource = reader.value() as CPUEvent['callSource']
-    if (fields & Field.Payload) event.payload = reader.value()
+    if (fields & Field.Payload) event.payload = this.payload(index, kind)
     return fields & Field.UnknownFields ? { ...event, ...(reader.value() as object) } : event
   }
 
-  private seek(index: number, field: number): boolean {
-    const { reader } = this
-    reader.offset = this.columns.offsets[index]
-    const fields = reader.byte()
+  private payload(index: number, { template }: Kind): unknown {
+    return template ? template.fill(this.reader, this.columns.times[index]) : this.reader.value()
+  }
+
+  private seek(index: number, { fields }: Kind, field: number): boolean {
     if (!(fields & field)) return false
-    reader.skip(valueCount(fields & (field - 1)))
+    this.reader.offset = this.columns.offsets[index]
+    this.reader.skip(valueCount(fields & (field - 1)))
     return true
   }
-
-  private planFor(picker: Picker, shape: number): number[] {
-    const plans = (this.plans[picker.number] ??= [])
-    let plan = plans[shape]
-    if (!plan) {
-      plan = plans[shape] = this.reader.keysOf(shape).map((key) => picker.keys.indexOf(key))
-      while (plan.at(-1) === -1) plan.pop()
-    }
-    return plan
-  }
 }
 
-/** How many values follow these flags: the id, and one for each flag. */
-export function valueCount(fields: number): number {
-  let count = 1
-  for (; fields > 0; fields &= fields - 1) count++
-  return count
-}
-
-function distinct(numbers: Uint16Array, limit: number): number[] {
-  const seen = new Uint8Array(limit)
-  const found: number[] = []
-  for (let index = 0; index < numbers.length; index++) {
-    if (seen[numbers[index]] === 1) continue
-    seen[numbers[index]] = 1
-    found.push(numbers[index])
+/** Of records of `stride` numbers, ascending by their first: the last whose first is at most `value`. */
+function lastUpTo(records: Uint16Array | Uint32Array, stride: number, value: number): number {
+  let low = 0
+  for (let high = records.length / stride - 1; low < high;) {
+    const middle = (low + high + 1) >> 1
+    if (records[middle * stride] <= value) low = middle
+    else high = middle - 1
   }
-  return found
+  return low
 }

@@ -16,7 +16,7 @@ export class ValueReader {
   private readonly cachedStrings: (string | undefined)[]
 
   constructor(
-    private readonly columns: Columns,
+    private readonly columns: Pick<Columns, 'body' | 'shapes' | 'stringEnds'>,
     private readonly text: string,
   ) {
     const { body, shapes, stringEnds } = columns
@@ -30,6 +30,12 @@ export class ValueReader {
     return number < this.cachedStrings.length
       ? (this.cachedStrings[number] ??= this.cut(number))
       : this.cut(number)
+  }
+
+  /** `stringAt` for a string that is read once. */
+  cut(number: number): string {
+    const { stringEnds } = this.columns
+    return this.text.slice(number === 0 ? 0 : stringEnds[number - 1], stringEnds[number])
   }
 
   keysOf(shape: number): string[] {
@@ -101,6 +107,14 @@ export class ValueReader {
     }
   }
 
+  /** Reads a value for each slot, and passes over those whose slot is −1. */
+  valuesInto(values: unknown[], slots: readonly number[]): void {
+    for (let index = 0; index < slots.length; index++) {
+      if (slots[index] < 0) this.skip()
+      else values[slots[index]] = this.value()
+    }
+  }
+
   private object(): Record<string, unknown> {
     const object: Record<string, unknown> = {}
     for (const key of this.keysOf(this.operand)) {
@@ -132,11 +146,6 @@ export class ValueReader {
 
   private sizeOf(shape: number): number {
     return this.columns.shapes[this.shapeStarts[shape]]
-  }
-
-  private cut(number: number): string {
-    const { stringEnds } = this.columns
-    return this.text.slice(number === 0 ? 0 : stringEnds[number - 1], stringEnds[number])
   }
 }
 

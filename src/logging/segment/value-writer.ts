@@ -32,12 +32,16 @@ export class ValueWriter {
   intern(text: string): number {
     let number = this.stringNumbers.get(text)
     if (number === undefined) {
-      const kept = this.clean ? this.clean(text) : text
-      number = this.strings.push(kept) - 1
-      this.textLength += kept.length
+      number = this.addString(this.clean ? this.clean(text) : text)
       this.stringNumbers.set(text, number)
     }
     return number
+  }
+
+  /** As it is, and without looking for an earlier copy. */
+  addString(text: string): number {
+    this.textLength += text.length
+    return this.strings.push(text) - 1
   }
 
   addShape(keys: readonly string[]): number {

@@ -1,5 +1,6 @@
 import type { SegmentData } from '../segment/format'
 import { Segment } from '../segment/segment'
+import { upgraded } from '../segment/upgrade'
 import { uniqueId } from '../unique-id'
 import type { Manifest, Revision, SegmentEntry } from './storage'
 
@@ -29,8 +30,9 @@ export function restoreSegment(entry: SegmentEntry, stored: unknown): Segment | 
   try {
     const { buffer, text } = stored as SegmentData
     if (checksumOf({ buffer, text }) !== entry.checksum) return undefined
-    const segment = new Segment({ buffer, text })
-    entries.set(segment, entry)
+    const segment = new Segment(upgraded({ buffer, text }))
+    // One that was upgraded gets a new entry, and so is stored again by the recording's next writer.
+    if (segment.data.buffer === buffer) entries.set(segment, entry)
     return segment
   } catch {
     return undefined

@@ -1,5 +1,6 @@
 import type { Mark } from '../recording/recording-data'
 import { Segment } from '../segment/segment'
+import { upgraded } from '../segment/upgrade'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../unique-id'
 import type { Batch, Page } from './protocol'
@@ -63,7 +64,7 @@ export class Ledger {
       this.tally.dropped += missing
       this.mark({ kind: 'gap', time, events: missing, cause: 'dropped' })
     }
-    const segment = data && new Segment(data)
+    const segment = data && new Segment(upgraded(data))
     this.offsets.set(page.id, offset + (segment?.count ?? 0))
     return segment
   }

@@ -3,7 +3,7 @@ import { filterByKind, inTimeOrder } from '../../query/event-filter'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { Picker } from '../../segment/segment'
+import { Picker } from '../../segment/picker'
 import { isSafeMethod } from './access'
 import { type Check, type Fault, type Moment, unchecked } from './finding'
 

@@ -1,0 +1,209 @@
+import type { EpochMilliseconds } from '../../cpu/clock'
+import type { TraceEvent } from '../../cpu/network/trace-event'
+import { Field, type StoredKind, type TemplateValues } from './format'
+import { withoutReactivity } from './host-values'
+import { nanosecondsSince } from './kind'
+import type { Redactor } from './redaction'
+
+/** A kind, as the encoder knows it. */
+export interface Choice {
+  type: string
+  stage: string
+  status: string
+  /** Those that the event has, whether or not the kind then holds them. */
+  fields: number
+  tags: readonly string[] | null
+  template: Template | null
+  /** Its `StoredKind` as JSON. */
+  text: string
+}
+
+interface Template {
+  keys: string[]
+  values: TemplateValues[string][]
+  clockOrigin: EpochMilliseconds | null
+}
+
+// A kind pays only if it recurs, so there are limits on those that a stream of ever new values could make.
+const MAX_TAG_LISTS = 32
+const MAX_TEMPLATES = 1_024
+const MAX_CLOCKS = 8
+const MAX_KINDS = 2_048
+const MAX_ITEMS = 24
+const MAX_TEXT = 200
+/** After this many events, limits that were reached start afresh. */
+const RENEWAL = 100_000
+const ALWAYS_BLANK = ['requestId', 'sequence', 'connectionGeneration', 'waitNs', 'error']
+
+/** Finds the kind that holds the most of an event: its tags and, for a network phase, most of its payload. */
+export class KindChooser {
+  /** What fills the blanks of the last choice's template: the first `blankCount` of these. */
+  readonly blanks: unknown[] = []
+  blankCount = 0
+
+  private readonly choices = new Map<string | number, Choice[]>()
+  private tagLists: (readonly string[])[] = []
+  private clockOrigins: EpochMilliseconds[] = []
+  private kindCount = 0
+  private templateCount = 0
+  private eventsLeft = RENEWAL
+
+  constructor(private readonly redactor: Redactor) {}
+
+  choose(
+    type: string,
+    stage: string,
+    status: string,
+    fields: number,
+    metadata: unknown,
+    payload: unknown,
+    time: EpochMilliseconds,
+  ): Choice {
+    if (--this.eventsLeft < 0 || this.kindCount >= MAX_KINDS) this.renew()
+    let tags: Choice['tags'] = null
+    try {
+      tags = this.tagsOf(metadata)
+      const phase = type === 'network.phase' ? (plainOrNull(payload) as TraceEvent | null) : null
+      const templated = phase && this.find(slotOf(phase), type, stage, status, fields, tags, phase, time)
+      if (templated) return templated
+    } catch {
+      // A getter threw. The ordinary capture marks where.
+    }
+    return this.find(type, type, stage, status, fields, tags, null, time) as Choice
+  }
+
+  private find(
+    slot: string | number,
+    type: string,
+    stage: string,
+    status: string,
+    fields: number,
+    tags: Choice['tags'],
+    phase: TraceEvent | null,
+    time: EpochMilliseconds,
+  ): Choice | null {
+    const known = this.choices.get(slot)
+    for (let index = (known?.length ?? 0) - 1; known && index >= 0; index--) {
+      const choice = known[index]
+      if (choice.tags !== tags || choice.fields !== fields) continue
+      if (choice.stage !== stage || choice.status !== status) continue
+      if (!phase || this.fits(choice.template as Template, phase, time)) return choice
+    }
+    const template = phase && this.templateOf(phase, time)
+    if (phase && !(template && this.fits(template, phase, time))) return null
+    return this.learn(slot, { type, stage, status, fields, tags, template, text: '' })
+  }
+
+  private learn(slot: string | number, choice: Choice): Choice {
+    const { type, stage, status, fields, tags, template } = choice
+    const clean = (text: string): string => this.redactor.text(text)
+    const stored: StoredKind = [
+      clean(type),
+      clean(stage),
+      clean(status),
+      tags ? fields & ~Field.Metadata : fields,
+    ]
+    if (tags || template) stored[4] = tags
+    if (template) {
+      stored[5] = Object.fromEntries(template.keys.map((key, index) => [key, template.values[index]]))
+      stored[6] = template.clockOrigin
+      this.templateCount++
+    }
+    choice.text = JSON.stringify(stored)
+    this.kindCount++
+    this.choices.set(slot, [...(this.choices.get(slot) ?? []), choice])
+    return choice
+  }
+
+  /** The shared copy of the tags, if the metadata is nothing but tags. */
+  private tagsOf(given: unknown): readonly string[] | null {
+    const metadata = plainOrNull(given)
+    if (!metadata) return null
+    for (const key in metadata) if (key !== 'tags') return null
+    const { tags: list } = metadata as { tags?: unknown }
+    const tags = Array.isArray(list) && (withoutReactivity(list as object) as unknown[])
+    if (!tags) return null
+    for (const known of this.tagLists) {
+      let same = 0
+      while (same < known.length && known[same] === tags[same]) same++
+      if (same === known.length && same === tags.length) return known
+    }
+    if (this.tagLists.length >= MAX_TAG_LISTS || tags.length > MAX_ITEMS) return null
+    const copy = [...tags]
+    if (!copy.every((tag) => this.isPlainText(tag)) || this.redactor.isSecretName('tags')) return null
+    if (copy.length === 2 && this.redactor.isSecretHeader(copy[0])) return null
+    this.tagLists.push(copy)
+    return copy
+  }
+
+  /** Notes the blanks as it goes. */
+  private fits({ keys, values, clockOrigin }: Template, phase: TraceEvent, time: EpochMilliseconds): boolean {
+    let index = 0
+    this.blankCount = 0
+    for (const key in phase) {
+      const value = phase[key as keyof TraceEvent]
+      if (key !== keys[index]) return false
+      const shared = values[index++]
+      if (shared === null) {
+        if (typeof value === 'object') return false
+        this.blanks[this.blankCount++] = value
+      } else if (clockOrigin !== null && key === 'monotonicNs') {
+        if (value !== nanosecondsSince(clockOrigin, time)) return false
+      } else if (value !== shared) return false
+    }
+    return index === keys.length
+  }
+
+  private templateOf(phase: TraceEvent, time: EpochMilliseconds): Template | null {
+    if (this.templateCount >= MAX_TEMPLATES) return null
+    const keys = Object.keys(phase)
+    const isOrdinary = (key: string): boolean =>
+      key !== 'name' && this.isPlainText(key) && !this.redactor.isSecretName(key)
+    if (keys.length > MAX_ITEMS || !keys.every(isOrdinary)) return null
+    const clockOrigin = this.clockOriginOf(phase.monotonicNs, time)
+    const values = keys.map((key) => {
+      const value: unknown = phase[key as keyof TraceEvent]
+      if (key === 'monotonicNs') return clockOrigin === null ? null : 0
+      const recurs = typeof value === 'boolean' || Number.isInteger(value) || this.isPlainText(value)
+      return recurs && !ALWAYS_BLANK.includes(key) ? (value as string | number | boolean) : null
+    })
+    return { keys, values, clockOrigin }
+  }
+
+  /** An origin from which the event's time gives exactly its nanoseconds. */
+  private clockOriginOf(nanoseconds: unknown, time: EpochMilliseconds): EpochMilliseconds | null {
+    if (typeof nanoseconds !== 'number' || !Number.isFinite(nanoseconds)) return null
+    const origin = time - nanoseconds / 1e6
+    if (nanosecondsSince(origin, time) !== nanoseconds) return null
+    if (this.clockOrigins.includes(origin)) return origin
+    if (this.clockOrigins.length >= MAX_CLOCKS) return null
+    this.clockOrigins.push(origin)
+    return origin
+  }
+
+  /** Text that the capture would neither cut nor redact. */
+  private isPlainText(value: unknown): value is string {
+    return typeof value === 'string' && value.length <= MAX_TEXT && this.redactor.text(value) === value
+  }
+
+  private renew(): void {
+    this.choices.clear()
+    this.tagLists = []
+    this.clockOrigins = []
+    this.kindCount = this.templateCount = 0
+    this.eventsLeft = RENEWAL
+  }
+}
+
+function plainOrNull(value: unknown): object | null {
+  if (typeof value !== 'object' || value === null) return null
+  const raw = withoutReactivity(value)
+  return typeof raw === 'object' && raw !== null && Object.getPrototypeOf(raw) === Object.prototype
+    ? raw
+    : null
+}
+
+/** Spreads the templates over short lists. */
+function slotOf({ spanId, edge }: TraceEvent): number {
+  return (spanId << 2) | (edge === 'START' ? 1 : edge === 'END' ? 2 : 0)
+}
