@@ -1,4 +1,5 @@
 import type { RecordingData } from '../recording/recording-data'
+import { TextIndex } from '../recording/text-index'
 import type { Segment } from '../segment/segment'
 import { countBy } from './statistics'
 
@@ -21,15 +22,16 @@ const countsOfSegment = new WeakMap<Segment, [string, number][]>()
 function countEventTypes(segment: Segment): [string, number][] {
   let counts = countsOfSegment.get(segment)
   if (!counts) {
-    const { kinds } = segment.columns
-    const byKind = new Uint32Array(segment.kinds.length)
-    for (let index = 0; index < kinds.length; index++) byKind[kinds[index]]++
-    counts = []
-    for (let kind = 0; kind < byKind.length; kind++) {
-      if (byKind[kind] > 0) counts.push([segment.kinds[kind].type, byKind[kind]])
-    }
+    const byKind = tally(segment.columns.kinds, segment.kinds.length)
+    counts = segment.kinds.map(({ type }, kind): [string, number] => [type, byKind[kind]])
     countsOfSegment.set(segment, counts)
   }
+  return counts
+}
+
+function tally(numbers: Uint16Array, limit: number): Uint32Array {
+  const counts = new Uint32Array(limit)
+  for (let index = 0; index < numbers.length; index++) counts[numbers[index]]++
   return counts
 }
 
@@ -43,8 +45,8 @@ export function eventCountsOf(data: RecordingData): Map<string, number> {
 
 export function statsOf(data: RecordingData): RecordingStats {
   const { rows, table, state } = data
-  const correlations = new Set(rows.map((row) => row.correlationId))
-  correlations.delete('')
+  const correlations = new TextIndex((index) => rows[index].correlationId)
+  rows.forEach(({ correlationId }, index) => correlationId && correlations.findOrAdd(correlationId, index))
   return {
     totalEvents: table.length,
     eventCounts: Object.fromEntries(eventCountsOf(data)),

@@ -1,5 +1,5 @@
+import { checksumOf } from '../segment/checksum'
 import type { SegmentData } from '../segment/format'
-import { checksumOf } from '../storage/stored-segment'
 import type { Batch, Page, Spill } from '../worker/protocol'
 
 export const SPILL_PREFIX = 'frontcpu.spill.'

@@ -4,10 +4,13 @@ import { Field } from '../segment/format'
 import type { Kind } from '../segment/kind'
 import type { Picker } from '../segment/picker'
 import { Part, type Segment } from '../segment/segment'
+import { ValueMemo } from '../segment/value-memo'
 import type { Position } from './event-table'
 import { NONE } from './row'
 
 const MAX_SHARED = 50_000
+
+type Derivation<Result> = (value: unknown, event: EventCursor) => Result
 
 /** The event being folded. It also shares the strings and lists that many rows would each hold a copy of. */
 export class EventCursor {
@@ -17,8 +20,9 @@ export class EventCursor {
 
   private readonly texts = new Map<string, string>()
   private readonly lists = new Map<string, readonly unknown[]>()
-  private readonly extensions = new Map<readonly string[], Map<string, readonly string[]>>()
-  private extensionCount = 0
+  private readonly joins = new Map<readonly string[], Map<readonly string[], readonly string[]>>()
+  private readonly memos = new Map<Derivation<unknown>, ValueMemo<unknown>>()
+  private joinCount = 0
 
   constructor(public segment: Segment) {}
 
@@ -58,8 +62,13 @@ export class EventCursor {
     return this.segment.pick(this.index, Field.Payload, picker)
   }
 
-  metadata(picker: Picker): readonly unknown[] {
-    return this.segment.pick(this.index, Field.Metadata, picker)
+  /** What `derive` makes of a field, or of one key of it. For values that recur, since it remembers. */
+  derived<Result>(derive: Derivation<Result>, field: number, key?: string): Result | undefined {
+    const start = this.segment.offsetOf(this.index, field, key)
+    if (start < 0) return undefined
+    let memo = this.memos.get(derive) as ValueMemo<Result> | undefined
+    if (!memo) this.memos.set(derive, (memo = new ValueMemo((value) => derive(value, this))))
+    return memo.get(this.segment.reader, start)
   }
 
   text(value: unknown): string | null {
@@ -84,24 +93,32 @@ export class EventCursor {
     return this.list(value.filter((item) => typeof item === 'string' || typeof item === 'number').map(String))
   }
 
-  /** `list`, which must be a shared one, and then `item`. */
-  extended(list: readonly string[], item: string): readonly string[] {
-    let longer = this.extensions.get(list)?.get(item)
-    if (longer) return longer
-    if (++this.extensionCount % MAX_SHARED === 0) this.extensions.clear()
-    const text = detached(item)
-    longer = list.concat(text)
-    this.extensions.set(list, (this.extensions.get(list) ?? new Map()).set(text, longer))
-    return longer
+  /** `strings`, each once. */
+  distinct(value: unknown): readonly string[] {
+    const strings = this.strings(value)
+    return strings.length < 2 ? strings : this.list([...new Set(strings)])
   }
 
-  /** `items` must be JSON. `key` tells them from any other list, if there is a quicker way than by that. */
-  list<Item>(items: readonly Item[], key = JSON.stringify(items)): readonly Item[] {
+  /** The distinct strings of two shared lists. */
+  joined(first: readonly string[], second: readonly string[]): readonly string[] {
+    let both = this.joins.get(first)?.get(second)
+    if (both) return both
+    if (++this.joinCount % MAX_SHARED === 0) this.joins.clear()
+    both = second.every((item) => first.includes(item))
+      ? first
+      : this.list([...new Set([...first, ...second])])
+    this.joins.set(first, (this.joins.get(first) ?? new Map()).set(second, both))
+    return both
+  }
+
+  /** `items` must be JSON. */
+  list<Item>(items: readonly Item[]): readonly Item[] {
     if (items.length === 0) return NONE
+    const key = JSON.stringify(items)
     let list = this.lists.get(key)
     if (list === undefined) {
       if (this.lists.size >= MAX_SHARED) this.lists.clear()
-      this.lists.set(detached(key), (list = JSON.parse(JSON.stringify(items)) as Item[]))
+      this.lists.set(key, (list = JSON.parse(key) as Item[]))
     }
     return list as readonly Item[]
   }

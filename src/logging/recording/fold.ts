@@ -13,31 +13,32 @@ import { appended, LOOK_BACK, recent } from './short-lists'
 
 export type Fold = (row: InstructionRow, event: EventCursor) => void
 
-const METADATA = new Picker(['resourceIds', 'tags', 'priority', 'retryCount'])
-const CREATED = new Picker(['origin', 'locks', 'slots', 'pipeline'])
+const CREATED = new Picker(['origin', 'slots', 'pipeline'])
 const QUEUED = new Picker(['waitingFor'])
 const CONFLICT = new Picker(['conflictingInstructions', 'conflictingResources', 'waitTime', 'inferred'])
 
 function created(row: InstructionRow, event: EventCursor): void {
   if (!row.partial) return
-  const [origin, locks, slots, pipeline] = event.payload(CREATED)
+  const [origin, slots, pipeline] = event.payload(CREATED)
   row.partial = false
   row.start = Math.min(event.time, row.end ?? Infinity)
   row.type = event.text(event.instructionType) || row.type
   row.origin = event.text(origin)
   row.slots = asNumber(slots)
   row.pipeline = asNumber(pipeline) ?? 0
-  if (!Array.isArray(locks)) return
-  const whole = locks.filter(isLock).map(({ id, mode, strategy }) => ({ id, mode, strategy }))
-  row.locks = event.list(
-    whole,
-    whole.map(({ id, mode, strategy }) => `${id}\0${mode}\0${strategy}`).join('\0'),
-  )
-  row.resources = union(
-    row.resources,
-    row.locks.map(({ id }) => id),
-    event,
-  )
+  const claim = event.derived(claimOf, Field.Payload, 'locks')
+  if (!claim) return
+  row.locks = claim.locks
+  row.resources = union(row.resources, claim.resources, event)
+}
+
+function claimOf(
+  value: unknown,
+  event: EventCursor,
+): { locks: readonly Lock[]; resources: readonly string[] } | null {
+  if (!Array.isArray(value)) return null
+  const locks = event.list(value.filter(isLock).map(({ id, mode, strategy }) => ({ id, mode, strategy })))
+  return { locks, resources: event.distinct(locks.map(({ id }) => id)) }
 }
 
 function isLock(value: unknown): value is Lock {
@@ -90,7 +91,7 @@ function conflictDetected(row: InstructionRow, event: EventCursor): void {
     inferred: inferred === true,
   }
   row.conflicts = appended(row.conflicts, conflict)
-  row.resources = union(row.resources, conflict.resources, event)
+  row.resources = union(row.resources, event.distinct(conflict.resources), event)
 }
 
 function issued(row: InstructionRow, { time }: EventCursor): void {
@@ -136,24 +137,36 @@ const beforeEnd =
     if (row.end === null) fold(row, event)
   }
 
-const isString = (value: unknown): value is string => typeof value === 'string'
+/** Both are shared lists without repeats, and so is the result. */
+function union(known: readonly string[], more: readonly string[], event: EventCursor): readonly string[] {
+  if (known === more || more.length === 0 || known.length >= LOOK_BACK) return known
+  return known.length === 0 ? more : event.joined(known, more)
+}
 
-function union(known: readonly string[], more: unknown, event: EventCursor): readonly string[] {
-  if (!Array.isArray(more) || known.length >= LOOK_BACK) return known
-  if (known.length + more.length > 16 || !more.every(isString)) {
-    if (more.every((item) => known.includes(item))) return known
-    return event.strings([...new Set([...known, ...(more as unknown[])])])
+interface Metadata {
+  resources: readonly string[]
+  tags: readonly string[]
+  priority: number | null
+  retryCount: number | null
+}
+
+function metadataOf(value: unknown, event: EventCursor): Metadata {
+  const { resourceIds, tags, priority, retryCount } = Object(value) as Record<string, unknown>
+  return {
+    resources: event.distinct(resourceIds),
+    tags: event.distinct(tags),
+    priority: asNumber(priority),
+    retryCount: asNumber(retryCount),
   }
-  for (const item of more) if (!known.includes(item)) known = event.extended(known, item)
-  return known
 }
 
 function foldMetadata(row: InstructionRow, event: EventCursor): void {
-  const [resourceIds, tags, priority, retryCount] = event.metadata(METADATA)
-  row.resources = union(row.resources, resourceIds, event)
-  row.tags = union(row.tags, tags, event)
-  row.priority ??= asNumber(priority)
-  row.retryCount = asNumber(retryCount) ?? row.retryCount
+  const metadata = event.derived(metadataOf, Field.Metadata)
+  if (!metadata) return
+  row.resources = union(row.resources, metadata.resources, event)
+  row.tags = union(row.tags, metadata.tags, event)
+  row.priority ??= metadata.priority
+  row.retryCount = metadata.retryCount ?? row.retryCount
 }
 
 const FOLDS = new Map<string, Fold>([
@@ -185,16 +198,16 @@ export interface FoldPlan {
   isAboutRequest: boolean
   fold: Fold | undefined
   hasOwnMetadata: boolean
-  tags: readonly string[] | null
+  tags: readonly string[]
 }
 
-export function planOf({ type, fields, tags }: Kind): FoldPlan {
+export function planOf({ type, fields, tags }: Kind, event: EventCursor): FoldPlan {
   return {
     isPhase: type === 'network.phase',
     isAboutRequest: REQUEST_FOLDS.has(type),
     fold: FOLDS.get(type),
     hasOwnMetadata: (fields & Field.Metadata) !== 0,
-    tags,
+    tags: event.distinct(tags),
   }
 }
 
@@ -207,5 +220,5 @@ export function foldEvent(row: InstructionRow, event: EventCursor, plan: FoldPla
   if (plan.isPhase) return
   plan.fold?.(row, event)
   if (plan.hasOwnMetadata) foldMetadata(row, event)
-  else if (plan.tags) row.tags = union(row.tags, plan.tags, event)
+  else row.tags = union(row.tags, plan.tags, event)
 }

@@ -5,6 +5,7 @@ import type { EventTable, Position } from './event-table'
 import { foldEvent, planOf, REQUEST_FOLDS } from './fold'
 import { OutcomeColumns } from './outcome-columns'
 import { InstructionRow, NONE } from './row'
+import { TextIndex } from './text-index'
 
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
 const MAX_STEPS_BACK = 64
@@ -12,7 +13,7 @@ const MAX_STEPS_BACK = 64
 /** The instruction rows of an event table, and the links between events and rows. */
 export class RowIndex {
   private all: InstructionRow[] = []
-  private readonly byId = new Map<string, InstructionRow>()
+  private byId = this.indexOfIds()
   /** Rows that got events out of order. */
   private readonly unsettled = new Set<InstructionRow>()
   /** By segment and subject, as far as they have been looked up; null for events of no instruction. */
@@ -38,7 +39,7 @@ export class RowIndex {
 
   get(id: string): InstructionRow | undefined {
     this.settle()
-    return this.byId.get(id)
+    return this.all[this.byId.find(id)]
   }
 
   rowAt(position: Position): InstructionRow | undefined {
@@ -47,7 +48,7 @@ export class RowIndex {
     const subject = segment.columns.subjects[this.table.index]
     const rows = this.rowsOf(segment)
     if (rows[subject] === undefined)
-      rows[subject] = this.byId.get(segment.subjectText(subject, Part.Id)) ?? null
+      rows[subject] = this.all[this.byId.find(segment.subjectText(subject, Part.Id))] ?? null
     return rows[subject] ?? undefined
   }
 
@@ -75,7 +76,7 @@ export class RowIndex {
     const { kinds, subjects, times } = segment.columns
     const { previous } = this
     const rows = this.rowsOf(segment)
-    const plans = segment.kinds.map(planOf)
+    const plans = segment.kinds.map((kind) => planOf(kind, cursor))
     for (let index = 0; index < segment.count; index++) {
       const position = first + index
       const subject = subjects[index]
@@ -113,10 +114,12 @@ export class RowIndex {
       moved[position] = doomed[position] ? -1 : kept++
     }
     this.all = []
+    this.byId = this.indexOfIds()
     for (const row of rows) {
       row.lastEvent = moved[row.lastEvent]
-      if (row.lastEvent < 0) this.byId.delete(row.id)
-      else row.index = this.all.push(row) - 1
+      if (row.lastEvent < 0) continue
+      row.index = this.all.push(row) - 1
+      this.byId.findOrAdd(row.id, row.index)
     }
     this.columns = new OutcomeColumns()
     for (const row of this.all) this.columns.update(row)
@@ -146,14 +149,16 @@ export class RowIndex {
 
   private rowFor(id: string): InstructionRow | null {
     if (id === '') return null
-    let row = this.byId.get(id)
-    if (!row) {
-      row = new InstructionRow(detached(id), this.all.length, this.foldRequests)
-      this.all.push(row)
-      this.columns.update(row)
-      this.byId.set(row.id, row)
+    const index = this.byId.findOrAdd(id, this.all.length)
+    if (index === this.all.length) {
+      this.all.push(new InstructionRow(detached(id), index, this.foldRequests))
+      this.columns.update(this.all[index])
     }
-    return row
+    return this.all[index]
+  }
+
+  private indexOfIds(): TextIndex {
+    return new TextIndex((index) => this.all[index].id)
   }
 
   /** Puts the event in its row's chain. True if it can be folded on top of those already folded. */
@@ -189,7 +194,7 @@ export class RowIndex {
         this.previous[position] = row.lastEvent
         row.lastEvent = position
         const cursor = this.cursorAt(position)
-        foldEvent(row, cursor, planOf(cursor.kind))
+        foldEvent(row, cursor, planOf(cursor.kind, cursor))
       }
       this.columns.update(row)
     }

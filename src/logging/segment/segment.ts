@@ -16,8 +16,8 @@ export class Segment {
   /** By the numbers in `columns.kinds`. There are few. */
   readonly kinds: readonly Kind[]
   readonly reader: ValueReader
-  readonly firstTime: EpochMilliseconds = Infinity
-  readonly lastTime: EpochMilliseconds = -Infinity
+  readonly firstTime: EpochMilliseconds
+  readonly lastTime: EpochMilliseconds
 
   /** By picker and shape: where each of the shape's values goes. */
   private readonly plans: ((number[] | undefined)[] | undefined)[] = []
@@ -30,13 +30,8 @@ export class Segment {
     this.count = times.length
     this.reader = new ValueReader(this.columns, data.text)
     this.kinds = Array.from(kindTexts, (number) => kindOf(this.reader.cut(number)))
-    let [first, last] = [Infinity, -Infinity]
-    for (let index = 0; index < times.length; index++) {
-      if (times[index] < first) first = times[index]
-      if (times[index] > last) last = times[index]
-    }
-    this.firstTime = first
-    this.lastTime = last
+    this.firstTime = least(times)
+    this.lastTime = most(times)
   }
 
   /** About the bytes it takes. */
@@ -107,6 +102,16 @@ export class Segment {
     return values
   }
 
+  /** Where in the body a field starts, or the value of one of its keys; −1 if it is not there. */
+  offsetOf(index: number, field: number, key?: string): number {
+    const { reader } = this
+    if (!this.seek(index, this.kindAt(index), field)) return -1
+    if (key === undefined) return reader.offset
+    const place = reader.tag() === Tag.Object ? reader.keysOf(reader.operand).indexOf(key) : -1
+    reader.skip(place)
+    return place < 0 ? -1 : reader.offset
+  }
+
   event(index: number): CPUEvent {
     const { reader, columns } = this
     const kind = this.kindAt(index)
@@ -154,4 +159,16 @@ function lastUpTo(records: Uint16Array | Uint32Array, stride: number, value: num
     else high = middle - 1
   }
   return low
+}
+
+function least(values: Float64Array): number {
+  let found = Infinity
+  for (let index = 0; index < values.length; index++) if (values[index] < found) found = values[index]
+  return found
+}
+
+function most(values: Float64Array): number {
+  let found = -Infinity
+  for (let index = 0; index < values.length; index++) if (values[index] > found) found = values[index]
+  return found
 }

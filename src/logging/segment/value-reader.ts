@@ -9,7 +9,7 @@ export class ValueReader {
   /** The number that came with the last tag: a string, a shape, a length or the value itself. */
   operand = 0
 
-  private readonly bytes: Uint8Array
+  readonly bytes: Uint8Array
   private readonly view: DataView
   private readonly shapeStarts: number[] = []
   private readonly shapeKeys: (string[] | undefined)[] = []

@@ -1,3 +1,4 @@
+import { checksumOf } from '../segment/checksum'
 import type { SegmentData } from '../segment/format'
 import { Segment } from '../segment/segment'
 import { upgraded } from '../segment/upgrade'
@@ -37,18 +38,4 @@ export function restoreSegment(entry: SegmentEntry, stored: unknown): Segment | 
   } catch {
     return undefined
   }
-}
-
-/** Each step is reversible, so a change to any one word or character always shows. */
-export function checksumOf({ buffer, text }: SegmentData): number {
-  const words = new Int32Array(buffer, 0, buffer.byteLength >> 2)
-  let sum = buffer.byteLength
-  for (let index = 0; index < words.length; index++) sum = mix(sum, words[index])
-  for (const byte of new Uint8Array(buffer, words.byteLength)) sum = mix(sum, byte)
-  for (let index = 0; index < text.length; index++) sum = mix(sum, text.charCodeAt(index))
-  return sum
-}
-
-function mix(sum: number, word: number): number {
-  return Math.imul(((sum << 5) | (sum >>> 27)) ^ word, 0x9e3779b1)
 }
