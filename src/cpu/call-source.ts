@@ -19,27 +19,42 @@ export function setSourceLocator(locator: SourceLocator): void {
   ;(globalThis as LocatorHost)[LOCATOR] = locator
 }
 
+/** A place in the app's code. Reading a stack costs as much as taking it, and less when several are read at once. */
+export class CallSite {
+  /** Set by `Error.captureStackTrace`, which makes its text on the first read. */
+  declare stack: unknown
+  #source: Caller | null = null
+
+  constructor(private readonly framesToSkip: number) {}
+
+  read(): Caller {
+    if (this.#source !== null) return this.#source
+    const { stack } = this
+    if (typeof stack !== 'string') return (this.#source = undefined)
+    if (!parsed.has(stack)) {
+      if (parsed.size >= MOST_REMEMBERED) parsed.clear()
+      parsed.set(stack, parseFrame(stack, this.framesToSkip))
+    }
+    return (this.#source = parsed.get(stack))
+  }
+}
+
+/** By its method, since the source may have its own copy of the class. */
+export function resolved(source: CallSource | CallSite | undefined): CallSource | undefined {
+  return source && 'read' in source ? source.read() : source
+}
+
 /** The line that called `callee`, which must be this function's own caller. */
-export function callerOf(callee: (...all: never) => unknown): Caller {
-  const holder: { stack?: unknown } = {}
+export function callerOf(callee: (...all: never) => unknown): CallSite {
+  if (typeof Error.captureStackTrace !== 'function')
+    return Object.assign(new CallSite(2), { stack: new Error().stack })
+  const site = new CallSite(0)
   const limit = Error.stackTraceLimit
-  let framesToSkip = 0
-  if (typeof Error.captureStackTrace === 'function') {
-    // The cost of a stack is in its frames, and one is enough. `Reflect.set` cannot throw on a frozen Error.
-    if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', 1)
-    Error.captureStackTrace(holder, callee)
-    if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit)
-  } else {
-    holder.stack = new Error().stack
-    framesToSkip = 2
-  }
-  const { stack } = holder
-  if (typeof stack !== 'string') return undefined
-  if (!parsed.has(stack)) {
-    if (parsed.size >= MOST_REMEMBERED) parsed.clear()
-    parsed.set(stack, parseFrame(stack, framesToSkip))
-  }
-  return parsed.get(stack)
+  // The cost of a stack is in its frames, and one is enough. `Reflect.set` cannot throw on a frozen Error.
+  if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', 1)
+  Error.captureStackTrace(site, callee)
+  if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit)
+  return site
 }
 
 /** Reads the stacks of V8, SpiderMonkey and JavaScriptCore. */

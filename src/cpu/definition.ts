@@ -90,7 +90,7 @@ export interface InstructionContext {
   /** Further attempts that the transport has made. Counted only while recording. */
   retryCount: number
   /** Only while recording. */
-  callSource?: CallSource & { raw: string; function?: string }
+  readonly callSource?: CallSource & { raw: string; function?: string }
   /** Aborts on a timeout or a cancellation. */
   readonly signal: AbortSignal
   readonly instruction: QueuedInstruction

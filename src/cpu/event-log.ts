@@ -1,6 +1,7 @@
 import { ambientSink } from './ambient'
+import { resolved } from './call-source'
 import type { Clock, EpochMilliseconds, Milliseconds } from './clock'
-import type { EventSink } from './event-sink'
+import type { AdoptingSink, EventSink, OwnedDraft } from './event-sink'
 import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus, PipelineStage } from './events'
 
 const SCHEDULER = { tags: ['scheduler'] }
@@ -34,7 +35,7 @@ export function nobody(stage: PipelineStage): Subject {
   return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: [] }
 }
 
-interface Details extends Partial<Pick<EventDraft, 'callSource' | 'metadata' | 'pipelineStage'>> {
+interface Details extends Partial<Pick<OwnedDraft, 'callSource' | 'metadata' | 'pipelineStage'>> {
   at?: EpochMilliseconds
   duration?: Milliseconds
   latency?: Milliseconds
@@ -45,7 +46,7 @@ const NO_DETAILS: Details = {}
 
 /** Addresses and tags the events of instructions. Reach it through `active()`, so that none is built in vain. */
 export class EventLog {
-  private sink: EventSink | undefined
+  private sink: EventSink | AdoptingSink | undefined
 
   constructor(
     private readonly clock: Clock,
@@ -78,8 +79,12 @@ export class EventLog {
       callSource: details.callSource,
       metadata: details.metadata ? { ...details.metadata, ...tagged } : tagged,
     }
+    const { sink } = this
+    const at = details.at ?? this.clock.now()
     try {
-      this.sink?.record(draft as EventDraft, details.at ?? this.clock.now())
+      if (sink && 'adopt' in sink) return sink.adopt(draft, at)
+      draft.callSource = resolved(draft.callSource)
+      sink?.record(draft as EventDraft, at)
     } catch (error) {
       // An app's own sink may be faulty, and must not leave an instruction half way through a stage.
       console.error('[frontcpu] The sink threw:', error)
@@ -89,14 +94,9 @@ export class EventLog {
 
 type Tagged = { tags: readonly string[] } | undefined
 
-/** One object for all of an instruction's events of one kind, since a sink can then encode it once. */
-const merged = /* @__PURE__ */ new WeakMap<readonly string[], Map<Tagged, Tagged>>()
-
 function withDispatchTags(tagged: Tagged, dispatchTags: readonly string[]): Tagged {
   if (dispatchTags.length === 0) return tagged
-  let byKind = merged.get(dispatchTags)
-  if (!byKind) merged.set(dispatchTags, (byKind = new Map()))
-  if (!byKind.has(tagged))
-    byKind.set(tagged, { tags: [...new Set([...(tagged?.tags ?? []), ...dispatchTags])] })
-  return byKind.get(tagged)
+  const tags = tagged ? tagged.tags.slice() : []
+  for (const tag of dispatchTags) if (!tags.includes(tag)) tags.push(tag)
+  return { tags }
 }

@@ -1,6 +1,7 @@
 import { setAmbient } from './ambient'
+import type { CallSite } from './call-source'
 import type { EpochMilliseconds } from './clock'
-import type { EventDraft } from './events'
+import type { CallSource, EventDraft } from './events'
 import { pipelineSink } from './observer/observer'
 
 export interface EventSink {
@@ -10,6 +11,15 @@ export interface EventSink {
   record(event: EventDraft, at: EpochMilliseconds): void
   /** Lets a source that holds events back hand them over before a flush or an unload. Returns the undo. */
   beforeFlush?(drain: () => void): () => void
+}
+
+/** A draft whose call source is worked out when it is first needed. */
+export type OwnedDraft = Omit<EventDraft, 'callSource'> & { callSource?: CallSource | CallSite }
+
+/** The page's recorder. It lets our own sources leave most of the work on an event for the end of the batch. */
+export interface AdoptingSink extends EventSink {
+  /** Like `record`, but the source never touches the draft again. Only the app's values in it may still change. */
+  adopt(event: OwnedDraft, at: EpochMilliseconds): void
 }
 
 /** Makes `sink` the page's recorder, for adapters and pipelines alike. */

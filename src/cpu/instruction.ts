@@ -1,4 +1,4 @@
-import type { Caller } from './call-source'
+import type { Caller, CallSite } from './call-source'
 import type { EpochMilliseconds, Milliseconds } from './clock'
 import type { Core } from './core'
 import type {
@@ -12,10 +12,9 @@ import type { InstructionStatus, Lock, Origin, TimedStage } from './events'
 import type { OptimisticUpdate } from './optimistic-update'
 import type { Ticket } from './scheduler/scheduler'
 
-/** `signal` and `instruction` are getters, so that a context costs little and can be serialised. */
+/** `callSource`, `signal` and `instruction` are getters, so that a context costs little and can be serialised. */
 class Context implements InstructionContext {
   retryCount = 0
-  callSource: Caller
   readonly #instruction: Instruction
 
   constructor(
@@ -30,6 +29,10 @@ class Context implements InstructionContext {
 
   get [Symbol.toStringTag](): string {
     return 'InstructionContext'
+  }
+
+  get callSource(): Caller {
+    return this.#instruction.callSite?.read()
   }
 
   get signal(): AbortSignal {
@@ -58,6 +61,7 @@ export class Instruction implements QueuedInstruction {
   cancelReason: string | undefined
   cancelledAt: TimedStage | undefined
 
+  callSite: CallSite | undefined
   definition = UNDEFINED_TYPE
   locks: readonly Lock[] = NONE
   ticket: Ticket<Instruction> | undefined

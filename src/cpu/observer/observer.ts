@@ -67,7 +67,7 @@ export class Observer {
       },
       {
         at: context.timestamp,
-        callSource: context.callSource,
+        callSource: instruction.callSite,
         metadata: { resourceIds: instruction.resources, priority },
       },
     )

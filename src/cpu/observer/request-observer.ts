@@ -13,8 +13,9 @@ import type {
   TransportResponse,
 } from '../network/transport'
 
-/** The ring is also drained before each request and response, so only one step of the engine must fit. */
+/** The ring is also drained before each response and every so many requests, so little must fit beside those. */
 const TRACE_RING = 1 << 18
+const REQUESTS_PER_DRAIN = 64
 
 interface OpenRequest {
   sentAt: EpochMilliseconds
@@ -36,6 +37,7 @@ function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): 
 export class RequestObserver {
   private readonly open = new Map<Instruction, Map<string, OpenRequest>>()
   private trace: TraceSubscription | undefined
+  private requestsSent = 0
   private stopDraining: (() => void) | undefined
 
   constructor(
@@ -51,13 +53,15 @@ export class RequestObserver {
       this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
       this.stopDraining = drainBeforeFlush(this.sink, new WeakRef(this))
     }
-    this.catchUp()
+    if (++this.requestsSent % REQUESTS_PER_DRAIN === 0) this.catchUp()
     const at = this.core.clock.now()
     this.open.set(instruction, (this.open.get(instruction) ?? new Map()).set(requestId, { sentAt: at }))
     this.log.emit(
       instruction,
       'network.request_sent',
-      { method, url, headers, requestId, ...(idempotent !== undefined && { idempotent }) },
+      idempotent === undefined
+        ? { method, url, headers, requestId }
+        : { method, url, headers, requestId, idempotent },
       { at },
     )
   }
@@ -70,13 +74,19 @@ export class RequestObserver {
   ): void {
     const request = this.take(instruction, requestId)
     if (!request) return
-    this.log.emit(instruction, 'network.response_received', {
+    const at = this.core.clock.now()
+    const payload = {
       status: response?.status ?? 200,
-      latency: this.core.clock.now() - request.sentAt,
+      latency: at - request.sentAt,
       size: response?.size,
       requestId,
-      ...(!response && { inferred: true }),
-    })
+    }
+    this.log.emit(
+      instruction,
+      'network.response_received',
+      response ? payload : { ...payload, inferred: true },
+      { at },
+    )
   }
 
   failed(instruction: Instruction, requestId: string, error: unknown): void {

@@ -6,9 +6,19 @@ const MOST_BLOCKERS = 16
 
 /** Who a ticket that has just been queued waits for directly, and on what. Others block those in turn. */
 export function conflictOf<Job>({ claims }: Ticket<Job>): { blockers: Job[]; resources: string[] } {
-  const blocked = claims.filter((claim) => claim.blocked)
-  const blockers = new Set(blocked.flatMap(blockersOf))
-  return { blockers: Array.from(blockers, ({ job }) => job), resources: blocked.map(({ queue }) => queue.id) }
+  const blockers: Job[] = []
+  const resources: string[] = []
+  // One claim's blockers are distinct already.
+  const seen = claims.length > 1 ? new Set<Job>() : undefined
+  for (const claim of claims) {
+    if (!claim.blocked) continue
+    resources.push(claim.queue.id)
+    for (const { job } of blockersOf(claim)) {
+      if (!seen?.has(job)) blockers.push(job)
+      seen?.add(job)
+    }
+  }
+  return { blockers, resources }
 }
 
 function blockersOf<Owner>(claim: Claim<Owner>): Owner[] {

@@ -1,4 +1,4 @@
-import type { Caller } from '../call-source'
+import type { CallSite } from '../call-source'
 import { checkDefinition } from '../check-definition'
 import type { Core } from '../core'
 import type { InstructionDefinition } from '../definition'
@@ -14,7 +14,7 @@ export function fetchInstruction(
   payload: unknown,
   origin: Origin,
   tags: string[],
-  callSource: Caller,
+  callSite: CallSite | undefined,
 ): Instruction {
   const id = core.nextId()
   let correlationId = `c-${id}`
@@ -25,7 +25,7 @@ export function fetchInstruction(
     failure = { error }
   }
   const instruction = new Instruction(core, id, correlationId, String(type), payload, origin, tags)
-  instruction.context.callSource = callSource
+  instruction.callSite = callSite
   try {
     if (core.scheduler.paused) {
       throw new Error(`Pipeline is not running: call start() before dispatching "${instruction.type}".`)

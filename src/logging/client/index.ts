@@ -79,6 +79,7 @@ function lazyCollector(): EventCollector & PipelineSink {
   ]
   const names = [
     'record',
+    'adopt',
     'emit',
     'flush',
     'setEnabled',

@@ -1,9 +1,12 @@
+import { resolved } from '../../cpu/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { OwnedDraft } from '../../cpu/event-sink'
 import type { CPUEvent } from '../../cpu/events'
 import { nextTask } from '../../cpu/next-task'
 import { EventEncoder } from '../segment/event-encoder'
 import { MAX_SEGMENT_EVENTS, type SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
+import { NOT_PLAIN, plainCopy } from './plain-copy'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -14,6 +17,7 @@ export interface BatchOutlet {
 
 const BATCH_DELAY: Milliseconds = 50
 const BATCH_EVENTS = 100
+const MOST_HELD = 2 * BATCH_EVENTS
 /** Batches that begin further apart than this are no burst. */
 const BURST_GAP: Milliseconds = 500
 
@@ -23,14 +27,36 @@ function batchSize(sentInBurst: number): number {
   return sentInBurst < 20 ? 10 * BATCH_EVENTS : MAX_SEGMENT_EVENTS
 }
 
+/** The others' payloads are made of the source's own objects. */
+function mayHoldAppValues(eventType: OwnedDraft['eventType']): boolean {
+  switch (eventType) {
+    case 'network.phase':
+    case 'instruction.issued':
+    case 'instruction.executing':
+    case 'instruction.responded':
+    case 'interrupt.registered':
+    case 'network.response_received':
+    case 'scheduler.instruction_queued':
+    case 'scheduler.instruction_dequeued':
+    case 'scheduler.conflict_detected':
+      return false
+    default:
+      return true
+  }
+}
+
 /** Encodes events, and sends them on every 50 ms or 100 events. */
 export class Batcher {
   private encoder: EventEncoder
+  /** Events that are ours alone, and their times. They wait to be encoded together, ahead of any others. */
+  private held: OwnedDraft[] = []
+  private heldTimes: EpochMilliseconds[] = []
   private timer: ReturnType<typeof setTimeout> | undefined
   private startedAt = 0
   private sentInBurst = 0
+  private count = 0
   private dropped = 0
-  private encoding = false
+  private copying = false
 
   constructor(
     private readonly outlet: BatchOutlet,
@@ -40,7 +66,7 @@ export class Batcher {
   }
 
   get isEmpty(): boolean {
-    return this.encoder.count === 0
+    return this.count === 0
   }
 
   redactWith(redact: RedactionRules): void {
@@ -48,25 +74,24 @@ export class Batcher {
     this.encoder = new EventEncoder({ redact })
   }
 
-  add(event: Partial<CPUEvent>, time: EpochMilliseconds): void {
+  /** With `isOwned`, the event is an `OwnedDraft`. */
+  add(event: Partial<CPUEvent> | OwnedDraft, time: EpochMilliseconds, isOwned: boolean): void {
     // A getter of the payload being copied has emitted an event of its own.
-    if (this.encoding) return queueMicrotask(() => this.add(event, time))
-    const { encoder } = this
-    if (encoder.count === 0) {
+    if (this.copying) return queueMicrotask(() => this.add(event, time, isOwned))
+    if (this.count === 0) {
       if (this.outlet.isFull) return this.drop()
-      const now = performance.now()
-      if (now - this.startedAt > BURST_GAP) this.sentInBurst = 0
-      this.startedAt = now
-      this.schedule()
+      this.begin()
     }
-    this.encoding = true
-    try {
-      encoder.add(event, time)
-    } catch {
-      this.drop()
+    this.copying = true
+    if (!(isOwned && this.hold(event as OwnedDraft, time))) {
+      this.encodeHeld()
+      this.encode(event, time, isOwned)
     }
-    this.encoding = false
-    if (encoder.isFull || (encoder.count % BATCH_EVENTS === 0 && this.isDue())) {
+    this.copying = false
+    if (
+      (++this.count % BATCH_EVENTS === 0 && this.isDue()) ||
+      (this.held.length === 0 && this.encoder.isFull)
+    ) {
       this.sentInBurst++
       this.send()
     }
@@ -79,18 +104,56 @@ export class Batcher {
   }
 
   send(): void {
+    if (this.copying || this.count + this.dropped === 0) return
+    this.copying = true
+    this.encodeHeld()
+    this.copying = false
     const { encoder, dropped } = this
-    if (this.encoding || encoder.count + dropped === 0) return
     clearTimeout(this.timer)
     this.timer = undefined
-    this.dropped = 0
+    this.count = this.dropped = 0
     this.outlet.send(encoder.count > 0 ? encoder.finish() : undefined, dropped)
   }
 
+  private begin(): void {
+    const now = performance.now()
+    if (now - this.startedAt > BURST_GAP) this.sentInBurst = 0
+    this.startedAt = now
+    this.schedule()
+  }
+
+  /** Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work. */
+  private hold(event: OwnedDraft, time: EpochMilliseconds): boolean {
+    if (this.held.length < this.count || this.count >= MOST_HELD) return false
+    if (mayHoldAppValues(event.eventType)) {
+      const payload = plainCopy(event.payload)
+      if (payload === NOT_PLAIN) return false
+      event.payload = payload as OwnedDraft['payload']
+    }
+    this.held.push(event)
+    this.heldTimes.push(time)
+    return true
+  }
+
+  private encodeHeld(): void {
+    const { held, heldTimes } = this
+    if (held.length === 0) return
+    for (let index = 0; index < held.length; index++) this.encode(held[index], heldTimes[index], true)
+    this.held = []
+    this.heldTimes = []
+  }
+
+  private encode(event: Partial<CPUEvent> | OwnedDraft, time: EpochMilliseconds, isOwned: boolean): void {
+    try {
+      if (isOwned && event.callSource) event.callSource = resolved(event.callSource)
+      this.encoder.add(event as Partial<CPUEvent>, time)
+    } catch {
+      this.drop()
+    }
+  }
+
   private isDue(): boolean {
-    return (
-      this.encoder.count >= batchSize(this.sentInBurst) || performance.now() - this.startedAt >= BATCH_DELAY
-    )
+    return this.count >= batchSize(this.sentInBurst) || performance.now() - this.startedAt >= BATCH_DELAY
   }
 
   private schedule(): void {
@@ -98,7 +161,7 @@ export class Batcher {
     if (this.timer === undefined && globalThis.document?.hidden) void nextTask().then(() => this.send())
     this.timer ??= setTimeout(() => {
       this.timer = undefined
-      if (this.encoder.count < BATCH_EVENTS) this.sentInBurst = 0
+      if (this.count < BATCH_EVENTS) this.sentInBurst = 0
       this.send()
     }, BATCH_DELAY)
   }

@@ -1,5 +1,5 @@
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../cpu/clock'
-import type { EventSink } from '../../cpu/event-sink'
+import type { AdoptingSink, EventSink, OwnedDraft } from '../../cpu/event-sink'
 import type { CallSource, CPUEvent, EventDraft, Origin } from '../../cpu/events'
 import type { RedactionRules } from '../segment/redaction'
 import { Batcher, type BatchOutlet } from './batcher'
@@ -73,10 +73,18 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
       batcher.add(
         event,
         isDated ? timestamp : anchor.wallTime(eventType, instructionId, at ?? realClock.now()),
+        false,
       )
     } catch {
       batcher.drop()
     }
+    control.afterEach?.()
+  }
+
+  function adopt(event: OwnedDraft, at: EpochMilliseconds): void {
+    if (!collector.enabled) return
+    if (batcher.isEmpty) anchor.check()
+    batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
     control.afterEach?.()
   }
 
@@ -87,6 +95,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
   const collector = {
     enabled: true as boolean,
     record: (event: EventDraft, at) => take(event, at),
+    adopt,
     emit: (event) => take(event),
 
     flush() {
@@ -182,7 +191,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
         metadata: { tags: ['performance', 'warning'] },
       })
     },
-  } satisfies EventCollector
+  } satisfies EventCollector & AdoptingSink
 
   const control: CollectorControl = {
     collector,

@@ -39,7 +39,8 @@ export class RowIndex {
 
   get(id: string): InstructionRow | undefined {
     this.settle()
-    return this.all[this.byId.find(id)]
+    // From the console, an id may be anything.
+    return typeof id === 'string' ? this.all[this.byId.find(id)] : undefined
   }
 
   rowAt(position: Position): InstructionRow | undefined {
