@@ -13,7 +13,8 @@
 // - Memory is heap, array buffers and external strings after a collection, of the page and its worker, less
 //   those of an empty page. Ours is the larger of the page that wrote the events and the page that reopened them.
 //   Network events are folded into rows only when a question reads them, so it is taken again after getFindings().
-// - Queries are medians of seven calls. Ours include the round trip to the worker; neither side caches.
+// - Storing and reopening are medians of three rounds, and queries of 21 calls, with the sides taken in turn.
+//   Ours include the round trip to the worker; neither side caches.
 //
 // FRONTCPU_BENCH_PART=capture or =scale runs one half.
 import { createServer } from 'node:http'
@@ -21,6 +22,9 @@ import { median, withBuiltPage } from '../harness.js'
 
 const MILLION = 1_000_000
 const ROWS = 20_000
+const STORE_ROUNDS = 3
+const QUERY_ROUNDS = 21
+const OURS = ['store', 'reopen']
 const QUESTIONS = {
   filter: 'A three-condition filter',
   percentiles: "One type's percentiles",
@@ -87,11 +91,11 @@ async function measureCapture(report, page) {
     return ['ours', 'otel'].map((side) => median(results.map((costs) => costs[side] - costs.nothing)))
   }
   const hot = await compare(5, 60_000, false)
-  const paced = await compare(3, 5_000, true)
+  const paced = await compare(7, 5_000, true)
   collector.close()
 
   await call(page, 'runLive', { recording: true, seconds: 3, seed: 0 })
-  const live = await repeat(5, async (seed) => {
+  const live = await repeat(11, async (seed) => {
     const run = (options) => perInstruction('runLive', { seconds: 3, seed, ...options })
     const off = await run({ recording: false })
     const whole = (await run({ recording: true })) - off
@@ -147,11 +151,21 @@ async function memoryOf(page) {
 
 const diskUsage = (page) => page.evaluate(async () => (await navigator.storage.estimate()).usage)
 
-async function askAll(page, name) {
-  const answers = {}
+/** Asks each side in turn, so that a slow spell of the machine falls on all alike. */
+async function askInTurn(sides) {
+  const answers = sides.map(() => ({}))
   for (const question of Object.keys(QUESTIONS)) {
-    const runs = await repeat(7, () => call(page, name, question))
-    answers[question] = { ms: median(runs.map(({ ms }) => ms)), size: runs[0].result }
+    const runs = sides.map(() => [])
+    for (let round = 0; round < QUERY_ROUNDS; round++) {
+      for (const [side, [page, name]] of sides.entries()) runs[side].push(await call(page, name, question))
+    }
+    runs.forEach((times, side) => {
+      answers[side][question] = {
+        ms: median(times.map(({ ms }) => ms)),
+        first: times[0].ms,
+        size: times[0].result,
+      }
+    })
   }
   return answers
 }
@@ -165,41 +179,76 @@ async function reopening(page, name, events) {
   return median(runs.map(({ ms }) => ms))
 }
 
-/** Each side gets a tab of its own, and an origin with nothing stored. */
-async function inFreshTab(context, url, measure) {
+/** A tab of its own. Unless `keepStored`, the origin has nothing stored. */
+async function freshTab(context, url, keepStored = false) {
   const page = await context.newPage()
   const session = await context.newCDPSession(page)
-  await session.send('Storage.clearDataForOrigin', { origin: new URL(url).origin, storageTypes: 'all' })
+  if (!keepStored)
+    await session.send('Storage.clearDataForOrigin', { origin: new URL(url).origin, storageTypes: 'all' })
   await page.goto(url)
   const empty = await memoryOf(page)
-  const result = await measure(page, async () => (await memoryOf(page)) - empty)
-  await page.close()
+  return { page, memory: async () => (await memoryOf(page)) - empty }
+}
+
+async function inFreshTab(context, url, measure) {
+  const tab = await freshTab(context, url)
+  const result = await measure(tab)
+  await tab.page.close()
   return result
 }
 
+async function storeAndReopen({ page, memory }, [store, reopen], count) {
+  const { ms, events } = await call(page, store, count)
+  const written = await memory()
+  const disk = (await diskUsage(page)) / events
+  return { store: ms, events, written, disk, reopen: await reopening(page, reopen, events) }
+}
+
+const medians = (runs) =>
+  Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((run) => run[key]))]))
+
+async function measureStoring(context, url) {
+  const run = (names, count) => inFreshTab(context, url, (tab) => storeAndReopen(tab, names, count))
+  const rounds = await repeat(STORE_ROUNDS, async () => [
+    await run(['storeRows', 'readRows'], ROWS),
+    await run(OURS, MILLION / 10),
+    await run(OURS, MILLION),
+  ])
+  return [0, 1, 2].map((side) => medians(rounds.map((round) => round[side])))
+}
+
+async function measureReading(context, url) {
+  const tabs = [
+    await freshTab(context, url),
+    await freshTab(context, url, true),
+    await freshTab(context, url, true),
+  ]
+  const [small, ours, theirs] = tabs
+  await storeAndReopen(small, OURS, MILLION / 10)
+  await storeAndReopen(ours, OURS, MILLION)
+  await call(theirs.page, 'fillTheirs', MILLION)
+  const theirMemory = await theirs.memory()
+  const answers = await askInTurn([
+    [small.page, 'askOurs'],
+    [theirs.page, 'askTheirs'],
+    [ours.page, 'askOurs'],
+  ])
+  const reopened = await ours.memory()
+  await call(ours.page, 'readRequests')
+  const analysed = await ours.memory()
+  for (const { page } of tabs) await page.close()
+  return [
+    { answers: answers[0] },
+    { answers: answers[2], reopened, analysed },
+    { answers: answers[1], memory: theirMemory },
+  ]
+}
+
 async function measureScale(report, context, url) {
-  const oursAt = (count) =>
-    inFreshTab(context, url, async (page, memory) => {
-      const { ms, events } = await call(page, 'store', count)
-      const written = await memory()
-      const disk = (await diskUsage(page)) / events
-      const reopen = await reopening(page, 'reopen', events)
-      const answers = await askAll(page, 'askOurs')
-      const held = Math.max(written, await memory())
-      await call(page, 'readRequests')
-      return { store: ms, events, disk, reopen, answers, memory: held, analysed: await memory() }
-    })
-  const rows = await inFreshTab(context, url, async (page) => {
-    const { ms, events } = await call(page, 'storeRows', ROWS)
-    const disk = (await diskUsage(page)) / events
-    return { store: ms, events, disk, reopen: await reopening(page, 'readRows', events) }
-  })
-  const small = await oursAt(MILLION / 10)
-  const ours = await oursAt(MILLION)
-  const theirs = await inFreshTab(context, url, async (page, memory) => {
-    await call(page, 'fillTheirs', MILLION)
-    return { memory: await memory(), answers: await askAll(page, 'askTheirs') }
-  })
+  const [rows, small, ours] = await measureStoring(context, url)
+  const [smallRead, oursRead, theirs] = await measureReading(context, url)
+  Object.assign(small, smallRead)
+  Object.assign(ours, oursRead, { memory: Math.max(ours.written, oursRead.reopened) })
   if (ours.answers.filter.size !== theirs.answers.filter.size)
     throw new Error('The filters found different events.')
 
@@ -221,6 +270,15 @@ async function measureScale(report, context, url) {
     const { ms, size } = ours.answers[question]
     ratio(`${title} (${figure(size, 'found')})`, 'ms', ms, 'front-cpu', theirs.answers[question].ms, 20)
   }
+  const firsts = ({ answers }) =>
+    Object.values(answers)
+      .map(({ first }) => first.toFixed(1))
+      .join(', ') + ' ms'
+  report({
+    measure: 'The first call of each of the three',
+    ours: firsts(ours),
+    beside: `${firsts(theirs)}, front-cpu`,
+  })
   const query = ({ answers }) => Object.values(answers).reduce((sum, { ms }) => sum + ms, 0)
   for (const [name, timeOf] of [
     ['Ingest', ({ store }) => store],
@@ -242,6 +300,6 @@ async function measureScale(report, context, url) {
 export default (report) =>
   withBuiltPage('bench/pages/storage.html', async ({ context, url }) => {
     const part = process.env.FRONTCPU_BENCH_PART
-    if (part !== 'scale') await inFreshTab(context, url, (page) => measureCapture(report, page))
+    if (part !== 'scale') await inFreshTab(context, url, ({ page }) => measureCapture(report, page))
     if (part !== 'capture') await measureScale(report, context, url)
   })

@@ -4,19 +4,24 @@ import type { Clock, EpochMilliseconds, Milliseconds } from './clock'
 import type { AdoptingSink, EventSink, OwnedDraft } from './event-sink'
 import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus, PipelineStage } from './events'
 
-const SCHEDULER = { tags: ['scheduler'] }
-const NETWORK = { tags: ['network'] }
-const PERFORMANCE = { tags: ['performance', 'warning'] }
-const TAGGED: Partial<Record<CPUEventType, { tags: string[] }>> = {
-  'instruction.failed': { tags: ['failure'] },
-  'optimistic.rolled_back': { tags: ['rollback', 'failure'] },
-  'scheduler.conflict_detected': { tags: ['conflict', 'scheduler'] },
+type Tagged = { tags: readonly string[] } | undefined
+
+/** Frozen, so that a sink knows it again by its identity. */
+const frozenTags = (...tags: string[]): Tagged => Object.freeze({ tags: Object.freeze(tags) })
+
+const SCHEDULER = /* @__PURE__ */ frozenTags('scheduler')
+const NETWORK = /* @__PURE__ */ frozenTags('network')
+const PERFORMANCE = /* @__PURE__ */ frozenTags('performance', 'warning')
+const TAGGED: Partial<Record<CPUEventType, Tagged>> = {
+  'instruction.failed': /* @__PURE__ */ frozenTags('failure'),
+  'optimistic.rolled_back': /* @__PURE__ */ frozenTags('rollback', 'failure'),
+  'scheduler.conflict_detected': /* @__PURE__ */ frozenTags('conflict', 'scheduler'),
   'scheduler.instruction_queued': SCHEDULER,
   'scheduler.instruction_dequeued': SCHEDULER,
   'network.request_sent': NETWORK,
   'network.response_received': NETWORK,
   'network.phase': NETWORK,
-  'network.error': { tags: ['network', 'failure'] },
+  'network.error': /* @__PURE__ */ frozenTags('network', 'failure'),
   'performance.warning': PERFORMANCE,
   'performance.bottleneck': PERFORMANCE,
 }
@@ -92,11 +97,9 @@ export class EventLog {
   }
 }
 
-type Tagged = { tags: readonly string[] } | undefined
-
 function withDispatchTags(tagged: Tagged, dispatchTags: readonly string[]): Tagged {
   if (dispatchTags.length === 0) return tagged
-  const tags = tagged ? tagged.tags.slice() : []
+  const tags = tagged ? [...tagged.tags] : []
   for (const tag of dispatchTags) if (!tags.includes(tag)) tags.push(tag)
   return { tags }
 }

@@ -27,7 +27,7 @@ export function performanceFrom({
   latencies,
   committed,
 }: {
-  latencies: Milliseconds[]
+  latencies: ArrayLike<Milliseconds>
   committed: number
 }): InstructionPerformance {
   const { count = 0, average = 0, p50 = 0, p95 = 0, p99 = 0 } = distributionOf(latencies) ?? {}

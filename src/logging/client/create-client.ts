@@ -114,7 +114,7 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
     debugger: methodsOf<Debugger>(DEBUGGER_READS, read),
     recordings,
     flush,
-    backPressure: async () => (outbox.isCrowded ? flush() : undefined),
+    backPressure: () => outbox.room(),
     ask: (name, args, options) =>
       run((service, job) => service.ask(job, name, args), options) as Promise<Answer<typeof name>>,
     exportFile,

@@ -3,7 +3,7 @@ import { headerOf, type SegmentData } from '../segment/format'
 import type { Batch } from '../worker/protocol'
 
 const MAX_BYTES = 64_000_000
-const CROWDED_BYTES = MAX_BYTES / 8
+const CROWDED_BYTES = MAX_BYTES / 4
 
 /** Numbers the page's events, and keeps each batch until the worker says that it is stored. */
 export class Outbox implements BatchOutlet {
@@ -13,15 +13,12 @@ export class Outbox implements BatchOutlet {
 
   private held: { batch: Batch; end: number; bytes: number }[] = []
   private bytes = 0
+  private waiting: (() => void)[] = []
 
   constructor(private readonly post: (batch: Batch) => void) {}
 
   get isFull(): boolean {
     return this.bytes >= MAX_BYTES
-  }
-
-  get isCrowded(): boolean {
-    return this.bytes >= CROWDED_BYTES
   }
 
   get unconfirmed(): Batch[] {
@@ -38,10 +35,16 @@ export class Outbox implements BatchOutlet {
     this.hold(segment, 0)
   }
 
+  /** Resolves once it is not crowded. That leaves the worker plenty to do, so neither side stands idle. */
+  async room(): Promise<void> {
+    while (this.bytes >= CROWDED_BYTES) await new Promise<void>((resolve) => this.waiting.push(resolve))
+  }
+
   confirm(offset: number): void {
     this.confirmed = offset
     this.held = this.held.filter(({ end }) => end > offset)
     this.bytes = this.held.reduce((sum, { bytes }) => sum + bytes, 0)
+    for (const resolve of this.waiting.splice(0)) resolve()
   }
 
   private hold(segment: SegmentData | undefined, bytes: number): void {

@@ -6,7 +6,7 @@ import { nextTask } from '../../cpu/next-task'
 import { EventEncoder } from '../segment/event-encoder'
 import { MAX_SEGMENT_EVENTS, type SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
-import { NOT_PLAIN, plainCopy } from './plain-copy'
+import { NOT_PLAIN, plainCopy } from '../segment/plain-copy'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -17,6 +17,10 @@ export interface BatchOutlet {
 
 const BATCH_DELAY: Milliseconds = 50
 const BATCH_EVENTS = 100
+/** A batch this old goes with an event, because waking the thread for its timer would cost more than sending it. */
+const NEARLY_DUE: Milliseconds = 40
+/** For a long task, in which no timer can fire. */
+const LONGEST_WAIT: Milliseconds = 150
 const MOST_HELD = 2 * BATCH_EVENTS
 /** Batches that begin further apart than this are no burst. */
 const BURST_GAP: Milliseconds = 500
@@ -88,10 +92,8 @@ export class Batcher {
       this.encode(event, time, isOwned)
     }
     this.copying = false
-    if (
-      (++this.count % BATCH_EVENTS === 0 && this.isDue()) ||
-      (this.held.length === 0 && this.encoder.isFull)
-    ) {
+    this.count++
+    if (this.isDue()) {
       this.sentInBurst++
       this.send()
     }
@@ -153,7 +155,12 @@ export class Batcher {
   }
 
   private isDue(): boolean {
-    return this.count >= batchSize(this.sentInBurst) || performance.now() - this.startedAt >= BATCH_DELAY
+    const { count } = this
+    const isHolding = this.held.length > 0
+    if (count >= batchSize(this.sentInBurst) || (!isHolding && this.encoder.isFull)) return true
+    // Reading the clock costs more than an event does.
+    if (count % (isHolding ? 10 : BATCH_EVENTS) !== 0) return false
+    return performance.now() - this.startedAt >= (isHolding ? NEARLY_DUE : LONGEST_WAIT)
   }
 
   private schedule(): void {

@@ -79,6 +79,14 @@ function scan(
   }
 }
 
+/** −1 if there is none. */
+function nextInRange(values: Float64Array, from: number, least: number, most: number): number {
+  for (let index = from; index < values.length; index++) {
+    if (values[index] >= least && values[index] <= most) return index
+  }
+  return -1
+}
+
 /** The positions of the matching events, in time order. */
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
   const { eventType, pipelineStage, instructionStatus, instructionType, correlationId } = filter
@@ -103,10 +111,10 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
       return scan(segment, first, isKind, passes, found)
 
     // Latencies that were given lie in a short column of their own. Only the others need a visit to each event.
-    for (let entry = 0; entry < latencies.length; entry++) {
-      if (!(latencies[entry] >= least && latencies[entry] <= most)) continue
+    for (let entry = nextInRange(latencies, 0, least, most); entry >= 0;) {
       const index = latencyEvents[entry]
-      if (isKind(segment.kindAt(index)) && passes(index)) found.push(first + index)
+      if (passes(index) && isKind(segment.kindAt(index))) found.push(first + index)
+      entry = nextInRange(latencies, entry + 1, least, most)
     }
     const isInRange = (latency = NaN): boolean => latency >= least && latency <= most
     scan(

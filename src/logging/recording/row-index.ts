@@ -211,7 +211,7 @@ export class RowIndex {
 
   reserve(length: number): void {
     if (length <= this.previous.length) return
-    const larger = new Int32Array(Math.ceil(length * 1.125))
+    const larger = new Int32Array(Math.max(length, Math.ceil(this.previous.length * 1.25)))
     larger.set(this.previous)
     this.previous = larger
   }

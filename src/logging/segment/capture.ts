@@ -1,5 +1,6 @@
 import { Tag } from './format'
 import { describeOpaque, threwMarker, withoutReactivity } from './host-values'
+import { CopiedObject } from './plain-copy'
 import { REDACTED, type Redactor } from './redaction'
 import type { ValueWriter } from './value-writer'
 
@@ -117,6 +118,7 @@ export class ValueCapture {
   private container(value: object): void {
     const { writer } = this
     if (Array.isArray(value)) this.array(value, value.length)
+    else if (value instanceof CopiedObject) this.members(value.keys, value.values)
     else if (Object.getPrototypeOf(value) === Object.prototype) this.object(value)
     else if (value instanceof Date) {
       writer.byte(Tag.Date)
@@ -180,6 +182,10 @@ export class ValueCapture {
         values = readEach(object, keys)
       }
     }
+    this.members(keys, values)
+  }
+
+  private members(keys: string[], values: unknown[]): void {
     const { number, secret, pairValue } = this.shapeOf(keys)
     const secretValue = pairValue >= 0 && this.isSecretPairName(values[keys.indexOf('name')]) ? pairValue : -1
     this.writer.beginObject(number)

@@ -87,7 +87,11 @@ export class EventEncoder {
     if (id === undefined) segment.addId(this.idPrefix, this.nextId++)
     else this.addGivenId(id)
     if (typeof latency === 'number') segment.addLatency(latency)
-    segment.addEvent(time, segment.kind(kind.text), subject, offset)
+    if (kind.generation !== writer.generation) {
+      kind.generation = writer.generation
+      kind.number = segment.kind(kind.text)
+    }
+    segment.addEvent(time, kind.number, subject, offset)
   }
 
   finish(): SegmentData {

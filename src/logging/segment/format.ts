@@ -41,8 +41,32 @@ export const Field = {
   Latency: 32,
 } as const
 
-/** A payload that many events share but for its nulls, which are blanks. */
-export type TemplateValues = Record<string, string | number | boolean | null>
+/** The keys that every template begins with: those of a network phase. */
+export const TEMPLATE_KEYS = [
+  'schemaVersion',
+  'requestId',
+  'attempt',
+  'phase',
+  'edge',
+  'spanId',
+  'phaseInstance',
+  'sequence',
+  'monotonicNs',
+  'originKey',
+  'connectionGeneration',
+  'source',
+]
+
+/** Null is a blank, which each event fills. */
+export type TemplateValue = string | number | boolean | null
+
+/** A payload that many events share. */
+export type StoredTemplate = [
+  values: TemplateValue[],
+  furtherKeys: string[],
+  /** With one, `monotonicNs` is the event's time since then. */
+  clockOrigin: number | null,
+]
 
 /** What many events have in common is written once, as their kind. */
 export type StoredKind = [
@@ -53,9 +77,7 @@ export type StoredKind = [
   /** Stands for metadata that holds nothing else. */
   tags?: readonly string[] | null,
   /** With one, the payload in the body is an array of what fills its blanks. */
-  template?: TemplateValues | null,
-  /** With one, the template's `monotonicNs` is the event's time since then. */
-  clockOrigin?: number | null,
+  template?: StoredTemplate,
 ]
 
 /** The first byte of a value. The four ranges hold a small number in the byte itself. */

@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import type { TraceEvent } from '../../cpu/network/trace-event'
-import { Field, type StoredKind, type TemplateValues } from './format'
+import { Field, type StoredKind, TEMPLATE_KEYS, type TemplateValue } from './format'
 import { withoutReactivity } from './host-values'
 import { nanosecondsSince } from './kind'
 import type { Redactor } from './redaction'
@@ -16,16 +16,20 @@ export interface Choice {
   template: Template | null
   /** Its `StoredKind` as JSON. */
   text: string
+  /** Its number in the segment of that generation of the writer. */
+  number: number
+  generation: number
 }
 
 interface Template {
   keys: string[]
-  values: TemplateValues[string][]
+  values: TemplateValue[]
   clockOrigin: EpochMilliseconds | null
 }
 
 // A kind pays only if it recurs, so there are limits on those that a stream of ever new values could make.
 const MAX_TAG_LISTS = 32
+const MAX_FROZEN = 8
 const MAX_TEMPLATES = 1_024
 const MAX_CLOCKS = 8
 const MAX_KINDS = 2_048
@@ -43,6 +47,8 @@ export class KindChooser {
 
   private readonly choices = new Map<string | number, Choice[]>()
   private tagLists: (readonly string[])[] = []
+  /** Sources share a few frozen objects among most events. */
+  private frozen: { metadata: unknown; tags: readonly string[] }[] = []
   private clockOrigins: EpochMilliseconds[] = []
   private kindCount = 0
   private templateCount = 0
@@ -63,7 +69,7 @@ export class KindChooser {
     let tags: Choice['tags'] = null
     try {
       tags = this.tagsOf(metadata)
-      const phase = type === 'network.phase' ? (plainOrNull(payload) as TraceEvent | null) : null
+      const phase = type === 'network.phase' && isPhase(payload) ? payload : null
       const templated = phase && this.find(slotOf(phase), type, stage, status, fields, tags, phase, time)
       if (templated) return templated
     } catch {
@@ -91,7 +97,17 @@ export class KindChooser {
     }
     const template = phase && this.templateOf(phase, time)
     if (phase && !(template && this.fits(template, phase, time))) return null
-    return this.learn(slot, { type, stage, status, fields, tags, template, text: '' })
+    return this.learn(slot, {
+      type,
+      stage,
+      status,
+      fields,
+      tags,
+      template,
+      text: '',
+      number: 0,
+      generation: -1,
+    })
   }
 
   private learn(slot: string | number, choice: Choice): Choice {
@@ -105,8 +121,7 @@ export class KindChooser {
     ]
     if (tags || template) stored[4] = tags
     if (template) {
-      stored[5] = Object.fromEntries(template.keys.map((key, index) => [key, template.values[index]]))
-      stored[6] = template.clockOrigin
+      stored[5] = [template.values, template.keys.slice(TEMPLATE_KEYS.length), template.clockOrigin]
       this.templateCount++
     }
     choice.text = JSON.stringify(stored)
@@ -116,17 +131,25 @@ export class KindChooser {
   }
 
   /** The shared copy of the tags, if the metadata is nothing but tags. */
-  private tagsOf(given: unknown): readonly string[] | null {
-    const metadata = plainOrNull(given)
-    if (!metadata) return null
-    for (const key in metadata) if (key !== 'tags') return null
-    const { tags: list } = metadata as { tags?: unknown }
-    const tags = Array.isArray(list) && (withoutReactivity(list as object) as unknown[])
-    if (!tags) return null
+  private tagsOf(metadata: unknown): readonly string[] | null {
+    if (typeof metadata !== 'object' || metadata === null) return null
+    for (const known of this.frozen) if (known.metadata === metadata) return known.tags
+    const raw = withoutReactivity(metadata) as { tags?: unknown }
+    for (const key in raw) if (key !== 'tags') return null
+    if (Object.getPrototypeOf(raw) !== Object.prototype || !Array.isArray(raw.tags)) return null
+    const tags = this.shared(withoutReactivity(raw.tags as object) as unknown[])
+    if (tags && this.frozen.length < MAX_FROZEN && Object.isFrozen(raw) && Object.isFrozen(raw.tags)) {
+      this.frozen.push({ metadata, tags })
+    }
+    return tags
+  }
+
+  private shared(tags: readonly unknown[]): readonly string[] | null {
     for (const known of this.tagLists) {
+      if (known.length !== tags.length) continue
       let same = 0
       while (same < known.length && known[same] === tags[same]) same++
-      if (same === known.length && same === tags.length) return known
+      if (same === known.length) return known
     }
     if (this.tagLists.length >= MAX_TAG_LISTS || tags.length > MAX_ITEMS) return null
     const copy = [...tags]
@@ -157,6 +180,7 @@ export class KindChooser {
   private templateOf(phase: TraceEvent, time: EpochMilliseconds): Template | null {
     if (this.templateCount >= MAX_TEMPLATES) return null
     const keys = Object.keys(phase)
+    if (TEMPLATE_KEYS.some((key, index) => key !== keys[index])) return null
     const isOrdinary = (key: string): boolean =>
       key !== 'name' && this.isPlainText(key) && !this.redactor.isSecretName(key)
     if (keys.length > MAX_ITEMS || !keys.every(isOrdinary)) return null
@@ -189,18 +213,18 @@ export class KindChooser {
   private renew(): void {
     this.choices.clear()
     this.tagLists = []
+    this.frozen = []
     this.clockOrigins = []
     this.kindCount = this.templateCount = 0
     this.eventsLeft = RENEWAL
   }
 }
 
-function plainOrNull(value: unknown): object | null {
-  if (typeof value !== 'object' || value === null) return null
-  const raw = withoutReactivity(value)
-  return typeof raw === 'object' && raw !== null && Object.getPrototypeOf(raw) === Object.prototype
-    ? raw
-    : null
+/** Enough to try a template on, which then checks every key. Reading a Vue proxy would subscribe to it. */
+function isPhase(payload: unknown): payload is TraceEvent {
+  return (
+    typeof payload === 'object' && payload !== null && (payload as { __v_raw?: object }).__v_raw === undefined
+  )
 }
 
 /** Spreads the templates over short lists. */

@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
 import { detached } from './detached'
-import { Field, type StoredKind, type TemplateValues } from './format'
+import { Field, type StoredKind, type StoredTemplate, TEMPLATE_KEYS, type TemplateValue } from './format'
 import type { Picker } from './picker'
 import type { ValueReader } from './value-reader'
 
@@ -17,13 +17,13 @@ export class Kind {
   readonly template: Template | null
 
   constructor(readonly text: string) {
-    const [type, stage, status, fields, tags, template, clockOrigin] = JSON.parse(text) as StoredKind
+    const [type, stage, status, fields, tags, template] = JSON.parse(text) as StoredKind
     this.type = type
     this.stage = stage
     this.status = status
     this.fields = fields
     this.tags = tags ?? null
-    this.template = template ? new Template(template, clockOrigin ?? null) : null
+    this.template = template ? new Template(template) : null
   }
 }
 
@@ -53,14 +53,16 @@ export function nanosecondsSince(origin: EpochMilliseconds, time: EpochMilliseco
 
 /** Makes payloads from a kind's values and each event's own. The reader must stand at the latter. */
 class Template {
+  private readonly values: Record<string, TemplateValue>
   private readonly blanks: string[]
+  private readonly clockOrigin: EpochMilliseconds | null
   private readonly plans: ({ shared: unknown[]; slots: number[]; timeSlot: number } | undefined)[] = []
 
-  constructor(
-    private readonly values: TemplateValues,
-    private readonly clockOrigin: EpochMilliseconds | null,
-  ) {
-    this.blanks = Object.keys(values).filter((key) => values[key] === null)
+  constructor([values, furtherKeys, clockOrigin]: StoredTemplate) {
+    const keys = [...TEMPLATE_KEYS, ...furtherKeys]
+    this.values = Object.fromEntries(keys.map((key, index) => [key, values[index]]))
+    this.blanks = keys.filter((_, index) => values[index] === null)
+    this.clockOrigin = clockOrigin
   }
 
   fill(reader: ValueReader, time: EpochMilliseconds): unknown {

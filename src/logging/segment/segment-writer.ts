@@ -148,8 +148,7 @@ export class SegmentWriter {
     offset = this.kinds.moveTo(view, offset, 2)
     offset = this.subjects.moveTo(view, offset, 2)
     offset = this.latencyEvents.moveTo(view, offset, 2)
-    const { bytes } = values
-    for (let index = 0; index < lengths.body; index++) view.setUint8(offset + index, bytes[index])
+    new Uint8Array(view.buffer).set(values.bytes.subarray(0, lengths.body), offset)
     const text = values.strings.join('')
 
     values.reset()

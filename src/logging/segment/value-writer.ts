@@ -1,6 +1,7 @@
 import { Tag } from './format'
 
 const INITIAL_BYTES = 1 << 14
+const LONG_STRING = 128
 const KEPT_BYTES = 1 << 21
 
 /** Writes tagged values, and keeps the strings and object shapes that they refer to. */
@@ -15,6 +16,7 @@ export class ValueWriter {
 
   private view = new DataView(this.bytes.buffer)
   private stringNumbers = new Map<string, number>()
+  private longStrings = new Map<number, { text: string; number: number }>()
   private shapeCount = 0
 
   /** `clean` sees each distinct string once, and returns what is kept of it. */
@@ -26,15 +28,14 @@ export class ValueWriter {
     this.strings = []
     this.shapes = []
     this.stringNumbers = new Map()
+    if (this.longStrings.size > 0) this.longStrings = new Map()
     this.generation++
   }
 
   intern(text: string): number {
+    if (text.length > LONG_STRING) return this.internLong(text)
     let number = this.stringNumbers.get(text)
-    if (number === undefined) {
-      number = this.addString(this.clean ? this.clean(text) : text)
-      this.stringNumbers.set(text, number)
-    }
+    if (number === undefined) this.stringNumbers.set(text, (number = this.addCleaned(text)))
     return number
   }
 
@@ -79,6 +80,24 @@ export class ValueWriter {
 
   beginArray(length: number): void {
     this.counted(length, Tag.SmallArray, Tag.String, Tag.Array)
+  }
+
+  /** Hashing all of a long text costs more than the rest of its event. If two samples collide, one is kept twice. */
+  private internLong(text: string): number {
+    let sample = text.length
+    for (let index = 0; index < 16; index++) {
+      const spread = text.charCodeAt(text.length - 1 - index * (text.length >> 4))
+      sample = (Math.imul(sample, 31) + text.charCodeAt(index) * 127 + spread) & 0x3fffffff
+    }
+    const known = this.longStrings.get(sample)
+    if (known?.text === text) return known.number
+    const number = this.addCleaned(text)
+    this.longStrings.set(sample, { text, number })
+    return number
+  }
+
+  private addCleaned(text: string): number {
+    return this.addString(this.clean ? this.clean(text) : text)
   }
 
   private counted(value: number, smallFrom: number, smallTo: number, tag: number): void {
