@@ -151,7 +151,7 @@ test('a database that a newer release upgrades is let go of, and left untouched'
     )
     return JSON.stringify([db.version, stores, rows])
   }
-  const upgraded = await withDatabase(other, contents, 20)
+  const upgraded = await withDatabase(other, contents, 990)
 
   await record(page, 'after', 5)
   await expectMemoryOnly(page, 'newer-database')

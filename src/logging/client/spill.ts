@@ -1,5 +1,5 @@
 import { checksumOf } from '../segment/checksum'
-import type { SegmentData } from '../segment/format'
+import { SEGMENT_VERSION, type SegmentData } from '../segment/format'
 import type { Batch, Page, Spill } from '../worker/protocol'
 
 export const SPILL_PREFIX = 'frontcpu.spill.'
@@ -8,7 +8,8 @@ const MAX_CHARACTERS = 990_000
 
 /** Batches as `[offset, time, buffer, text, checksum]`. This is a stored format. */
 interface StoredSpill {
-  version: 1
+  /** That of its segments. */
+  version: number
   page: Page
   batches: [number, number, string, string, number][]
   /** How many events the page had in all, and when. */
@@ -23,7 +24,7 @@ export function writeSpill(page: Page, batches: readonly Batch[], end: number): 
   const key = SPILL_PREFIX + page.id
   let room = MAX_CHARACTERS
   for (const other of spillKeys()) if (other !== key) room -= other.length + (read(other)?.length ?? 0)
-  const spill: StoredSpill = { version: 1, page, batches: [], end: [end, Date.now()] }
+  const spill: StoredSpill = { version: SEGMENT_VERSION, page, batches: [], end: [end, Date.now()] }
   room -= key.length + JSON.stringify(spill).length
   for (const { offset, time, segment } of batches) {
     if (!segment || (segment.buffer.byteLength + segment.text.length) / 2 > room) continue
@@ -50,7 +51,7 @@ export function readSpills(ownPage: string): Spill[] {
     if (key === SPILL_PREFIX + ownPage) continue
     try {
       const { version, page, batches, end } = JSON.parse(read(key) ?? '') as StoredSpill
-      if (version > 1) continue
+      if (version > SEGMENT_VERSION) continue
       if (typeof page.recording !== 'string' || key !== SPILL_PREFIX + page.id) throw new Error('No spill.')
       spills.push({ page, batches: [...batches.flatMap(unpackBatch), { offset: end[0], time: end[1] }] })
     } catch {

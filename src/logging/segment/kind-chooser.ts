@@ -135,8 +135,8 @@ export class KindChooser {
     if (typeof metadata !== 'object' || metadata === null) return null
     for (const known of this.frozen) if (known.metadata === metadata) return known.tags
     const raw = withoutReactivity(metadata) as { tags?: unknown }
-    for (const key in raw) if (key !== 'tags') return null
     if (Object.getPrototypeOf(raw) !== Object.prototype || !Array.isArray(raw.tags)) return null
+    for (const key in raw) if (key !== 'tags') return null
     const tags = this.shared(withoutReactivity(raw.tags as object) as unknown[])
     if (tags && this.frozen.length < MAX_FROZEN && Object.isFrozen(raw) && Object.isFrozen(raw.tags)) {
       this.frozen.push({ metadata, tags })
@@ -222,9 +222,9 @@ export class KindChooser {
 
 /** Enough to try a template on, which then checks every key. Reading a Vue proxy would subscribe to it. */
 function isPhase(payload: unknown): payload is TraceEvent {
-  return (
-    typeof payload === 'object' && payload !== null && (payload as { __v_raw?: object }).__v_raw === undefined
-  )
+  if (typeof payload !== 'object' || payload === null) return false
+  const given = payload as { __v_raw?: object; schemaVersion?: unknown }
+  return given.__v_raw === undefined && given.schemaVersion !== undefined
 }
 
 /** Spreads the templates over short lists. */

@@ -11,8 +11,11 @@ import {
 } from './storage'
 
 export const DATABASE_NAME = 'frontcpu'
-/** To change what is stored, add a version with its upgrade, and keep the fixture of each earlier one. */
-const DATABASE_VERSION = 1
+/**
+ * Raise it with any change of what is stored, so that earlier releases leave the database alone, and keep the
+ * fixture of each version. Segments of an earlier format are upgraded as they are read.
+ */
+const DATABASE_VERSION = 2
 /** Dexie multiplies its versions by ten. */
 const NATIVE_VERSION = DATABASE_VERSION * 10
 

@@ -112,3 +112,11 @@ test('a recording reopened from its segments gives the same answers', () => {
     }),
   )
 })
+
+test('an id that is no text finds nothing', () => {
+  const recording = new Recording()
+  recording.ingestBatch([{ eventType: 'a', instructionId: '7' }])
+  expect([undefined, null, 7, '7'].map((id) => recording.getInstructionTrace(id).length)).toEqual([
+    0, 0, 0, 1,
+  ])
+})

@@ -1,5 +1,11 @@
+import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { reactive, ref } from 'vue'
+import { pipelineSink } from '../../../src/cpu/observer/observer'
+import { Pipeline } from '../../../src/cpu/pipeline'
+import { Outbox } from '../../../src/logging/client/outbox'
 import { createCollector } from '../../../src/logging/collector/collector'
+import { encodeEvents } from '../../../src/logging/segment/event-encoder'
 import { Segment } from '../../../src/logging/segment/segment'
 
 beforeEach(
@@ -21,7 +27,7 @@ function collecting(options = {}) {
   }
   const { collector, configure } = createCollector(outlet)
   configure(options)
-  return { collector, outlet, events: () => (collector.flush(), outlet.batches.flat()) }
+  return { collector, outlet, configure, events: () => (collector.flush(), outlet.batches.flat()) }
 }
 
 test('a batch goes at 100 events, and the rest 50 ms later', () => {
@@ -129,6 +135,116 @@ test('a flush first takes what sources hold back, even if one of them throws', (
   expect(events()).toHaveLength(1)
   stop()
   expect(events()).toHaveLength(1)
+})
+
+const draft = (payload, eventType = 'instruction.created') => ({ eventType, instructionId: 'a', payload })
+
+test('an adopted event is stored just as one that is copied at once, in order, whatever then happens to its payload', () => {
+  const makers = [
+    () => new Date(5),
+    () => new Map([['token', 1]]),
+    () => reactive({ count: ref(1), list: [ref('a')] }),
+    () => ({ password: 'hunter2', headers: [{ name: 'Cookie', value: 'a' }, ['authorization', 'b']] }),
+    () => JSON.parse('{"__proto__": {"a": 1}}'),
+    () => Array.from({ length: 1200 }, (_, id) => ({ id })),
+    () => 'long '.repeat(5000),
+    () => [10n, undefined, NaN, Symbol.iterator, Math.max],
+    () => ((cycle) => Object.assign(cycle, { cycle }))({}),
+    () => Object.defineProperty({}, 'broken', { enumerable: true, get: () => JSON.parse('') }),
+  ]
+  const value = fc.oneof(
+    fc.constantFrom(...makers),
+    fc.jsonValue({ maxDepth: 10 }).map((json) => () => structuredClone(json)),
+  )
+  const spoil = (value, seen = new Set()) => {
+    if (typeof value !== 'object' || value === null || seen.has(value)) return
+    for (const key of Object.keys(value)) if (key !== 'broken') spoil(value[key], seen.add(value))
+    if (value instanceof Date) value.setTime(0)
+    else if (Array.isArray(value)) value.push('late')
+    else value.late = true
+  }
+  const storedBy = (steps, methodOf) => {
+    const { collector, events } = collecting()
+    steps.forEach(([make, method], at) => {
+      const payload = { payload: make() }
+      collector[methodOf(method)](draft(payload), at)
+      spoil(payload)
+    })
+    return events().map(({ payload }) => payload)
+  }
+  const steps = fc.array(fc.tuple(value, fc.constantFrom('adopt', 'adopt', 'adopt', 'record')), {
+    maxLength: 6,
+  })
+  const property = fc.property(steps, (steps) => {
+    expect(storedBy(steps, (method) => method)).toEqual(storedBy(steps, () => 'record'))
+  })
+  fc.assert(property, { seed: 11, numRuns: 150 })
+})
+
+test('adopted events go every 100 or within 50 ms too, and a steady stream needs no timer to fire', () => {
+  const { collector, outlet } = collecting()
+  const adopt = (count) =>
+    Array.from({ length: count }, () => collector.adopt(draft({}, 'instruction.issued'), 1))
+  const sizes = () => outlet.batches.map((batch) => batch.length)
+  adopt(130)
+  expect(sizes()).toEqual([100])
+  vi.advanceTimersByTime(50)
+  adopt(5)
+  vi.advanceTimersByTime(45)
+  adopt(5)
+  expect([sizes(), vi.getTimerCount()]).toEqual([[100, 30, 10], 0])
+})
+
+test('a new rule leaves events that wait whole, and holds for the next', () => {
+  const { collector, events, configure } = collecting()
+  collector.adopt(draft({ card: 1 }), 1)
+  configure({ redact: { keys: ['card'] } })
+  collector.adopt(draft({ card: 2 }), 2)
+  expect(events().map(({ payload }) => payload.card)).toEqual([1, '[redacted]'])
+})
+
+test("a pipeline's events hold its values as they were, and name the line that dispatched", async () => {
+  const { collector, events } = collecting()
+  const [payload, snapshot, result] = [{ title: 'new' }, { title: 'old' }, { version: 1 }]
+  const optimistic = { enabled: true, apply: () => snapshot, rollback() {} }
+  let line
+  const execute = (_, context) => ((line = context.callSource.line), result)
+  const pipeline = new Pipeline({
+    isa: { save: { meta: {}, optimistic, execute } },
+    sink: pipelineSink(collector),
+  })
+  pipeline.start()
+  const saved = pipeline.dispatch('save', payload)
+  payload.title = snapshot.title = 'changed'
+  await saved
+  result.version = 2
+
+  const of = (type) => events().find(({ eventType }) => eventType === type)
+  expect(of('instruction.created').payload.payload).toEqual({ title: 'new' })
+  expect(of('optimistic.applied').payload.snapshot).toEqual({ title: 'old' })
+  expect(of('instruction.committed').payload.result).toEqual({ version: 1 })
+  expect(of('instruction.created').callSource).toEqual({
+    file: expect.stringMatching(/collector\.test\.ts$/),
+    line,
+    column: expect.any(Number),
+  })
+})
+
+test('a bulk sender waits only while the outbox is crowded', async () => {
+  const outbox = new Outbox(() => {})
+  const [segment] = encodeEvents([
+    { eventType: 'a', payload: Array.from({ length: 10 }, (_, n) => `${n}`.repeat(19_000)) },
+  ])
+  await outbox.room()
+  for (let batch = 0; batch < 100; batch++) outbox.send(segment, 0)
+  const hasRoom = vi.fn()
+  void outbox.room().then(hasRoom)
+  outbox.confirm(1)
+  await vi.advanceTimersByTimeAsync(0)
+  expect(hasRoom).not.toHaveBeenCalled()
+  outbox.confirm(50)
+  await vi.advanceTimersByTimeAsync(0)
+  expect(hasRoom).toHaveBeenCalled()
 })
 
 test('in Node, importing starts nothing, and using it says what to use instead', async () => {

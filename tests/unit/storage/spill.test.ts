@@ -47,7 +47,7 @@ test('where the app has left little room, what fits is kept, with the count of t
 test("junk is removed, a damaged batch is left out, and a newer release's spill is left alone", () => {
   vi.stubGlobal(
     'localStorage',
-    fakeLocalStorage({ 'frontcpu.spill.x': '{', 'frontcpu.spill.y': '{"version":2}', app: '{' }),
+    fakeLocalStorage({ 'frontcpu.spill.x': '{', 'frontcpu.spill.y': '{"version":99}', app: '{' }),
   )
   writeSpill(pageOf('a'), batchesOf(['one', 'two']), 2)
   const stored = JSON.parse(localStorage['frontcpu.spill.a'])

@@ -4,7 +4,9 @@ import { IDBFactory, IDBKeyRange } from 'fake-indexeddb'
 import { afterEach, expect, test, vi } from 'vitest'
 import { readSpills } from '../../../src/logging/client/spill'
 import { DexieStorage } from '../../../src/logging/storage/dexie-storage'
-import { fakeLocalStorage, Origin } from './support'
+import { awkwardEvents } from '../../support/awkward-events'
+import { phaseEvents } from '../../support/phase-events'
+import { fakeLocalStorage, Origin, saves } from './support'
 
 afterEach(() => vi.unstubAllGlobals())
 
@@ -68,4 +70,31 @@ test('a database and a spill of version 1 open, with every kind of value', async
       },
     },
   ])
+})
+
+test('a recording of version 1 that is written to again is stored anew, and whole', async () => {
+  await restore('database-v1.json')
+  const origin = new Origin(new DexieStorage())
+  const tab = await origin.tab('03laru61rxrosq')
+  const before = await tab.read('query')
+  expect(before).toHaveLength(7)
+  await tab.record(saves(1000, 1))
+  tab.close()
+
+  const { segments } = await origin.disk.read('03laru61rxrosq', (manifest) => manifest.segments)
+  expect(new Set([...segments.values()].map(({ buffer }) => new Uint32Array(buffer, 0, 1)[0]))).toEqual(
+    new Set([2]),
+  )
+  const after = await (await origin.tab('03laru61rxrosq')).read('query')
+  expect(after).toHaveLength(9)
+  expect(after.slice(0, 7)).toEqual(before)
+})
+
+test('a database and a spill of version 2 open, with every kind of value and of phase', async () => {
+  await restore('database-v2.json')
+  const tab = await new Origin(new DexieStorage()).tab('fixture', { spills: readSpills('new') })
+  const events = [...awkwardEvents(), ...phaseEvents()].sort((a, b) => a.timestamp - b.timestamp)
+  expect(await tab.read('query')).toMatchObject(events)
+  expect(await tab.read('query', { minLatency: 29, maxLatency: 29 })).toMatchObject([{ eventId: 'event-3' }])
+  expect(tab.reports.at(-1).status.notices).toEqual([])
 })
