@@ -18,16 +18,12 @@ export async function timed(work) {
   return { ms: performance.now() - start, result }
 }
 
-/** The three questions, for any logger with these methods. Each returns the size of its answer. */
+const FILTER = { instructionType: 'task.update', eventType: 'instruction.committed', minLatency: 500 }
+
+/** The questions, for any logger with these methods. Each returns the size of its answer. */
 export const questionsFor = (logger, cpuDebugger) => ({
-  filter: async () =>
-    (
-      await logger.query({
-        instructionType: 'task.update',
-        eventType: 'instruction.committed',
-        minLatency: 500,
-      })
-    ).length,
+  filter: async () => (await logger.query(FILTER)).length,
+  search: async () => (await logger.query(FILTER, { limit: 0 })).length,
   percentiles: async () => (await logger.analyzeInstructionPerformance('task.update')).count,
   slowest: async () => (await cpuDebugger.getSlowestInstructions(10)).length,
 })

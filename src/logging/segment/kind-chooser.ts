@@ -31,6 +31,7 @@ interface Template {
 const MAX_TAG_LISTS = 32
 const MAX_FROZEN = 8
 const MAX_TEMPLATES = 1_024
+const MAX_PER_SLOT = 48
 const MAX_CLOCKS = 8
 const MAX_KINDS = 2_048
 const MAX_ITEMS = 24
@@ -95,7 +96,7 @@ export class KindChooser {
       if (choice.stage !== stage || choice.status !== status) continue
       if (!phase || this.fits(choice.template as Template, phase, time)) return choice
     }
-    const template = phase && this.templateOf(phase, time)
+    const template = phase && (known?.length ?? 0) < MAX_PER_SLOT ? this.templateOf(phase, time) : null
     if (phase && !(template && this.fits(template, phase, time))) return null
     return this.learn(slot, {
       type,

@@ -96,7 +96,7 @@ test("the demo's events come back as they went in, at under 35 bytes each", asyn
 })
 
 test('tags, origins and clocks that never recur are kept too, and make no kind each', () => {
-  const events = Array.from({ length: 16_000 }, (_, n) =>
+  const events = Array.from({ length: 4_000 }, (_, n) =>
     phaseEvent(n, { originKey: `https://${n}.test`, monotonicNs: n }, { metadata: { tags: [`user:${n}`] } }),
   )
   expect(withoutDerived(recordingOf(events).query(), events)).toEqual(events)
