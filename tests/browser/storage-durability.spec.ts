@@ -160,6 +160,33 @@ test('after the browser is killed, all that is older than a second is there, and
   }
 })
 
+test('a hidden tab, whose timers do not fire, stores every event, and not with a message for each', async ({
+  profile,
+}) => {
+  const page = await profile.tab()
+  const id = await ownId(page)
+  const messages = await page.evaluate(async () => {
+    Object.defineProperty(document, 'hidden', { value: true })
+    window.setTimeout = () => 0
+    let messages = 0
+    const { postMessage } = Worker.prototype
+    Worker.prototype.postMessage = function (...args) {
+      messages++
+      return postMessage.apply(this, args)
+    }
+    for (let task = 0; task < 40; task++) {
+      window.work(`task${task}`, 1)
+      await scheduler.postTask(() => {}, { priority: 'background' })
+    }
+    return messages
+  })
+  expect(messages).toBeLessThan(10)
+
+  const follower = await profile.tab()
+  await open(follower, id)
+  await expect.poll(() => total(follower)).toBe(80)
+})
+
 test('a worker that dies is replaced, and nothing is lost or doubled', async ({ profile }) => {
   const page = await profile.tab()
   for (let round = 1; round <= 6; round++) {

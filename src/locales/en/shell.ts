@@ -77,7 +77,7 @@ export default {
     blocked: 'Another tab is blocking the database. Close or reload it.',
     'newer-database': 'The stored recordings are from a newer release, and were left untouched.',
     damaged: 'Part of this recording is damaged. The rest is shown, and the gap is marked.',
-    dropped: 'Events came faster than they could be recorded, and some were dropped.',
+    dropped: 'Some events were dropped: they came too fast, were malformed, or were lost with a page.',
     'worker-failed': "The logger's worker could not run.",
     count: 'Events affected: {count}.',
     memoryOnly: 'New events are kept in memory only, and will not survive a reload.',

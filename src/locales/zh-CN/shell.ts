@@ -76,7 +76,7 @@ export default {
     blocked: '另一个标签页阻塞了数据库，请关闭或重新加载它。',
     'newer-database': '已存储的录制来自更新的版本，未作任何改动。',
     damaged: '此录制有部分损坏。其余部分照常显示，缺口已标出。',
-    dropped: '事件产生得比记录更快，部分事件被丢弃。',
+    dropped: '部分事件被丢弃：产生得太快、格式有误，或随页面关闭而丢失。',
     'worker-failed': '日志 Worker 无法运行。',
     count: '受影响的事件：{count} 个。',
     memoryOnly: '新事件仅保存在内存中，重新加载后会丢失。',

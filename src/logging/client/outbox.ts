@@ -21,6 +21,10 @@ export class Outbox implements BatchOutlet {
     return this.bytes >= MAX_BYTES
   }
 
+  get isBusy(): boolean {
+    return this.held.length > 0
+  }
+
   get unconfirmed(): Batch[] {
     return this.held.map(({ batch }) => batch)
   }

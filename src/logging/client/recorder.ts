@@ -95,6 +95,8 @@ export class Recorder {
     if (report.report === 'stored') {
       this.outbox.confirm(report.offset)
       if (!this.control.afterEach) this.unspill()
+      // The worker's timers are not slowed, so it sets the pace of a hidden tab's batches.
+      if (globalThis.document?.hidden) this.collector.flush()
     } else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
     else if (report.report === 'switched') this.switchTo(report.recording, report.since)
     else if (report.report === 'displaced') {

@@ -12,6 +12,8 @@ import { NOT_PLAIN, plainCopy } from '../segment/plain-copy'
 export interface BatchOutlet {
   /** No more can be held, so events are counted instead of copied. */
   readonly isFull: boolean
+  /** A confirmation is on its way. In a hidden tab, the outlet's owner flushes when it comes. */
+  readonly isBusy: boolean
   send(segment: SegmentData | undefined, droppedBefore: number): void
 }
 
@@ -165,7 +167,9 @@ export class Batcher {
 
   private schedule(): void {
     // A hidden tab's timers may wait a second or a minute, and it is hidden whenever the dashboard is in front.
-    if (this.timer === undefined && globalThis.document?.hidden) void nextTask().then(() => this.send())
+    if (this.timer === undefined && !this.outlet.isBusy && globalThis.document?.hidden) {
+      void nextTask().then(() => this.send())
+    }
     this.timer ??= setTimeout(() => {
       this.timer = undefined
       if (this.count < BATCH_EVENTS) this.sentInBurst = 0

@@ -20,18 +20,28 @@ const files = useFilesStore()
 const say = ([key, values = {}]: Phrase): string => t(key, values)
 
 const dismissed = reactive(new Set<Notice['kind']>())
-const storageNotices = computed(() => logger.status?.notices.filter(({ kind }) => !dismissed.has(kind)) ?? [])
+const storageNotices = computed(() =>
+  (logger.status?.notices ?? [])
+    .filter(({ kind }) => !dismissed.has(kind))
+    .map(({ kind, count, detail }) => ({
+      kind,
+      count,
+      // For the others, the error only says the same again.
+      detail: kind === 'unavailable' || kind === 'worker-failed' ? detail : undefined,
+      memoryOnly: logger.status?.memoryOnly && kind !== 'damaged' && kind !== 'dropped',
+    })),
+)
 </script>
 
 <template>
   <div class="notices">
-    <AppNotice v-for="{ kind, count, detail } in storageNotices" :key="kind" tone="warning">
+    <AppNotice v-for="{ kind, count, detail, memoryOnly } in storageNotices" :key="kind" tone="warning">
       {{ t(`shell.storage.${kind}`) }}
       <template v-if="count">{{ t('shell.storage.count', { count: formatCount(count) }) }}</template>
-      {{ logger.status?.memoryOnly ? t('shell.storage.memoryOnly') : '' }}
+      {{ memoryOnly ? t('shell.storage.memoryOnly') : '' }}
       <span v-if="detail" class="muted">{{ detail }}</span>
       <template #actions>
-        <AppButton v-if="logger.status?.memoryOnly" icon="download" @click="files.exportAs('json')">
+        <AppButton v-if="memoryOnly" icon="download" @click="files.exportAs('json')">
           {{ t('shell.storage.export') }}
         </AppButton>
         <AppButton variant="ghost" icon="close" :label="t('shell.dismiss')" @click="dismissed.add(kind)" />
