@@ -52,6 +52,8 @@ window.timeCalls = async (source, calls, watched) => {
   const { call, stop } = SOURCES[source](watched)
   const start = performance.now()
   for (let id = 0; id < calls; id++) await call(id)
+  // Much of an event's cost comes at the end of its batch.
+  window.frontcpu.collector.flush()
   const microseconds = ((performance.now() - start) * 1000) / calls
   if (stop) stop()
   await window.frontcpu.logger.flush()

@@ -99,11 +99,13 @@ async function measureCapture(report, page) {
     const run = (options) => perInstruction('runLive', { seconds: 3, seed, ...options })
     const off = await run({ recording: false })
     const whole = (await run({ recording: true })) - off
-    return { off, whole, lean: (await run({ recording: true, callSources: false })) - off }
+    const lean = (await run({ recording: true, callSources: false })) - off
+    return { off, whole, lean, bare: (await run({ recording: false, bare: true })) - off }
   })
   for (const [side, measure] of [
     ['whole', 'Main thread, live at 100 instructions a second'],
     ['lean', 'The same with `callSources: false`'],
+    ['bare', 'No recording: only a stack frame a dispatch and an empty message every 50 ms'],
   ]) {
     const cost = median(live.map((round) => round[side]))
     report({
@@ -111,8 +113,7 @@ async function measureCapture(report, page) {
       ours: `+${figure(cost, 'µs')} an instruction`,
       beside: `${figure(median(live.map(({ off }) => off)), 'µs')}, recording off`,
       result: `${(cost / 100).toFixed(2)}% of the thread`,
-      target: 'under 1%',
-      met: cost < 100,
+      ...(side !== 'bare' && { target: 'under 1%', met: cost < 100 }),
     })
   }
   const ratio = ratioReporter(report)
@@ -154,7 +155,7 @@ const diskUsage = (page) => page.evaluate(async () => (await navigator.storage.e
 /** Asks each side in turn, so that a slow spell of the machine falls on all alike. */
 async function askInTurn(sides) {
   const answers = sides.map(() => ({}))
-  for (const question of Object.keys(QUESTIONS)) {
+  for (const question of [...Object.keys(QUESTIONS), 'search']) {
     const runs = sides.map(() => [])
     for (let round = 0; round < QUERY_ROUNDS; round++) {
       for (const [side, [page, name]] of sides.entries()) runs[side].push(await call(page, name, question))
@@ -270,16 +271,23 @@ async function measureScale(report, context, url) {
     const { ms, size } = ours.answers[question]
     ratio(`${title} (${figure(size, 'found')})`, 'ms', ms, 'front-cpu', theirs.answers[question].ms, 20)
   }
-  const firsts = ({ answers }) =>
-    Object.values(answers)
-      .map(({ first }) => first.toFixed(1))
-      .join(', ') + ' ms'
+  const { search, filter } = ours.answers
+  report({
+    measure: 'The same filter with `limit: 0`, which finds the events and returns none',
+    ours: figure(search.ms, 'ms'),
+    beside: `${figure(filter.ms, 'ms')} with them`,
+  })
+  const threeOf = ({ answers }) => Object.keys(QUESTIONS).map((question) => answers[question])
+  const firsts = (side) =>
+    threeOf(side)
+      .map(({ first }) => figure(first, 'ms'))
+      .join(', ')
   report({
     measure: 'The first call of each of the three',
     ours: firsts(ours),
     beside: `${firsts(theirs)}, front-cpu`,
   })
-  const query = ({ answers }) => Object.values(answers).reduce((sum, { ms }) => sum + ms, 0)
+  const query = (side) => threeOf(side).reduce((sum, { ms }) => sum + ms, 0)
   for (const [name, timeOf] of [
     ['Ingest', ({ store }) => store],
     ['Reopening', ({ reopen }) => reopen],

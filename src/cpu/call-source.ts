@@ -20,7 +20,12 @@ export function setSourceLocator(locator: SourceLocator): void {
 }
 
 /** A place in the app's code. Reading a stack costs as much as taking it, and less when several are read at once. */
-export class CallSite {
+export interface UnreadSource {
+  read(): CallSource | undefined
+}
+
+/** One frame of a stack. */
+export class CallSite implements UnreadSource {
   /** Set by `Error.captureStackTrace`, which makes its text on the first read. */
   declare stack: unknown
   #source: Caller | null = null
@@ -40,7 +45,7 @@ export class CallSite {
 }
 
 /** By its method, since the source may have its own copy of the class. */
-export function resolved(source: CallSource | CallSite | undefined): CallSource | undefined {
+export function resolved(source: CallSource | UnreadSource | undefined): CallSource | undefined {
   return source && 'read' in source ? source.read() : source
 }
 

@@ -1,5 +1,5 @@
 import { setAmbient } from './ambient'
-import type { CallSite } from './call-source'
+import type { UnreadSource } from './call-source'
 import type { EpochMilliseconds } from './clock'
 import type { CallSource, EventDraft } from './events'
 import { pipelineSink } from './observer/observer'
@@ -14,7 +14,7 @@ export interface EventSink {
 }
 
 /** A draft whose call source is worked out when it is first needed. */
-export type OwnedDraft = Omit<EventDraft, 'callSource'> & { callSource?: CallSource | CallSite }
+export type OwnedDraft = Omit<EventDraft, 'callSource'> & { callSource?: CallSource | UnreadSource }
 
 /** The page's recorder. It lets our own sources leave most of the work on an event for the end of the batch. */
 export interface AdoptingSink extends EventSink {

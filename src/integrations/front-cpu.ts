@@ -51,7 +51,7 @@ export function watchFrontCpu(frontCpu: FrontCpuModule, { version }: WatchFrontC
         pipeline,
         (watcher = new PipelineWatcher(pipeline, frontCpu.getISA as () => TheirIsa, patches)),
       )
-    watcher.callSource = new CallStack(callee).appLine()
+    watcher.callSource = new CallStack(callee)
     return proceed()
   })
   return patches.remove

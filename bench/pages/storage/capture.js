@@ -8,8 +8,23 @@ const PACE_MS = 10
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 const isStart = ({ eventType }) => eventType === 'instruction.created'
 
+let deafWorker
+
+/** The least that any recorder asks of the browser: a stack frame for each call, and a message every 50 ms. */
+function bareMinimum() {
+  deafWorker ??= new Worker(URL.createObjectURL(new Blob(['onmessage = () => {}'])))
+  const timer = setInterval(() => deafWorker.postMessage(0), 50)
+  function onDispatch() {
+    const limit = Error.stackTraceLimit
+    Error.stackTraceLimit = 1
+    Error.captureStackTrace({}, onDispatch)
+    Error.stackTraceLimit = limit
+  }
+  return { onDispatch, stop: () => clearInterval(timer) }
+}
+
 /** The demo on the real clock, recorded or not. Returns how many instructions it dispatched. */
-export async function runLive({ recording, callSources = true, seconds, seed }) {
+export async function runLive({ recording, callSources = true, bare = false, seconds, seed }) {
   const client = startLogger()
   client.collector.setEnabled(recording)
   const settings = resolveSettings({ rate: 100, seed })
@@ -24,10 +39,12 @@ export async function runLive({ recording, callSources = true, seconds, seed }) 
   const { pipeline } = traffic.app
   const dispatch = pipeline.dispatch.bind(pipeline)
   let instructions = 0
-  pipeline.dispatch = (...args) => (instructions++, dispatch(...args))
+  const minimum = bare ? bareMinimum() : undefined
+  pipeline.dispatch = (...args) => (instructions++, minimum?.onDispatch(), dispatch(...args))
   traffic.start()
   await sleep(seconds * 1000)
   traffic.stop()
+  minimum?.stop()
   pipeline.reset()
   await client.flush()
   client.collector.setEnabled(true)

@@ -1,5 +1,6 @@
 import { messageOf } from '../../cpu/errors'
-import type { CallSource, Lock, ReasonClass } from '../../cpu/events'
+import type { UnreadSource } from '../../cpu/call-source'
+import type { Lock, ReasonClass } from '../../cpu/events'
 import { withoutReactivity } from '../../logging/segment/host-values'
 import { owners, runAs } from '../shared/owners'
 import type { Patches } from '../shared/patches'
@@ -18,7 +19,7 @@ interface Watched {
 /** Follows the stages of one `front-cpu` pipeline. What it does twice is recorded twice. */
 export class PipelineWatcher {
   /** The line of the dispatch that is under way. */
-  callSource: CallSource | undefined
+  callSource: UnreadSource | undefined
   private readonly watched = new WeakMap<object, Watched>()
   private readonly waits = new Waits()
   /** Their ids repeat across pipelines and tabs. */

@@ -1,6 +1,5 @@
 import type { PiniaPluginContext } from 'pinia'
 import { messageOf } from '../../cpu/errors'
-import type { CallSource } from '../../cpu/events'
 import { withoutReactivity } from '../../logging/segment/host-values'
 import { CallStack } from '../shared/call-stack'
 import { owners } from '../shared/owners'
@@ -26,7 +25,7 @@ export function watchStore(
   const rawStore = withoutReactivity(store as object) as Record<string, (...all: unknown[]) => unknown>
   const isWatched = (name: string): boolean => log() !== undefined && !ignore?.(`${store.$id}.${name}`)
   /** Set by a wrapper for the subscriber that Pinia calls next. */
-  let entering: { callSource: CallSource | undefined } | undefined
+  let entering: { callSource: CallStack } | undefined
 
   function wrapActions(actions: object = {}): void {
     for (const name of Object.keys(actions)) {
@@ -35,7 +34,7 @@ export function watchStore(
         if (!isWatched(name)) return proceed()
         const { running } = owners()
         const depth = running.length
-        entering = { callSource: new CallStack(callee).appLine() }
+        entering = { callSource: new CallStack(callee) }
         try {
           return proceed()
         } finally {

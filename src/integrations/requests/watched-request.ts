@@ -46,21 +46,20 @@ export class WatchedRequest {
   private ended = false
 
   constructor({ method, url, headers, body }: RequestFacts, stack: CallStack) {
-    const callSource = stack.appLine()
     const { requestId } = this
     const correlationId = headers.get('X-Correlation-ID') ?? undefined
     const { owner, inferred, possibleOwners } = ownerOfRequest(correlationId, stack)
     this.inferred = inferred
     this.subject =
       owner ?? (this.own = new WatchedInstruction(requestId, requestType(method, url.href), correlationId))
-    this.own?.created({ payload: { url: url.href, body }, origin: 'user', possibleOwners }, callSource)
+    this.own?.created({ payload: { url: url.href, body }, origin: 'user', possibleOwners }, stack)
     this.own?.executing()
     this.sentAt = realClock.now()
     log()?.emit(
       this.subject,
       'network.request_sent',
       { method, url: url.href, headers: Object.fromEntries(headers), requestId, inferred, possibleOwners },
-      { ...DURING_EX, at: this.sentAt, callSource },
+      { ...DURING_EX, at: this.sentAt, callSource: stack },
     )
     tracer ??= new RecordingTracer(realClock, 'measured')
     this.attempt = new MeasuredAttempt(tracer, { requestId, owner: this.subject }, url)

@@ -1,8 +1,8 @@
+import type { UnreadSource } from '../../cpu/call-source'
 import { realClock, type EpochMilliseconds } from '../../cpu/clock'
 import { messageOf } from '../../cpu/errors'
 import { EventLog, type Subject } from '../../cpu/event-log'
 import type {
-  CallSource,
   EventMetadata,
   EventPayloads,
   InstructionStatus,
@@ -47,7 +47,7 @@ export class WatchedInstruction implements Subject {
     this.timestamps.IF = this.context.timestamp
   }
 
-  created(payload: Created, callSource: CallSource | undefined, metadata?: EventMetadata): void {
+  created(payload: Created, callSource: UnreadSource | undefined, metadata?: EventMetadata): void {
     const details = { at: this.context.timestamp, callSource, metadata }
     log()?.emit(this, 'instruction.created', { instructionType: this.type, ...payload }, details)
   }
