@@ -1,7 +1,7 @@
 import { ambientSink } from './ambient'
 import { resolved } from './call-source'
 import type { Clock, EpochMilliseconds, Milliseconds } from './clock'
-import type { AdoptingSink, EventSink, OwnedDraft } from './event-sink'
+import type { AdoptingRecord, EventSink, OwnedDraft } from './event-sink'
 import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus, PipelineStage } from './events'
 
 type Tagged = { tags: readonly string[] } | undefined
@@ -51,7 +51,7 @@ const NO_DETAILS: Details = {}
 
 /** Addresses and tags the events of instructions. Reach it through `active()`, so that none is built in vain. */
 export class EventLog {
-  private sink: EventSink | AdoptingSink | undefined
+  private sink: EventSink | undefined
 
   constructor(
     private readonly clock: Clock,
@@ -87,7 +87,8 @@ export class EventLog {
     const { sink } = this
     const at = details.at ?? this.clock.now()
     try {
-      if (sink && 'adopt' in sink) return sink.adopt(draft, at)
+      const adopt = (sink?.record as Partial<AdoptingRecord> | undefined)?.adopt
+      if (adopt) return adopt(draft, at)
       draft.callSource = resolved(draft.callSource)
       sink?.record(draft as EventDraft, at)
     } catch (error) {

@@ -16,8 +16,11 @@ export interface EventSink {
 /** A draft whose call source is worked out when it is first needed. */
 export type OwnedDraft = Omit<EventDraft, 'callSource'> & { callSource?: CallSource | UnreadSource }
 
-/** The page's recorder. It lets our own sources leave most of the work on an event for the end of the batch. */
-export interface AdoptingSink extends EventSink {
+/**
+ * The `record` of the page's recorder, which lets our own sources leave most of the work for the end of the batch.
+ * `adopt` hangs on the function, so that a sink that wraps or replaces `record` still sees every event.
+ */
+export type AdoptingRecord = EventSink['record'] & {
   /** Like `record`, but the source never touches the draft again. Only the app's values in it may still change. */
   adopt(event: OwnedDraft, at: EpochMilliseconds): void
 }

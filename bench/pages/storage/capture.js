@@ -58,7 +58,7 @@ let otel
 export async function prepare({ events, side, collectorUrl }) {
   const client = startLogger()
   const sinks = {
-    ours: () => ({ record: client.collector.adopt, flush: client.flush }),
+    ours: () => ({ record: client.collector.record.adopt, flush: client.flush }),
     otel: () => (otel ??= otelSink(collectorUrl)),
     nothing: () => ({ record() {}, flush() {} }),
   }

@@ -20,6 +20,7 @@ interface Call {
   lives: number
 }
 
+const LARGE_BYTES = 65_536
 const MAX_FAILED_STARTS = 4
 /** Pings left unanswered before a worker counts as dead, where no Web Lock can tell. */
 const MAX_SILENT_SECONDS = 8
@@ -37,7 +38,15 @@ export class Connection {
   constructor(private readonly owner: ConnectionOwner) {}
 
   send(batch: Batch): void {
-    this.link?.worker.postMessage({ batch } satisfies Delivery)
+    const { segment } = batch
+    if (!segment || segment.buffer.byteLength < LARGE_BYTES)
+      return this.link?.worker.postMessage({ batch } satisfies Delivery)
+    // The outbox keeps its own. Handing over a copy copies once, where posting it would copy twice.
+    const buffer = segment.buffer.slice(0)
+    this.link?.worker.postMessage(
+      { batch: { ...batch, segment: { ...segment, buffer } } } satisfies Delivery,
+      [buffer],
+    )
   }
 
   /** `lives` is 1 for a call that must not be made twice. */

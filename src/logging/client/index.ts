@@ -1,4 +1,4 @@
-import { setAmbientSink } from '../../cpu/event-sink'
+import { type AdoptingRecord, setAmbientSink } from '../../cpu/event-sink'
 import { type PipelineSink, pipelineSink } from '../../cpu/observer/observer'
 import type { EventCollector } from '../collector/collector'
 import { createClient } from './create-client'
@@ -79,7 +79,6 @@ function lazyCollector(): EventCollector & PipelineSink {
   ]
   const names = [
     'record',
-    'adopt',
     'emit',
     'flush',
     'setEnabled',
@@ -89,6 +88,9 @@ function lazyCollector(): EventCollector & PipelineSink {
   const collector = Object.defineProperty(lazy('collector', names), 'enabled', {
     get: () => (globalThis as Host)[RUNNING]?.client.collector.enabled ?? true,
   })
+  const adopt: AdoptingRecord['adopt'] = (event, at) =>
+    (startLogger().collector.record as AdoptingRecord).adopt(event, at)
+  Object.assign(collector.record, { adopt })
   return Object.assign(collector, { observe: pipelineSink(collector).observe })
 }
 

@@ -6,7 +6,7 @@ import { nextTask } from '../../cpu/next-task'
 import { EventEncoder } from '../segment/event-encoder'
 import { MAX_SEGMENT_EVENTS, type SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
-import { NOT_PLAIN, plainCopy } from '../segment/plain-copy'
+import { HeldEvents } from './held-events'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -23,7 +23,6 @@ const BATCH_EVENTS = 100
 const NEARLY_DUE: Milliseconds = 40
 /** For a long task, in which no timer can fire. */
 const LONGEST_WAIT: Milliseconds = 150
-const MOST_HELD = 2 * BATCH_EVENTS
 /** Batches that begin further apart than this are no burst. */
 const BURST_GAP: Milliseconds = 500
 
@@ -33,30 +32,11 @@ function batchSize(sentInBurst: number): number {
   return sentInBurst < 20 ? 10 * BATCH_EVENTS : MAX_SEGMENT_EVENTS
 }
 
-/** The others' payloads are made of the source's own objects. */
-function mayHoldAppValues(eventType: OwnedDraft['eventType']): boolean {
-  switch (eventType) {
-    case 'network.phase':
-    case 'instruction.issued':
-    case 'instruction.executing':
-    case 'instruction.responded':
-    case 'interrupt.registered':
-    case 'network.response_received':
-    case 'scheduler.instruction_queued':
-    case 'scheduler.instruction_dequeued':
-    case 'scheduler.conflict_detected':
-      return false
-    default:
-      return true
-  }
-}
-
 /** Encodes events, and sends them on every 50 ms or 100 events. */
 export class Batcher {
   private encoder: EventEncoder
-  /** Events that are ours alone, and their times. They wait to be encoded together, ahead of any others. */
-  private held: OwnedDraft[] = []
-  private heldTimes: EpochMilliseconds[] = []
+  /** They come before any others of the batch. */
+  private readonly held = new HeldEvents()
   private timer: ReturnType<typeof setTimeout> | undefined
   private startedAt = 0
   private sentInBurst = 0
@@ -89,9 +69,11 @@ export class Batcher {
       this.begin()
     }
     this.copying = true
-    if (!(isOwned && this.hold(event as OwnedDraft, time))) {
-      this.encodeHeld()
-      this.encode(event, time, isOwned)
+    // Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work.
+    if (!(isOwned && this.held.count === this.count && this.held.hold(event as OwnedDraft, time))) {
+      this.held.release(this.encodeOwned)
+      if (isOwned) this.encodeOwned(event as OwnedDraft, time)
+      else this.encode(event as Partial<CPUEvent>, time)
     }
     this.copying = false
     this.count++
@@ -110,7 +92,7 @@ export class Batcher {
   send(): void {
     if (this.copying || this.count + this.dropped === 0) return
     this.copying = true
-    this.encodeHeld()
+    this.held.release(this.encodeOwned)
     this.copying = false
     const { encoder, dropped } = this
     clearTimeout(this.timer)
@@ -126,31 +108,19 @@ export class Batcher {
     this.schedule()
   }
 
-  /** Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work. */
-  private hold(event: OwnedDraft, time: EpochMilliseconds): boolean {
-    if (this.held.length < this.count || this.count >= MOST_HELD) return false
-    if (mayHoldAppValues(event.eventType)) {
-      const payload = plainCopy(event.payload)
-      if (payload === NOT_PLAIN) return false
-      event.payload = payload as OwnedDraft['payload']
-    }
-    this.held.push(event)
-    this.heldTimes.push(time)
-    return true
-  }
-
-  private encodeHeld(): void {
-    const { held, heldTimes } = this
-    if (held.length === 0) return
-    for (let index = 0; index < held.length; index++) this.encode(held[index], heldTimes[index], true)
-    this.held = []
-    this.heldTimes = []
-  }
-
-  private encode(event: Partial<CPUEvent> | OwnedDraft, time: EpochMilliseconds, isOwned: boolean): void {
+  private readonly encodeOwned = (event: OwnedDraft, time: EpochMilliseconds): void => {
     try {
-      if (isOwned && event.callSource) event.callSource = resolved(event.callSource)
-      this.encoder.add(event as Partial<CPUEvent>, time)
+      if (event.callSource) event.callSource = resolved(event.callSource)
+    } catch {
+      // The app's own way of writing stacks threw.
+      event.callSource = undefined
+    }
+    this.encode(event as Partial<CPUEvent>, time)
+  }
+
+  private encode(event: Partial<CPUEvent>, time: EpochMilliseconds): void {
+    try {
+      this.encoder.add(event, time)
     } catch {
       this.drop()
     }
@@ -158,7 +128,7 @@ export class Batcher {
 
   private isDue(): boolean {
     const { count } = this
-    const isHolding = this.held.length > 0
+    const isHolding = this.held.count > 0
     if (count >= batchSize(this.sentInBurst) || (!isHolding && this.encoder.isFull)) return true
     // Reading the clock costs more than an event does.
     if (count % (isHolding ? 10 : BATCH_EVENTS) !== 0) return false

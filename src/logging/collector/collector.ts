@@ -1,5 +1,5 @@
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../cpu/clock'
-import type { AdoptingSink, EventSink, OwnedDraft } from '../../cpu/event-sink'
+import type { AdoptingRecord, EventSink, OwnedDraft } from '../../cpu/event-sink'
 import type { CallSource, CPUEvent, EventDraft, Origin } from '../../cpu/events'
 import type { RedactionRules } from '../segment/redaction'
 import { Batcher, type BatchOutlet } from './batcher'
@@ -68,7 +68,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
     try {
       const { eventType, instructionId = '', timestamp } = event
       if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
-      if (batcher.isEmpty) anchor.check()
+      if (batcher.isEmpty || eventType === 'instruction.created') anchor.check()
       const isDated = timestamp !== undefined && Number.isFinite(timestamp)
       batcher.add(
         event,
@@ -83,6 +83,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
 
   function adopt(event: OwnedDraft, at: EpochMilliseconds): void {
     if (!collector.enabled) return
+    // Once a batch: reading the wall clock would be a tenth of what an instruction costs.
     if (batcher.isEmpty) anchor.check()
     batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
     control.afterEach?.()
@@ -94,8 +95,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
 
   const collector = {
     enabled: true as boolean,
-    record: (event: EventDraft, at) => take(event, at),
-    adopt,
+    record: Object.assign((event: EventDraft, at: EpochMilliseconds) => take(event, at), { adopt }),
     emit: (event) => take(event),
 
     flush() {
@@ -191,7 +191,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
         metadata: { tags: ['performance', 'warning'] },
       })
     },
-  } satisfies EventCollector & AdoptingSink
+  } satisfies EventCollector & { record: AdoptingRecord }
 
   const control: CollectorControl = {
     collector,

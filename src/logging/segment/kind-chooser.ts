@@ -94,7 +94,13 @@ export class KindChooser {
       const choice = known[index]
       if (choice.tags !== tags || choice.fields !== fields) continue
       if (choice.stage !== stage || choice.status !== status) continue
-      if (!phase || this.fits(choice.template as Template, phase, time)) return choice
+      if (phase && !this.fits(choice.template as Template, phase, time)) continue
+      // The common ones work their way to where the search begins.
+      if (index < known.length - 1) {
+        known[index] = known[index + 1]
+        known[index + 1] = choice
+      }
+      return choice
     }
     const template = phase && (known?.length ?? 0) < MAX_PER_SLOT ? this.templateOf(phase, time) : null
     if (phase && !(template && this.fits(template, phase, time))) return null
@@ -192,7 +198,7 @@ export class KindChooser {
       const recurs = typeof value === 'boolean' || Number.isInteger(value) || this.isPlainText(value)
       return recurs && !ALWAYS_BLANK.includes(key) ? (value as string | number | boolean) : null
     })
-    return { keys, values, clockOrigin }
+    return { keys: keys.length === TEMPLATE_KEYS.length ? TEMPLATE_KEYS : keys, values, clockOrigin }
   }
 
   /** An origin from which the event's time gives exactly its nanoseconds. */

@@ -167,7 +167,8 @@ test('an adopted event is stored just as one that is copied at once, in order, w
     const { collector, events } = collecting()
     steps.forEach(([make, method], at) => {
       const payload = { payload: make() }
-      collector[methodOf(method)](draft(payload), at)
+      const record = methodOf(method) === 'adopt' ? collector.record.adopt : collector.record
+      record(draft(payload), at)
       spoil(payload)
     })
     return events().map(({ payload }) => payload)
@@ -184,7 +185,7 @@ test('an adopted event is stored just as one that is copied at once, in order, w
 test('adopted events go every 100 or within 50 ms too, and a steady stream needs no timer to fire', () => {
   const { collector, outlet } = collecting()
   const adopt = (count) =>
-    Array.from({ length: count }, () => collector.adopt(draft({}, 'instruction.issued'), 1))
+    Array.from({ length: count }, () => collector.record.adopt(draft({}, 'instruction.issued'), 1))
   const sizes = () => outlet.batches.map((batch) => batch.length)
   adopt(130)
   expect(sizes()).toEqual([100])
@@ -197,9 +198,9 @@ test('adopted events go every 100 or within 50 ms too, and a steady stream needs
 
 test('a new rule leaves events that wait whole, and holds for the next', () => {
   const { collector, events, configure } = collecting()
-  collector.adopt(draft({ card: 1 }), 1)
+  collector.record.adopt(draft({ card: 1 }), 1)
   configure({ redact: { keys: ['card'] } })
-  collector.adopt(draft({ card: 2 }), 2)
+  collector.record.adopt(draft({ card: 2 }), 2)
   expect(events().map(({ payload }) => payload.card)).toEqual([1, '[redacted]'])
 })
 
@@ -228,6 +229,17 @@ test("a pipeline's events hold its values as they were, and name the line that d
     line,
     column: expect.any(Number),
   })
+})
+
+test("a sink that wraps the collector's `record` sees every event", async () => {
+  const { collector, events } = collecting()
+  const record = vi.fn((event, at) => collector.record(event, at))
+  const isa = { save: { meta: {}, execute() {} } }
+  const pipeline = new Pipeline({ isa, sink: pipelineSink({ ...collector, record }) })
+  pipeline.start()
+  await pipeline.dispatch('save', {})
+  expect(record).toHaveBeenCalledTimes(5)
+  expect(events()[0].callSource).toEqual(record.mock.calls[0][0].callSource)
 })
 
 test('a bulk sender waits only while the outbox is crowded', async () => {
