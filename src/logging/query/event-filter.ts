@@ -54,15 +54,6 @@ export function inTimeOrder({ table }: RecordingData, positions: Position[]): Po
   return order.map((index) => positions[index])
 }
 
-/** Works out a test once for each of a segment's subjects: 0 is not yet, 1 yes, 2 no. */
-export function perSubject(
-  segment: Segment,
-  test: (subject: number) => boolean,
-): (subject: number) => boolean {
-  const verdicts = new Uint8Array(segment.subjectCount)
-  return (subject) => (verdicts[subject] ||= test(subject) ? 1 : 2) === 1
-}
-
 /** Adds the positions of a segment's events that are of a wanted kind and pass `test`. */
 function scan(
   segment: Segment,
@@ -72,11 +63,17 @@ function scan(
   found: Position[],
 ): void {
   if (!segment.kinds.some(isWanted)) return
-  const wanted = segment.kinds.map(isWanted)
+  const wanted = Uint8Array.from(segment.kinds, (kind) => Number(isWanted(kind)))
   const { kinds } = segment.columns
-  for (let index = 0; index < kinds.length; index++) {
-    if (wanted[kinds[index]] && test(index)) found.push(first + index)
+  for (let index = nextWanted(kinds, 0, wanted); index >= 0; index = nextWanted(kinds, index + 1, wanted)) {
+    if (test(index)) found.push(first + index)
   }
+}
+
+/** −1 if there is none. */
+function nextWanted(kinds: Uint16Array, from: number, wanted: Uint8Array): number {
+  for (let index = from; index < kinds.length; index++) if (wanted[kinds[index]] === 1) return index
+  return -1
 }
 
 /** −1 if there is none. */

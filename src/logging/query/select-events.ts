@@ -2,7 +2,7 @@ import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { contains, type Scope } from '../recording/scope'
 import { Part, type Segment } from '../segment/segment'
-import { inTimeOrder, perSubject, tagsAt } from './event-filter'
+import { inTimeOrder, tagsAt } from './event-filter'
 import type { Term } from './fields'
 import { caselessMatcher, choiceMatcher, type Matcher, textMatcher, timeMatcher } from './matchers'
 import { termsOf } from './query-error'
@@ -18,21 +18,26 @@ function onKind(part: 'type' | 'stage', matches: Matcher<string>): EventTest {
   }
 }
 
+/** Works out a test once for each subject, on its first event: 0 is not yet, 1 yes, 2 no. */
+function perSubject(segment: Segment, test: (index: number) => boolean): (index: number) => boolean {
+  const { subjects } = segment.columns
+  const verdicts = new Uint8Array(segment.subjectCount)
+  return (index) => (verdicts[subjects[index]] ||= test(index) ? 1 : 2) === 1
+}
+
 function onSubject(part: Part, matches: Matcher<string>): EventTest {
-  return (segment) => {
-    const { subjects } = segment.columns
-    const test = perSubject(segment, (subject) => matches(segment.subjectText(subject, part)))
-    return (index) => test(subjects[index])
-  }
+  return (segment) =>
+    perSubject(segment, (index) => matches(segment.subjectText(segment.columns.subjects[index], part)))
 }
 
 function onInstruction(data: RecordingData, term: Term): EventTest {
   const test = rowTest(data, term)
   const verdicts = Uint8Array.from(data.rows, (row) => Number(test(row)))
-  return (_, first) => (index) => {
-    const row = data.rowAt(first + index)
-    return row !== undefined && verdicts[row.index] === 1
-  }
+  return (segment, first) =>
+    perSubject(segment, (index) => {
+      const row = data.rowAt(first + index)
+      return row !== undefined && verdicts[row.index] === 1
+    })
 }
 
 /** A field that events have tests the event; any other tests its instruction. */
