@@ -87,15 +87,20 @@ export class EventLog {
     const { sink } = this
     const at = details.at ?? this.clock.now()
     try {
-      const adopt = (sink?.record as Partial<AdoptingRecord> | undefined)?.adopt
-      if (adopt) return adopt(draft, at)
-      draft.callSource = resolved(draft.callSource)
-      sink?.record(draft as EventDraft, at)
+      if (sink) handOver(sink, draft, at)
     } catch (error) {
       // An app's own sink may be faulty, and must not leave an instruction half way through a stage.
       console.error('[frontcpu] The sink threw:', error)
     }
   }
+}
+
+/** Gives a sink a draft in the cheapest way that it takes one. */
+export function handOver(sink: EventSink, draft: OwnedDraft, at: EpochMilliseconds): void {
+  const { adopt } = sink.record as Partial<AdoptingRecord>
+  if (adopt) return adopt(draft, at)
+  draft.callSource = resolved(draft.callSource)
+  sink.record(draft as EventDraft, at)
 }
 
 function withDispatchTags(tagged: Tagged, dispatchTags: readonly string[]): Tagged {

@@ -138,10 +138,16 @@ export class RequestObserver {
     instruction.context.retryCount = Math.max(instruction.context.retryCount, event.attempt - 1)
     const request = event.failedPhase && this.open.get(instruction)?.get(event.requestId)
     if (request) request.failedPhase = event.failedPhase
-    this.log.emit(instruction, 'network.phase', event, {
-      at: this.core.clock.origin + event.monotonicNs / 1e6,
-      pipelineStage: 'EX',
-      instructionStatus: 'executing',
-    })
+    // A copy, since the transport and its other listeners have the event too.
+    this.log.emit(
+      instruction,
+      'network.phase',
+      { ...event },
+      {
+        at: this.core.clock.origin + event.monotonicNs / 1e6,
+        pipelineStage: 'EX',
+        instructionStatus: 'executing',
+      },
+    )
   }
 }

@@ -1,3 +1,4 @@
+import { handOver } from '../../cpu/event-log'
 import { type AdoptingRecord, setAmbientSink } from '../../cpu/event-sink'
 import { type PipelineSink, pipelineSink } from '../../cpu/observer/observer'
 import type { EventCollector } from '../collector/collector'
@@ -88,8 +89,7 @@ function lazyCollector(): EventCollector & PipelineSink {
   const collector = Object.defineProperty(lazy('collector', names), 'enabled', {
     get: () => (globalThis as Host)[RUNNING]?.client.collector.enabled ?? true,
   })
-  const adopt: AdoptingRecord['adopt'] = (event, at) =>
-    (startLogger().collector.record as AdoptingRecord).adopt(event, at)
+  const adopt: AdoptingRecord['adopt'] = (event, at) => handOver(startLogger().collector, event, at)
   Object.assign(collector.record, { adopt })
   return Object.assign(collector, { observe: pipelineSink(collector).observe })
 }

@@ -69,13 +69,17 @@ export class Batcher {
       this.begin()
     }
     this.copying = true
-    // Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work.
-    if (!(isOwned && this.held.count === this.count && this.held.hold(event as OwnedDraft, time))) {
-      this.held.release(this.encodeOwned)
-      if (isOwned) this.encodeOwned(event as OwnedDraft, time)
-      else this.encode(event as Partial<CPUEvent>, time)
+    try {
+      // Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work.
+      if (!(isOwned && this.held.count === this.count && this.held.hold(event as OwnedDraft, time))) {
+        this.held.release(this.encodeOwned)
+        if (isOwned) this.encodeOwned(event as OwnedDraft, time)
+        else this.encode(event as Partial<CPUEvent>, time)
+      }
+    } finally {
+      // Any call can throw while the app overflows its stack.
+      this.copying = false
     }
-    this.copying = false
     this.count++
     if (this.isDue()) {
       this.sentInBurst++
@@ -92,13 +96,17 @@ export class Batcher {
   send(): void {
     if (this.copying || this.count + this.dropped === 0) return
     this.copying = true
-    this.held.release(this.encodeOwned)
-    this.copying = false
+    try {
+      this.held.release(this.encodeOwned)
+    } finally {
+      this.copying = false
+    }
     const { encoder, dropped } = this
+    const segment = encoder.count > 0 ? encoder.finish() : undefined
+    this.count = this.dropped = 0
     clearTimeout(this.timer)
     this.timer = undefined
-    this.count = this.dropped = 0
-    this.outlet.send(encoder.count > 0 ? encoder.finish() : undefined, dropped)
+    this.outlet.send(segment, dropped)
   }
 
   private begin(): void {

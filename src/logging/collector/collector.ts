@@ -83,9 +83,13 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
 
   function adopt(event: OwnedDraft, at: EpochMilliseconds): void {
     if (!collector.enabled) return
-    // Once a batch: reading the wall clock would be a tenth of what an instruction costs.
-    if (batcher.isEmpty) anchor.check()
-    batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
+    try {
+      // Once a batch: reading the wall clock would be a tenth of what an instruction costs.
+      if (batcher.isEmpty) anchor.check()
+      batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
+    } catch {
+      batcher.drop()
+    }
     control.afterEach?.()
   }
 

@@ -9,9 +9,10 @@ const MOST_HELD = 200
 export class HeldEvents {
   private events: OwnedDraft[] = []
   private times: EpochMilliseconds[] = []
+  private released = 0
 
   get count(): number {
-    return this.events.length
+    return this.events.length - this.released
   }
 
   /** False if it must be encoded now. */
@@ -28,11 +29,13 @@ export class HeldEvents {
   }
 
   release(encode: (event: OwnedDraft, time: EpochMilliseconds) => void): void {
-    const { events, times } = this
-    if (events.length === 0) return
+    if (this.events.length === 0) return
+    // If `encode` cannot even be called, as at the end of the stack, the rest go on waiting.
+    for (; this.released < this.events.length; this.released++)
+      encode(this.events[this.released], this.times[this.released])
     this.events = []
     this.times = []
-    for (let index = 0; index < events.length; index++) encode(events[index], times[index])
+    this.released = 0
   }
 }
 

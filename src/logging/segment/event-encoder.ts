@@ -84,13 +84,13 @@ export class EventEncoder {
     } else if (payload !== undefined) values.capture(payload)
     if (unknownFields) values.capture(unknownFields)
 
+    if (kind.generation !== writer.generation) {
+      kind.number = segment.kind(kind.text)
+      kind.generation = writer.generation
+    }
     if (id === undefined) segment.addId(this.idPrefix, this.nextId++)
     else this.addGivenId(id)
     if (typeof latency === 'number') segment.addLatency(latency)
-    if (kind.generation !== writer.generation) {
-      kind.generation = writer.generation
-      kind.number = segment.kind(kind.text)
-    }
     segment.addEvent(time, kind.number, subject, offset)
   }
 

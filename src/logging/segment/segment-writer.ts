@@ -72,8 +72,8 @@ export class SegmentWriter {
   kind(text: string): number {
     let number = this.kindNumbers.get(text)
     if (number === undefined) {
-      this.kindNumbers.set(text, (number = this.kindTexts.length))
       this.kindTexts.push(this.values.addString(text))
+      this.kindNumbers.set(text, (number = this.kindTexts.length - 1))
     }
     return number
   }
@@ -82,11 +82,11 @@ export class SegmentWriter {
     let known = this.lastSubject?.id === id ? this.lastSubject : this.subjectsById.get(id)
     if (known?.type !== type || known.correlationId !== correlationId) {
       const { values, subjectTexts } = this
+      // What can throw comes first, here and below, so that no column is left with part of an entry.
+      const texts = [values.intern(id), values.intern(type), values.intern(correlationId)]
       known = { id, type, correlationId, number: subjectTexts.length / 3 }
+      for (const text of texts) subjectTexts.push(text)
       this.subjectsById.set(id, known)
-      subjectTexts.push(values.intern(id))
-      subjectTexts.push(values.intern(type))
-      subjectTexts.push(values.intern(correlationId))
     }
     return (this.lastSubject = known).number
   }
@@ -94,10 +94,11 @@ export class SegmentWriter {
   /** Gives the next event its id: `prefix`, and then `number` unless that is 0. */
   addId(prefix: string, number: number): void {
     if (prefix !== this.idPrefix || number !== this.nextIdNumber) {
-      this.idPrefix = prefix
+      const text = this.values.intern(prefix)
       this.idRuns.push(this.count)
-      this.idRuns.push(this.values.intern(prefix))
+      this.idRuns.push(text)
       this.idRuns.push(number)
+      this.idPrefix = prefix
     }
     this.nextIdNumber = number && number + 1
   }
@@ -130,6 +131,9 @@ export class SegmentWriter {
       body: values.length,
     }
     const view = new DataView(new ArrayBuffer(byteLength(lengths)))
+    const text = values.strings.join('')
+    new Uint8Array(view.buffer).set(values.bytes.subarray(0, lengths.body), view.byteLength - lengths.body)
+    words.length = 0
     words.push(SEGMENT_VERSION)
     for (const name in lengths) words.push(lengths[name as keyof typeof lengths])
     words.push(0)
@@ -147,9 +151,7 @@ export class SegmentWriter {
     offset = words.moveTo(view, offset, 4)
     offset = this.kinds.moveTo(view, offset, 2)
     offset = this.subjects.moveTo(view, offset, 2)
-    offset = this.latencyEvents.moveTo(view, offset, 2)
-    new Uint8Array(view.buffer).set(values.bytes.subarray(0, lengths.body), offset)
-    const text = values.strings.join('')
+    this.latencyEvents.moveTo(view, offset, 2)
 
     values.reset()
     this.kindNumbers = new Map()

@@ -242,6 +242,53 @@ test("a sink that wraps the collector's `record` sees every event", async () => 
   expect(events()[0].callSource).toEqual(record.mock.calls[0][0].callSource)
 })
 
+test.each(['emit', 'adopt'])(
+  'an app that overflows its stack, with %s at every level, corrupts nothing',
+  (method) => {
+    const { collector, outlet, events } = collecting()
+    // Decoding at the end of the stack would fail in the test itself.
+    const { send } = outlet
+    const sent = []
+    outlet.send = (...args) => sent.push(args)
+    let depth = 0
+    function recurse() {
+      const event = { ...draft({ depth }), instructionId: `i${depth}`, latency: depth++ }
+      if (method === 'emit') collector.emit(event)
+      else collector.record.adopt(event, 1)
+      recurse()
+    }
+    expect(recurse).toThrow(RangeError)
+    collector.emit({ eventType: 'after' })
+    collector.flush()
+    for (const args of sent) send.apply(outlet, args)
+
+    const stored = events()
+    expect(stored.pop().eventType).toBe('after')
+    expect(stored.length).toBeGreaterThan(depth - 500)
+    const isWhole = ({ instructionId, latency, payload }) =>
+      instructionId === `i${latency}` && (payload.depth === latency || /Getter threw/.test(payload))
+    expect(stored.filter((event) => !isWhole(event))).toEqual([])
+  },
+)
+
+test('a phase is stored as it was, though its transport uses the object again', async () => {
+  const { collector, events } = collecting()
+  const listeners = []
+  const transport = {
+    subscribe: (listener) => (listeners.push(listener), { flush() {}, close() {} }),
+    async send({ owner }) {
+      const event = { requestId: 'r', attempt: 1, monotonicNs: 0 }
+      for (const phase of ['DNS', 'SEND']) listeners[0](Object.assign(event, { phase }), owner)
+      return { status: 200 }
+    },
+  }
+  const isa = { load: { meta: {}, request: { method: 'GET', url: '/' } } }
+  const pipeline = new Pipeline({ isa, transport, sink: pipelineSink(collector) })
+  pipeline.start()
+  await pipeline.dispatch('load', {})
+  expect(events().flatMap(({ payload }) => payload.phase ?? [])).toEqual(['DNS', 'SEND'])
+})
+
 test('a bulk sender waits only while the outbox is crowded', async () => {
   const outbox = new Outbox(() => {})
   const [segment] = encodeEvents([
@@ -257,6 +304,18 @@ test('a bulk sender waits only while the outbox is crowded', async () => {
   outbox.confirm(50)
   await vi.advanceTimersByTimeAsync(0)
   expect(hasRoom).toHaveBeenCalled()
+})
+
+test('`cpuEventCollector` hands events to a running collector whose `record` has been wrapped', async () => {
+  const { cpuEventCollector } = await import('../../../src/logging/client')
+  const record = vi.fn()
+  vi.stubGlobal(Symbol.for('frontcpu.logger'), { client: { collector: { enabled: true, record } } })
+  const pipeline = new Pipeline({ isa: { save: { meta: {}, execute() {} } }, sink: cpuEventCollector })
+  pipeline.start()
+  await pipeline.dispatch('save', {})
+  vi.unstubAllGlobals()
+  expect(record).toHaveBeenCalledTimes(5)
+  expect(record.mock.calls[0][0].callSource.file).toMatch(/collector\.test\.ts$/)
 })
 
 test('in Node, importing starts nothing, and using it says what to use instead', async () => {
