@@ -68,7 +68,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
     try {
       const { eventType, instructionId = '', timestamp } = event
       if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
-      if (batcher.isEmpty || eventType === 'instruction.created') anchor.check()
+      if (batcher.isEmpty) anchor.check()
       const isDated = timestamp !== undefined && Number.isFinite(timestamp)
       batcher.add(
         event,
@@ -84,7 +84,6 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
   function adopt(event: OwnedDraft, at: EpochMilliseconds): void {
     if (!collector.enabled) return
     try {
-      // Once a batch: reading the wall clock would be a tenth of what an instruction costs.
       if (batcher.isEmpty) anchor.check()
       batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
     } catch {

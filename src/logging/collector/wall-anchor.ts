@@ -31,6 +31,7 @@ export class WallAnchor {
   wallTime(eventType: string, instructionId: string, at: EpochMilliseconds): EpochMilliseconds {
     switch (eventType) {
       case 'instruction.created':
+        this.check()
         if (this.open.size >= MAX_OPEN) this.open.clear()
         this.open.add(instructionId)
         break

@@ -9,8 +9,6 @@ import type { Batch, Page, Spill } from './protocol'
 
 /** With the collector's 50 ms, this leaves most of the promised second to a slow disk. */
 const COMMIT_DELAY_MS = 200
-/** This much is worth a write without waiting, so that a bulk sender and the disk work side by side. */
-const COMMIT_BYTES = 2_000_000
 
 export interface WriterHooks {
   onStored(offset: number): void
@@ -25,7 +23,6 @@ export class OwnRecording {
   private running: Promise<void> = Promise.resolve()
   private waiting: Promise<void> | undefined
   private unsaved = true
-  private unsavedBytes = 0
 
   private constructor(
     private readonly storage: FallbackStorage,
@@ -68,8 +65,6 @@ export class OwnRecording {
     const segment = this.ledger.admit(page, batch)
     if (segment) this.data.append(segment)
     this.changed()
-    this.unsavedBytes += segment?.size ?? 0
-    if (this.unsavedBytes >= COMMIT_BYTES) void this.commit()
   }
 
   recover({ page, batches }: Spill): void {
@@ -117,7 +112,6 @@ export class OwnRecording {
     const stored = await this.storage.save(page.recording, (current = this.manifest) => {
       if (!this.mayReplace(current)) return undefined
       this.unsaved = false
-      this.unsavedBytes = 0
       offset = this.offset
       const written = {
         writer: page.id,
