@@ -82,10 +82,11 @@ async function measureReading(context, url) {
   const reopened = await ours.memory()
   await call(ours.page, 'readRequests')
   const analysed = await ours.memory()
+  const whole = await call(ours.page, 'readAll')
   for (const { page } of tabs) await page.close()
   return [
     { answers: answers[0] },
-    { answers: answers[2], reopened, analysed },
+    { answers: answers[2], reopened, analysed, whole },
     { answers: answers[1], memory: theirMemory },
   ]
 }
@@ -131,6 +132,10 @@ export async function measureScale(report, context, url) {
     measure: 'The first call of each of the three',
     ours: firsts(ours),
     beside: `${firsts(theirs)}, front-cpu`,
+  })
+  report({
+    measure: '`query()` with no filter, which returns all 1,000,000 events',
+    ours: `${figure(ours.whole.ms, 'ms')}; the page waits at most ${figure(ours.whole.held, 'ms')}`,
   })
   const query = (side) => threeOf(side).reduce((sum, { ms }) => sum + ms, 0)
   for (const [name, timeOf] of [

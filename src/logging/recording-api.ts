@@ -15,6 +15,7 @@ import { highest } from './analysis/statistics'
 import { type RealtimeStats, realtimeStatsIn, type Throughput, throughputIn } from './analysis/throughput'
 import { type EventFilter, filterEvents, type Page, pageOf } from './query/event-filter'
 import { type InstructionResult, queryInstructions, type Sort } from './query/select-instructions'
+import type { Position } from './recording/event-table'
 import { RecordingData } from './recording/recording-data'
 import { durationOf, type InstructionRow } from './recording/row'
 import { encodeEvents } from './segment/event-encoder'
@@ -36,16 +37,24 @@ export interface Replay {
   timeline: { time: EpochMilliseconds; stage: PipelineStage; event: string }[]
 }
 
+/** Makes a list of events for an answer. It may be filled later, so the reader never looks into it. */
+export type EventLister = (positions: Position[]) => CPUEvent[]
+
 /** The reading methods of `cpuLogger` and `cpuDebugger`, synchronous, over one recording. */
 export class RecordingReader {
   readonly #data: RecordingData
+  readonly #eventsAt: EventLister
 
-  constructor(data: RecordingData) {
+  constructor(
+    data: RecordingData,
+    eventsAt: EventLister = (positions) => positions.map((at) => data.event(at)),
+  ) {
     this.#data = data
+    this.#eventsAt = eventsAt
   }
 
   query(filter: EventFilter = {}, page?: Page): CPUEvent[] {
-    return pageOf(filterEvents(this.#data, filter), page).map((position) => this.#data.event(position))
+    return this.#eventsAt(pageOf(filterEvents(this.#data, filter), page))
   }
 
   queryInstructions(
@@ -57,8 +66,7 @@ export class RecordingReader {
   }
 
   getInstructionTrace(id: string): CPUEvent[] {
-    const row = this.#data.row(id)
-    return row ? this.#data.eventsOf(row) : []
+    return this.#eventsAt(this.#positionsOf(id))
   }
 
   getCorrelationTrace(correlationId: string): CPUEvent[] {
@@ -132,13 +140,16 @@ export class RecordingReader {
   }
 
   replayInstruction(id: string): Replay {
-    const events = this.getInstructionTrace(id)
-    const timeline = events.map(({ timestamp, pipelineStage, eventType }) => ({
-      time: timestamp,
-      stage: pipelineStage,
-      event: eventType,
-    }))
-    return { success: this.#data.row(id)?.status === 'committed', events, timeline }
+    const positions = this.#positionsOf(id)
+    const timeline = positions.map((position) => {
+      const { time, stage, type } = this.#data.cursorAt(position)
+      return { time, stage: stage as PipelineStage, event: type }
+    })
+    return {
+      success: this.#data.row(id)?.status === 'committed',
+      events: this.#eventsAt(positions),
+      timeline,
+    }
   }
 
   diagnoseSlowInstruction(id: string): SlowDiagnosis {
@@ -154,8 +165,13 @@ export class RecordingReader {
     return findingsOf(this.#data)
   }
 
+  #positionsOf(id: string): Position[] {
+    const row = this.#data.row(id)
+    return row ? this.#data.positionsOf(row) : []
+  }
+
   #summary(row: InstructionRow): InstructionSummary {
-    const events = this.#data.eventsOf(row)
+    const events = this.#eventsAt(this.#data.positionsOf(row))
     return { instructionId: row.id, instructionType: row.type, duration: durationOf(row), events }
   }
 }

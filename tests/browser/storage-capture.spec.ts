@@ -28,6 +28,18 @@ test('a BigInt, a Map and a cycle leave the dispatch alone, and survive a reload
   expect(found).toEqual([10n, 5, '[Circular]', '[DOM node BODY]'])
 })
 
+test("an app's own error comes back with its name and its fields", async ({ profile }) => {
+  const page = await profile.tab()
+  const found = await page.evaluate(async () => {
+    const { collector, logger, debugger: debug } = window.frontcpu
+    const error = Object.assign(new Error('too late'), { name: 'ConflictError', status: 409 })
+    collector.emit({ eventType: 'instruction.failed', instructionId: 'a', payload: { error } })
+    const lists = [await logger.query(), (await debug.replayInstruction('a')).events]
+    return lists.map(([{ payload }]) => [String(payload.error), payload.error.status])
+  })
+  expect(found).toEqual(Array(2).fill(['ConflictError: too late', 409]))
+})
+
 test('a reactive payload is stored as it was at dispatch', async ({ profile }) => {
   const page = await profile.tab()
   await addPipeline(page)

@@ -12,6 +12,7 @@ import {
   LOGGER_READS,
   methodsOf,
 } from './logger-api'
+import { openParcel } from './open-parcel'
 import type { Recorder } from './recorder'
 import type { JobOptions, LoggerClient, Recordings } from './types'
 
@@ -51,7 +52,7 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
 
   const flush = (): Promise<void> => call((service) => service.flush(), Infinity)
   const read = (method: string, args: unknown[]): Promise<unknown> =>
-    call((service) => service.read(method as keyof RecordingReader, args))
+    call((service) => service.read(method as keyof RecordingReader, args)).then(openParcel)
 
   const exportFile: LoggerClient['exportFile'] = (format, selection = {}, options) =>
     run((service, job) => service.exportFile(job, format, selection), options)

@@ -128,6 +128,7 @@ export class RecordingData {
     return this.index.rowAt(position)
   }
 
+  /** In time order. */
   positionsOf(row: InstructionRow): Position[] {
     return this.index.positionsOf(row)
   }
@@ -144,11 +145,6 @@ export class RecordingData {
       if (latency !== undefined) event.latency = latency
     }
     return event
-  }
-
-  /** In time order. */
-  eventsOf(row: InstructionRow): CPUEvent[] {
-    return this.positionsOf(row).map((position) => this.event(position))
   }
 
   /** The payload of the instruction's first event of a type. From a file, it may be anything. */

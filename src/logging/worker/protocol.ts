@@ -1,4 +1,5 @@
 import type { EpochMilliseconds } from '../../cpu/clock'
+import type { CPUEvent } from '../../cpu/events'
 import type { LoggerStatus } from '../client/types'
 import type { OtlpOptions } from '../forwarding/settings'
 import type { SegmentData } from '../segment/format'
@@ -51,6 +52,19 @@ export interface Greeting {
   /** The recording to open, if not the page's own. */
   open?: string
   watched: boolean
+}
+
+/**
+ * An answer whose events travel as segments. Cloning them as objects takes four times as long, and holds
+ * the watched page for all of it in one task.
+ */
+export interface Parcel {
+  answer: unknown
+  /** Empty arrays inside `answer`, which cloning keeps the same objects. They take the events in turn. */
+  lists: { events: CPUEvent[]; count: number }[]
+  segments: SegmentData[]
+  /** For each event, in case it was given none; NaN where none is known. */
+  latencies: Float64Array<ArrayBuffer>
 }
 
 /** What the worker says unasked. These and batches go beside Comlink's calls, on the same port and in order. */

@@ -8,14 +8,15 @@ import type {
 import { exportFile, importFile } from '../formats'
 import { type Job, startJob } from '../job'
 import { type Question, type QuestionName, questions, type ReadRecording } from '../questions'
-import { RecordingReader } from '../recording-api'
+import type { RecordingReader } from '../recording-api'
 import { RecordingData } from '../recording/recording-data'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../unique-id'
 import { newManifest } from './ledger'
 import { describe, noSuchRecording, recoverSpill } from './library'
 import { LoadedRecording, snapshotOf } from './loaded-recording'
-import type { Batch, Greeting, Spill, WorkerSettings } from './protocol'
+import { packParcel } from './pack-parcel'
+import type { Batch, Greeting, Parcel, Spill, WorkerSettings } from './protocol'
 import { bytesIn, isLeftover } from './retention'
 import { type Host, Session } from './session'
 
@@ -51,9 +52,9 @@ export class LoggerService {
     session.publish()
   }
 
-  async read(method: keyof RecordingReader, args: unknown[]): Promise<unknown> {
-    const reader = new RecordingReader((await this.ready).opened.data)
-    return Reflect.apply(reader[method], reader, args)
+  async read(method: keyof RecordingReader, args: unknown[]): Promise<Parcel> {
+    const { data } = (await this.ready).opened
+    return packParcel(data, (reader) => Reflect.apply(reader[method], reader, args))
   }
 
   ask(jobId: number, name: QuestionName, args: unknown): Promise<unknown> {

@@ -1,3 +1,4 @@
+import { openParcel } from '../../../src/logging/client/open-parcel'
 import { encodeEvents } from '../../../src/logging/segment/event-encoder'
 import { MemoryStorage } from '../../../src/logging/storage/memory-storage'
 import { LoggerService } from '../../../src/logging/worker/service'
@@ -36,7 +37,7 @@ export class Origin {
       await tab.service.receive(tab.batch(events))
       await tab.service.flush()
     }
-    tab.read = (method, ...args) => tab.service.read(method, args)
+    tab.read = (method, ...args) => tab.service.read(method, args).then(structuredClone).then(openParcel)
     await tab.service.started()
     return tab
   }
