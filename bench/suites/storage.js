@@ -17,6 +17,7 @@
 //   Network events are folded into rows only when a question reads them, so it is taken again after getFindings().
 // - Storing and reopening are medians of three rounds, and queries of 21 calls, with the sides taken in turn.
 //   Our queries include the round trip to the worker; neither side caches.
+// - Reading every event is one call. The page's wait is the longest gap between ticks of a 4 ms timer.
 //
 // FRONTCPU_BENCH_PART=capture or =scale runs one half.
 import { withBuiltPage } from '../harness.js'
