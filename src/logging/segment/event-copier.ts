@@ -20,10 +20,6 @@ export class EventCopier {
   private readonly renumberings = new Map<Segment, Renumbering>()
   private latest: Renumbering | undefined
 
-  get count(): number {
-    return this.target.count
-  }
-
   /** Once true, call `finish` before the next `copy`. */
   get isFull(): boolean {
     return this.target.isFull
