@@ -1,18 +1,10 @@
 // Builds dist/lib (the importable modules and the command) and dist/worker.js.
 import { fileURLToPath } from 'node:url'
 import { build } from 'vite'
+import { ALL_ENTRIES } from './entries.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const shared = { root, configFile: false, logLevel: 'warn', publicDir: false }
-
-const ENTRIES = [
-  'src/index.ts',
-  'src/integrations/front-cpu.ts',
-  'src/integrations/pinia.ts',
-  'src/integrations/vite.ts',
-  'src/integrations/vite/source-registry.ts',
-  'src/integrations/cli/main.ts',
-]
 
 // A library cannot know the URL that its worker would be served from, so it carries the worker as text.
 const inlineWorker = {
@@ -31,7 +23,7 @@ await build({
     outDir: 'dist/lib',
     target: 'es2022',
     minify: false,
-    lib: { entry: ENTRIES, formats: ['es'] },
+    lib: { entry: ALL_ENTRIES, formats: ['es'] },
     rolldownOptions: {
       external: [/^node:/],
       // A file per module, so that an app's bundler drops all that the app does not use. The few packages

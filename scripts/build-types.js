@@ -3,16 +3,16 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import ts from 'typescript'
+import { PUBLIC_ENTRIES } from './entries.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
-const ENTRIES = ['index', 'integrations/vite', 'integrations/front-cpu', 'integrations/pinia']
 const RELATIVE_IMPORT = /(from |import\()(['"])(\.[^'"]*)\2/g
 
 const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile)
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root)
 const outDir = join(root, 'dist/types')
 const program = ts.createProgram(
-  ENTRIES.map((entry) => join(root, `src/${entry}.ts`)),
+  Object.values(PUBLIC_ENTRIES).map((entry) => join(root, entry)),
   {
     ...options,
     noEmit: false,

@@ -1,7 +1,7 @@
 export { Pipeline, type DispatchOptions } from './cpu/pipeline'
 export type { PipelineConfig } from './cpu/core'
 export type { IReactiveState, PipelineStatus } from './cpu/status'
-export type { Thresholds } from './cpu/performance-monitor'
+export type { Thresholds } from './capture/performance-monitor'
 export type { PushHandler, PushMessage } from './cpu/stages/interrupt'
 export {
   defineInstruction,
@@ -41,7 +41,7 @@ export {
   isInstructionCancelled,
   makeAbortable,
 } from './cpu/cancellation'
-export { CancelledError, HttpError, TimeoutError } from './cpu/errors'
+export { CancelledError, HttpError, TimeoutError } from './model/errors'
 
 export {
   CPUEventType,
@@ -53,11 +53,11 @@ export {
   type EventDraft,
   type EventPayloads,
   type SchedulingStrategy,
-} from './cpu/events'
+} from './model/events'
 export { pipelineSink, type PipelineSink } from './cpu/observer/observer'
-export type { EventSink } from './cpu/event-sink'
-export type { Clock } from './cpu/clock'
-export { VirtualClock } from './cpu/virtual-clock'
+export type { EventSink } from './capture/event-sink'
+export type { Clock } from './model/clock'
+export { VirtualClock } from './model/virtual-clock'
 
 export { FetchTransport, type FetchTransportOptions } from './cpu/network/fetch-transport'
 export {
@@ -68,7 +68,7 @@ export {
   type ServerReply,
   type SimulatedNetworkOptions,
 } from './cpu/network/simulated-network'
-export type { TraceEvent } from './cpu/network/trace-event'
+export type { TraceEvent } from './model/trace-event'
 export {
   NetworkError,
   type NetworkEngineExecutionDiagnostics,
@@ -77,9 +77,9 @@ export {
   type Transport,
   type TransportRequest,
   type TransportResponse,
-} from './cpu/network/transport'
+} from './capture/network/transport'
 
-export { watchRequests, type WatchRequestsOptions } from './integrations/requests'
-export { startRecording, type StartRecordingOptions } from './integrations/start-recording'
+export { watchRequests, type WatchRequestsOptions } from './sources/requests'
+export { startRecording, type StartRecordingOptions } from './page/start-recording'
 export { cpuDebugger, cpuEventCollector, cpuLogger } from './logging/client'
 export { Recording, type RecordingOptions } from './logging/recording-api'

@@ -1,10 +1,10 @@
 import * as frontCpu from 'front-cpu'
 import { createPinia, defineStore } from 'pinia'
 import { createApp } from 'vue'
-import { watchFrontCpu } from '../../src/integrations/front-cpu'
-import { frontcpuPinia } from '../../src/integrations/pinia'
-import { watchRequests } from '../../src/integrations/requests'
-import { startRecording } from '../../src/integrations/start-recording'
+import { watchFrontCpu } from '../../src/sources/front-cpu'
+import { frontcpuPinia } from '../../src/sources/pinia'
+import { watchRequests } from '../../src/sources/requests'
+import { startRecording } from '../../src/page/start-recording'
 
 const tasks = Array.from({ length: 100 }, (_, id) => ({ id, title: `Task ${id}`, done: false }))
 

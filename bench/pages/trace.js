@@ -1,8 +1,8 @@
-import { realClock } from '../../src/cpu/clock'
-import { AttemptTrace } from '../../src/cpu/network/attempt-trace'
+import { realClock } from '../../src/model/clock'
+import { AttemptTrace } from '../../src/capture/network/attempt-trace'
 import { SimulatedNetwork } from '../../src/cpu/network/simulated-network'
-import { Tracer } from '../../src/cpu/network/tracer'
-import { VirtualClock } from '../../src/cpu/virtual-clock'
+import { Tracer } from '../../src/capture/network/tracer'
+import { VirtualClock } from '../../src/model/virtual-clock'
 
 const request = { requestId: 'r', method: 'GET', url: '/tasks', headers: {} }
 const HOOKS_PER_ATTEMPT = 12

@@ -1,7 +1,7 @@
 import { SCENARIO_NAMES } from '../../src/demo'
 import { resolveSettings } from '../../src/demo/run'
 import { Simulation } from '../../src/demo/simulation'
-import { distributionOf } from '../../src/logging/analysis/statistics'
+import { distributionOf } from '../../src/logging/analysis/shared/statistics'
 import { choicesOf } from '../../src/logging/analysis/what-if/choices'
 import { predict } from '../../src/logging/analysis/what-if/predict'
 import { startJob } from '../../src/logging/job'

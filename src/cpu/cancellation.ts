@@ -1,7 +1,7 @@
-import { type Clock, type Milliseconds, realClock } from './clock'
+import { type Clock, type Milliseconds, realClock } from '../model/clock'
 import type { QueuedInstruction } from './definition'
-import { CancelledError } from './errors'
-import type { TimedStage } from './events'
+import { CancelledError } from '../model/errors'
+import type { TimedStage } from '../model/events'
 import { Instruction } from './instruction'
 
 /**

@@ -1,5 +1,5 @@
 import type { InstructionDefinition, RequestConfig } from './definition'
-import { type SchedulingStrategy, STRATEGIES } from './events'
+import { type SchedulingStrategy, STRATEGIES } from '../model/events'
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE']
 

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from './clock'
-import type { CallSource, InstructionStatus, Origin, SchedulingStrategy, TimedStage } from './events'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { CallSource, InstructionStatus, Origin, SchedulingStrategy, TimedStage } from '../model/events'
 
 /** Definitions written for `front-cpu` leave their payloads unannotated, and must still type-check. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any

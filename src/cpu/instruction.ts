@@ -1,5 +1,5 @@
-import type { Caller, CallSite } from './call-source'
-import type { EpochMilliseconds, Milliseconds } from './clock'
+import type { Caller, CallSite } from '../capture/call-source'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { Core } from './core'
 import type {
   InstructionContext,
@@ -7,8 +7,8 @@ import type {
   QueuedInstruction,
   WriteBackExecution,
 } from './definition'
-import { type Fault, messageOf } from './errors'
-import type { InstructionStatus, Lock, Origin, TimedStage } from './events'
+import { type Fault, messageOf } from '../model/errors'
+import type { InstructionStatus, Lock, Origin, TimedStage } from '../model/events'
 import type { OptimisticUpdate } from './optimistic-update'
 import type { Ticket } from './scheduler/scheduler'
 

@@ -1,5 +1,5 @@
 import type { OptimisticConfig } from './definition'
-import { guarded } from './errors'
+import { guarded } from '../model/errors'
 import type { Instruction } from './instruction'
 import type { Update } from './reorder-buffer'
 

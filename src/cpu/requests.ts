@@ -1,9 +1,9 @@
 import type { MultiRequestConfig, RequestConfig } from './definition'
-import { HttpError } from './errors'
+import { HttpError } from '../model/errors'
 import type { Instruction } from './instruction'
 import { FetchTransport } from './network/fetch-transport'
-import type { TransportRequest, TransportResponse } from './network/transport'
-import { unwatched } from './network/unwatched'
+import type { TransportRequest, TransportResponse } from '../capture/network/transport'
+import { unwatched } from '../capture/network/unwatched'
 import { type IHttpClient, shared } from './shared-settings'
 
 export function sendRequests(

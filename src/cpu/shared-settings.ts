@@ -1,7 +1,7 @@
 // The page-wide settings of `front-cpu`. A pipeline falls back on each only if it was not given its own.
 import { checkStrategy } from './check-definition'
 import type { ISADefinition, Untyped } from './definition'
-import type { SchedulingStrategy } from './events'
+import type { SchedulingStrategy } from '../model/events'
 
 export interface IRequestConfig {
   headers?: Record<string, string>

@@ -1,4 +1,4 @@
-import { guarded } from './errors'
+import { guarded } from '../model/errors'
 
 export interface PipelineStatus {
   /** Always 0: an instruction leaves IF within its dispatch. */

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../cpu/clock'
-import type { EventSink } from '../cpu/event-sink'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { EventSink } from '../capture/event-sink'
 import { type DemoSettings, resolveSettings } from './run'
 import { Simulation } from './simulation'
 

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../cpu/clock'
+import type { Milliseconds } from '../model/clock'
 import type { InstructionDefinition, InstructionMeta, RequestConfig } from '../cpu/definition'
 import type { Board } from './board'
 import { type Column, type Day, newTask, type Task } from './tasks'

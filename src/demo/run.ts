@@ -1,5 +1,5 @@
-import type { Clock } from '../cpu/clock'
-import type { EventSink } from '../cpu/event-sink'
+import type { Clock } from '../model/clock'
+import type { EventSink } from '../capture/event-sink'
 import { NETWORK_PROFILES, type NetworkProfileName } from '../cpu/network/simulated-network'
 import type { ResourceStrategyConfig } from '../cpu/shared-settings'
 import { App } from './app'

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../cpu/clock'
+import type { Milliseconds } from '../model/clock'
 import type { NetworkProfileName, NetworkSettings } from '../cpu/network/simulated-network'
 import type { ResourceStrategyConfig } from '../cpu/shared-settings'
 import type { ScenarioName } from './scenario-names'

@@ -1,7 +1,7 @@
-import type { Clock, Milliseconds } from '../cpu/clock'
+import type { Clock, Milliseconds } from '../model/clock'
 import type { ServerReply } from '../cpu/network/simulated-network'
-import type { TransportRequest } from '../cpu/network/transport'
-import type { Random } from '../cpu/random'
+import type { TransportRequest } from '../capture/network/transport'
+import type { Random } from '../model/random'
 import type { PushMessage } from '../cpu/stages/interrupt'
 import { type Day, newTask, type Task } from './tasks'
 

@@ -1,5 +1,5 @@
-import type { Milliseconds } from '../cpu/clock'
-import { type Random, seededRandom } from '../cpu/random'
+import type { Milliseconds } from '../model/clock'
+import { type Random, seededRandom } from '../model/random'
 import type { App } from './app'
 import type { Twist } from './server'
 import { COLUMNS, DAYS, POINTS, TITLES } from './tasks'

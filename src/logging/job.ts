@@ -1,4 +1,4 @@
-import { nextTask } from '../cpu/next-task'
+import { nextTask } from '../model/next-task'
 
 /** The handle of long work, which calls `await job.pause(fraction)` every few thousand steps. */
 export interface Job {

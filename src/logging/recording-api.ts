@@ -1,18 +1,23 @@
-import type { EpochMilliseconds, Milliseconds } from '../cpu/clock'
-import type { CPUEvent, PipelineStage } from '../cpu/events'
-import { diagnoseSlow, type SlowDiagnosis } from './analysis/bottleneck'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { CPUEvent, PipelineStage } from '../model/events'
+import { diagnoseSlow, type SlowDiagnosis } from './analysis/performance/bottleneck'
 import { type Finding, findingsOf } from './analysis/findings/scan'
-import { type InstructionPerformance, performanceFrom } from './analysis/latency'
-import { type RecordingStats, statsOf } from './analysis/recording-stats'
+import { type InstructionPerformance, performanceFrom } from './analysis/shared/latency'
+import { type RecordingStats, statsOf } from './analysis/shared/recording-stats'
 import {
   type ChainLink,
   conflictChain,
   conflictsByResource,
   type ResourceConflicts,
-} from './analysis/resource-conflicts'
-import { type RollbackRate, rollbackRateOf } from './analysis/rollback-rate'
-import { highest } from './analysis/statistics'
-import { type RealtimeStats, realtimeStatsIn, type Throughput, throughputIn } from './analysis/throughput'
+} from './analysis/conflicts/resource-conflicts'
+import { type RollbackRate, rollbackRateOf } from './analysis/rollbacks/rollback-rate'
+import { highest } from './analysis/shared/statistics'
+import {
+  type RealtimeStats,
+  realtimeStatsIn,
+  type Throughput,
+  throughputIn,
+} from './analysis/shared/throughput'
 import { type EventFilter, filterEvents, type Page, pageOf } from './query/event-filter'
 import { type InstructionResult, queryInstructions, type Sort } from './query/select-instructions'
 import type { Position } from './recording/event-table'

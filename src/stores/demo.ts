@@ -1,7 +1,7 @@
 import { StorageSerializers, useMediaQuery, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, watch } from 'vue'
-import { ambientSink, type EventSink } from '../cpu/event-sink'
+import { ambientSink, type EventSink } from '../capture/event-sink'
 import type { Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
 import { i18n } from '../locales'
 import type { RecordingInfo } from '../logging/client/types'

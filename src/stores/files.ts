@@ -5,7 +5,7 @@ import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from 
 import { download } from '../ui/download'
 import { formatCount } from '../ui/format'
 import { useLoggerStore } from './logger'
-import { alreadyReported, type Report, useTasksStore } from './tasks'
+import { alreadyReported, type TaskReport, useTasksStore } from './tasks'
 
 const EXTENSIONS: Record<ExportFormat, string> = {
   json: 'json',
@@ -25,16 +25,19 @@ export const useFilesStore = defineStore('files', () => {
   const tasks = useTasksStore()
   const { recordings } = logger.client
 
-  function report(file: File, { warnings, events }: ImportResult, offer?: Report): void {
+  function report(file: File, { warnings, events }: ImportResult, offer?: TaskReport): void {
     tasks.reports.delete('import')
     tasks.reports.delete('join')
     if (offer) tasks.reports.set('join', offer)
     if (warnings.length === 0) return
-    const text: Report['text'] = ['shell.import.warnings', { name: file.name, events: formatCount(events) }]
+    const text: TaskReport['text'] = [
+      'shell.import.warnings',
+      { name: file.name, events: formatCount(events) },
+    ]
     tasks.reports.set('import', { tone: 'warning', text, details: warnings })
   }
 
-  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>): Report {
+  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>): TaskReport {
     const join = async (): Promise<void> => {
       tasks.reports.delete('join')
       const joined = await tasks.track('import', file.name, async (options) => {

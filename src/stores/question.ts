@@ -8,7 +8,7 @@ import {
 } from 'vue'
 import type { Answer, QuestionArguments, QuestionName } from '../logging/questions'
 import type { Asked } from '../ui/asked'
-import { messageOf } from '../ui/format'
+import { messageOf } from '../model/errors'
 import { useLoggerStore } from './logger'
 
 const SHORTEST_GAP_MS = 100

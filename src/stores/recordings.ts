@@ -1,7 +1,7 @@
 import { useIntervalFn } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { RecordingInfo } from '../logging/client/types'
-import { messageOf } from '../ui/format'
+import { messageOf } from '../model/errors'
 import { useLoggerStore } from './logger'
 import { useOpenRecordingStore } from './open-recording'
 import { definePanelStore } from './panel-store'

@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia'
 import { shallowReactive } from 'vue'
 import type { JobOptions } from '../logging/client/types'
-import { messageOf } from '../ui/format'
+import { messageOf } from '../model/errors'
 
 /** A message's key and its values, so that it is shown in whichever language is current. */
 export type Phrase = [key: string, values?: Record<string, string>]
@@ -12,7 +12,7 @@ export interface Task {
   cancel: () => void
 }
 
-export interface Report {
+export interface TaskReport {
   tone: 'info' | 'warning' | 'danger'
   text: Phrase
   details?: string[]
@@ -23,7 +23,7 @@ export interface Report {
 export const useTasksStore = defineStore('tasks', () => {
   const running = shallowReactive(new Set<Task>())
   /** One of each kind: a later report takes the place of the earlier. */
-  const reports = shallowReactive(new Map<string, Report>())
+  const reports = shallowReactive(new Map<string, TaskReport>())
 
   /** Shows `shell.task.<kind>` while `work` runs. A failure is reported and thrown on; cancelling is only thrown. */
   async function track<Result>(

@@ -1,7 +1,12 @@
 import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { InstructionBar } from '../logging/analysis/instruction-bar'
-import type { RowAnchor, RowMode, TimelinePage, TimelineViewport } from '../logging/analysis/timeline'
+import type { InstructionBar } from '../logging/analysis/shared/instruction-bar'
+import type {
+  RowAnchor,
+  RowMode,
+  TimelinePage,
+  TimelineViewport,
+} from '../logging/analysis/timeline/timeline'
 import type { TimeRange } from '../logging/recording/scope'
 import { keptWithin, lengthOf, padded, shifted } from '../ui/time-window'
 import { useLoggerStore } from './logger'

@@ -1,5 +1,5 @@
 import { computed } from 'vue'
-import { STRATEGIES } from '../cpu/events'
+import { STRATEGIES } from '../model/events'
 import type { Change } from '../logging/analysis/what-if/change'
 import { definePanelStore } from './panel-store'
 import { useQuestion } from './question'

@@ -79,8 +79,6 @@ export function nameOf(kind: 'stage' | 'phase' | 'status' | 'reason', value: str
   return Object.hasOwn(names, value) ? i18n.global.t(`common.${kind}.${value}`) : value
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
-
 /** Leaves out what is not said. A Chinese full stop takes no space after it. */
 export function joinSentences(sentences: readonly (string | undefined)[]): string {
   return sentences.filter(Boolean).join(' ').replaceAll('。 ', '。')

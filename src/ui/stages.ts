@@ -1,4 +1,4 @@
-import { TIMED_STAGES, type TimedStage } from '../cpu/events'
+import { TIMED_STAGES, type TimedStage } from '../model/events'
 import type { RecordingInfo } from '../logging/client/types'
 import type { StageTimes } from '../logging/recording/row'
 

@@ -1,7 +1,7 @@
 import { createGlobalState, usePreferredDark, useStorage } from '@vueuse/core'
 import { computed, watchEffect, type ComputedRef } from 'vue'
-import { PipelineStage, REASON_CLASSES } from '../cpu/events'
-import { NETWORK_PHASES } from '../cpu/network/trace-event'
+import { PipelineStage, REASON_CLASSES } from '../model/events'
+import { NETWORK_PHASES } from '../model/trace-event'
 
 /** Follows the system until the user picks the other theme; picking the system's own follows it again. */
 export const useTheme = createGlobalState(() => {

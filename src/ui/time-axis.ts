@@ -1,5 +1,5 @@
 import type { XAXisComponentOption } from 'echarts'
-import type { TimeBuckets } from '../logging/analysis/time-buckets'
+import type { TimeBuckets } from '../logging/analysis/shared/time-buckets'
 import type { TimeRange } from '../logging/recording/scope'
 import { formatDuration, formatTime } from './format'
 

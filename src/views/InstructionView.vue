@@ -9,10 +9,10 @@ import AppButton from '../components/kit/AppButton.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelLink from '../components/kit/PanelLink.vue'
-import type { InstructionDetail } from '../logging/analysis/instruction-detail'
+import type { InstructionDetail } from '../logging/analysis/instruction/instruction-detail'
 import { useInstruction } from '../stores/instruction'
 import { download } from '../ui/download'
-import { messageOf } from '../ui/format'
+import { messageOf } from '../model/errors'
 import { rangeParameters, sharedParameters } from '../ui/locations'
 
 const { id } = defineProps<{ id: string }>()

@@ -7,8 +7,8 @@ const api = useLoopbackPage()
 
 test.beforeEach(({ page }) =>
   page.evaluate(async (origin) => {
-    const { setAmbientSink } = await import('/src/cpu/event-sink.ts')
-    const { watchRequests } = await import('/src/integrations/requests.ts')
+    const { setAmbientSink } = await import('/src/capture/event-sink.ts')
+    const { watchRequests } = await import('/src/sources/requests/index.ts')
     window.events = []
     setAmbientSink({
       enabled: true,

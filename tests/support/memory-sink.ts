@@ -1,5 +1,5 @@
-import type { EventSink } from '../../src/cpu/event-sink'
-import type { CPUEvent } from '../../src/cpu/events'
+import type { EventSink } from '../../src/capture/event-sink'
+import type { CPUEvent } from '../../src/model/events'
 
 /** A sink that keeps events in an array, in the order they were recorded. Payloads are not copied. */
 export function memorySink() {

@@ -1,7 +1,7 @@
 import { SimulatedNetwork, type SimulatedNetworkOptions } from '../../src/cpu/network/simulated-network'
-import type { TraceEvent } from '../../src/cpu/network/trace-event'
-import type { TransportRequest } from '../../src/cpu/network/transport'
-import { VirtualClock } from '../../src/cpu/virtual-clock'
+import type { TraceEvent } from '../../src/model/trace-event'
+import type { TransportRequest } from '../../src/capture/network/transport'
+import { VirtualClock } from '../../src/model/virtual-clock'
 
 /** No jitter, so that times can be worked out by hand: a byte takes a microsecond. */
 export const STEADY = { protocol: 'h2', roundTrip: 100, jitter: 0, kilobitsPerSecond: 8000 } as const

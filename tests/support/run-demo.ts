@@ -1,4 +1,4 @@
-import type { CPUEvent } from '../../src/cpu/events'
+import type { CPUEvent } from '../../src/model/events'
 import { type DemoSettings, resolveSettings } from '../../src/demo/run'
 import { Simulation, type SimulationOptions } from '../../src/demo/simulation'
 import { memorySink } from './memory-sink'

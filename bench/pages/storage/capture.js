@@ -1,4 +1,4 @@
-import { realClock } from '../../../src/cpu/clock'
+import { realClock } from '../../../src/model/clock'
 import { prepareRun, resolveSettings } from '../../../src/demo/run'
 import { startLogger } from '../../../src/logging/client'
 import { demoEvents, PAYLOAD_BYTES } from './demo-events.js'

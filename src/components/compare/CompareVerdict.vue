@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { TIMED_STAGES } from '../../cpu/events'
+import { TIMED_STAGES } from '../../model/events'
 import type { Comparison, TypeComparison } from '../../logging/analysis/compare/compare'
 import type { Difference } from '../../logging/analysis/compare/differences'
 import { formatCount, nameOf } from '../../ui/format'

@@ -1,6 +1,6 @@
 import { i18n } from '../../locales'
-import type { ConflictFlow } from '../../logging/analysis/conflict-summary'
-import type { NameFilter, WaitFilter } from '../../logging/analysis/conflict-waits'
+import type { ConflictFlow } from '../../logging/analysis/conflicts/conflict-summary'
+import type { NameFilter, WaitFilter } from '../../logging/analysis/conflicts/conflict-waits'
 import { byName, shownName } from './names'
 
 export const COLUMNS = ['waiter', 'resource', 'blocker'] as const

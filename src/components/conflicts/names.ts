@@ -1,5 +1,5 @@
 import { i18n } from '../../locales'
-import type { WaitTotals } from '../../logging/analysis/conflict-summary'
+import type { WaitTotals } from '../../logging/analysis/conflicts/conflict-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import type { ChartTooltip } from '../kit/types'
 

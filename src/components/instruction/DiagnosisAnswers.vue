@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Diagnosis } from '../../logging/analysis/diagnosis'
+import type { Diagnosis } from '../../logging/analysis/instruction/diagnosis'
 import AppIcon from '../kit/AppIcon.vue'
 import { answersOf } from './answers'
 import InstructionBars from './InstructionBars.vue'

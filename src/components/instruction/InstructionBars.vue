@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { InstructionBar } from '../../logging/analysis/instruction-bar'
+import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'

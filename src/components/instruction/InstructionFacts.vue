@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { InstructionDetail } from '../../logging/analysis/instruction-detail'
+import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
 import { term } from '../../ui/locations'
 import QueryLink from '../kit/QueryLink.vue'
 import SourceLink from './SourceLink.vue'

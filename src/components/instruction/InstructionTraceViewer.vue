@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { InstructionDetail } from '../../logging/analysis/instruction-detail'
-import type { ValueNode } from '../../logging/analysis/value-tree'
+import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
 import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
 import AppBadge from '../kit/AppBadge.vue'

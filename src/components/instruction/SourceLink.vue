@@ -2,7 +2,7 @@
 import { refAutoReset, useClipboard } from '@vueuse/core'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { CallSource } from '../../cpu/events'
+import type { CallSource } from '../../model/events'
 import AppButton from '../kit/AppButton.vue'
 
 /** The line that dispatched an instruction. It opens in the editor where the page names an endpoint for that. */

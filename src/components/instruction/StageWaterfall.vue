@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { TIMED_STAGES, type TimedStage } from '../../cpu/events'
-import type { InstructionBar } from '../../logging/analysis/instruction-bar'
+import { TIMED_STAGES, type TimedStage } from '../../model/events'
+import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
 import { formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'

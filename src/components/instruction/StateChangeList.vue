@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { StateChanges } from '../../logging/analysis/state-changes'
+import type { StateChanges } from '../../logging/analysis/instruction/state-changes'
 import { formatCount } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
 import DiffTable from '../rollbacks/DiffTable.vue'

@@ -1,5 +1,5 @@
-import { TIMED_STAGES, type TimedStage } from '../../cpu/events'
-import type { InstructionBar } from '../../logging/analysis/instruction-bar'
+import { TIMED_STAGES, type TimedStage } from '../../model/events'
+import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
 import type { TimeRange } from '../../logging/recording/scope'
 
 /** Its five stages, in order; none where they were not recorded. */

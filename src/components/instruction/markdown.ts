@@ -1,5 +1,5 @@
 import { i18n } from '../../locales'
-import type { InstructionDetail } from '../../logging/analysis/instruction-detail'
+import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
 import { formatDateTime, formatDuration, nameOf } from '../../ui/format'
 import { answersOf } from './answers'
 import { stagesOfBar } from './bars'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { REASON_CLASSES, TIMED_STAGES } from '../../cpu/events'
-import { NETWORK_PHASES } from '../../cpu/network/trace-event'
+import { REASON_CLASSES, TIMED_STAGES } from '../../model/events'
+import { NETWORK_PHASES } from '../../model/trace-event'
 import { nameOf } from '../../ui/format'
 import { phaseColor, reasonColor, stageColor } from '../../ui/theme'
 import AppTooltip from './AppTooltip.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { TIMED_STAGES, type TimedStage } from '../../cpu/events'
+import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import { formatDuration, nameOf } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 

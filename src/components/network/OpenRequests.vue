@@ -2,7 +2,7 @@
 import { useElementHover } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { OpenRequest } from '../../logging/analysis/network-summary'
+import type { OpenRequest } from '../../logging/analysis/network/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import { STUCK_MS } from '../../ui/request-kinds'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RequestTrace } from '../../logging/analysis/request-trace'
+import type { RequestTrace } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phasesOf, placeIn } from './requests'

@@ -2,7 +2,7 @@
 import { useElementSize } from '@vueuse/core'
 import { computed, h, ref, useTemplateRef, type VNode } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RequestTrace } from '../../logging/analysis/request-trace'
+import type { RequestTrace } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import type { PagedRows } from '../../ui/asked'
 import { formatTime } from '../../ui/format'

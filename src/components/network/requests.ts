@@ -1,5 +1,5 @@
 import { i18n } from '../../locales'
-import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/analysis/request-trace'
+import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 

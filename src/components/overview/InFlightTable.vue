@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { UnfinishedInstruction } from '../../logging/analysis/in-flight'
+import type { UnfinishedInstruction } from '../../logging/analysis/overview/in-flight'
 import { formatDuration, nameOf } from '../../ui/format'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor, stageColor } from '../../ui/theme'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { TIMED_STAGES } from '../../cpu/events'
+import { TIMED_STAGES } from '../../model/events'
 import type { StageTimes } from '../../logging/recording/row'
 import { formatDuration, formatPercent, nameOf } from '../../ui/format'
 import { stageQuery, totalOf } from '../../ui/stages'

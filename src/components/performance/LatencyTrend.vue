@@ -2,7 +2,7 @@
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { PerformanceReport } from '../../logging/analysis/performance-report'
+import type { PerformanceReport } from '../../logging/analysis/performance/performance-report'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, formatTime } from '../../ui/format'
 import { usePalette } from '../../ui/theme'

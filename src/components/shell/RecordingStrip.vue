@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Activity } from '../../logging/analysis/activity'
+import type { Activity } from '../../logging/analysis/overview/activity'
 import type { Mark } from '../../logging/recording/recording-data'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'

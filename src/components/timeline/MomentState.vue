@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Moment } from '../../logging/analysis/moment'
+import type { Moment } from '../../logging/analysis/timeline/moment'
 import { formatCount, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { phaseColor } from '../../ui/theme'

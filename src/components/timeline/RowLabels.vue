@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TimelineRow } from '../../logging/analysis/timeline'
+import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import { statusColor } from '../../ui/theme'
 import { stagesOfBar } from '../instruction/bars'

@@ -2,7 +2,7 @@
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef, watch, watchPostEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RowAnchor, TimelinePage, TimelineRow } from '../../logging/analysis/timeline'
+import type { RowAnchor, TimelinePage, TimelineRow } from '../../logging/analysis/timeline/timeline'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration } from '../../ui/format'
 import { usePalette } from '../../ui/theme'

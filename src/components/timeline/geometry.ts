@@ -1,4 +1,4 @@
-import type { TimelinePage, TimelineRow } from '../../logging/analysis/timeline'
+import type { TimelinePage, TimelineRow } from '../../logging/analysis/timeline/timeline'
 import type { TimeRange } from '../../logging/recording/scope'
 
 export const ROW_PX = 22

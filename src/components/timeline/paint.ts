@@ -1,4 +1,4 @@
-import type { TimelineRow } from '../../logging/analysis/timeline'
+import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 import type { Palette } from '../../ui/theme'

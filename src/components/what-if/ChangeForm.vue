@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { STRATEGIES } from '../../cpu/events'
+import { STRATEGIES } from '../../model/events'
 import type { Change } from '../../logging/analysis/what-if/change'
 import type { Choices } from '../../logging/analysis/what-if/choices'
 import { formatNumber } from '../../ui/format'

@@ -1,7 +1,7 @@
-import { realClock, type Clock } from '../clock'
-import { MeasuredAttempt } from './measured-attempt'
-import { pageUrl } from './page-url'
-import { Tracer, type TraceOptions } from './tracer'
+import { realClock, type Clock } from '../../model/clock'
+import { MeasuredAttempt } from '../../capture/network/measured-attempt'
+import { pageUrl } from '../../capture/network/page-url'
+import { Tracer, type TraceOptions } from '../../capture/network/tracer'
 import {
   NetworkError,
   type TraceListener,
@@ -9,7 +9,7 @@ import {
   type Transport,
   type TransportRequest,
   type TransportResponse,
-} from './transport'
+} from '../../capture/network/transport'
 
 export interface FetchTransportOptions extends TraceOptions {
   /** Put in front of every URL that has no scheme, as in `https://api.example.com/v1`. */

@@ -1,19 +1,19 @@
-import { realClock, type Clock } from '../clock'
-import { isThenable } from '../errors'
-import { seededRandom, type Random } from '../random'
+import { realClock, type Clock } from '../../model/clock'
+import { isThenable } from '../../model/errors'
+import { seededRandom, type Random } from '../../model/random'
 import type { World } from './simulation/attempt'
 import { runAttempts } from './simulation/attempts'
 import { Conditions } from './simulation/conditions'
 import { ConnectionPool } from './simulation/connection-pool'
 import { DEFAULT_SETTINGS, type NetworkSettings, type SimulatedServer } from './simulation/settings'
-import { Tracer, type TraceOptions } from './tracer'
+import { Tracer, type TraceOptions } from '../../capture/network/tracer'
 import type {
   TraceListener,
   TraceSubscription,
   Transport,
   TransportRequest,
   TransportResponse,
-} from './transport'
+} from '../../capture/network/transport'
 
 export { NETWORK_PROFILES } from './simulation/settings'
 export type {

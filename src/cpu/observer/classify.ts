@@ -1,5 +1,5 @@
-import { statusOf } from '../errors'
-import type { ReasonClass } from '../events'
+import { statusOf } from '../../model/errors'
+import type { ReasonClass } from '../../model/events'
 
 /** The class of whatever a request or an `execute` threw. */
 export function classify(error: unknown): ReasonClass {

@@ -1,12 +1,12 @@
-import { callerOf } from '../call-source'
-import type { EpochMilliseconds, Milliseconds } from '../clock'
+import { callerOf } from '../../capture/call-source'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Core } from '../core'
-import { type Fault, messageOf } from '../errors'
-import { EventLog, nobody, type Subject } from '../event-log'
-import type { EventSink } from '../event-sink'
-import type { Lock, ReasonClass, WaitKind } from '../events'
+import { type Fault, messageOf } from '../../model/errors'
+import { EventLog, nobody, type EventOwner } from '../../capture/event-log'
+import type { EventSink } from '../../capture/event-sink'
+import type { Lock, ReasonClass, WaitKind } from '../../model/events'
 import type { Instruction } from '../instruction'
-import { PerformanceMonitor } from '../performance-monitor'
+import { PerformanceMonitor } from '../../capture/performance-monitor'
 import type { Turn } from '../reorder-buffer'
 import { conflictOf } from '../scheduler/conflict'
 import type { Ticket } from '../scheduler/scheduler'
@@ -180,7 +180,7 @@ export class Observer {
     this.log.emit(instruction, 'interrupt.registered', {}, { pipelineStage: 'INT' })
   }
 
-  pushed(type: string, cause: Subject | undefined, dropped: boolean): void {
+  pushed(type: string, cause: EventOwner | undefined, dropped: boolean): void {
     this.log.emit(cause ?? nobody('INT'), dropped ? 'interrupt.deduplicated' : 'interrupt.dispatched', {
       type,
     })

@@ -1,17 +1,17 @@
-import type { EpochMilliseconds } from '../clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import type { Core } from '../core'
-import { messageOf, statusOf } from '../errors'
-import type { EventLog } from '../event-log'
-import type { EventSink } from '../event-sink'
+import { messageOf, statusOf } from '../../model/errors'
+import type { EventLog } from '../../capture/event-log'
+import type { EventSink } from '../../capture/event-sink'
 import type { Instruction } from '../instruction'
-import type { TraceEvent } from '../network/trace-event'
+import type { TraceEvent } from '../../model/trace-event'
 import type {
   NetworkError,
   TraceSubscription,
   Transport,
   TransportRequest,
   TransportResponse,
-} from '../network/transport'
+} from '../../capture/network/transport'
 
 /** The ring is also drained before each response and every so many requests, so little must fit beside those. */
 const TRACE_RING = 1 << 18

@@ -1,4 +1,4 @@
-import type { Changes } from '../events'
+import type { Changes } from '../../model/events'
 import type { Instruction } from '../instruction'
 
 /** Beyond this many values, a sample shares the app's objects. The sink cuts such values anyway. */

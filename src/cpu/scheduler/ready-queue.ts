@@ -1,4 +1,4 @@
-import { Heap } from '../heap'
+import { Heap } from '../../model/heap'
 
 /** After this many issues in a row have passed over the oldest waiter, it goes next. */
 export const MOST_OVERTAKES = 16

@@ -1,4 +1,4 @@
-import type { Lock } from '../events'
+import type { Lock } from '../../model/events'
 import { type Link, List } from '../list'
 
 /** One owner's place in one resource's queue, from its arrival to its end. */

@@ -1,5 +1,5 @@
-import type { Clock, EpochMilliseconds, Milliseconds } from '../clock'
-import type { Lock, WaitKind } from '../events'
+import type { Clock, EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { Lock, WaitKind } from '../../model/events'
 import { ReadyQueue } from './ready-queue'
 import { Claim, ResourceQueue } from './resource-queue'
 

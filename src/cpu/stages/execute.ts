@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../clock'
-import { isThenable, TimeoutError } from '../errors'
+import type { EpochMilliseconds } from '../../model/clock'
+import { isThenable, TimeoutError } from '../../model/errors'
 import type { Instruction } from '../instruction'
 import { OptimisticUpdate } from '../optimistic-update'
 import { sendRequests } from '../requests'

@@ -1,8 +1,8 @@
-import type { EpochMilliseconds, Milliseconds } from '../clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Core } from '../core'
 import type { Untyped } from '../definition'
-import { guarded } from '../errors'
-import type { Subject } from '../event-log'
+import { guarded } from '../../model/errors'
+import type { EventOwner } from '../../capture/event-log'
 import type { Instruction } from '../instruction'
 import { List } from '../list'
 
@@ -20,7 +20,7 @@ export interface PushMessage<Data = Untyped> {
 export type PushHandler<Data = Untyped> = (message: PushMessage<Data> & { data: Data }) => unknown
 
 /** What is kept of an ended instruction: not its payload or result. */
-interface Ended extends Subject {
+interface Ended extends EventOwner {
   expires: EpochMilliseconds
 }
 
@@ -102,7 +102,7 @@ export class InterruptGate {
     return this.everReceived || this.handlers.size > 0 || this.sources.size > 0
   }
 
-  private pass(message: PushMessage, cause: Subject | undefined): void {
+  private pass(message: PushMessage, cause: EventOwner | undefined): void {
     const { type } = message
     const dropped = cause?.status === 'committed'
     this.core.observer()?.pushed(type, cause, dropped)

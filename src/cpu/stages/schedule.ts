@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Instruction } from '../instruction'
 import { type SchedulerHooks, Ticket } from '../scheduler/scheduler'
 import { execute } from './execute'

@@ -1,5 +1,5 @@
 import type { WriteBackExecution } from '../definition'
-import { asError, type Fault, isThenable } from '../errors'
+import { asError, type Fault, isThenable } from '../../model/errors'
 import { ignore, type Instruction } from '../instruction'
 import type { Sample } from '../observer/sample'
 import type { OptimisticUpdate } from '../optimistic-update'

@@ -1,5 +1,5 @@
 import { type Remote, wrap } from 'comlink'
-import type { Batch, Greeting, Report } from '../worker/protocol'
+import type { Batch, Greeting, WorkerReport } from '../worker/protocol'
 import type { Delivery, SignOfLife } from '../worker/serve'
 import type { LoggerService } from '../worker/service'
 
@@ -8,7 +8,7 @@ export interface ConnectionOwner {
   greeting(): Greeting
   /** What a new worker must be sent again. */
   unconfirmed(): readonly Batch[]
-  onReport(report: Report): void
+  onReport(report: WorkerReport): void
   /** No worker can be had, for good. */
   onFailure(error: Error): void
 }
@@ -103,7 +103,7 @@ export class Connection {
     }, 1000)
     signal.addEventListener('abort', () => clearInterval(pings))
 
-    const onMessage = ({ data }: MessageEvent<Report | SignOfLife | object>): void => {
+    const onMessage = ({ data }: MessageEvent<WorkerReport | SignOfLife | object>): void => {
       silentSeconds = 0
       if (!('report' in data)) return
       if (data.report === 'stored') this.failedStarts = 0

@@ -1,5 +1,5 @@
-import { handOver } from '../../cpu/event-log'
-import { type AdoptingRecord, setAmbientSink } from '../../cpu/event-sink'
+import { handOver } from '../../capture/event-log'
+import { type AdoptingRecord, setAmbientSink } from '../../capture/event-sink'
 import { type PipelineSink, pipelineSink } from '../../cpu/observer/observer'
 import type { EventCollector } from '../collector/collector'
 import { createClient } from './create-client'

@@ -1,4 +1,4 @@
-import type { CPUEvent } from '../../cpu/events'
+import type { CPUEvent } from '../../model/events'
 import type { EventCollector } from '../collector/collector'
 import type { RecordingReader } from '../recording-api'
 import type { ExportFormat, Recordings } from './types'

@@ -1,7 +1,7 @@
 import { createCollector } from '../collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../unique-id'
-import type { Page, Report, WorkerSettings } from '../worker/protocol'
+import type { Page, WorkerReport, WorkerSettings } from '../worker/protocol'
 import { Connection } from './connection'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
@@ -91,7 +91,7 @@ export class Recorder {
       .catch(() => undefined)
   }
 
-  private onReport(report: Report): void {
+  private onReport(report: WorkerReport): void {
     if (report.report === 'stored') {
       this.outbox.confirm(report.offset)
       if (!this.control.afterEach) this.unspill()

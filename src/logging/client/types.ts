@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
 import type { Sort } from '../query/select-instructions'

@@ -1,6 +1,6 @@
-import { type EpochMilliseconds, type Milliseconds, realClock } from '../../cpu/clock'
-import type { AdoptingRecord, EventSink, OwnedDraft } from '../../cpu/event-sink'
-import type { CallSource, CPUEvent, EventDraft, Origin } from '../../cpu/events'
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import type { AdoptingRecord, EventSink, OwnedDraft } from '../../capture/event-sink'
+import type { CallSource, CPUEvent, EventDraft, Origin } from '../../model/events'
 import type { RedactionRules } from '../segment/redaction'
 import { Batcher, type BatchOutlet } from './batcher'
 import { WallAnchor } from './wall-anchor'
@@ -21,7 +21,7 @@ export interface CreatedInstruction {
   context?: { correlationId?: string; source?: Origin; callSource?: CallSource }
 }
 
-type Subject = [instructionId: string, instructionType: string, correlationId: string]
+type InstructionArguments = [instructionId: string, instructionType: string, correlationId: string]
 
 /** Records events. Every method is synchronous, copies what it is given, and never throws. */
 export interface EventCollector extends EventSink {
@@ -32,18 +32,22 @@ export interface EventCollector extends EventSink {
   setEnabled(on: boolean): void
   beforeFlush(drain: () => void): () => void
   onInstructionCreated(instruction: CreatedInstruction): void
-  onOptimisticApplied(...args: [...Subject, snapshot: unknown, changes?: unknown]): void
-  onOptimisticRolledBack(...args: [...Subject, snapshot: unknown, reason: string, error?: unknown]): void
+  onOptimisticApplied(...args: [...InstructionArguments, snapshot: unknown, changes?: unknown]): void
+  onOptimisticRolledBack(
+    ...args: [...InstructionArguments, snapshot: unknown, reason: string, error?: unknown]
+  ): void
   onSchedulerConflict(
     ...args: [
-      ...Subject,
+      ...InstructionArguments,
       instructions: readonly string[],
       resources: readonly string[],
       waitTime: Milliseconds,
     ]
   ): void
-  onNetworkRequest(...args: [...Subject, method: string, url: string]): void
-  onNetworkResponse(...args: [...Subject, status: number, latency: Milliseconds, size?: number]): void
+  onNetworkRequest(...args: [...InstructionArguments, method: string, url: string]): void
+  onNetworkResponse(
+    ...args: [...InstructionArguments, status: number, latency: Milliseconds, size?: number]
+  ): void
 }
 
 export interface CollectorControl {
@@ -92,7 +96,10 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
     control.afterEach?.()
   }
 
-  function emitFor([instructionId, instructionType, correlationId]: Subject, event: Partial<CPUEvent>): void {
+  function emitFor(
+    [instructionId, instructionType, correlationId]: InstructionArguments,
+    event: Partial<CPUEvent>,
+  ): void {
     take({ instructionId, instructionType, correlationId, ...event })
   }
 

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { OwnedDraft } from '../../cpu/event-sink'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { OwnedDraft } from '../../capture/event-sink'
 import { NOT_PLAIN, plainCopy } from '../segment/plain-copy'
 
 /** More than a batch of an app that is not in a burst. */

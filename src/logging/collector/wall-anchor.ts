@@ -1,4 +1,4 @@
-import { type EpochMilliseconds, type Milliseconds, realClock } from '../../cpu/clock'
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 
 /** Above the coarsest timer of any browser's privacy mode. */
 const DRIFT_TOLERANCE: Milliseconds = 500

@@ -2,9 +2,9 @@
  * The specification of our JSON format. Every later release opens every earlier version. Adding a field
  * needs no new version, since readers pass over what they do not know; changing a meaning does.
  */
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { CPUEvent } from '../../cpu/events'
-import type { RecordingStats } from '../analysis/recording-stats'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { CPUEvent } from '../../model/events'
+import type { RecordingStats } from '../analysis/shared/recording-stats'
 import type { Mark } from '../recording/recording-data'
 
 /** UTF-8, optionally gzipped. Keys may come in any order. */

@@ -1,5 +1,5 @@
-import { type Clock, type Milliseconds, realClock } from '../../cpu/clock'
-import { entryOf } from '../analysis/statistics'
+import { type Clock, type Milliseconds, realClock } from '../../model/clock'
+import { entryOf } from '../analysis/shared/statistics'
 import { otlpSpans } from '../formats/export/otlp'
 import type { EventTable } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../../cpu/clock'
+import type { Milliseconds } from '../../model/clock'
 import { otlpEnvelope } from '../formats/export/otlp'
 import { numberOf, recordOf, textOf } from '../formats/reading/spellings'
 import type { OtlpOptions } from './settings'

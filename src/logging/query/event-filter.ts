@@ -1,5 +1,5 @@
-import type { Milliseconds } from '../../cpu/clock'
-import type { InstructionStatus, PipelineStage } from '../../cpu/events'
+import type { Milliseconds } from '../../model/clock'
+import type { InstructionStatus, PipelineStage } from '../../model/events'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { contains, type TimeRange } from '../recording/scope'

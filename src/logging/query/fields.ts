@@ -1,5 +1,5 @@
-import { InstructionStatus, REASON_CLASSES, TIMED_STAGES } from '../../cpu/events'
-import { NETWORK_PHASES, type NetworkPhase } from '../../cpu/network/trace-event'
+import { InstructionStatus, REASON_CLASSES, TIMED_STAGES } from '../../model/events'
+import { NETWORK_PHASES, type NetworkPhase } from '../../model/trace-event'
 
 export type FieldKind = 'text' | 'choice' | 'duration' | 'count' | 'http' | 'time'
 

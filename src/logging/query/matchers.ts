@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import type { RecordingData } from '../recording/recording-data'
 import type { FieldName, Operator, Term } from './fields'
 import { globMatcher, piecesOf } from './glob'

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import type { InstructionStatus } from '../../cpu/events'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { InstructionStatus } from '../../model/events'
 import type { RecordingData } from '../recording/recording-data'
 import { durationOf, type InstructionRow, retriesOf, stagesOf, type StageTimes } from '../recording/row'
 import type { Scope } from '../recording/scope'

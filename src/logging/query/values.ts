@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { FIELDS, type FieldName, type Operator } from './fields'
 import { globMatcher } from './glob'
 

@@ -1,5 +1,5 @@
-import { eventCountsOf } from '../analysis/recording-stats'
-import { countBy, highest } from '../analysis/statistics'
+import { eventCountsOf } from '../analysis/shared/recording-stats'
+import { countBy, highest } from '../analysis/shared/statistics'
 import type { RecordingData } from '../recording/recording-data'
 import type { Vocabulary } from './complete'
 

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { detached } from '../segment/detached'
 import { Field } from '../segment/format'
 import type { Kind } from '../segment/kind'

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import { MAX_SEGMENT_EVENTS, MAX_SEGMENT_SIZE } from '../segment/format'
 import { mergeSegments } from '../segment/merge'
 import type { Segment } from '../segment/segment'

@@ -1,4 +1,4 @@
-import { REASON_CLASSES, type ReasonClass } from '../../cpu/events'
+import { REASON_CLASSES, type ReasonClass } from '../../model/events'
 import { Picker } from '../segment/picker'
 import { asNumber, type EventCursor } from './event-cursor'
 import { classOfStatus, classOfText } from './reason-class'

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import { NETWORK_PHASES, TERMINALS } from '../../cpu/network/trace-event'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import { NETWORK_PHASES, TERMINALS } from '../../model/trace-event'
 import { Picker } from '../segment/picker'
 import type { EventCursor } from './event-cursor'
 import { requestOf } from './fold-request'

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { InstructionStatus, Lock } from '../../cpu/events'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { InstructionStatus, Lock } from '../../model/events'
 import { detached } from '../segment/detached'
 import { Field } from '../segment/format'
 import type { Kind } from '../segment/kind'

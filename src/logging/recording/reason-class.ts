@@ -1,4 +1,4 @@
-import type { ReasonClass } from '../../cpu/events'
+import type { ReasonClass } from '../../model/events'
 
 export function classOfStatus(status: number): ReasonClass | null {
   if (status === 409) return 'conflict'

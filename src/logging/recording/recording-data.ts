@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import type { CPUEvent } from '../../cpu/events'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { CPUEvent } from '../../model/events'
 import { Field } from '../segment/format'
 import type { Segment } from '../segment/segment'
 import type { EventCursor } from './event-cursor'

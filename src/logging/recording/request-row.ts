@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import { NETWORK_PHASES, type NetworkPhase, type Terminal } from '../../cpu/network/trace-event'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import { NETWORK_PHASES, type NetworkPhase, type Terminal } from '../../model/trace-event'
 import type { Position } from './event-table'
 
 export class RequestRow {

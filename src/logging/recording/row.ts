@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import type { InstructionStatus, Lock, ReasonClass, TimedStage, WaitKind } from '../../cpu/events'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { InstructionStatus, Lock, ReasonClass, TimedStage, WaitKind } from '../../model/events'
 import type { Position } from './event-table'
 import type { RequestRow } from './request-row'
 

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 
 /** Inclusive at both ends. */
 export interface TimeRange {

@@ -1,5 +1,5 @@
 import { Tag } from './format'
-import { describeOpaque, threwMarker, withoutReactivity } from './host-values'
+import { describeOpaque, threwMarker, withoutReactivity } from '../../capture/host-values'
 import { CopiedObject } from './plain-copy'
 import { REDACTED, type Redactor } from './redaction'
 import type { ValueWriter } from './value-writer'

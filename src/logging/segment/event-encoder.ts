@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { CPUEvent, InstructionStatus, PipelineStage } from '../../cpu/events'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { CPUEvent, InstructionStatus, PipelineStage } from '../../model/events'
 import { type CaptureLimits, LIVE_LIMITS, ValueCapture } from './capture'
 import { Field, type SegmentData } from './format'
 import { KindChooser } from './kind-chooser'

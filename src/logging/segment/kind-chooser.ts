@@ -1,7 +1,7 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { TraceEvent } from '../../cpu/network/trace-event'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { TraceEvent } from '../../model/trace-event'
 import { Field, type StoredKind, TEMPLATE_KEYS, type TemplateValue } from './format'
-import { withoutReactivity } from './host-values'
+import { withoutReactivity } from '../../capture/host-values'
 import { nanosecondsSince } from './kind'
 import type { Redactor } from './redaction'
 

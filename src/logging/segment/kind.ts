@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import { detached } from './detached'
 import { Field, type StoredKind, type StoredTemplate, TEMPLATE_KEYS, type TemplateValue } from './format'
 import type { Picker } from './picker'

@@ -1,4 +1,4 @@
-import { withoutReactivity } from './host-values'
+import { withoutReactivity } from '../../capture/host-values'
 
 /** Within the capture's limits, and small enough that a batch of them is quick to encode. 32 characters count as one. */
 const MAX_VALUES = 400

@@ -1,8 +1,8 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { byteLength, MAX_SEGMENT_EVENTS, MAX_SEGMENT_SIZE, SEGMENT_VERSION, type SegmentData } from './format'
 import type { ValueWriter } from './value-writer'
 
-interface Subject {
+interface EncodedInstruction {
   id: string
   type: string
   correlationId: string
@@ -49,8 +49,8 @@ export class SegmentWriter {
   private readonly latencyEvents = new Column()
   private readonly words = new Column()
   private kindNumbers = new Map<string, number>()
-  private subjectsById = new Map<string, Subject>()
-  private lastSubject: Subject | undefined
+  private subjectsById = new Map<string, EncodedInstruction>()
+  private lastSubject: EncodedInstruction | undefined
   private idPrefix: string | undefined
   private nextIdNumber = 0
 

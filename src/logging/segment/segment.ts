@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../cpu/clock'
-import type { CPUEvent } from '../../cpu/events'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { CPUEvent } from '../../model/events'
 import { type Columns, columnsOf, Field, type SegmentData, Tag } from './format'
 import { type Kind, kindOf, valueCount } from './kind'
 import type { Picker } from './picker'

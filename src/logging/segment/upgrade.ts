@@ -1,4 +1,4 @@
-import type { CPUEvent } from '../../cpu/events'
+import type { CPUEvent } from '../../model/events'
 import { NO_LIMITS } from './capture'
 import { EventEncoder } from './event-encoder'
 import { columnCutter, headerOf, type SegmentData } from './format'

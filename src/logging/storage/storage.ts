@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
+import type { EpochMilliseconds } from '../../model/clock'
 import type { ImportFormat } from '../client/types'
 import type { Mark } from '../recording/recording-data'
 import type { SegmentData } from '../segment/format'

@@ -1,5 +1,5 @@
 import { transfer } from 'comlink'
-import type { CPUEvent } from '../../cpu/events'
+import type { CPUEvent } from '../../model/events'
 import { RecordingReader } from '../recording-api'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../../cpu/clock'
-import type { CPUEvent } from '../../cpu/events'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { CPUEvent } from '../../model/events'
 import type { LoggerStatus } from '../client/types'
 import type { OtlpOptions } from '../forwarding/settings'
 import type { SegmentData } from '../segment/format'
@@ -68,7 +68,7 @@ export interface Parcel {
 }
 
 /** What the worker says unasked. These and batches go beside Comlink's calls, on the same port and in order. */
-export type Report =
+export type WorkerReport =
   | { report: 'stored'; offset: number }
   | { report: 'status'; status: LoggerStatus }
   | { report: 'progress'; job: number; fraction: number }

@@ -9,7 +9,7 @@ import { describe, noSuchRecording } from './library'
 import { LoadedRecording } from './loaded-recording'
 import { OwnRecording } from './own-recording'
 import type { Presence } from './presence'
-import type { Greeting, Page, Report, WorkerSettings } from './protocol'
+import type { Greeting, Page, WorkerReport, WorkerSettings } from './protocol'
 import { defaultByteLimit, Retention } from './retention'
 
 /** All that the worker needs of its surroundings. */
@@ -17,7 +17,7 @@ export interface Host {
   disk: Storage
   presence: Presence
   quota(): Promise<number | undefined>
-  report(report: Report): void
+  report(report: WorkerReport): void
 }
 
 const STATUS_INTERVAL_MS = 100

@@ -5,7 +5,8 @@ import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { headerLines, useForwardingStore } from '../../stores/forwarding'
-import { formatCount, messageOf } from '../../ui/format'
+import { messageOf } from '../../model/errors'
+import { formatCount } from '../../ui/format'
 
 const COUNTS = ['sent', 'queued', 'dropped', 'rejectedSpans'] as const
 

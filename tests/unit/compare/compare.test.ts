@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { seededRandom } from '../../../src/cpu/random'
+import { seededRandom } from '../../../src/model/random'
 import { compare } from '../../../src/logging/analysis/compare/compare'
 import {
   fisherTwoSided,

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { VirtualClock } from '../../../src/cpu/virtual-clock'
+import { VirtualClock } from '../../../src/model/virtual-clock'
 import { Demo, generate } from '../../../src/demo'
 import { memorySink } from '../../support/memory-sink'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { CPUEventType } from '../../../src/cpu/events'
+import { CPUEventType } from '../../../src/model/events'
 import { SCENARIO_NAMES } from '../../../src/demo'
 import { DEMO_ORIGIN, runDemo } from '../../support/run-demo'
 

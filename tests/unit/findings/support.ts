@@ -1,4 +1,4 @@
-import { seededRandom } from '../../../src/cpu/random'
+import { seededRandom } from '../../../src/model/random'
 import { instruction } from '../../support/recording'
 
 export const SEEDS = Array.from({ length: 100 }, (_, index) => index + 1)

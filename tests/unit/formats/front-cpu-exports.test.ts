@@ -1,8 +1,8 @@
 import { inspect } from 'node:util'
 import * as frontCpu from 'front-cpu/debug'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
-import { summarise } from '../../../src/integrations/cli/summary-report'
-import { groupBy } from '../../../src/logging/analysis/statistics'
+import { summarise } from '../../../src/node/cli/summary-report'
+import { groupBy } from '../../../src/logging/analysis/shared/statistics'
 import { stagesOf } from '../../../src/logging/recording/row'
 import { eventsIn, open, save } from '../../support/files'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { NETWORK_PHASES } from '../../../src/cpu/network/trace-event'
+import { NETWORK_PHASES } from '../../../src/model/trace-event'
 import { totalPhaseTime } from '../../../src/logging/recording/request-row'
 import { durationOf } from '../../../src/logging/recording/row'
 import { eventsIn, harEntry, harOf, open, T0 } from '../../support/files'

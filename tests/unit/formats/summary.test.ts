@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { summary } from '../../../src/integrations/cli/summary'
+import { summary } from '../../../src/node/cli/summary'
 import { sample } from '../../support/files'
 import { instruction } from '../../support/recording'
 

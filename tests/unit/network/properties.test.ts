@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { NETWORK_PROFILES } from '../../../src/cpu/network/simulated-network'
-import { TERMINALS } from '../../../src/cpu/network/trace-event'
+import { TERMINALS } from '../../../src/model/trace-event'
 import { simulatedNetwork } from '../../support/network'
 
 const rate = fc.constantFrom(0, 0, 0.1, 0.5)

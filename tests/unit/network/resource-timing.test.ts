@@ -1,7 +1,7 @@
 // Timings that a loopback server cannot give: slow lookups, TLS, and requests started in one tick of the timer.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { FetchTransport } from '../../../src/cpu/network/fetch-transport'
-import { nextTask } from '../../../src/cpu/next-task'
+import { nextTask } from '../../../src/model/next-task'
 import { spell } from '../../support/network'
 
 const URL = 'https://api.test/tasks'

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { NETWORK_PROFILES, SimulatedNetwork } from '../../../src/cpu/network/simulated-network'
-import { NetworkError } from '../../../src/cpu/network/transport'
-import { VirtualClock } from '../../../src/cpu/virtual-clock'
+import { NetworkError } from '../../../src/capture/network/transport'
+import { VirtualClock } from '../../../src/model/virtual-clock'
 import { simulatedNetwork, STEADY } from '../../support/network'
 
 const QUEUE = '+QUEUE -QUEUE'

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { afterEach, expect, test, vi } from 'vitest'
-import { AttemptTrace } from '../../../src/cpu/network/attempt-trace'
-import { Tracer } from '../../../src/cpu/network/tracer'
-import { nextTask } from '../../../src/cpu/next-task'
-import { VirtualClock } from '../../../src/cpu/virtual-clock'
+import { AttemptTrace } from '../../../src/capture/network/attempt-trace'
+import { Tracer } from '../../../src/capture/network/tracer'
+import { nextTask } from '../../../src/model/next-task'
+import { VirtualClock } from '../../../src/model/virtual-clock'
 import { simulatedNetwork, spell } from '../../support/network'
 
 afterEach(() => vi.restoreAllMocks())

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import ts from 'typescript'
 import { expect, test } from 'vitest'
+import { PUBLIC_ENTRIES } from '../../../scripts/entries.js'
 import { parseQuery } from '../../../src/logging/client/query-language'
 
 const root = fileURLToPath(new URL('../../..', import.meta.url))
@@ -25,10 +26,9 @@ test('every TypeScript sample type-checks against the source', { timeout: 300_00
     root,
   )
   options.incremental = false
-  options.paths = {
-    'frontcpu-devtools': [join(root, 'src/index.ts')],
-    'frontcpu-devtools/*': [join(root, 'src/integrations/*.ts')],
-  }
+  options.paths = Object.fromEntries(
+    Object.entries(PUBLIC_ENTRIES).map(([name, file]) => [name, [join(root, file)]]),
+  )
   const host = ts.createCompilerHost(options)
   host.readFile = (path) => samples.get(path) ?? ts.sys.readFile(path)
   const program = ts.createProgram([...samples.keys()], options, host)

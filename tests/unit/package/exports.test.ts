@@ -5,9 +5,9 @@ import manifest from '../../../package.json'
 test('the public exports', async () => {
   const modules = {
     '.': await import('../../../src/index'),
-    './vite': await import('../../../src/integrations/vite'),
-    './front-cpu': await import('../../../src/integrations/front-cpu'),
-    './pinia': await import('../../../src/integrations/pinia'),
+    './vite': await import('../../../src/node/vite'),
+    './front-cpu': await import('../../../src/sources/front-cpu'),
+    './pinia': await import('../../../src/sources/pinia'),
   }
   const names = Object.keys(manifest.exports).map((path) => [path, Object.keys(modules[path] ?? {}).sort()])
   expect(Object.fromEntries(names)).toMatchSnapshot()

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { rankedPage } from '../../../src/logging/analysis/ranked-page'
-import { distributionOf } from '../../../src/logging/analysis/statistics'
+import { rankedPage } from '../../../src/logging/analysis/shared/ranked-page'
+import { distributionOf } from '../../../src/logging/analysis/shared/statistics'
 
 const lists = fc.oneof(
   fc.array(fc.nat(5), { minLength: 1, maxLength: 600, size: 'max' }),

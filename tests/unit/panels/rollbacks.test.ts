@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { optimisticChangeOf } from '../../../src/logging/analysis/optimistic-change'
-import { rollbackList, rollbackSummary } from '../../../src/logging/analysis/rollback-summary'
+import { optimisticChangeOf } from '../../../src/logging/analysis/rollbacks/optimistic-change'
+import { rollbackList, rollbackSummary } from '../../../src/logging/analysis/rollbacks/rollback-summary'
 import { optimistic } from '../../support/panels'
 import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'

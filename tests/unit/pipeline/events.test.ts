@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { parseFrame } from '../../../src/cpu/call-source'
-import { setAmbientSink } from '../../../src/cpu/event-sink'
+import { parseFrame } from '../../../src/capture/call-source'
+import { setAmbientSink } from '../../../src/capture/event-sink'
 import { Pipeline, VirtualClock } from '../../../src/index'
 import { memorySink } from '../../support/memory-sink'
 import { simulate, testPipeline, timedWork } from '../../support/pipeline'

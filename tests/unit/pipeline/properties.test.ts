@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { STRATEGIES } from '../../../src/cpu/events'
+import { STRATEGIES } from '../../../src/model/events'
 import { cancellableDelay, VirtualClock } from '../../../src/index'
 import { testPipeline } from '../../support/pipeline'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { throughputIn } from '../../../src/logging/analysis/throughput'
+import { throughputIn } from '../../../src/logging/analysis/shared/throughput'
 import { openSpanOf, phaseTime } from '../../../src/logging/recording/request-row'
 import { spansOf } from '../../../src/logging/recording/spans'
 import { dataOf, instruction, recordingOf } from '../../support/recording'

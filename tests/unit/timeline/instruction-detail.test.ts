@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
-import { instructionDetail, instructionEvent } from '../../../src/logging/analysis/instruction-detail'
-import { valueTree } from '../../../src/logging/analysis/value-tree'
+import {
+  instructionDetail,
+  instructionEvent,
+} from '../../../src/logging/analysis/instruction/instruction-detail'
+import { valueTree } from '../../../src/logging/analysis/instruction/value-tree'
 import { dataOf, instruction } from '../../support/recording'
 
 const lines = (node) => node.children.map(({ key, kind, text }) => `${key} ${kind} ${text}`)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { momentAt, stepFrom } from '../../../src/logging/analysis/moment'
+import { momentAt, stepFrom } from '../../../src/logging/analysis/timeline/moment'
 import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'
 import { phase, running, waiting } from '../../support/timeline'

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { ticksOf } from '../../../src/components/timeline/ticks'
-import { timelinePage } from '../../../src/logging/analysis/timeline'
+import { timelinePage } from '../../../src/logging/analysis/timeline/timeline'
 import { keptWithin, lengthOf, zoomed } from '../../../src/ui/time-window'
 import { dataOf } from '../../support/recording'
 import { running, waiting } from '../../support/timeline'

@@ -1,7 +1,11 @@
-import type { Clock, EpochMilliseconds } from '../../clock'
-import { AttemptTrace } from '../attempt-trace'
-import type { Tracer } from '../tracer'
-import { NetworkError, type TransportRequest, type TransportResponse } from '../transport'
+import type { Clock, EpochMilliseconds } from '../../../model/clock'
+import { AttemptTrace } from '../../../capture/network/attempt-trace'
+import type { Tracer } from '../../../capture/network/tracer'
+import {
+  NetworkError,
+  type TransportRequest,
+  type TransportResponse,
+} from '../../../capture/network/transport'
 import type { Conditions } from './conditions'
 import type { Connection, ConnectionPool } from './connection-pool'
 import { planHandshake } from './handshake'

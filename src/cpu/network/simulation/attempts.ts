@@ -1,4 +1,8 @@
-import { NetworkError, type TransportRequest, type TransportResponse } from '../transport'
+import {
+  NetworkError,
+  type TransportRequest,
+  type TransportResponse,
+} from '../../../capture/network/transport'
 import { Attempt, type World } from './attempt'
 
 const IDEMPOTENT_METHOD = /^(GET|HEAD|OPTIONS|TRACE|PUT|DELETE)$/i

@@ -1,6 +1,6 @@
-import type { Milliseconds } from '../../clock'
-import type { Random } from '../../random'
-import type { NetworkPhase } from '../trace-event'
+import type { Milliseconds } from '../../../model/clock'
+import type { Random } from '../../../model/random'
+import type { NetworkPhase } from '../../../model/trace-event'
 import { NETWORK_PROFILES, type FaultRates, type NetworkProfile, type NetworkSettings } from './settings'
 
 /** Draws delays and faults for one choice of settings. */

@@ -1,4 +1,4 @@
-import type { Clock, EpochMilliseconds, Milliseconds } from '../../clock'
+import type { Clock, EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { Protocol } from './settings'
 
 const LIMITS = {

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../../clock'
+import type { Milliseconds } from '../../../model/clock'
 import type { Conditions } from './conditions'
 import type { ConnectionPool } from './connection-pool'
 import type { Script } from './script'

@@ -1,5 +1,5 @@
-import type { Clock, EpochMilliseconds, Milliseconds } from '../../clock'
-import type { AttemptTrace, EdgeDetails, Span } from '../attempt-trace'
+import type { Clock, EpochMilliseconds, Milliseconds } from '../../../model/clock'
+import type { AttemptTrace, EdgeDetails, Span } from '../../../capture/network/attempt-trace'
 
 /** How late an edge may be reported, with its exact time, in order to share a timer with the next. */
 const SLACK: Milliseconds = 40

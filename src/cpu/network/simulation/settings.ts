@@ -1,6 +1,6 @@
-import type { Milliseconds } from '../../clock'
-import type { NetworkPhase } from '../trace-event'
-import type { TransportRequest } from '../transport'
+import type { Milliseconds } from '../../../model/clock'
+import type { NetworkPhase } from '../../../model/trace-event'
+import type { TransportRequest } from '../../../capture/network/transport'
 
 export type Protocol = 'h2' | 'http/1.1'
 

@@ -1,10 +1,10 @@
-import { TIMED_STAGES, type TimedStage } from '../../../cpu/events'
+import { TIMED_STAGES, type TimedStage } from '../../../model/events'
 import { type Job, partOf } from '../../job'
 import type { ReadRecording } from '../../questions'
 import type { RecordingData } from '../../recording/recording-data'
 import type { TimeRange } from '../../recording/scope'
 import type { FindingKind } from '../findings/finding'
-import { groupBy, highest } from '../statistics'
+import { groupBy, highest } from '../shared/statistics'
 import { type Difference, Family, FEWEST_VALUES, type Sides } from './differences'
 import { type Observation, type Part, type Sample, sampleOf } from './sample'
 

@@ -1,5 +1,5 @@
-import type { Milliseconds } from '../../../cpu/clock'
-import { distributionOf } from '../statistics'
+import type { Milliseconds } from '../../../model/clock'
+import { distributionOf } from '../shared/statistics'
 import { survivors, type TestResult, testShare, testShift, testShiftOrTail, testTail } from './significance'
 
 /** With fewer values on a side, nothing is tested. */

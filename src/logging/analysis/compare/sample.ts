@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import { hasLatency, type StageTimes, stagesOf } from '../../recording/row'

@@ -1,7 +1,7 @@
 // Instructions that run close together share their luck: one slow holder or one bad second of network delays
 // them all. So values come in time order, and noise is judged by how much stretches of time differ.
 
-import { percentile, sorted } from '../statistics'
+import { percentile, sorted } from '../shared/statistics'
 import { fisherTwoSided, normalTwoSided, type Share, studentTwoSided } from './distributions'
 
 const BATCHES = 10

@@ -1,8 +1,8 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { Position } from '../../recording/event-table'
 import type { RecordingData } from '../../recording/recording-data'
 import type { EndedRow, InstructionRow } from '../../recording/row'
-import { entryOf } from '../statistics'
+import { entryOf } from '../shared/statistics'
 
 /** How many neighbours in time are compared with one instruction. It keeps a pile-up from being quadratic. */
 export const MAX_NEIGHBOURS = 200

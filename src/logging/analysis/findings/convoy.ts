@@ -1,8 +1,8 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Conflict, InstructionRow } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
-import { entryOf, firstIndex, percentile, sorted } from '../statistics'
+import { entryOf, firstIndex, percentile, sorted } from '../shared/statistics'
 import { acquiredAt, ByResource } from './access'
 import { type Check, type Fault, unchecked } from './finding'
 

@@ -1,8 +1,8 @@
-import type { CPUEvent } from '../../../cpu/events'
+import type { CPUEvent } from '../../../model/events'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { isNetworkLog, keyOf, positionsOfType } from './access'
-import { type Check, type Fault, type Moment, type Step, unchecked, type Variant } from './finding'
+import { type Check, type Fault, type EvidenceStep, type Step, unchecked, type Variant } from './finding'
 
 const ENDINGS = ['instruction.committed', 'instruction.failed', 'instruction.cancelled']
 const FRONT_CPU_ID = /^instr-\d+-\d+/
@@ -43,8 +43,8 @@ function confirm(data: RecordingData, row: InstructionRow): Fault | undefined {
         ? ['endedTwice', endings.length]
         : [FRONT_CPU_ID.test(row.id) ? 'ranTwiceInFrontCpu' : 'ranTwice', Math.max(runs, frontCpuRuns)]
 
-  const steps = (events: CPUEvent[], first: Step | undefined, again: Step): Moment[] =>
-    events.slice(0, MAX_REPEATS_SHOWN).flatMap(({ timestamp: time }, index): Moment[] => {
+  const steps = (events: CPUEvent[], first: Step | undefined, again: Step): EvidenceStep[] =>
+    events.slice(0, MAX_REPEATS_SHOWN).flatMap(({ timestamp: time }, index): EvidenceStep[] => {
       if (index > 0) return [{ row, time, step: again, fault: true }]
       return first ? [{ row, time, step: first }] : []
     })

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { SENTENCES } from './sentences'
@@ -46,7 +46,7 @@ export type Step =
   | 'attempted'
 
 /** One step of the evidence. */
-export interface Moment {
+export interface EvidenceStep {
   row: InstructionRow
   time: EpochMilliseconds
   step: Step
@@ -62,7 +62,7 @@ export interface Fault {
   resource?: string
   facts: Facts
   /** In the order they happened. */
-  moments: Moment[]
+  moments: EvidenceStep[]
   /** The time that was lost, for the faults that cost time. */
   cost?: Milliseconds
   /** It rests on something that was worked out rather than recorded. */

@@ -1,11 +1,11 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import { filterByKind, inTimeOrder } from '../../query/event-filter'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { Picker } from '../../segment/picker'
 import { isSafeMethod } from './access'
-import { type Check, type Fault, type Moment, unchecked } from './finding'
+import { type Check, type Fault, type EvidenceStep, unchecked } from './finding'
 
 const ECHO = new Picker(['correlationId'])
 const GATEWAY_TIMEOUT = 504
@@ -38,8 +38,8 @@ export function lateSuccesses(data: RecordingData): Check {
       const { rolledBackAt } = row
       if (rolledBackAt === null || !timedOut(row)) return undefined
       const gaveUpAt = Math.min(rolledBackAt, row.end ?? Infinity)
-      const finding = (proof: Moment, rest: Pick<Fault, 'variant' | 'facts'>): Fault => {
-        const moments: Moment[] = [
+      const finding = (proof: EvidenceStep, rest: Pick<Fault, 'variant' | 'facts'>): Fault => {
+        const moments: EvidenceStep[] = [
           { row, time: row.appliedAt ?? row.start, step: 'applied' },
           { row, time: rolledBackAt, step: 'timedOut' },
           proof,

@@ -1,7 +1,7 @@
 import type { RecordingData } from '../../recording/recording-data'
 import type { EndedRow, InstructionRow } from '../../recording/row'
-import { firstIndex } from '../statistics'
-import { diffSides, isPlainObject } from '../value-diff'
+import { firstIndex } from '../shared/statistics'
+import { diffSides, isPlainObject } from '../shared/value-diff'
 import {
   acquiredAt,
   byAge,

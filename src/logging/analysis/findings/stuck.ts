@@ -1,10 +1,10 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import { openSpanOf } from '../../recording/request-row'
 import { hasLatency, type InstructionRow } from '../../recording/row'
-import { attemptOutcome } from '../request-trace'
-import { blockersOf } from '../resource-conflicts'
-import { type Distribution, distributionOf, entryOf, firstIndex } from '../statistics'
+import { attemptOutcome } from '../network/request-trace'
+import { blockersOf } from '../conflicts/resource-conflicts'
+import { type Distribution, distributionOf, entryOf, firstIndex } from '../shared/statistics'
 import type { Check, Fault } from './finding'
 
 /** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p95. */

@@ -1,12 +1,12 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
-import { NETWORK_PHASES, type NetworkPhase } from '../../../cpu/network/trace-event'
+import type { EpochMilliseconds } from '../../../model/clock'
+import { NETWORK_PHASES, type NetworkPhase } from '../../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, phaseTime, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
 import { Field } from '../../segment/format'
-import { isPlainObject } from '../value-diff'
+import { isPlainObject } from '../shared/value-diff'
 import { isNetworkLog, keyOf, MAX_NEIGHBOURS, positionsOfType } from './access'
-import { type Check, type Fault, type Moment, unchecked } from './finding'
+import { type Check, type Fault, type EvidenceStep, unchecked } from './finding'
 
 const UNSAFE_METHOD = /^(POST|PATCH)$/i
 const IDEMPOTENCY_KEY = /^(x-)?idempotency-key$/i
@@ -144,8 +144,8 @@ function describe(row: InstructionRow, { method, url }: RequestRow, sends: Send[
     rows: [row],
     resource: row.resources.at(0),
     facts: { request: `${method ?? ''} ${url?.slice(0, MAX_URL_LENGTH) ?? ''}`.trim(), times: sends.length },
-    moments: sends.slice(0, MAX_SENDS_SHOWN).flatMap(({ time, failedAt }, index): Moment[] => {
-      const sent: Moment =
+    moments: sends.slice(0, MAX_SENDS_SHOWN).flatMap(({ time, failedAt }, index): EvidenceStep[] => {
+      const sent: EvidenceStep =
         index === 0 ? { row, time, step: 'sent' } : { row, time, step: 'sentAgain', fault: true }
       return failedAt === undefined ? [sent] : [sent, { row, time: failedAt, step: 'sendFailed' }]
     }),

@@ -1,5 +1,5 @@
 import { checkStrategy } from '../../../cpu/check-definition'
-import type { SchedulingStrategy } from '../../../cpu/events'
+import type { SchedulingStrategy } from '../../../model/events'
 
 /** What to do differently. The parts can be combined; with none, the replay is of the recording as it is. */
 export interface Change {

@@ -1,4 +1,4 @@
-import { entryOf, highest } from '../statistics'
+import { entryOf, highest } from '../shared/statistics'
 import type { Outcomes } from './replay'
 import type { Demand } from './workload'
 

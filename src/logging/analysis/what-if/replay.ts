@@ -1,9 +1,9 @@
-import type { Lock } from '../../../cpu/events'
+import type { Lock } from '../../../model/events'
 import { Scheduler, Ticket } from '../../../cpu/scheduler/scheduler'
 import { matchStrategy } from '../../../cpu/shared-settings'
-import { VirtualClock } from '../../../cpu/virtual-clock'
+import { VirtualClock } from '../../../model/virtual-clock'
 import type { Job } from '../../job'
-import { entryOf } from '../statistics'
+import { entryOf } from '../shared/statistics'
 import type { Change } from './change'
 import { type Demand, STRIDE } from './workload'
 
@@ -17,7 +17,7 @@ export interface Outcomes {
 
 interface Running {
   readonly demand: Demand
-  readonly lane: Lane
+  readonly lane: ReplayedPipeline
   ticket?: Ticket<Running>
   /** Its place among the optimistic updates on its resources. */
   update?: Ticket<Running>
@@ -25,7 +25,7 @@ interface Running {
 }
 
 /** One recorded pipeline. A second scheduler, with no limit, keeps its commits in the order of their updates. */
-interface Lane {
+interface ReplayedPipeline {
   scheduler: Scheduler<Running>
   commitOrder: Scheduler<Running>
 }
@@ -50,7 +50,7 @@ export async function replay(workload: readonly Demand[], change: Change, job: J
 class Replay {
   readonly clock: VirtualClock
   readonly outcomes: Outcomes
-  private readonly lanes = new Map<number, Lane>()
+  private readonly lanes = new Map<number, ReplayedPipeline>()
 
   constructor(
     workload: readonly Demand[],
@@ -70,7 +70,7 @@ class Replay {
     lane.scheduler.submit((running.ticket = new Ticket(running, this.locksOf(demand), row.priority ?? 0)))
   }
 
-  private openLane(recordedSlots: number | null): Lane {
+  private openLane(recordedSlots: number | null): ReplayedPipeline {
     const slots =
       this.change.slots ?? (recordedSlots !== null && recordedSlots >= 1 ? recordedSlots : Infinity)
     return {
@@ -139,7 +139,7 @@ class Replay {
     if (update) lane.commitOrder.release(update)
   }
 
-  private issueReady({ scheduler, commitOrder }: Lane): void {
+  private issueReady({ scheduler, commitOrder }: ReplayedPipeline): void {
     scheduler.issueReady()
     commitOrder.issueReady()
   }

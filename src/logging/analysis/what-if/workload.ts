@@ -1,9 +1,9 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
-import type { Lock } from '../../../cpu/events'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
+import type { Lock } from '../../../model/events'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
-import { entryOf, firstIndex, sorted } from '../statistics'
+import { entryOf, firstIndex, sorted } from '../shared/statistics'
 
 /** Rows between two pauses. */
 export const STRIDE = 2048

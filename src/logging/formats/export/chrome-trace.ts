@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
 import type { Output } from './output'

@@ -1,5 +1,5 @@
-import { type CPUEvent, TIMED_STAGES } from '../../../cpu/events'
-import { NETWORK_PHASES } from '../../../cpu/network/trace-event'
+import { type CPUEvent, TIMED_STAGES } from '../../../model/events'
+import { NETWORK_PHASES } from '../../../model/trace-event'
 import { totalPhaseTime } from '../../recording/request-row'
 import { durationOf, type InstructionRow, retriesOf, stagesOf } from '../../recording/row'
 import { losslessJson } from '../tagged-values'

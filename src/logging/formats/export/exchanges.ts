@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { AttemptRow, RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'

@@ -1,6 +1,6 @@
 import { version } from '../../../../package.json'
-import type { Milliseconds } from '../../../cpu/clock'
-import type { NetworkPhase } from '../../../cpu/network/trace-event'
+import type { Milliseconds } from '../../../model/clock'
+import type { NetworkPhase } from '../../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
 import { phaseTime } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'

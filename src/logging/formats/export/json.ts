@@ -1,5 +1,5 @@
-import type { RecordingStats } from '../../analysis/recording-stats'
-import { countBy } from '../../analysis/statistics'
+import type { RecordingStats } from '../../analysis/shared/recording-stats'
+import { countBy } from '../../analysis/shared/statistics'
 import type { InstructionRow } from '../../recording/row'
 import type { RecordingFile } from '../recording-file'
 import { FORMAT, losslessJson, VERSION } from '../tagged-values'

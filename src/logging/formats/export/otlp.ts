@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json'
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { Output } from './output'

@@ -1,5 +1,5 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
-import { TIMED_STAGES } from '../../../cpu/events'
+import type { EpochMilliseconds } from '../../../model/clock'
+import { TIMED_STAGES } from '../../../model/events'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, retriesOf, stageBoundaries } from '../../recording/row'

@@ -1,4 +1,4 @@
-import { Heap } from '../../../cpu/heap'
+import { Heap } from '../../../model/heap'
 
 export type Microseconds = number
 

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 
 const [YEAR_0, YEAR_10000] = [-62_167_219_200_000, 253_402_300_800_000]
 

@@ -1,5 +1,5 @@
 import type { Words } from '../messages'
-import type { JsonReader, Reading, SizeLimit } from '../reading/json-reader'
+import type { JsonReader, JsonOutcome, SizeLimit } from '../reading/json-reader'
 import { LimitError } from '../reading/limits'
 import { isRecord } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
@@ -128,7 +128,7 @@ export class Detector {
   }
 
   /** A HAR's `pages` may hold screenshots, and an event that is too large is found out when it is read. */
-  private async memberValue(): Promise<Reading> {
+  private async memberValue(): Promise<JsonOutcome> {
     const reading = await this.reader.value('entryBytes').catch((error: unknown) => {
       if (error instanceof LimitError && error.limit === 'entryBytes') return { fault: 'broken' } as const
       throw error

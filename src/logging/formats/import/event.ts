@@ -1,4 +1,4 @@
-import type { CPUEvent } from '../../../cpu/events'
+import type { CPUEvent } from '../../../model/events'
 import { isRecord, MAX_TIME, numberOf, otherUnitOf, quoted, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
 

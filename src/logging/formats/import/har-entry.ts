@@ -1,5 +1,5 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../cpu/clock'
-import type { NetworkPhase } from '../../../cpu/network/trace-event'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
+import type { NetworkPhase } from '../../../model/trace-event'
 import { isRecord, MAX_TIME, numberOf, quoted, recordOf, textOf, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../analysis/statistics'
+import { groupBy } from '../../analysis/shared/statistics'
 import type { RecordingData } from '../../recording/recording-data'
 import type { RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'

@@ -1,12 +1,12 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
-import type { CPUEvent, CPUEventType } from '../../../cpu/events'
-import type { TraceEdge, TraceEvent } from '../../../cpu/network/trace-event'
+import type { EpochMilliseconds } from '../../../model/clock'
+import type { CPUEvent, CPUEventType } from '../../../model/events'
+import type { TraceEdge, TraceEvent } from '../../../model/trace-event'
 import { classOfStatus, classOfText } from '../../recording/reason-class'
-import { requestType } from '../../request-type'
+import { requestType } from '../../../model/request-type'
 import type { TimedEvent } from './event'
 import type { HarEntry } from './har-entry'
 
-export type Subject = Pick<CPUEvent, 'instructionId' | 'instructionType' | 'correlationId'>
+export type InstructionIds = Pick<CPUEvent, 'instructionId' | 'instructionType' | 'correlationId'>
 
 const NETWORK = { tags: ['network'] }
 const NO_RESPONSE = 'No response'
@@ -50,7 +50,7 @@ function reasonWithoutResponse(error: string | undefined): string {
 }
 
 /** The request, its phases and its response. */
-export function requestEvents(entry: HarEntry, subject: Subject, requestId: string): TimedEvent[] {
+export function requestEvents(entry: HarEntry, subject: InstructionIds, requestId: string): TimedEvent[] {
   const { start, time, method, url, headers, status, size, responseHeaders, phases } = entry
   const event = (eventType: CPUEventType, timestamp: EpochMilliseconds, payload: object): TimedEvent => ({
     eventType,

@@ -1,4 +1,4 @@
-import { nextTask } from '../../../cpu/next-task'
+import { nextTask } from '../../../model/next-task'
 import type { Job } from '../../job'
 import { withoutQuotes } from './console-string'
 import { isHeadingOver, LimitError, LIMITS } from './limits'

@@ -6,7 +6,7 @@ import { Scan, scanValue } from './scan-value'
 export type SizeLimit = 'eventBytes' | 'entryBytes'
 
 /** `invalid` has been passed over. After the other two faults, the reader is still at the value's start. */
-export type Reading = { value: unknown; text: string } | { fault: 'invalid' | 'broken' | 'cut-off' }
+export type JsonOutcome = { value: unknown; text: string } | { fault: 'invalid' | 'broken' | 'cut-off' }
 
 /** Byte order marks and DOS end marks turn up inside files that were joined or pasted. */
 const SIGNIFICANT = /[^\s\uFEFF\0\x1a]/g // eslint-disable-line no-control-regex
@@ -72,7 +72,7 @@ export class JsonReader {
   }
 
   /** Reads the value at the cursor, which `peek` has found. */
-  async value(limit: SizeLimit): Promise<Reading> {
+  async value(limit: SizeLimit): Promise<JsonOutcome> {
     let end = scanValue(this.text, this.at)
     while (end === Scan.Unfinished) {
       if (this.text.length - this.at > LIMITS[limit] + 1) throw new LimitError(this.words, limit, this.line)
@@ -149,7 +149,7 @@ export class JsonReader {
   }
 }
 
-function parsed(source: () => string): Reading | undefined {
+function parsed(source: () => string): JsonOutcome | undefined {
   try {
     const text = source()
     return { value: JSON.parse(text), text }

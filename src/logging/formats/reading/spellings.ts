@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../../cpu/clock'
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { Words } from '../messages'
 import type { Warnings } from './warnings'
 

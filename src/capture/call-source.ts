@@ -1,0 +1,75 @@
+import type { InstructionContext } from '../cpu/definition'
+import type { CallSource } from '../model/events'
+
+export type Caller = InstructionContext['callSource']
+
+const MOST_REMEMBERED = 1000
+const FRAME = /^\s*(?:at (?:async )?(?:.*? \()?|[^@]*@)(.+?):(\d+):(\d+)\)?$/
+
+const parsed = /* @__PURE__ */ new Map<string, Caller>()
+
+/** Turns a place in compiled code into its place in the source, where it knows it. */
+type SourceLocator = (url: string, line: number, column: number) => CallSource | undefined
+
+// On the global object, since the dev server loads the locator outside the app's bundle of this module.
+const LOCATOR = /* @__PURE__ */ Symbol.for('frontcpu.locator')
+type LocatorHost = { [LOCATOR]?: SourceLocator }
+
+export function setSourceLocator(locator: SourceLocator): void {
+  ;(globalThis as LocatorHost)[LOCATOR] = locator
+}
+
+/** A place in the app's code. Reading a stack costs as much as taking it, and less when several are read at once. */
+export interface UnreadSource {
+  read(): CallSource | undefined
+}
+
+/** One frame of a stack. */
+export class CallSite implements UnreadSource {
+  /** Set by `Error.captureStackTrace`, which makes its text on the first read. */
+  declare stack: unknown
+  #source: Caller | null = null
+
+  constructor(private readonly framesToSkip: number) {}
+
+  read(): Caller {
+    if (this.#source !== null) return this.#source
+    const { stack } = this
+    if (typeof stack !== 'string') return (this.#source = undefined)
+    if (!parsed.has(stack)) {
+      if (parsed.size >= MOST_REMEMBERED) parsed.clear()
+      parsed.set(stack, parseFrame(stack, this.framesToSkip))
+    }
+    return (this.#source = parsed.get(stack))
+  }
+}
+
+/** By its method, since the source may have its own copy of the class. */
+export function resolved(source: CallSource | UnreadSource | undefined): CallSource | undefined {
+  return source && 'read' in source ? source.read() : source
+}
+
+/** The line that called `callee`, which must be this function's own caller. */
+export function callerOf(callee: (...all: never) => unknown): CallSite {
+  if (typeof Error.captureStackTrace !== 'function')
+    return Object.assign(new CallSite(2), { stack: new Error().stack })
+  const site = new CallSite(0)
+  const limit = Error.stackTraceLimit
+  // The cost of a stack is in its frames, and one is enough. `Reflect.set` cannot throw on a frozen Error.
+  if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', 1)
+  Error.captureStackTrace(site, callee)
+  if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit)
+  return site
+}
+
+/** Reads the stacks of V8, SpiderMonkey and JavaScriptCore. */
+export function parseFrame(stack: string, index: number): Caller {
+  const frames = stack.split('\n').map((line) => FRAME.exec(line))
+  const frame = frames.filter(Boolean)[index]
+  if (!frame) return undefined
+  const [url, line, column] = [frame[1], +frame[2], +frame[3]]
+  const located = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
+  const source = { file: url.replace(/\?.*/, ''), line, column, ...located, raw: frame[0].trim() }
+  // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
+  return Object.defineProperty(source, 'raw', { enumerable: false })
+}

@@ -1,0 +1,84 @@
+import type { EpochMilliseconds } from '../../model/clock'
+import { AttemptTrace, type EdgeDetails, type Span } from './attempt-trace'
+import { watchResourceTiming, type TimingWatch } from './resource-timing'
+import type { Terminal } from '../../model/trace-event'
+import type { Tracer } from './tracer'
+import type { NetworkEngineExecutionDiagnostics, TransportRequest } from './transport'
+
+/**
+ * The trace of a request that the browser makes. Until the headers come, nothing can be seen; the phases
+ * before them are filled in from Resource Timing, after the terminal.
+ */
+export class MeasuredAttempt {
+  readonly trace: AttemptTrace
+  readonly #tracer: Tracer
+  readonly #url: URL
+  readonly #startedAt: EpochMilliseconds
+  #timing: TimingWatch | undefined
+  #headers: [span: Span, at: EpochMilliseconds, details: EdgeDetails] | undefined
+  #finished = false
+  #fillIn: (() => void) | undefined
+
+  constructor(tracer: Tracer, request: Pick<TransportRequest, 'requestId' | 'owner'>, url: URL) {
+    this.#tracer = tracer
+    this.#url = url
+    this.#startedAt = tracer.clock.now()
+    this.trace = new AttemptTrace(tracer, request, 1, tracer.originKey(url.origin), this.#startedAt)
+  }
+
+  /** `start` must start the request before it returns. */
+  send<Result>(start: () => Result): Result {
+    if (!this.#tracer.listening) return start()
+    const calledAt = this.#tracer.clock.now()
+    this.#timing = watchResourceTiming(this.#url.href, (entry, pageTime) => {
+      this.#fillIn = () => this.#traceEarlyPhases(entry, calledAt - pageTime)
+      if (this.#finished) this.#fillIn()
+    })
+    const result = start()
+    this.#timing.started()
+    return result
+  }
+
+  headersArrived(): void {
+    this.#timing?.answered()
+    const at = this.#tracer.clock.now()
+    const details = { waitNs: Math.round((at - this.#startedAt) * 1e6) }
+    this.#headers = [this.trace.single('TTFB', at, details), at, details]
+  }
+
+  finish(
+    terminal: Terminal,
+    error?: string,
+    at = this.#tracer.clock.now(),
+  ): NetworkEngineExecutionDiagnostics {
+    const diagnostics = this.trace.finish(terminal, at, error)
+    this.#finished = true
+    if (!this.#headers) this.#timing?.forget()
+    this.#fillIn?.()
+    return diagnostics
+  }
+
+  #traceEarlyPhases(entry: PerformanceResourceTiming, offset: number): void {
+    if (!this.#headers) return
+    const { trace } = this
+    const [headers, seenAt, seen] = this.#headers
+    const { fetchStart, domainLookupStart, connectStart, connectEnd, secureConnectionStart, requestStart } =
+      entry
+    if (requestStart === 0) return trace.emit(headers, 'SINGLE', seenAt, { ...seen, timingHidden: true })
+
+    const span = (phase: string, start: number, end: number): void =>
+      trace.end(trace.start(phase, offset + start), offset + end)
+    const reusedConnection = connectEnd <= fetchStart
+    span('QUEUE', fetchStart, reusedConnection ? requestStart : domainLookupStart)
+    if (!reusedConnection) {
+      span('DNS', domainLookupStart, entry.domainLookupEnd)
+      span('CONNECT', connectStart, secureConnectionStart || connectEnd)
+      if (secureConnectionStart > 0) span('TLS', secureConnectionStart, connectEnd)
+    }
+    trace.emit(headers, 'SINGLE', offset + entry.responseStart, {
+      waitNs: Math.round((entry.responseStart - requestStart) * 1e6),
+      reusedConnection,
+      ...(entry.nextHopProtocol && { protocol: entry.nextHopProtocol }),
+    })
+  }
+}

@@ -1,0 +1,115 @@
+import type { CallSource, TimedStage } from '../../../model/events'
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import { Field } from '../../segment/format'
+import { type Activity, layersOf, stagesSeen, stretchAt } from './activities'
+import { diagnose, type Diagnosis } from './diagnosis'
+import { eventLineAt, type EventLine } from '../shared/event-line'
+import { reachIn } from '../shared/instants'
+import { barOf, type InstructionBar, type InstructionRef } from '../shared/instruction-bar'
+import { type OptimisticChange, optimisticChangeOf } from '../rollbacks/optimistic-change'
+import { type RequestTrace, requestTraces } from '../network/request-trace'
+import { possibleOwnersIn, type StateChanges, stateChangesOf } from './state-changes'
+import { valueTree, type ValueNode } from './value-tree'
+
+const MOST_EVENTS = 400
+const MOST_CORRELATED = 12
+const MOST_LABELS = 20
+
+export interface ReplayStep extends EventLine {
+  /** Its place among all of the instruction's events. */
+  index: number
+  /** What the instruction was doing after it; null once it has ended. */
+  activity: Activity | null
+}
+
+export interface InstructionDetail {
+  diagnosis: Diagnosis
+  stagesSeen: TimedStage[]
+  correlationId: string
+  origin: string | null
+  priority: number | null
+  resources: readonly string[]
+  tags: readonly string[]
+  source: CallSource | null
+  requests: RequestTrace[]
+  change: OptimisticChange | null
+  /** Null with an optimistic update, since `change` tells those. */
+  stateChanges: StateChanges | null
+  /** For a request that is an instruction only because its owner could not be told. */
+  possibleOwners: InstructionRef[]
+  /** What it was dispatched with, and what it gave, where they were recorded. */
+  values: ValueNode[]
+  /** Of very many events, the first and the last. */
+  steps: ReplayStep[]
+  eventCount: number
+  correlated: { total: number; bars: InstructionBar[] }
+}
+
+/** One instruction in full; null if it is not in the recording. */
+export function instructionDetail(data: RecordingData, { id }: { id: string }): InstructionDetail | null {
+  const row = data.row(id)
+  if (!row) return null
+  const reach = reachIn(data)
+  const layers = layersOf(data, row, reach(row))
+  const positions = data.positionsOf(row)
+  const shown = [...positions.keys()].toSpliced(MOST_EVENTS / 2, Math.max(0, positions.length - MOST_EVENTS))
+  const { correlationId, origin, priority } = row
+  const correlated = correlationId ? data.rows.filter((other) => other.correlationId === correlationId) : []
+  const first = Math.max(
+    0,
+    Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
+  )
+  const change = optimisticChangeOf(data, row)
+  return {
+    diagnosis: diagnose(data, row, reach),
+    stagesSeen: stagesSeen(row),
+    correlationId,
+    origin,
+    priority,
+    resources: row.resources.slice(0, MOST_LABELS),
+    tags: row.tags.slice(0, MOST_LABELS),
+    source:
+      shown.map((index) => data.table.field(positions[index], Field.CallSource)).find(isCallSource) ?? null,
+    requests: requestTraces(data, row),
+    change,
+    stateChanges: change ? null : stateChangesOf(data, row),
+    possibleOwners: possibleOwnersIn(data, data.payloadOf(row, 'instruction.created')),
+    values: [
+      ...valueOf(data, row, 'instruction.created', 'payload'),
+      ...valueOf(data, row, 'instruction.committed', 'result'),
+    ],
+    steps: shown.map((index) => {
+      const line = eventLineAt(data, positions[index])
+      const over = row.end !== null && line.time >= row.end
+      return { ...line, index, activity: over ? null : stretchAt(layers, line.time).activity }
+    }),
+    eventCount: positions.length,
+    correlated: {
+      total: correlated.length,
+      bars: correlated.slice(first, first + MOST_CORRELATED).map((other) => barOf(data, other, reach(other))),
+    },
+  }
+}
+
+/** Every field of one of an instruction's events. */
+export function instructionEvent(
+  data: RecordingData,
+  { id, index }: { id: string; index: number },
+): ValueNode[] {
+  const row = data.row(id)
+  const position = row && data.positionsOf(row).at(index)
+  if (position === undefined) return []
+  const { payload, ...fields } = data.event(position)
+  return [valueTree(payload, 'payload'), valueTree(fields, 'event')]
+}
+
+function valueOf(data: RecordingData, row: InstructionRow, eventType: string, key: string): ValueNode[] {
+  const value = (data.payloadOf(row, eventType) as Record<string, unknown> | null | undefined)?.[key]
+  return value === undefined ? [] : [valueTree(value, key)]
+}
+
+function isCallSource(value: unknown): value is CallSource {
+  const { file, line } = (value ?? {}) as Partial<CallSource>
+  return typeof file === 'string' && typeof line === 'number'
+}

@@ -1,0 +1,110 @@
+import type { Milliseconds } from '../../../model/clock'
+import type { RecordingData } from '../../recording/recording-data'
+import { type EndedRow, hasLatency, type StageTimes } from '../../recording/row'
+import type { Scope } from '../../recording/scope'
+import { coveredRange } from '../overview/activity'
+import { type InstructionPerformance, performanceOf } from '../shared/latency'
+import { averageStages } from '../shared/stage-averages'
+import { distributionOf, entryOf, highest } from '../shared/statistics'
+import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
+
+const MOST_TYPES = 200
+const DENSITY_TYPES = 10
+const MOST_BUCKETS = 60
+/** Round numbers, evenly spread on a logarithmic scale, from 0.1 ms to over an hour. */
+const EDGES = [0, ...[0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap(decadeFrom)]
+
+function decadeFrom(first: Milliseconds): Milliseconds[] {
+  return [10, 15, 20, 30, 50, 70].map((tenths) => Math.round(first * tenths * 10) / 100)
+}
+
+export interface TypePerformance extends InstructionPerformance {
+  type: string
+  stages: StageTimes | null
+}
+
+/** Latencies from `from` up to, but without, `to`. The last bin has no upper end. */
+export interface LatencyBin {
+  from: Milliseconds
+  to: Milliseconds | null
+  committed: number
+  failed: number
+}
+
+export interface PerformanceReport {
+  /** The commonest types, of `typeCount` in all. `type` does not narrow these two. */
+  types: TypePerformance[]
+  typeCount: number
+  overall: InstructionPerformance
+  histogram: LatencyBin[]
+  buckets: TimeBuckets
+  /** By when the instructions started. */
+  trend: ({ p50: Milliseconds; p95: Milliseconds } | null)[]
+  density: { type: string; counts: number[] }[]
+}
+
+function histogramOf(rows: readonly EndedRow[]): LatencyBin[] {
+  const bins = EDGES.map((from, index) => ({
+    from,
+    to: EDGES.at(index + 1) ?? null,
+    committed: 0,
+    failed: 0,
+  }))
+  for (const row of rows) {
+    const latency = row.end - row.start
+    let bin = 0
+    while (bin + 1 < EDGES.length && latency >= EDGES[bin + 1]) bin++
+    if (row.status === 'failed') bins[bin].failed++
+    else bins[bin].committed++
+  }
+  const isUsed = ({ committed, failed }: LatencyBin): boolean => committed + failed > 0
+  return bins.slice(bins.findIndex(isUsed), bins.findLastIndex(isUsed) + 1)
+}
+
+/** Null where no instruction in the scope has a latency. */
+export function performanceReport(
+  data: RecordingData,
+  args: Scope & { type?: string },
+): PerformanceReport | null {
+  const range = coveredRange(data, args)
+  if (!range) return null
+  const buckets = bucketsOver(range, MOST_BUCKETS)
+  const perBucket = <Item>(create: () => Item): Item[] => Array.from({ length: buckets.count }, create)
+
+  const byType = new Map<string, { type: string; startBuckets: number[]; measured: EndedRow[] }>()
+  const chosen: EndedRow[] = []
+  const latencies = perBucket((): Milliseconds[] => [])
+  for (const row of data.rowsIn(args)) {
+    const { type } = row
+    const group = entryOf(byType, type, () => ({ type, startBuckets: [], measured: [] }))
+    const bucket = bucketOf(buckets, row.start)
+    group.startBuckets.push(bucket)
+    if (!hasLatency(row)) continue
+    group.measured.push(row)
+    if (args.type !== undefined && type !== args.type) continue
+    chosen.push(row)
+    latencies[bucket].push(row.end - row.start)
+  }
+  const groups = [...byType.values()].filter(({ measured }) => measured.length > 0)
+  if (groups.length === 0) return null
+
+  return {
+    types: highest(groups, MOST_TYPES, ({ measured }) => measured.length).map(({ type, measured }) => ({
+      type,
+      ...performanceOf(measured),
+      stages: averageStages(measured),
+    })),
+    typeCount: groups.length,
+    overall: performanceOf(chosen),
+    histogram: histogramOf(chosen),
+    buckets,
+    trend: latencies.map(distributionOf).map((spread) => spread && { p50: spread.p50, p95: spread.p95 }),
+    density: highest(byType.values(), DENSITY_TYPES, ({ startBuckets }) => startBuckets.length).map(
+      ({ type, startBuckets }) => {
+        const counts = perBucket(() => 0)
+        for (const bucket of startBuckets) counts[bucket]++
+        return { type, counts }
+      },
+    ),
+  }
+}

@@ -1,0 +1,181 @@
+import type { EpochMilliseconds } from '../../../model/clock'
+import type { Lock } from '../../../model/events'
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import { spansOf } from '../../recording/spans'
+import {
+  type Activity,
+  requestRef,
+  type RequestRef,
+  isWait,
+  schedulingOf,
+  stretchAt,
+} from '../instruction/activities'
+import { eventLineAt, type EventLine } from '../shared/event-line'
+import { adjacentInstant, reachIn } from '../shared/instants'
+import { type InstructionRef, refOf } from '../shared/instruction-bar'
+import { blockersOf } from '../conflicts/resource-conflicts'
+
+const MOST_ITEMS = 40
+
+export interface Entry extends InstructionRef {
+  since: EpochMilliseconds
+}
+
+/** The oldest few, and how many there are. `recorded` is false if the recording never tells of such things. */
+export interface Listing<Item> {
+  total: number
+  items: Item[]
+  recorded: boolean
+}
+
+/** The pipeline once everything at `time` has happened. */
+export interface Moment {
+  time: EpochMilliseconds
+  /** The latest events, which share one timestamp. */
+  events: Listing<EventLine & InstructionRef>
+  queued: Listing<Entry & { activity: Activity; behind: InstructionRef | null }>
+  locks: Listing<Entry & { resource: string; shared: boolean; waiters: number }>
+  optimistic: Listing<Entry & { resources: readonly string[]; willRollBack: boolean }>
+  network: Listing<Entry & { phase: string; request: RequestRef; attempt: number }>
+}
+
+const listing = <Item extends Entry>(items: Item[], recorded: boolean): Listing<Item> => ({
+  total: items.length,
+  items: items.sort((a, b) => a.since - b.since).slice(0, MOST_ITEMS),
+  recorded,
+})
+
+/** A function of the time alone, so that every way of reaching an instant shows the same state. */
+export function momentAt(data: RecordingData, { time }: { time: EpochMilliseconds }): Moment {
+  const reach = reachIn(data)
+  const isActive = (row: InstructionRow): boolean =>
+    row.start <= time && (row.end === null ? time <= reach(row) : time < row.end)
+  const active = data.rows.filter(isActive)
+  const queued = active.flatMap((row) => {
+    if ((row.issuedAt ?? Infinity) <= time) return []
+    const { activity } = stretchAt(schedulingOf(row, reach(row)), time)
+    return isWait(activity)
+      ? [{ ...refOf(row), since: Math.min(time, row.scheduledAt ?? row.start), activity, row }]
+      : []
+  })
+  const waiters = new Map<string, number>()
+  for (const { activity, row } of queued) {
+    for (const resource of activity.kind === 'resource' ? activity.resources : []) {
+      waiters.set(lockKey(row, resource), (waiters.get(lockKey(row, resource)) ?? 0) + 1)
+    }
+  }
+  function blockerAt(row: InstructionRow): InstructionRef | null {
+    const blocker = blockersOf(row)
+      .map((id) => data.row(id))
+      .findLast((other) => other && isActive(other))
+    return blocker ? refOf(blocker) : null
+  }
+  const tells = (test: (row: InstructionRow) => boolean): boolean => data.rows.some(test)
+  return {
+    time,
+    events: eventsAt(data, currentInstant(data, time)),
+    queued: listing(
+      queued.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })),
+      tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
+    ),
+    locks: listing(
+      active.flatMap((row) => locksOf(row, time, waiters)),
+      tells((row) => row.resources.length > 0),
+    ),
+    optimistic: listing(
+      active.flatMap((row) => updateOf(row, time)),
+      tells((row) => row.appliedAt !== null),
+    ),
+    network: listing(
+      active.flatMap((row) => phasesOf(data, row, time)),
+      tells((row) => row.requests.some(({ attempts }) => attempts.length > 0)),
+    ),
+  }
+}
+
+/**
+ * Where one step leads from `time`. Events with one timestamp are one step. A step back from between two
+ * events undoes the earlier one, so that a step forward restores the same state.
+ */
+export function stepFrom(
+  data: RecordingData,
+  { time, direction }: { time: EpochMilliseconds; direction: 1 | -1 },
+): EpochMilliseconds {
+  const from = direction < 0 ? (currentInstant(data, time) ?? time) : time
+  return adjacentInstant(data, from, direction) ?? from
+}
+
+function currentInstant(data: RecordingData, time: EpochMilliseconds): EpochMilliseconds | null {
+  return data.table.countIn({ start: time, end: time }) > 0 ? time : adjacentInstant(data, time, -1)
+}
+
+function eventsAt(data: RecordingData, time: EpochMilliseconds | null): Moment['events'] {
+  const positions: number[] = []
+  if (time !== null) {
+    data.table.forEachSegment({ start: time, end: time }, ({ columns }, first) =>
+      columns.times.forEach((each, index) => each === time && positions.push(first + index)),
+    )
+  }
+  const items = positions.slice(0, MOST_ITEMS).map((position) => ({
+    ...refOf(data.rowAt(position) ?? { id: '', type: '' }),
+    ...eventLineAt(data, position),
+  }))
+  return { total: positions.length, items, recorded: true }
+}
+
+const isShared = ({ mode, strategy }: Lock): boolean =>
+  strategy === 'out-of-order' || (strategy === 'read-write' && mode === 'read')
+
+const lockKey = ({ pipeline }: InstructionRow, resource: string): string => `${pipeline} ${resource}`
+
+function locksOf(
+  row: InstructionRow,
+  time: EpochMilliseconds,
+  waiters: Map<string, number>,
+): Moment['locks']['items'] {
+  const since = row.issuedAt ?? row.executingAt
+  if (since === null || since > time) return []
+  return row.resources.map((resource) => ({
+    ...refOf(row),
+    since,
+    resource,
+    shared: row.locks?.some((lock) => lock.id === resource && isShared(lock)) ?? false,
+    waiters: waiters.get(lockKey(row, resource)) ?? 0,
+  }))
+}
+
+function updateOf(row: InstructionRow, time: EpochMilliseconds): Moment['optimistic']['items'] {
+  const { appliedAt, rolledBackAt, resources } = row
+  if (appliedAt === null || appliedAt > time || (rolledBackAt ?? Infinity) <= time) return []
+  return [
+    {
+      ...refOf(row),
+      since: appliedAt,
+      resources: resources.slice(0, MOST_ITEMS),
+      willRollBack: rolledBackAt !== null,
+    },
+  ]
+}
+
+function phasesOf(
+  data: RecordingData,
+  row: InstructionRow,
+  time: EpochMilliseconds,
+): Moment['network']['items'] {
+  if (!row.requests.some(({ start }) => start <= time)) return []
+  const spans = spansOf(data, row)
+  return row.requests.flatMap((request) =>
+    request.attempts.flatMap((attempt) =>
+      (spans.get(attempt) ?? [])
+        .filter(({ start, end }) => start <= time && time < (end ?? Infinity))
+        .map(({ phase, start }) => ({
+          ...refOf(row),
+          since: start,
+          phase,
+          request: requestRef(request),
+          attempt: attempt.number,
+        })),
+    ),
+  )
+}

@@ -1,0 +1,110 @@
+import type { Milliseconds } from '../../model/clock'
+import { type InstructionPerformance, performanceByType } from '../../logging/analysis/shared/latency'
+import { highest } from '../../logging/analysis/shared/statistics'
+import type { ImportFormat } from '../../logging/client/types'
+import type { ImportedFile } from '../../logging/formats'
+import { selectInstructions } from '../../logging/query/select-instructions'
+import { durationOf, type InstructionRow } from '../../logging/recording/row'
+
+/** What `summary --json` prints. With a query, every figure is of the instructions that match. */
+export interface Summary {
+  format: ImportFormat
+  query?: string
+  events: number
+  instructions: number
+  committed: number
+  failed: number
+  cancelled: number
+  unfinished: number
+  /** Those of the above whose start is missing. They are in no figure of `byType`. */
+  partial: number
+  rolledBack: number
+  byType: Record<string, InstructionPerformance>
+  slowest: { instructionId: string; instructionType: string; duration: Milliseconds | null }[]
+  warnings: string[]
+}
+
+const SLOWEST = 5
+const FORMAT_NAMES: Record<ImportFormat, string> = {
+  'frontcpu-recording': 'FrontCPU recording',
+  'front-cpu': 'front-cpu export',
+  events: 'List of events',
+  har: 'HAR',
+}
+
+export function summarise({ format, data, warnings }: ImportedFile, query?: string): Summary {
+  const rows = selectInstructions(data, { query })
+  const count = (test: (row: InstructionRow) => boolean): number => rows.filter(test).length
+  return {
+    format,
+    query,
+    events: query?.trim() ? rows.reduce((sum, row) => sum + row.eventCount, 0) : data.table.length,
+    instructions: rows.length,
+    committed: count((row) => row.status === 'committed'),
+    failed: count((row) => row.status === 'failed'),
+    cancelled: count((row) => row.status === 'cancelled'),
+    unfinished: count((row) => row.end === null),
+    partial: count((row) => row.partial),
+    rolledBack: count((row) => row.rolledBackAt !== null),
+    byType: Object.fromEntries([...performanceByType(rows)].sort(([a], [b]) => (a < b ? -1 : 1))),
+    slowest: highest(rows, SLOWEST, durationOf).map((row) => ({
+      instructionId: row.id,
+      instructionType: row.type,
+      duration: durationOf(row),
+    })),
+    warnings,
+  }
+}
+
+/** Text from a file must not move the cursor or recolour the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+export function summaryText(summary: Summary): string {
+  const {
+    format,
+    query,
+    events,
+    instructions,
+    committed,
+    failed,
+    cancelled,
+    unfinished,
+    rolledBack,
+    partial,
+  } = summary
+  const outcomes = Object.entries({
+    committed,
+    failed,
+    cancelled,
+    unfinished,
+    'rolled back': rolledBack,
+    ...(partial && { partial }),
+  })
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+  const lines = [
+    `${FORMAT_NAMES[format]}${query ? `, matching ${printable(query)}` : ''}: ${counted(events, 'event')}, ${counted(instructions, 'instruction')}`,
+    outcomes.map(([name, count]) => `${count} ${name}`).join(', '),
+  ]
+  return [...lines, ...(instructions > 0 ? ['', ...table(summary.byType)] : [])].join('\n')
+}
+
+/** The type comes last, so that neither its length nor wide characters can upset the columns. */
+function table(byType: Summary['byType']): string[] {
+  const rows = Object.entries(byType).map(([type, { count, successRate, avgLatency, p50, p95, p99 }]) => {
+    const figures = [
+      `${(successRate * 100).toFixed(1)}%`,
+      ...[avgLatency, p50, p95, p99].map((time) => time.toFixed(1)),
+    ]
+    return [String(count), ...figures.map((figure) => (count > 0 ? figure : '-')), printable(type)]
+  })
+  rows.unshift(['count', 'success', 'avg ms', 'p50 ms', 'p95 ms', 'p99 ms', 'type'])
+  const widths = rows[0]
+    .slice(0, -1)
+    .map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0))
+  return rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] ?? 0)).join('  '))
+}

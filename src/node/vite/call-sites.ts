@@ -1,0 +1,28 @@
+import { SourceMap, type SourceMapPayload } from 'node:module'
+import type { CallSites } from '../../page/source-registry'
+
+const CALL = /(?<![\w$])[\w$]+(?=\s?(?:\?\.)?\()/g
+const PROLOGUE = /^(?:#!.*\n)?(?:\s*(['"])use strict\1;?)?/
+
+function callSitesOf(code: string, sourceMap: SourceMapPayload): CallSites {
+  const map = new SourceMap(sourceMap)
+  const sites: CallSites = []
+  code.split('\n').forEach((text, line) => {
+    for (const { index: column } of text.matchAll(CALL)) {
+      const entry = map.findEntry(line, column)
+      if (!('originalLine' in entry) || entry.generatedLine !== line) continue
+      sites.push([line + 1, column + 1, entry.originalLine + 1, entry.originalColumn + 1])
+    }
+  })
+  return sites
+}
+
+/**
+ * Stacks tell places in compiled code, and a later edit would spoil any mapping made afterwards. So each module
+ * tells the page where its calls stand in the source as it loads. It adds no line, so its own map still holds.
+ */
+export function withCallSites(code: string, file: string, sourceMap: SourceMapPayload | undefined): string {
+  const sites = sourceMap ? callSitesOf(code, sourceMap) : []
+  const registration = `;globalThis[Symbol.for("frontcpu.module")]?.(${JSON.stringify(file)},${JSON.stringify(sites)});`
+  return code.replace(PROLOGUE, (prologue) => prologue + registration)
+}
