@@ -25,6 +25,10 @@ export class CallStack implements UnreadSource {
     return appLines.get(text)
   }
 
+  frames(): CallSource[] {
+    return this.text.split('\n').flatMap((line) => appLineOf(line) ?? [])
+  }
+
   /** Whether a function of that name is among the app's frames. */
   includes(name: string): boolean {
     return this.text.split('\n').some((line) => {

@@ -1,32 +1,21 @@
 import type { UnreadSource } from './call-source'
 import { realClock, type EpochMilliseconds } from '../model/clock'
 import { messageOf } from '../model/errors'
-import { EventLog, type EventOwner } from './event-log'
+import type { EventOwner } from './event-log'
+import { log, nextId } from './page-log'
+import { type Cause, causedBy } from './causes/cause'
+import type { InstructionKind } from '../model/app-events'
 import type {
   EventMetadata,
   EventPayloads,
   InstructionStatus,
+  Origin,
   PipelineStage,
   ReasonClass,
 } from '../model/events'
 import { DEFAULT_THRESHOLDS, PerformanceMonitor } from './performance-monitor'
 
-const events = /* @__PURE__ */ new EventLog(realClock)
 const monitor = /* @__PURE__ */ new PerformanceMonitor(DEFAULT_THRESHOLDS)
-
-/** The page's recorder, while it is recording. */
-export function log(): EventLog | undefined {
-  return events.active()
-}
-
-let idPrefix: string | undefined
-let idsGiven = 0
-
-/** Unique across reloads and tabs. */
-export function nextId(): string {
-  idPrefix ??= Math.random().toString(36).slice(2, 10)
-  return `${idPrefix}-${++idsGiven}`
-}
 
 type Created = Omit<EventPayloads['instruction.created'], 'instructionType'>
 
@@ -86,6 +75,28 @@ export class WatchedInstruction implements EventOwner {
     active.emit(this, `instruction.${status}` as const, payload, { at, latency: at - this.context.timestamp })
     monitor.ended(active, this, at)
   }
+}
+
+/** Starts an instruction under a cause: the child of the instruction that is running, in the story of its root. */
+export function startInstruction(
+  kind: InstructionKind,
+  type: string,
+  payload: unknown,
+  cause: Cause,
+  callSource?: UnreadSource,
+): WatchedInstruction {
+  const parent = cause.instruction
+  const instruction = new WatchedInstruction(nextId(), type, parent?.context.correlationId ?? cause.root.id)
+  instruction.created(
+    { payload, origin: originOf(cause), kind, parentId: parent?.id, ...causedBy(cause) },
+    callSource,
+  )
+  instruction.executing()
+  return instruction
+}
+
+export function originOf({ root }: Cause): Origin {
+  return root.kind === 'timer' ? 'system' : root.kind === 'message' ? 'sse' : 'user'
 }
 
 export function describeFailure(

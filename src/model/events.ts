@@ -1,3 +1,5 @@
+import type { AppEventPayloads, Caused, InstructionKind, RequestTraits } from './app-events'
+import type { CallSource } from './call-source'
 import type { EpochMilliseconds, Milliseconds } from './clock'
 import type { TraceEvent } from './trace-event'
 
@@ -23,6 +25,18 @@ export const CPUEventType = {
   INTERRUPT_DEDUPLICATED: 'interrupt.deduplicated',
   PERFORMANCE_WARNING: 'performance.warning',
   PERFORMANCE_BOTTLENECK: 'performance.bottleneck',
+  ROOT_STARTED: 'root.started',
+  ROOT_IDLE: 'root.idle',
+  ROOT_TIMED: 'root.timed',
+  FRAME_LONG: 'frame.long',
+  STATE_WRITE: 'state.write',
+  SOURCE_SKIPPED: 'source.skipped',
+  SOURCE_STATUS: 'source.status',
+  INSTRUCTION_PAUSED: 'instruction.paused',
+  INSTRUCTION_RESUMED: 'instruction.resumed',
+  INSTRUCTION_RETRIED: 'instruction.retried',
+  PROVOKE_CHANGED: 'provoke.changed',
+  PROVOKE_APPLIED: 'provoke.applied',
 } as const
 export type CPUEventType = (typeof CPUEventType)[keyof typeof CPUEventType]
 
@@ -83,18 +97,23 @@ interface Provenance {
 }
 
 /** What each event type carries at least. Events from files may carry anything. */
-export interface EventPayloads {
-  'instruction.created': Provenance & {
-    instructionType: string
-    payload: unknown
-    origin: Origin
-    locks?: Lock[]
-    /** The pipeline's concurrency limit, where it has one. */
-    slots?: number
-    /** Tells apart the pipelines of one page, whose locks and slots are separate. */
-    pipeline?: number
-    timeout?: Milliseconds
-  }
+export interface EventPayloads extends AppEventPayloads {
+  'instruction.created': Provenance &
+    Caused & {
+      /** Absent in old recordings. */
+      kind?: InstructionKind
+      /** The instruction whose code started this one. */
+      parentId?: string
+      instructionType: string
+      payload: unknown
+      origin: Origin
+      locks?: Lock[]
+      /** The pipeline's concurrency limit, where it has one. */
+      slots?: number
+      /** Tells apart the pipelines of one page, whose locks and slots are separate. */
+      pipeline?: number
+      timeout?: Milliseconds
+    }
   'instruction.issued': Provenance
   'instruction.executing': Provenance
   'instruction.responded': Provenance
@@ -119,13 +138,14 @@ export interface EventPayloads {
     conflictingResources: string[]
     waitTime: Milliseconds
   }
-  'network.request_sent': Provenance & {
-    method: string
-    url: string
-    headers?: Record<string, string>
-    requestId?: string
-    idempotent?: boolean
-  }
+  'network.request_sent': Provenance &
+    RequestTraits & {
+      method: string
+      url: string
+      headers?: Record<string, string>
+      requestId?: string
+      idempotent?: boolean
+    }
   /** For any status, errors included. */
   'network.response_received': Provenance & {
     status: number
@@ -149,11 +169,7 @@ export interface EventPayloads {
   'performance.bottleneck': { stage: TimedStage; duration: Milliseconds; percentage: number }
 }
 
-export interface CallSource {
-  file: string
-  line: number
-  column: number
-}
+export type { CallSource }
 
 export interface EventMetadata {
   resourceIds?: readonly string[]

@@ -3,7 +3,7 @@ import { hasKnownShape, KNOWN_VERSIONS, type TheirIsa, type TheirPipeline } from
 import { PipelineWatcher } from './pipeline-watcher'
 import { CallStack } from '../../capture/call-stack'
 import { Patches } from '../../capture/patches'
-import { log } from '../../capture/watched-instruction'
+import { log } from '../../capture/page-log'
 
 /** What `import * as frontCpu from 'front-cpu'` gives. It must be the app's own copy: another sees nothing. */
 export interface FrontCpuModule {

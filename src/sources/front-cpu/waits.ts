@@ -1,6 +1,7 @@
 import { realClock, type EpochMilliseconds } from '../../model/clock'
 import type { Lock, WaitKind } from '../../model/events'
-import { log, type WatchedInstruction } from '../../capture/watched-instruction'
+import { log } from '../../capture/page-log'
+import { type WatchedInstruction } from '../../capture/watched-instruction'
 
 interface Ticket {
   instruction: WatchedInstruction

@@ -4,7 +4,7 @@ import { watchXhr } from './watch-xhr'
 import { WatchedRequest, type BeginRequest, type RequestFacts } from './watched-request'
 import { CallStack } from '../../capture/call-stack'
 import { Patches } from '../../capture/patches'
-import { log } from '../../capture/watched-instruction'
+import { log } from '../../capture/page-log'
 
 export interface WatchRequestsOptions {
   /** Requests to leave out, such as analytics. */

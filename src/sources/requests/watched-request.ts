@@ -9,7 +9,8 @@ import { unwatched } from '../../capture/network/unwatched'
 import { requestType } from '../../model/request-type'
 import type { CallStack } from '../../capture/call-stack'
 import { ownerOfRequest } from '../../capture/owners'
-import { log, nextId, WatchedInstruction } from '../../capture/watched-instruction'
+import { log, nextId } from '../../capture/page-log'
+import { WatchedInstruction } from '../../capture/watched-instruction'
 
 export interface RequestFacts {
   method: string

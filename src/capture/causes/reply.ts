@@ -1,0 +1,82 @@
+import { withoutReactivity } from '../host-values'
+
+const MOST_IN_REPLY = 2_000
+const MOST_IN_VALUE = 50
+const LONGEST_SEARCHED = 20_000
+
+/** What one request brought back, as far as the app has read it. It is never recorded, only looked into. */
+export class Reply {
+  /** Set by the request's source: the parsed body, or its text. */
+  body: unknown
+  /** No usable reply came, or its status was 400 or more. */
+  failed = false
+  private leaves: Set<unknown> | undefined
+
+  constructor(readonly requestId: string) {}
+
+  /** Whether a string or number is among its values, whichever of the two it is there. */
+  has(leaf: string | number): boolean {
+    const { body } = this
+    if (typeof body === 'string') return body.slice(0, LONGEST_SEARCHED).includes(String(leaf))
+    return this.values().has(String(leaf))
+  }
+
+  /** How much of a value that the app wrote came from here. */
+  share(value: unknown): 'whole' | 'part' | 'none' {
+    if (this.holdsItself(value)) return 'whole'
+    const leaves = [...leavesOf(value, MOST_IN_VALUE)] as string[]
+    const found = leaves.filter((leaf) => this.has(leaf)).length
+    if (found > 0) return found === leaves.length ? 'whole' : 'part'
+    const quoted = typeof this.body === 'string' ? quotedIn(this.body) : this.values()
+    for (const text of leaves) {
+      const searched = text.slice(0, LONGEST_SEARCHED / leaves.length)
+      for (const leaf of quoted as Iterable<string>)
+        if (leaf.length > 1 && searched.includes(leaf)) return 'part'
+    }
+    return 'none'
+  }
+
+  /** The usual case, and a cheap one: the body, or one of its members. */
+  private holdsItself(value: unknown): boolean {
+    const { body } = this
+    if (value === body) return true
+    if (!isObject(value) || !isObject(body) || Array.isArray(body)) return false
+    for (const key in body) if (Object.getOwnPropertyDescriptor(body, key)?.value === value) return true
+    return false
+  }
+
+  private values(): Set<unknown> {
+    return (this.leaves ??= leavesOf(this.body, MOST_IN_REPLY))
+  }
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null
+}
+
+/** The strings of a body that the app parsed by itself, as it does an XHR's. */
+function quotedIn(text: string): string[] {
+  return Array.from(
+    text.slice(0, LONGEST_SEARCHED).matchAll(/"([^"\\]{2,200})"(?!\s*:)/g),
+    ([, leaf]) => leaf,
+  )
+}
+
+/** The first strings and numbers in a value, as text, breadth first. No getter runs. */
+export function leavesOf(value: unknown, most: number): Set<unknown> {
+  const leaves = new Set<unknown>()
+  const queue = [value]
+  for (const queued of queue) {
+    const item = isObject(queued) ? withoutReactivity(queued) : queued
+    if (typeof item === 'number' || (typeof item === 'string' && item !== '')) leaves.add(String(item))
+    else if (Array.isArray(item))
+      queue.push(...item.slice(0, Math.max(0, Math.min(most / 4, most - queue.length))))
+    else if (isObject(item)) {
+      for (const key in item) {
+        if (queue.length >= most) break
+        queue.push(Object.getOwnPropertyDescriptor(item, key)?.value)
+      }
+    }
+  }
+  return leaves
+}

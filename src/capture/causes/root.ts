@@ -1,0 +1,84 @@
+import type { RootKind } from '../../model/app-events'
+import { realClock, type EpochMilliseconds } from '../../model/clock'
+import type { CallSource, EventPayloads } from '../../model/events'
+import { type EventOwner, nobody } from '../event-log'
+import { log, nextId } from '../page-log'
+import type { Reply } from './reply'
+import { afterThisTask, pageState } from './page-state'
+
+type RootDetails = Omit<EventPayloads['root.started'], 'rootId' | 'rootKind' | 'startedBy'>
+
+const NOBODY = /* @__PURE__ */ nobody('EX')
+const MOST_REPLIES = 8
+
+/** The start of a chain. Most cause nothing, so one is described and recorded only when its id is first needed. */
+export class Root {
+  /** The app's outermost frame when the root was first met. */
+  handler: CallSource | undefined
+  /** Its latest replies, until it goes idle. */
+  replies: Reply[] = []
+  private owner: EventOwner | undefined
+  private pending = 0
+  private mayBeIdle = false
+
+  constructor(
+    readonly kind: RootKind,
+    private readonly describe: () => RootDetails,
+    readonly start: EpochMilliseconds = realClock.now(),
+    private readonly startedBy?: string,
+  ) {}
+
+  /** Its id, if it has been recorded. */
+  get knownId(): string | undefined {
+    return this.owner?.context.correlationId
+  }
+
+  /** Records the root, if that has not been done. It addresses the events that belong to no instruction. */
+  recorded(): EventOwner {
+    if (!this.owner) {
+      const { kind: rootKind, startedBy, start: at, handler: callSource } = this
+      const rootId = `r-${nextId()}`
+      this.owner = { ...NOBODY, context: { correlationId: rootId } }
+      log()?.emit(
+        this.owner,
+        'root.started',
+        { rootId, rootKind, startedBy, ...this.describe() },
+        { at, callSource },
+      )
+    }
+    this.watchForIdle()
+    return this.owner
+  }
+
+  get id(): string {
+    return this.recorded().context.correlationId
+  }
+
+  /** A request or a timeout begins. Each `hold` needs one `release`. */
+  hold(): void {
+    this.pending++
+  }
+
+  release(): void {
+    this.pending--
+    if (this.owner) this.watchForIdle()
+  }
+
+  received(reply: Reply): void {
+    if (!this.replies.includes(reply)) this.replies = [...this.replies.slice(1 - MOST_REPLIES), reply]
+  }
+
+  /** What a reply or a timeout wakes may start more work, so idleness is judged in a later task. */
+  private watchForIdle(): void {
+    if (this.kind !== 'timer' && this.kind !== 'message') pageState().busyRoots.add(this)
+    if (this.mayBeIdle || this.pending > 0) return
+    this.mayBeIdle = true
+    afterThisTask(() => {
+      this.mayBeIdle = false
+      if (this.pending > 0 || !this.owner) return
+      this.replies = []
+      pageState().busyRoots.delete(this)
+      log()?.emit(this.owner, 'root.idle', { rootId: this.owner.context.correlationId })
+    })
+  }
+}

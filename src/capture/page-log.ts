@@ -1,0 +1,18 @@
+import { realClock } from '../model/clock'
+import { EventLog } from './event-log'
+
+const events = /* @__PURE__ */ new EventLog(realClock)
+
+/** The page's recorder, while it is recording. */
+export function log(): EventLog | undefined {
+  return events.active()
+}
+
+let idPrefix: string | undefined
+let idsGiven = 0
+
+/** Unique across reloads and tabs. */
+export function nextId(): string {
+  idPrefix ??= Math.random().toString(36).slice(2, 10)
+  return `${idPrefix}-${++idsGiven}`
+}

@@ -1,0 +1,136 @@
+// What is recorded of an ordinary app, beside its instructions: who caused what, and what was written.
+import type { CallSource } from './call-source'
+import type { Milliseconds } from './clock'
+
+export const INSTRUCTION_KINDS = ['dispatch', 'action', 'query', 'mutation', 'request', 'message'] as const
+export type InstructionKind = (typeof INSTRUCTION_KINDS)[number]
+
+/** `timer` is one tick of an interval or of a timeout that rearms itself. `other` is code whose start was not seen. */
+export const ROOT_KINDS = ['interaction', 'navigation', 'load', 'message', 'timer', 'other'] as const
+export type RootKind = (typeof ROOT_KINDS)[number]
+
+/** Who caused an instruction, a request or a write. */
+export interface Caused {
+  rootId?: string
+  /** The last request that woke the chain. It is another root's where the two shared a promise. */
+  afterRequest?: string
+  /** A timeout passed since `afterRequest`, or since the root began. */
+  afterTimer?: true
+  /** It comes from React StrictMode's second run of an effect. */
+  replay?: true
+  /** It comes from an effect or a watcher, rather than straight from a handler. */
+  inEffect?: true
+  /** With no transform, the root is worked out rather than seen. */
+  causeInferred?: true
+}
+
+/** What `network.request_sent` says beyond the request itself. */
+export interface RequestTraits extends Caused {
+  /** The request's own type, also where it is part of another instruction. */
+  type?: string
+  /** It changes nothing on the server although it is a POST, as a GraphQL query. */
+  read?: true
+  thirdParty?: true
+  /** Equal for equal bodies within one page load, whatever is cut or redacted. Absent where the body is unreadable. */
+  bodyDigest?: string
+  /** Whether its URL, headers or body hold a value from its root's earlier replies. Absent where that is unknown. */
+  usesReply?: boolean
+  /** The app's own frames, innermost first, where there is more than the event's `callSource`. */
+  frames?: CallSource[]
+}
+
+/** One leaf in which two values differ, such as `[id=3].done`. A side on which it does not exist is absent. */
+export interface LeafChange {
+  path: string
+  before?: unknown
+  after?: unknown
+}
+
+export interface StateWrite extends Caused {
+  /** Unique across reloads and tabs. It outlasts the replacement of an entity by another with its id. */
+  placeId: string
+  /** As its author knows it: `results`, `cart.items`, `['todos']`. Two places may share a name. */
+  place: string
+  /** `vue`, `pinia`, `react`, `tanstack-query`, `pinia-colada`, `dom`, or the name of a source of your own. */
+  source: string
+  before: unknown
+  after: unknown
+  /** The two are deeply equal. Compared on the page, before either was cut or redacted. */
+  unchanged?: true
+  /** Where both are objects: their first differences. */
+  changes?: LeafChange[]
+  /** There are more differences than `changes` holds, or the values were too large to compare to the end. */
+  changesIncomplete?: true
+  /** The app's code read the place since it last resumed, or the write is a functional update or an append. */
+  readFirst?: true
+  /**
+   * How much of `after` is found in the replies that the chain has had: all of it, some (a text that quotes one,
+   * an object built from one) or none. Absent where no reply's body was seen.
+   */
+  fromReply?: 'whole' | 'part' | 'none'
+  /** It changed because this other place, which holds its object, was replaced. */
+  within?: string
+  /** So many earlier writes to the place were left out, since the last one recorded. */
+  skippedBefore?: number
+}
+
+export interface FrameScript {
+  /** What the browser called: `BUTTON#save.onclick`, `Response.json.then`. */
+  invoker: string
+  functionName?: string
+  source?: CallSource
+  /** From the start of the frame. */
+  offset: Milliseconds
+  duration: Milliseconds
+}
+
+export const PROVOKE_MODES = ['reorder', 'slow', 'fail', 'lose-reply'] as const
+export type ProvokeMode = (typeof PROVOKE_MODES)[number]
+
+export interface ProvokeSettings {
+  mode: ProvokeMode
+  /** A glob of request types. */
+  match?: string
+  seed?: number
+}
+
+/** Events about roots, frames, sources and provoking have no instruction. A write has the one that made it, if any. */
+export interface AppEventPayloads {
+  /** Stamped with the root's start, but sent only once it causes something. Its `callSource` is the handler's. */
+  'root.started': {
+    rootId: string
+    rootKind: RootKind
+    /** An interaction's target (`button Save`), a page's path, a socket's URL, or a timer's function. */
+    target: string
+    /** `click`, `input`, `popstate`, `pushState`, `interval`, `timeout`, `frame`, … */
+    trigger?: string
+    /** The root that set the timer, or whose handler navigated. */
+    startedBy?: string
+    /** A timer's delay. */
+    every?: Milliseconds
+  }
+  /** None of its requests and timeouts is pending. It can wake, and go idle again. */
+  'root.idle': { rootId: string }
+  /** Only browsers with Event Timing tell this, and only from 16 ms. `toPaint` counts from the input. */
+  'root.timed': {
+    rootId: string
+    inputDelay: Milliseconds
+    handlerTime: Milliseconds
+    toPaint: Milliseconds
+    /** Of the long frames that it overlapped, longest first. */
+    scripts?: FrameScript[]
+  }
+  /** Stamped with the frame's start. */
+  'frame.long': { duration: Milliseconds; scripts: FrameScript[] }
+  'state.write': StateWrite
+  /** What a source left out to keep the recording bounded, beyond any `skippedBefore`. */
+  'source.skipped': { source: string; what: 'writes' | 'messages'; count: number }
+  /** `causes` stands for the transform. A source that is not `hooked` records nothing, or not everything. */
+  'source.status': { source: string; hooked: boolean; version?: string; reason?: string }
+  'instruction.paused': { reason: string }
+  'instruction.resumed': Record<string, never>
+  'instruction.retried': { attempt: number; error: string }
+  'provoke.changed': { settings: ProvokeSettings | null }
+  /** Sent as it begins, with no `delay`, and again as it ends with the time that it added. */
+  'provoke.applied': ProvokeSettings & { requestId: string; delay?: Milliseconds }
+}
