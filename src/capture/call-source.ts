@@ -1,10 +1,10 @@
+import { parseStack, type StackFrameLite } from 'error-stack-parser-es/lite'
 import type { InstructionContext } from '../cpu/definition'
 import type { CallSource } from '../model/events'
 
 export type Caller = InstructionContext['callSource']
 
 const MOST_REMEMBERED = 1000
-const FRAME = /^\s*(?:at (?:async )?(?:.*? \()?|[^@]*@)(.+?):(\d+):(\d+)\)?$/
 
 const parsed = /* @__PURE__ */ new Map<string, Caller>()
 
@@ -62,14 +62,18 @@ export function callerOf(callee: (...all: never) => unknown): CallSite {
   return site
 }
 
-/** Reads the stacks of V8, SpiderMonkey and JavaScriptCore. */
 export function parseFrame(stack: string, index: number): Caller {
-  const frames = stack.split('\n').map((line) => FRAME.exec(line))
-  const frame = frames.filter(Boolean)[index]
-  if (!frame) return undefined
-  const [url, line, column] = [frame[1], +frame[2], +frame[3]]
-  const located = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
-  const source = { file: url.replace(/\?.*/, ''), line, column, ...located, raw: frame[0].trim() }
+  const frame = parseStack(stack).filter(({ line }) => line)[index]
+  return frame && located(frame)
+}
+
+/** A frame's place in the app's source, where that is known, and otherwise in the code that ran. */
+export function located({ file, line, col: column = 0, raw = '' }: StackFrameLite): Caller {
+  if (!file || !line) return undefined
+  // The parser leaves the word in front of an awaiting function that has no name.
+  const url = file.replace(/^async /, '')
+  const inSource = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
+  const source = { file: url.replace(/\?.*/, ''), line, column, ...inSource, raw: raw.trim() }
   // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
   return Object.defineProperty(source, 'raw', { enumerable: false })
 }

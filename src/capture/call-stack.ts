@@ -1,52 +1,62 @@
-import { parseFrame, type UnreadSource } from './call-source'
+import { parseStack } from 'error-stack-parser-es/lite'
 import type { CallSource } from '../model/events'
+import { located, type UnreadSource } from './call-source'
 
 const LIBRARY = /\/node_modules\/|^node:|<anonymous>|^native$/
 const MOST_REMEMBERED = 200
+/** Deep enough to get past an HTTP client's own frames. */
+const DEPTH = 24
+const MOST_FRAMES = 6
 
-const appLines = /* @__PURE__ */ new Map<string, CallSource | undefined>()
+interface AppFrames {
+  sources: CallSource[]
+  names: Set<string>
+}
+
+const known = /* @__PURE__ */ new Map<string, AppFrames>()
 
 /** The callers of a function that is running now, with the async functions that await them. */
 export class CallStack implements UnreadSource {
   private readonly holder: { stack?: unknown } = {}
 
   constructor(callee: (...all: never) => unknown) {
+    const limit = Error.stackTraceLimit
+    if (limit < DEPTH) Reflect.set(Error, 'stackTraceLimit', DEPTH)
     // Without this there is no telling our own frames from the app's, and the stack stays unknown.
     Error.captureStackTrace?.(this.holder, callee)
+    if (limit < DEPTH) Reflect.set(Error, 'stackTraceLimit', limit)
   }
 
   /** The nearest line of the app's own: past axios, Vue and the like. */
   read(): CallSource | undefined {
-    const { text } = this
-    if (!appLines.has(text)) {
-      if (appLines.size >= MOST_REMEMBERED) appLines.clear()
-      appLines.set(text, appLineOf(text))
-    }
-    return appLines.get(text)
+    return this.parsed().sources[0]
   }
 
   frames(): CallSource[] {
-    return this.text.split('\n').flatMap((line) => appLineOf(line) ?? [])
+    return this.parsed().sources
   }
 
-  /** Whether a function of that name is among the app's frames. */
-  includes(name: string): boolean {
-    return this.text.split('\n').some((line) => {
-      const [, callerName = '', place = ''] = /^\s*(?:at )?([^(@]*)[(@](.*)/.exec(line) ?? []
-      return !LIBRARY.test(place) && callerName.split(/[\s.*[\]]/).includes(name)
-    })
+  /** Of the app's own frames. */
+  functionNames(): ReadonlySet<string> {
+    return this.parsed().names
   }
 
-  private get text(): string {
+  private parsed(): AppFrames {
     const { stack } = this.holder
-    return typeof stack === 'string' ? stack : ''
+    const text = typeof stack === 'string' ? stack : ''
+    let frames = known.get(text)
+    if (!frames) {
+      if (known.size >= MOST_REMEMBERED) known.clear()
+      known.set(text, (frames = appFramesOf(text)))
+    }
+    return frames
   }
 }
 
-function appLineOf(stack: string): CallSource | undefined {
-  for (const line of stack.split('\n')) {
-    const frame = parseFrame(line, 0)
-    if (frame && !LIBRARY.test(frame.file)) return frame
+function appFramesOf(stack: string): AppFrames {
+  const frames = parseStack(stack).filter(({ file, line }) => file && line && !LIBRARY.test(file))
+  return {
+    sources: frames.slice(0, MOST_FRAMES).flatMap((frame) => located(frame) ?? []),
+    names: new Set(frames.flatMap((frame) => frame.function?.split(/[\s.*[\]/<]/) ?? [])),
   }
-  return undefined
 }

@@ -1,5 +1,48 @@
 import type { EventOwner } from './event-log'
-import type { CallStack } from './call-stack'
+import { CallStack } from './call-stack'
+import type { AppCaller } from './caller'
+import type { Cause, RunningInstruction } from './causes/cause'
+import { pageState } from './causes/page-state'
+
+const MOST_NAMED = 20
+const ENDED = /* @__PURE__ */ new Set(['committed', 'failed', 'cancelled'])
+
+/** Unfinished instructions by the names of their functions. No look-up grows with their number. */
+class Awaiting {
+  private readonly names = new Map<EventOwner, string>()
+  private readonly byName = new Map<string, Set<EventOwner>>()
+
+  get size(): number {
+    return this.names.size
+  }
+
+  set(owner: EventOwner, name: string): void {
+    this.names.set(owner, name)
+    this.byName.set(name, (this.byName.get(name) ?? new Set<EventOwner>()).add(owner))
+  }
+
+  delete(owner: EventOwner): void {
+    const name = this.names.get(owner)
+    if (name === undefined) return
+    this.names.delete(owner)
+    const namesakes = this.byName.get(name)
+    if (namesakes?.delete(owner) && namesakes.size === 0) this.byName.delete(name)
+  }
+
+  named(names: Iterable<string>): EventOwner[] {
+    return [...names].flatMap((name) => firstOf(this.byName.get(name) ?? []))
+  }
+
+  some(): EventOwner[] {
+    return firstOf(this.names.keys())
+  }
+}
+
+function firstOf(all: Iterable<EventOwner>): EventOwner[] {
+  const first: EventOwner[] = []
+  for (const owner of all) if (first.push(owner) === MOST_NAMED) break
+  return first
+}
 
 /** The instructions that a request or a change of state may belong to. */
 interface Owners {
@@ -8,7 +51,7 @@ interface Owners {
   /** Those whose requests carry an `X-Correlation-ID`. */
   byCorrelationId: Map<string, EventOwner>
   /** Those that have not ended and put no mark on their requests, with their functions' names. */
-  awaiting: Map<EventOwner, string>
+  awaiting: Awaiting
 }
 
 /** Certain, worked out, or one of several. */
@@ -18,14 +61,12 @@ export interface Ownership<Owner = EventOwner> {
   possibleOwners?: string[]
 }
 
-const MOST_NAMED = 20
-
 // On the global object, since each adapter may come in a bundle of its own.
-const OWNERS = /* @__PURE__ */ Symbol.for('frontcpu.owners')
+const OWNERS = /* @__PURE__ */ Symbol.for('frontcpu.owners.2')
 
 export function owners(): Owners {
   const host = globalThis as { [OWNERS]?: Owners }
-  return (host[OWNERS] ??= { running: [], byCorrelationId: new Map(), awaiting: new Map() })
+  return (host[OWNERS] ??= { running: [], byCorrelationId: new Map(), awaiting: new Awaiting() })
 }
 
 export function runAs<Result>(owner: EventOwner, run: () => Result): Result {
@@ -38,14 +79,30 @@ export function runAs<Result>(owner: EventOwner, run: () => Result): Result {
   }
 }
 
-export function ownerOfRequest(correlationId: string | undefined, stack: CallStack): Ownership {
+/** A request is part of its `owner`, or else an instruction of its own under its `parent`. */
+export interface RequestOwnership extends Ownership<RunningInstruction> {
+  parent?: RunningInstruction
+}
+
+export function ownerOfRequest(
+  correlationId: string | undefined,
+  { instruction }: Cause,
+  caller: AppCaller,
+): RequestOwnership {
   const { running, byCorrelationId, awaiting } = owners()
-  const owner = byCorrelationId.get(correlationId ?? '') ?? running.at(-1)
-  if (owner) return { owner }
-  // Being the only one unfinished is not enough: a timer or a click may have made the request.
-  const names = new Set([...new Set(awaiting.values())].filter((name) => stack.includes(name)))
-  const onStack = [...awaiting].filter(([, name]) => names.has(name)).map(([action]) => action)
-  return onStack.length > 0 ? ownerAmong(onStack) : anyOf([...awaiting.keys()])
+  const named = byCorrelationId.get(correlationId ?? '') ?? running.at(-1)
+  if (named) return { owner: named }
+  const { owner, ...doubts }: Ownership<RunningInstruction> =
+    instruction || pageState().traced || awaiting.size === 0 ? { owner: instruction } : guessOwner(caller)
+  const holds = owner && (owner.holdsRequests ?? !instruction) && !ENDED.has(owner.status)
+  return holds ? { owner, ...doubts } : { parent: owner, ...doubts }
+}
+
+/** Being the only one unfinished is not enough: a timer or a click may have made the request. */
+function guessOwner(caller: AppCaller): Ownership {
+  const { awaiting } = owners()
+  const onStack = caller instanceof CallStack ? awaiting.named(caller.functionNames()) : []
+  return onStack.length > 0 ? ownerAmong(onStack) : anyOf(awaiting.some())
 }
 
 /** For when one of the candidates is taken to be the owner. */

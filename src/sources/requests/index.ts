@@ -2,7 +2,7 @@ import { isUnwatched, noteUnwatched } from '../../capture/network/unwatched'
 import { watchFetch } from './watch-fetch'
 import { watchXhr } from './watch-xhr'
 import { WatchedRequest, type BeginRequest, type RequestFacts } from './watched-request'
-import { CallStack } from '../../capture/call-stack'
+import { appCallerOf } from '../../capture/caller'
 import { Patches } from '../../capture/patches'
 import { log } from '../../capture/page-log'
 
@@ -22,7 +22,7 @@ export function watchRequests({ ignore }: WatchRequestsOptions = {}): () => void
       const facts = describe()
       const isRecordedAlready = isUnwatched(facts.headers.get('X-Correlation-ID') ?? undefined)
       if (isRecordedAlready || !isAppTraffic(facts) || ignore?.(facts.url, facts.method)) return undefined
-      return new WatchedRequest(facts, new CallStack(callee))
+      return new WatchedRequest(facts, appCallerOf(callee))
     } catch {
       // Arguments that cannot be read are for the browser to refuse, in its own words.
       return undefined

@@ -1,4 +1,5 @@
 import { messageOf } from '../../model/errors'
+import { ownTimeout } from '../../model/own-timeout'
 import { pageUrl } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
 import { isNamed } from '../../capture/watched-instruction'
@@ -31,7 +32,8 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
         isReal ? response.headers.get('Content-Length') : null,
       )
       if (isReal) responses.set(response, watched)
-      setTimeout(() => request.completeUnlessReading())
+      ownTimeout(() => request.completeUnlessReading(), 0)
+      request.wake()
       return response
     }
     try {
@@ -45,9 +47,12 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     if (!(reader in Response.prototype)) continue
     patches.around(Response.prototype, reader, ({ self, proceed }) => {
       const watched = responses.get(self)
-      if (!watched || self.bodyUsed || !watched.request.startReading()) return proceed()
+      if (!watched || self.bodyUsed) return proceed()
+      watched.request.startReading()
       const onBody = (body: unknown): unknown => {
+        watched.request.reply.body = body
         watched.request.complete()
+        watched.request.wake()
         return body
       }
       return (proceed() as Promise<unknown>).then(onBody, (error) => rethrow(watched, error)) as never
@@ -61,6 +66,7 @@ function rethrow({ request, signal }: Watched, error: unknown): never {
   else if (signal?.aborted) request.fail(message, 'cancelled')
   else if (isNamed(error, 'SyntaxError')) request.fail(message, 'other', 'DECODE')
   else request.fail(message, 'network')
+  request.wake()
   throw error
 }
 

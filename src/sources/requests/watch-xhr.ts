@@ -4,7 +4,7 @@ import type { Patches } from '../../capture/patches'
 import { isNamed } from '../../capture/watched-instruction'
 import type { BeginRequest, WatchedRequest } from './watched-request'
 
-const EVENTS = ['readystatechange', 'load', 'error', 'abort', 'timeout']
+const EVENTS = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'progress', 'loadend']
 
 interface Opened {
   method: string
@@ -26,7 +26,26 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     if (type === 'error') request.fail('The request failed', 'network')
     else if (type === 'abort') request.fail('The request was aborted', 'cancelled')
     else if (type === 'timeout') request.fail(`The request timed out after ${this.timeout} ms`, 'timeout')
+    if (type === 'readystatechange' && this.readyState === this.DONE) {
+      request.reply.body = this.response
+      request.reply.failed ||= this.status === 0
+    }
+    request.wake()
   }
+
+  // Listeners run in the order in which they were added, and ours must come before the app's.
+  const Original = XMLHttpRequest
+  const Watched = new Proxy(Original, {
+    construct(target, args, newTarget) {
+      const xhr: XMLHttpRequest = Reflect.construct(target, args, newTarget)
+      if (!patches.removed) for (const type of EVENTS) xhr.addEventListener(type, onEvent)
+      return xhr
+    },
+  })
+  globalThis.XMLHttpRequest = Watched
+  patches.onRemove(() => {
+    if (XMLHttpRequest === Watched) globalThis.XMLHttpRequest = Original
+  })
 
   /** `open` and `abort` can end a request with no event, perhaps from a handler that runs before ours. */
   function endNow(xhr: XMLHttpRequest, reason: string): void {

@@ -7,10 +7,13 @@ import type { TraceEvent } from '../../model/trace-event'
 import { Tracer } from '../../capture/network/tracer'
 import { unwatched } from '../../capture/network/unwatched'
 import { requestType } from '../../model/request-type'
-import type { CallStack } from '../../capture/call-stack'
+import type { AppCaller } from '../../capture/caller'
+import { type Cause, causedBy } from '../../capture/causes/cause'
+import { currentCause, replyArrives } from '../../capture/causes/context'
+import { Reply } from '../../capture/causes/reply'
 import { ownerOfRequest } from '../../capture/owners'
 import { log, nextId } from '../../capture/page-log'
-import { WatchedInstruction } from '../../capture/watched-instruction'
+import { originOf, WatchedInstruction } from '../../capture/watched-instruction'
 
 export interface RequestFacts {
   method: string
@@ -37,6 +40,8 @@ let tracer: RecordingTracer | undefined
 /** One request of the app's: part of the instruction that made it, or else an instruction of its own. */
 export class WatchedRequest {
   private readonly requestId = nextId()
+  readonly reply = new Reply(this.requestId)
+  private readonly cause: Cause = currentCause()
   private readonly subject: EventOwner
   private readonly own: WatchedInstruction | undefined
   private readonly inferred: true | undefined
@@ -46,20 +51,50 @@ export class WatchedRequest {
   private read: Span | undefined
   private ended = false
 
-  constructor({ method, url, headers, body }: RequestFacts, stack: CallStack) {
-    const { requestId } = this
+  constructor({ method, url, headers, body }: RequestFacts, stack: AppCaller) {
+    const { requestId, cause } = this
+    const type = requestType(method, url.href)
+    const caused = causedBy(cause)
+    const frames = stack.frames()
+    cause.root.hold()
     const correlationId = headers.get('X-Correlation-ID') ?? undefined
-    const { owner, inferred, possibleOwners } = ownerOfRequest(correlationId, stack)
+    const { owner, parent, inferred, possibleOwners } = ownerOfRequest(correlationId, cause, stack)
     this.inferred = inferred
     this.subject =
-      owner ?? (this.own = new WatchedInstruction(requestId, requestType(method, url.href), correlationId))
-    this.own?.created({ payload: { url: url.href, body }, origin: 'user', possibleOwners }, stack)
+      owner ??
+      (this.own = new WatchedInstruction(
+        requestId,
+        type,
+        correlationId ?? parent?.context.correlationId ?? cause.root.id,
+      ))
+    this.own?.created(
+      {
+        payload: { url: url.href, body },
+        origin: originOf(cause),
+        kind: 'request',
+        parentId: parent?.id,
+        inferred,
+        possibleOwners,
+        ...caused,
+      },
+      stack,
+    )
     this.own?.executing()
     this.sentAt = realClock.now()
     log()?.emit(
       this.subject,
       'network.request_sent',
-      { method, url: url.href, headers: Object.fromEntries(headers), requestId, inferred, possibleOwners },
+      {
+        method,
+        url: url.href,
+        headers: Object.fromEntries(headers),
+        requestId,
+        inferred,
+        possibleOwners,
+        type,
+        frames: frames.length > 1 ? frames : undefined,
+        ...caused,
+      },
       { ...DURING_EX, at: this.sentAt, callSource: stack },
     )
     tracer ??= new RecordingTracer(realClock, 'measured')
@@ -71,12 +106,18 @@ export class WatchedRequest {
     return this.attempt.send(() => unwatched(start))
   }
 
+  /** Call just before the app is handed the headers, the body or a failure. */
+  wake(): void {
+    replyArrives(this.cause, this.reply)
+  }
+
   headersArrived(status: number, contentLength: string | null): void {
     if (this.response || this.ended) return
     const { requestId, inferred } = this
     this.attempt.headersArrived()
     const at = realClock.now()
     this.response = { status, at }
+    this.reply.failed = status >= 400
     const size = contentLength ? Number(contentLength) : undefined
     const payload = { status, latency: at - this.sentAt, size, requestId, inferred }
     log()?.emit(this.subject, 'network.response_received', payload, { ...DURING_EX, at })
@@ -105,6 +146,7 @@ export class WatchedRequest {
   fail(error: string, reasonClass: ReasonClass, phase = this.attempt.trace.phase): void {
     if (!this.claimEnd()) return
     const { requestId, inferred } = this
+    this.reply.failed = true
     const cancelled = reasonClass === 'cancelled'
     this.attempt.trace.phase = phase
     this.attempt.finish(cancelled ? 'CANCELED' : 'FAILED', error)
@@ -123,6 +165,7 @@ export class WatchedRequest {
   private claimEnd(): boolean {
     const first = !this.ended
     this.ended = true
+    if (first) this.cause.root.release()
     return first
   }
 }
