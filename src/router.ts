@@ -1,6 +1,6 @@
 import { createRouter, createWebHashHistory, type Router, type RouteRecordRaw } from 'vue-router'
 
-/** In the order of the navigation, which lists each under `common.nav.<name>`. */
+/** Each is titled by the message `common.nav.<name>`. */
 export const routes: RouteRecordRaw[] = [
   { path: '/', name: 'overview', component: () => import('./views/OverviewView.vue') },
   { path: '/timeline', name: 'timeline', component: () => import('./views/TimelineView.vue') },

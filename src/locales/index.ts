@@ -1,9 +1,8 @@
 import { createI18n } from 'vue-i18n'
+import { speakAs } from '../wording/voice'
+import type { Messages } from './messages'
 
 export type Language = 'en' | 'zh-CN'
-export interface Messages {
-  [key: string]: string | Messages
-}
 
 /** Each file's messages go under its name: `en/query.ts` holds `query.*`. */
 export function byArea(files: Record<string, Messages>): Messages {
@@ -16,6 +15,11 @@ const english = byArea(import.meta.glob<Messages>('./en/*.ts', { eager: true, im
 const messages: Record<string, Messages> = { en: english }
 
 export const i18n = createI18n({ legacy: false, locale: 'en', fallbackLocale: 'en', messages })
+
+speakAs(() => {
+  const language = i18n.global.locale.value
+  return { language, messages: i18n.global.getLocaleMessage(language) }
+})
 
 export async function setLanguage(language: Language): Promise<void> {
   if (language === 'zh-CN') i18n.global.setLocaleMessage(language, byArea((await import('./chinese')).files))

@@ -16,6 +16,7 @@ import { requestList } from './analysis/network/request-list'
 import { resourceLanes } from './analysis/conflicts/resource-lanes'
 import { rollbackList, rollbackSummary } from './analysis/rollbacks/rollback-summary'
 import { timelinePage } from './analysis/timeline/timeline'
+import { traitsOf } from './analysis/overview/traits'
 import { vitalsOf } from './analysis/overview/vitals'
 import { choicesOf } from './analysis/what-if/choices'
 import { predict } from './analysis/what-if/predict'
@@ -55,6 +56,7 @@ export const questions = {
   stats: statsOf,
   step: stepFrom,
   timeline: timelinePage,
+  traits: traitsOf,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,
   whatIf: predict,

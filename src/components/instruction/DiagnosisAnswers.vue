@@ -3,7 +3,7 @@ import { computed, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Diagnosis } from '../../logging/analysis/instruction/diagnosis'
 import AppIcon from '../kit/AppIcon.vue'
-import { answersOf } from './answers'
+import { answersOf } from '../../wording/answers'
 import InstructionBars from './InstructionBars.vue'
 import SentenceText from './SentenceText.vue'
 

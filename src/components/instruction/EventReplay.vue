@@ -9,9 +9,9 @@ import { stageColor } from '../../ui/theme'
 import AppButton from '../kit/AppButton.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import { placeIn } from '../network/requests'
-import { describeActivity } from './answers'
-import { axisAround, stagesOfBar } from './bars'
-import { say, textOf } from './sentence'
+import { describeActivity } from '../../wording/answers'
+import { axisAround, stagesOfBar } from '../../wording/bars'
+import { say, textOf } from '../../wording/sentence'
 import ValueTree from './ValueTree.vue'
 
 const STEP_MS = 450
@@ -32,7 +32,7 @@ const state = computed(() => {
   if (!current.value) return t('instruction.replay.hint')
   const { activity, time } = current.value
   const doing = activity
-    ? textOf(say('replay.doing', { doing: describeActivity(activity) }))
+    ? textOf(say('instruction.replay.doing', { doing: describeActivity(activity) }))
     : nameOf('status', bar.value.status)
   const step = t('instruction.replay.step', {
     step: formatCount(current.value.index + 1),

@@ -8,7 +8,7 @@ import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
-import { axisAround, stagesOfBar } from './bars'
+import { axisAround, stagesOfBar } from '../../wording/bars'
 
 /** A few instructions on one time axis. `skipped` more stand in the middle of the list. */
 const { bars } = defineProps<{

@@ -11,12 +11,12 @@ import QueryLink from '../kit/QueryLink.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import RequestWaterfall from '../network/RequestWaterfall.vue'
 import OptimisticDiff from '../rollbacks/OptimisticDiff.vue'
-import { link } from './answers'
+import { link } from '../../wording/answers'
 import DiagnosisAnswers from './DiagnosisAnswers.vue'
 import EventReplay from './EventReplay.vue'
 import InstructionBars from './InstructionBars.vue'
 import InstructionFacts from './InstructionFacts.vue'
-import { listOf, say } from './sentence'
+import { listOf, say } from '../../wording/sentence'
 import SentenceText from './SentenceText.vue'
 import StageWaterfall from './StageWaterfall.vue'
 import StateChangeList from './StateChangeList.vue'
@@ -28,7 +28,11 @@ const event = defineModel<number | undefined>('event')
 const { t } = useI18n()
 const bar = computed(() => detail.diagnosis.instruction)
 const possibleOwners = computed(() =>
-  say('owner.unknown', { owners: listOf(detail.possibleOwners.map(link)) }, detail.possibleOwners.length),
+  say(
+    'instruction.owner.unknown',
+    { owners: listOf(detail.possibleOwners.map(link)) },
+    detail.possibleOwners.length,
+  ),
 )
 </script>
 

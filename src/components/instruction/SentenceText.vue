@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
-import type { Sentence } from './sentence'
+import type { Sentence } from '../../wording/sentence'
 
 defineProps<{ of: Sentence }>()
 </script>

@@ -8,7 +8,7 @@ import { stageColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
-import { axisAround, stagesOfBar } from './bars'
+import { axisAround, stagesOfBar } from '../../wording/bars'
 
 const { bar, seen } = defineProps<{ bar: InstructionBar; seen: readonly TimedStage[] }>()
 const { t } = useI18n()

@@ -6,8 +6,8 @@ import { formatCount } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
 import DiffTable from '../rollbacks/DiffTable.vue'
 import DiffValue from '../rollbacks/DiffValue.vue'
-import { link } from './answers'
-import { listOf, say } from './sentence'
+import { link } from '../../wording/answers'
+import { listOf, say } from '../../wording/sentence'
 import SentenceText from './SentenceText.vue'
 
 const { changes } = defineProps<{ changes: StateChanges }>()
@@ -20,12 +20,12 @@ const groups = computed(() => {
     own && {
       ...own,
       certainty: inferred ? 'inferred' : 'observed',
-      note: inferred && say('state.inferredNote'),
+      note: inferred && say('instruction.state.inferredNote'),
     },
     uncertain && {
       ...uncertain,
       certainty: 'uncertain',
-      note: others.length > 0 && say('state.uncertainNote', { others }),
+      note: others.length > 0 && say('instruction.state.uncertainNote', { others }),
     },
   ].filter((group) => group !== null)
 })

@@ -2,6 +2,7 @@
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { completeQuery, type Mistake, type Vocabulary } from '../../logging/client/query-language'
+import { isComposing } from '../../ui/keys'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
 
@@ -71,7 +72,7 @@ function move(by: number): void {
 }
 
 function confirm(event: KeyboardEvent): void {
-  if (event.isComposing) return
+  if (isComposing(event)) return
   if (options.value[active.value]) {
     event.preventDefault()
     accept(active.value)

@@ -4,8 +4,8 @@ import type { Moment } from '../../logging/analysis/timeline/moment'
 import { formatCount, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { phaseColor } from '../../ui/theme'
-import { describeActivity, link } from '../instruction/answers'
-import { say, type Sentence } from '../instruction/sentence'
+import { describeActivity, link } from '../../wording/answers'
+import { say, type Sentence } from '../../wording/sentence'
 import SentenceText from '../instruction/SentenceText.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -18,7 +18,7 @@ const { t } = useI18n()
 
 function describeWait({ activity, behind }: Moment['queued']['items'][number]): Sentence {
   const waiting = describeActivity(activity)
-  return behind ? say('behind', { waiting, blocker: link(behind) }) : waiting
+  return behind ? say('instruction.behind', { waiting, blocker: link(behind) }) : waiting
 }
 </script>
 

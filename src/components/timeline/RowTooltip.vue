@@ -4,7 +4,7 @@ import { useI18n } from 'vue-i18n'
 import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import { phaseColor, stageColor } from '../../ui/theme'
-import { stagesOfBar } from '../instruction/bars'
+import { stagesOfBar } from '../../wording/bars'
 import StatusBadge from '../kit/StatusBadge.vue'
 
 /** `time` is the instant under the pointer. */

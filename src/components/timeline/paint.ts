@@ -2,7 +2,7 @@ import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 import type { Palette } from '../../ui/theme'
-import { stagesOfBar } from '../instruction/bars'
+import { stagesOfBar } from '../../wording/bars'
 import { ICONS, type IconName } from '../kit/icons'
 import { type Geometry, ROW_PX } from './geometry'
 

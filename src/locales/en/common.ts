@@ -1,4 +1,7 @@
 export default {
+  more: 'More',
+  morePanels: 'More panels',
+  quietPanels: 'Nothing to show in this recording',
   unknown: 'unknown',
   notInFile: 'Not in this file',
   notInFileHint: 'This file does not record it. Watch a running app to see it.',

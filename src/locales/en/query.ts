@@ -1,4 +1,6 @@
 export default {
+  nameInUse: '“{name}” is already saved. Replace it, or choose another name. It holds',
+  replace: 'Replace',
   text: 'Query',
   placeholder: 'Search, or filter like status:failed duration>100ms',
   clear: 'Clear the query',

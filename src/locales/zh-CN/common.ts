@@ -1,4 +1,7 @@
 export default {
+  more: '更多',
+  morePanels: '更多面板',
+  quietPanels: '此录制中没有内容',
   unknown: '未知',
   notInFile: '此文件中没有',
   notInFileHint: '此文件未记录这项数据。监视运行中的应用即可看到。',

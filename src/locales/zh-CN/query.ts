@@ -1,4 +1,6 @@
 export default {
+  nameInUse: '“{name}”已存在。可以替换它，或换一个名称。它的内容是',
+  replace: '替换',
   text: '查询',
   placeholder: '搜索，或按 status:failed duration>100ms 这样的条件筛选',
   clear: '清除查询',

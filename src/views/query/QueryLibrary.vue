@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
@@ -7,6 +7,7 @@ import AppIcon from '../../components/kit/AppIcon.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { useQueryStore } from '../../stores/query'
 import { useSavedQueriesStore } from '../../stores/saved-queries'
+import { isComposing } from '../../ui/keys'
 
 const READY_MADE = [
   { name: 'slow', text: 'duration>500ms', sort: '-duration' },
@@ -24,9 +25,16 @@ const text = computed(() => query.text.trim())
 const naming = ref(false)
 const name = ref('')
 
+const chosenName = computed(() => name.value.trim() || text.value)
+/** The query that saving would replace, once the user has been asked. */
+const replacing = ref<string>()
+watch([chosenName, naming], () => (replacing.value = undefined))
+
 function save(): void {
+  const taken = saved.queries.find((other) => other.name === chosenName.value)
+  if (taken && replacing.value === undefined) return void (replacing.value = taken.text)
   const results = query.results === 'events' ? 'events' : undefined
-  saved.save({ name: name.value.trim() || text.value, text: text.value, sort: query.sort, results })
+  saved.save({ name: chosenName.value, text: text.value, sort: query.sort, results })
   naming.value = false
   name.value = ''
 }
@@ -84,13 +92,16 @@ function save(): void {
             v-model="name"
             class="input"
             maxlength="80"
-            @keydown.enter.prevent="$event.isComposing || save()"
+            @keydown.enter.prevent="isComposing($event) || save()"
           />
         </label>
+        <AppNotice v-if="replacing !== undefined" tone="warning">
+          {{ t('query.nameInUse', { name: chosenName }) }} <code>{{ replacing }}</code>
+        </AppNotice>
       </template>
       <template #actions>
         <AppButton variant="primary" :disabled="saved.newer" @click="save">{{
-          t('query.confirmSave')
+          t(replacing === undefined ? 'query.confirmSave' : 'query.replace')
         }}</AppButton>
       </template>
     </AppDialog>

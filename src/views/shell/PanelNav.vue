@@ -1,35 +1,80 @@
 <script setup lang="ts">
-import { useTemplateRef, watch } from 'vue'
+import { computed, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { useRoute } from 'vue-router'
+import { useRoute, useRouter } from 'vue-router'
+import AppButton from '../../components/kit/AppButton.vue'
+import AppIcon from '../../components/kit/AppIcon.vue'
+import AppMenu from '../../components/kit/AppMenu.vue'
 import PanelLink from '../../components/kit/PanelLink.vue'
-import { usePanelNames } from './panel-names'
+import type { MenuGroup } from '../../components/kit/types'
+import { panelLocation } from '../../ui/locations'
+import { TOOLS, usePanels } from './use-panels'
 
 const { t } = useI18n()
 const route = useRoute()
-const names = usePanelNames()
-const nav = useTemplateRef('nav')
+const router = useRouter()
+const { tabs, quiet } = usePanels()
+const list = useTemplateRef('list')
+
+const itemOf = (name: string): MenuGroup['items'][number] => ({
+  label: t(`common.nav.${name}`),
+  run: () => void router.push(panelLocation(route.query, name)),
+})
+const more = computed<MenuGroup[]>(() => [
+  { items: TOOLS.map(itemOf) },
+  ...(quiet.value.length > 0 ? [{ label: t('common.quietPanels'), items: quiet.value.map(itemOf) }] : []),
+])
 
 watch(
-  [() => route.name, nav],
-  () => nav.value?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+  [() => route.name, list, () => tabs.value.join()],
+  () => list.value?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
   { flush: 'post' },
 )
 </script>
 
 <template>
-  <nav ref="nav" :aria-label="t('shell.panels')">
-    <PanelLink v-for="name in names" :key="name" :panel="name">{{ t(`common.nav.${name}`) }}</PanelLink>
+  <nav :aria-label="t('shell.panels')">
+    <div ref="list" class="tabs">
+      <div v-for="(group, index) in tabs" :key="index" class="group">
+        <PanelLink v-for="name in group" :key="name" :panel="name">{{ t(`common.nav.${name}`) }}</PanelLink>
+      </div>
+    </div>
+    <AppMenu :groups="more" align="start">
+      <AppButton class="more" variant="ghost" :label="t('common.morePanels')">
+        {{ t('common.more') }}<AppIcon name="chevron-down" :size="12" />
+      </AppButton>
+    </AppMenu>
   </nav>
 </template>
 
 <style scoped>
 nav {
   display: flex;
-  gap: 2px;
+  align-items: center;
   padding: 0 var(--space-2);
+}
+.tabs {
+  display: flex;
   overflow-x: auto;
   scrollbar-width: none;
+  /* A shadow at the right edge while there are more tabs to scroll to. */
+  background:
+    linear-gradient(to left, var(--surface) 50%, transparent) right / 32px 100% no-repeat local,
+    linear-gradient(to left, var(--border-strong), transparent) right / 12px 60% no-repeat scroll;
+}
+.group {
+  display: flex;
+  align-items: center;
+}
+.group + .group::before {
+  content: '';
+  height: 14px;
+  margin: 0 6px;
+  border-left: 1px solid var(--border-strong);
+}
+nav .more {
+  gap: 2px;
+  font-size: inherit;
 }
 a {
   position: relative;

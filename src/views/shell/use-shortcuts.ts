@@ -6,7 +6,7 @@ import { useUrlStore } from '../../stores/url'
 import { isTyping } from '../../ui/keys'
 import { panelLocation } from '../../ui/locations'
 import { useTheme } from '../../ui/theme'
-import { usePanelNames } from './panel-names'
+import { usePanels } from './use-panels'
 
 /** The keys that work everywhere. A panel keeps a key for itself by calling `preventDefault`. */
 export function useShortcuts(showHelp: () => void): void {
@@ -14,6 +14,7 @@ export function useShortcuts(showHelp: () => void): void {
   const router = useRouter()
   const logger = useLoggerStore()
   const url = useUrlStore()
+  const { tabs } = usePanels()
   const goTo = (panel: string): Promise<unknown> => router.push(panelLocation(route.query, panel))
 
   async function search(): Promise<void> {
@@ -31,13 +32,11 @@ export function useShortcuts(showHelp: () => void): void {
       'Escape',
       () => (url.instruction ? url.openInstruction(undefined) : url.range && url.setRange(undefined)),
     ],
-    ...usePanelNames()
-      .slice(0, 9)
-      .map((panel, index) => [String(index + 1), () => goTo(panel)] as const),
   ])
 
   useEventListener('keydown', (event) => {
-    const action = actions.get(event.key)
+    const panel = /^[1-9]$/.test(event.key) && tabs.value.flat()[Number(event.key) - 1]
+    const action = panel ? () => goTo(panel) : actions.get(event.key)
     if (
       !action ||
       event.defaultPrevented ||

@@ -1,9 +1,9 @@
-import { i18n } from '../../locales'
-import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
-import { formatDateTime, formatDuration, nameOf } from '../../ui/format'
+import type { InstructionDetail } from '../logging/analysis/instruction/instruction-detail'
 import { answersOf } from './answers'
 import { stagesOfBar } from './bars'
+import { formatDateTime, formatDuration } from './figures'
 import type { Part } from './sentence'
+import { nameOf, word } from './voice'
 
 /** A code span that no recorded text can break out of. */
 function literal(text: string): string {
@@ -19,7 +19,6 @@ function partToMarkdown({ text, style, instruction, query }: Part): string {
 
 /** The diagnosis, ready for an issue or a chat. */
 export function toMarkdown({ diagnosis, source, stagesSeen }: InstructionDetail): string {
-  const { t } = i18n.global
   const { instruction, caveats } = diagnosis
   const stages = stagesOfBar(instruction).filter(({ stage }) => stagesSeen.includes(stage))
   const facts = [
@@ -37,11 +36,11 @@ export function toMarkdown({ diagnosis, source, stagesSeen }: InstructionDetail)
     `## ${literal(instruction.type || instruction.id)}`,
     facts.join(' · '),
     ...answersOf(diagnosis).flatMap(({ question, text }) => [
-      `### ${t(`instruction.question.${question}`)}`,
+      `### ${word(`instruction.question.${question}`)}`,
       text.map(partToMarkdown).join(''),
     ]),
     ...(stages.length > 0 ? [table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')] : []),
-    ...caveats.map((caveat) => `> ${t(`instruction.caveat.${caveat}`)}`),
+    ...caveats.map((caveat) => `> ${word(`instruction.caveat.${caveat}`)}`),
   ]
   return `${blocks.join('\n\n')}\n`
 }

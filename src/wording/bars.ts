@@ -1,6 +1,6 @@
-import { TIMED_STAGES, type TimedStage } from '../../model/events'
-import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
-import type { TimeRange } from '../../logging/recording/scope'
+import { TIMED_STAGES, type TimedStage } from '../model/events'
+import type { InstructionBar } from '../logging/analysis/shared/instruction-bar'
+import type { TimeRange } from '../logging/recording/scope'
 
 /** Its five stages, in order; none where they were not recorded. */
 export function stagesOfBar({ bounds }: InstructionBar): (TimeRange & { stage: TimedStage })[] {

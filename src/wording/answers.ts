@@ -1,12 +1,15 @@
-import { NETWORK_PHASES } from '../../model/trace-event'
-import type { Activity, Share } from '../../logging/analysis/instruction/activities'
-import type { Holder } from '../../logging/analysis/instruction/blocking'
-import type { Diagnosis, Failure } from '../../logging/analysis/instruction/diagnosis'
-import type { InstructionRef } from '../../logging/analysis/shared/instruction-bar'
-import { formatCount, formatDuration, formatNumber, formatPercent, nameOf } from '../../ui/format'
-import { term } from '../../ui/locations'
-import { requestName } from '../network/requests'
-import { code, figure, listOf, paragraph, type Part, say, type Sentence, textOf } from './sentence'
+import { NETWORK_PHASES } from '../model/trace-event'
+import type { Activity, Share } from '../logging/analysis/instruction/activities'
+import type { Holder } from '../logging/analysis/instruction/blocking'
+import type { Diagnosis, Failure } from '../logging/analysis/instruction/diagnosis'
+import type { InstructionRef } from '../logging/analysis/shared/instruction-bar'
+import { exactly as term } from '../logging/query/print'
+import { formatCount, formatDuration, formatNumber, formatPercent } from './figures'
+import { requestName } from './request-name'
+import { code, figure, listOf, paragraph, type Part, sayIn, type Sentence, textOf } from './sentence'
+import { nameOf } from './voice'
+
+const say = sayIn('instruction')
 
 /** From this many times the median on, an instruction is called slow. */
 const SLOW_RATIO = 1.5

@@ -1,4 +1,4 @@
-import { i18n } from '../../locales'
+import { language, word } from './voice'
 
 /** A run of a sentence: plain, a figure, recorded text, or a link to an instruction or to a query. */
 export interface Part {
@@ -10,29 +10,35 @@ export interface Part {
 
 export type Sentence = Part[]
 
-const SLOT = '\u{e000}'
+export type Slots = Record<string, Part | Sentence>
 
-/** A message with its placeholders filled. What fills them never passes through the message compiler. */
-export function say(key: string, slots: Record<string, Part | Sentence> = {}, count = 1): Sentence {
-  const markers = Object.fromEntries(Object.keys(slots).map((name) => [name, `${SLOT}${name}${SLOT}`]))
-  return i18n.global
-    .t(`instruction.${key}`, markers, count)
-    .split(SLOT)
-    .flatMap((text, index) => (index % 2 === 1 ? slots[text] : text ? { text } : []))
+/** A message with its placeholders filled. Of `one | many`, `count` chooses; `{'x'}` stands for `x`. */
+export function say(key: string, slots: Slots = {}, count = 1): Sentence {
+  const forms = word(key).split(' | ')
+  return forms[count === 1 ? 0 : forms.length - 1].split(/\{(\w+|'[^']*')\}/).flatMap((text, index) => {
+    if (index % 2 === 0) return text ? { text } : []
+    return text.startsWith("'") ? { text: text.slice(1, -1) } : (slots[text] ?? [])
+  })
 }
+
+/** `say`, for the messages of one area. */
+export const sayIn =
+  (area: string): typeof say =>
+  (key, ...rest) =>
+    say(`${area}.${key}`, ...rest)
 
 export const figure = (text: string): Part => ({ text, style: 'figure' })
 export const code = (text: string): Part => ({ text, style: 'code' })
 
 /** "a, b and c", as the language joins them. */
 export function listOf(parts: readonly Part[]): Sentence {
-  return new Intl.ListFormat(i18n.global.locale.value)
+  return new Intl.ListFormat(language())
     .formatToParts(parts.map((_, index) => String(index)))
     .map(({ type, value }) => (type === 'element' ? parts[Number(value)] : { text: value }))
 }
 
 export function paragraph(sentences: readonly Sentence[]): Sentence {
-  const gap = i18n.global.locale.value === 'en' ? [{ text: ' ' }] : []
+  const gap = language() === 'en' ? [{ text: ' ' }] : []
   return sentences.flatMap((sentence, index) => (index === 0 ? sentence : [...gap, ...sentence]))
 }
 

@@ -1,0 +1,3 @@
+export interface Messages {
+  [key: string]: string | Messages
+}

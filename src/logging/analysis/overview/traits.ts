@@ -1,0 +1,32 @@
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import { eventCountsOf } from '../shared/recording-stats'
+
+/** What a recording has, which decides the screens and the words that apply to it. */
+export interface Traits {
+  pipeline: boolean
+  roots: boolean
+  places: boolean
+  instructions: boolean
+  requests: boolean
+  conflicts: boolean
+  optimistic: boolean
+}
+
+/** It went through a scheduler, so stages, locks and slots mean something for it. */
+export const isPipelined = (row: InstructionRow): boolean =>
+  row.scheduledAt !== null || row.slots !== null || row.resources.length > 0 || row.conflicts.length > 0
+
+export function traitsOf(data: RecordingData): Traits {
+  const counts = eventCountsOf(data)
+  const has = (...types: string[]): boolean => types.some((type) => counts.has(type))
+  return {
+    pipeline: data.rows.some(isPipelined),
+    roots: has('root.started'),
+    places: has('state.write'),
+    instructions: data.rows.length > 0,
+    requests: has('network.request_sent', 'network.response_received', 'network.phase'),
+    conflicts: has('scheduler.conflict_detected'),
+    optimistic: has('optimistic.applied', 'optimistic.rolled_back'),
+  }
+}
