@@ -3,27 +3,40 @@ import prettier from 'eslint-config-prettier'
 import vue from 'eslint-plugin-vue'
 import globals from 'globals'
 import ts from 'typescript-eslint'
+import imports from './scripts/eslint-imports.js'
 
-const folders = (...names) => `(^|/)(${names.join('|')})(/|$)`
+const LOGGING = ['logging', 'capture', 'model']
+const SCREEN = ['ui', 'locales', 'demo', 'logging', 'model']
+const LAYERS = {
+  model: [],
+  capture: ['model'],
+  cpu: ['capture', 'model'],
+  sources: ['capture', 'model'],
+  demo: ['cpu', 'capture', 'model'],
+  // What if replays a recording through the pipeline's own scheduler.
+  'logging/analysis/what-if': [...LOGGING, 'cpu'],
+  logging: ['capture', 'model'],
+  locales: ['logging', 'model'],
+  ui: ['locales', 'logging', 'model'],
+  stores: [...SCREEN, 'capture'],
+  components: [...SCREEN, 'cpu/network'],
+  views: [...SCREEN, 'components', 'stores'],
+  page: [...LOGGING, 'sources', 'locales'],
+  node: [...LOGGING, 'page', 'sources', 'locales'],
+}
 
-const noPackage = { regex: '^[^.]', message: 'The pipeline and the collector import no package.' }
+const noPackage = { regex: '^[^.]', message: 'The model, the pipeline and the collector import no package.' }
 const noDexie = { regex: '^dexie', message: 'Only logging/storage imports Dexie.' }
 const noUiPackage = {
   regex: '^(vue|pinia|echarts|reka-ui|@vueuse)',
   allowTypeImports: true,
   message: 'The library works without the dashboard.',
 }
-const upward = (...names) => ({
-  regex: `^\\..*${folders(...names)}`,
-  message: 'Imports run one way: views → components and stores → logging/client → logging → cpu.',
-})
 const clientOnly = {
   regex: '/logging/(?!client(/|$))',
   allowTypeImports: true,
   message: 'The dashboard reaches the logger through logging/client.',
 }
-const DASHBOARD = ['views', 'components', 'stores', 'locales']
-const aboveLogging = upward(...DASHBOARD, 'demo', 'integrations')
 
 const restrict = (files, ...patterns) => ({
   files: [files],
@@ -49,15 +62,16 @@ export default ts.config(
   },
   {
     files: ['src/**'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { imports },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'imports/no-circle': 'error',
+      'imports/layers': ['error', LAYERS],
+    },
   },
   restrict('src/**', noDexie),
-  restrict('src/cpu/**', noPackage, aboveLogging, upward('logging')),
-  restrict('src/logging/**', noDexie, noUiPackage, aboveLogging),
-  restrict('src/logging/{collector,segment}/**', noPackage, aboveLogging),
-  restrict('src/logging/storage/**', noUiPackage, aboveLogging),
-  restrict('src/{demo,integrations}/**', noDexie, noUiPackage, upward(...DASHBOARD)),
-  restrict('src/stores/**', noDexie, clientOnly, upward('views', 'components')),
-  restrict('src/components/**', noDexie, clientOnly, upward('views', 'stores')),
-  restrict('src/views/**', noDexie, clientOnly),
+  restrict('src/{logging,demo,sources,capture,page,node}/**', noDexie, noUiPackage),
+  restrict('src/{model,cpu,logging/collector,logging/segment}/**', noPackage),
+  restrict('src/logging/storage/**', noUiPackage),
+  restrict('src/{stores,components,views}/**', noDexie, clientOnly),
 )

@@ -3,6 +3,8 @@ import { delimiter, join } from 'node:path'
 import { chromium } from '@playwright/test'
 
 const NAMES = [
+  // Chromium without its windows, in which the tests take half the time.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
@@ -11,13 +13,16 @@ const NAMES = [
   'chrome.exe',
 ]
 
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path))
+}
+
 /** The browser for tests, benchmarks and screenshots: CHROMIUM_PATH, else the PATH, else Playwright's own. */
 export function findBrowser() {
   const setting = process.env.CHROMIUM_PATH
   if (setting) return existsSync(setting) ? setting : undefined
-  const folders = (process.env.PATH ?? '').split(delimiter)
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)))
-  return [...onPath, chromium.executablePath()].find((path) => existsSync(path))
+  return findOnPath(...NAMES) ?? [chromium.executablePath()].find((path) => existsSync(path))
 }
 
 export function launchOptions(extraArguments = []) {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { findBrowser } from './browser.js'
 
 const SYSTEM_INSTALLERS = {
-  'apt-get': 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium',
+  'apt-get': 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium-headless-shell',
   dnf: 'dnf install -y chromium',
   apk: 'apk add chromium',
   pacman: 'pacman -Sy --noconfirm chromium',

@@ -53,44 +53,46 @@ async function retained(devtools) {
   }
 }
 
-test('through an hour of events under a small cap and 200 changes of panel, the page levels off', async ({
-  page,
-}) => {
-  test.setTimeout(600_000)
-  await openDashboard(page)
-  const slice = await runDemo({ scenario: 'steady', events: EVENTS_PER_CHANGE })
-  await page.evaluate(
-    ([text, maxEvents]) => {
-      window.slice = JSON.parse(text)
-      // What `startRecording({ maxEvents })` does in an app; the built dashboard does not export it.
-      window[Symbol.for('frontcpu.logger')].recorder.configure({ maxEvents })
-    },
-    [JSON.stringify(slice), CAP],
-  )
-  const links = page.getByRole('navigation', { name: 'Panels' }).getByRole('link')
-  const routes = ['#/instruction/:id', ...(await links.evaluateAll((all) => all.map(({ hash }) => hash)))]
-  const laps = Math.ceil(CHANGES / routes.length)
-  const devtools = await page.context().newCDPSession(page)
-  const hourAgo = Date.now() - HOUR
+test(
+  'through an hour of events under a small cap and 200 changes of panel, the page levels off',
+  { tag: '@slow' },
+  async ({ page }) => {
+    test.setTimeout(600_000)
+    await openDashboard(page)
+    const slice = await runDemo({ scenario: 'steady', events: EVENTS_PER_CHANGE })
+    await page.evaluate(
+      ([text, maxEvents]) => {
+        window.slice = JSON.parse(text)
+        // What `startRecording({ maxEvents })` does in an app; the built dashboard does not export it.
+        window[Symbol.for('frontcpu.logger')].recorder.configure({ maxEvents })
+      },
+      [JSON.stringify(slice), CAP],
+    )
+    const links = page.getByRole('navigation', { name: 'Panels' }).getByRole('link')
+    const routes = ['#/instruction/:id', ...(await links.evaluateAll((all) => all.map(({ hash }) => hash)))]
+    const laps = Math.ceil(CHANGES / routes.length)
+    const devtools = await page.context().newCDPSession(page)
+    const hourAgo = Date.now() - HOUR
 
-  const samples = []
-  for (let lap = 1, change = 0; lap <= laps; lap++) {
-    for (const hash of routes) {
-      await page.evaluate(changePanel, [change, hash, hourAgo + (change++ * HOUR) / (laps * routes.length)])
+    const samples = []
+    for (let lap = 1, change = 0; lap <= laps; lap++) {
+      for (const hash of routes) {
+        await page.evaluate(changePanel, [change, hash, hourAgo + (change++ * HOUR) / (laps * routes.length)])
+      }
+      if (lap === Math.ceil(laps / 2) || lap === laps) samples.push(await retained(devtools))
     }
-    if (lap === Math.ceil(laps / 2) || lap === laps) samples.push(await retained(devtools))
-  }
 
-  const { totalEvents, evicted } = await page.evaluate(() => window.frontcpu.logger.getStats())
-  expect(totalEvents).toBeLessThanOrEqual(CAP)
-  expect(totalEvents + evicted).toBeGreaterThanOrEqual(CHANGES * EVENTS_PER_CHANGE)
-  // Anything that one panel left behind on each visit would have added `laps / 2` by now.
-  const [halfway, end] = samples
-  expect(end.canvases - halfway.canvases).toBeLessThan(laps / 3)
-  expect(end.listeners - halfway.listeners).toBeLessThan(laps / 3)
-  expect(end.nodes - halfway.nodes).toBeLessThan(200)
-  expect(end.heap / halfway.heap).toBeLessThan(1.15)
+    const { totalEvents, evicted } = await page.evaluate(() => window.frontcpu.logger.getStats())
+    expect(totalEvents).toBeLessThanOrEqual(CAP)
+    expect(totalEvents + evicted).toBeGreaterThanOrEqual(CHANGES * EVENTS_PER_CHANGE)
+    // Anything that one panel left behind on each visit would have added `laps / 2` by now.
+    const [halfway, end] = samples
+    expect(end.canvases - halfway.canvases).toBeLessThan(laps / 3)
+    expect(end.listeners - halfway.listeners).toBeLessThan(laps / 3)
+    expect(end.nodes - halfway.nodes).toBeLessThan(200)
+    expect(end.heap / halfway.heap).toBeLessThan(1.15)
 
-  await page.evaluate(changePanel, [laps * routes.length, '#/conflicts', Date.now()])
-  expect((await retained(devtools)).canvases, 'the count sees live charts').toBeGreaterThan(end.canvases)
-})
+    await page.evaluate(changePanel, [laps * routes.length, '#/conflicts', Date.now()])
+    expect((await retained(devtools)).canvases, 'the count sees live charts').toBeGreaterThan(end.canvases)
+  },
+)

@@ -23,6 +23,8 @@ const stallStorage = (page) =>
     self.setTimeout = (callback) => original(callback, 1e9)
   })
 
+test.use({ onDisk: true })
+
 test('a reload in the task that emitted loses and doubles nothing, time after time', async ({ profile }) => {
   const page = await profile.tab()
   const id = await ownId(page)
@@ -134,31 +136,33 @@ test('a spill takes at most 2 MB, and the rest shows as a gap of the exact size'
   await expect.poll(() => notices(page)).toEqual(['dropped'])
 })
 
-test('after the browser is killed, all that is older than a second is there, and whole', async ({
-  profile,
-}) => {
-  for (let round = 0; round < 3; round++) {
-    const page = await profile.tab()
-    const id = await ownId(page)
-    await page.evaluate(() => {
-      window.ticks = 0
-      setInterval(() => window.work(`tick${window.ticks++}`, 5, 500), 10)
-    })
-    await page.waitForTimeout(600 + round * 130)
-    const promised = await page.evaluate(() => window.ticks * 10)
-    await page.waitForTimeout(1000)
-    await profile.kill()
+test(
+  'after the browser is killed, all that is older than a second is there, and whole',
+  { tag: '@slow' },
+  async ({ profile }) => {
+    for (let round = 0; round < 3; round++) {
+      const page = await profile.tab()
+      const id = await ownId(page)
+      await page.evaluate(() => {
+        window.ticks = 0
+        setInterval(() => window.work(`tick${window.ticks++}`, 5, 500), 10)
+      })
+      await page.waitForTimeout(600 + round * 130)
+      const promised = await page.evaluate(() => window.ticks * 10)
+      await page.waitForTimeout(1000)
+      await profile.kill()
 
-    await profile.launch()
-    const next = await profile.tab()
-    const { events } = await open(next, id)
-    expect(events).toBeGreaterThanOrEqual(promised)
-    await expectExactly(next, events)
-    expect(await notices(next)).toEqual([])
-    const ticks = Object.keys((await stats(next)).instructionCounts)
-    expect(ticks).toEqual(ticks.map((_, tick) => `tick${tick}`))
-  }
-})
+      await profile.launch()
+      const next = await profile.tab()
+      const { events } = await open(next, id)
+      expect(events).toBeGreaterThanOrEqual(promised)
+      await expectExactly(next, events)
+      expect(await notices(next)).toEqual([])
+      const ticks = Object.keys((await stats(next)).instructionCounts)
+      expect(ticks).toEqual(ticks.map((_, tick) => `tick${tick}`))
+    }
+  },
+)
 
 test('a hidden tab, whose timers do not fire, stores every event, and not with a message for each', async ({
   profile,

@@ -46,6 +46,8 @@ async function tabWithHistory(profile) {
 
 const names = async (page) => (await list(page)).map(({ name }) => name).sort()
 
+test.use({ onDisk: true })
+
 test('a quota error inside an AbortError prunes the oldest unpinned recording, and tries again', async ({
   profile,
 }) => {

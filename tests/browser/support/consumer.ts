@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { promisify, stripVTControlCharacters } from 'node:util'
@@ -32,9 +32,11 @@ function copySource(folder) {
   return folder
 }
 
+/** Packs what the test run has built. */
 export async function asTarball(folder) {
-  symlinkSync(join(checkout, 'node_modules'), join(copySource(folder), 'node_modules'), 'junction')
-  await run(folder, 'npm', 'pack')
+  mkdirSync(folder, { recursive: true })
+  await run(checkout, process.execPath, 'scripts/build.js', 'types')
+  await run(checkout, 'npm', 'pack', '--ignore-scripts', '--pack-destination', folder)
   return join(folder, `${manifest.name}-${manifest.version}.tgz`)
 }
 

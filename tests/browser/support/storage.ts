@@ -34,7 +34,7 @@ async function serveWatchedApp(use) {
   rmSync(outDir, { recursive: true })
 }
 
-/** A Chromium whose profile is on disk, and can outlive it. */
+/** A browser's profile. One that is launched has a Chromium of its own, is on disk, and can outlive it. */
 class Profile {
   folder = mkdtempSync(join(tmpdir(), 'frontcpu-profile-'))
   errors = []
@@ -44,11 +44,17 @@ class Profile {
   }
 
   async launch(options = {}) {
-    this.context = await chromium.launchPersistentContext(this.folder, {
-      ...launchOptions([`--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`, '--no-proxy-server']),
-      ...options,
-    })
-    this.context.on('weberror', (error) => this.errors.push(error.error().message))
+    this.use(
+      await chromium.launchPersistentContext(this.folder, {
+        ...launchOptions([`--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`, '--no-proxy-server']),
+        ...options,
+      }),
+    )
+  }
+
+  use(context) {
+    this.context = context
+    context.on('weberror', (error) => this.errors.push(error.error().message))
   }
 
   /** A new tab with the watched app, ready to record. */
@@ -85,10 +91,12 @@ class Profile {
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   site: [({}, use) => serveWatchedApp(use), { scope: 'worker', timeout: 120_000 }],
-  profile: async ({ site }, use) => {
+  onDisk: [false, { option: true }],
+  profile: async ({ site, browser, onDisk }, use) => {
     Object.assign(site, { workerPrelude: '', headers: {} })
     const profile = new Profile(site)
-    await profile.launch()
+    if (onDisk) await profile.launch()
+    else profile.use(await browser.newContext())
     await use(profile)
     await profile.context.close()
     rmSync(profile.folder, { recursive: true, force: true, maxRetries: 5 })
