@@ -6,7 +6,7 @@ import ts from 'typescript-eslint'
 import imports from './scripts/eslint-imports.js'
 
 const LOGGING = ['logging', 'capture', 'model']
-const SCREEN = ['ui', 'locales', 'demo', 'logging', 'model']
+const SCREEN = ['ui', 'wording', 'locales', 'demo', 'logging', 'model']
 const LAYERS = {
   model: [],
   capture: ['model'],
@@ -16,13 +16,14 @@ const LAYERS = {
   // What if replays a recording through the pipeline's own scheduler.
   'logging/analysis/what-if': [...LOGGING, 'cpu'],
   logging: ['capture', 'model'],
-  locales: ['logging', 'model'],
-  ui: ['locales', 'logging', 'model'],
+  wording: ['locales', 'logging', 'model'],
+  locales: ['wording', 'logging', 'model'],
+  ui: ['wording', 'locales', 'logging', 'model'],
   stores: [...SCREEN, 'capture'],
   components: [...SCREEN, 'cpu/network'],
   views: [...SCREEN, 'components', 'stores'],
-  page: [...LOGGING, 'sources', 'locales'],
-  node: [...LOGGING, 'page', 'sources', 'locales'],
+  page: [...LOGGING, 'sources', 'wording', 'locales'],
+  node: [...LOGGING, 'page', 'sources', 'wording', 'locales'],
 }
 
 const noPackage = { regex: '^[^.]', message: 'The model, the pipeline and the collector import no package.' }
@@ -70,7 +71,7 @@ export default ts.config(
     },
   },
   restrict('src/**', noDexie),
-  restrict('src/{logging,demo,sources,capture,page,node}/**', noDexie, noUiPackage),
+  restrict('src/{logging,demo,sources,capture,page,node,wording}/**', noDexie, noUiPackage),
   restrict('src/{model,cpu,logging/collector,logging/segment}/**', noPackage),
   restrict('src/logging/storage/**', noUiPackage),
   restrict('src/{stores,components,views}/**', noDexie, clientOnly),

@@ -28,7 +28,15 @@ export async function openDashboard(page, route = '/', { demo = false } = {}) {
 
 /** Goes to a panel as a user does, by its name in the navigation. */
 export async function goToPanel(page, name) {
-  await page.getByRole('navigation', { name: 'Panels' }).getByRole('link', { name, exact: true }).click()
+  const navigation = page.getByRole('navigation', { name: 'Panels' })
+  const tab = navigation.getByRole('link', { name, exact: true })
+  const more = navigation.getByRole('button', { name: 'More panels' })
+  // A panel moves out of the menu once it has something to say, which can happen between two steps.
+  await expect(async () => {
+    if (await tab.isVisible()) return tab.click({ timeout: 3000 })
+    if (!(await page.getByRole('menu').isVisible())) await more.click({ timeout: 3000 })
+    await page.getByRole('menuitem', { name, exact: true }).click({ timeout: 3000 })
+  }).toPass({ timeout: 30_000 })
   await expect(page.getByRole('heading', { level: 1, name })).toBeAttached()
 }
 
