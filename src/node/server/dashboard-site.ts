@@ -18,6 +18,10 @@ export interface PageSettings {
   file?: string
   /** The URL that opens an editor at the `file:line:column` added to it. */
   editor?: string
+  /** The URL that gives lines of the app's source, for `?file=&line=`. */
+  source?: string
+  /** The URL under which the dev server offers the recordings that it keeps. */
+  relay?: string
 }
 
 export type Site = (path: string, request: IncomingMessage, response: ServerResponse) => void
@@ -28,8 +32,19 @@ export function sendText(response: ServerResponse, status: number, text: string)
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${text}\n`)
 }
 
-/** Serves the built dashboard. `path` is looked up in a list of its files, so it can reach no other. */
-export function dashboardSite(settings: PageSettings): Site {
+/** Vite's loader reads the meta tag, and gives the nonce to the scripts and styles that it adds later. */
+function withNonce(html: string, nonce: string): string {
+  const attribute = `nonce="${escapeAttribute(nonce)}"`
+  return html
+    .replace(/<(?:script|link|style)\b/g, (tag) => `${tag} ${attribute}`)
+    .replace('</head>', (end) => `<meta property="csp-nonce" ${attribute} />${end}`)
+}
+
+/**
+ * Serves the built dashboard. `path` is looked up in a list of its files, so it can reach no other. `nonce` is
+ * that of the server's Content Security Policy.
+ */
+export function dashboardSite({ nonce, ...settings }: PageSettings & { nonce?: string }): Site {
   const folder = packageFile('dist/dashboard')
   if (!existsSync(folder))
     throw new Error(`The dashboard is not built: run "npm run build" in ${packageFile()}.`)
@@ -54,8 +69,8 @@ export function dashboardSite(settings: PageSettings): Site {
       'Content-Type': CONTENT_TYPES.get(extname(file)) ?? 'application/octet-stream',
       'Cache-Control': path.startsWith('assets/') ? 'max-age=31536000, immutable' : 'no-cache',
     })
-    response.end(
-      file.endsWith('.html') ? String(content).replace('</head>', (end) => tags.join('') + end) : content,
-    )
+    if (!file.endsWith('.html')) return void response.end(content)
+    const html = String(content).replace('</head>', (end) => tags.join('') + end)
+    response.end(nonce ? withNonce(html, nonce) : html)
   }
 }
