@@ -1,5 +1,5 @@
 export { Pipeline, type DispatchOptions } from './cpu/pipeline'
-export type { PipelineConfig } from './cpu/core'
+export type { PipelineConfig } from './cpu/config'
 export type { IReactiveState, PipelineStatus } from './cpu/status'
 export type { Thresholds } from './capture/performance-monitor'
 export type { PushHandler, PushMessage } from './cpu/stages/interrupt'
@@ -54,7 +54,7 @@ export {
   type EventPayloads,
   type SchedulingStrategy,
 } from './model/events'
-export { pipelineSink, type PipelineSink } from './cpu/observer/observer'
+export { pipelineSink, type PipelineSink } from './capture/pipeline/observer'
 export type { EventSink } from './capture/event-sink'
 export type { Clock } from './model/clock'
 export { VirtualClock } from './model/virtual-clock'

@@ -1,8 +1,7 @@
 import { parseStack, type StackFrameLite } from 'error-stack-parser-es/lite'
-import type { InstructionContext } from '../cpu/definition'
 import type { CallSource } from '../model/events'
 
-export type Caller = InstructionContext['callSource']
+export type Caller = (CallSource & { raw: string; function?: string }) | undefined
 
 const MOST_REMEMBERED = 1000
 

@@ -1,14 +1,9 @@
 import { ambientSink } from './ambient'
 import { resolved } from './call-source'
 import type { Clock, EpochMilliseconds, Milliseconds } from '../model/clock'
-import type { AdoptingRecord, EventSink, OwnedDraft } from './event-sink'
-import type {
-  CPUEventType,
-  EventDraft,
-  EventPayloads,
-  InstructionStatus,
-  PipelineStage,
-} from '../model/events'
+import type { EventOwner } from './event-owner'
+import type { AdoptingRecord, EventSink, OwnedDraft } from './sink'
+import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus } from '../model/events'
 
 type Tagged = { tags: readonly string[] } | undefined
 
@@ -32,19 +27,7 @@ const TAGGED: Partial<Record<CPUEventType, Tagged>> = {
   'performance.bottleneck': PERFORMANCE,
 }
 
-/** Whom an event is about: an instruction, what is remembered of one, or nobody. */
-export interface EventOwner {
-  readonly id: string
-  readonly type: string
-  readonly context: { readonly correlationId: string }
-  readonly stage: PipelineStage
-  readonly status: InstructionStatus
-  readonly tags: readonly string[]
-}
-
-export function nobody(stage: PipelineStage): EventOwner {
-  return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: [] }
-}
+export { type EventOwner, nobody } from './event-owner'
 
 interface Details extends Partial<Pick<OwnedDraft, 'callSource' | 'metadata' | 'pipelineStage'>> {
   at?: EpochMilliseconds
@@ -68,6 +51,16 @@ export class EventLog {
     const candidate = this.ownSink ?? ambientSink()
     this.sink = candidate?.enabled ? candidate : undefined
     return this.sink && this
+  }
+
+  /** Calls `drain` once, just before the current batch goes. False if the sink has no batches. */
+  defer(_drain: () => void): boolean {
+    return false
+  }
+
+  /** Records what the worker will expand into so many events. False if the sink takes only events. */
+  compact(_kind: 'request', _instructionId: string, _record: object, _eventCount: number): boolean {
+    return false
   }
 
   emit<Type extends CPUEventType>(

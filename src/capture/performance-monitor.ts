@@ -1,7 +1,7 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
-import { type EventLog, nobody, type EventOwner } from './event-log'
-import { type EventPayloads, TIMED_STAGES } from '../model/events'
-import type { Instruction } from '../cpu/instruction'
+import type { EventLog } from './event-log'
+import { type EventOwner, nobody } from './event-owner'
+import { type EventPayloads, TIMED_STAGES, type TimedStage } from '../model/events'
 
 export interface Thresholds {
   /** A response that takes longer is warned of. */
@@ -24,7 +24,10 @@ export const DEFAULT_THRESHOLDS: Readonly<Thresholds> = {
   bottleneckPercentage: 80,
 }
 
-type Timed = EventOwner & Pick<Instruction, 'timestamps'> & { context: { timestamp: EpochMilliseconds } }
+type Timed = EventOwner & {
+  timestamps: Partial<Record<TimedStage, EpochMilliseconds>>
+  context: { timestamp: EpochMilliseconds }
+}
 
 const WINDOW: Milliseconds = 2000
 /** Fewer unfinished arrivals in a window than this are noise, not a pile. */

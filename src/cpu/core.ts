@@ -1,59 +1,30 @@
-import { ambientPipelineSink } from '../capture/ambient'
+import { ambientPipelineSink } from '../capture/pipeline/ambient'
 import { type Clock, realClock } from '../model/clock'
-import type { ISADefinition } from './definition'
+import type { PipelineConfig } from './config'
 import { CancelledError, guarded } from '../model/errors'
-import type { SchedulingStrategy } from '../model/events'
 import type { Instruction } from './instruction'
+import type { Machine } from './machine'
 import type { Transport } from '../capture/network/transport'
-import type { Observer, PipelineSink } from './observer/observer'
+import type { Observer, PipelineSink } from '../capture/pipeline/observer'
 import { DEFAULT_THRESHOLDS, type Thresholds } from '../capture/performance-monitor'
 import { seededRandom } from '../model/random'
 import { ReorderBuffer } from './reorder-buffer'
 import { Scheduler } from './scheduler/scheduler'
-import type { ResourceStrategyConfig } from './shared-settings'
 import { InterruptGate } from './stages/interrupt'
 import { schedulerHooks } from './stages/schedule'
 import { abandon } from './stages/write-back'
 import { type IReactiveState, type PipelineStatus, plainState } from './status'
 
-export interface PipelineConfig<Isa extends ISADefinition = ISADefinition> {
-  /** By default, whatever `registerISA` was given. */
-  isa?: Isa
-  /** How many instructions run at once: 10 by default, `Infinity` for no limit. */
-  maxConcurrency?: number
-  /** By default, those of `registerResourceStrategy`. */
-  strategies?: readonly ResourceStrategyConfig[]
-  /** By default, that of `setDefaultSchedulingStrategy`, which starts as `serial`. */
-  defaultStrategy?: SchedulingStrategy
-  /** By default, the client of `setHttpClient` if there is one, else `fetch`. It must be on the same clock. */
-  transport?: Transport
-  clock?: Clock
-  /** By default, the page's recorder once one has started. Or `cpuEventCollector`, or `pipelineSink(yours)`. */
-  sink?: PipelineSink
-  thresholds?: Partial<Thresholds>
-  /** Whether events name the line that dispatched. True by default. */
-  callSources?: boolean
-  /** Makes ids the same on every run, for tests. Without it they are unique across reloads and tabs. */
-  seed?: number
-  /** Makes `status` with a framework's own reactivity. */
-  reactiveStateFactory?: <Value>(initial: Value) => IReactiveState<Value>
-  /** Accepted for `front-cpu`, and ignored: the scheduler never polls. */
-  tickInterval?: number
-}
-
-/** What the stages of one pipeline share. */
-export class Core {
+export class Core implements Machine<Instruction> {
   readonly clock: Clock
   readonly thresholds: Thresholds
   readonly scheduler: Scheduler<Instruction>
   readonly updates = new ReorderBuffer()
-  readonly interrupts = new InterruptGate(this)
+  readonly interrupts: InterruptGate = new InterruptGate(this)
   readonly status: IReactiveState<PipelineStatus>
-  /** Instructions that have not ended, in arrival order. */
   readonly live = new Set<Instruction>()
   readonly pipelineNumber: number
   totals = { committed: 0, failed: 0, cancelled: 0 }
-  /** Made on the first request that needs it. */
   defaultTransport: Transport | undefined
   private readonly idPrefix: string
   private dispatched = 0
@@ -75,7 +46,6 @@ export class Core {
     this.status = (config.reactiveStateFactory ?? plainState)(this.readStatus())
   }
 
-  /** Only while somebody is recording, so that no event is built in vain. */
   observer(): Observer | undefined {
     const sink = this.config.sink ?? ambientPipelineSink()
     if (!sink?.enabled || sink !== this.watching?.sink) this.dismissObserver()
@@ -93,7 +63,6 @@ export class Core {
     return this.idPrefix + ++this.dispatched
   }
 
-  /** Returns whether it was still possible. */
   cancel(instruction: Instruction, reason: string, supersededBy?: string): boolean {
     if (instruction.decided) return false
     instruction.cancelled = true
@@ -104,7 +73,6 @@ export class Core {
     return true
   }
 
-  /** Issues whatever can run now, and tells the status's subscribers. */
   advance(): void {
     this.scheduler.issueReady()
     this.publishStatus()

@@ -1,6 +1,6 @@
-import type { Caller, CallSite } from '../capture/call-source'
+import type { Caller } from '../capture/call-source'
+import type { DispatchSite } from '../capture/pipeline/observed'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
-import type { Core } from './core'
 import type {
   InstructionContext,
   InstructionDefinition,
@@ -9,6 +9,7 @@ import type {
 } from './definition'
 import { type Fault, messageOf } from '../model/errors'
 import type { InstructionStatus, Lock, Origin, TimedStage } from '../model/events'
+import type { Machine } from './machine'
 import type { OptimisticUpdate } from './optimistic-update'
 import type { Ticket } from './scheduler/scheduler'
 
@@ -61,7 +62,7 @@ export class Instruction implements QueuedInstruction {
   cancelReason: string | undefined
   cancelledAt: TimedStage | undefined
 
-  callSite: CallSite | undefined
+  callSite: DispatchSite | undefined
   definition = UNDEFINED_TYPE
   locks: readonly Lock[] = NONE
   ticket: Ticket<Instruction> | undefined
@@ -76,12 +77,12 @@ export class Instruction implements QueuedInstruction {
   resolve: (result: unknown) => void = ignore
   reject: (error: unknown) => void = ignore
 
-  readonly #core: Core
+  readonly #core: Machine<Instruction>
   #controller: AbortController | undefined
   #cancelsOnAbort = false
 
   constructor(
-    core: Core,
+    core: Machine<Instruction>,
     readonly id: string,
     correlationId: string,
     readonly type: string,
@@ -104,7 +105,7 @@ export class Instruction implements QueuedInstruction {
     return 'Instruction'
   }
 
-  get core(): Core {
+  get core(): Machine<Instruction> {
     return this.#core
   }
 

@@ -1,6 +1,5 @@
-import type { OptimisticConfig } from './definition'
+import type { OptimisticConfig, QueuedInstruction } from './definition'
 import { guarded } from '../model/errors'
-import type { Instruction } from './instruction'
 import type { Update } from './reorder-buffer'
 
 export class OptimisticUpdate implements Update {
@@ -11,11 +10,12 @@ export class OptimisticUpdate implements Update {
   rollbackError: Error | undefined
 
   constructor(
-    private readonly instruction: Instruction,
+    private readonly instruction: QueuedInstruction & { readonly resources: string[] },
     private readonly config: OptimisticConfig,
   ) {
     this.owner = instruction.id
-    this.resources = instruction.locks.length > 0 ? instruction.resources : [instruction.id]
+    const { resources } = instruction
+    this.resources = resources.length > 0 ? resources : [instruction.id]
   }
 
   apply(): void {

@@ -1,5 +1,6 @@
 import { checkDefinition, checkStrategy } from './check-definition'
-import { Core, type PipelineConfig } from './core'
+import type { PipelineConfig } from './config'
+import { Core } from './core'
 import type { ISADefinition, PayloadOf, QueuedInstruction, ResultOf, Untyped } from './definition'
 import type { Origin } from '../model/events'
 import type { Instruction } from './instruction'

@@ -1,20 +1,20 @@
-import type { CallSite } from '../../capture/call-source'
+import type { DispatchSite } from '../../capture/pipeline/observed'
 import { checkDefinition } from '../check-definition'
-import type { Core } from '../core'
 import type { InstructionDefinition } from '../definition'
 import type { Lock, Origin } from '../../model/events'
 import { Instruction } from '../instruction'
+import type { Machine } from '../machine'
 import { matchStrategy, shared } from '../shared-settings'
 import { abandon } from './write-back'
 
 /** IF: gives the ids, and finds the definition and the locks. If that fails, the instruction has ended. */
 export function fetchInstruction(
-  core: Core,
+  core: Machine<Instruction>,
   type: string,
   payload: unknown,
   origin: Origin,
   tags: string[],
-  callSite: CallSite | undefined,
+  callSite: DispatchSite | undefined,
 ): Instruction {
   const id = core.nextId()
   let correlationId = `c-${id}`
@@ -40,7 +40,7 @@ export function fetchInstruction(
   return instruction
 }
 
-function findDefinition(core: Core, type: string): InstructionDefinition {
+function findDefinition(core: Machine<Instruction>, type: string): InstructionDefinition {
   const isa = core.config.isa ?? shared.isa
   if (!Object.hasOwn(isa, type)) {
     const known = Object.keys(isa)

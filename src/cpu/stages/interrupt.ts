@@ -1,10 +1,10 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
-import type { Core } from '../core'
 import type { Untyped } from '../definition'
 import { guarded } from '../../model/errors'
-import type { EventOwner } from '../../capture/event-log'
+import type { EventOwner } from '../../capture/event-owner'
 import type { Instruction } from '../instruction'
 import { List } from '../list'
+import type { Machine } from '../machine'
 
 /** How long after an instruction's end its echo is still recognised. */
 const ECHO_LIFETIME: Milliseconds = 10_000
@@ -37,7 +37,7 @@ export class InterruptGate {
   private readonly held = new Map<Instruction, PushMessage[]>()
   private everReceived = false
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Machine<Instruction>) {}
 
   on(type: string, handle: PushHandler): () => void {
     const handler = { type, handle }

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Instruction } from '../instruction'
+import { conflictOf } from '../scheduler/conflict'
 import { type SchedulerHooks, Ticket } from '../scheduler/scheduler'
 import { execute } from './execute'
 
@@ -19,12 +20,14 @@ function leaveFetch(instruction: Instruction, at: EpochMilliseconds): Millisecon
 
 export const schedulerHooks: SchedulerHooks<Instruction> = {
   queued(ticket, waitingFor) {
-    const duration = leaveFetch(ticket.job, ticket.waitingSince)
-    ticket.job.core.observer()?.queued(ticket, waitingFor, duration)
+    const { job, waitingSince: at } = ticket
+    const duration = leaveFetch(job, at)
+    job.core.observer()?.queued(job, at, duration, waitingFor === 'slot' ? undefined : conflictOf(ticket))
   },
 
   dequeued(instruction, waitingFor, waitTime) {
-    instruction.core.observer()?.dequeued(instruction, waitingFor, waitTime)
+    const at = (instruction.ticket?.waitingSince ?? 0) + waitTime
+    instruction.core.observer()?.dequeued(instruction, waitingFor, waitTime, at)
   },
 
   issue(instruction) {

@@ -1,7 +1,7 @@
 import type { WriteBackExecution } from '../definition'
 import { asError, type Fault, isThenable } from '../../model/errors'
 import { ignore, type Instruction } from '../instruction'
-import type { Sample } from '../observer/sample'
+import type { Sample } from '../../capture/pipeline/sample'
 import type { OptimisticUpdate } from '../optimistic-update'
 import type { Turn } from '../reorder-buffer'
 
@@ -110,7 +110,7 @@ function rollBack(
     rollbackSnapshot: snapshot,
     rollbackError: update.rollbackError,
   }
-  core.observer()?.rolledBack(instruction, fault, turn, before)
+  core.observer()?.rolledBack(instruction, fault, turn.later, before)
 }
 
 function end(instruction: Instruction, beforeCommit?: Sample): void {

@@ -1,6 +1,6 @@
 import { handOver } from '../../capture/event-log'
 import { type AdoptingRecord, setAmbientSink } from '../../capture/event-sink'
-import { type PipelineSink, pipelineSink } from '../../cpu/observer/observer'
+import { type PipelineSink, pipelineSink } from '../../capture/pipeline/observer'
 import type { EventCollector } from '../collector/collector'
 import { createClient } from './create-client'
 import {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { reactive, ref } from 'vue'
-import { pipelineSink } from '../../../src/cpu/observer/observer'
+import { pipelineSink } from '../../../src/capture/pipeline/observer'
 import { Pipeline } from '../../../src/cpu/pipeline'
 import { Outbox } from '../../../src/logging/client/outbox'
 import { createCollector } from '../../../src/logging/collector/collector'

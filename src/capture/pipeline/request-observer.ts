@@ -1,9 +1,8 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { Core } from '../core'
 import { messageOf, statusOf } from '../../model/errors'
-import type { EventLog } from '../../capture/event-log'
-import type { EventSink } from '../../capture/event-sink'
-import type { Instruction } from '../instruction'
+import type { EventLog } from '../event-log'
+import type { EventSink } from '../sink'
+import type { ObservedInstruction, ObservedPipeline } from './observed'
 import type { TraceEvent } from '../../model/trace-event'
 import type {
   NetworkError,
@@ -11,7 +10,7 @@ import type {
   Transport,
   TransportRequest,
   TransportResponse,
-} from '../../capture/network/transport'
+} from '../network/transport'
 
 /** The ring is also drained before each response and every so many requests, so little must fit beside those. */
 const TRACE_RING = 1 << 18
@@ -35,19 +34,23 @@ function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): 
 
 /** Records a pipeline's requests and their phases. */
 export class RequestObserver {
-  private readonly open = new Map<Instruction, Map<string, OpenRequest>>()
+  private readonly open = new Map<ObservedInstruction, Map<string, OpenRequest>>()
   private trace: TraceSubscription | undefined
   private requestsSent = 0
   private stopDraining: (() => void) | undefined
 
   constructor(
-    private readonly core: Core,
+    private readonly core: ObservedPipeline,
     private readonly sink: EventSink,
     private readonly log: EventLog,
   ) {}
 
   /** `transport` is absent for a request that goes through the app's own client. */
-  sending(instruction: Instruction, request: TransportRequest, transport: Transport | undefined): void {
+  sending(
+    instruction: ObservedInstruction,
+    request: TransportRequest,
+    transport: Transport | undefined,
+  ): void {
     const { requestId, method, url, headers, idempotent } = request
     if (transport && !this.trace) {
       this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
@@ -68,7 +71,7 @@ export class RequestObserver {
 
   /** A client hands over no response, so all that is known of its status is that it was a success. */
   answered(
-    instruction: Instruction,
+    instruction: ObservedInstruction,
     requestId: string,
     response?: Pick<TransportResponse, 'status' | 'size'>,
   ): void {
@@ -89,14 +92,14 @@ export class RequestObserver {
     )
   }
 
-  failed(instruction: Instruction, requestId: string, error: unknown): void {
+  failed(instruction: ObservedInstruction, requestId: string, error: unknown): void {
     const status = statusOf(error)
     if (status) this.answered(instruction, requestId, { status })
     else this.cutShort(instruction, requestId, error)
   }
 
   /** Records the end of the requests that an abort has cut short, ahead of the instruction's own end. */
-  aborted(instruction: Instruction): void {
+  aborted(instruction: ObservedInstruction): void {
     for (const requestId of this.open.get(instruction)?.keys() ?? []) {
       this.cutShort(instruction, requestId, instruction.fault?.error)
     }
@@ -112,7 +115,7 @@ export class RequestObserver {
     this.stopDraining?.()
   }
 
-  private cutShort(instruction: Instruction, requestId: string, error: unknown): void {
+  private cutShort(instruction: ObservedInstruction, requestId: string, error: unknown): void {
     const request = this.take(instruction, requestId)
     if (!request) return
     // By name, since the app may have its own copy of the class.
@@ -123,7 +126,7 @@ export class RequestObserver {
   }
 
   /** Records the request's phases first, so that they precede its end. */
-  private take(instruction: Instruction, requestId: string): OpenRequest | undefined {
+  private take(instruction: ObservedInstruction, requestId: string): OpenRequest | undefined {
     this.catchUp()
     const requests = this.open.get(instruction)
     const request = requests?.get(requestId)
@@ -132,7 +135,7 @@ export class RequestObserver {
   }
 
   private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
-    const instruction = owner as Instruction | undefined
+    const instruction = owner as ObservedInstruction | undefined
     // Asking for the observer also dismisses this one, if its sink has been switched off or replaced.
     if (instruction?.core !== this.core || this.core.observer()?.requests !== this) return
     instruction.context.retryCount = Math.max(instruction.context.retryCount, event.attempt - 1)

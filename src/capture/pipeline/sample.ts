@@ -1,5 +1,5 @@
 import type { Changes } from '../../model/events'
-import type { Instruction } from '../instruction'
+import type { ObservedInstruction } from './observed'
 
 /** Beyond this many values, a sample shares the app's objects. The sink cuts such values anyway. */
 const MOST_COPIED = 2000
@@ -7,7 +7,7 @@ const MOST_COPIED = 2000
 export type Sample = { value: unknown } | undefined
 
 /** A copy of what the user sees now, if the definition can tell. */
-export function sample({ definition: { optimistic }, payload }: Instruction): Sample {
+export function sample({ definition: { optimistic }, payload }: ObservedInstruction): Sample {
   if (!optimistic?.read) return undefined
   try {
     return { value: copy(optimistic.read(payload), new Map(), { left: MOST_COPIED }) }
@@ -17,7 +17,7 @@ export function sample({ definition: { optimistic }, payload }: Instruction): Sa
   }
 }
 
-export function changesSince(before: Sample, instruction: Instruction): Changes | undefined {
+export function changesSince(before: Sample, instruction: ObservedInstruction): Changes | undefined {
   const after = before && sample(instruction)
   return before && after && { before: before.value, after: after.value }
 }

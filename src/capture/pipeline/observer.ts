@@ -1,15 +1,12 @@
-import { callerOf } from '../../capture/call-source'
+import { callerOf } from '../call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
-import type { Core } from '../core'
 import { type Fault, messageOf } from '../../model/errors'
-import { EventLog, nobody, type EventOwner } from '../../capture/event-log'
-import type { EventSink } from '../../capture/event-sink'
+import { EventLog } from '../event-log'
+import { type EventOwner, nobody } from '../event-owner'
+import type { EventSink } from '../sink'
 import type { Lock, ReasonClass, WaitKind } from '../../model/events'
-import type { Instruction } from '../instruction'
-import { PerformanceMonitor } from '../../capture/performance-monitor'
-import type { Turn } from '../reorder-buffer'
-import { conflictOf } from '../scheduler/conflict'
-import type { Ticket } from '../scheduler/scheduler'
+import type { Conflict, ObservedInstruction, ObservedPipeline } from './observed'
+import { PerformanceMonitor } from '../performance-monitor'
 import { classify } from './classify'
 import { RequestObserver } from './request-observer'
 import { changesSince, type Sample, sample } from './sample'
@@ -18,7 +15,7 @@ import { changesSince, type Sample, sample } from './sample'
 export interface PipelineSink {
   readonly enabled: boolean
   /** For the pipeline to call. */
-  observe(core: Core): Observer
+  observe(core: ObservedPipeline): Observer
 }
 
 /** Makes a sink of your own fit for the `sink` option of a pipeline. */
@@ -40,7 +37,7 @@ export class Observer {
   private readonly monitor: PerformanceMonitor
 
   constructor(
-    private readonly core: Core,
+    private readonly core: ObservedPipeline,
     sink: EventSink,
   ) {
     this.log = new EventLog(core.clock, sink)
@@ -49,7 +46,7 @@ export class Observer {
     this.requests = new RequestObserver(core, sink, this.log)
   }
 
-  created(instruction: Instruction): void {
+  created(instruction: ObservedInstruction): void {
     const { type, payload, origin, context, locks, definition } = instruction
     const { priority = 0, timeout } = definition.meta
     const { slots } = this.core.scheduler
@@ -57,6 +54,7 @@ export class Observer {
       instruction,
       'instruction.created',
       {
+        kind: 'dispatch',
         instructionType: type,
         payload,
         origin,
@@ -73,16 +71,21 @@ export class Observer {
     )
   }
 
-  submitted({ context }: Instruction): void {
+  submitted({ context }: ObservedInstruction): void {
     this.monitor.arrived(this.log, this.core.scheduler.waiting, context.timestamp)
   }
 
-  /** `duration` is that of IF, if this ends it. */
-  queued(ticket: Ticket<Instruction>, waitingFor: WaitKind, duration: Milliseconds | undefined): void {
-    const { job: instruction, waitingSince: at } = ticket
+  /** `duration` is that of IF, if this ends it. Without a `conflict`, it waits for a slot. */
+  queued(
+    instruction: ObservedInstruction,
+    at: EpochMilliseconds,
+    duration: Milliseconds | undefined,
+    conflict: Conflict | undefined,
+  ): void {
+    const waitingFor = conflict ? 'resource' : 'slot'
     this.log.emit(instruction, 'scheduler.instruction_queued', { waitingFor }, { at, duration })
-    if (waitingFor === 'slot') return
-    const { blockers, resources } = conflictOf(ticket)
+    if (!conflict) return
+    const { blockers, resources } = conflict
     this.log.emit(
       instruction,
       'scheduler.conflict_detected',
@@ -91,14 +94,18 @@ export class Observer {
     )
   }
 
-  dequeued(instruction: Instruction, waitingFor: WaitKind, waitTime: Milliseconds): void {
-    const at = (instruction.ticket?.waitingSince ?? 0) + waitTime
+  dequeued(
+    instruction: ObservedInstruction,
+    waitingFor: WaitKind,
+    waitTime: Milliseconds,
+    at: EpochMilliseconds,
+  ): void {
     this.log.emit(instruction, 'scheduler.instruction_dequeued', { waitingFor, waitTime }, { at })
   }
 
   /** `duration` is that of the stage which this ends, if it ends one. */
   reached(
-    instruction: Instruction,
+    instruction: ObservedInstruction,
     status: 'issued' | 'executing',
     at: EpochMilliseconds,
     duration?: Milliseconds,
@@ -111,18 +118,23 @@ export class Observer {
     )
   }
 
-  applied(instruction: Instruction, before: Sample): void {
+  applied(instruction: ObservedInstruction, before: Sample): void {
     const changes = changesSince(before, instruction)
     this.log.emit(instruction, 'optimistic.applied', { snapshot: instruction.optimisticSnapshot, changes })
   }
 
-  responded(instruction: Instruction): void {
+  responded(instruction: ObservedInstruction): void {
     const { EX = 0, RES = 0, WB: at = 0 } = instruction.timestamps
     this.log.emit(instruction, 'instruction.responded', {}, { at, duration: at - RES, pipelineStage: 'RES' })
     this.monitor.responded(this.log, instruction, RES - EX)
   }
 
-  rolledBack(instruction: Instruction, fault: Fault, { later }: Turn, before: Sample): void {
+  rolledBack(
+    instruction: ObservedInstruction,
+    fault: Fault,
+    later: readonly { owner: string }[],
+    before: Sample,
+  ): void {
     const { cancelled, optimisticSnapshot: snapshot } = instruction
     const reason = messageOf(fault.error)
     this.log.emit(
@@ -141,7 +153,7 @@ export class Observer {
   }
 
   /** `before` is what the user saw before the commit. */
-  ended(instruction: Instruction, before: Sample): void {
+  ended(instruction: ObservedInstruction, before: Sample): void {
     const { fault, context, result } = instruction
     const { retryCount } = context
     const at = this.core.clock.now()
@@ -176,7 +188,7 @@ export class Observer {
     this.monitor.ended(this.log, instruction, at)
   }
 
-  expectingEcho(instruction: Instruction): void {
+  expectingEcho(instruction: ObservedInstruction): void {
     this.log.emit(instruction, 'interrupt.registered', {}, { pipelineStage: 'INT' })
   }
 
