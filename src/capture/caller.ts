@@ -1,7 +1,7 @@
 import type { CallSource } from '../model/events'
 import { CallStack } from './call-stack'
-import { context } from './causes/context'
-import { decidingSite, sitesOf } from './causes/sites'
+import { currentFrames } from './causes/context'
+import { decidingSite, type SiteId, sitesOf } from './causes/sites'
 
 /** The app's lines that led to a call. */
 export interface AppCaller {
@@ -11,12 +11,20 @@ export interface AppCaller {
   frames(): CallSource[]
 }
 
+class TracedCaller implements AppCaller {
+  constructor(private readonly ids: readonly SiteId[]) {}
+
+  read(): CallSource | undefined {
+    return decidingSite(sitesOf(this.ids))?.source
+  }
+
+  frames(): CallSource[] {
+    return sitesOf(this.ids).map(({ source }) => source)
+  }
+}
+
 /** From the transform where there is one, which costs next to nothing, and otherwise from a stack. */
 export function appCallerOf(callee: (...all: never) => unknown): AppCaller {
-  const { frame } = context()
-  if (!frame) return new CallStack(callee)
-  return {
-    read: () => decidingSite(sitesOf(frame))?.source,
-    frames: () => sitesOf(frame).map(({ source }) => source),
-  }
+  const ids = currentFrames()
+  return ids.length > 0 ? new TracedCaller(ids) : new CallStack(callee)
 }

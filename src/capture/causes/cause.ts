@@ -22,6 +22,8 @@ export interface Cause {
   readonly replay?: true
   readonly inEffect?: true
   readonly inferred?: true
+  /** The app has asked for this code to be left out, so its writes are too. */
+  readonly muted?: true
 }
 
 /** What an event says of its cause. Asking records the root. */

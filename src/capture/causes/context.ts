@@ -5,7 +5,7 @@ import { causeOfEvent, unknownCause } from './entry'
 import { afterThisTask, pageState, pageWide } from './page-state'
 import type { Reply } from './reply'
 import type { Root } from './root'
-import { type Frame, shortened } from './sites'
+import type { SiteId } from './sites'
 
 /** What began this task. Those who were waiting learn it as they resume. */
 interface Wake {
@@ -13,7 +13,7 @@ interface Wake {
   cause: Cause
   /** Where a timer's tick began a new root: the root that set it. */
   replaces?: Root
-  byTimer: boolean
+  byReply: boolean
   event: Event | undefined
   at: Milliseconds
   number: number
@@ -21,7 +21,15 @@ interface Wake {
 
 interface Context {
   cause: Cause | undefined
-  frame: Frame | undefined
+  /** The app's calls in progress, outermost first, from `floor` up to `depth`. */
+  calls: SiteId[]
+  depth: number
+  floor: number
+  /** The calls that led here before the chain last waited, innermost first. */
+  inherited: readonly SiteId[]
+  /** The assignment that is about to be made, and its value where that is known. */
+  assignment: SiteId | undefined
+  assigned: unknown
   wake: Wake | undefined
   wakes: number
   /** Counts the times that code has resumed, so that "since it last resumed" can be told. */
@@ -33,13 +41,24 @@ interface Context {
 /** What a chain keeps while it waits. */
 export interface Suspended {
   readonly cause: Cause
-  readonly frame: Frame | undefined
+  readonly frames: readonly SiteId[]
+  /** Only later wakes can have woken it. */
   readonly wakes: number
 }
 
+const NO_FRAMES: readonly SiteId[] = []
+const MOST_FRAMES = 8
+/** The end of a task cannot be seen, so a wake of another root's is believed for this long. */
+const LONGEST_TASK: Milliseconds = 250
+
 export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   cause: undefined,
-  frame: undefined,
+  calls: [],
+  depth: 0,
+  floor: 0,
+  inherited: NO_FRAMES,
+  assignment: undefined,
+  assigned: undefined,
   wake: undefined,
   wakes: 0,
   turn: 0,
@@ -47,21 +66,29 @@ export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   willForgetWake: false,
 }))
 
-/** The end of a task cannot be seen, so a wake of another root's is believed for this long. */
-const LONGEST_TASK: Milliseconds = 250
-
 export function currentCause(): Cause {
-  const { cause, wake, frame } = context()
+  const { cause, wake } = context()
   if (cause) return cause
   const { event } = globalThis as { event?: Event }
   if (wake && wake.event === event) return pageState().traced ? wake.cause : { ...wake.cause, inferred: true }
-  const entered = (event && causeOfEvent(event)) ?? unknownCause()
-  if (frame && !entered.root.handler) {
-    let outermost = frame
-    while (outermost.caller) outermost = outermost.caller
-    entered.root.handler = outermost.site.source
-  }
-  return entered
+  return (event && causeOfEvent(event)) ?? unknownCause()
+}
+
+/** The app's calls that led here, innermost first. Unlike the engine's stack, they last across `await` and `then`. */
+export function currentFrames(): readonly SiteId[] {
+  const { calls, depth, floor, inherited } = context()
+  if (depth <= floor) return inherited
+  const frames: SiteId[] = []
+  for (let index = depth - 1; index >= floor && frames.length < MOST_FRAMES; index--)
+    frames.push(calls[index])
+  for (const id of inherited) if (frames.length < MOST_FRAMES) frames.push(id)
+  return frames
+}
+
+/** The app's call that is running now, if one is. */
+export function runningCall(): SiteId | undefined {
+  const { calls, depth, floor } = context()
+  return depth > floor ? calls[depth - 1] : undefined
 }
 
 export function withCause<Result>(cause: Cause, run: () => Result): Result {
@@ -76,27 +103,29 @@ export function withCause<Result>(cause: Cause, run: () => Result): Result {
 }
 
 export function suspend(): Suspended {
-  const state = context()
-  return { cause: currentCause(), frame: shortened(state.frame), wakes: state.wakes }
+  return { cause: currentCause(), frames: currentFrames(), wakes: context().wakes }
+}
+
+/** For code that a library runs later on a cause's behalf: no request or timer wakes it, and no line leads to it. */
+export function detached(cause: Cause): Suspended {
+  return { cause, frames: NO_FRAMES, wakes: Infinity }
 }
 
 /** The chain keeps its own root, whoever woke it. */
 function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): Cause {
   if (!wake || wake.number <= wakes) return cause
-  const { root, reply, timeouts } = wake.cause
-  if (wake.replaces === cause.root) return { root, timeouts }
-  const isOwn = root === cause.root
-  if (wake.byTimer) return isOwn ? { ...cause, timeouts, afterTimer: true } : cause
-  const isThisTask = isOwn || (wake.event === globalThis.event && performance.now() - wake.at < LONGEST_TASK)
-  return isThisTask ? { ...cause, reply, afterTimer: undefined } : cause
+  const { root, reply = cause.reply, timeouts, afterTimer } = wake.cause
+  if (wake.replaces === cause.root) return wake.cause
+  if (root === cause.root) return { ...cause, reply, timeouts: timeouts ?? cause.timeouts, afterTimer }
+  const isThisTask =
+    wake.byReply && wake.event === globalThis.event && performance.now() - wake.at < LONGEST_TASK
+  return isThisTask ? { ...cause, reply, afterTimer } : cause
 }
 
-/** For code after an `await`, whose end cannot be seen. The cause holds until a later microtask forgets it. */
-export function resume(suspended: Suspended): void {
+/** For code whose end cannot be seen. The cause holds until a later microtask forgets it. */
+export function adoptCause(cause: Cause): void {
   const state = context()
-  state.cause = causeOnResuming(suspended, state.wake)
-  state.frame = suspended.frame
-  state.turn++
+  state.cause = cause
   if (state.willForget) return
   state.willForget = true
   void forget(state)
@@ -105,28 +134,44 @@ export function resume(suspended: Suspended): void {
 async function forget(state: Context): Promise<void> {
   await undefined
   state.willForget = false
-  state.cause = state.frame = undefined
+  state.cause = state.assignment = state.assigned = undefined
+  state.inherited = NO_FRAMES
+  state.depth = state.floor = 0
+}
+
+/** For the code after an `await`, which starts on an empty stack. */
+export function resume(suspended: Suspended): void {
+  const state = context()
+  adoptCause(causeOnResuming(suspended, state.wake))
+  state.inherited = suspended.frames
+  state.depth = state.floor = 0
+  state.assignment = undefined
+  state.turn++
 }
 
 /** For a callback, after which all is put back. */
 export function runResumed<Result>(suspended: Suspended, run: () => Result): Result {
   const state = context()
-  const { cause, frame } = state
+  const { cause, inherited, depth, floor } = state
   state.cause = causeOnResuming(suspended, state.wake)
-  state.frame = suspended.frame
+  state.inherited = suspended.frames
+  state.floor = depth
+  state.assignment = undefined
   state.turn++
   try {
     return run()
   } finally {
     state.cause = cause
-    state.frame = frame
+    state.inherited = inherited
+    state.depth = depth
+    state.floor = floor
   }
 }
 
-function wake(cause: Cause, byTimer: boolean, replaces?: Root): void {
+function wake(cause: Cause, byReply: boolean, replaces?: Root): void {
   const state = context()
   const { event } = globalThis as { event?: Event }
-  state.wake = { cause, byTimer, replaces, event, at: performance.now(), number: ++state.wakes }
+  state.wake = { cause, byReply, replaces, event, at: performance.now(), number: ++state.wakes }
   state.turn++
   if (state.willForgetWake) return
   state.willForgetWake = true
@@ -143,18 +188,18 @@ function wake(cause: Cause, byTimer: boolean, replaces?: Root): void {
 export function replyArrives(sender: Cause, reply: Reply): Cause {
   const cause = { ...sender, reply, afterTimer: undefined }
   sender.root.received(reply)
-  wake(cause, false)
+  wake(cause, true)
   return cause
 }
 
 export function timerFires(cause: Cause, replaces?: Root): void {
-  wake(cause, true, replaces)
+  wake(cause, false, replaces)
 }
 
 /** Starts a chain at a root of a source's own, such as a socket's message, for the rest of this task. */
 export function rootBegins(root: Root): Cause {
   const cause = { root }
-  wake(cause, true)
+  wake(cause, false)
   return cause
 }
 

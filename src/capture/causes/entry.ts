@@ -10,6 +10,7 @@ interface Gesture {
   /** Its latest event. */
   event: Event
   types: string[]
+  timeStamps: Milliseconds[]
 }
 
 interface Entries {
@@ -57,6 +58,7 @@ function newCause(event: Event, state: Entries): Cause | undefined {
   if (isDiscrete && latest && continues(latest, event)) {
     latest.event = event
     latest.types.push(type)
+    latest.timeStamps.push(timeStamp)
     return latest.cause
   }
   const start = Math.min(realClock.origin + timeStamp, realClock.now())
@@ -74,6 +76,7 @@ function newCause(event: Event, state: Entries): Cause | undefined {
     cause: { root: new Root('interaction', () => ({ target: words, trigger: gesture.event.type }), start) },
     event,
     types: [type],
+    timeStamps: [timeStamp],
   }
   state.gestures = [...state.gestures.slice(1 - MOST_GESTURES), gesture]
   return gesture.cause

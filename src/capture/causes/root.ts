@@ -1,20 +1,28 @@
 import type { RootKind } from '../../model/app-events'
-import { realClock, type EpochMilliseconds } from '../../model/clock'
-import type { CallSource, EventPayloads } from '../../model/events'
+import { realClock, type EpochMilliseconds, type Milliseconds } from '../../model/clock'
+import type { EventPayloads } from '../../model/events'
 import { type EventOwner, nobody } from '../event-log'
 import { log, nextId } from '../page-log'
 import type { Reply } from './reply'
+import { type SiteId, siteOf } from './sites'
 import { afterThisTask, pageState } from './page-state'
 
 type RootDetails = Omit<EventPayloads['root.started'], 'rootId' | 'rootKind' | 'startedBy'>
+
+export interface TimedCall {
+  site: SiteId
+  start: Milliseconds
+  duration: Milliseconds
+}
 
 const NOBODY = /* @__PURE__ */ nobody('EX')
 const MOST_REPLIES = 8
 
 /** The start of a chain. Most cause nothing, so one is described and recorded only when its id is first needed. */
 export class Root {
-  /** The app's outermost frame when the root was first met. */
-  handler: CallSource | undefined
+  /** The first of the app's sites that it reached. */
+  handler: SiteId | undefined
+  slowestCall: TimedCall | undefined
   /** Its latest replies, until it goes idle. */
   replies: Reply[] = []
   private owner: EventOwner | undefined
@@ -36,7 +44,8 @@ export class Root {
   /** Records the root, if that has not been done. It addresses the events that belong to no instruction. */
   recorded(): EventOwner {
     if (!this.owner) {
-      const { kind: rootKind, startedBy, start: at, handler: callSource } = this
+      const { kind: rootKind, startedBy, start: at } = this
+      const callSource = siteOf(this.handler)?.source
       const rootId = `r-${nextId()}`
       this.owner = { ...NOBODY, context: { correlationId: rootId } }
       log()?.emit(

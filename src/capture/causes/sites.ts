@@ -1,48 +1,50 @@
 import type { CallSource } from '../../model/events'
-
-/** What the transform knows of a call or an assignment. */
-export const SiteFlag = {
-  /** An assignment, or a call of a method that changes its object, such as `push`. */
-  Writes: 1,
-  /** The new value is made from the old: `n.value++`, `setCount(count + 1)`. */
-  ReadsFirst: 2,
-  /** Its function returns a value and writes no state, as the functions of an API module do. */
-  Returns: 4,
-  /** It also only passes on a URL that its function was given. */
-  Forwards: 8,
-} as const
+import { SiteFlag, type SiteRow, SITES_GLOBAL, type SiteTables } from '../../model/sites'
 
 /** One call or assignment in the app's source. */
 export interface Site {
   readonly source: CallSource
   readonly flags: number
-  /** What it writes to or declares, as written: `results`, `todo.done`. */
-  readonly name: string | undefined
+  /** What it writes to, declares or calls, as written: `results`, `todo.done`, `api.save`. */
+  readonly name: string
 }
 
-/** The app's calls in progress, innermost first. Unlike the engine's stack, it lasts across `await` and `then`. */
-export interface Frame {
-  readonly site: Site
-  readonly caller: Frame | undefined
-  readonly depth: number
+export type SiteId = string
+
+const known = /* @__PURE__ */ new Map<SiteId, Site>()
+const parsedRows = /* @__PURE__ */ new WeakMap<object, SiteRow[]>()
+
+function tables(): SiteTables {
+  return (globalThis as { [SITES_GLOBAL]?: SiteTables })[SITES_GLOBAL] ?? {}
 }
 
-const MOST_FRAMES = 6
+function rowsOf(table: SiteTables[string]): SiteRow[] {
+  let rows = parsedRows.get(table)
+  if (!rows) parsedRows.set(table, (rows = JSON.parse(table[1]) as SiteRow[]))
+  return rows
+}
 
-export function sitesOf(innermost: Frame | undefined): Site[] {
+export function siteOf(id: SiteId | undefined): Site | undefined {
+  if (id === undefined) return undefined
+  let site = known.get(id)
+  if (site) return site
+  const [moduleId, index] = id.split('.')
+  const table = tables()[moduleId]
+  if (!table) return undefined
+  const [line, column, flags, name] = rowsOf(table)[Number(index)]
+  known.set(id, (site = { source: { file: table[0], line, column }, flags, name }))
+  return site
+}
+
+/** Calls nested on one line, such as `save(await load())`, count as one frame. */
+export function sitesOf(frames: readonly SiteId[]): Site[] {
   const sites: Site[] = []
-  for (let frame = innermost; frame && sites.length < MOST_FRAMES; frame = frame.caller)
-    if (frame.site !== sites.at(-1)) sites.push(frame.site)
+  for (const id of frames) {
+    const site = siteOf(id)
+    const inner = sites.at(-1)?.source
+    if (site && !(site.source.line === inner?.line && site.source.file === inner.file)) sites.push(site)
+  }
   return sites
-}
-
-/** A chain that calls itself for ever would otherwise keep every frame. */
-export function shortened(frame: Frame | undefined): Frame | undefined {
-  if (!frame || frame.depth < 8 * MOST_FRAMES) return frame
-  return sitesOf(frame).reduceRight<Frame | undefined>(
-    (caller, site) => ({ site, caller, depth: (caller?.depth ?? 0) + 1 }),
-    undefined,
-  )
 }
 
 /** The site that decided to make a request: past the helpers and API modules that only carry it out. */
@@ -52,4 +54,11 @@ export function decidingSite(sites: readonly Site[]): Site | undefined {
     if (flags & SiteFlag.Forwards) return false
     return sites.slice(index + 1).every((caller) => caller.source.file === source.file)
   })
+}
+
+/** For a frame of the engine's own stack, in a file that may have been transformed. */
+export function sourceOfServedLine(file: string, line: number, column: number): CallSource {
+  const table = Object.values(tables()).findLast(([name]) => name === file)
+  const row = table && rowsOf(table).findLast((candidate) => candidate[4] <= line)
+  return row ? { file, line: row[0] + line - row[4], column: row[1] } : { file, line, column }
 }

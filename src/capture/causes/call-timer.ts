@@ -1,0 +1,51 @@
+import type { Milliseconds } from '../../model/clock'
+import { pageWide } from './page-state'
+import type { Root, TimedCall } from './root'
+import type { SiteId } from './sites'
+
+const MOST_CALLS = 64
+const SHORTEST_SLOW: Milliseconds = 30
+
+/**
+ * Finds an interaction's handler, and times the first calls that it makes. The browser names only the listener,
+ * which in a framework is never the app's own function.
+ */
+class CallTimer {
+  callsLeft = 0
+  open = 0
+  private root: Root | undefined
+  private event: Event | undefined
+  private readonly calls: (TimedCall & { depth: number })[] = []
+
+  begin(root: Root, event: Event): void {
+    this.root = root
+    this.event = event
+    this.callsLeft = MOST_CALLS
+    this.open = 0
+  }
+
+  /** Returns whether the event is still being handled. */
+  reached(site: SiteId): boolean {
+    if (!this.root || this.event?.eventPhase === Event.NONE) this.callsLeft = 1
+    else this.root.handler ??= site
+    return --this.callsLeft > 0
+  }
+
+  entered(site: SiteId, depth: number): void {
+    if (this.reached(site)) this.calls[this.open++] = { site, depth, start: performance.now(), duration: 0 }
+  }
+
+  left(depth: number): void {
+    while (this.root && this.open > 0 && this.calls[this.open - 1].depth >= depth) {
+      const call = this.calls[--this.open]
+      // A deeper one was left by an exception, at a time that is not known.
+      if (call.depth > depth || this.event?.eventPhase === Event.NONE) continue
+      call.duration = performance.now() - call.start
+      // An inner call ends first, and keeps the blame unless most of the time lay outside it.
+      const toBeat = this.root.slowestCall ? 2 * this.root.slowestCall.duration : SHORTEST_SLOW
+      if (call.duration > toBeat) this.root.slowestCall = call
+    }
+  }
+}
+
+export const callTimer = /* @__PURE__ */ pageWide('call-timer', () => new CallTimer())

@@ -1,0 +1,155 @@
+import type { Milliseconds } from '../../model/clock'
+import type { Cause } from './cause'
+import { currentCause, runResumed, suspend, type Suspended, timerFires } from './context'
+import { entries } from './entry'
+import { type AnyMethod, replaceMethod } from './replace-method'
+import { Root } from './root'
+import { siteOf } from './sites'
+
+/** A longer timeout is a cache's expiry or a watchdog, and no part of what its root is doing. */
+const LONGEST_PENDING: Milliseconds = 5_000
+/** A shorter one only hands work to the next task. */
+const SHORTEST_WAIT: Milliseconds = 5
+const MOST_REMEMBERED = 8
+/** Libraries hop through the same short timeout several times in one chain. A loop does so more often. */
+const MOST_HOPS = 6
+
+type Trigger = 'timeout' | 'interval' | 'frame'
+
+function tickOf(
+  { cause, frames }: Suspended,
+  callback: AnyMethod,
+  trigger: Trigger,
+  every?: Milliseconds,
+): Root {
+  const root = new Root(
+    'timer',
+    () => ({ target: callback.name, trigger, every }),
+    undefined,
+    cause.root.knownId,
+  )
+  root.handler = frames[0]
+  return root
+}
+
+/** The same for each round of a loop, though the function is a new closure each time. */
+function identityOf(callback: AnyMethod, { frames }: Suspended): string {
+  const source = Function.prototype.toString.call(callback)
+  // All that `sleep` hands to the timer is a promise's `resolve`, so its caller tells one sleep from another.
+  const caller = source.length < 40 && !callback.name ? siteOf(frames[1])?.source : undefined
+  return `${source.length}:${source.slice(-48)}${caller ? caller.file + caller.line : ''}`
+}
+
+/** Runs a timeout's or a frame's callback under the root that set it, or under a new one if it has rearmed itself. */
+function fire(
+  suspended: Suspended,
+  callback: AnyMethod,
+  trigger: Trigger,
+  delay: Milliseconds | undefined,
+  run: () => unknown,
+): void {
+  const { cause: before } = suspended
+  const identity = identityOf(callback, suspended)
+  const earlier = before.timeouts ?? []
+  const isHop = delay !== undefined && delay < SHORTEST_WAIT
+  const rounds = earlier.filter((other) => other === identity).length
+  // A retry belongs to whoever made the attempt that failed.
+  const hasRearmed = rounds >= (isHop ? MOST_HOPS : 1) && !before.reply?.failed
+  const timeouts = [...earlier.slice(1 - MOST_REMEMBERED), identity]
+  const cause: Cause = hasRearmed
+    ? { root: tickOf(suspended, callback, trigger, delay), timeouts }
+    : { ...before, timeouts, afterTimer: isHop ? before.afterTimer : true }
+  timerFires(cause, hasRearmed ? before.root : undefined)
+  runResumed({ cause, frames: suspended.frames, wakes: Infinity }, run)
+}
+
+export function carryCausesThroughTimers(): void {
+  const holding = new Map<unknown, Root>()
+  const release = (id: unknown): void => {
+    holding.get(id)?.release()
+    holding.delete(id)
+  }
+
+  replaceMethod(
+    globalThis,
+    'setTimeout',
+    (original) =>
+      function (callback, ...rest) {
+        if (typeof callback !== 'function') return original.call(this, callback, ...rest)
+        const suspended = suspend()
+        const delay =
+          typeof rest[0] === 'number' ? rest[0] || 0 : typeof rest[0] === 'string' ? +rest[0] || 0 : 0
+        const id = original.call(
+          this,
+          function (this: unknown, ...all: unknown[]) {
+            release(id)
+            fire(suspended, callback as AnyMethod, 'timeout', delay, () => callback.apply(this, all))
+          },
+          ...rest,
+        )
+        if (delay <= LONGEST_PENDING) {
+          suspended.cause.root.hold()
+          holding.set(id, suspended.cause.root)
+        }
+        return id
+      },
+  )
+
+  replaceMethod(
+    globalThis,
+    'setInterval',
+    (original) =>
+      function (callback, ...rest) {
+        if (typeof callback !== 'function') return original.call(this, callback, ...rest)
+        const suspended = suspend()
+        const every = typeof rest[0] === 'number' ? rest[0] : undefined
+        function tick(this: unknown, ...all: unknown[]): void {
+          const cause = { root: tickOf(suspended, callback as AnyMethod, 'interval', every) }
+          timerFires(cause)
+          runResumed({ cause, frames: suspended.frames, wakes: Infinity }, () =>
+            (callback as AnyMethod).apply(this, all),
+          )
+        }
+        return original.call(this, tick, ...rest)
+      },
+  )
+
+  // Either function clears either kind of timer.
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    replaceMethod(
+      globalThis,
+      name,
+      (original) =>
+        function (id) {
+          release(id)
+          return original.call(this, id)
+        },
+    )
+  }
+
+  // These do not hold their root, since a hidden tab never runs them.
+  for (const name of ['requestAnimationFrame', 'requestIdleCallback']) {
+    replaceMethod(
+      globalThis,
+      name,
+      (original) =>
+        function (callback, ...rest) {
+          if (typeof callback !== 'function') return original.call(this, callback, ...rest)
+          const suspended = suspend()
+          const onFrame = (time: unknown): void =>
+            fire(suspended, callback as AnyMethod, 'frame', undefined, () => callback(time))
+          return original.call(this, onFrame, ...rest)
+        },
+    )
+  }
+
+  replaceMethod(
+    MessagePort.prototype,
+    'postMessage',
+    (original) =>
+      function (...all) {
+        if (all[0] === null) entries().posted = currentCause()
+        return original.apply(this, all)
+      },
+  )
+}
