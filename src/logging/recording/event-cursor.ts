@@ -1,3 +1,4 @@
+import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { detached } from '../segment/detached'
 import { Field } from '../segment/format'
@@ -56,6 +57,10 @@ export class EventCursor {
 
   get duration(): Milliseconds | null {
     return asNumber(this.segment.field(this.index, Field.Duration))
+  }
+
+  get callSource(): CallSource | null {
+    return this.derived(asCallSource, Field.CallSource) ?? null
   }
 
   payload(picker: Picker): readonly unknown[] {
@@ -122,6 +127,16 @@ export class EventCursor {
     }
     return list as readonly Item[]
   }
+}
+
+export function asCallSource(value: unknown, event: EventCursor): CallSource | null {
+  const { file, line, column } = Object(value) as Record<string, unknown>
+  const name = event.text(file)
+  return name === null ? null : { file: name, line: asNumber(line) ?? 0, column: asNumber(column) ?? 0 }
+}
+
+export function asOneOf<Word extends string>(words: readonly Word[], value: unknown): Word | null {
+  return words[words.indexOf(value as Word)] ?? null
 }
 
 export function asNumber(value: unknown): number | null {

@@ -6,6 +6,8 @@ import type { InstructionRow } from './row'
 import { appended, recent } from './short-lists'
 
 const SENT = new Picker(['requestId', 'method', 'url', 'idempotent'])
+const TRAITS = new Picker(['type', 'read', 'thirdParty', 'bodyDigest', 'usesReply'])
+const CAUSE = new Picker(['rootId', 'afterRequest', 'afterTimer', 'replay', 'inEffect', 'causeInferred'])
 const SETTLED = new Picker(['requestId', 'status', 'size', 'error', 'latency'])
 
 const asId = (value: unknown): string | null =>
@@ -41,6 +43,25 @@ export function foldRequestSent(row: InstructionRow, event: EventCursor): void {
   request.method = event.text(method)
   request.url = event.text(url)
   request.idempotent = typeof idempotent === 'boolean' ? idempotent : null
+  request.position = event.position
+  request.callSource = event.callSource
+  foldTraits(request, event)
+}
+
+function foldTraits(request: RequestRow, event: EventCursor): void {
+  const [type, read, thirdParty, bodyDigest, usesReply] = event.payload(TRAITS)
+  request.type = event.text(type)
+  request.read = read === true
+  request.thirdParty = thirdParty === true
+  request.bodyDigest = event.text(bodyDigest)
+  request.usesReply = typeof usesReply === 'boolean' ? usesReply : null
+  const [rootId, afterRequest, afterTimer, replay, inEffect, causeInferred] = event.payload(CAUSE)
+  request.rootId = event.text(rootId)
+  request.afterRequest = event.text(afterRequest)
+  request.afterTimer = afterTimer === true
+  request.replay = replay === true
+  request.inEffect = inEffect === true
+  request.causeInferred = causeInferred === true
 }
 
 /** A response or a network error. */

@@ -1,31 +1,36 @@
+import { INSTRUCTION_KINDS } from '../../model/app-events'
 import type { EpochMilliseconds } from '../../model/clock'
 import type { InstructionStatus, Lock } from '../../model/events'
 import { detached } from '../segment/detached'
 import { Field } from '../segment/format'
 import type { Kind } from '../segment/kind'
 import { Picker } from '../segment/picker'
-import { asNumber, type EventCursor } from './event-cursor'
+import { asNumber, asOneOf, type EventCursor } from './event-cursor'
 import { foldEnd, foldRollback } from './fold-outcome'
 import { foldPhase } from './fold-phase'
 import { foldRequestSent, foldRequestSettled } from './fold-request'
-import type { InstructionRow } from './row'
+import { type InstructionRow, openPauseOf } from './row'
 import { appended, LOOK_BACK, recent } from './short-lists'
 
 export type Fold = (row: InstructionRow, event: EventCursor) => void
 
-const CREATED = new Picker(['origin', 'slots', 'pipeline'])
+const CREATED = new Picker(['origin', 'slots', 'pipeline', 'kind', 'parentId', 'rootId'])
+const HELD_BACK = new Picker(['reason'])
 const QUEUED = new Picker(['waitingFor'])
 const CONFLICT = new Picker(['conflictingInstructions', 'conflictingResources', 'waitTime', 'inferred'])
 
 function created(row: InstructionRow, event: EventCursor): void {
   if (!row.partial) return
-  const [origin, slots, pipeline] = event.payload(CREATED)
+  const [origin, slots, pipeline, kind, parentId, rootId] = event.payload(CREATED)
   row.partial = false
   row.start = Math.min(event.time, row.end ?? Infinity)
   row.type = event.text(event.instructionType) || row.type
   row.origin = event.text(origin)
   row.slots = asNumber(slots)
   row.pipeline = asNumber(pipeline) ?? 0
+  row.kind = asOneOf(INSTRUCTION_KINDS, kind)
+  row.parentId = parentId === row.id ? null : event.text(parentId)
+  row.rootId = event.text(rootId)
   const claim = event.derived(claimOf, Field.Payload, 'locks')
   if (!claim) return
   row.locks = claim.locks
@@ -123,11 +128,26 @@ function applied(row: InstructionRow, { time }: EventCursor): void {
   row.appliedAt ??= time
 }
 
+function paused(row: InstructionRow, event: EventCursor): void {
+  const reason = event.text(event.payload(HELD_BACK)[0]) ?? ''
+  if (!openPauseOf(row)) row.pauses = appended(row.pauses, { start: event.time, end: null, reason })
+}
+
+function resumed(row: InstructionRow, { time }: EventCursor): void {
+  const pause = openPauseOf(row)
+  if (pause) pause.end = time
+}
+
+function retried(row: InstructionRow): void {
+  row.retryCount = (row.retryCount ?? 0) + 1
+}
+
 const ending =
   (status: 'committed' | 'failed' | 'cancelled'): Fold =>
   (row, event) => {
     if (++row.endings > 1) return
     leaveQueue(row, event.time)
+    resumed(row, event)
     foldEnd(row, event, status)
   }
 
@@ -177,6 +197,9 @@ const FOLDS = new Map<string, Fold>([
   ['instruction.committed', ending('committed')],
   ['instruction.failed', ending('failed')],
   ['instruction.cancelled', ending('cancelled')],
+  ['instruction.paused', beforeEnd(paused)],
+  ['instruction.resumed', resumed],
+  ['instruction.retried', retried],
   ['optimistic.applied', applied],
   ['optimistic.rolled_back', foldRollback],
   ['scheduler.instruction_queued', beforeEnd(queued)],

@@ -1,7 +1,12 @@
+import type { LeafChange } from '../../model/app-events'
+import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import { Field } from '../segment/format'
+import { Picker } from '../segment/picker'
 import type { Segment } from '../segment/segment'
+import type { AppIndex } from './app-index'
+import type { WriteRow } from './app-rows'
 import type { EventCursor } from './event-cursor'
 import { EventTable, type Position } from './event-table'
 import { chooseEvictions } from './eviction'
@@ -16,6 +21,14 @@ const FILL_AFTER_EVICTION = 0.95
 /** How far a source's clock may run ahead of the wall before its events count as being from another time. */
 const CLOCK_SLACK: Milliseconds = 2_000
 const ENDINGS = new Set(['instruction.committed', 'instruction.failed', 'instruction.cancelled'])
+const VALUES = new Picker(['before', 'after', 'changes'])
+
+export interface WrittenValues {
+  before: unknown
+  after: unknown
+  /** Where both are objects. */
+  changes: LeafChange[] | null
+}
 
 /** Something that happened to the recording itself. Marks are not events, and are in no count. */
 export type Mark =
@@ -81,7 +94,7 @@ export class RecordingData {
   evict(events: number): void {
     if (!this.state.prunable || this.evictionHolds > 0 || events <= 0) return
     const before = this.table.length
-    const doomed = chooseEvictions(this, events)
+    const doomed = chooseEvictions(this.index, before, events, (row) => this.isInFlight(row))
     this.index.remove(doomed)
     this.table.remove(doomed)
     this.state.evicted += before - this.table.length
@@ -108,6 +121,12 @@ export class RecordingData {
   /** In order of arrival, which for a file may not be the order of their starts. */
   get rows(): readonly InstructionRow[] {
     return this.index.rows
+  }
+
+  /** Roots, places, writes, long frames, sources and provoking. */
+  get app(): AppIndex {
+    this.index.settle()
+    return this.index.app
   }
 
   get outcomes(): OutcomeColumns {
@@ -151,6 +170,19 @@ export class RecordingData {
   payloadOf(row: InstructionRow, eventType: string): unknown {
     const position = this.positionsOf(row).find((candidate) => this.table.eventType(candidate) === eventType)
     return position === undefined ? undefined : this.table.field(position, Field.Payload)
+  }
+
+  /** As they were recorded: they may be cut or redacted. */
+  valuesOf({ position }: WriteRow): WrittenValues {
+    const [before, after, changes] = this.cursorAt(position).payload(VALUES)
+    const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
+    return { before, after, changes: Array.isArray(changes) ? changes.filter(isChange) : null }
+  }
+
+  /** The app's line that started an instruction. */
+  callSourceOf(row: InstructionRow): CallSource | null {
+    const position = this.positionsOf(row).find((one) => this.table.eventType(one) === 'instruction.created')
+    return position === undefined ? null : this.cursorAt(position).callSource
   }
 
   latencyAt(position: Position): Milliseconds | undefined {

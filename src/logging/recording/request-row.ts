@@ -1,6 +1,16 @@
+import type { ProvokeSettings } from '../../model/app-events'
+import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { NETWORK_PHASES, type NetworkPhase, type Terminal } from '../../model/trace-event'
 import type { Position } from './event-table'
+
+/** What provoking did to one request. */
+export interface Provocation {
+  settings: ProvokeSettings
+  start: EpochMilliseconds
+  /** The time that it added; null while the reply is still held. */
+  delay: Milliseconds | null
+}
 
 export class RequestRow {
   method: string | null = null
@@ -14,6 +24,23 @@ export class RequestRow {
   size: number | null = null
   error: string | null = null
   attempts: readonly AttemptRow[] = []
+
+  /** Its `network.request_sent`, for the headers and the frames; −1 if there is none. */
+  position: Position = -1
+  callSource: CallSource | null = null
+  /** These are its `RequestTraits`. */
+  type: string | null = null
+  read = false
+  thirdParty = false
+  bodyDigest: string | null = null
+  usesReply: boolean | null = null
+  rootId: string | null = null
+  afterRequest: string | null = null
+  afterTimer = false
+  replay = false
+  inEffect = false
+  causeInferred = false
+  provoked: Provocation | null = null
 
   constructor(
     public id: string | null,
@@ -76,6 +103,11 @@ export function totalPhaseTime(requests: readonly RequestRow[], phase: NetworkPh
     }
   }
   return total
+}
+
+/** The time that provoking has added to a request, up to `now` if its reply is still held. */
+export function provokedDelay({ provoked, end }: RequestRow, now: EpochMilliseconds): Milliseconds {
+  return provoked ? (provoked.delay ?? Math.max(0, (end ?? now) - provoked.start)) : 0
 }
 
 /** The phase that a request is in now; null once it is over, between attempts, or where none is traced. */

@@ -1,8 +1,10 @@
 import { detached } from '../segment/detached'
 import { Part, type Segment } from '../segment/segment'
+import { AppIndex } from './app-index'
 import { EventCursor } from './event-cursor'
 import type { EventTable, Position } from './event-table'
 import { foldEvent, planOf, REQUEST_FOLDS } from './fold'
+import { APP_FOLDS } from './fold-app'
 import { OutcomeColumns } from './outcome-columns'
 import { InstructionRow, NONE } from './row'
 import { TextIndex } from './text-index'
@@ -12,6 +14,7 @@ const MAX_STEPS_BACK = 64
 
 /** The instruction rows of an event table, and the links between events and rows. */
 export class RowIndex {
+  readonly app = new AppIndex()
   private all: InstructionRow[] = []
   private byId = this.indexOfIds()
   /** Rows that got events out of order. */
@@ -78,6 +81,7 @@ export class RowIndex {
     const { previous } = this
     const rows = this.rowsOf(segment)
     const plans = segment.kinds.map((kind) => planOf(kind, cursor))
+    const appFolds = segment.kinds.map(({ type }) => APP_FOLDS.get(type))
     for (let index = 0; index < segment.count; index++) {
       const position = first + index
       const subject = subjects[index]
@@ -86,6 +90,7 @@ export class RowIndex {
         ? rows[subject]
         : (rows[subject] = this.rowFor(segment.subjectText(subject, Part.Id)))
       previous[position] = -1
+      appFolds[kinds[index]]?.(this.app, cursor.moveTo(segment, index, position), row ?? null)
       if (!row) continue
       const plan = plans[kinds[index]]
       const last = row.lastEvent
@@ -120,6 +125,8 @@ export class RowIndex {
       row.lastEvent = moved[row.lastEvent]
       if (row.lastEvent < 0) continue
       row.index = this.all.push(row) - 1
+      // Its requests hold positions.
+      row.outdateRequests()
       this.byId.findOrAdd(row.id, row.index)
     }
     this.columns = new OutcomeColumns()
@@ -129,6 +136,7 @@ export class RowIndex {
       if (doomed[position]) continue
       previous[moved[position]] = previous[position] < 0 ? -1 : moved[previous[position]]
     }
+    this.app.move(moved)
     this.cursor = this.requestCursor = undefined
   }
 
@@ -139,6 +147,9 @@ export class RowIndex {
       const cursor = (this.requestCursor ??= new EventCursor(segment)).moveTo(segment, table.index, position)
       REQUEST_FOLDS.get(cursor.type)?.(row, cursor)
     }
+    const { provoked } = this.app
+    if (provoked.size > 0)
+      for (const request of row.requests) request.provoked = provoked.get(request.id ?? '') ?? null
   }
 
   private rowsOf(segment: Segment): (InstructionRow | null | undefined)[] {
@@ -181,7 +192,8 @@ export class RowIndex {
     return inOrder
   }
 
-  private settle(): void {
+  /** Folds again the rows that got events out of order. */
+  settle(): void {
     if (this.unsettled.size === 0) return
     for (const row of this.unsettled) {
       const positions = this.chainOf(row)

@@ -1,3 +1,4 @@
+import type { InstructionKind } from '../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { InstructionStatus, Lock, ReasonClass, TimedStage, WaitKind } from '../../model/events'
 import type { Position } from './event-table'
@@ -15,12 +16,24 @@ export interface Conflict {
   inferred: boolean
 }
 
+/** A time for which a query or a mutation was held back, as when the browser is offline. */
+export interface Pause {
+  start: EpochMilliseconds
+  /** Null while it lasts. */
+  end: EpochMilliseconds | null
+  reason: string
+}
+
 export const NONE: readonly never[] = []
 
 /** All that the figures need of one instruction. Null always means "not recorded". */
 export class InstructionRow {
   type = ''
   correlationId = ''
+  /** These three are null in old recordings, and where its source does not tell them. */
+  kind: InstructionKind | null = null
+  parentId: string | null = null
+  rootId: string | null = null
   status: InstructionStatus = 'pending'
   /** Its created event is missing, so it stays out of counts, rates and latencies. */
   partial = true
@@ -45,6 +58,7 @@ export class InstructionRow {
   /** The wait that is going on. */
   waiting: { kind: WaitKind; since: EpochMilliseconds } | null = null
   conflicts: readonly Conflict[] = NONE
+  pauses: readonly Pause[] = NONE
 
   origin: string | null = null
   resources: readonly string[] = NONE
@@ -58,6 +72,8 @@ export class InstructionRow {
   appliedAt: EpochMilliseconds | null = null
   rolledBackAt: EpochMilliseconds | null = null
   rollbackReason: string | null = null
+  /** Those three were worked out from writes. The update may then be older than the instruction. */
+  updateInferred = false
   /** The error of a failure, or the reason for a cancellation. */
   error: string | null = null
   reasonClass: ReasonClass | null = null
@@ -118,6 +134,12 @@ export function isWhole(row: InstructionRow): row is EndedRow {
 /** Committed or failed, and whole: the rows that counts, rates and latencies are taken over. */
 export function hasLatency(row: InstructionRow): row is EndedRow {
   return isWhole(row) && row.status !== 'cancelled'
+}
+
+/** The pause that it is in now. */
+export function openPauseOf({ pauses }: InstructionRow): Pause | null {
+  const last = pauses.at(-1)
+  return last?.end === null ? last : null
 }
 
 export type StageTimes = Record<TimedStage, Milliseconds>
