@@ -19,6 +19,8 @@ export interface AppOptions {
   /** Set for a simulation, whose ids repeat and whose call sources say nothing. */
   idSeed: number | undefined
   taskCount: number
+  /** The board to begin with, in place of `taskCount` stock tasks. */
+  tasks?: ReadonlyMap<number, Task>
   slots: number
   timeout: Milliseconds
   strategies: readonly ResourceStrategyConfig[]
@@ -57,10 +59,11 @@ export class App {
 
   constructor(readonly options: AppOptions) {
     const { clock, sink, seed, idSeed, taskCount, payloadBytes = 0, onChange = () => {} } = options
-    this.lastTaskId = taskCount
+    const { tasks = initialTasks(taskCount) } = options
+    this.lastTaskId = Math.max(taskCount, ...tasks.keys())
     this.padding = PROSE.repeat(Math.ceil(payloadBytes / PROSE.length))
-    this.board = new Board(initialTasks(taskCount), onChange)
-    this.server = new TaskServer(initialTasks(taskCount), clock, seededRandom(seed ^ 0x5e7e), (message) => {
+    this.board = new Board(new Map(tasks), onChange)
+    this.server = new TaskServer(new Map(tasks), clock, seededRandom(seed ^ 0x5e7e), (message) => {
       if (!this.retired) this.pipeline.interrupt(message)
     })
     this.network = new SimulatedNetwork({

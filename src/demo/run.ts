@@ -5,7 +5,7 @@ import type { ResourceStrategyConfig } from '../cpu/shared-settings'
 import { App } from './app'
 import { SCENARIO_NAMES, type ScenarioName } from './scenario-names'
 import { SCENARIOS, USUAL_TIMEOUT } from './scenarios'
-import { TITLES } from './tasks'
+import { initialTasks, type Task, TITLES } from './tasks'
 import { Traffic } from './traffic'
 
 export const MAX_RATE = 1000
@@ -27,6 +27,8 @@ export interface RunOptions {
   slots?: number
   /** Ahead of the scenario's own. */
   strategies?: readonly ResourceStrategyConfig[]
+  /** Changes the stock tasks before the run begins. */
+  arrange?: (tasks: Map<number, Task>) => Map<number, Task>
   onChange?: () => void
 }
 
@@ -54,12 +56,14 @@ export function prepareRun(
   options: RunOptions,
 ): Traffic {
   const scenario = SCENARIOS[name]
+  // A busier board is a bigger one, so that a high rate is not just one long queue.
+  const taskCount = Math.max(TITLES.length, Math.ceil(rate / 4))
   const app = new App({
     ...options,
     seed,
     idSeed: options.idSeed,
-    // A busier board is a bigger one, so that a high rate is not just one long queue.
-    taskCount: Math.max(TITLES.length, Math.ceil(rate / 4)),
+    taskCount,
+    tasks: options.arrange?.(initialTasks(taskCount)),
     slots: options.slots ?? Math.max(6, Math.ceil(rate / 4)),
     timeout: scenario.timeout ?? USUAL_TIMEOUT,
     strategies: [...(options.strategies ?? []), ...(scenario.strategies ?? [])],

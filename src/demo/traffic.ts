@@ -96,6 +96,8 @@ export class Traffic {
     twist = this.plan.twist?.(activity, this.random),
   ): unknown {
     const { app } = this
+    // The user has deleted it.
+    if (!app.board.get(id)) return undefined
     switch (activity) {
       case 'update':
         return app.act('task.update', { id, points: this.pick(POINTS) }, { twist })

@@ -30,6 +30,8 @@ export type MistakeKind =
 /** `text` is the part of the query at fault, from `start` up to `end`. */
 export interface Mistake extends Token {
   kind: MistakeKind
+  /** The whole term that it is in, as typed. */
+  term?: string
   field?: FieldName
   /** What to put in its place. */
   suggestion?: string
@@ -62,7 +64,7 @@ export function parseQuery(text: string): ParsedQuery {
   for (const raw of scan(text)) {
     const result = check(raw)
     if (result && 'kind' in result)
-      parsed.mistakes.push({ ...result, text: text.slice(result.start, result.end) })
+      parsed.mistakes.push({ ...result, text: text.slice(result.start, result.end), term: text.slice(raw.start, raw.end) })
     else if (result) parsed.terms.push(result)
   }
   return parsed
