@@ -64,7 +64,11 @@ export function parseQuery(text: string): ParsedQuery {
   for (const raw of scan(text)) {
     const result = check(raw)
     if (result && 'kind' in result)
-      parsed.mistakes.push({ ...result, text: text.slice(result.start, result.end), term: text.slice(raw.start, raw.end) })
+      parsed.mistakes.push({
+        ...result,
+        text: text.slice(result.start, result.end),
+        term: text.slice(raw.start, raw.end),
+      })
     else if (result) parsed.terms.push(result)
   }
   return parsed

@@ -88,7 +88,12 @@ const frameLong: AppFold = (app, event) => {
   const [given, scripts] = event.payload(FRAME)
   const duration = asNumber(given)
   if (duration === null) return
-  app.frames.push({ start: event.time, duration, scripts: scriptsOf(scripts, event), position: event.position })
+  app.frames.push({
+    start: event.time,
+    duration,
+    scripts: scriptsOf(scripts, event),
+    position: event.position,
+  })
 }
 
 const stateWrite: AppFold = (app, event, row) => {
@@ -106,7 +111,8 @@ const stateWrite: AppFold = (app, event, row) => {
   write.fromReply = asOneOf(SHARES, fromReply)
   write.within = event.text(within)
   write.skippedBefore = asNumber(skippedBefore) ?? 0
-  for (let bit = 0; bit < WRITE_FLAGS.length; bit++) if (fields[FIRST_FLAG + bit] === true) write.flags |= 1 << bit
+  for (let bit = 0; bit < WRITE_FLAGS.length; bit++)
+    if (fields[FIRST_FLAG + bit] === true) write.flags |= 1 << bit
   write.callSource = event.callSource
   app.writes.push(write)
   place.writes = inserted(place.writes, write, timeOf)

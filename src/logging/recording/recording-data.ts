@@ -48,6 +48,8 @@ export interface RecordingState {
   /** Events removed to make room, and events that never arrived. */
   evicted: number
   dropped: number
+  /** Its last page is known to have run until then, though its events end earlier. */
+  watchedUntil: EpochMilliseconds | null
   wallClock: () => EpochMilliseconds
 }
 
@@ -70,6 +72,7 @@ export class RecordingData {
       marks: [],
       evicted: 0,
       dropped: 0,
+      watchedUntil: null,
       wallClock: () => Date.now(),
       ...state,
     }
@@ -114,7 +117,7 @@ export class RecordingData {
   clear(): void {
     this.table = new EventTable()
     this.index = new RowIndex(this.table)
-    Object.assign(this.state, { marks: [], evicted: 0, dropped: 0 })
+    Object.assign(this.state, { marks: [], evicted: 0, dropped: 0, watchedUntil: null })
     this.revision++
   }
 
@@ -206,8 +209,16 @@ export class RecordingData {
   /** It never ended, and its page is gone. */
   isInterrupted(row: InstructionRow): boolean {
     if (row.end !== null) return false
-    const reload = this.state.marks.findLast((mark) => mark.kind === 'reload')
-    return this.state.closed || (reload !== undefined && this.lastEventTime(row) < reload.time)
+    return this.state.closed || !this.isOfLastPage(this.lastEventTime(row))
+  }
+
+  isOfLastPage(time: EpochMilliseconds): boolean {
+    return time >= (this.state.marks.findLast((mark) => mark.kind === 'reload')?.time ?? -Infinity)
+  }
+
+  /** Until when the last page is known to have run. */
+  seenUntil(): EpochMilliseconds {
+    return Math.max(this.now(), this.state.watchedUntil ?? -Infinity)
   }
 
   isInFlight(row: InstructionRow): boolean {
@@ -218,7 +229,8 @@ export class RecordingData {
   endOf(row: InstructionRow): EpochMilliseconds {
     if (row.end !== null) return row.end
     const last = this.lastEventTime(row)
-    return this.isInterrupted(row) ? last : Math.max(last, this.now())
+    if (!this.isOfLastPage(last)) return last
+    return Math.max(last, this.state.closed ? (this.state.watchedUntil ?? last) : this.seenUntil())
   }
 
   lastEventTime(row: InstructionRow): EpochMilliseconds {
