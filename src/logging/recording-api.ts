@@ -1,7 +1,7 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { CPUEvent, PipelineStage } from '../model/events'
 import { diagnoseSlow, type SlowDiagnosis } from './analysis/performance/bottleneck'
-import { type Finding, findingsOf } from './analysis/findings/scan'
+import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from './analysis/findings/finding'
 import { type InstructionPerformance, performanceFrom } from './analysis/shared/latency'
 import { type RecordingStats, statsOf } from './analysis/shared/recording-stats'
 import {
@@ -40,6 +40,18 @@ export interface Replay {
   success: boolean
   events: CPUEvent[]
   timeline: { time: EpochMilliseconds; stage: PipelineStage; event: string }[]
+}
+
+export interface FindingOptions {
+  /** Only faults that began at this instant or later, as after a reload or a hot update. */
+  since?: EpochMilliseconds
+}
+
+function scopeOf(options: FindingOptions | undefined): FindingOptions {
+  const since = options?.since
+  if (since !== undefined && (typeof since !== 'number' || Number.isNaN(since)))
+    throw new TypeError(`since must be a time in milliseconds, as Date.now() gives, not ${String(since)}.`)
+  return { since }
 }
 
 /** Makes a list of events for an answer. It may be filled later, so the reader never looks into it. */
@@ -165,9 +177,14 @@ export class RecordingReader {
     return realtimeStatsIn(this.#data, this.#data.window(seconds * 1000))
   }
 
-  /** The most harmful first. */
-  getFindings(): Finding[] {
-    return findingsOf(this.#data)
+  /** Errors first, the most harmful first. */
+  getFindings(options?: FindingOptions): Finding[] {
+    return findingsOf(this.#data, scopeOf(options))
+  }
+
+  /** The checks that this recording lacks data for, and why. While there are any, no findings is no all-clear. */
+  getSkippedChecks(options?: FindingOptions): SkippedCheck[] {
+    return skippedChecksOf(this.#data, scopeOf(options))
   }
 
   #positionsOf(id: string): Position[] {

@@ -29,6 +29,7 @@ export const DEBUGGER_READS = [
   'diagnoseSlowInstruction',
   'getRealtimeStats',
   'getFindings',
+  'getSkippedChecks',
 ] as const
 
 type Reads<Name extends keyof RecordingReader> = {

@@ -125,13 +125,14 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
   return inTimeOrder(data, found)
 }
 
-/** The positions of the events whose type and stage are wanted, in order of arrival. */
+/** The positions of the events whose type and stage are wanted, in order of arrival. `around` skips whole segments. */
 export function filterByKind(
   data: RecordingData,
   isWanted: (eventType: string, stage: string) => boolean,
+  around?: TimeRange,
 ): Position[] {
   const found: Position[] = []
   const isKind = ({ type, stage }: Kind): boolean => isWanted(type, stage)
-  data.table.forEachSegment(undefined, (segment, first) => scan(segment, first, isKind, () => true, found))
+  data.table.forEachSegment(around, (segment, first) => scan(segment, first, isKind, () => true, found))
   return found
 }

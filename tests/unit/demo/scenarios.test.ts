@@ -25,9 +25,12 @@ test.each(SCENARIO_NAMES)(
   },
 )
 
-test('the steady scenario alone emits every type of event', async () => {
+test('the steady scenario alone emits every type of event that a pipeline has', async () => {
   const events = await runDemo({ duration: 20_000 })
-  expect(new Set(events.map(({ eventType }) => eventType))).toEqual(new Set(Object.values(CPUEventType)))
+  const ofOrdinaryApps = /^(root|frame|state|source|provoke)\.|^instruction\.(paused|resumed|retried)$/
+  expect(new Set(events.map(({ eventType }) => eventType))).toEqual(
+    new Set(Object.values(CPUEventType).filter((type) => !ofOrdinaryApps.test(type))),
+  )
 })
 
 describe.each([1, 2, 3, 4, 5])('with seed %i', (seed) => {

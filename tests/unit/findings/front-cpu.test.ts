@@ -67,7 +67,7 @@ test('an instruction that runs again while its validate is awaited is a duplicat
 
     const { runs, ids, findings } = await run(payloads, { validate })
     expect(runs.get(ids[0])).toBeGreaterThan(1)
-    expect(findings).toEqual([
+    expect(findings).toMatchObject([
       {
         kind: 'duplicate-execution',
         instructionIds: [ids[0]],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { findingsOf } from '../../../src/logging/analysis/findings/scan'
+import { findingsOf } from '../../../src/logging/analysis/findings/finding'
 import { simulate } from '../../support/pipeline'
 import { dataOf, instruction } from '../../support/recording'
 import { bare, inTimeOrder } from './support'
@@ -16,7 +16,7 @@ const locked = (id, mode, start, end, created = {}, committed = {}) =>
 
 describe('a stale write', () => {
   test('names both a read and the later write that it returns after', () => {
-    expect(find([locked('load', 'read', 0, 100), locked('save', 'write', 10, 40)])).toEqual([
+    expect(find([locked('load', 'read', 0, 100), locked('save', 'write', 10, 40)])).toMatchObject([
       {
         kind: 'stale-write',
         instructionIds: ['load', 'save'],

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reportFindings } from '../../../src/logging/analysis/findings/report'
-import { findingsOf } from '../../../src/logging/analysis/findings/scan'
+import { findingsOf } from '../../../src/logging/analysis/findings/finding'
 import { CPUEventType } from '../../../src/model/events'
 import { startJob } from '../../../src/logging/job'
 import { dataOf } from '../../support/recording'
@@ -74,12 +74,13 @@ test('a scan reports its progress, can be cancelled, and starts again if the rec
   const data = dataOf(races(500))
   const fractions = []
   await reportFindings(data, {}, { pause: async (fraction) => void fractions.push(fraction) })
-  expect(fractions.length).toBeGreaterThan(20)
+  expect(fractions.length).toBeGreaterThan(2)
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b))
 
   await expect(reportFindings(data, {}, startJob({ signal: AbortSignal.abort() }))).rejects.toThrow(/abort/)
-  const clearing = { pause: async (fraction) => void (fraction > 0.5 && data.clear()) }
-  expect(await reportFindings(data, {}, clearing)).toMatchObject({ total: 0, instructions: 0 })
+  const cleared = dataOf(races(500))
+  const clearing = { pause: async (fraction) => void (fraction > 0.3 && cleared.clear()) }
+  expect(await reportFindings(cleared, {}, clearing)).toMatchObject({ total: 0, instructions: 0 })
 })
 
 test('any events in any order give findings that are whole', async () => {

@@ -55,11 +55,12 @@ export function acquiredAt(row: InstructionRow): EpochMilliseconds | null {
   return row.issuedAt ?? row.executingAt ?? row.appliedAt ?? row.requests.at(0)?.start ?? null
 }
 
-/** It was made from a HAR alone: each instruction is one imported request, and no more is known of it. */
-export function isNetworkLog({ rows }: RecordingData): boolean {
-  const isEntry = ({ requests, endings, applications }: InstructionRow): boolean =>
-    requests.length === 1 && endings <= 1 && applications === 0
-  return rows.every(isEntry) && rows.some(({ requests }) => requests[0].attempts.at(0)?.source === 'imported')
+/** It is one request or message from a HAR, and no more is known of it. */
+export function isHarEntry({ kind, requests, endings, applications }: InstructionRow): boolean {
+  if (requests.length !== 1) return kind === 'message'
+  return (
+    endings <= 1 && applications === 0 && (requests[0].attempts.at(0)?.source ?? 'imported') === 'imported'
+  )
 }
 
 export function positionsOfType(data: RecordingData, row: InstructionRow, ...types: string[]): Position[] {

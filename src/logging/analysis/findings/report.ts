@@ -1,44 +1,29 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
+// Findings for the dashboard, which words them itself.
+import type { CallSource } from '../../../model/call-source'
+import type { Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
-import type { InstructionRow } from '../../recording/row'
-import type { Scope, TimeRange } from '../../recording/scope'
 import { groupBy, highest } from '../shared/statistics'
-import type { Facts, Fault, FindingKind, Missing, Step, Variant } from './finding'
-import { scanInSlices } from './scan'
-import { factsOf } from './sentences'
+import { type Example, exampleOf, groupKeyOf, rootIdsOf, typeOf } from './example'
+import { actorsOf, type Fault, type Severity, type Variant } from './fault'
+import type { FindingKind } from './rule'
+import { type CheckResult, type FindingScope, scan, scanInSlices } from './scan'
+
+export type { Example }
 
 const MAX_GROUPS_OF_A_KIND = 12
 const MAX_EXAMPLES = 20
-const MAX_LANES = 6
 const MAX_LINKED_IDS = 100
 
-/** One instruction in the evidence. It waited from `start` to `acquired`. */
-export interface Lane extends TimeRange {
-  id: string
-  type: string
-  acquired: EpochMilliseconds
-  ended: boolean
-}
-
-export interface Example {
-  /** Of the instruction at fault. */
-  id: string
-  time: EpochMilliseconds
-  facts: Facts
-  inferred: boolean
-  lanes: Lane[]
-  omittedLanes: number
-  /** In time order. */
-  moments: { lane: number; time: EpochMilliseconds; step: Step; fault: boolean }[]
-}
-
-/** Faults that one change would fix: the same form, in the same type of instruction. */
+/** Faults that one change would fix: the same form, in the same type and at the same line. */
 export interface FindingGroup {
   key: string
   kind: FindingKind
+  severity: Severity
   variant: Variant
+  /** An instruction's or request's type, a place's name, or a root in words. */
   type: string
+  callSource: CallSource | null
   count: number
   cost: Milliseconds | null
   /** Of the examples' instructions and then of others, up to a limit. */
@@ -50,35 +35,62 @@ export interface FindingGroup {
 export interface FindingsReport {
   instructions: number
   total: number
-  checks: { kind: FindingKind; count: number; missing: Missing | null }[]
-  /** The most harmful first. */
+  errors: number
+  checks: (Omit<CheckResult, 'faults'> & { count: number })[]
+  /** Errors first, the most harmful first. */
   groups: FindingGroup[]
   /** Findings in groups beyond the limit. */
   omitted: number
+  /** The share of the recording that a quick answer has not checked. Above 0, ask again without `quick`. */
+  pending: number
 }
 
 export function reportFindings(
   data: RecordingData,
-  { examples = MAX_EXAMPLES, ...scope }: Scope & { examples?: number },
+  { examples = MAX_EXAMPLES, ...scope }: FindingScope & { examples?: number; quick?: boolean },
   job: Job,
 ): Promise<FindingsReport> {
-  return scanInSlices(data, scope, job, (results) => {
-    const groups = results.flatMap(({ kind, faults }) => {
-      const alike = groupBy(faults, ({ variant, rows }) => `${variant}:${rows[0].type}`)
-      return highest(alike, MAX_GROUPS_OF_A_KIND, ([, same]) => costOf(same) ?? same.length).map(
-        ([key, same]) => groupOf(data, { key, kind }, same, Math.min(examples, MAX_EXAMPLES)),
-      )
-    })
-    const checks = results.map(({ kind, missing, faults }) => ({ kind, missing, count: faults.length }))
+  return scanInSlices(data, scope, job, (results, pending) => {
+    const groups = results.flatMap((check) =>
+      highest(
+        groupBy(check.faults, groupKeyOf),
+        MAX_GROUPS_OF_A_KIND,
+        ([, same]) => costOf(same) ?? same.length,
+      ).map(([key, same]) => groupOf(data, key, check, same, Math.min(examples, MAX_EXAMPLES))),
+    )
+    const checks = results.map(({ faults, ...check }) => ({ ...check, count: faults.length }))
     const total = sumOfCounts(checks)
+    const errors = results.flatMap(({ severity, faults }) =>
+      severity === 'error' ? faults.filter((fault) => !fault.severity) : [],
+    )
     return {
       instructions: data.rowsIn(scope).length,
       total,
+      errors: errors.length,
       checks,
-      groups,
+      groups: groups.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
       omitted: total - sumOfCounts(groups),
+      pending,
     }
   })
+}
+
+export type Involvement = Pick<FindingGroup, 'key' | 'kind' | 'severity'> & { example: Example }
+
+/** The findings that name an instruction or a root, the most harmful first. `key` is that of their group. */
+export function findingsInvolving(data: RecordingData, id: string, limit = MAX_EXAMPLES): Involvement[] {
+  const isRoot = data.app.root(id) !== undefined
+  const involves = (fault: Fault): boolean =>
+    isRoot ? rootIdsOf(fault).includes(id) : fault.rows.some((row) => row.id === id)
+  return scan(data)
+    .flatMap((check) => check.faults.filter(involves).map((fault) => ({ check, fault })))
+    .slice(0, limit)
+    .map(({ check: { kind, severity }, fault }) => ({
+      key: groupKeyOf(fault),
+      kind,
+      severity: fault.severity ?? severity,
+      example: exampleOf(data, kind, fault),
+    }))
 }
 
 const sumOfCounts = (items: { count: number }[]): number => items.reduce((sum, { count }) => sum + count, 0)
@@ -88,47 +100,24 @@ const costOf = (faults: Fault[]): Milliseconds | null =>
 
 function groupOf(
   data: RecordingData,
-  name: Pick<FindingGroup, 'key' | 'kind'>,
+  key: string,
+  { kind, severity }: CheckResult,
   faults: Fault[],
   examples: number,
 ): FindingGroup {
-  const ranked = highest(faults, MAX_LINKED_IDS, ({ cost, rows }) => cost ?? rows[0].start)
+  const ranked = highest(faults, MAX_LINKED_IDS, (fault) => fault.cost ?? actorsOf(fault)[0].start)
   const ids = new Set(ranked.flatMap(({ rows }) => rows.slice(0, MAX_LINKED_IDS).map(({ id }) => id)))
+  const shown = ranked.slice(0, Math.max(1, examples)).map((fault) => exampleOf(data, kind, fault))
   return {
-    ...name,
+    key,
+    kind,
+    severity: faults.every((fault) => fault.severity) ? 'warning' : severity,
     variant: faults[0].variant,
-    type: faults[0].rows[0].type,
+    type: typeOf(faults[0]),
+    callSource: shown[0].callSource,
     count: faults.length,
     cost: costOf(faults),
     instructionIds: [...ids].slice(0, MAX_LINKED_IDS),
-    examples: ranked.slice(0, examples).map((fault) => exampleOf(data, fault)),
+    examples: shown.slice(0, examples),
   }
-}
-
-function exampleOf(data: RecordingData, fault: Fault): Example {
-  const rows = fault.rows.slice(0, MAX_LANES)
-  return {
-    id: rows[0].id,
-    time: rows[0].start,
-    facts: factsOf(fault),
-    inferred: fault.inferred ?? false,
-    lanes: rows.map((row) => laneOf(data, row, fault)),
-    omittedLanes: fault.rows.length - rows.length,
-    moments: fault.moments
-      .map(({ row, time, step, fault = false }) => ({ lane: rows.indexOf(row), time, step, fault }))
-      .sort((a, b) => a.time - b.time),
-  }
-}
-
-function laneOf(data: RecordingData, row: InstructionRow, { moments }: Fault): Lane {
-  const lastSeen = moments.find(({ step }) => step === 'unfinished')?.time ?? -Infinity
-  const end = row.end ?? Math.max(data.endOf(row), lastSeen)
-  const conflict = row.conflicts.at(-1)
-  const waitedUntil = row.waiting
-    ? end
-    : conflict
-      ? conflict.start + (conflict.waitTime ?? Infinity)
-      : row.start
-  const acquired = Math.max(row.start, Math.min(end, row.issuedAt ?? row.executingAt ?? waitedUntil))
-  return { id: row.id, type: row.type, start: row.start, acquired, end, ended: row.end !== null }
 }

@@ -1,93 +1,91 @@
+import type { EpochMilliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
-import { clobberedUpdates } from './clobbered-update'
-import { convoys } from './convoy'
-import { duplicateExecutions } from './duplicate-execution'
-import { type Fault, FINDING_KINDS, type FindingKind, type Missing, type PrepareCheck } from './finding'
-import { lateSuccesses } from './late-success'
-import { summaryOf } from './sentences'
-import { staleWrites } from './stale-write'
-import { stuckInstructions } from './stuck'
-import { unsafeRetries } from './unsafe-retry'
+import { contentsOf } from './contents'
+import type { Fault, Severity } from './fault'
+import { type Ledger, ledgerOf } from './ledger'
+import type { FindingKind, Lack, Missing } from './rule'
+import { RULES } from './rules'
 
-const CHECKS: Record<FindingKind, PrepareCheck> = {
-  'stale-write': staleWrites,
-  'clobbered-update': clobberedUpdates,
-  'late-success': lateSuccesses,
-  'duplicate-execution': duplicateExecutions,
-  'unsafe-retry': unsafeRetries,
-  stuck: stuckInstructions,
-  convoy: convoys,
+export interface FindingScope extends Scope {
+  /** Only faults that began at this instant or later, as after a reload or a hot update. */
+  since?: EpochMilliseconds
 }
-
-const ROWS_PER_STEP = 256
 
 export interface CheckResult {
   kind: FindingKind
+  severity: Severity
+  ran: 'fully' | 'partly' | 'no'
+  /** Null if it ran fully. */
   missing: Missing | null
-  /** In the order of the rows. */
   faults: Fault[]
 }
 
-/** Runs every check, the most harmful kind first, and yields its progress from 0 to 1. */
-function* scan(data: RecordingData, scope: Scope): Generator<number, CheckResult[]> {
-  // A copy, as the list of a live recording grows between steps.
-  const rows = [...data.rowsIn(scope)]
-  const results: CheckResult[] = []
-  for (const kind of FINDING_KINDS) {
-    const { missing, inspect } = CHECKS[kind](data)
-    const faults: Fault[] = []
-    for (let index = 0; index < rows.length; index++) {
-      if (index % ROWS_PER_STEP === 0) yield (results.length + index / rows.length) / FINDING_KINDS.length
-      const fault = inspect(rows[index])
-      if (fault) faults.push(fault)
-    }
-    results.push({ kind, missing, faults })
-  }
-  return results
+/** Of each sort, for a quick answer. */
+const LATEST_STRETCHES = 2
+
+/** Runs every check, the most harmful kind first. */
+export function scan(data: RecordingData, scope: FindingScope = {}): CheckResult[] {
+  const ledger = ledgerOf(data)
+  while (ledger.checkNext());
+  return resultsOf(data, ledger, scope)
 }
 
-/** Scans in slices, and hands the results to `use` while their rows are still valid. */
+/**
+ * Scans in slices, and hands the results to `use` while their rows are still valid. With `quick` it checks only
+ * the latest events and what is unfinished, and tells `use` what share is left.
+ */
 export function scanInSlices<Result>(
   data: RecordingData,
-  scope: Scope,
+  { quick, ...scope }: FindingScope & { quick?: boolean },
   job: Job,
-  use: (results: CheckResult[]) => Result,
+  use: (results: CheckResult[], pending: number) => Result,
 ): Promise<Result> {
   return data.withoutEviction(async () => {
-    let { table } = data
-    for (let steps = scan(data, scope); ;) {
-      const step = steps.next()
-      if (step.done) return use(step.value)
-      await job.pause(step.value)
-      // It was cleared meanwhile.
-      if (data.table !== table) [table, steps] = [data.table, scan(data, scope)]
+    await job.pause(0)
+    let ledger = ledgerOf(data)
+    if (quick) {
+      for (const sort of ['row', 'write', 'root'] as const)
+        for (let turn = 0; turn < LATEST_STRETCHES; turn++) ledger.checkNext(sort)
     }
+    while (!quick && ledger.checkNext()) {
+      await job.pause(1 - ledger.pending)
+      if (!ledger.isValid()) ledger = ledgerOf(data)
+    }
+    return use(resultsOf(data, ledger, scope), ledger.pending)
   })
 }
 
-export interface Finding {
-  kind: FindingKind
-  /** The instruction at fault, then those it harmed. */
-  instructionIds: string[]
-  resource?: string
-  summary: string
+function resultsOf(data: RecordingData, ledger: Ledger, scope: FindingScope): CheckResult[] {
+  // One that is due again still has its last verdicts, which a quick answer keeps.
+  const stretches = ledger.all
+  const contents = contentsOf(data, new Set(stretches.flatMap(({ traits }) => traits)))
+  const unfinished = ledger.faultsOfUnfinished()
+  const { range, since = -Infinity } = scope
+  const isRowInScope = (row: InstructionRow): boolean =>
+    row.start >= since && (!range || (row.start <= range.end && data.endOf(row) >= range.start))
+  const isInScope = ({ rows, actors, moments }: Fault): boolean => {
+    if (!actors) return isRowInScope(rows[0])
+    const times = moments.map(({ time }) => time)
+    const [start, end] = [Math.min(...times), Math.max(...times)]
+    return start >= since && (!range || (start <= range.end && end >= range.start))
+  }
+
+  return RULES.map(({ kind, severity, lacks, overall }, number) => {
+    const found = [...stretches.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
+    const suspects = overall ? stretches.flatMap((stretch) => stretch.suspects[number] ?? []) : []
+    const faults = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
+    const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? lossIn(data, since))
+    const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'
+    return { kind, severity, ran, missing: lack?.missing ?? null, faults }
+  })
 }
 
-/** The most harmful kind first; within a kind the costliest, then the earliest. */
-export function findingsOf(data: RecordingData): Finding[] {
-  const steps = scan(data, {})
-  let step = steps.next()
-  while (!step.done) step = steps.next()
-  return step.value.flatMap(({ kind, faults }) =>
-    faults
-      .sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || a.rows[0].start - b.rows[0].start)
-      .map((fault) => ({
-        kind,
-        instructionIds: fault.rows.map(({ id }) => id),
-        ...(fault.resource !== undefined && { resource: fault.resource }),
-        summary: summaryOf(fault),
-      })),
-  )
+const NOTHING: Lack = { missing: 'events' }
+
+function lossIn({ state: { marks } }: RecordingData, since: EpochMilliseconds): Lack | undefined {
+  const hasGap = marks.some(({ kind, time }) => kind === 'gap' && time >= since)
+  return hasGap ? { missing: 'lostEvents', partly: true } : undefined
 }

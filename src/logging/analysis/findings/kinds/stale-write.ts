@@ -1,7 +1,7 @@
-import type { RecordingData } from '../../recording/recording-data'
-import type { EndedRow, InstructionRow } from '../../recording/row'
-import { firstIndex } from '../shared/statistics'
-import { diffSides, isPlainObject } from '../shared/value-diff'
+import type { RecordingData } from '../../../recording/recording-data'
+import type { EndedRow, InstructionRow } from '../../../recording/row'
+import { firstIndex } from '../../shared/statistics'
+import { diffSides, isPlainObject } from '../../shared/value-diff'
 import {
   acquiredAt,
   byAge,
@@ -11,16 +11,22 @@ import {
   keyOf,
   MAX_NEIGHBOURS,
   onlyReads,
-} from './access'
-import { type Check, type Fault, unchecked } from './finding'
+} from '../access'
+import type { Fault } from '../fault'
+import { type Inspectors, type Rule, type Scene } from '../rule'
 
 /** An older instruction's result landed after a newer one's on the same resource. */
-export function staleWrites(data: RecordingData): Check {
-  if (!data.rows.some(({ resources }) => resources.length > 0)) return unchecked('resources')
+export const staleWrite: Rule = {
+  kind: 'stale-write',
+  severity: 'error',
+  lacks: ({ resources }) => (resources ? undefined : { missing: 'resources' }),
+  inspect,
+}
 
+function inspect({ data, rows }: Scene): Inspectors {
   // A newer read is harmless to land over: it changed nothing that the older result could undo.
   const writers = new ByResource<EndedRow>()
-  for (const row of data.rows) {
+  for (const row of rows) {
     if (!hasLanded(row)) continue
     for (const resource of row.resources) if (!holdsForReading(row, resource)) writers.add(row, resource, row)
   }
@@ -42,8 +48,7 @@ export function staleWrites(data: RecordingData): Check {
   }
 
   return {
-    missing: null,
-    inspect(row) {
+    row(row) {
       if (!hasLanded(row)) return undefined
       for (const resource of row.resources) {
         const newer = overtakers(row, resource)

@@ -1,11 +1,12 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
-import type { RecordingData } from '../../recording/recording-data'
-import { openSpanOf } from '../../recording/request-row'
-import { hasLatency, type InstructionRow } from '../../recording/row'
-import { attemptOutcome } from '../network/request-trace'
-import { blockersOf } from '../conflicts/resource-conflicts'
-import { type Distribution, distributionOf, entryOf, firstIndex } from '../shared/statistics'
-import type { Check, Fault } from './finding'
+import type { EpochMilliseconds, Milliseconds } from '../../../../model/clock'
+import type { RecordingData } from '../../../recording/recording-data'
+import { openSpanOf } from '../../../recording/request-row'
+import { type InstructionRow } from '../../../recording/row'
+import { attemptOutcome } from '../../network/request-trace'
+import { blockersOf } from '../../conflicts/resource-conflicts'
+import { type Distribution, distributionOf, entryOf, firstIndex } from '../../shared/statistics'
+import type { Fault } from '../fault'
+import { type Inspectors, type Rule, type Scene } from '../rule'
 
 /** "Far longer" is beyond all of these: a floor, and multiples of its type's median and p95. */
 const SHORTEST: Milliseconds = 1_000
@@ -15,11 +16,9 @@ const TIMES_THE_P95 = 3
 const LIMIT_WITH_NO_USUAL: Milliseconds = 30_000
 
 /** In flight far longer than its type's usual, or left an attempt with no terminal. */
-export function stuckInstructions(data: RecordingData): Check {
-  const latencies = new Map<string, Milliseconds[]>()
-  for (const row of data.rows) {
-    if (hasLatency(row)) entryOf(latencies, row.type, () => []).push(row.end - row.start)
-  }
+export const stuck: Rule = { kind: 'stuck', severity: 'warning', lacks: () => undefined, inspect }
+
+function inspect({ data }: Scene): Inspectors {
   const usualOf = new Map<string, Distribution | null>()
   const lastSeen = lastSeenFinder(data)
   const lastGap = data.state.marks.findLast(({ kind }) => kind === 'gap')?.time ?? -Infinity
@@ -32,7 +31,9 @@ export function stuckInstructions(data: RecordingData): Check {
     const until = lastSeen(row)
     const age = until - row.start
     if (age < SHORTEST) return undefined
-    const usual = entryOf(usualOf, row.type, () => distributionOf(latencies.get(row.type) ?? []))
+    const usual = entryOf(usualOf, row.type, () =>
+      distributionOf(data.outcomes.latenciesOf(row.type).latencies),
+    )
     const limit = usual
       ? Math.max(usual.p50 * TIMES_THE_MEDIAN, usual.p95 * TIMES_THE_P95)
       : LIMIT_WITH_NO_USUAL
@@ -80,7 +81,7 @@ export function stuckInstructions(data: RecordingData): Check {
     return undefined
   }
 
-  return { missing: null, inspect: (row) => (row.end === null ? overdue(row) : leak(row, row.end)) }
+  return { unfinished: overdue, row: (row) => (row.end === null ? undefined : leak(row, row.end)) }
 }
 
 /** Until when an instruction's page is known to have run: now, or its last event once it is gone. */
@@ -90,7 +91,7 @@ function lastSeenFinder(data: RecordingData): (row: InstructionRow) => EpochMill
     firstIndex(reloads, (time) => time > data.lastEventTime(row))
   let lastOfPage: EpochMilliseconds[] | undefined
   return (row) => {
-    if (pageOf(row) === reloads.length) return data.now()
+    if (pageOf(row) === reloads.length) return data.seenUntil()
     if (!lastOfPage) {
       lastOfPage = new Array<number>(reloads.length + 1).fill(-Infinity)
       for (const other of data.rows) {

@@ -1,11 +1,11 @@
-import type { EpochMilliseconds } from '../../../model/clock'
-import type { Position } from '../../recording/event-table'
-import type { RecordingData } from '../../recording/recording-data'
-import type { InstructionRow } from '../../recording/row'
-import { entryOf, firstIndex } from '../shared/statistics'
-import { byAge, ByResource, hasLanded, keyOf, MAX_NEIGHBOURS, onlyReads, positionsOfType } from './access'
-import { type Check, type Fault, unchecked } from './finding'
-import { sameRecord, separateFields, type Shape, shapeOf } from './snapshot-shape'
+import type { EpochMilliseconds } from '../../../../model/clock'
+import type { Position } from '../../../recording/event-table'
+import type { InstructionRow } from '../../../recording/row'
+import { entryOf, firstIndex } from '../../shared/statistics'
+import { byAge, ByResource, hasLanded, keyOf, MAX_NEIGHBOURS, onlyReads, positionsOfType } from '../access'
+import type { Fault } from '../fault'
+import { type Inspectors, once, type Rule, type Scene } from '../rule'
+import { sameRecord, separateFields, type Shape, shapeOf } from '../snapshot-shape'
 
 const APPLIED = 'optimistic.applied'
 const ROLLED_BACK = 'optimistic.rolled_back'
@@ -35,10 +35,18 @@ const rollback = (row: InstructionRow): Change | undefined =>
   row.rolledBackAt === null ? undefined : { row, time: row.rolledBackAt, eventType: ROLLED_BACK }
 
 /** A rollback restored a snapshot from before a later update of the same resource. */
-export function clobberedUpdates(data: RecordingData): Check {
-  const optimistic = data.rows.filter(({ appliedAt }) => appliedAt !== null)
-  if (optimistic.length === 0) return unchecked('optimistic')
-  const updates = indexUpdates(data.rows)
+export const clobberedUpdate: Rule = {
+  kind: 'clobbered-update',
+  severity: 'error',
+  lacks({ optimistic, optimisticResources }) {
+    if (!optimistic) return { missing: 'optimistic' }
+    return optimisticResources ? undefined : { missing: 'someResources', partly: true }
+  },
+  inspect,
+}
+
+function inspect({ data, rows }: Scene): Inspectors {
+  const updates = once(() => indexUpdates(rows))
 
   /** `front-cpu` counts whole milliseconds, so the order of recording breaks ties. */
   function precedes(a: Change, b: Change): boolean {
@@ -49,7 +57,7 @@ export function clobberedUpdates(data: RecordingData): Check {
     (change.position ??= positionsOfType(data, change.row, change.eventType)[0])
 
   // In a pile-up each instruction is compared with hundreds, so what is read of it is kept.
-  const rollbacks = new Map(data.rows.flatMap((row) => rollback(row) ?? []).map((one) => [one.row, one]))
+  const rollbacks = new Map(rows.flatMap((row) => rollback(row) ?? []).map((one) => [one.row, one]))
   const shapes = new Map<InstructionRow, Shape>()
   const snapshotOf = (row: InstructionRow): Shape =>
     entryOf(shapes, row, () => shapeOf(keyOf(data.payloadOf(row, APPLIED), 'snapshot')))
@@ -85,7 +93,7 @@ export function clobberedUpdates(data: RecordingData): Check {
         row.resources.find((id) => winner.resources.includes(id)),
       )
     for (const resource of row.resources.length > 0 ? row.resources : [UNNAMED]) {
-      const all = updates.get(row, resource) ?? []
+      const all = updates().get(row, resource) ?? []
       const first = firstIndex(all, ({ time }) => time >= applied.time)
       for (const update of all.slice(first, first + MAX_NEIGHBOURS)) {
         if (update.time > undone.time) break
@@ -97,8 +105,7 @@ export function clobberedUpdates(data: RecordingData): Check {
   }
 
   return {
-    missing: optimistic.some(({ resources }) => resources.length > 0) ? null : 'someResources',
-    inspect(row) {
+    row(row) {
       const undone = rollbacks.get(row)
       const applied = undone && application(row)
       if (!undone || !applied) return undefined

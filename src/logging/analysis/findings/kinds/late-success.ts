@@ -1,28 +1,38 @@
-import type { EpochMilliseconds } from '../../../model/clock'
-import { filterByKind, inTimeOrder } from '../../query/event-filter'
-import { classOfText } from '../../recording/reason-class'
-import type { RecordingData } from '../../recording/recording-data'
-import type { InstructionRow } from '../../recording/row'
-import { Picker } from '../../segment/picker'
-import { isSafeMethod } from './access'
-import { type Check, type Fault, type EvidenceStep, unchecked } from './finding'
+import type { EpochMilliseconds, Milliseconds } from '../../../../model/clock'
+import { filterByKind, inTimeOrder } from '../../../query/event-filter'
+import { classOfText } from '../../../recording/reason-class'
+import type { InstructionRow } from '../../../recording/row'
+import { Picker } from '../../../segment/picker'
+import { isSafeMethod } from '../access'
+import { isPush } from '../contents'
+import type { Fault, EvidenceStep } from '../fault'
+import { type Inspectors, type Rule, type Scene } from '../rule'
 
 const ECHO = new Picker(['correlationId'])
+/** How long after a rollback an echo that names only its correlation id is looked for. */
+const LATEST_ECHO: Milliseconds = 120_000
 const GATEWAY_TIMEOUT = 504
 
 /** It timed out and was rolled back, but an echo or a late response shows that the server applied it. */
-export function lateSuccesses(data: RecordingData): Check {
-  const { rows } = data
-  if (!rows.some(({ appliedAt, rolledBackAt }) => (appliedAt ?? rolledBackAt) !== null))
-    return unchecked('optimistic')
-  const pushes = filterByKind(data, (type) => /^interrupt\.(dispatched|deduplicated)$/.test(type))
-  if (pushes.length === 0 && !rows.some(({ requests }) => requests.length > 0)) return unchecked('server')
+export const lateSuccess: Rule = {
+  kind: 'late-success',
+  severity: 'error',
+  lacks({ optimistic, writes, pushes, requests }) {
+    if (!optimistic) return writes ? undefined : { missing: 'optimistic' }
+    return pushes || requests ? undefined : { missing: 'server' }
+  },
+  inspect,
+}
 
+function inspect({ data, rows, later }: Scene): Inspectors {
   let echoes: Map<InstructionRow | string, EpochMilliseconds> | undefined
   /** An echo is filed under the instruction that it answers; one that does not name it, under its correlation id. */
   function indexEchoes(): Map<InstructionRow | string, EpochMilliseconds> {
     const times = new Map<InstructionRow | string, EpochMilliseconds>()
-    for (const position of inTimeOrder(data, pushes).toReversed()) {
+    const start = rows.reduce((earliest, row) => Math.min(earliest, row.start), Infinity)
+    const end =
+      rows.reduce((latest, row) => Math.max(latest, row.rolledBackAt ?? latest), start) + LATEST_ECHO
+    for (const position of inTimeOrder(data, filterByKind(data, isPush, { start, end })).toReversed()) {
       const owner = data.rowAt(position)
       const event = data.cursorAt(position)
       const isNamed = owner && !owner.partial && owner.origin !== 'sse'
@@ -33,8 +43,7 @@ export function lateSuccesses(data: RecordingData): Check {
   }
 
   return {
-    missing: null,
-    inspect(row) {
+    row(row) {
       const { rolledBackAt } = row
       if (rolledBackAt === null || !timedOut(row)) return undefined
       const gaveUpAt = Math.min(rolledBackAt, row.end ?? Infinity)
@@ -56,7 +65,8 @@ export function lateSuccesses(data: RecordingData): Check {
       }
       echoes ??= indexEchoes()
       const time = echoes.get(row) ?? echoes.get(row.correlationId)
-      if (time === undefined || time < row.start) return undefined
+      if (time === undefined || time < row.start)
+        return data.now() - rolledBackAt < LATEST_ECHO ? later() : undefined
       return finding({ row, time, step: 'echoed', fault: true }, { variant: 'lateEcho', facts: {} })
     },
   }

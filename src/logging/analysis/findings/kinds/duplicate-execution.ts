@@ -1,21 +1,23 @@
-import type { CPUEvent } from '../../../model/events'
-import type { RecordingData } from '../../recording/recording-data'
-import type { InstructionRow } from '../../recording/row'
-import { isNetworkLog, keyOf, positionsOfType } from './access'
-import { type Check, type Fault, type EvidenceStep, type Step, unchecked, type Variant } from './finding'
+import type { CPUEvent } from '../../../../model/events'
+import type { RecordingData } from '../../../recording/recording-data'
+import type { InstructionRow } from '../../../recording/row'
+import { keyOf, positionsOfType } from '../access'
+import type { Fault, EvidenceStep, Step, Variant } from '../fault'
+import type { Rule } from '../rule'
 
 const ENDINGS = ['instruction.committed', 'instruction.failed', 'instruction.cancelled']
 const FRONT_CPU_ID = /^instr-\d+-\d+/
 const MAX_REPEATS_SHOWN = 3
 
 /** One instruction ran or ended more than once. */
-export function duplicateExecutions(data: RecordingData): Check {
-  if (isNetworkLog(data)) return unchecked('lifecycle')
-  return {
-    missing: null,
-    inspect: (row) =>
+export const duplicateExecution: Rule = {
+  kind: 'duplicate-execution',
+  severity: 'error',
+  lacks: ({ networkLog }) => (networkLog ? { missing: 'lifecycle' } : undefined),
+  inspect: ({ data }) => ({
+    row: (row) =>
       row.endings > 1 || row.applications > 1 || row.executions > 1 ? confirm(data, row) : undefined,
-  }
+  }),
 }
 
 function confirm(data: RecordingData, row: InstructionRow): Fault | undefined {

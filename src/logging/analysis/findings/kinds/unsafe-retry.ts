@@ -1,12 +1,13 @@
-import type { EpochMilliseconds } from '../../../model/clock'
-import { NETWORK_PHASES, type NetworkPhase } from '../../../model/trace-event'
-import type { RecordingData } from '../../recording/recording-data'
-import { type AttemptRow, phaseTime, type RequestRow } from '../../recording/request-row'
-import type { InstructionRow } from '../../recording/row'
-import { Field } from '../../segment/format'
-import { isPlainObject } from '../shared/value-diff'
-import { isNetworkLog, keyOf, MAX_NEIGHBOURS, positionsOfType } from './access'
-import { type Check, type Fault, type EvidenceStep, unchecked } from './finding'
+import type { EpochMilliseconds } from '../../../../model/clock'
+import { NETWORK_PHASES, type NetworkPhase } from '../../../../model/trace-event'
+import type { RecordingData } from '../../../recording/recording-data'
+import { type AttemptRow, phaseTime, type RequestRow } from '../../../recording/request-row'
+import type { InstructionRow } from '../../../recording/row'
+import { Field } from '../../../segment/format'
+import { isPlainObject } from '../../shared/value-diff'
+import { keyOf, MAX_NEIGHBOURS, positionsOfType } from '../access'
+import type { Fault, EvidenceStep } from '../fault'
+import { type Inspectors, type Rule, type Scene } from '../rule'
 
 const UNSAFE_METHOD = /^(POST|PATCH)$/i
 const IDEMPOTENCY_KEY = /^(x-)?idempotency-key$/i
@@ -34,12 +35,19 @@ const isUnsafe = ({ idempotent, method }: RequestRow): boolean =>
   idempotent === null ? UNSAFE_METHOD.test(method ?? '') : !idempotent
 
 /** A request that is not idempotent went out again after the server may have had it. */
-export function unsafeRetries(data: RecordingData): Check {
-  if (!data.rows.some(({ requests }) => requests.length > 0)) return unchecked('requests')
-  if (isNetworkLog(data)) return unchecked('retries')
+export const unsafeRetry: Rule = {
+  kind: 'unsafe-retry',
+  severity: 'error',
+  lacks({ requests, networkLog, roots }) {
+    if (networkLog) return { missing: 'retries' }
+    return requests || roots ? undefined : { missing: 'requests' }
+  },
+  inspect,
+}
+
+function inspect({ data }: Scene): Inspectors {
   return {
-    missing: null,
-    inspect(row) {
+    row(row) {
       // The requests of an instruction that ran twice belong to that finding.
       if (row.endings > 1) return undefined
       const mayRepeat = row.requests.length > 1 || (row.retryCount ?? 0) > 0

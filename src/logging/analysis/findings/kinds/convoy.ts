@@ -1,10 +1,11 @@
-import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
-import type { RecordingData } from '../../recording/recording-data'
-import type { Conflict, InstructionRow } from '../../recording/row'
-import { overlap, type TimeRange } from '../../recording/scope'
-import { entryOf, firstIndex, percentile, sorted } from '../shared/statistics'
-import { acquiredAt, ByResource } from './access'
-import { type Check, type Fault, unchecked } from './finding'
+import type { EpochMilliseconds, Milliseconds } from '../../../../model/clock'
+import type { RecordingData } from '../../../recording/recording-data'
+import type { Conflict, InstructionRow } from '../../../recording/row'
+import { overlap, type TimeRange } from '../../../recording/scope'
+import { entryOf, firstIndex, percentile, sorted } from '../../shared/statistics'
+import { acquiredAt, ByResource } from '../access'
+import type { Fault } from '../fault'
+import { once, type Rule, type Scene } from '../rule'
 
 /** A slow holder keeps its resource this long at least, and this many times as long as is usual there. */
 const SHORTEST_HOLD: Milliseconds = 200
@@ -30,18 +31,29 @@ interface Queue {
 }
 
 /** One slow holder made many wait. A queue of equally quick instructions is load, not a convoy. */
-export function convoys(data: RecordingData): Check {
+export const convoy: Rule = {
+  kind: 'convoy',
+  severity: 'warning',
+  // An app that was watched whole and took no lock has had no convoy.
+  lacks: ({ locks, roots }) => (locks || roots ? undefined : { missing: 'waits' }),
+  inspect(scene) {
+    const judge = once(() => judgeOf(scene))
+    const inspect = (row: InstructionRow): Fault | undefined =>
+      scene.data.endOf(row) - row.start < SHORTEST_HOLD ? undefined : judge()(row)
+    return { row: (row) => (row.end === null ? undefined : inspect(row)), unfinished: inspect }
+  },
+}
+
+function judgeOf({ data, rows }: Scene): (row: InstructionRow) => Fault | undefined {
   const byResource = new ByResource<Wait>()
   const byBlocker = new Map<string, Wait[]>()
-  for (const row of data.rows) {
+  for (const row of rows) {
     for (const conflict of row.conflicts) {
       const wait = waitOf(data, row, conflict)
       for (const resource of conflict.resources) byResource.add(row, resource, wait)
       for (const blocker of conflict.blockers) entryOf(byBlocker, blocker, () => []).push(wait)
     }
   }
-  if (!data.rows.some(({ conflicts, locks }) => conflicts.length > 0 || locks?.length))
-    return unchecked('waits')
   byResource.sort((a, b) => a.start - b.start)
 
   const queues = new Map<Wait[], Queue>()
@@ -70,24 +82,19 @@ export function convoys(data: RecordingData): Check {
     return found
   }
 
-  return {
-    missing: null,
-    inspect(row) {
-      if (data.endOf(row) - row.start < SHORTEST_HOLD) return undefined
-      const hold = holdOf(data, row)
-      if (!hold || hold.end - hold.start < SHORTEST_HOLD) return undefined
-      // Where only the waiters' events name the resource, the holder is known from them.
-      const resources =
-        row.resources.length > 0 ? row.resources : (byBlocker.get(row.id)?.[0].resources ?? [])
-      const held = resources.flatMap((resource) => queueFor(row, resource) ?? [])
-      const isSlow =
-        held.length > 0
-          ? held.some((queue) => isSlowFor(hold, queue))
-          : byBlocker.has(row.id) && isSlowFor(hold)
-      if (!isSlow) return undefined
-      const waits = [...waitsBehind(row, hold, held)]
-      return describe(row, hold, waits, resources)
-    },
+  return (row) => {
+    const hold = holdOf(data, row)
+    if (!hold || hold.end - hold.start < SHORTEST_HOLD) return undefined
+    // Where only the waiters' events name the resource, the holder is known from them.
+    const resources = row.resources.length > 0 ? row.resources : (byBlocker.get(row.id)?.[0].resources ?? [])
+    const held = resources.flatMap((resource) => queueFor(row, resource) ?? [])
+    const isSlow =
+      held.length > 0
+        ? held.some((queue) => isSlowFor(hold, queue))
+        : byBlocker.has(row.id) && isSlowFor(hold)
+    if (!isSlow) return undefined
+    const waits = [...waitsBehind(row, hold, held)]
+    return describe(row, hold, waits, resources)
   }
 }
 
