@@ -8,6 +8,7 @@ import { useLoggerStore } from './logger'
 import { alreadyReported, type TaskReport, useTasksStore } from './tasks'
 
 const EXTENSIONS: Record<ExportFormat, string> = {
+  fcpu: 'fcpu',
   json: 'json',
   csv: 'csv',
   har: 'har',

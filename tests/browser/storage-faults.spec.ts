@@ -15,7 +15,8 @@ import {
 } from './support/storage'
 
 async function expectMemoryOnly(page, kind) {
-  await expect.poll(() => status(page)).toMatchObject({ memoryOnly: true, notices: [{ kind }] })
+  await expect.poll(() => status(page)).toMatchObject({ memoryOnly: true })
+  expect(await notices(page)).toContain(kind)
 }
 
 /** Makes the next writes of a segment fail as a full disk does: the transaction aborts, with the cause inside. */
@@ -54,7 +55,9 @@ test('a quota error inside an AbortError prunes the oldest unpinned recording, a
   const page = await tabWithHistory(profile)
   await refuseWrites(page, 1)
   await record(page, 'new', 10)
-  expect(await status(page)).toMatchObject({ memoryOnly: false, notices: [] })
+  await expect
+    .poll(() => status(page))
+    .toMatchObject({ memoryOnly: false, notices: [{ kind: 'pruned-recordings', count: 1 }] })
   await reloadAfter(page)
   await expectExactly(page, 20)
   expect(await names(page)).toEqual(['current', 'pinned'])
@@ -75,7 +78,9 @@ test('when pruning does not help, recording goes on in memory, and returns to di
   expect(JSON.parse(exported).events).toHaveLength(50)
 
   await page.workers()[0].evaluate(() => (self.refusals = 0))
-  await expect.poll(() => status(page)).toMatchObject({ memoryOnly: false, notices: [] })
+  await expect
+    .poll(() => status(page))
+    .toMatchObject({ memoryOnly: false, notices: [{ kind: 'pruned-recordings' }] })
   await reloadAfter(page)
   await expectExactly(page, 50)
 })

@@ -11,7 +11,7 @@ export async function startCollector(...replies) {
     if (request.method === 'OPTIONS') return response.end()
     const body = await text(request).catch(() => undefined)
     if (body === undefined) return
-    const { status = 200, headers, json = {}, reset } = replies.shift() ?? {}
+    const { status = 200, headers, json = {}, reset, hang } = replies.shift() ?? {}
     const [{ resource, scopeSpans }] = JSON.parse(body).resourceSpans
     const { spans } = scopeSpans[0]
     requests.push({
@@ -21,6 +21,7 @@ export async function startCollector(...replies) {
       spans,
       taken: status === 200 && !reset,
     })
+    if (hang) return
     if (reset) request.socket.destroy()
     else
       response.writeHead(status, { 'Content-Type': 'application/json', ...headers }).end(JSON.stringify(json))

@@ -50,8 +50,16 @@ export default {
     recording: 'Whole recording',
     result: 'Current result',
     gzip: 'JSON, gzipped',
-    format: { json: 'JSON', csv: 'CSV', har: 'HAR', 'chrome-trace': 'Chrome trace', otlp: 'OTLP' },
+    format: {
+      fcpu: 'fcpu',
+      json: 'JSON',
+      csv: 'CSV',
+      har: 'HAR',
+      'chrome-trace': 'Chrome trace',
+      otlp: 'OTLP',
+    },
     for: {
+      fcpu: 'Lossless, small and quick; opens here again',
       json: 'Opens here again',
       csv: 'Spreadsheets',
       har: 'Network tools',

@@ -49,8 +49,16 @@ export default {
     recording: '整个录制',
     result: '当前结果',
     gzip: 'JSON（gzip 压缩）',
-    format: { json: 'JSON', csv: 'CSV', har: 'HAR', 'chrome-trace': 'Chrome trace', otlp: 'OTLP' },
+    format: {
+      fcpu: 'fcpu',
+      json: 'JSON',
+      csv: 'CSV',
+      har: 'HAR',
+      'chrome-trace': 'Chrome trace',
+      otlp: 'OTLP',
+    },
     for: {
+      fcpu: '无损、小巧、快速，可在此重新打开',
       json: '可再次导入',
       csv: '电子表格',
       har: '网络工具',

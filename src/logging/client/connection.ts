@@ -1,13 +1,17 @@
 import { type Remote, wrap } from 'comlink'
+import { messageOf } from '../../model/errors'
+import { ownTimeout } from '../../model/own-timeout'
+import { failure } from '../failures'
 import type { Batch, Greeting, WorkerReport } from '../worker/protocol'
 import type { Delivery, SignOfLife } from '../worker/serve'
 import type { LoggerService } from '../worker/service'
 
 export interface ConnectionOwner {
-  spawn(): Worker
+  spawn(): Promise<Worker>
   greeting(): Greeting
   /** What a new worker must be sent again. */
   unconfirmed(): readonly Batch[]
+  offset(): number
   onReport(report: WorkerReport): void
   /** No worker can be had, for good. */
   onFailure(error: Error): void
@@ -18,6 +22,8 @@ interface Call {
   reject(error: Error): void
   /** How many more workers may die under it. */
   lives: number
+  /** How many events the page had when it was made. */
+  offset: number
 }
 
 const LARGE_BYTES = 65_536
@@ -25,8 +31,6 @@ const MAX_FAILED_STARTS = 4
 /** Pings left unanswered before a worker counts as dead, where no Web Lock can tell. */
 const MAX_SILENT_SECONDS = 8
 const MAX_STARTING_SECONDS = 30
-const NO_START =
-  'its script did not load. Under a Content Security Policy, serve the worker file and pass `workerUrl`.'
 
 /** Keeps a worker running. When one dies, the next is sent the unconfirmed batches and the unanswered calls. */
 export class Connection {
@@ -34,6 +38,7 @@ export class Connection {
   private readonly calls = new Set<Call>()
   private failure: Error | undefined
   private failedStarts = 0
+  private starts = 0
 
   constructor(private readonly owner: ConnectionOwner) {}
 
@@ -58,7 +63,7 @@ export class Connection {
           .finally(() => this.calls.delete(call))
           .then(resolve, reject)
       }
-      const call: Call = { send, reject, lives }
+      const call: Call = { send, reject, lives, offset: this.owner.offset() }
       this.calls.add(call)
       if (this.link) send(this.link.service)
     })
@@ -68,25 +73,34 @@ export class Connection {
   start(): void {
     this.stop()
     if (this.failure) return
-    try {
-      const worker = this.owner.spawn()
-      const service = wrap<LoggerService>(worker)
-      const ended = new AbortController()
-      this.link = { worker, service, ended }
-      this.watch(worker, ended.signal)
-      worker.postMessage({ greeting: this.owner.greeting() } satisfies Delivery)
-      for (const batch of this.owner.unconfirmed()) this.send(batch)
-      for (const call of this.calls) call.send(service)
-    } catch (error) {
-      this.fail(error instanceof Error ? error.message : String(error))
-    }
+    const start = this.starts
+    this.owner
+      .spawn()
+      .then((worker) => (start === this.starts ? this.greet(worker) : worker.terminate()))
+      .catch((error: unknown) => this.fail(messageOf(error)))
   }
 
   /** Calls wait for the next `start`. */
   stop(): void {
+    this.starts++
     this.link?.ended.abort()
     this.link?.worker.terminate()
     this.link = undefined
+  }
+
+  private greet(worker: Worker): void {
+    const service = wrap<LoggerService>(worker)
+    const ended = new AbortController()
+    this.link = { worker, service, ended }
+    this.watch(worker, ended.signal)
+    worker.postMessage({ greeting: this.owner.greeting() } satisfies Delivery)
+    // In the order in which they were made, so that a call sees the events before it and none after it.
+    const batches = [...this.owner.unconfirmed()]
+    for (const call of this.calls) {
+      while (batches.length > 0 && batches[0].offset < call.offset) this.send(batches.shift() as Batch)
+      call.send(service)
+    }
+    for (const batch of batches) this.send(batch)
   }
 
   private watch(worker: Worker, signal: AbortSignal): void {
@@ -95,13 +109,16 @@ export class Connection {
     const died = (cause: string): void => {
       if (!signal.aborted) this.restart(cause)
     }
-    const pings = setInterval(() => {
+    let pings: ReturnType<typeof setTimeout>
+    const ping = (): void => {
+      pings = ownTimeout(ping, 1000)
       if (++silentSeconds > (state === 'starting' ? MAX_STARTING_SECONDS : MAX_SILENT_SECONDS)) {
-        if (state === 'starting') this.fail('it never answered.')
-        else died('it stopped answering.')
+        if (state === 'starting') this.fail(failure('neverAnswered'))
+        else died(failure('stoppedAnswering'))
       } else if (state === 'pinged') worker.postMessage({ ping: true } satisfies Delivery)
-    }, 1000)
-    signal.addEventListener('abort', () => clearInterval(pings))
+    }
+    pings = ownTimeout(ping, 1000)
+    signal.addEventListener('abort', () => clearTimeout(pings))
 
     const onMessage = ({ data }: MessageEvent<WorkerReport | SignOfLife | object>): void => {
       silentSeconds = 0
@@ -111,14 +128,16 @@ export class Connection {
       if (state !== 'starting') return
       state = data.lock ? 'locked' : 'pinged'
       if (!data.lock) return
-      clearInterval(pings)
+      clearTimeout(pings)
       // Granted the moment that the worker is gone, however it went.
-      navigator.locks.request(data.lock, { signal }, () => died('it keeps stopping.')).catch(() => undefined)
+      navigator.locks
+        .request(data.lock, { signal }, () => died(failure('keepsStopping')))
+        .catch(() => undefined)
     }
     const onError = (event: ErrorEvent): void => {
       // Or it would reach the watched app's own error handlers.
       event.preventDefault()
-      died(event.message || NO_START)
+      died(event.message || failure('scriptNotLoaded'))
     }
     worker.addEventListener('message', onMessage, { signal })
     worker.addEventListener('error', onError, { signal })
@@ -129,14 +148,14 @@ export class Connection {
     for (const call of this.calls) {
       if (--call.lives > 0 || this.failedStarts > 1) continue
       this.calls.delete(call)
-      call.reject(new Error("The logger's worker stopped during this request, perhaps for lack of memory."))
+      call.reject(new Error(failure('workerStopped')))
     }
     this.start()
   }
 
   private fail(cause: string): void {
     this.stop()
-    this.failure = new Error(`The logger's worker could not start, so nothing is recorded: ${cause}`)
+    this.failure = new Error(failure('workerFailed', { cause }))
     for (const call of this.calls) call.reject(this.failure)
     this.calls.clear()
     this.owner.onFailure(this.failure)

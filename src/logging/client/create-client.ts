@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink'
+import { failure } from '../failures'
 import type { Answer } from '../questions'
 import type { RecordingReader } from '../recording-api'
 import { encodeEvents } from '../segment/event-encoder'
@@ -12,7 +13,6 @@ import {
   LOGGER_READS,
   methodsOf,
 } from './logger-api'
-import { openParcel } from './open-parcel'
 import type { Recorder } from './recorder'
 import type { JobOptions, LoggerClient, Recordings } from './types'
 
@@ -51,8 +51,12 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
   }
 
   const flush = (): Promise<void> => call((service) => service.flush(), Infinity)
-  const read = (method: string, args: unknown[]): Promise<unknown> =>
-    call((service) => service.read(method as keyof RecordingReader, args)).then(openParcel)
+  async function read(method: string, args: unknown[]): Promise<unknown> {
+    const parcel = await call((service) => service.read(method as keyof RecordingReader, args))
+    if (parcel.segments.length === 0) return parcel.answer
+    // Most pages never ask for events, and need not load what decodes them.
+    return (await import('./open-parcel')).openParcel(parcel)
+  }
 
   const exportFile: LoggerClient['exportFile'] = (format, selection = {}, options) =>
     run((service, job) => service.exportFile(job, format, selection), options)
@@ -121,14 +125,15 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
     exportFile,
     forward(otlp) {
       collector.flush()
-      recorder.configure({ otlp })
+      recorder.configure({ otlp, forwardsAll: true })
     },
+    renew: (id) => call((service) => service.renew(id), 1),
+    useServer: (server) => recorder.configure({ server }),
     subscribe: (listener) => recorder.subscribe(listener),
   }
 }
 
 function checkedName(name: unknown): string {
-  if (typeof name !== 'string' || name.trim() === '')
-    throw new TypeError("A recording's name must be some text.")
+  if (typeof name !== 'string' || name.trim() === '') throw new TypeError(failure('nameNeeded'))
   return name
 }

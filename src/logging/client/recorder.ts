@@ -1,7 +1,8 @@
+import { ownTimeout } from '../../model/own-timeout'
 import { createCollector } from '../collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../unique-id'
-import type { Page, WorkerReport, WorkerSettings } from '../worker/protocol'
+import type { Page, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
 import { Connection } from './connection'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
@@ -17,22 +18,25 @@ export class Recorder {
   readonly outbox = new Outbox((batch) => this.connection.send(batch))
   readonly connection: Connection
   readonly progress = new Map<number, (fraction: number) => void>()
-  settings: WorkerSettings = {}
+  settings: Settings = {}
+  /** Hears how many findings the dev server has for this page's recording. */
+  onFindings: ((count: number | null) => void) | undefined
 
   private readonly control = createCollector(this.outbox)
   readonly collector = this.control.collector
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
-  private readonly page: Page
+  readonly page: Page
   private status: LoggerStatus | undefined
   /** The offset that this page's spill reaches, while there is one. */
   private spilledUpTo: number | undefined
   private leavingTimer: ReturnType<typeof setTimeout> | undefined
 
-  constructor(spawn: () => Worker, options: LoggerOptions) {
+  constructor(spawn: () => Promise<Worker>, options: LoggerOptions) {
     const title = globalThis.document?.title || globalThis.location?.host || 'Recording'
-    this.page = { id: uniqueId(), startedAt: Date.now(), recording: recordingOfTab(), title, since: 0 }
-    noteRecording(this.page.recording, false)
+    const recording = recordingOfTab(options.relay?.project)
+    this.page = { id: uniqueId(), startedAt: Date.now(), recording, title, since: 0 }
     this.apply(options)
+    this.noteTab(false)
     this.connection = new Connection({
       spawn,
       greeting: () => ({
@@ -43,6 +47,7 @@ export class Recorder {
         watched: this.listeners.size > 0,
       }),
       unconfirmed: () => this.outbox.unconfirmed,
+      offset: () => this.outbox.offset,
       onReport: (report) => this.onReport(report),
       onFailure: (error) => this.onFailure(error),
     })
@@ -50,7 +55,7 @@ export class Recorder {
     if (typeof window === 'object') this.watchPage()
   }
 
-  configure(options: LoggerOptions): void {
+  configure(options: LoggerOptions & ViewerSettings): void {
     this.apply(options)
     this.tellWorker()
   }
@@ -98,6 +103,7 @@ export class Recorder {
       // The worker's timers are not slowed, so it sets the pace of a hidden tab's batches.
       if (globalThis.document?.hidden) this.collector.flush()
     } else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
+    else if (report.report === 'findings') this.onFindings?.(report.count)
     else if (report.report === 'switched') this.switchTo(report.recording, report.since)
     else if (report.report === 'displaced') {
       this.switchTo(uniqueId(), this.outbox.confirmed)
@@ -129,31 +135,35 @@ export class Recorder {
 
   private switchTo(recording: string, since: number): void {
     Object.assign(this.page, { recording, since })
-    noteRecording(recording, false)
+    this.noteTab(false)
+  }
+
+  private noteTab(left: boolean): void {
+    noteRecording(this.page.recording, left, this.settings.relay?.project)
   }
 
   private watchPage(): void {
     // Closing a tab does not always fire pagehide, and a navigation does not always fire beforeunload.
     window.addEventListener('beforeunload', () => {
       this.leave()
-      this.leavingTimer = setTimeout(() => this.stay(), LEAVING_MS)
+      this.leavingTimer = ownTimeout(() => this.stay(), LEAVING_MS)
     })
     window.addEventListener('pagehide', ({ persisted }) => {
       this.leave()
-      noteRecording(this.page.recording, true)
+      this.noteTab(true)
       // In the back-forward cache the worker would sleep on, behind the pages that write in the meantime.
       if (persisted) this.connection.stop()
     })
     window.addEventListener('pageshow', ({ persisted }) => {
       if (!persisted) return
       this.stay()
-      noteRecording(this.page.recording, false)
+      this.noteTab(false)
       this.connection.start()
     })
     // Timers are slowed in a hidden tab, and a phone may end it without another word.
     document.addEventListener('visibilitychange', () => this.collector.flush())
     window.addEventListener('storage', ({ key, newValue }) => {
-      if (key?.startsWith(SPILL_PREFIX) && newValue) setTimeout(() => void this.recoverSpills(), LEAVING_MS)
+      if (key?.startsWith(SPILL_PREFIX) && newValue) ownTimeout(() => void this.recoverSpills(), LEAVING_MS)
     })
   }
 

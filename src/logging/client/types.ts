@@ -1,18 +1,21 @@
 import type { EpochMilliseconds } from '../../model/clock'
+import type { ExportFormat, ImportFormat } from '../formats/format-names'
 import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
+import type { ServerAccess } from '../relay/wire'
+import type { Trouble } from '../storage/storage'
 import type { Sort } from '../query/select-instructions'
 import type { TimeRange } from '../recording/scope'
 
-export type { ForwardingStatus, OtlpOptions }
-export type ImportFormat = 'frontcpu-recording' | 'front-cpu' | 'events' | 'har'
-export type ExportFormat = 'json' | 'csv' | 'har' | 'chrome-trace' | 'otlp'
+export type { ExportFormat, ForwardingStatus, ImportFormat, OtlpOptions }
 
 export interface RecordingInfo {
   id: string
   name: string
   /** Set on imported recordings. */
   format?: ImportFormat
+  /** Set on a recording that the dev server keeps for another browser: that browser and its address. */
+  device?: string
   /** Made by the demo. */
   simulated: boolean
   createdAt: EpochMilliseconds
@@ -30,10 +33,22 @@ export interface RecordingInfo {
 
 /** Something about storage that the user must be told. */
 export interface Notice {
-  kind: 'quota' | 'unavailable' | 'blocked' | 'newer-database' | 'damaged' | 'dropped' | 'worker-failed'
-  /** Events affected, where known. */
+  kind:
+    | Trouble['kind']
+    | 'damaged'
+    | 'dropped'
+    | 'worker-failed'
+    | 'pruned'
+    | 'pruned-recordings'
+    | 'deleted'
+    | 'server-lost'
+    | 'token-refused'
+  /** Events affected, where known; for `pruned-recordings`, recordings. */
   count?: number
+  /** The error's own words; for `deleted`, the recording's name. */
   detail?: string
+  /** It is a trouble of the tab that writes the open recording. */
+  ofWriter?: true
 }
 
 export interface LoggerStatus {
@@ -45,6 +60,8 @@ export interface LoggerStatus {
   notices: Notice[]
   /** Absent while forwarding is off. */
   forwarding?: ForwardingStatus
+  /** That of the tab that writes the open recording, if it forwards too. */
+  writerForwarding?: ForwardingStatus
 }
 
 export interface JobOptions {
@@ -108,6 +125,10 @@ export interface LoggerClient {
   exportFile(format: ExportFormat, selection?: ExportSelection, options?: JobOptions): Promise<Blob>
   /** Starts forwarding to an OTLP collector, or with null stops it. Throws at a mistake in the options. */
   forward(otlp: OtlpOptions | null): void
+  /** Has the tab that writes a recording go on in a new one, whose id it resolves to. */
+  renew(id: string): Promise<string>
+  /** Lists the dev server's recordings too, from now on. */
+  useServer(access: ServerAccess): void
   /** Calls back with the status once it is known, then at most ten times a second. Returns the undo. */
   subscribe(listener: (status: LoggerStatus) => void): () => void
 }

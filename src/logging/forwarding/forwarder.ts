@@ -1,31 +1,39 @@
-import { type Clock, type Milliseconds, realClock } from '../../model/clock'
-import { entryOf } from '../analysis/shared/statistics'
-import { otlpSpans } from '../formats/export/otlp'
-import type { EventTable } from '../recording/event-table'
-import type { RecordingData } from '../recording/recording-data'
-import type { InstructionRow } from '../recording/row'
-import { EndingWatch } from './ending-watch'
+import { type Clock, type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import { Backlog } from './backlog'
+import type { Source } from './ending-watch'
 import { type Outcome, postSpans } from './post-spans'
-import type { ForwardingStatus, OtlpOptions } from './settings'
+import type { ForwardingProgress, ForwardingStatus, OtlpOptions } from './settings'
 
 export interface ForwarderHost {
-  /** The recording that this page writes, and the live one of another tab if it is following one. */
-  sources(): { own: RecordingData; followed?: RecordingData }
-  onChange(): void
+  page: string
+  /** Every recording that is covered, by id; undefined for one that has nothing to send. */
+  sources(progress: ForwardingProgress): Promise<Map<string, Source | undefined>>
+  /** Resolves once a reload would find it. */
+  save(progress: ForwardingProgress): Promise<void>
   /** Called once for each outage, and once for each other kind of problem. */
   warn(message: string): void
   clock?: Clock
+  timeout?: Milliseconds
 }
 
+export interface ForwarderStart {
+  /** Left by this tab's earlier page, or by a stop. */
+  earlier: ForwardingProgress | undefined
+  own: { id: string; begun: number; inFlight: string[] }
+}
+
+type Problem = NonNullable<ForwardingStatus['problem']>
+
 const INTERVAL: Milliseconds = 500
-const MAX_QUEUED = 10_000
-/** A batch ends with the instruction that fills it. */
-const BATCH_SPANS = 256
 const FIRST_BACKOFF: Milliseconds = 1_000
 const MAX_BACKOFF: Milliseconds = 30_000
-const PROBLEMS = {
+const FIRST_TIMEOUT: Milliseconds = 10_000
+const MAX_TIMEOUT: Milliseconds = 90_000
+const PROBLEMS: Record<Problem['kind'], string> = {
   retrying: 'cannot take spans now, and will be tried again',
+  unanswered: 'gave no answer in time, and will be tried again, which may double spans',
   refused: 'refused a batch of spans',
+  'not-a-collector': 'answered with a web page, so the address is probably wrong',
   partial: 'took only part of a batch',
 }
 
@@ -33,117 +41,146 @@ const PROBLEMS = {
 export class Forwarder {
   private readonly clock: Clock
   private readonly stopped = new AbortController()
-  /** By table, since clearing or reloading a recording replaces that. */
-  private watches = new Map<EventTable, EndingWatch>()
-  /** Spans are built only when their turn comes, so an outage costs little memory. */
-  private readonly queue: { data: RecordingData; row: InstructionRow }[] = []
-  private readonly counts = { sent: 0, dropped: 0, rejectedSpans: 0 }
+  private readonly backlog: Backlog
+  private readonly since: EpochMilliseconds
+  private readonly counts: Pick<ForwardingStatus, 'sent' | 'dropped' | 'rejectedSpans' | 'resent'>
   private readonly warned = new Set<string>()
-  private inBatch = 0
-  private retrying: ForwardingStatus['problem']
-  private lastLoss: ForwardingStatus['problem']
+  private timeout: Milliseconds
+  private posting = 0
+  private saved = ''
+  private outage: Problem | undefined
+  private lastLoss: Problem | undefined
+  private endBackoff = new AbortController()
 
   constructor(
-    readonly options: OtlpOptions,
+    private options: OtlpOptions,
     private readonly host: ForwarderHost,
+    { earlier, own }: ForwarderStart,
   ) {
+    const resumed = earlier?.page ? earlier : undefined
+    const { sent = 0, dropped = 0, rejectedSpans = 0, resent = 0 } = earlier?.status ?? {}
+    this.counts = { sent, dropped, rejectedSpans, resent: resent + (resumed?.posting ?? 0) }
+    const problem = resumed?.status.url === options.url ? resumed.status.problem : undefined
+    if (problem?.kind !== 'retrying' && problem?.kind !== 'unanswered') this.lastLoss = problem
     this.clock = host.clock ?? realClock
-    this.collect(true)
-    void this.repeat(() => this.collect(false))
+    this.timeout = host.timeout ?? FIRST_TIMEOUT
+    this.since = resumed?.since ?? Date.now()
+    const cursors = resumed?.cursors ?? [[own.id, { last: null, pending: own.inFlight, begun: own.begun }]]
+    this.backlog = new Backlog(this.since, cursors, (count) => (this.counts.dropped += count))
+    void this.save()
+    void this.repeat(() => this.collect())
     void this.repeat(() => this.drain())
   }
 
   get status(): ForwardingStatus {
-    const problem = this.retrying ?? this.lastLoss
-    return { url: this.options.url, ...this.counts, queued: this.queue.length + this.inBatch, problem }
+    const problem = this.outage ?? this.lastLoss
+    return { url: this.options.url, ...this.counts, queued: this.backlog.size, problem }
   }
 
+  /** What is waiting goes to the new address, at once. */
+  configure(options: OtlpOptions): void {
+    if (JSON.stringify(options) === JSON.stringify(this.options)) return
+    this.options = options
+    this.outage = this.lastLoss = undefined
+    this.warned.clear()
+    this.endBackoff.abort()
+    void this.save()
+  }
+
+  /** What is waiting counts as dropped. */
   stop(): void {
     this.stopped.abort()
+    this.backlog.dropAll()
+    void this.host.save({ ...this.progress, page: '' })
   }
 
-  private async repeat(step: () => unknown): Promise<void> {
-    while (await this.sleep(INTERVAL)) await step()
+  private get progress(): ForwardingProgress {
+    const { status, since, posting, host, backlog } = this
+    return { status, page: host.page, since, posting, cursors: backlog.cursors }
   }
 
-  private collect(isStarting: boolean): void {
-    const { own, followed } = this.host.sources()
-    const watches = new Map<EventTable, EndingWatch>()
-    const before = this.queue.length
-    for (const data of followed ? [own, followed] : [own]) {
-      const watch = entryOf(this.watches, data.table, () => new EndingWatch(data, isStarting || data !== own))
-      watches.set(data.table, watch)
-      for (const row of watch.take()) this.queue.push({ data, row })
-    }
-    this.watches = watches
-    if (this.queue.length === before) return
-    this.counts.dropped += this.queue.splice(0, this.queue.length - MAX_QUEUED).length
-    this.host.onChange()
+  private async save(): Promise<void> {
+    const { progress, saved } = this
+    this.saved = JSON.stringify(progress)
+    if (this.saved !== saved && !this.stopped.signal.aborted) await this.host.save(progress)
+  }
+
+  private async repeat(step: () => Promise<void>): Promise<void> {
+    // A recording that cannot be read now is tried again in the next round.
+    while (await this.sleep(INTERVAL)) await step().catch(() => undefined)
+  }
+
+  private async collect(): Promise<void> {
+    const sources = await this.host.sources(this.progress)
+    if (this.stopped.signal.aborted) return
+    this.backlog.collect(sources)
+    await this.save()
   }
 
   private async drain(): Promise<void> {
-    while (this.queue.length > 0) {
-      const spans = this.nextBatch()
-      for (let backoff = FIRST_BACKOFF; this.inBatch > 0; backoff = Math.min(2 * backoff, MAX_BACKOFF)) {
-        const outcome = await postSpans(spans, this.options, this.stopped.signal)
-        if (this.stopped.signal.aborted) return
+    const { backlog, stopped } = this
+    while (backlog.ready > 0) {
+      const spans = backlog.nextBatch()
+      let mayHaveArrived = false
+      for (
+        let backoff = FIRST_BACKOFF;
+        backlog.batch.length > 0;
+        backoff = Math.min(2 * backoff, MAX_BACKOFF)
+      ) {
+        this.endBackoff = new AbortController()
+        this.posting = backlog.batch.length
+        await this.save()
+        const outcome = await postSpans(spans, this.options, stopped.signal, this.timeout)
+        if (stopped.signal.aborted) return
+        if (outcome.kind === 'unanswered') {
+          if (!mayHaveArrived) this.counts.resent += this.posting
+          mayHaveArrived = true
+          // Or a collector that is only slow would be sent the same spans for ever.
+          this.timeout = Math.min(3 * this.timeout, MAX_TIMEOUT)
+        }
         this.account(outcome)
-        if (outcome.kind !== 'retrying') break
+        await this.save()
+        if (!('retryAfter' in outcome)) break
         // Spread, so that many browsers do not all come back at once.
-        if (!(await this.sleep(outcome.retryAfter || backoff * (0.8 + 0.4 * Math.random())))) return
+        await this.sleep(outcome.retryAfter || backoff * (0.8 + 0.4 * Math.random()), this.endBackoff.signal)
       }
     }
-  }
-
-  private nextBatch(): string[] {
-    const spans: string[] = []
-    let taken = 0
-    for (; taken < this.queue.length && spans.length < BATCH_SPANS; taken++) {
-      const { data, row } = this.queue[taken]
-      if (data.row(row.id) === row) {
-        for (const span of otlpSpans(data, row)) spans.push(span)
-        this.inBatch++
-      } else this.counts.dropped++
-    }
-    this.queue.splice(0, taken)
-    return spans
+    await this.save()
   }
 
   private account(outcome: Outcome): void {
-    const { counts } = this
-    if (outcome.kind === 'retrying') this.retrying = this.report('retrying', outcome.detail)
-    else {
-      counts[outcome.kind === 'accepted' ? 'sent' : 'dropped'] += this.inBatch
-      this.inBatch = 0
-      this.retrying = undefined
-      this.warned.delete('retrying')
-      if (outcome.kind === 'refused') this.lastLoss = this.report('refused', outcome.detail)
-      else if (outcome.rejectedSpans > 0 || outcome.detail) {
-        counts.rejectedSpans += outcome.rejectedSpans
-        this.lastLoss = this.report('partial', outcome.detail ?? `${outcome.rejectedSpans} spans rejected`)
-      }
+    const { counts, backlog } = this
+    this.posting = 0
+    if ('retryAfter' in outcome) return void (this.outage = this.report(outcome.kind, outcome.detail))
+    counts[outcome.kind === 'accepted' ? 'sent' : 'dropped'] += backlog.batch.length
+    backlog.batch = []
+    this.outage = undefined
+    for (const kind of ['retrying', 'unanswered']) this.warned.delete(kind)
+    if (outcome.kind !== 'accepted') this.lastLoss = this.report(outcome.kind, outcome.detail)
+    else if (outcome.rejectedSpans > 0 || outcome.detail) {
+      counts.rejectedSpans += outcome.rejectedSpans
+      this.lastLoss = this.report('partial', outcome.detail ?? `${outcome.rejectedSpans} spans rejected`)
     }
-    this.host.onChange()
   }
 
-  private report(kind: keyof typeof PROBLEMS, detail: string): ForwardingStatus['problem'] {
+  private report(kind: Problem['kind'], detail: string): Problem {
     if (!this.warned.has(kind)) this.host.warn(`The OTLP collector ${PROBLEMS[kind]}: ${detail}`)
     this.warned.add(kind)
     return { kind, detail }
   }
 
   /** False once stopped. */
-  private sleep(delay: Milliseconds): Promise<boolean> {
-    const { signal } = this.stopped
-    if (signal.aborted) return Promise.resolve(false)
+  private sleep(delay: Milliseconds, wakeUp?: AbortSignal): Promise<boolean> {
+    const signals = [this.stopped.signal, wakeUp]
     return new Promise((resolve) => {
       const wake = (): void => {
         cancel()
-        signal.removeEventListener('abort', wake)
-        resolve(!signal.aborted)
+        for (const signal of signals) signal?.removeEventListener('abort', wake)
+        resolve(!this.stopped.signal.aborted)
       }
       const cancel = this.clock.after(delay, wake)
-      signal.addEventListener('abort', wake)
+      for (const signal of signals) signal?.addEventListener('abort', wake)
+      if (signals.some((signal) => signal?.aborted)) wake()
     })
   }
 }

@@ -1,3 +1,6 @@
+import type { EpochMilliseconds } from '../../model/clock'
+import { failure } from '../failures'
+
 export interface OtlpOptions {
   /** An OTLP/HTTP endpoint for traces. An address with no path gets `/v1/traces`. */
   url: string
@@ -7,17 +10,40 @@ export interface OtlpOptions {
   serviceName?: string
 }
 
-/** Counts are of instructions, since forwarding was last set. */
+/** Counts are of the instructions that have ended while this tab was forwarding. Each is sent, queued or dropped. */
 export interface ForwardingStatus {
   url: string
   sent: number
   queued: number
-  /** The queue was full, or the collector refused them for good. */
+  /** The queue was full, the collector refused them for good, or they were stopped or deleted while they waited. */
   dropped: number
   /** Spans that the collector turned down in batches that it otherwise took. */
   rejectedSpans: number
-  /** `retrying` ends with the next success. The other two stay until forwarding is set again. */
-  problem?: { kind: 'retrying' | 'refused' | 'partial'; detail: string }
+  /** Posted again after a post that got no answer, so the collector may have them twice. */
+  resent: number
+  /** `retrying` and `unanswered` end with the next success. The others stay until forwarding is set again. */
+  problem?: { kind: 'retrying' | 'unanswered' | 'refused' | 'not-a-collector' | 'partial'; detail: string }
+}
+
+/** How far the forwarding of one recording has come. */
+export interface ForwardingCursor {
+  /** The latest instruction that it has seen. */
+  last: string | null
+  /** Seen, and neither sent nor dropped. */
+  pending: string[]
+  /** The manifest's `begun` at that time. */
+  begun: number
+}
+
+/** Kept in the manifest of the forwarding tab, for its next page and its followers. This is a stored format. */
+export interface ForwardingProgress {
+  status: ForwardingStatus
+  /** The page that forwards; empty once stopped. */
+  page: string
+  since: EpochMilliseconds
+  /** How many instructions are in a post that has had no answer yet. */
+  posting: number
+  cursors: [recording: string, cursor: ForwardingCursor][]
 }
 
 /** Runs in the page, where a relative address has a meaning and a mistake can still be thrown at its maker. */
@@ -25,12 +51,10 @@ export function checkedOtlp({ url, headers, serviceName }: OtlpOptions): OtlpOpt
   const base = typeof url === 'string' && url.startsWith('/') ? globalThis.location?.href : undefined
   const address = URL.canParse(url, base) ? new URL(url, base) : undefined
   if (!address || !/^https?:$/.test(address.protocol)) {
-    throw new TypeError(
-      `otlp.url must start with http://, https:// or /, and ${JSON.stringify(url)} does not.`,
-    )
+    throw new TypeError(failure('otlpUrl', { url: String(JSON.stringify(url)) }))
   }
   if (address.username || address.password) {
-    throw new TypeError('otlp.url may not hold credentials. Send them in an Authorization header.')
+    throw new TypeError(failure('otlpCredentials'))
   }
   if (address.pathname === '/') address.pathname = '/v1/traces'
   const checked = new Headers()
@@ -38,9 +62,7 @@ export function checkedOtlp({ url, headers, serviceName }: OtlpOptions): OtlpOpt
     try {
       checked.set(name, value)
     } catch {
-      throw new TypeError(
-        `otlp.headers: the name or the value of ${JSON.stringify(name)} is not allowed in HTTP.`,
-      )
+      throw new TypeError(failure('otlpHeader', { name: JSON.stringify(name) }))
     }
   }
   return {

@@ -1,4 +1,6 @@
 import Dexie, { type Table, type Transaction } from 'dexie'
+import { messageOf } from '../../model/errors'
+import { failure } from '../failures'
 import type { SegmentData } from '../segment/format'
 import {
   type Edit,
@@ -28,6 +30,8 @@ interface Database extends Dexie {
 }
 
 export class DexieStorage implements Storage {
+  onClosed: (() => void) | undefined
+
   private connection: Promise<Database> | undefined
 
   list(): Promise<Manifest[]> {
@@ -94,13 +98,13 @@ export class DexieStorage implements Storage {
         wait.exhausted,
       ])
     } catch (error) {
-      const failure = classify(error)
-      if (failure.kind === 'blocked') transaction?.abort()
-      if (failure.kind !== 'unavailable') throw failure
+      const fault = classify(error)
+      if (fault.kind === 'blocked') transaction?.abort()
+      if (fault.kind !== 'unavailable') throw fault
       // The browser closes connections without a word, as when site data is cleared.
       db.close()
       if (mayRetry) return await this.transact(mode, work, false)
-      throw failure
+      throw fault
     } finally {
       wait.end()
     }
@@ -112,7 +116,7 @@ export class DexieStorage implements Storage {
       if (this.connection === connection) this.connection = undefined
     }
     const wait = patience(OPEN_SECONDS)
-    const opening = openDatabase(forget).finally(wait.end)
+    const opening = openDatabase(forget, () => this.onClosed?.()).finally(wait.end)
     // While a blocked request stays queued, later calls fail at once instead of waiting again.
     const connection = (this.connection = Promise.race([opening, wait.exhausted]))
     opening.then((db) => connection.catch(() => db.close()), forget)
@@ -120,11 +124,11 @@ export class DexieStorage implements Storage {
   }
 }
 
-async function openDatabase(onClose: () => void): Promise<Database> {
+async function openDatabase(onClose: () => void, onTakenAway: () => void): Promise<Database> {
   try {
     // Asked first, because Dexie would open a newer database, and add to it the tables that it misses.
     if ((await storedVersion()) > NATIVE_VERSION) {
-      throw new StorageError('newer-database', 'The recordings were stored by a newer release.')
+      throw new StorageError('newer-database', failure('newerDatabase'))
     }
     const db = new Dexie(DATABASE_NAME, { autoOpen: false, cache: 'disabled', indexedDB, IDBKeyRange })
     db.version(DATABASE_VERSION).stores({ recordings: 'id', segments: '[recording+key]' })
@@ -132,10 +136,14 @@ async function openDatabase(onClose: () => void): Promise<Database> {
     db.unuse({ stack: 'dbcore', name: 'Observability' })
     db.on('versionchange', () => {
       db.close()
+      onTakenAway()
       return false
     })
     db.on('close', onClose)
-    return (await db.open()) as Database
+    await db.open()
+    // Fired only when the browser closes it, not when we do.
+    db.backendDB().addEventListener('close', onTakenAway)
+    return db as Database
   } catch (error) {
     throw classify(error)
   }
@@ -144,7 +152,7 @@ async function openDatabase(onClose: () => void): Promise<Database> {
 /** 0 if there is no database. */
 function storedVersion(): Promise<number> {
   return new Promise((resolve, reject) => {
-    if (!globalThis.indexedDB) throw new StorageError('unavailable', 'This browser offers no IndexedDB here.')
+    if (!globalThis.indexedDB) throw new StorageError('unavailable', failure('noIndexedDb'))
     const request = indexedDB.open(DATABASE_NAME)
     request.onupgradeneeded = () => {
       resolve(0)
@@ -166,7 +174,7 @@ function patience(seconds: number): { exhausted: Promise<never>; end: () => void
   let timer: ReturnType<typeof setInterval>
   const exhausted = new Promise<never>((_, reject) => {
     timer = setInterval(() => {
-      if (--seconds === 0) reject(new StorageError('blocked', 'Another tab is holding the database.'))
+      if (--seconds === 0) reject(new StorageError('blocked', failure('databaseHeld')))
     }, 1000)
   })
   return { exhausted, end: () => clearInterval(timer) }
@@ -174,8 +182,10 @@ function patience(seconds: number): { exhausted: Promise<never>; end: () => void
 
 function classify(error: unknown): StorageError {
   if (error instanceof StorageError) return error
-  const message = error instanceof Error ? error.message : String(error)
-  return new StorageError(isQuotaError(error) ? 'quota' : 'unavailable', message)
+  const cause = messageOf(error)
+  return isQuotaError(error)
+    ? new StorageError('quota', failure('storageFull', { cause }))
+    : new StorageError('unavailable', failure('storageRefused', { cause }))
 }
 
 function isQuotaError(error: unknown, depth = 0): boolean {

@@ -3,7 +3,7 @@ import {
   type Edit,
   type Manifest,
   type Reading,
-  type SegmentEntry,
+  type SelectEntries,
   type Storage,
   StorageError,
 } from './storage'
@@ -38,8 +38,13 @@ export class FallbackStorage implements Storage {
     return [...stored.filter(({ id }) => !this.isInMemory(id)), ...(await this.memory.list())]
   }
 
-  read(id: string, select: (manifest: Manifest) => SegmentEntry[]): Promise<Reading | undefined> {
-    return this.isInMemory(id) ? this.memory.read(id) : this.disk.read(id, select)
+  async read(id: string, select: SelectEntries): Promise<Reading | undefined> {
+    const held = this.isInMemory(id) ? await this.memory.read(id) : undefined
+    if (!held) return this.disk.read(id, select)
+    // History that its writer never loaded is still on the disk alone.
+    const earlier = select(held.manifest).filter(({ key }) => !held.segments.has(key))
+    const stored = earlier.length > 0 ? await this.disk.read(id, () => earlier) : undefined
+    return { manifest: held.manifest, segments: new Map([...held.segments, ...(stored?.segments ?? [])]) }
   }
 
   async change(id: string, edit: Edit): Promise<Manifest | undefined> {
@@ -49,7 +54,7 @@ export class FallbackStorage implements Storage {
     return manifest
   }
 
-  /** A `change` that cannot fail. Its edit must bring every segment, as memory starts with none. */
+  /** A `change` that cannot fail. Its edit must bring every segment that is not on the disk. */
   async save(id: string, edit: Edit): Promise<Manifest | undefined> {
     for (const attempt of [1, 2, undefined] as const) {
       try {

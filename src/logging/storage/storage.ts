@@ -1,5 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import type { ImportFormat } from '../client/types'
+import type { ForwardingProgress } from '../forwarding/settings'
 import type { Mark } from '../recording/recording-data'
 import type { SegmentData } from '../segment/format'
 
@@ -33,6 +34,26 @@ export interface Manifest {
   marks: readonly Mark[]
   evicted: number
   dropped: number
+  /** How many instructions have ever begun in it, whatever was evicted or cleared since. */
+  begun?: number
+  /** Its last page is known to have run until then. */
+  watchedUntil?: EpochMilliseconds | null
+  /** When the app last loaded, or took a hot update. */
+  freshSince?: EpochMilliseconds
+  /** How many other recordings its writer has deleted to make room. */
+  prunedRecordings?: number
+  forwarding?: ForwardingProgress
+  /** Its copy on the dev server: whose that is, what lets us write it, and the `updatedAt` that it is known to have. */
+  relay?: { project: string; secret: string; upTo?: EpochMilliseconds }
+  /** Never stored. A writer adds it for its followers while it cannot store. */
+  trouble?: Trouble
+  /** Never stored by a browser. The dev server adds it to another browser's recording. */
+  device?: string
+}
+
+export interface Trouble {
+  kind: 'quota' | 'unavailable' | 'blocked' | 'newer-database' | 'server-full'
+  message: string
 }
 
 export interface Revision {
@@ -50,10 +71,17 @@ export interface Reading {
   segments: Map<string, unknown>
 }
 
-/** Each call is one transaction, and rejects with a `StorageError` rather than hang. */
-export interface Storage {
+export type SelectEntries = (manifest: Manifest) => SegmentEntry[]
+
+export interface ReadableStorage {
   list(): Promise<Manifest[]>
-  read(id: string, select: (manifest: Manifest) => SegmentEntry[]): Promise<Reading | undefined>
+  read(id: string, select: SelectEntries): Promise<Reading | undefined>
+}
+
+/** Each call is one transaction, and rejects with a `StorageError` rather than hang. */
+export interface Storage extends ReadableStorage {
+  /** Calls back when the storage is taken away, as when the user clears the site's data. */
+  onClosed?: () => void
   /** Stores the segments that the new manifest adds and deletes those it leaves out. Returns what is stored. */
   change(id: string, edit: Edit): Promise<Manifest | undefined>
 }
@@ -62,7 +90,7 @@ export class StorageError extends Error {
   override readonly name = 'StorageError'
 
   constructor(
-    readonly kind: 'quota' | 'unavailable' | 'blocked' | 'newer-database',
+    readonly kind: Trouble['kind'],
     message: string,
   ) {
     super(message)

@@ -8,6 +8,11 @@ import type { Batch, Page } from './protocol'
 const MAX_PAGES = 16
 const MAX_MARKS = 1_000
 
+export function instructionsBegunIn({ kinds, columns }: Segment): number {
+  const begins = kinds.map(({ type }) => Number(type === 'instruction.created'))
+  return columns.kinds.reduce((sum, kind) => sum + begins[kind], 0)
+}
+
 export function newManifest(id: string, name: string, fields: Partial<Manifest> = {}): Manifest {
   const now = Date.now()
   return {

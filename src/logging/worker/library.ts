@@ -1,19 +1,21 @@
 import type { RecordingInfo } from '../client/types'
+import { failure } from '../failures'
 import type { Segment } from '../segment/segment'
 import { type Manifest, sizeOf, type Storage } from '../storage/storage'
 import { withSegments } from '../storage/stored-segment'
-import { Ledger, newManifest } from './ledger'
+import { instructionsBegunIn, Ledger, newManifest } from './ledger'
 import type { Presence } from './presence'
 import type { Spill } from './protocol'
 
 export function describe(manifest: Manifest, live: boolean, own: boolean): RecordingInfo {
-  const { id, name, format, simulated, createdAt, updatedAt, pinned, evicted } = manifest
+  const { id, name, format, simulated, createdAt, updatedAt, pinned, evicted, device } = manifest
   const size = { events: sizeOf(manifest, 'events'), bytes: sizeOf(manifest, 'bytes'), evicted }
-  return { id, name, ...(format && { format }), simulated, createdAt, updatedAt, ...size, pinned, live, own }
+  const origin = { ...(format && { format }), ...(device && { device }) }
+  return { id, name, ...origin, simulated, createdAt, updatedAt, ...size, pinned, live, own }
 }
 
 export function noSuchRecording(id: string): Error {
-  return new Error(`There is no recording with the id "${id}". It may have been deleted.`)
+  return new Error(failure('noSuchRecording', { id }))
 }
 
 /** Adds to a recording what its closed tab left behind. False if it must be tried again later. */
@@ -32,7 +34,8 @@ export async function recoverSpill(storage: Storage, presence: Presence, spill: 
     const ledger = new Ledger(manifest.received, manifest)
     const segments = batches.flatMap((batch): Segment | [] => ledger.admit(page, batch) ?? [])
     const updatedAt = Math.max(current?.updatedAt ?? 0, batches.at(-1)?.time ?? 0)
-    return withSegments({ ...manifest, received: ledger.received, updatedAt }, segments)
+    const begun = segments.reduce((sum, segment) => sum + instructionsBegunIn(segment), manifest.begun ?? 0)
+    return withSegments({ ...manifest, received: ledger.received, updatedAt, begun }, segments)
   })
   presence.announce(page.recording)
   return recovered

@@ -1,7 +1,13 @@
 import type { Job } from '../job'
 import { type Mark, RecordingData } from '../recording/recording-data'
 import { mergeSegments } from '../segment/merge'
-import { type Manifest, type Revision, type SegmentEntry, sizeOf, type Storage } from '../storage/storage'
+import {
+  type Manifest,
+  type ReadableStorage,
+  type Revision,
+  type SegmentEntry,
+  sizeOf,
+} from '../storage/storage'
 import { restoreSegment, withSegments } from '../storage/stored-segment'
 
 /** A stored recording in memory. It follows what its writer stores, and never prunes by itself. */
@@ -16,19 +22,15 @@ export class LoadedRecording {
     data.state.prunable = false
   }
 
-  static async load(storage: Storage, id: string, job: Job): Promise<LoadedRecording | undefined> {
+  static async load(storage: ReadableStorage, id: string, job: Job): Promise<LoadedRecording | undefined> {
     const stored = await storage.read(id, () => [])
     if (!stored) return undefined
     const recording = new LoadedRecording({ ...stored.manifest, segments: [] })
     return (await recording.catchUp(storage, job)) ? recording : undefined
   }
 
-  get isDamaged(): boolean {
-    return this.damage.length > 0
-  }
-
   /** Reads only what is new, unless events were removed. False once the recording is deleted. */
-  async catchUp(storage: Storage, job: Job): Promise<boolean> {
+  async catchUp(storage: ReadableStorage, job: Job): Promise<boolean> {
     const reading = await storage.read(this.manifest.id, (manifest) => this.unread(manifest).entries)
     if (!reading) return false
     const { manifest, segments } = reading
@@ -44,16 +46,19 @@ export class LoadedRecording {
       else data.append(skipped > 0 ? mergeSegments([segment], (index) => index >= skipped) : segment)
       await job.pause((number + 1) / entries.length)
     }
-    const { marks, evicted, dropped } = manifest
-    Object.assign(data.state, { marks: [...marks, ...damage], evicted, dropped })
+    const { marks, evicted, dropped, watchedUntil = null } = manifest
+    Object.assign(data.state, { marks: [...marks, ...damage], evicted, dropped, watchedUntil })
     Object.assign(this, { manifest, data, damage })
     return true
   }
 
   /** Merging keeps the order of events, so what is new is all past a position: `known` events into `entries`. */
   private unread(latest: Manifest): { entries: SegmentEntry[]; known: number; continues: boolean } {
-    const continues = latest.history === this.manifest.history && latest.evicted === this.manifest.evicted
-    let known = continues ? sizeOf(this.manifest, 'events') : 0
+    const { history, evicted } = this.manifest
+    const had = sizeOf(this.manifest, 'events')
+    const continues =
+      latest.history === history && latest.evicted === evicted && sizeOf(latest, 'events') >= had
+    let known = continues ? had : 0
     let first = 0
     while (first < latest.segments.length && known >= latest.segments[first].events) {
       known -= latest.segments[first++].events

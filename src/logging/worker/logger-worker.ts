@@ -14,5 +14,6 @@ async function quota(): Promise<number | undefined> {
 serve(self as Endpoint, ({ page }) => ({
   disk: new DexieStorage(),
   presence: browserPresence(page.id),
+  channel: new BroadcastChannel('frontcpu.peers'),
   quota,
 }))

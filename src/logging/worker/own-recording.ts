@@ -1,13 +1,12 @@
-import { startJob } from '../job'
-import { RecordingData } from '../recording/recording-data'
+import type { RecordingData } from '../recording/recording-data'
 import type { FallbackStorage } from '../storage/fallback-storage'
-import { type Manifest, StorageError } from '../storage/storage'
+import { type Manifest, type Reading, StorageError } from '../storage/storage'
 import { uniqueId } from '../unique-id'
-import { Ledger, newManifest } from './ledger'
-import { LoadedRecording, snapshotOf } from './loaded-recording'
+import { instructionsBegunIn, Ledger, newManifest } from './ledger'
+import { OwnEvents, tailOf } from './own-events'
 import type { Batch, Page, Spill } from './protocol'
 
-/** With the collector's 50 ms, this leaves most of the promised second to a slow disk. */
+/** With the collector's delay, this leaves half of the promised second to a slow disk. */
 const COMMIT_DELAY_MS = 200
 
 export interface WriterHooks {
@@ -15,9 +14,16 @@ export interface WriterHooks {
   onDisplaced(): void
 }
 
-/** The recording that this page writes: events are folded on arrival and stored a moment later. */
+/** What the writer keeps in the manifest beside the events. */
+type Notes = Pick<Manifest, 'begun' | 'freshSince' | 'prunedRecordings' | 'forwarding' | 'relay'>
+
+/** The recording that this page writes: events are stored a moment after they arrive. */
 export class OwnRecording {
+  manifest: Manifest
+  readonly events: OwnEvents
+
   private readonly ledger: Ledger
+  private notes: Notes = {}
   private history: string
   private timer: ReturnType<typeof setTimeout> | undefined
   private running: Promise<void> = Promise.resolve()
@@ -28,13 +34,14 @@ export class OwnRecording {
     private readonly storage: FallbackStorage,
     readonly page: Page,
     private readonly hooks: WriterHooks,
-    public manifest: Manifest,
-    readonly data: RecordingData,
+    reading: Reading,
   ) {
-    this.ledger = new Ledger(manifest.received, data.state)
+    const manifest = (this.manifest = reading.manifest)
+    this.events = new OwnEvents(reading)
+    this.ledger = new Ledger(manifest.received, this.data.state)
     this.history = manifest.history
-    Object.assign(data.state, { live: true, closed: false })
     this.adopt(manifest)
+    this.note({ freshSince: Math.max(manifest.freshSince ?? 0, page.startedAt) })
   }
 
   /** Takes over the page's recording, or begins it. From then on no earlier page can write to it. */
@@ -44,16 +51,19 @@ export class OwnRecording {
     hooks: WriterHooks,
     fields?: Partial<Manifest>,
   ): Promise<OwnRecording> {
-    const loaded = await storage
+    const stored = await storage
       .change(page.recording, (current) => current && { manifest: { ...current, writer: page.id } })
       .catch((error: unknown) => error instanceof StorageError && error.kind === 'quota')
-      .then((found) => (found ? LoadedRecording.load(storage, page.recording, startJob()) : undefined))
+      .then((found) => (found ? storage.read(page.recording, tailOf) : undefined))
       .catch(() => undefined)
     const manifest =
-      loaded?.manifest ?? newManifest(page.recording, page.title, { ...fields, writer: page.id })
-    const own = new OwnRecording(storage, page, hooks, manifest, loaded?.data ?? new RecordingData())
-    if (loaded?.isDamaged) own.history = uniqueId()
-    return own
+      stored?.manifest ?? newManifest(page.recording, page.title, { ...fields, writer: page.id })
+    return new OwnRecording(storage, page, hooks, stored ?? { manifest, segments: new Map() })
+  }
+
+  /** Without its events until `load` has resolved. */
+  get data(): RecordingData {
+    return this.events.data
   }
 
   /** How many of the page's events have arrived. */
@@ -61,24 +71,42 @@ export class OwnRecording {
     return this.ledger.offsetOf(this.page)
   }
 
+  async load(): Promise<void> {
+    const { events } = this
+    if (events.isLoaded) return
+    const { evicted } = this.data.state
+    await events.load(this.storage, this.page.recording)
+    if (events.hasHoles || this.data.state.evicted !== evicted) this.changed()
+  }
+
   receive(batch: Batch, page = this.page): void {
     const segment = this.ledger.admit(page, batch)
-    if (segment) this.data.append(segment)
-    this.changed()
+    if (segment) this.events.append(segment)
+    this.note({ begun: (this.manifest.begun ?? 0) + (segment ? instructionsBegunIn(segment) : 0) })
+    // Whole instructions are evicted, and only the fold knows which events make one.
+    const { prunable, maxEvents } = this.data.state
+    if (prunable && !this.events.isLoaded && this.events.count > maxEvents) this.load().catch(() => undefined)
   }
 
   recover({ page, batches }: Spill): void {
     for (const batch of batches) this.receive(batch, page)
   }
 
-  evict(events: number): void {
+  async evict(events: number): Promise<void> {
+    await this.load()
     this.data.evict(events)
     this.changed()
   }
 
   clear(): void {
-    this.data.clear()
+    this.events.clear()
     this.history = uniqueId()
+    this.note({ prunedRecordings: 0 })
+  }
+
+  note(notes: Notes): void {
+    Object.assign(this.notes, notes)
+    this.manifest = { ...this.manifest, ...notes }
     this.changed()
   }
 
@@ -86,6 +114,12 @@ export class OwnRecording {
   adopt({ name, pinned, simulated, wanted }: Manifest): void {
     this.manifest = { ...this.manifest, name, pinned, simulated, wanted }
     this.data.state.prunable = !pinned
+  }
+
+  /** Stores it soon, also if nothing has arrived. */
+  changed(): void {
+    this.unsaved = true
+    this.timer ??= setTimeout(() => void this.commit(), COMMIT_DELAY_MS)
   }
 
   /** Resolves once all that has arrived is stored. */
@@ -98,36 +132,27 @@ export class OwnRecording {
     }))
   }
 
-  private changed(): void {
-    this.unsaved = true
-    this.timer ??= setTimeout(() => void this.commit(), COMMIT_DELAY_MS)
-  }
-
   private async store(): Promise<void> {
     clearTimeout(this.timer)
     this.timer = undefined
     if (!this.unsaved) return
-    const { page, ledger } = this
+    const { page, ledger, events } = this
     let offset = 0
     const stored = await this.storage.save(page.recording, (current = this.manifest) => {
       if (!this.mayReplace(current)) return undefined
+      if (events.hasHoles) [this.history, events.hasHoles] = [uniqueId(), false]
       this.unsaved = false
       offset = this.offset
-      const written = {
-        writer: page.id,
-        history: this.history,
-        received: ledger.received,
-        updatedAt: Date.now(),
-      }
-      return snapshotOf(this.data, { ...current, ...written })
+      const written = { writer: page.id, history: this.history, received: ledger.received }
+      return events.revision({ ...current, ...this.notes, ...written, updatedAt: Date.now() })
     })
     if (!stored || !this.mayReplace(stored)) return this.hooks.onDisplaced()
-    this.manifest = stored
+    this.manifest = { ...stored, ...this.notes }
     this.adopt(stored)
     this.hooks.onStored(offset)
   }
 
-  /** Not if another page has claimed it, nor if it could not be loaded and was begun again. */
+  /** Not if another page has claimed it, nor if it could not be read and was begun again. */
   private mayReplace({ writer, createdAt, updatedAt }: Manifest): boolean {
     const known = this.manifest
     // On a full disk the claim itself is not stored, and the earlier page still stands as the writer.

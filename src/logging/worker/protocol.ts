@@ -2,6 +2,7 @@ import type { EpochMilliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import type { LoggerStatus } from '../client/types'
 import type { OtlpOptions } from '../forwarding/settings'
+import type { RelayTarget, ServerAccess } from '../relay/wire'
 import type { SegmentData } from '../segment/format'
 import type { RedactionRules } from '../segment/redaction'
 
@@ -42,11 +43,23 @@ export interface WorkerSettings {
   redact?: RedactionRules
   /** Forward instructions to an OTLP collector as they end. Off by default, and null switches it off again. */
   otlp?: OtlpOptions | null
+  /** Set by the Vite plugin: the dev server that keeps a copy of this page's recording. */
+  relay?: RelayTarget
 }
+
+/** What the dashboard alone sets. */
+export interface ViewerSettings {
+  /** `otlp` covers every recording that is written while it is on, not only the page's own. */
+  forwardsAll?: boolean
+  /** The dev server whose recordings are listed beside this browser's. */
+  server?: ServerAccess
+}
+
+export type Settings = WorkerSettings & ViewerSettings
 
 export interface Greeting {
   page: Page
-  settings: WorkerSettings
+  settings: Settings
   /** Left by earlier pages of the same recording, oldest first. */
   spills: Spill[]
   /** The recording to open, if not the page's own. */
@@ -74,5 +87,7 @@ export type WorkerReport =
   | { report: 'progress'; job: number; fraction: number }
   /** The page now writes another recording. */
   | { report: 'switched'; recording: string; since: number }
+  /** How many findings the dev server has for the page's recording; null while that is unknown. */
+  | { report: 'findings'; count: number | null }
   /** Another page has taken the recording over. */
   | { report: 'displaced' }

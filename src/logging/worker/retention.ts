@@ -13,6 +13,9 @@ const FILL_AFTER_PRUNING = 0.9
 /** However much is pinned, a live recording may keep this share of the limit. */
 const LIVE_SHARE = 0.05
 
+/** An empty recording that holds a tab's forwarding progress must outlast that tab's reload. */
+const FORWARDING_KEPT_MS = 86_400_000
+
 /** A browser evicts a full origin whole, the watched app's data included, so stay far below its quota. */
 export function defaultByteLimit(quota: number | undefined): number {
   return quota ? Math.min(500 * MB, Math.floor(quota / 5)) : 100 * MB
@@ -38,7 +41,11 @@ export class Retention {
   constructor(
     private readonly storage: Storage,
     private readonly presence: Presence,
-    private readonly session: { readonly own: OwnRecording; byteLimit(): Promise<number> },
+    private readonly session: {
+      readonly own: OwnRecording
+      byteLimit(): Promise<number>
+      refresh(id: string): Promise<void>
+    },
   ) {}
 
   /** Prunes in the background, if it is due or `now`. */
@@ -65,7 +72,8 @@ export class Retention {
 
   private async enforce(own: OwnRecording, limit: number): Promise<void> {
     const { all, closed, live } = await this.survey(own)
-    for (const { id } of closed.filter(isLeftover)) {
+    for (const { id, forwarding, updatedAt } of closed.filter(isLeftover)) {
+      if (forwarding?.page && Date.now() - updatedAt < FORWARDING_KEPT_MS) continue
       await this.storage.change(id, (current) => (current && isLeftover(current) ? 'delete' : undefined))
     }
     if (bytesIn(all) <= limit) return
@@ -73,7 +81,7 @@ export class Retention {
     const ownBytes = sizeOf(own.manifest, 'bytes')
     const share = Math.min((excess * ownBytes) / bytesIn(live), ownBytes - limit * LIVE_SHARE)
     if (!(share > 0) || own.manifest.pinned) return
-    own.evict(eventsIn(own.manifest, share))
+    await own.evict(eventsIn(own.manifest, share))
     await own.commit()
   }
 
@@ -90,7 +98,7 @@ export class Retention {
     // A small recording is not what fills the disk, and is worth more whole and in memory.
     const ownBytes = sizeOf(own.manifest, 'bytes')
     if (attempt === 2 && closed.length === 0 && ownBytes > 10 * MB)
-      own.evict(eventsIn(own.manifest, ownBytes / 4))
+      await own.evict(eventsIn(own.manifest, ownBytes / 4))
   }
 
   private async survey(own: OwnRecording): Promise<Record<'all' | 'closed' | 'live', Manifest[]>> {
@@ -123,13 +131,17 @@ export class Retention {
 
   /** Does nothing if the recording was pinned or taken up again in the meantime. */
   private async replace(seen: Manifest, replacement: LoadedRecording | 'delete'): Promise<void> {
-    await this.storage.change(seen.id, (current) => {
+    const left = await this.storage.change(seen.id, (current) => {
       if (!current || current.pinned || current.writer !== seen.writer) return undefined
       if (current.updatedAt !== seen.updatedAt) return undefined
       if (replacement === 'delete') return replacement
       return snapshotOf(replacement.data, { ...current, history: uniqueId() })
     })
+    const { own } = this.session
+    if (!left && seen.segments.length > 0)
+      own.note({ prunedRecordings: (own.manifest.prunedRecordings ?? 0) + 1 })
     this.presence.announce(seen.id)
+    await this.session.refresh(seen.id)
   }
 }
 

@@ -7,27 +7,33 @@ import type {
 } from '../client/types'
 import { exportFile, importFile } from '../formats'
 import { type Job, startJob } from '../job'
-import { type Question, type QuestionName, questions, type ReadRecording } from '../questions'
+import { type Question, type QuestionName, questions } from '../questions'
 import type { RecordingReader } from '../recording-api'
-import { RecordingData } from '../recording/recording-data'
+import type { RecordingData } from '../recording/recording-data'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../unique-id'
 import { newManifest } from './ledger'
-import { describe, noSuchRecording, recoverSpill } from './library'
+import { describe } from './library'
 import { LoadedRecording, snapshotOf } from './loaded-recording'
 import { packParcel } from './pack-parcel'
-import type { Batch, Greeting, Parcel, Spill, WorkerSettings } from './protocol'
+import type { Batch, Greeting, Parcel, Settings, Spill } from './protocol'
 import { bytesIn, isLeftover } from './retention'
 import { type Host, Session } from './session'
+import { clearOpenRecording, recoverSpills, removeRecording, renewRecording, updateRecording } from './upkeep'
 
 /** What a page can ask of its worker. Calls take effect in the order in which they were made. */
 export class LoggerService {
-  /** Pending while the page's recording is loaded or exchanged, which holds back batches and calls alike. */
+  /** Pending while the page's recording is claimed, loaded or exchanged, which holds back batches and calls alike. */
   private ready: Promise<Session>
+  /** How many calls are holding `ready`. */
+  private exchanges = 0
+  private readonly session: Session
   private readonly jobs = new Map<number, AbortController>()
 
   constructor(host: Host, greeting: Greeting) {
-    const session = new Session(host)
+    const session = (this.session = new Session(host, (id, next) => {
+      if (id === session.own?.manifest.id) void this.create(next, {})
+    }))
     this.ready = session.start(greeting).then(() => session)
   }
 
@@ -38,37 +44,44 @@ export class LoggerService {
   async receive(batch: Batch): Promise<void> {
     const session = await this.ready
     session.own.receive(batch)
-    if (!session.other) session.changed()
+    if (!session.follower.recording) session.changed()
   }
 
   async flush(): Promise<void> {
-    await (await this.ready).own.commit()
+    const { own } = await this.ready
+    await own.events.settled()
+    await own.commit()
   }
 
-  async configure(settings: WorkerSettings, watched: boolean): Promise<void> {
+  async configure(settings: Settings, watched: boolean): Promise<void> {
     const session = await this.ready
     session.watched = watched
     session.configure(settings)
     session.publish()
   }
 
+  async noteHotUpdate(time: number): Promise<void> {
+    ;(await this.ready).own.note({ freshSince: time })
+  }
+
   async read(method: keyof RecordingReader, args: unknown[]): Promise<Parcel> {
-    const { data } = (await this.ready).opened
+    const { data } = (await this.loaded()).opened
     return packParcel(data, (reader) => Reflect.apply(reader[method], reader, args))
   }
 
   ask(jobId: number, name: QuestionName, args: unknown): Promise<unknown> {
-    return this.run(jobId, (session, job) => {
+    return this.run(jobId, this.loaded(), (session, job) => {
       if (!Object.hasOwn(questions, name)) throw new Error(`There is no question "${name}".`)
       const question: Question = questions[name]
       const { data } = session.opened
-      const read: ReadRecording = async (id, step) => (await session.read(id, step)).data
+      const read = async (id: string, step: Job): Promise<RecordingData> =>
+        (await session.read(id, step)).data
       return data.withoutEviction(async () => question(data, args as never, job, read))
     })
   }
 
   exportFile(jobId: number, format: ExportFormat, selection: ExportSelection): Promise<Blob> {
-    return this.run(jobId, ({ opened: { data } }, job) =>
+    return this.run(jobId, this.loaded(), ({ opened: { data } }, job) =>
       data.withoutEviction(() => exportFile(data, format, selection, job)),
     )
   }
@@ -79,7 +92,7 @@ export class LoggerService {
     join: boolean,
     language?: ImportOptions['language'],
   ): Promise<ImportResult> {
-    return this.run(jobId, async (session, job) => {
+    return this.run(jobId, join ? this.loaded() : this.ready, async (session, job) => {
       const { opened, settings, storage } = session
       const joinTo = join ? opened.data : undefined
       const { format, data, warnings } = await importFile(file, {
@@ -91,10 +104,12 @@ export class LoggerService {
       await job.pause(1)
       const name = [join && opened.manifest.name, file.name || format].filter(Boolean).join(' + ')
       const simulated = join && opened.manifest.simulated
-      const revision = snapshotOf(data, newManifest(uniqueId(), name, { format, simulated, wanted: true }))
+      const { watchedUntil } = data.state
+      const fields = { format, simulated, watchedUntil, wanted: true }
+      const revision = snapshotOf(data, newManifest(uniqueId(), name, fields))
       await storage.save(revision.manifest.id, () => revision)
       Object.assign(data.state, { live: false, closed: true })
-      session.show(new LoadedRecording(revision.manifest, data))
+      session.follower.show(new LoadedRecording(revision.manifest, data))
       session.retention.check(true)
       return { id: revision.manifest.id, format, events: data.table.length, warnings }
     })
@@ -105,13 +120,13 @@ export class LoggerService {
   }
 
   async list(): Promise<RecordingInfo[]> {
-    const { own, storage, host } = await this.ready
+    const { own, shelf } = await this.ready
     await own.commit()
-    const stored = (await storage.list()).filter(({ id }) => id !== own.manifest.id)
-    const live = await host.presence.live()
+    const stored = (await shelf.list()).filter(({ id }) => id !== own.manifest.id)
+    const isLive = await shelf.liveness()
     const others = stored
-      .filter((manifest) => live.has(manifest.id) || !isLeftover(manifest))
-      .map((manifest) => describe(manifest, live.has(manifest.id), false))
+      .filter((manifest) => isLive(manifest) || !isLeftover(manifest))
+      .map((manifest) => describe(manifest, isLive(manifest), false))
     return [describe(own.manifest, true, true), ...others].sort((a, b) => b.updatedAt - a.updatedAt)
   }
 
@@ -122,7 +137,7 @@ export class LoggerService {
   }
 
   open(jobId: number, id: string): Promise<RecordingInfo> {
-    return this.run(jobId, async (session, job) => {
+    return this.run(jobId, this.ready, async (session, job) => {
       await session.open(id, job)
       return session.status().open
     })
@@ -131,87 +146,59 @@ export class LoggerService {
   create(id: string, fields: Partial<Manifest>): Promise<RecordingInfo> {
     return this.alone(async (session) => {
       await session.switchTo(id, { ...fields, wanted: true })
-      session.show(undefined)
+      session.follower.show(undefined)
       return session.status().open
     })
   }
 
+  async renew(id: string): Promise<string> {
+    return renewRecording(await this.ready, id)
+  }
+
   async update(id: string, changes: Partial<Manifest>): Promise<void> {
-    const session = await this.ready
-    const wanted = changes.name !== undefined || changes.pinned === true
-    const stored = await session.storage.change(
-      id,
-      (current) => current && { manifest: { ...current, ...changes, wanted: wanted || current.wanted } },
-    )
-    if (!stored) throw noSuchRecording(id)
-    await this.announce(session, id)
+    return updateRecording(await this.ready, id, changes)
   }
 
   remove(id: string): Promise<void> {
-    return this.alone(async (session) => {
-      if (id === session.own.manifest.id) await session.switchTo(uniqueId(), {})
-      else await refuseIfLive(session, id, 'deleted')
-      await session.storage.change(id, () => 'delete')
-      await this.announce(session, id)
-    })
+    return this.alone((session) => removeRecording(session, id))
   }
 
   /** Empties the open recording. */
   async clear(): Promise<void> {
-    const session = await this.ready
-    const { id } = session.opened.manifest
-    if (session.other) {
-      await refuseIfLive(session, id, 'cleared')
-      const empty = new RecordingData()
-      await session.storage.change(
-        id,
-        (current) => current && snapshotOf(empty, { ...current, history: uniqueId() }),
-      )
-    } else {
-      session.own.clear()
-      await session.own.commit()
-    }
-    await this.announce(session, id)
+    return clearOpenRecording(await this.ready)
   }
 
   /** Returns the pages whose spills are stored and can go. */
   async recover(spills: Spill[]): Promise<string[]> {
-    const session = await this.ready
-    const done: string[] = []
-    for (const spill of spills) {
-      const { recording, id } = spill.page
-      if (recording === session.own.manifest.id) {
-        session.own.recover(spill)
-        await session.own.commit()
-      } else if (!(await recoverSpill(session.storage, session.host.presence, spill).catch(() => false)))
-        continue
-      done.push(id)
-      await session.refresh(recording)
-    }
-    return done
+    return recoverSpills(await this.ready, spills)
   }
 
-  private async announce(session: Session, id: string): Promise<void> {
-    session.host.presence.announce(id)
-    await session.refresh(id)
-    session.publish()
+  /** Resolves once the open recording has its events. */
+  private loaded(): Promise<Session> {
+    if (this.exchanges === 0 && this.session.own?.events.isLoaded) return this.ready
+    return this.alone(async (session) => {
+      if (!session.follower.recording) await session.own.load()
+      return session
+    })
   }
 
   private alone<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     const { ready } = this
     const result = ready.then(work)
-    this.ready = Promise.allSettled([result]).then(() => ready)
+    this.exchanges++
+    this.ready = Promise.allSettled([result]).then(() => (this.exchanges--, ready))
     return result
   }
 
   private async run<Result>(
     id: number,
+    turn: Promise<Session>,
     work: (session: Session, job: Job) => Promise<Result>,
   ): Promise<Result> {
     const controller = new AbortController()
     this.jobs.set(id, controller)
     try {
-      const session = await this.ready
+      const session = await turn
       const { signal } = controller
       signal.throwIfAborted()
       const onProgress = (fraction: number): void =>
@@ -220,11 +207,5 @@ export class LoggerService {
     } finally {
       this.jobs.delete(id)
     }
-  }
-}
-
-async function refuseIfLive({ host }: Session, id: string, action: string): Promise<void> {
-  if ((await host.presence.live()).has(id)) {
-    throw new Error(`Another tab is writing this recording, so it cannot be ${action}. Close that tab first.`)
   }
 }

@@ -1,57 +1,71 @@
-import type { LoggerStatus, Notice, OtlpOptions } from '../client/types'
-import { Forwarder } from '../forwarding/forwarder'
-import { type Job, startJob } from '../job'
+import type { LoggerStatus, Notice } from '../client/types'
+import type { Job } from '../job'
+import { startJob } from '../job'
 import { DEFAULT_MAX_EVENTS, type RecordingData } from '../recording/recording-data'
+import { Mirror } from '../relay/mirror'
+import { ServerRecordings } from '../relay/server-recordings'
 import { FallbackStorage } from '../storage/fallback-storage'
 import type { Manifest, Storage } from '../storage/storage'
+import { uniqueId } from '../unique-id'
 import { foldAhead } from './fold-ahead'
-import { describe, noSuchRecording } from './library'
-import { LoadedRecording } from './loaded-recording'
+import { Follower } from './follower'
+import { TabForwarding } from './tab-forwarding'
+import { describe } from './library'
+import { noticesOf, writerForwardingOf } from './notices'
 import { OwnRecording } from './own-recording'
+import { type PeerChannel, Peers } from './peers'
 import type { Presence } from './presence'
-import type { Greeting, Page, WorkerReport, WorkerSettings } from './protocol'
+import type { Greeting, Page, Settings, WorkerReport } from './protocol'
 import { defaultByteLimit, Retention } from './retention'
+import { Shelf } from './shelf'
 
 /** All that the worker needs of its surroundings. */
 export interface Host {
   disk: Storage
   presence: Presence
+  channel: PeerChannel
   quota(): Promise<number | undefined>
   report(report: WorkerReport): void
 }
 
 const STATUS_INTERVAL_MS = 100
-const FOLLOW_INTERVAL_MS = 1_000
 
 /** One page's state in the worker: the recording that it writes, the one that it has open, and their upkeep. */
 export class Session {
   readonly storage: FallbackStorage
+  readonly peers: Peers
+  readonly shelf: Shelf
+  readonly follower: Follower
   readonly retention: Retention
   own!: OwnRecording
-  /** The open recording, unless that is the page's own. */
-  other: LoadedRecording | undefined
-  settings: WorkerSettings = {}
+  mirror: Mirror | undefined
+  settings: Settings = {}
   /** Someone shows the status, and so wants to hear of every change. */
   watched = false
 
-  private forwarder: Forwarder | undefined
+  private readonly forwarding: TabForwarding
   private revision = Date.now()
   private statusTimer: ReturnType<typeof setTimeout> | undefined
-  private followTimer: ReturnType<typeof setTimeout> | undefined
-  private following: Promise<void> = Promise.resolve()
-  private followQueued = false
-  private openings = 0
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    onRenew: (id: string, next: string) => void,
+  ) {
+    const onChanged = (): void => this.changed()
     this.storage = new FallbackStorage(host.disk, {
       makeRoom: (attempt) => this.retention.makeRoom(attempt),
-      onTrouble: () => this.publish(),
+      onTrouble: () => (this.share(), this.publish()),
     })
+    this.peers = new Peers(host.channel, this.storage, { onChanged: (id) => void this.refresh(id), onRenew })
+    this.shelf = new Shelf(this.storage, this.peers, host.presence)
+    this.follower = new Follower(this.shelf, { onShown: () => this.publish(), onChanged })
     this.retention = new Retention(this.storage, host.presence, this)
+    this.forwarding = new TabForwarding(this)
   }
 
+  /** The page's own has no events until it is loaded. */
   get opened(): { manifest: Manifest; data: RecordingData } {
-    return this.other ?? this.own
+    return this.follower.recording ?? this.own
   }
 
   async start({ page, settings, spills, open, watched }: Greeting): Promise<void> {
@@ -61,69 +75,59 @@ export class Session {
     await this.own.commit()
     if (open !== undefined) await this.open(open, startJob()).catch(() => undefined)
     this.host.presence.onAnnounced((id) => void this.refresh(id))
+    this.host.disk.onClosed = () => this.own.changed()
     this.publish()
   }
 
-  configure(settings: WorkerSettings): void {
-    this.settings = settings
-    for (const recording of [this.own, this.other]) {
-      if (recording) recording.data.state.maxEvents = settings.maxEvents ?? DEFAULT_MAX_EVENTS
-    }
-    this.forward(settings.otlp ?? undefined)
-  }
-
-  private forward(otlp: OtlpOptions | undefined): void {
-    if (JSON.stringify(otlp) === JSON.stringify(this.forwarder?.options)) return
-    this.forwarder?.stop()
-    this.forwarder =
-      otlp &&
-      new Forwarder(otlp, {
-        sources: () => ({
-          own: this.own.data,
-          followed: this.other?.data.state.live ? this.other.data : undefined,
-        }),
-        onChange: () => this.changed(),
-        warn: (message) => console.warn(`[frontcpu] ${message}`),
+  configure(settings: Settings): void {
+    const { own, shelf, host } = this
+    const { maxEvents = DEFAULT_MAX_EVENTS, relay, server } = (this.settings = settings)
+    own.data.state.maxEvents = maxEvents
+    if (server) shelf.server ??= new ServerRecordings(server, () => this.changed())
+    if (relay && own.manifest.relay?.project !== relay.project)
+      own.note({ relay: { project: relay.project, secret: uniqueId() + uniqueId() } })
+    if (relay) {
+      this.mirror ??= new Mirror(relay, this.storage, {
+        own: () => this.own.manifest.id,
+        live: () => host.presence.live(),
+        trouble: () => this.storage.trouble,
+        rules: () => this.settings.redact,
+        onFindings: (count) => host.report({ report: 'findings', count }),
       })
+    }
+    this.forwarding.configure(settings)
   }
 
   /** Leaves the page's recording for a new one. */
   async switchTo(recording: string, fields: Partial<Manifest>): Promise<void> {
     const { own } = this
+    const { forwarding, freshSince } = own.manifest
+    if (forwarding) own.note({ forwarding: undefined })
     await own.commit()
-    await this.write({ ...own.page, recording, since: own.offset }, fields)
+    await this.write({ ...own.page, recording, since: own.offset }, { ...fields, forwarding, freshSince })
     this.host.report({ report: 'switched', recording, since: own.offset })
     await this.own.commit()
     this.retention.check(true)
   }
 
   async open(id: string, job: Job): Promise<void> {
-    const opening = ++this.openings
-    if (id === this.own.manifest.id) return this.show(undefined)
-    if (id === this.other?.manifest.id) return this.refresh(id)
-    const recording = await this.load(id, job)
-    if (opening === this.openings) this.show(recording)
+    return id === this.own.manifest.id ? this.follower.show(undefined) : this.follower.open(id, job)
   }
 
   /** Any recording, leaving the open one open. */
   async read(id: string, job: Job): Promise<{ data: RecordingData }> {
-    return [this.own, this.other].find((recording) => recording?.manifest.id === id) ?? this.load(id, job)
-  }
-
-  show(recording: LoadedRecording | undefined): void {
-    this.openings++
-    this.other = recording
-    this.configure(this.settings)
-    this.followLater()
-    this.publish()
+    const { own, follower } = this
+    if (id === own.manifest.id) return own.load().then(() => own)
+    return id === follower.recording?.manifest.id ? follower.recording : this.shelf.load(id, job)
   }
 
   /** Takes in what has been stored of a recording by someone else. */
   async refresh(id: string): Promise<void> {
-    if (id === this.other?.manifest.id) return this.follow()
-    if (id !== this.own.manifest.id) return
+    if (id === this.follower.recording?.manifest.id) return this.follower.follow()
+    if (id !== this.own?.manifest.id) return
     const stored = await this.storage.read(id, () => []).catch(() => undefined)
-    if (stored?.manifest.id === this.own.manifest.id) this.own.adopt(stored.manifest)
+    if (!stored) this.own.changed()
+    else if (id === this.own.manifest.id) this.own.adopt(stored.manifest)
     this.publish()
   }
 
@@ -140,35 +144,42 @@ export class Session {
     clearTimeout(this.statusTimer)
     this.statusTimer = undefined
     this.host.report({ report: 'status', status: this.status() })
-    if (this.watched) foldAhead(this.opened.data)
+    if (this.watched && (this.follower.recording || this.own.events.isLoaded)) foldAhead(this.opened.data)
   }
 
   status(): LoggerStatus {
+    const { own, storage, follower } = this
     const { manifest, data } = this.opened
-    const { trouble } = this.storage
-    const { live, marks, dropped, evicted } = data.state
-    const damaged = marks.reduce(
-      (sum, mark) => sum + (mark.kind === 'gap' && mark.cause === 'damaged' ? mark.events : 0),
-      0,
-    )
-    const notices: Notice[] = []
-    if (trouble) notices.push({ kind: trouble.kind, detail: trouble.message })
-    if (damaged > 0) notices.push({ kind: 'damaged', count: damaged })
-    if (dropped > 0) notices.push({ kind: 'dropped', count: dropped })
+    const { live, evicted } = data.state
+    const isOwn = !follower.recording
+    const notices: Notice[] = noticesOf(manifest, data.state)
+    const { trouble } = storage
+    if (trouble && trouble.kind !== manifest.trouble?.kind)
+      notices.unshift({ kind: trouble.kind, detail: trouble.message })
+    if (follower.deleted !== undefined) notices.push({ kind: 'deleted', detail: follower.deleted })
+    const fault = this.shelf.server?.fault
+    if (fault === 'token-refused' || (fault && manifest.device)) notices.push({ kind: fault })
     return {
-      open: { ...describe(manifest, live, !this.other), events: data.table.length, evicted },
+      open: {
+        ...describe(manifest, live, isOwn),
+        events: isOwn ? own.events.count : data.table.length,
+        evicted,
+      },
       revision: ++this.revision,
-      memoryOnly: [this.own.manifest, manifest].some(({ id }) => this.storage.isInMemory(id)),
+      memoryOnly:
+        [own.manifest, manifest].some(({ id }) => storage.isInMemory(id)) || this.peers.held.has(manifest.id),
       notices,
-      forwarding: this.forwarder?.status,
+      forwarding: this.forwarding.status,
+      writerForwarding: isOwn ? undefined : writerForwardingOf(manifest, live),
     }
   }
 
-  private async load(id: string, job: Job): Promise<LoadedRecording> {
-    const recording = await LoadedRecording.load(this.storage, id, job)
-    if (!recording) throw noSuchRecording(id)
-    await this.checkLiveness(recording)
-    return recording
+  /** Lets followers read from this tab what it cannot store. */
+  private share(): void {
+    const { manifest } = this.own
+    const { trouble } = this.storage
+    if (!trouble || !this.storage.isInMemory(manifest.id)) return this.peers.release(manifest.id)
+    this.peers.offer({ ...manifest, trouble: { kind: trouble.kind, message: trouble.message } })
   }
 
   private async write(page: Page, fields?: Partial<Manifest>): Promise<void> {
@@ -176,45 +187,14 @@ export class Session {
     await presence.write(page.recording)
     const onStored = (offset: number): void => {
       report({ report: 'stored', offset })
+      this.share()
       presence.announce(page.recording)
-      if (!this.other) this.changed()
+      this.mirror?.changed(page.recording)
+      if (!this.follower.recording) this.changed()
       this.retention.check()
     }
     const onDisplaced = (): void => report({ report: 'displaced' })
     this.own = await OwnRecording.claim(this.storage, page, { onStored, onDisplaced }, fields)
     this.configure(this.settings)
-  }
-
-  private follow(): Promise<void> {
-    if (this.followQueued) return this.following
-    this.followQueued = true
-    return (this.following = this.following.then(async () => {
-      this.followQueued = false
-      // What is in memory stays readable while the database is not.
-      if (this.other) await this.catchUp(this.other).catch(() => undefined)
-      this.followLater()
-    }))
-  }
-
-  private async catchUp(recording: LoadedRecording): Promise<void> {
-    const summary = (): string => JSON.stringify([recording.manifest, recording.data.state.live])
-    const before = summary()
-    await this.checkLiveness(recording)
-    const exists = await recording.catchUp(this.storage, startJob())
-    if (recording !== this.other) return
-    if (!exists) this.show(undefined)
-    else if (summary() !== before) this.changed()
-  }
-
-  /** A tab that closes announces nothing. */
-  private followLater(): void {
-    clearTimeout(this.followTimer)
-    if (this.other?.data.state.live)
-      this.followTimer = setTimeout(() => void this.follow(), FOLLOW_INTERVAL_MS)
-  }
-
-  private async checkLiveness(recording: LoadedRecording): Promise<void> {
-    const live = (await this.host.presence.live()).has(recording.manifest.id)
-    Object.assign(recording.data.state, { live, closed: !live })
   }
 }

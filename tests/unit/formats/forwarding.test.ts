@@ -9,25 +9,42 @@ import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'
 
 const whole = (type) => instruction(type, type, [T0, 'created'], [T0 + 1, 'committed'])
-const add = (data, events) => encodeEvents(events).forEach((segment) => data.append(new Segment(segment)))
+const sourceOf = (createdAt) => ({ data: dataOf([], { live: true }), manifest: { createdAt, begun: 0 } })
+function add({ data, manifest }, events) {
+  encodeEvents(events).forEach((segment) => data.append(new Segment(segment)))
+  manifest.begun += events.filter(({ eventType }) => eventType === 'instruction.created').length
+}
 
 /** A forwarder whose every wait is noted, and is over at once. */
-async function forwarding({ replies = [], earlier = [], options = {} } = {}) {
+async function forwarding({ replies = [], earlier = [], options = {}, timeout } = {}) {
   const collector = await startCollector(...replies)
-  const sources = { own: dataOf(earlier, { live: true }) }
+  const sources = { own: sourceOf(0) }
+  add(sources.own, earlier)
   const [waits, warnings] = [[], []]
   const after = (delay, callback) => {
     if (delay !== 500) waits.push(delay)
     const timer = setTimeout(callback, 1)
     return () => clearTimeout(timer)
   }
+  let saved
   const host = {
-    sources: () => sources,
-    onChange() {},
+    page: 'page',
+    sources: async () => new Map(Object.entries(sources)),
+    save: async (progress) => void (saved = structuredClone(progress)),
+    timeout,
     warn: (message) => warnings.push(message),
     clock: { after },
   }
-  const forwarder = new Forwarder(checkedOtlp({ url: collector.url, ...options }), host)
+  const start = () =>
+    new Forwarder(checkedOtlp({ url: collector.url, ...options }), host, {
+      earlier: saved,
+      own: {
+        id: 'own',
+        begun: sources.own.manifest.begun,
+        inFlight: sources.own.data.rows.filter(({ end }) => end === null).map(({ id }) => id),
+      },
+    })
+  let forwarder = start()
   onTestFinished(async () => {
     forwarder.stop()
     await collector.close()
@@ -37,7 +54,17 @@ async function forwarding({ replies = [], earlier = [], options = {} } = {}) {
   return {
     collector,
     sources,
-    forwarder,
+    apply: (url) => forwarder.configure(checkedOtlp({ url })),
+    stopAndStart() {
+      forwarder.stop()
+      forwarder = start()
+    },
+    reload() {
+      const left = saved
+      forwarder.stop()
+      saved = left
+      forwarder = start()
+    },
     waits,
     warnings,
     reaches,
@@ -50,8 +77,8 @@ test('sends the same spans as the export, in small batches, with the headers and
     options: { headers: { Authorization: 'Basic x' }, serviceName: 'board' },
   })
   record(await runDemo({ scenario: 'hot-resource', duration: 8_000 }))
-  await reaches({ sent: sources.own.rows.length, queued: 0, dropped: 0, problem: undefined })
-  const exported = (await saveJson(sources.own, 'otlp')).resourceSpans[0].scopeSpans[0].spans
+  await reaches({ sent: sources.own.data.rows.length, queued: 0, dropped: 0, problem: undefined })
+  const exported = (await saveJson(sources.own.data, 'otlp')).resourceSpans[0].scopeSpans[0].spans
   expect(collector.requests.flatMap(({ spans }) => spans)).toEqual(exported)
   expect(collector.requests.length).toBeGreaterThan(1)
   for (const request of collector.requests) expect(request.spans.length).toBeLessThan(320)
@@ -74,11 +101,13 @@ test('sends what ends from now on, once, even if it ends twice', async () => {
 
 test('goes on after a clear, in a new recording, and in one that the page follows', async () => {
   const { collector, sources, record, reaches } = await forwarding({ earlier: whole('earlier') })
-  sources.own.clear()
+  sources.own.data.clear()
   record(whole('cleared'))
   await reaches({ sent: 1 })
-  sources.own = dataOf(whole('created'))
-  sources.followed = dataOf(whole('before it was followed'))
+  sources.created = sourceOf(Date.now() + 1)
+  add(sources.created, whole('created'))
+  sources.followed = sourceOf(0)
+  add(sources.followed, whole('before it was followed'))
   await reaches({ sent: 2 })
   add(sources.followed, whole('followed'))
   await reaches({ sent: 3 })
@@ -116,6 +145,67 @@ test.each([400, 401, 413, 500])('gives up a batch that got a %i, says so, and go
   record(whole('taken'))
   await reaches({ sent: 1, dropped: 1, problem: { kind: 'refused', detail: `HTTP ${status}: No.` } })
   expect(collector.requests).toHaveLength(2)
+})
+
+const five = () => [1, 2, 3, 4, 5].flatMap((n) => whole(`i${n}`))
+async function fiveWaiting() {
+  const tab = await forwarding({ replies: Array(1e5).fill({ status: 503 }) })
+  tab.record(five())
+  await tab.reaches({ queued: 5, problem: { kind: 'retrying' } })
+  return tab
+}
+
+test('what waits behind a 503 goes to an address that is applied meanwhile', async () => {
+  const { apply, reaches } = await fiveWaiting()
+  const other = await startCollector()
+  onTestFinished(other.close)
+  apply(other.url)
+  await reaches({ sent: 5, queued: 0, dropped: 0, problem: undefined })
+  expect(other.instructions()).toHaveLength(5)
+})
+
+test('what waits behind a 503 is sent after a reload, and is counted as dropped by a stop', async () => {
+  const reloaded = await fiveWaiting()
+  reloaded.reload()
+  await reloaded.reaches({ sent: 0, queued: 5, dropped: 0 })
+  reloaded.collector.replies.length = 0
+  await reloaded.reaches({ sent: 5, queued: 0, dropped: 0 })
+
+  const stopped = await fiveWaiting()
+  stopped.stopAndStart()
+  await stopped.reaches({ sent: 0, queued: 0, dropped: 5 })
+})
+
+test('what is evicted, cleared or deleted before its turn is counted as dropped', async () => {
+  const { sources, record, reaches } = await forwarding()
+  sources.own.data.state.maxEvents = 20
+  record(Array.from({ length: 100 }, (_, n) => whole(`i${n}`)).flat())
+  const left = sources.own.data.rows.length
+  await reaches({ sent: left, queued: 0, dropped: 100 - left })
+  record(five())
+  sources.own.data.clear()
+  await reaches({ sent: left, queued: 0, dropped: 105 - left })
+})
+
+test('an instruction whose page went away is sent too', async () => {
+  const { collector, sources, record, reaches } = await forwarding()
+  record(whole('cut off').slice(0, 1))
+  sources.own.data.state.closed = true
+  await reaches({ sent: 1, queued: 0 })
+  expect(collector.instructions()).toEqual(['cut off'])
+})
+
+test('a collector that answers too late is given longer, and what it may have twice is counted', async () => {
+  const { record, reaches, warnings } = await forwarding({ replies: [{ hang: true }], timeout: 300 })
+  record(five())
+  await reaches({ sent: 5, resent: 5, problem: undefined })
+  expect(warnings).toEqual([expect.stringContaining('may double spans')])
+})
+
+test('a web page with status 200 is no collector', async () => {
+  const { record, reaches } = await forwarding({ replies: [{ headers: { 'Content-Type': 'text/html' } }] })
+  record(five())
+  await reaches({ sent: 0, dropped: 5, problem: { kind: 'not-a-collector' } })
 })
 
 test('reports a partial success, and does not retry it', async () => {

@@ -15,17 +15,21 @@ export class Origin {
   /** Loads a page that writes `recording`. */
   async tab(recording, { spills = [], quota, ...settings } = {}) {
     const page = { id: `page-${++this.pages}`, startedAt: Date.now(), recording, title: recording, since: 0 }
-    const tab = { page, offset: 0, reports: [], close: () => this.tabs.delete(tab) }
+    const tab = { page, settings, offset: 0, reports: [], close: () => this.tabs.delete(tab) }
     const presence = {
       write: async (id) => void (tab.writing = id),
       live: async () => new Set([...this.tabs].map(({ writing }) => writing)),
       announce: (id) => this.tabs.forEach((other) => other !== tab && other.hear?.(id)),
       onAnnounced: (listener) => (tab.hear = listener),
     }
+    const channel = (tab.channel = {
+      postMessage: (data) =>
+        this.tabs.forEach((other) => other !== tab && setTimeout(() => other.channel.onmessage({ data }))),
+    })
     const report = (message) => tab.reports.push(message)
     this.tabs.add(tab)
     tab.service = new LoggerService(
-      { disk: this.disk, presence, quota: async () => quota, report },
+      { disk: this.disk, presence, channel, quota: async () => quota, report },
       { page, settings, spills, watched: false },
     )
     tab.batch = (events) => {
@@ -37,6 +41,11 @@ export class Origin {
       await tab.service.receive(tab.batch(events))
       await tab.service.flush()
     }
+    tab.status = async () => {
+      await tab.service.configure(tab.settings, false)
+      return tab.reports.findLast(({ status }) => status).status
+    }
+    tab.configure = (more) => tab.service.configure((tab.settings = { ...tab.settings, ...more }), false)
     tab.read = (method, ...args) => tab.service.read(method, args).then(structuredClone).then(openParcel)
     await tab.service.started()
     return tab

@@ -1,0 +1,48 @@
+import { setAmbientSink } from '../../capture/event-sink'
+import { createClient } from './create-client'
+import type { ConsoleApi } from './logger-api'
+import type { LoggerOptions } from './options'
+import { Recorder } from './recorder'
+import { spawnWorker } from './spawn-worker'
+import type { LoggerClient } from './types'
+
+// On the global object, so that every copy of this module finds the one logger of the page.
+const RUNNING = /* @__PURE__ */ Symbol.for('frontcpu.logger')
+
+interface Running {
+  client: LoggerClient & ConsoleApi
+  recorder: Recorder
+}
+type Host = { [RUNNING]?: Running }
+
+export const runningLogger = (): Running | undefined => (globalThis as Host)[RUNNING]
+
+/**
+ * Starts recording this page, and sets `window.frontcpu`. A later call returns the same client, and applies
+ * its options but for `workerUrl`.
+ */
+export function startLogger(options?: LoggerOptions): LoggerClient & ConsoleApi {
+  if (options) checkOptions(options)
+  const running = runningLogger()
+  if (running) {
+    if (options) running.recorder.configure(options)
+    return running.client
+  }
+  const recorder = new Recorder(() => spawnWorker(options?.workerUrl), options ?? {})
+  const client = createClient(recorder)
+  ;(globalThis as Host)[RUNNING] = { client, recorder }
+  const { ready, collector, logger, recordings } = client
+  setAmbientSink(collector)
+  if (typeof window === 'object') {
+    window.frontcpu = { ...window.frontcpu, ready, collector, logger, debugger: client.debugger, recordings }
+  }
+  return client
+}
+
+function checkOptions({ maxEvents, maxBytes }: LoggerOptions): void {
+  for (const [name, value] of Object.entries({ maxEvents, maxBytes })) {
+    if (value !== undefined && !(typeof value === 'number' && value >= 1)) {
+      throw new RangeError(`${name} must be a number of at least 1, not ${String(value)}.`)
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Job } from '../job'
+import type { ServerRecordings } from '../relay/server-recordings'
+import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../storage/storage'
+import { noSuchRecording } from './library'
+import { LoadedRecording } from './loaded-recording'
+import type { Peers } from './peers'
+import type { Presence } from './presence'
+
+/** Every recording that this tab can read: stored ones, those in another tab's memory, and the dev server's. */
+export class Shelf implements ReadableStorage {
+  server: ServerRecordings | undefined
+
+  constructor(
+    private readonly local: ReadableStorage,
+    private readonly peers: Peers,
+    private readonly presence: Presence,
+  ) {}
+
+  async list(): Promise<Manifest[]> {
+    const [kept = [], stored] = await Promise.all([this.server?.list(), this.local.list()])
+    // Of two with one id the later stands.
+    const all = [...kept, ...stored, ...this.peers.held.values()]
+    return [...new Map(all.map((manifest) => [manifest.id, manifest])).values()]
+  }
+
+  async read(id: string, select: SelectEntries): Promise<Reading | undefined> {
+    const held = this.peers.held.has(id) && (await this.peers.read(id, select, await this.isWrittenHere(id)))
+    if (held) return held
+    const { server } = this
+    const stored = await this.local.read(id, select).catch((error: unknown) => {
+      if (!server) throw error
+    })
+    // While a tab of this browser stores its recording anew, the server's copy must not take its place.
+    return stored ?? (server && !(await this.isWrittenHere(id)) ? server.read(id, select) : undefined)
+  }
+
+  async isWrittenHere(id: string): Promise<boolean> {
+    return (await this.presence.live()).has(id)
+  }
+
+  /** Resolves to a test of whether some tab is writing a recording now. */
+  async liveness(): Promise<(manifest: Manifest) => boolean> {
+    const here = await this.presence.live()
+    return ({ id, device }) => (device ? (this.server?.live.has(id) ?? false) : here.has(id))
+  }
+
+  async load(id: string, job: Job): Promise<LoadedRecording> {
+    const recording = await LoadedRecording.load(this, id, job)
+    if (!recording) throw noSuchRecording(id)
+    await this.checkLiveness(recording)
+    return recording
+  }
+
+  /** False once it is deleted. One that is live is not: its writer is told, and stores it anew. */
+  async catchUp(recording: LoadedRecording, job: Job): Promise<boolean> {
+    // First, so that one that is closed is read to its end.
+    await this.checkLiveness(recording)
+    if (await recording.catchUp(this, job)) return true
+    const { id } = recording.manifest
+    if (!(await this.isWrittenHere(id))) return false
+    this.presence.announce(id)
+    return true
+  }
+
+  private async checkLiveness(recording: LoadedRecording): Promise<void> {
+    const live = (await this.liveness())(recording.manifest)
+    Object.assign(recording.data.state, { live, closed: !live })
+  }
+}

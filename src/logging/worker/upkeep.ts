@@ -1,0 +1,93 @@
+// Changes to whole recordings, which other tabs must hear of.
+import { failure } from '../failures'
+import { RecordingData } from '../recording/recording-data'
+import type { Manifest } from '../storage/storage'
+import { uniqueId } from '../unique-id'
+import { noSuchRecording, recoverSpill } from './library'
+import { snapshotOf } from './loaded-recording'
+import type { Spill } from './protocol'
+import type { Session } from './session'
+
+const RENEWAL_POLLS = 100
+const RENEWAL_POLL_MS = 50
+
+export async function updateRecording(
+  session: Session,
+  id: string,
+  changes: Partial<Manifest>,
+): Promise<void> {
+  const wanted = changes.name !== undefined || changes.pinned === true
+  const stored = await session.storage.change(
+    id,
+    (current) => current && { manifest: { ...current, ...changes, wanted: wanted || current.wanted } },
+  )
+  if (!stored)
+    throw (await session.shelf.read(id, () => [])) ? new Error(failure('readOnly')) : noSuchRecording(id)
+  await announce(session, id)
+}
+
+export async function removeRecording(session: Session, id: string): Promise<void> {
+  const { shelf, storage, follower } = session
+  if (id === session.own.manifest.id) await session.switchTo(uniqueId(), {})
+  else if (await shelf.isWrittenHere(id)) throw new Error(failure('liveCannotBeDeleted'))
+  const stored = await shelf.read(id, () => []).catch(() => undefined)
+  if (stored?.manifest.device) throw new Error(failure('readOnly'))
+  if (stored) await shelf.server?.remove(stored.manifest)
+  if (id === follower.recording?.manifest.id) follower.show(undefined)
+  await storage.change(id, () => 'delete')
+  session.peers.release(id)
+  await announce(session, id)
+}
+
+export async function clearOpenRecording(session: Session): Promise<void> {
+  const { id, device } = session.opened.manifest
+  if (device) throw new Error(failure('readOnly'))
+  if (session.follower.recording) {
+    if (await session.shelf.isWrittenHere(id)) throw new Error(failure('liveCannotBeCleared'))
+    const empty = new RecordingData()
+    await session.storage.change(
+      id,
+      (current) => current && snapshotOf(empty, { ...current, history: uniqueId(), updatedAt: Date.now() }),
+    )
+    session.peers.release(id)
+  } else {
+    session.own.clear()
+    await session.own.commit()
+  }
+  await announce(session, id)
+}
+
+/** Has the tab that writes `id` go on in a new recording, and resolves to that one's id once it can be read. */
+export async function renewRecording({ peers, shelf }: Session, id: string): Promise<string> {
+  const next = uniqueId()
+  peers.renew(id, next)
+  for (let poll = 0; poll < RENEWAL_POLLS; poll++) {
+    if (await shelf.read(next, () => [])) return next
+    await new Promise((resolve) => setTimeout(resolve, RENEWAL_POLL_MS))
+  }
+  throw new Error(failure('notLive'))
+}
+
+/** Returns the pages whose spills are stored and can go. */
+export async function recoverSpills(session: Session, spills: Spill[]): Promise<string[]> {
+  const done: string[] = []
+  for (const spill of spills) {
+    const { recording, id } = spill.page
+    if (recording === session.own.manifest.id) {
+      session.own.recover(spill)
+      await session.own.commit()
+    } else if (!(await recoverSpill(session.storage, session.host.presence, spill).catch(() => false)))
+      continue
+    done.push(id)
+    session.mirror?.changed(recording)
+    await session.refresh(recording)
+  }
+  return done
+}
+
+async function announce(session: Session, id: string): Promise<void> {
+  session.host.presence.announce(id)
+  session.mirror?.changed(id)
+  await session.refresh(id)
+  session.publish()
+}
