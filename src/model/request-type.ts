@@ -82,3 +82,9 @@ function namedByRoute(segments: readonly string[], routes: readonly string[]): (
   }
   return best
 }
+
+export function checkRoutes(routes: unknown): void {
+  if (routes === undefined) return
+  if (!Array.isArray(routes) || routes.some((route) => typeof route !== 'string' || !route.includes('/')))
+    throw new TypeError("routes must be a list of paths, such as ['/articles/:slug'].")
+}

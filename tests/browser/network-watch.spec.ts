@@ -1,5 +1,6 @@
 // What only a browser has: XMLHttpRequest, opaque responses and unhandled rejections.
 import { expect, test } from '@playwright/test'
+import { totalPhaseTime } from '../../src/logging/recording/request-row'
 import { dataOf } from '../support/recording'
 import { useLoopbackPage } from './support/loopback-page'
 
@@ -148,3 +149,40 @@ test('a rejection that the app does not handle is still reported as unhandled', 
   await page.addScriptTag({ content: 'fetch(`${window.api}/reset`)' })
   expect((await reported).message).toBe('Failed to fetch')
 })
+
+test('a retry from its timeout handler leaves a timeout behind', async ({ page }) => {
+  await page.evaluate(async () => {
+    for (const handler of ['ontimeout', 'onreadystatechange']) {
+      await new Promise((resolve) => {
+        const request = new XMLHttpRequest()
+        const send = (path, timeout) => {
+          request.open('GET', window.api + path)
+          request.timeout = timeout
+          request.send()
+        }
+        request[handler] = () =>
+          request.readyState === request.DONE && request.status === 0 && send('/text', 0)
+        request.onload = resolve
+        send('/hang', 20)
+      })
+    }
+  })
+  const retried = [
+    ['GET /hang', 'failed', 'timeout'],
+    ['GET /text', 'committed', null],
+  ]
+  expect(await outcomes(page)).toEqual([...retried, ...retried])
+})
+
+for (const timings of ['timing', 'hidden']) {
+  test(`a reply that waits for a busy page is not blamed on the network (${timings})`, async ({ page }) => {
+    await page.evaluate(async (timings) => {
+      const response = fetch(`${window.api}/tasks?delay=20&${timings}`)
+      for (const until = performance.now() + 700; performance.now() < until;);
+      await (await response).json()
+    }, timings)
+    const time = async (phase) => totalPhaseTime((await rows(page))[0].requests, phase)
+    await expect.poll(() => time('DISPATCH')).toBeGreaterThan(350)
+    expect(await time('TTFB')).toBeLessThan(350)
+  })
+}

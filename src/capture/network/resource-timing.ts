@@ -1,3 +1,5 @@
+import type { Milliseconds } from '../../model/clock'
+
 interface Watch {
   url: string
   /** The browser stamps a request's entry during the call that starts it: between these two readings. */
@@ -19,11 +21,15 @@ export interface TimingWatch {
 /** A body that is never read never gets an entry, so the oldest watches have to give way. */
 const MAX_WATCHES = 1000
 /** Readings that should be equal differ in their last bits. */
-const ROUNDING = 0.001
+const ROUNDING: Milliseconds = 0.001
+/** Firefox and WebKit read their clocks in whole milliseconds, and not all from one process. */
+const COARSE_ROUNDING: Milliseconds = 2
 
 const watches = new Set<Watch>()
+const watchesByUrl = new Map<string, Watch[]>()
 /** Entries that fit several requests, until the others have found their own. */
 const undecided = new Map<PerformanceResourceTiming, Watch[]>()
+const collected: PerformanceEntry[] = []
 let observer: PerformanceObserver | undefined
 
 /**
@@ -32,7 +38,7 @@ let observer: PerformanceObserver | undefined
  */
 export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): TimingWatch {
   if (!observer && globalThis.PerformanceObserver?.supportedEntryTypes.includes('resource')) {
-    observer = new PerformanceObserver((list) => match(list.getEntries() as PerformanceResourceTiming[]))
+    observer = new PerformanceObserver((list) => matchTimings(list.getEntries()))
     observer.observe({ type: 'resource' })
   }
   const calledAt = performance.now()
@@ -44,6 +50,9 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
     onEntry,
   }
   watches.add(watch)
+  const namesakes = watchesByUrl.get(watch.url)
+  if (namesakes) namesakes.push(watch)
+  else watchesByUrl.set(watch.url, [watch])
   if (watches.size > MAX_WATCHES) forget(watches.values().next().value as Watch)
   return {
     started: () => void (watch.returnedAt = performance.now()),
@@ -52,32 +61,50 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
   }
 }
 
-function forget(watch: Watch): void {
-  watches.delete(watch)
-  if (watches.size > 0) return
-  observer?.disconnect()
-  observer = undefined
+/** Takes the entries that have come, which spares the page a callback. `matchTimings` must follow. */
+export function collectTimings(): void {
+  for (const entry of observer?.takeRecords() ?? []) collected.push(entry)
 }
 
-function match(entries: PerformanceResourceTiming[]): void {
-  for (const entry of entries) {
-    const url = withoutHash(entry.name)
-    const fits = (watch: Watch): boolean =>
-      watch.url === url &&
-      watch.calledAt - ROUNDING <= entry.startTime &&
-      watch.returnedAt + ROUNDING >= entry.startTime &&
-      (watch.answeredAt ?? -1) + ROUNDING >= entry.responseStart
-    undecided.set(entry, [...watches].filter(fits))
-  }
+export function matchTimings(entries: readonly PerformanceEntry[] = []): void {
+  const late: PerformanceResourceTiming[] = []
+  for (const entry of [...collected.splice(0), ...entries] as PerformanceResourceTiming[])
+    if (!findCandidates(entry, false)) late.push(entry)
   while (decide());
+  // WebKit stamps an entry as the request leaves, well after the call, and Firefox does after a redirect.
+  for (const entry of late) findCandidates(entry, true)
+  while (decide());
+}
+
+function findCandidates(entry: PerformanceResourceTiming, mayBeLate: boolean): boolean {
+  const namesakes = watchesByUrl.get(withoutHash(entry.name))
+  if (!namesakes || (mayBeLate && !/^(?:fetch|xmlhttprequest)$/.test(entry.initiatorType))) return false
+  const { startTime, responseStart } = entry
+  const rounding = mayBeLate ? COARSE_ROUNDING : ROUNDING
+  const candidates = namesakes.filter(
+    ({ calledAt, returnedAt, answeredAt = -Infinity }) =>
+      calledAt - rounding <= startTime &&
+      (mayBeLate ? answeredAt : returnedAt) + rounding >= startTime &&
+      answeredAt + rounding >= responseStart,
+  )
+  if (candidates.length > 0) undecided.set(entry, candidates)
+  return candidates.length > 0
+}
+
+function forget(watch: Watch): void {
+  if (!watches.delete(watch)) return
+  const namesakes = watchesByUrl.get(watch.url) ?? []
+  if (namesakes.length > 1) namesakes.splice(namesakes.indexOf(watch), 1)
+  else watchesByUrl.delete(watch.url)
 }
 
 /** Gives each request the one entry that fits it alone. Returns whether that settled any. */
 function decide(): boolean {
+  if (undecided.size > 2 * MAX_WATCHES) undecided.clear()
   const claims = new Map<Watch, PerformanceResourceTiming[]>()
   for (const [entry, candidates] of undecided) {
-    const [watch, rival] = candidates.filter((candidate) => watches.has(candidate))
-    if (rival) continue
+    const watch = candidates.find((candidate) => watches.has(candidate))
+    if (candidates.some((rival) => rival !== watch && watches.has(rival))) continue
     undecided.delete(entry)
     if (watch) claims.set(watch, [...(claims.get(watch) ?? []), entry])
   }
@@ -89,5 +116,6 @@ function decide(): boolean {
 }
 
 function withoutHash(url: string): string {
-  return url.split('#')[0]
+  const hash = url.indexOf('#')
+  return hash < 0 ? url : url.slice(0, hash)
 }

@@ -1,46 +1,71 @@
+import type { EventOwner } from '../event-owner'
+
+/** A request that its sender records, so that a watcher only has to provoke it. */
+export interface RecordedRequest {
+  requestId: string
+  owner?: unknown
+}
+
+interface Hidden {
+  request: RecordedRequest | undefined
+  underWay: number
+}
+
 interface Unwatched {
-  /** Above 0 while code runs whose requests are not to be recorded. */
-  depth: number
-  /** Of requests that are being recorded already, with how many each has under way. */
-  correlationIds: Map<string, number>
+  /** Set while code runs whose requests are not to be recorded. */
+  running: Hidden | undefined
+  byCorrelationId: Map<string, Hidden>
 }
 
 // On the global object, so that a recorder and an app with separate copies of this module still meet.
-const UNWATCHED = /* @__PURE__ */ Symbol.for('frontcpu.unwatched')
+const UNWATCHED = /* @__PURE__ */ Symbol.for('frontcpu.unwatched.2')
 const host = globalThis as { [UNWATCHED]?: Unwatched }
 
 /** From now on `unwatched` keeps count; until then it costs nothing. */
 export function noteUnwatched(): void {
-  host[UNWATCHED] ??= { depth: 0, correlationIds: new Map() }
+  host[UNWATCHED] ??= { running: undefined, byCorrelationId: new Map() }
+}
+
+function hiddenBy(correlationId: string): Hidden | undefined {
+  const state = host[UNWATCHED]
+  return state?.running ?? state?.byCorrelationId.get(correlationId)
 }
 
 export function isUnwatched(correlationId = ''): boolean {
-  const state = host[UNWATCHED]
-  return state !== undefined && (state.depth > 0 || state.correlationIds.has(correlationId))
+  return hiddenBy(correlationId) !== undefined
+}
+
+/** What the sender of a hidden request calls it. */
+export function recordedElsewhere(correlationId = ''): { requestId: string; owner: EventOwner } | undefined {
+  const request = hiddenBy(correlationId)?.request
+  return request?.owner ? { requestId: request.requestId, owner: request.owner as EventOwner } : undefined
 }
 
 /**
  * Hides from `watchRequests` the requests that `send` starts before it returns. With a correlation id, also
  * those that carry it until the promise from `send` settles, since an HTTP client may start its request later.
  */
-export function unwatched<Result>(send: () => Result, correlationId?: string): Result {
+export function unwatched<Result>(
+  send: () => Result,
+  correlationId?: string,
+  request?: RecordedRequest,
+): Result {
   const state = host[UNWATCHED]
   if (!state) return send()
-  state.depth++
+  const outer = state.running
+  state.running = { request, underWay: 0 }
   try {
     const result = send()
     if (correlationId) {
-      const count = (change: number): void => {
-        const left = (state.correlationIds.get(correlationId) ?? 0) + change
-        if (left > 0) state.correlationIds.set(correlationId, left)
-        else state.correlationIds.delete(correlationId)
-      }
-      const release = (): void => count(-1)
-      count(1)
+      const hidden = state.byCorrelationId.get(correlationId) ?? state.running
+      hidden.request = request
+      hidden.underWay++
+      state.byCorrelationId.set(correlationId, hidden)
+      const release = (): unknown => --hidden.underWay === 0 && state.byCorrelationId.delete(correlationId)
       Promise.resolve(result).then(release, release)
     }
     return result
   } finally {
-    state.depth--
+    state.running = outer
   }
 }

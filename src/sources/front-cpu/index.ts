@@ -1,7 +1,7 @@
 import { withoutReactivity } from '../../capture/host-values'
 import { hasKnownShape, KNOWN_VERSIONS, type TheirIsa, type TheirPipeline } from './internals'
 import { PipelineWatcher } from './pipeline-watcher'
-import { CallStack } from '../../capture/call-stack'
+import { appCallerOf } from '../../capture/caller'
 import { Patches } from '../../capture/patches'
 import { log } from '../../capture/page-log'
 
@@ -51,7 +51,7 @@ export function watchFrontCpu(frontCpu: FrontCpuModule, { version }: WatchFrontC
         pipeline,
         (watcher = new PipelineWatcher(pipeline, frontCpu.getISA as () => TheirIsa, patches)),
       )
-    watcher.callSource = new CallStack(callee)
+    watcher.callSource = appCallerOf(callee)
     return proceed()
   })
   return patches.remove

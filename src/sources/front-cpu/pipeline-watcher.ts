@@ -2,7 +2,9 @@ import { messageOf } from '../../model/errors'
 import type { UnreadSource } from '../../capture/call-source'
 import type { Lock, ReasonClass } from '../../model/events'
 import { withoutReactivity } from '../../capture/host-values'
-import { owners, runAs } from '../../capture/owners'
+import { type Cause, causedBy } from '../../capture/causes/cause'
+import { currentCause, withCause } from '../../capture/causes/context'
+import { owners } from '../../capture/owners'
 import type { Patches } from '../../capture/patches'
 import { log, nextId } from '../../capture/page-log'
 import { describeFailure, WatchedInstruction } from '../../capture/watched-instruction'
@@ -11,8 +13,14 @@ import { Waits } from './waits'
 
 const SUPERSEDED = /^Cancelled by latest strategy: new instruction (\S+)/
 
+class Dispatch extends WatchedInstruction {
+  readonly holdsRequests = true
+}
+
 interface Watched {
-  instruction: WatchedInstruction
+  instruction: Dispatch
+  /** The dispatcher's, since a queued instruction is started by whoever makes way for it. */
+  cause: Cause
   /** Above 1 when `front-cpu` runs an instruction again while its `validate` is awaited. */
   executions: number
 }
@@ -74,7 +82,7 @@ export class PipelineWatcher {
       watched.executions++
       owners().byCorrelationId.set(instruction.context.correlationId, instruction)
       instruction.executing()
-      return runAs(instruction, proceed)
+      return withCause(watched.cause, proceed)
     })
     patches.around(pipeline.RES, 'processResponse', ({ args: [theirs], proceed }) => {
       this.find(theirs)?.instruction.responded()
@@ -87,7 +95,7 @@ export class PipelineWatcher {
     patches.around(pipeline.WB, 'writeBack', ({ args: [theirs, success], proceed }) => {
       const watched = this.find(theirs)
       if (!watched) return proceed()
-      const written = runAs(watched.instruction, proceed)
+      const written = withCause({ ...watched.cause, reply: currentCause().reply }, proceed)
       const end = (): void => this.ended(theirs, watched, success)
       written.then(end, end)
       return written
@@ -96,16 +104,31 @@ export class PipelineWatcher {
 
   private created(theirs: TheirInstruction): void {
     const { id, type, payload, context, tags } = theirs
-    const instruction = new WatchedInstruction(id + this.idSuffix, type, context.correlationId, tags)
+    const instruction = new Dispatch(id + this.idSuffix, type, context.correlationId, tags)
+    const cause = currentCause()
     const locks = this.locksOf(theirs)
     const { priority, timeout } = this.getIsa()[type]?.meta ?? {}
     const slots = Number.isFinite(this.pipeline.MAX_CONCURRENCY) ? this.pipeline.MAX_CONCURRENCY : undefined
     instruction.created(
-      { payload, origin: context.source, locks, slots, pipeline: this.pipelineNumber, timeout },
+      {
+        payload,
+        origin: context.source,
+        locks,
+        slots,
+        pipeline: this.pipelineNumber,
+        timeout,
+        kind: 'dispatch',
+        parentId: cause.instruction?.id,
+        ...causedBy(cause),
+      },
       this.callSource,
       { resourceIds: locks?.map((lock) => lock.id), priority },
     )
-    this.watched.set(withoutReactivity(theirs as object) as object, { instruction, executions: 0 })
+    this.watched.set(withoutReactivity(theirs as object) as object, {
+      instruction,
+      cause: { ...cause, instruction },
+      executions: 0,
+    })
     this.waits.add(id, instruction, locks ?? [])
 
     // Storing the snapshot is the only sign that `apply` has run.

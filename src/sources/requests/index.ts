@@ -1,28 +1,37 @@
-import { isUnwatched, noteUnwatched } from '../../capture/network/unwatched'
+import { appCallerOf } from '../../capture/caller'
+import { isUnwatched, noteUnwatched, recordedElsewhere } from '../../capture/network/unwatched'
+import { log } from '../../capture/page-log'
+import { Patches } from '../../capture/patches'
+import { checkRoutes } from '../../model/request-type'
+import { provoking } from './provoke/provocation'
+import { RequestDescription, type RequestFacts } from './request-description'
 import { watchFetch } from './watch-fetch'
 import { watchXhr } from './watch-xhr'
-import { WatchedRequest, type BeginRequest, type RequestFacts } from './watched-request'
-import { appCallerOf } from '../../capture/caller'
-import { Patches } from '../../capture/patches'
-import { log } from '../../capture/page-log'
+import { type BeginRequest, WatchedRequest } from './watched-request'
 
 export interface WatchRequestsOptions {
   /** Requests to leave out, such as analytics. */
   ignore?: (url: URL, method: string) => boolean
+  /** Patterns such as `/articles/:slug`, which give one type to paths whose ids do not look like ids. */
+  routes?: readonly string[]
 }
 
 /** What Vite and the dashboard ask of the dev server, under any `base`. */
-const TOOLING_PATH = /\/(?:@vite|@fs|@id|__cpu)\/|\/(?:__open-in-editor|__vite_ping)$/
+const TOOLING_PATH = /^[^?#]*\/(?:(?:@vite|@fs|@id|__cpu)\/|(?:__open-in-editor|__vite_ping)(?:$|[?#]))/
 
 /** Records the page's `fetch` and `XMLHttpRequest` calls, while a recorder runs. Returns the undo. */
-export function watchRequests({ ignore }: WatchRequestsOptions = {}): () => void {
+export function watchRequests({ ignore, routes }: WatchRequestsOptions = {}): () => void {
+  checkRoutes(routes)
   const begin: BeginRequest = (describe, callee) => {
-    if (!log() || isUnwatched()) return undefined
+    if (!log() || (isUnwatched() && !provoking().provoker)) return undefined
     try {
       const facts = describe()
-      const isRecordedAlready = isUnwatched(facts.headers.get('X-Correlation-ID') ?? undefined)
-      if (isRecordedAlready || !isAppTraffic(facts) || ignore?.(facts.url, facts.method)) return undefined
-      return new WatchedRequest(facts, appCallerOf(callee))
+      if (!isAppTraffic(facts) || ignore?.(new URL(facts.url), facts.method)) return undefined
+      const description = new RequestDescription(facts, routes)
+      const correlationId = facts.headers['x-correlation-id']
+      if (!isUnwatched(correlationId)) return new WatchedRequest(description, appCallerOf(callee))
+      const recorded = provoking().provoker && recordedElsewhere(correlationId)
+      return recorded && new WatchedRequest(description, recorded)
     } catch {
       // Arguments that cannot be read are for the browser to refuse, in its own words.
       return undefined
@@ -37,9 +46,5 @@ export function watchRequests({ ignore }: WatchRequestsOptions = {}): () => void
 }
 
 function isAppTraffic({ url, headers }: RequestFacts): boolean {
-  return (
-    /^https?:$/.test(url.protocol) &&
-    !TOOLING_PATH.test(url.pathname) &&
-    headers.get('Accept') !== 'text/x-vite-ping'
-  )
+  return url.startsWith('http') && !TOOLING_PATH.test(url) && headers.accept !== 'text/x-vite-ping'
 }

@@ -1,84 +1,87 @@
-import { messageOf } from '../../model/errors'
-import { ownTimeout } from '../../model/own-timeout'
-import { pageUrl } from '../../capture/network/page-url'
+import { pageHref } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
-import { isNamed } from '../../capture/watched-instruction'
-import type { BeginRequest, RequestFacts, WatchedRequest } from './watched-request'
+import { onConstructed } from '../../capture/wrap-constructor'
+import { type Fetched, rethrow } from './fetched'
+import { provokedFetch } from './provoke/provoked-fetch'
+import { UNSEEN_BODY } from './request-body'
+import { addHeader, type RequestFacts } from './request-description'
+import { startOfBody, watchResponses } from './watch-response'
+import type { BeginRequest } from './watched-request'
 
-const WHOLE_BODY_READERS = ['json', 'text', 'arrayBuffer', 'blob', 'formData', 'bytes'] as const
-
-interface Watched {
-  request: WatchedRequest
-  signal: AbortSignal | null | undefined
-}
-
-/**
- * The body is never read, cloned or wrapped: it is timed only when the app itself asks for all of it. Each
- * promise given to the app is derived from the real one, so an unhandled rejection stays unhandled.
- */
+/** Each promise given to the app is derived from the real one, so an unhandled rejection stays unhandled. */
 export function watchFetch(patches: Patches, begin: BeginRequest): void {
   if (typeof fetch !== 'function') return
-  const responses = new WeakMap<Response, Watched>()
+  const responses = watchResponses(patches)
+  const bodyOf = rememberBodies(patches)
+
+  async function follow(fetched: Fetched, sent: Promise<Response>): Promise<Response> {
+    const { request } = fetched
+    let response: Response
+    try {
+      response = await sent
+    } catch (error) {
+      rethrow(fetched, error)
+    }
+    // A mock of `fetch` may answer with less than a Response.
+    const isReal = response instanceof Response
+    const status = Number(Object(response).status ?? 0)
+    request.answered(status, isReal ? response.headers.get('Content-Length') : null)
+    if (isReal && status >= 400) void request.explainedBy(startOfBody(response))
+    if (isReal) responses.set(response, fetched)
+    request.completeUnlessRead()
+    request.wake()
+    return response
+  }
 
   patches.around(globalThis, 'fetch', ({ args: [input, init], proceed, callee }) => {
-    const request = begin(() => describe(input, init), callee)
+    const given = typeof input !== 'string' && input instanceof Request ? input : undefined
+    const request = begin(() => describe(given ?? input, init, given && bodyOf(given)), callee)
     if (!request) return proceed()
-    const watched = { request, signal: init?.signal ?? (input instanceof Request ? input.signal : undefined) }
-    const onResponse = (response: Response): Response => {
-      // A mock of `fetch` may answer with less than a Response.
-      const isReal = response instanceof Response
-      request.headersArrived(
-        Object(response).status ?? 0,
-        isReal ? response.headers.get('Content-Length') : null,
-      )
-      if (isReal) responses.set(response, watched)
-      ownTimeout(() => request.completeUnlessReading(), 0)
-      request.wake()
-      return response
-    }
+    const fetched = { request, signal: init?.signal === undefined ? given?.signal : init.signal }
+    if (!fetched.signal?.aborted) request.provoke()
+    const { provocation } = request
     try {
-      return Promise.resolve(request.send(proceed)).then(onResponse, (error) => rethrow(watched, error))
+      return follow(
+        fetched,
+        provocation ? provokedFetch(fetched, provocation, proceed) : request.send(proceed),
+      )
     } catch (error) {
-      return rethrow(watched, error)
+      return rethrow(fetched, error)
     }
   })
+}
 
-  for (const reader of WHOLE_BODY_READERS) {
-    if (!(reader in Response.prototype)) continue
-    patches.around(Response.prototype, reader, ({ self, proceed }) => {
-      const watched = responses.get(self)
-      if (!watched || self.bodyUsed) return proceed()
-      watched.request.startReading()
-      const onBody = (body: unknown): unknown => {
-        watched.request.reply.body = body
-        watched.request.complete()
-        watched.request.wake()
-        return body
-      }
-      return (proceed() as Promise<unknown>).then(onBody, (error) => rethrow(watched, error)) as never
-    })
+/** A `Request` gives its body only as a stream, so what it was made from is noted instead. */
+function rememberBodies(patches: Patches): (request: Request) => unknown {
+  const bodies = new WeakMap<Request, unknown>()
+  const bodyOf = (request: Request): unknown => {
+    if (bodies.has(request)) return bodies.get(request)
+    return request.method === 'GET' || request.body === null ? undefined : UNSEEN_BODY
   }
+  onConstructed(patches, 'Request', (request, [input, init]) => {
+    bodies.set(request, init?.body ?? (input instanceof Request ? bodyOf(input) : undefined))
+  })
+  patches.around(Request.prototype, 'clone', ({ self, proceed }) => {
+    const clone = proceed()
+    bodies.set(clone, bodyOf(self))
+    return clone
+  })
+  return bodyOf
 }
 
-function rethrow({ request, signal }: Watched, error: unknown): never {
-  const message = messageOf(error)
-  if (isNamed(signal?.aborted ? signal.reason : error, 'TimeoutError')) request.fail(message, 'timeout')
-  else if (signal?.aborted) request.fail(message, 'cancelled')
-  else if (isNamed(error, 'SyntaxError')) request.fail(message, 'other', 'DECODE')
-  else request.fail(message, 'network')
-  request.wake()
-  throw error
-}
-
-function describe(input: RequestInfo | URL, init: RequestInit | undefined): RequestFacts {
-  const request = input instanceof Request ? input : undefined
-  const headers = init?.headers ?? request?.headers
+function describe(input: RequestInfo | URL, init: RequestInit | undefined, ownBody: unknown): RequestFacts {
+  const request = typeof input !== 'string' && input instanceof Request ? input : undefined
+  const given = init?.headers ?? request?.headers
+  const headers: Record<string, string> = {}
   // An iterator can be read only once, and that once is the browser's.
-  const isIterator = typeof (headers as Partial<Iterator<unknown>> | undefined)?.next === 'function'
+  if (given && !('next' in given && Symbol.iterator in given)) {
+    const entries = Symbol.iterator in given ? (given as Iterable<[string, string]>) : Object.entries(given)
+    for (const [name, value] of entries) addHeader(headers, name, value)
+  }
   return {
     method: (init?.method ?? request?.method ?? 'GET').toUpperCase(),
-    url: pageUrl(request?.url ?? String(input)),
-    headers: new Headers(isIterator ? undefined : headers),
-    body: init?.body ?? undefined,
+    url: request?.url ?? pageHref(String(input)),
+    headers,
+    body: init?.body ?? ownBody,
   }
 }

@@ -1,97 +1,112 @@
-import { messageOf } from '../../model/errors'
-import { pageUrl } from '../../capture/network/page-url'
+import { pageHref } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
 import { isNamed } from '../../capture/watched-instruction'
+import { onConstructed } from '../../capture/wrap-constructor'
+import { messageOf } from '../../model/errors'
+import { ProvokedXhr } from './provoke/provoked-xhr'
+import { addHeader } from './request-description'
 import type { BeginRequest, WatchedRequest } from './watched-request'
 
-const EVENTS = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'progress', 'loadend']
+const EVENTS = ['readystatechange', 'progress', 'load', 'error', 'abort', 'timeout', 'loadend']
 
 interface Opened {
   method: string
   url: string
-  headers: [string, string][]
+  headers: Record<string, string>
+  isAsync: boolean
+}
+
+interface Sent {
+  request: WatchedRequest
+  at: number
+  provoked?: ProvokedXhr
 }
 
 export function watchXhr(patches: Patches, begin: BeginRequest): void {
   if (typeof XMLHttpRequest !== 'function') return
   const opened = new WeakMap<XMLHttpRequest, Opened>()
-  const sent = new WeakMap<XMLHttpRequest, WatchedRequest>()
+  const sent = new WeakMap<XMLHttpRequest, Sent>()
   const { prototype } = XMLHttpRequest
+  const { abort } = prototype
 
-  function onEvent(this: XMLHttpRequest, { type }: Event): void {
-    const request = sent.get(this)
+  function onEvent(this: XMLHttpRequest, event: Event): void {
+    const use = sent.get(this)
     // If a handler has opened it again, as a retry does, the event is about the request before.
-    if (!request || this.readyState === this.OPENED) return
+    if (!use || use.provoked?.keepsBack(event) || this.readyState === this.OPENED) return
+    const { request } = use
     follow(this, request)
-    if (type === 'error') request.fail('The request failed', 'network')
-    else if (type === 'abort') request.fail('The request was aborted', 'cancelled')
-    else if (type === 'timeout') request.fail(`The request timed out after ${this.timeout} ms`, 'timeout')
-    if (type === 'readystatechange' && this.readyState === this.DONE) {
-      request.reply.body = this.response
-      request.reply.failed ||= this.status === 0
-    }
+    // The event that says why comes only after this one.
+    if (this.readyState === this.DONE && this.status === 0) request.reply.failed = true
+    if (event.type === 'error') request.fail('The request failed', 'network')
+    else if (event.type === 'abort') request.fail('The request was aborted', 'cancelled')
+    else if (event.type === 'timeout') timedOut(this, request)
     request.wake()
   }
 
-  // Listeners run in the order in which they were added, and ours must come before the app's.
-  const Original = XMLHttpRequest
-  const Watched = new Proxy(Original, {
-    construct(target, args, newTarget) {
-      const xhr: XMLHttpRequest = Reflect.construct(target, args, newTarget)
-      if (!patches.removed) for (const type of EVENTS) xhr.addEventListener(type, onEvent)
-      return xhr
-    },
-  })
-  globalThis.XMLHttpRequest = Watched
-  patches.onRemove(() => {
-    if (XMLHttpRequest === Watched) globalThis.XMLHttpRequest = Original
-  })
-
-  /** `open` and `abort` can end a request with no event, perhaps from a handler that runs before ours. */
-  function endNow(xhr: XMLHttpRequest, reason: string): void {
-    const request = sent.get(xhr)
-    if (!request) return
-    sent.delete(xhr)
-    follow(xhr, request)
-    if (xhr.readyState === xhr.DONE) request.fail('The request failed', 'network')
-    else request.fail(reason, 'cancelled')
+  function listenTo(xhr: XMLHttpRequest): void {
+    for (const type of EVENTS) xhr.addEventListener(type, onEvent)
   }
+
+  /** `open` and `abort` can end a request before its last event, perhaps from a handler of the one before. */
+  function endNow(xhr: XMLHttpRequest, reason: string): void {
+    const use = sent.get(xhr)
+    if (!use || use.request.hasEnded) return
+    const { request, at } = use
+    if (xhr.readyState !== xhr.DONE) request.fail(reason, 'cancelled')
+    else if (xhr.timeout > 0 && performance.now() - at >= xhr.timeout - 1) timedOut(xhr, request)
+    else request.fail('The request failed', 'network')
+  }
+
+  // Listeners run in the order in which they were added, and ours must come before the app's.
+  onConstructed(patches, 'XMLHttpRequest', listenTo)
 
   patches.around(prototype, 'abort', ({ self, proceed }) => {
     endNow(self, 'The request was aborted')
+    const provoked = sent.get(self)?.provoked
+    if (provoked?.isKeepingBack) return provoked.breakOff('abort')
+    if (!provoked) sent.delete(self)
     proceed()
   })
 
-  patches.around(prototype, 'open', ({ self, args: [method, url], proceed }) => {
+  patches.around(prototype, 'open', ({ self, args, proceed }) => {
     endNow(self, 'The request was opened again')
+    const seemedDone = self.readyState !== self.OPENED
+    sent.get(self)?.provoked?.leave()
+    // The browser never learnt that one which was not sent had ended, and so will not tell that it is open again.
+    const isUntold = seemedDone && self.readyState === self.OPENED
+    sent.delete(self)
+    const [method, url, isAsync] = args
+    // Before the call, whose event a handler may answer by sending.
+    opened.set(self, {
+      method: String(method).toUpperCase(),
+      url: String(url),
+      headers: {},
+      isAsync: args.length < 3 || Boolean(isAsync),
+    })
     proceed()
-    opened.set(self, { method: String(method).toUpperCase(), url: String(url), headers: [] })
+    if (isUntold) self.dispatchEvent(new Event('readystatechange'))
   })
 
   patches.around(prototype, 'setRequestHeader', ({ self, args: [name, value], proceed }) => {
     proceed()
-    opened.get(self)?.headers.push([name, value])
+    const facts = opened.get(self)
+    if (facts) addHeader(facts.headers, name, value)
   })
 
   patches.around(prototype, 'send', ({ self, args: [body], proceed, callee }) => {
     const facts = opened.get(self)
     opened.delete(self)
-    const request =
-      facts &&
-      begin(
-        () => ({
-          method: facts.method,
-          url: pageUrl(facts.url),
-          headers: new Headers(facts.headers),
-          body: body ?? undefined,
-        }),
-        callee,
-      )
+    const request = facts && begin(() => ({ ...facts, url: pageHref(facts.url), body }), callee)
     if (!request) return proceed()
-    sent.set(self, request)
-    for (const type of EVENTS) self.addEventListener(type, onEvent)
+    const use: Sent = { request, at: performance.now() }
+    sent.set(self, use)
+    // It may have been made before watching began.
+    listenTo(self)
+    if (facts.isAsync) request.provoke()
+    if (request.provocation) use.provoked = new ProvokedXhr(self, request, request.provocation, abort)
     try {
-      request.send(proceed)
+      if (request.provocation?.mode === 'fail') use.provoked?.answerWithError()
+      else request.send(proceed)
     } catch (error) {
       // A synchronous request throws where another would fire an event.
       request.fail(messageOf(error), isNamed(error, 'TimeoutError') ? 'timeout' : 'network')
@@ -100,9 +115,14 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
   })
 }
 
+function timedOut(xhr: XMLHttpRequest, request: WatchedRequest): void {
+  request.fail(`The request timed out after ${xhr.timeout} ms`, 'timeout')
+}
+
 function follow(xhr: XMLHttpRequest, request: WatchedRequest): void {
-  if (xhr.readyState < xhr.HEADERS_RECEIVED || xhr.status === 0) return
-  request.headersArrived(xhr.status, xhr.getResponseHeader('Content-Length'))
+  if (request.hasEnded || xhr.readyState < xhr.HEADERS_RECEIVED || xhr.status === 0) return
+  request.answered(xhr.status, xhr.getResponseHeader('Content-Length'))
   request.startReading()
-  if (xhr.readyState === xhr.DONE) request.complete()
+  if (xhr.readyState !== xhr.DONE) return
+  request.bodyRead(['', 'text', 'json'].includes(xhr.responseType) ? (xhr.response ?? undefined) : undefined)
 }

@@ -1,177 +1,168 @@
-import { realClock, type EpochMilliseconds } from '../../model/clock'
-import type { EventOwner } from '../../capture/event-log'
-import type { ReasonClass } from '../../model/events'
-import type { Span } from '../../capture/network/attempt-trace'
-import { MeasuredAttempt } from '../../capture/network/measured-attempt'
-import type { TraceEvent } from '../../model/trace-event'
-import { Tracer } from '../../capture/network/tracer'
-import { unwatched } from '../../capture/network/unwatched'
-import { requestType } from '../../model/request-type'
 import type { AppCaller } from '../../capture/caller'
-import { type Cause, causedBy } from '../../capture/causes/cause'
+import type { Cause } from '../../capture/causes/cause'
 import { currentCause, replyArrives } from '../../capture/causes/context'
+import { afterThisTask } from '../../capture/causes/page-state'
 import { Reply } from '../../capture/causes/reply'
-import { ownerOfRequest } from '../../capture/owners'
-import { log, nextId } from '../../capture/page-log'
-import { originOf, WatchedInstruction } from '../../capture/watched-instruction'
-
-export interface RequestFacts {
-  method: string
-  url: URL
-  headers: Headers
-  body: unknown
-}
-
-/** Records each edge at once: there is no engine here for a listener to disturb. */
-class RecordingTracer extends Tracer {
-  override listening = true
-
-  override publish(event: TraceEvent, owner: unknown): void {
-    log()?.emit(owner as EventOwner, 'network.phase', event, {
-      ...DURING_EX,
-      at: this.timeOrigin + event.monotonicNs / 1e6,
-    })
-  }
-}
-
-const DURING_EX = { pipelineStage: 'EX', instructionStatus: 'executing' } as const
-let tracer: RecordingTracer | undefined
-
-/** One request of the app's: part of the instruction that made it, or else an instruction of its own. */
-export class WatchedRequest {
-  private readonly requestId = nextId()
-  readonly reply = new Reply(this.requestId)
-  private readonly cause: Cause = currentCause()
-  private readonly subject: EventOwner
-  private readonly own: WatchedInstruction | undefined
-  private readonly inferred: true | undefined
-  private readonly attempt: MeasuredAttempt
-  private readonly sentAt: EpochMilliseconds
-  private response: { status: number; at: EpochMilliseconds } | undefined
-  private read: Span | undefined
-  private ended = false
-
-  constructor({ method, url, headers, body }: RequestFacts, stack: AppCaller) {
-    const { requestId, cause } = this
-    const type = requestType(method, url.href)
-    const caused = causedBy(cause)
-    const frames = stack.frames()
-    cause.root.hold()
-    const correlationId = headers.get('X-Correlation-ID') ?? undefined
-    const { owner, parent, inferred, possibleOwners } = ownerOfRequest(correlationId, cause, stack)
-    this.inferred = inferred
-    this.subject =
-      owner ??
-      (this.own = new WatchedInstruction(
-        requestId,
-        type,
-        correlationId ?? parent?.context.correlationId ?? cause.root.id,
-      ))
-    this.own?.created(
-      {
-        payload: { url: url.href, body },
-        origin: originOf(cause),
-        kind: 'request',
-        parentId: parent?.id,
-        inferred,
-        possibleOwners,
-        ...caused,
-      },
-      stack,
-    )
-    this.own?.executing()
-    this.sentAt = realClock.now()
-    log()?.emit(
-      this.subject,
-      'network.request_sent',
-      {
-        method,
-        url: url.href,
-        headers: Object.fromEntries(headers),
-        requestId,
-        inferred,
-        possibleOwners,
-        type,
-        frames: frames.length > 1 ? frames : undefined,
-        ...caused,
-      },
-      { ...DURING_EX, at: this.sentAt, callSource: stack },
-    )
-    tracer ??= new RecordingTracer(realClock, 'measured')
-    this.attempt = new MeasuredAttempt(tracer, { requestId, owner: this.subject }, url)
-  }
-
-  /** Hidden from any second watcher further down the chain. */
-  send<Result>(start: () => Result): Result {
-    return this.attempt.send(() => unwatched(start))
-  }
-
-  /** Call just before the app is handed the headers, the body or a failure. */
-  wake(): void {
-    replyArrives(this.cause, this.reply)
-  }
-
-  headersArrived(status: number, contentLength: string | null): void {
-    if (this.response || this.ended) return
-    const { requestId, inferred } = this
-    this.attempt.headersArrived()
-    const at = realClock.now()
-    this.response = { status, at }
-    this.reply.failed = status >= 400
-    const size = contentLength ? Number(contentLength) : undefined
-    const payload = { status, latency: at - this.sentAt, size, requestId, inferred }
-    log()?.emit(this.subject, 'network.response_received', payload, { ...DURING_EX, at })
-  }
-
-  /** Returns whether the end of the body is now worth reporting. */
-  startReading(): boolean {
-    if (this.ended || this.read) return false
-    this.read = this.attempt.trace.start('READ', realClock.now())
-    return true
-  }
-
-  /** If the app is not reading the body where that can be seen, the request ended with its headers. */
-  completeUnlessReading(): void {
-    if (!this.read) this.complete(this.response?.at)
-  }
-
-  complete(at = realClock.now()): void {
-    if (!this.claimEnd()) return
-    if (this.read) this.attempt.trace.end(this.read, at)
-    this.attempt.finish('COMPLETED', undefined, at)
-    this.own?.responded(at)
-    if (!this.failOnStatus(at)) this.own?.end('committed', { result: { status: this.response?.status } }, at)
-  }
-
-  fail(error: string, reasonClass: ReasonClass, phase = this.attempt.trace.phase): void {
-    if (!this.claimEnd()) return
-    const { requestId, inferred } = this
-    this.reply.failed = true
-    const cancelled = reasonClass === 'cancelled'
-    this.attempt.trace.phase = phase
-    this.attempt.finish(cancelled ? 'CANCELED' : 'FAILED', error)
-    log()?.emit(this.subject, 'network.error', { phase, error, requestId, inferred }, DURING_EX)
-    if (cancelled) return this.own?.end('cancelled', { reason: error, reasonClass })
-    this.own?.responded()
-    if (!this.failOnStatus()) this.own?.end('failed', { error, reasonClass })
-  }
-
-  private failOnStatus(at?: EpochMilliseconds): boolean {
-    const status = this.response?.status ?? 0
-    if (status >= 400) this.own?.end('failed', { error: `HTTP ${status}` }, at)
-    return status >= 400
-  }
-
-  private claimEnd(): boolean {
-    const first = !this.ended
-    this.ended = true
-    if (first) this.cause.root.release()
-    return first
-  }
-}
+import type { EventOwner } from '../../capture/event-owner'
+import type { RequestAnswered, RequestEnded } from '../../capture/network/request-record'
+import { collectTimings, type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
+import { unwatched } from '../../capture/network/unwatched'
+import { nextId } from '../../capture/page-log'
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import type { ReasonClass } from '../../model/events'
+import { operationError } from '../../model/operation'
+import { httpErrorText } from '../../model/server-message'
+import { type Provocation, provoking } from './provoke/provocation'
+import type { RequestDescription, RequestFacts } from './request-description'
+import { RequestWriter } from './request-writer'
 
 /** Starts the record of a request, unless it is one to leave alone. `describe` may throw on bad arguments. */
 export type BeginRequest = (
   describe: () => RequestFacts,
   callee: (...all: never) => unknown,
 ) => WatchedRequest | undefined
+
+/** A batch that goes sooner after the headers may be going in their very task. */
+const SAME_TASK: Milliseconds = 2
+
+/** One request of the app's: part of the instruction that made it, or else an instruction of its own. */
+export class WatchedRequest {
+  provocation: Provocation | undefined
+  hasEnded = false
+  readonly reply: Reply
+  private readonly cause: Cause = currentCause()
+  private readonly sentAt = realClock.now()
+  /** Absent for a request that its sender records. */
+  private readonly writer: RequestWriter | undefined
+  private timing: TimingWatch | undefined
+  private seenAt: EpochMilliseconds | undefined
+  private response: RequestAnswered | undefined
+  private isReading = false
+  private awaitsMessage = false
+
+  constructor(
+    readonly description: RequestDescription,
+    private readonly sender: AppCaller | { requestId: string; owner: EventOwner },
+  ) {
+    this.reply = new Reply('requestId' in sender ? sender.requestId : nextId())
+    if (!('requestId' in sender))
+      this.writer = new RequestWriter(this.reply.requestId, this.sentAt, description, this.cause, sender)
+    this.cause.root.hold()
+  }
+
+  /** Sets `provocation`, if provoking is on and matches this request. */
+  provoke(): void {
+    this.provocation = provoking().provoker?.begin(this.description, this.reply.requestId, () => {
+      // What provoking records must come after the request itself.
+      this.writer?.write()
+      return this.writer?.owner ?? (this.sender as { owner: EventOwner }).owner
+    })
+  }
+
+  /** Hidden from any second watcher further down the chain. */
+  send<Result>(start: () => Result): Result {
+    const { writer } = this
+    if (writer) {
+      this.timing = watchResourceTiming(this.description.url, (entry) =>
+        writer.measured(entry, realClock.origin, this.seenAt ?? this.sentAt),
+      )
+    }
+    const result = unwatched(start)
+    this.timing?.started()
+    return result
+  }
+
+  /** The headers have reached the page, although provoking may keep them from the app. */
+  headersSeen(): EpochMilliseconds {
+    if (this.seenAt === undefined) this.timing?.answered()
+    return (this.seenAt ??= realClock.now())
+  }
+
+  answered(status: number, contentLength: string | null): void {
+    if (this.response || this.hasEnded) return
+    const seenAt = this.headersSeen()
+    this.response = { seenAt, at: this.provocation ? realClock.now() : seenAt, status }
+    if (contentLength) this.response.size = Number(contentLength)
+    this.reply.failed = status >= 400
+    if (!this.writer) return
+    this.writer.isPaused = this.reply.failed
+    this.writer.steps.answered = this.response
+    this.writer.changed()
+  }
+
+  /** Call just before the app is handed the headers, a part of the body or a failure. */
+  wake(): void {
+    replyArrives(this.cause, this.reply)
+  }
+
+  /** If the app does not start on the body soon, the request ended with its headers. */
+  completeUnlessRead(): void {
+    const { writer, response } = this
+    const complete = (): void => void (this.isReading || this.complete(response?.at))
+    afterThisTask(complete)
+    if (writer && response)
+      writer.beforeBatch = () => this.isReading || realClock.now() - response.at < SAME_TASK || complete()
+  }
+
+  startReading(): void {
+    if (this.hasEnded || this.isReading) return
+    this.isReading = true
+    if (!this.writer) return
+    this.writer.steps.readAt = realClock.now()
+    this.writer.changed()
+  }
+
+  /** `body` is its text or what that parses to; undefined if the app took it in another form. */
+  bodyRead(body: unknown): void {
+    const { description, reply } = this
+    if (body !== undefined) reply.body = body
+    description.replyWasRead()
+    const error = !reply.failed && description.operation && operationError(description.operation, body)
+    if (error) this.fail(error, 'other', 'DECODE')
+    else this.complete()
+  }
+
+  complete(at = realClock.now()): void {
+    this.end(this.isReading ? { at, readUntil: at } : { at })
+  }
+
+  fail(error: string, reasonClass: ReasonClass, phase = this.isReading ? 'READ' : 'TTFB'): void {
+    this.reply.failed = true
+    this.end({ at: realClock.now(), failure: { phase, error, reasonClass } })
+  }
+
+  /** Keeps the failure from being recorded until the start of the error's body is known. Never rejects. */
+  async explainedBy(start: Promise<string>): Promise<void> {
+    this.awaitsMessage = true
+    this.cause.root.hold()
+    this.explain((await start) || undefined)
+    this.cause.root.release()
+  }
+
+  private explain(body: unknown): void {
+    const { writer, response } = this
+    if (!writer?.isPaused || !response) return
+    response.error = httpErrorText(response.status, body)
+    if (writer.steps.ended) writer.steps.ended.httpError = response.error
+    writer.isPaused = false
+    writer.changed()
+  }
+
+  private end(ended: RequestEnded): void {
+    if (this.hasEnded) return
+    this.hasEnded = true
+    const { writer, response, provocation, reply } = this
+    provocation?.end(ended.failure?.reasonClass !== 'cancelled')
+    if (provocation?.delay) ended.delay = provocation.delay
+    if (response) ended.status = response.status
+    else this.timing?.forget()
+    if (writer) {
+      if (response?.error) ended.httpError = response.error
+      writer.steps.ended = ended
+      if (!this.awaitsMessage || reply.body !== undefined) this.explain(reply.body)
+      if (writer.writeWithBatch()) collectTimings()
+      writer.changed()
+    }
+    this.cause.root.release()
+  }
+}

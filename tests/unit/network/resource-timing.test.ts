@@ -4,10 +4,12 @@ import { FetchTransport } from '../../../src/cpu/network/fetch-transport'
 import { nextTask } from '../../../src/model/next-task'
 import { spell } from '../../support/network'
 
-const URL = 'https://api.test/tasks'
-let now, report, answers
+let URL, now, report, answers
+let tests = 0
 
 beforeEach(() => {
+  // Requests that found no entry go on waiting for one.
+  URL = `https://api.test/tasks/${++tests}`
   now = 100
   answers = []
   vi.spyOn(performance, 'now').mockImplementation(() => now)
@@ -33,6 +35,7 @@ function reusedEntry(startTime, responseStart) {
   const unused = ['fetchStart', 'domainLookupStart', 'domainLookupEnd', 'connectStart', 'connectEnd']
   return {
     name: URL,
+    initiatorType: 'fetch',
     startTime,
     ...Object.fromEntries(unused.map((field) => [field, startTime])),
     secureConnectionStart: startTime,
@@ -129,4 +132,12 @@ test("as is a request that started at the same instant as someone else's", async
   await answer(0, 200)
   report(reusedEntry(100, 150), reusedEntry(100, 190))
   expect(lateEvents('r')).toEqual([])
+})
+
+test('an entry that is stamped late, as in WebKit, still finds its request', async () => {
+  const { send, answer, lateEvents } = page()
+  send('r')
+  await answer(0, 200)
+  report({ ...reusedEntry(110, 120), initiatorType: 'img' }, reusedEntry(130, 190))
+  expect(lateEvents('r').at(-1).waitNs).toBe(59e6)
 })

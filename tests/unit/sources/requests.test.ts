@@ -48,7 +48,7 @@ test('it lasts until the body that the app asked for has come', async () => {
   expect(outcomes()).toEqual([['GET /stream', 'committed', null]])
 })
 
-test('a streamed body is left untouched, and the request ends with its headers', async () => {
+test('a body that the app does not read is left untouched, and the request ends with its headers', async () => {
   const response = await get('/endless')
   await eventually(outcomes).toEqual([['GET /endless', 'committed', null]])
   expect(rows()[0].end).toBe(rows()[0].requests[0].end)
@@ -73,7 +73,7 @@ test.each([
   const watched = await load()
   stop()
   expect(watched).toEqual(await load())
-  expect(rows()).toMatchObject([
+  await eventually(rows).toMatchObject([
     { status: 'failed', reasonClass, requests: [{ attempts: [{ failedPhase }] }] },
   ])
 })

@@ -1,0 +1,19 @@
+import type { ProvokeSettings } from '../../../model/app-events'
+
+const STYLE =
+  'all:initial;position:fixed;z-index:2147483647;left:8px;bottom:8px;max-width:calc(100vw - 120px);padding:4px 10px;border-radius:999px;background:#92400e;color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;pointer-events:none'
+
+/** Says on the page that it is being provoked. It takes no focus and no clicks. Returns the undo. */
+export function showBadge({ mode, match }: ProvokeSettings): () => void {
+  const host = document.createElement('frontcpu-provoking')
+  const badge = document.createElement('span')
+  const words = navigator.language.startsWith('zh') ? 'FrontCPU 正在诱发故障：' : 'FrontCPU is provoking: '
+  badge.textContent = `${words}${mode}${match ? ` · ${match}` : ''}`
+  // Through the object model, which a Content Security Policy allows.
+  badge.style.cssText = STYLE
+  host.style.cssText = 'all:initial;display:contents'
+  host.attachShadow({ mode: 'open' }).append(badge)
+  // Outside the body, which a framework may own.
+  document.documentElement.append(host)
+  return () => host.remove()
+}

@@ -1,0 +1,40 @@
+import { pageWide } from '../../../capture/causes/page-state'
+import type { EventOwner } from '../../../capture/event-owner'
+import type { ProvokeMode } from '../../../model/app-events'
+import type { Milliseconds } from '../../../model/clock'
+import type { RequestDescription } from '../request-description'
+
+/** What `fail` answers. */
+export const PROVOKED_ERROR = {
+  status: 500,
+  statusText: 'Internal Server Error',
+  type: 'application/json',
+  body: '{"message":"Provoked by FrontCPU"}',
+} as const
+
+/** What provoking does to one request. */
+export interface Provocation {
+  readonly mode: ProvokeMode
+  /** The time that it has added. */
+  readonly delay: Milliseconds
+  /** Call when the reply has come. False if the app may have it now; else `release` is called in a later task. */
+  hold(release: () => void): boolean
+  /** `wasHandled`: the app has had the body or a failure, and did not cancel. */
+  end(wasHandled: boolean): void
+}
+
+export interface Provoker {
+  begin(request: RequestDescription, requestId: string, owner: () => EventOwner): Provocation | undefined
+}
+
+interface Provoking {
+  /** Set while provoking is on. */
+  provoker: Provoker | undefined
+  /** For each reply that is being held: what lets it go. */
+  held: Set<() => void>
+}
+
+export const provoking = /* @__PURE__ */ pageWide<Provoking>('provoking', () => ({
+  provoker: undefined,
+  held: new Set(),
+}))

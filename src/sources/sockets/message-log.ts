@@ -1,0 +1,69 @@
+import { appCallerOf } from '../../capture/caller'
+import type { Cause } from '../../capture/causes/cause'
+import { nobody } from '../../capture/event-owner'
+import { describeOpaque } from '../../capture/host-values'
+import { pageOrigin } from '../../capture/network/page-url'
+import { log } from '../../capture/page-log'
+import { startInstruction } from '../../capture/watched-instruction'
+import { type Milliseconds, realClock } from '../../model/clock'
+import { type MessageChannelName, type MessagePayload, messageText, messageType } from '../../model/message'
+import { ownTimeout } from '../../model/own-timeout'
+
+/** For each socket: so many at once, and so many a second from then on. */
+const BURST = 50
+const A_SECOND = 10
+const COUNTED_EVERY: Milliseconds = 1000
+const SOURCES = { WS: 'websocket', SSE: 'event-source', BEACON: 'beacon' }
+
+export interface Message extends Omit<MessagePayload, 'data' | 'cutFrom'> {
+  data: unknown
+  cause: Cause
+  /** The function that the app called to send it. */
+  callee?: (...all: never) => unknown
+  /** Why it did not go. */
+  error?: string
+}
+
+/** Records one socket's messages up to a rate, and counts the rest. */
+export class MessageLog {
+  private allowance = BURST
+  private allowedAt = realClock.now()
+  private skipped = 0
+
+  constructor(
+    private readonly channel: MessageChannelName,
+    private readonly routes: readonly string[] | undefined,
+  ) {}
+
+  record({ data, cause, callee, error, ...message }: Message): void {
+    if (!this.hasRoom()) return this.skip()
+    const type = messageType(this.channel, message, { routes: this.routes, page: pageOrigin() })
+    const payload: MessagePayload = { ...message, ...messageText(textOf(data)) }
+    const instruction = startInstruction('message', type, payload, cause, callee && appCallerOf(callee))
+    if (error) instruction.end('failed', { error, reasonClass: 'network' })
+    else instruction.end('committed', {})
+  }
+
+  private hasRoom(): boolean {
+    const now = realClock.now()
+    this.allowance = Math.min(BURST, this.allowance + ((now - this.allowedAt) * A_SECOND) / 1000)
+    this.allowedAt = now
+    if (this.allowance < 1) return false
+    this.allowance--
+    return true
+  }
+
+  private skip(): void {
+    if (this.skipped++ > 0) return
+    const count = (): void => {
+      const payload = { source: SOURCES[this.channel], what: 'messages', count: this.skipped } as const
+      log()?.emit(nobody('EX'), 'source.skipped', payload)
+      this.skipped = 0
+    }
+    if (!log()?.defer(count)) ownTimeout(count, COUNTED_EVERY)
+  }
+}
+
+function textOf(data: unknown): string {
+  return typeof data === 'object' && data !== null ? (describeOpaque(data) ?? '[Object]') : String(data)
+}
