@@ -70,6 +70,7 @@ export default ts.config(
       'imports/layers': ['error', LAYERS],
     },
   },
+  { files: ['examples/**/*.{jsx,vue}'], rules: { 'vue/multi-word-component-names': 'off' } },
   restrict('src/**', noDexie),
   restrict('src/{logging,demo,sources,capture,page,node,wording}/**', noDexie, noUiPackage),
   restrict('src/{model,cpu,logging/collector,logging/segment}/**', noPackage),

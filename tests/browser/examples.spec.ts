@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from '@playwright/test'
-import { card, cellsOf } from './support/dashboard'
 import { startDevServer, startMiddlewareServer } from './support/dev-server'
 
 const examples = new URL('../../examples/', import.meta.url)
@@ -101,77 +100,9 @@ test.describe('the front-cpu example', () => {
   })
 })
 
-test.describe('the Pinia example', () => {
-  useExample('pinia')
-
-  test('actions have their requests, errors and changes, and overlapping ones say so', async ({ page }) => {
-    await page.getByRole('button', { name: 'Finish one' }).click()
-    await expect(page.getByText('✓')).toHaveCount(1)
-    await press(page, 'Erase a title', 'A task needs a title')
-    await page.getByRole('button', { name: 'Finish two at once' }).click()
-
-    await outcomes(page).toEqual([
-      'tasks.load committed',
-      'tasks.update committed',
-      'tasks.update failed',
-      'tasks.update committed',
-      'tasks.update committed',
-    ])
-    const [, alone, overlapping] = await payloads(page, 'instruction.committed')
-    expect(alone.changes).toEqual({ before: { 'tasks.0.done': false }, after: { 'tasks.0.done': true } })
-    expect(overlapping.possibleOwners).toHaveLength(2)
-    expect(await payloads(page, 'network.request_sent')).toHaveLength(5)
-    expect(await lineOf(page, (await instructions(page))[1], 'pinia/TaskList.vue')).toContain('store.update')
-
-    const [, single, , first, second] = await instructions(page)
-    const dashboard = await page.context().newPage()
-    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${single.instructionId}`)
-    const changes = card(dashboard, 'State changes')
-    const table = (name) => changes.getByRole('table', { name })
-    expect(await cellsOf(table('Inferred'))).toEqual([['tasks.0.done', 'false', 'true']])
-    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${first.instructionId}`)
-    await expect(table('Uncertain')).toContainText('done')
-    await expect(changes).toContainText('which action made these is not known')
-    await expect(changes.getByRole('link')).toHaveAttribute('title', second.instructionId)
-  })
-
-  test('a request made beside an unfinished action links to it as a possible owner', async ({ page }) => {
-    await page.evaluate(async () => {
-      const { useTasks } = await import('/tasks.js')
-      await Promise.all([useTasks().update(1, { title: 'Renamed' }), fetch('/api/tasks')])
-    })
-    const [request] = await instructions(page, 'type:"GET /api/tasks"')
-    const dashboard = await page.context().newPage()
-    await dashboard.goto(`${page.url()}__cpu/#/?instruction=${request.instructionId}`)
-    await card(dashboard, 'Who sent it?').getByRole('link', { name: 'tasks.update' }).click()
-    await expect(card(dashboard, 'State changes')).toContainText('tasks.0.title')
-  })
-})
-
-test.describe('the example with plain requests', () => {
-  useExample('fetch')
-
-  test('each request is an instruction, and they are still there after a reload', async ({ page }) => {
-    await press(page, 'Finish with XMLHttpRequest')
-    await press(page, 'Open a missing task', 'no such task')
-    await press(page, 'Give up on a save', 'timed out')
-    await page.reload()
-
-    await outcomes(page).toEqual([
-      'GET /api/tasks committed',
-      'PATCH /api/tasks/:id committed',
-      'GET /api/tasks committed',
-      'GET /api/tasks/:id failed',
-      'PATCH /api/tasks/:id failed',
-      'GET /api/tasks committed',
-    ])
-    expect(await lineOf(page, (await instructions(page))[1], 'fetch/main.js')).toContain('request.send')
-  })
-})
-
 test('the plugin works as middleware under a base, on a page that the server writes', async ({ page }) => {
   const script = '<script type="module" src="/app/@frontcpu/record"></script>'
-  const server = await startMiddlewareServer(fileURLToPath(new URL('fetch', examples)), '/app/', script)
+  const server = await startMiddlewareServer(fileURLToPath(new URL('pipeline', examples)), '/app/', script)
   try {
     await page.goto(server.url)
     await page.evaluate(

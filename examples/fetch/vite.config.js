@@ -1,5 +1,0 @@
-import frontcpu from 'frontcpu-devtools/vite'
-import { defineConfig } from 'vite'
-import { taskApi } from '../task-api.js'
-
-export default defineConfig({ plugins: [frontcpu(), taskApi()] })

@@ -1,0 +1,81 @@
+export default {
+  forecast: {
+    title: 'A race in a classic script',
+    kind: 'stale-write',
+    story: 'Two XMLHttpRequests write to one element, and the older one does so last.',
+    fix: 'A new request aborts the one before it.',
+    tryIt: 'Choose Lima, then Oslo at once.',
+    faultyLine: 'forecast.innerHTML',
+    isRace: true,
+    isClassic: true,
+    play: (user) =>
+      user.quickly(
+        () => user.click('Lima'),
+        () => user.click('Oslo'),
+      ),
+    wrong: 'Lima: 24',
+    right: 'Oslo: 3',
+  },
+  job: {
+    title: 'Polls pile up',
+    kind: 'request-storm',
+    story:
+      'An interval polls faster than the server answers. The polls take every connection, and a save of 10 ms waits behind them.',
+    fix: 'The next poll waits for the last one.',
+    tryIt: 'Watch the job, and a second later save your work.',
+    faultyLine: "fetch('/api/job'",
+    async play(user) {
+      await user.quickly(
+        () => user.click('Watch the job'),
+        () => user.wait(1200),
+        () => user.click('Save my work'),
+      )
+    },
+    right: 'Saved',
+  },
+  street: {
+    title: 'One search in many is very slow',
+    kind: 'stall',
+    story: 'An empty box is sent as a search too, and the server goes through every street.',
+    fix: 'An empty box sends nothing.',
+    tryIt: 'Type “Harbour Street”, then select it all and delete it.',
+    faultyLine: 'await fetch',
+    async play(user) {
+      await user.type('Street', 'Harbour Street')
+      await user.waitForReplies()
+      await user.fill('Street', '')
+    },
+    wrong: '90000 streets',
+    right: 'Type a name',
+  },
+  mailing: {
+    title: 'A click freezes the page',
+    kind: 'slow-interaction',
+    story:
+      'The handler searches the whole list for each address. Its request is answered in 70 ms, and only looks slow.',
+    fix: 'A `Set` finds the duplicates in one pass.',
+    tryIt: 'Clean the list.',
+    faultyLine: /cleanList/,
+    play: (user) => user.click('Clean the list'),
+    right: '12000 readers',
+  },
+  graphql: {
+    title: 'Three operations on one URL',
+    story:
+      'Three POSTs overlap, but they are different reads. One fails inside a 200, and is recorded as failed.',
+    tryIt: 'Load the shelf.',
+    play: (user) => user.click('Load the shelf'),
+    right: 'reviews are unavailable',
+  },
+  download: {
+    title: 'A body that breaks',
+    story:
+      'The reply starts with a 200, and breaks after two seconds. The page copes, and the request is recorded as failed.',
+    tryIt: 'Press both buttons.',
+    async play(user) {
+      await user.click('Read as a stream')
+      await user.click('Read a clone')
+    },
+    right: /The stream broke\s*The clone broke/,
+  },
+}

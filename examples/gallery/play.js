@@ -1,0 +1,54 @@
+// Plays a page of the gallery in Playwright, for the tests and for the sample recording.
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const QUIET_TIME = 200
+
+function userOf(page) {
+  const app = page.locator('#app')
+  const button = (name) => app.getByRole('button', { name, exact: true })
+  const control = (name) => page.request.post(new URL(`/api/${name}`, page.url()).href)
+  const inFlight = new Set()
+  let lastEnd = 0
+  const ended = (request) => inFlight.delete(request) && (lastEnd = Date.now())
+  const answered = (response) => ended(response.request())
+  const started = (request) => request.url().includes('/api/') && inFlight.add(request)
+  page.on('request', started).on('response', answered).on('requestfailed', ended)
+
+  return {
+    click: (name) => button(name).click(),
+    doubleClick: (name) => button(name).dblclick({ delay: 40 }),
+    fill: (label, text) => app.getByLabel(label).fill(text),
+    type: (label, text) => app.getByLabel(label).pressSequentially(text, { delay: 60 }),
+    scrollToEnd: (label) => app.getByLabel(label).evaluate((list) => list.scrollTo(0, list.scrollHeight)),
+    see: (text) => app.filter({ hasText: text }).waitFor(),
+    wait: sleep,
+    /** No reply comes before the last of the steps. */
+    async quickly(...steps) {
+      await control('pause')
+      for (const step of steps) await step()
+      await control('resume')
+    },
+    async waitForReplies() {
+      do await sleep(50)
+      while (inFlight.size > 0 || Date.now() - lastEnd < QUIET_TIME)
+    },
+    leave: () => page.off('request', started).off('response', answered).off('requestfailed', ended),
+  }
+}
+
+/**
+ * Opens one of `PAGES`, does what its "Try it" says, and waits for the wrong or the right outcome.
+ * `provoke` takes the settings of `window.frontcpu.provoke`, and makes the server answer at once.
+ */
+export async function play(page, origin, { entry, variant, path }, { provoke } = {}) {
+  const user = userOf(page)
+  await page.goto(new URL(provoke ? `${path}?server=instant` : path, origin).href)
+  await page.locator('#app > *').first().waitFor({ state: 'attached' })
+  await page.evaluate(() => window.frontcpu.ready)
+  if (entry.loaded) await user.see(entry.loaded)
+  if (provoke) await page.evaluate((settings) => window.frontcpu.provoke(settings), provoke)
+  await entry.play?.(user, variant)
+  await user.waitForReplies()
+  await user.see((variant === 'bug' && entry.wrong) || entry.right)
+  user.leave()
+}

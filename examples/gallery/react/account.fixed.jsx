@@ -1,0 +1,33 @@
+import { useEffect, useState } from 'react'
+import { api } from '../api.js'
+
+function useMe() {
+  const [me, setMe] = useState()
+  useEffect(() => {
+    api('/me').then(setMe)
+  }, [])
+  return me
+}
+
+function Greeting({ me }) {
+  return <p>{me && `Hello, ${me.name}`}</p>
+}
+
+function Plan({ me }) {
+  return <p>{me && `You are on the ${me.plan} plan`}</p>
+}
+
+function Account() {
+  const me = useMe()
+  return (
+    <>
+      <Greeting me={me} />
+      <Plan me={me} />
+    </>
+  )
+}
+
+export default function Menu() {
+  const [isOpen, setIsOpen] = useState(false)
+  return isOpen ? <Account /> : <button onClick={() => setIsOpen(true)}>My account</button>
+}

@@ -1,0 +1,24 @@
+import { useState } from 'react'
+import { api } from '../api.js'
+
+export default function Briefing() {
+  const [parts, setParts] = useState([])
+
+  async function load() {
+    const weather = await api('/weather')
+    const agenda = await api('/agenda')
+    const news = await api('/news')
+    setParts([weather, agenda, news])
+  }
+
+  return (
+    <>
+      <button onClick={load}>Brief me</button>
+      <ul>
+        {parts.map(({ text }) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </>
+  )
+}

@@ -1,0 +1,26 @@
+import { useEffect, useState } from 'react'
+import { api } from '../api.js'
+
+export default function Profile() {
+  const [id, setId] = useState(3)
+  const [person, setPerson] = useState()
+
+  useEffect(() => {
+    let isCurrent = true
+    api(`/people/${id}`).then((loaded) => {
+      if (isCurrent) setPerson(loaded)
+    })
+    return () => void (isCurrent = false)
+  }, [id])
+
+  return (
+    <>
+      {['Ada', 'Bo', 'Cy'].map((name, index) => (
+        <button key={name} aria-pressed={id === index + 1} onClick={() => setId(index + 1)}>
+          {name}
+        </button>
+      ))}
+      <p>{person && `Person ${id} is ${person.name}, ${person.job}`}</p>
+    </>
+  )
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto'
+import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { freshData, ROUTES } from './routes.js'
+
+const MAX_VISITS = 100
+const visits = new Map()
+
+/** Each load of a page gets data of its own, so a reload starts afresh. */
+export function startVisit(response, { isInstant }) {
+  const id = randomUUID()
+  visits.set(id, { ...freshData(), isInstant })
+  if (visits.size > MAX_VISITS) visits.delete(visits.keys().next().value)
+  response.setHeader('Set-Cookie', `visit=${id}; Path=/api; SameSite=Strict`)
+}
+
+export const visitOf = (request) =>
+  visits.get(/\bvisit=([\w-]+)/.exec(request.headers.cookie ?? '')?.[1]) ?? freshData()
+
+// With these a script overlaps two actions however slow its machine is: no reply's delay starts in between.
+const CONTROLS = {
+  '/pause': (visit) => (visit.paused = new Promise((resolve) => (visit.resume = resolve))),
+  '/resume': (visit) => visit.resume?.(),
+}
+
+function findRoute(method, pathname) {
+  for (const [pattern, route] of Object.entries(ROUTES)) {
+    const match = new RegExp(`^${pattern.replace(':id', '([^/]+)')}$`).exec(`${method} ${pathname}`)
+    if (match) return (call) => route({ ...call, id: match[1] })
+  }
+  return () => ({ delay: 0, status: 404, body: { message: `There is no ${method} ${pathname}` } })
+}
+
+export async function answer(request, response) {
+  const { pathname, searchParams } = new URL(request.url.slice('/api'.length), 'http://gallery.test')
+  const visit = visitOf(request)
+  if (CONTROLS[pathname]) {
+    CONTROLS[pathname](visit)
+    return response.end()
+  }
+
+  const {
+    delay,
+    status = 200,
+    body = {},
+    whenDone,
+    breaks,
+  } = findRoute(
+    request.method,
+    pathname,
+  )({
+    visit,
+    query: Object.fromEntries(searchParams),
+    headers: request.headers,
+    body: JSON.parse((await text(request)) || '{}'),
+  })
+  // The reply is settled now and arrives later, as on a slow network.
+  const json = JSON.stringify(body)
+  response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
+  if (breaks) response.write(json.slice(0, -1))
+  if (!visit.isInstant) await Promise.resolve(visit.paused).then(() => sleep(delay))
+  whenDone?.()
+  if (breaks) response.destroy()
+  else response.end(json)
+}

@@ -1,0 +1,108 @@
+export default {
+  search: {
+    title: 'A search shows old results',
+    kind: 'stale-write',
+    story: 'Every key sends a search, and whichever reply comes last is shown.',
+    fix: 'The watcher aborts its request when the text changes again.',
+    tryIt: 'Type “pear”. Short texts take longer, so the list ends up showing more than pears.',
+    faultyLine: 'results.value =',
+    isRace: true,
+    play: (user) =>
+      user.quickly(
+        () => user.fill('Fruit', 'pe'),
+        () => user.fill('Fruit', 'pear'),
+      ),
+    wrong: '5 found',
+    right: '1 found',
+  },
+  note: {
+    title: 'Autosave loses the last edit',
+    kind: 'stale-write',
+    story: 'Two saves of one note overlap, and the older one reaches the database last.',
+    fix: 'One save runs at a time, and the next one takes the latest text.',
+    tryIt: 'Type “milk”, wait two seconds, then ask the server.',
+    faultyLine: "method: 'PUT'",
+    async play(user) {
+      await user.quickly(
+        () => user.fill('Note', 'mil'),
+        () => user.fill('Note', 'milk'),
+      )
+      await user.waitForReplies()
+      await user.click('Ask the server')
+    },
+    wrong: '“mil”',
+    right: '“milk”',
+  },
+  invite: {
+    title: 'A form stays disabled',
+    kind: 'left-pending',
+    story: 'The busy flag is cleared after a success, but not after a failure.',
+    fix: 'The flag is cleared in `finally`.',
+    tryIt: 'Invite Bo, whose invitation fails.',
+    faultyLine: 'sending.value = true',
+    play: (user) => user.click('Invite Bo'),
+    wrong: /is down\s*Sending…/,
+    right: /is down\s*Ready/,
+  },
+  orders: {
+    title: 'One request for each row',
+    kind: 'n-plus-one',
+    story: 'A loop awaits the customer of each order in turn.',
+    fix: 'One request asks for all the customers.',
+    tryIt: 'Show the orders, and count the seconds.',
+    faultyLine: 'order.customer =',
+    play: (user) => user.click('Show orders'),
+    right: 'customer 112',
+  },
+  chat: {
+    title: 'A message appears twice',
+    story:
+      'The socket’s echo beats the reply, and both add the line. No check names this, but the history of `lines` shows both writes and their causes.',
+    fix: 'A line is added only if its id is new.',
+    tryIt: 'Say hello once.',
+    faultyLine: 'lines.value.push',
+    play: (user) => user.click('Say hello'),
+    wrong: '2 in the room',
+    right: '1 in the room',
+  },
+  counter: {
+    title: 'A running total',
+    story: 'Replies come out of order, but each one adds to what is there.',
+    tryIt: 'Give 50, then 5 at once.',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Give 50'),
+        () => user.click('Give 5'),
+      ),
+    right: '55 given',
+  },
+  toasts: {
+    title: 'Toasts out of order',
+    story: 'The older save ends last, and its toast replaces the newer one. Both told the truth.',
+    tryIt: 'Save Alpha, then Beta at once.',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Save Alpha'),
+        () => user.click('Save Beta'),
+      ),
+    right: 'Saved Alpha',
+  },
+  inbox: {
+    title: 'Polling beside an edit',
+    story: 'A poll that began long before the click overwrites what the click wrote, with newer data.',
+    tryIt: 'Mark all as read, and watch new mail arrive.',
+    loaded: /\d unread/,
+    async play(user) {
+      await user.click('Mark all as read')
+      await user.see('several times')
+    },
+    right: /[1-9]\d* unread/,
+  },
+  dialog: {
+    title: 'A dialog outlasts a failure',
+    story: 'A flag is set before a request that fails, and stays set. It is an open dialog, not a spinner.',
+    tryIt: 'Read the terms.',
+    play: (user) => user.click('Read the terms'),
+    right: 'being rewritten',
+  },
+}

@@ -1,0 +1,35 @@
+<script setup>
+import { onUnmounted, ref } from 'vue'
+import { api } from '../api.js'
+
+const unread = ref()
+const checks = ref(0)
+let edits = 0
+let timer
+
+async function poll() {
+  const editsBefore = edits
+  try {
+    const inbox = await api('/inbox')
+    if (edits === editsBefore) unread.value = inbox.unread
+    checks.value++
+  } finally {
+    timer = setTimeout(poll, 500)
+  }
+}
+
+async function markRead() {
+  await api('/inbox/read', { method: 'POST' })
+  edits++
+  unread.value = 0
+}
+
+poll()
+onUnmounted(() => clearTimeout(timer))
+</script>
+
+<template>
+  <button @click="markRead">Mark all as read</button>
+  <p>{{ unread }} unread</p>
+  <p>{{ checks > 3 ? 'Checked several times' : 'Checking…' }}</p>
+</template>
