@@ -1,6 +1,6 @@
 import { computed, shallowRef, watch } from 'vue'
 import type { Side } from '../logging/analysis/compare/compare'
-import type { NamedPart, Part } from '../logging/analysis/compare/sample'
+import type { NamedPart, RecordingPart } from '../logging/analysis/compare/sample'
 import type { RecordingInfo } from '../logging/client/types'
 import { rangeParameters } from '../ui/locations'
 import { useLoggerStore } from './logger'
@@ -20,12 +20,12 @@ const NAMED_PARTS: readonly NamedPart[] = [
 const HALF = { before: 'first-half', after: 'second-half' } as const
 
 /** A name, or `start~end` in epoch milliseconds. */
-function parsePart(text: string | undefined): Part | undefined {
+function parsePart(text: string | undefined): RecordingPart | undefined {
   const [start, end] = (text ?? '').split('~').map(Number)
   return NAMED_PARTS.find((name) => name === text) ?? (start <= end ? { start, end } : undefined)
 }
 
-const printPart = (part: Part): string =>
+const printPart = (part: RecordingPart): string =>
   typeof part === 'string' ? part : Object.values(rangeParameters(part)).join('~')
 
 /** The two sides live in the URL as `before`, `beforePart`, `after` and `afterPart`. */
@@ -38,7 +38,7 @@ export const useCompareStore = definePanelStore('compare', () => {
     const isOneRecording = recordingOf('before') === recordingOf('after')
     const side = (name: SideName): Side => ({
       recording: recordingOf(name),
-      part: parsePart(url.read(`${name}Part`)) ?? (isOneRecording ? HALF[name] : 'all'),
+      part: parsePart(url.read(`${name}RecordingPart`)) ?? (isOneRecording ? HALF[name] : 'all'),
     })
     return { before: side('before'), after: side('after') }
   })
@@ -60,8 +60,8 @@ export const useCompareStore = definePanelStore('compare', () => {
     recordings,
     comparison,
     parts: NAMED_PARTS,
-    setRecording: (name: SideName, id: string) => url.write({ [name]: id, [`${name}Part`]: undefined }),
-    setPart: (name: SideName, part: Part) => url.write({ [`${name}Part`]: printPart(part) }),
+    setRecording: (name: SideName, id: string) => url.write({ [name]: id, [`${name}RecordingPart`]: undefined }),
+    setPart: (name: SideName, part: RecordingPart) => url.write({ [`${name}RecordingPart`]: printPart(part) }),
     swap() {
       const { before, after } = sides.value
       return url.write({

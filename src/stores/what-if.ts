@@ -1,6 +1,6 @@
 import { computed } from 'vue'
 import { STRATEGIES } from '../model/events'
-import type { Change } from '../logging/analysis/what-if/change'
+import type { WhatIfChange } from '../logging/analysis/what-if/change'
 import { definePanelStore } from './panel-store'
 import { useQuestion } from './question'
 import { useUrlStore } from './url'
@@ -13,7 +13,7 @@ export const useWhatIfStore = definePanelStore('what-if', () => {
   const url = useUrlStore()
 
   /** Lives in the URL. A part that makes no sense there is left out. */
-  const change = computed<Change>(() => {
+  const change = computed<WhatIfChange>(() => {
     const slots = url.read('slots') === UNLIMITED ? Infinity : Math.floor(Number(url.read('slots')))
     const [pattern, type, factor] = [url.read('resource'), url.read('faster'), Number(url.read('factor'))]
     const strategy = STRATEGIES.find((known) => known === url.read('strategy'))
@@ -24,7 +24,7 @@ export const useWhatIfStore = definePanelStore('what-if', () => {
     }
   })
 
-  function setChange({ slots, resource, faster }: Change): void {
+  function setChange({ slots, resource, faster }: WhatIfChange): void {
     void url.write({
       slots: slots === Infinity ? UNLIMITED : slots?.toString(),
       resource: resource?.pattern,

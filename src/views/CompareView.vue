@@ -12,7 +12,7 @@ import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import { TIMED_STAGES } from '../model/events'
-import type { Outcome } from '../logging/analysis/compare/compare'
+import type { ComparedFigure } from '../logging/analysis/compare/compare'
 import { useCompareStore } from '../stores/compare'
 import { useLoggerStore } from '../stores/logger'
 import { useUrlStore } from '../stores/url'
@@ -25,7 +25,7 @@ const atOrAbove = (duration: number): Behind => ({
   query: `status:committed,failed duration>=${Math.floor(duration * 1000) / 1000}ms`,
   sort: 'duration',
 })
-const BEHIND: Record<Outcome, Measure['behind']> = {
+const BEHIND: Record<ComparedFigure, Measure['behind']> = {
   p50: atOrAbove,
   p95: atOrAbove,
   errorRate: () => ({ query: 'status:failed' }),

@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES } from '../../model/events'
 import type { Comparison, TypeComparison } from '../../logging/analysis/compare/compare'
-import type { Difference } from '../../logging/analysis/compare/differences'
+import type { FigureDifference } from '../../logging/analysis/compare/differences'
 import { formatCount, nameOf } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
@@ -20,7 +20,7 @@ const LOOKS: Record<Comparison['verdict'], [IconName, string]> = {
 }
 
 interface Line {
-  verdict: Difference['verdict']
+  verdict: FigureDifference['verdict']
   subject: string
   figures: string
   change?: string
@@ -32,7 +32,7 @@ const { comparison } = defineProps<{ comparison: Comparison }>()
 const { t } = useI18n()
 
 /** The stage that accounts for most of a change in latency. */
-function causeOf({ stages }: TypeComparison, { verdict }: Difference): string | undefined {
+function causeOf({ stages }: TypeComparison, { verdict }: FigureDifference): string | undefined {
   const size = (stage: (typeof TIMED_STAGES)[number]): number => Math.abs(changeOf(stages[stage]) ?? 0)
   const largest = TIMED_STAGES.reduce((a, b) => (size(b) > size(a) ? b : a))
   return stages[largest].verdict === verdict

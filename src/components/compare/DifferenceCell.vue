@@ -2,12 +2,12 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
-import type { Difference } from '../../logging/analysis/compare/differences'
+import type { FigureDifference } from '../../logging/analysis/compare/differences'
 import ChangeMark from './ChangeMark.vue'
 import { formatChange, formatFigure, isMarked, type Unit } from './figures'
 
 const { difference, unit } = defineProps<{
-  difference: Difference
+  difference: FigureDifference
   unit: Unit
   locate: (side: number, value: number) => RouteLocationRaw
 }>()

@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { TypeComparison } from '../../logging/analysis/compare/compare'
-import type { Difference } from '../../logging/analysis/compare/differences'
+import type { FigureDifference } from '../../logging/analysis/compare/differences'
 import type { Sort } from '../../logging/query/select-instructions'
 import { formatCount } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
@@ -17,7 +17,7 @@ export interface Measure {
   key: string
   label: string
   unit: Unit
-  read: (row: TypeComparison) => Difference
+  read: (row: TypeComparison) => FigureDifference
   /** The instructions behind a figure, among those of its side and type. */
   behind: (value: number) => Behind
 }

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Side } from '../../logging/analysis/compare/compare'
-import type { NamedPart, Part } from '../../logging/analysis/compare/sample'
+import type { NamedPart, RecordingPart } from '../../logging/analysis/compare/sample'
 import type { RecordingInfo } from '../../logging/client/types'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount, formatDateTime, formatDuration, formatTime, recordingName } from '../../ui/format'
@@ -18,7 +18,7 @@ const props = defineProps<{
   /** What the side turned out to hold. */
   found?: { range: TimeRange | null; count: number }
 }>()
-const emit = defineEmits<{ recording: [id: string]; part: [part: Part] }>()
+const emit = defineEmits<{ recording: [id: string]; part: [part: RecordingPart] }>()
 const { t } = useI18n()
 
 const recordingOptions = computed(() => {

@@ -1,21 +1,21 @@
 import { i18n } from '../../locales'
-import type { Outcome } from '../../logging/analysis/compare/compare'
-import type { Difference } from '../../logging/analysis/compare/differences'
+import type { ComparedFigure } from '../../logging/analysis/compare/compare'
+import type { FigureDifference } from '../../logging/analysis/compare/differences'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
 export type Unit = 'duration' | 'rate'
 
-export const UNITS: Record<Outcome, Unit> = {
+export const UNITS: Record<ComparedFigure, Unit> = {
   p50: 'duration',
   p95: 'duration',
   errorRate: 'rate',
   rollbackRate: 'rate',
 }
-export const OUTCOMES = Object.keys(UNITS) as Outcome[]
+export const OUTCOMES = Object.keys(UNITS) as ComparedFigure[]
 
-export const isMarked = ({ verdict }: Difference): boolean => verdict === 'better' || verdict === 'worse'
+export const isMarked = ({ verdict }: FigureDifference): boolean => verdict === 'better' || verdict === 'worse'
 
-export const changeOf = ({ before, after }: Difference): number | null =>
+export const changeOf = ({ before, after }: FigureDifference): number | null =>
   before === null || after === null ? null : after - before
 
 /** A side with no value has a dash: it had no such instruction. */
@@ -24,7 +24,7 @@ export function formatFigure(value: number | null, unit: Unit): string {
 }
 
 /** −42%, 3.1×, or for a rate +12 pt. */
-export function formatChange(difference: Difference, unit: Unit): string {
+export function formatChange(difference: FigureDifference, unit: Unit): string {
   const change = changeOf(difference) ?? 0
   const [sign, size] = [change < 0 ? '−' : '+', Math.abs(change)]
   if (unit === 'rate') return i18n.global.t('compare.points', { change: sign + formatNumber(size * 100) })

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { AttemptTrace } from '../../logging/analysis/network/request-trace'
+import type { AttemptWaterfall } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
@@ -10,7 +10,7 @@ import RequestOutcome from './RequestOutcome.vue'
 import { phasesOf, sourceName } from './requests'
 import SpanTrack from './SpanTrack.vue'
 
-const { attempt, numbered } = defineProps<{ attempt: AttemptTrace; axis: TimeRange; numbered: boolean }>()
+const { attempt, numbered } = defineProps<{ attempt: AttemptWaterfall; axis: TimeRange; numbered: boolean }>()
 const { t } = useI18n()
 
 const phases = computed(() => phasesOf(attempt))

@@ -2,7 +2,7 @@
 import { useElementHover } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { OpenRequest } from '../../logging/analysis/network/network-summary'
+import type { OpenRequestSummary } from '../../logging/analysis/network/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import { STUCK_MS } from '../../ui/request-kinds'
@@ -11,7 +11,7 @@ import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import { placeName, requestName } from './requests'
 
-const props = defineProps<{ open: { total: number; oldest: readonly OpenRequest[] } }>()
+const props = defineProps<{ open: { total: number; oldest: readonly OpenRequestSummary[] } }>()
 const { t } = useI18n()
 const hovered = useElementHover(useTemplateRef('root'))
 const steady = useSteady(

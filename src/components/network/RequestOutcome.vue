@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Outcome } from '../../logging/analysis/network/request-trace'
+import type { RequestFate } from '../../logging/analysis/network/request-trace'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 
 /** How a request or an attempt ended, as an icon and its HTTP status or a word. */
-defineProps<{ outcome: Outcome; status?: number | null }>()
+defineProps<{ outcome: RequestFate; status?: number | null }>()
 const { t } = useI18n()
 
-const LOOKS: Record<Outcome, [IconName, string]> = {
+const LOOKS: Record<RequestFate, [IconName, string]> = {
   completed: ['check', 'success'],
   failed: ['close', 'danger'],
   cancelled: ['ban', 'text-muted'],

@@ -1,5 +1,5 @@
 import { i18n } from '../../locales'
-import type { AttemptTrace, RequestSummary, RequestTrace } from '../../logging/analysis/network/request-trace'
+import type { AttemptWaterfall, RequestSummary, RequestTrace } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 
@@ -45,8 +45,8 @@ export function placeIn(axis: TimeRange, start: number, end: number): { left: st
 
 /** Each phase's spans in the order that the phases began, and the time during which any of them went on. */
 export function phasesOf(
-  attempt: AttemptTrace,
-): { phase: string; spans: AttemptTrace['spans']; time: number }[] {
+  attempt: AttemptWaterfall,
+): { phase: string; spans: AttemptWaterfall['spans']; time: number }[] {
   return [...new Set(attempt.spans.map(({ phase }) => phase))].map((phase) => {
     const spans = attempt.spans.filter((span) => span.phase === phase)
     let time = 0

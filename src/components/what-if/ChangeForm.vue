@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { STRATEGIES } from '../../model/events'
-import type { Change } from '../../logging/analysis/what-if/change'
+import type { WhatIfChange } from '../../logging/analysis/what-if/change'
 import type { Choices } from '../../logging/analysis/what-if/choices'
 import { formatNumber } from '../../ui/format'
 import AppSelect from '../kit/AppSelect.vue'
@@ -12,10 +12,10 @@ const FACTORS = [1.25, 1.5, 2, 4, 10]
 const AS_RECORDED = 0
 
 const props = defineProps<{ choices: Choices }>()
-const change = defineModel<Change>({ required: true })
+const change = defineModel<WhatIfChange>({ required: true })
 const { t } = useI18n()
 
-const set = (part: Change): void => void (change.value = { ...change.value, ...part })
+const set = (part: WhatIfChange): void => void (change.value = { ...change.value, ...part })
 
 /** A value from the URL is offered even if it is not among the usual ones. */
 function withCurrent<Value>(values: readonly Value[], current: Value | undefined): Value[] {

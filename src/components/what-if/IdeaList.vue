@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Change } from '../../logging/analysis/what-if/change'
+import type { WhatIfChange } from '../../logging/analysis/what-if/change'
 import type { Choices } from '../../logging/analysis/what-if/choices'
 import AppIcon from '../kit/AppIcon.vue'
 import { describeChange } from './describe'
 import TimeDifference from './TimeDifference.vue'
 
-defineProps<{ choices: Choices; current: Change }>()
-defineEmits<{ choose: [change: Change] }>()
+defineProps<{ choices: Choices; current: WhatIfChange }>()
+defineEmits<{ choose: [change: WhatIfChange] }>()
 const { t } = useI18n()
 </script>
 

@@ -1,5 +1,5 @@
 import { i18n } from '../../locales'
-import type { Change } from '../../logging/analysis/what-if/change'
+import type { WhatIfChange } from '../../logging/analysis/what-if/change'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
 /** A smaller share than this rounds to no change. */
@@ -7,7 +7,7 @@ const NOTICEABLE = 0.005
 
 export type Trend = 'better' | 'worse' | 'same'
 
-export function describeChange({ slots, resource, faster }: Change): string {
+export function describeChange({ slots, resource, faster }: WhatIfChange): string {
   const { t } = i18n.global
   const parts = [
     slots === Infinity ? t('what-if.change.unlimited') : slots && t('what-if.change.slots', { slots }, slots),

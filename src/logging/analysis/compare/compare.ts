@@ -1,12 +1,11 @@
 import { TIMED_STAGES, type TimedStage } from '../../../model/events'
 import { type Job, partOf } from '../../job'
-import type { ReadRecording } from '../../questions'
 import type { RecordingData } from '../../recording/recording-data'
 import type { TimeRange } from '../../recording/scope'
 import type { FindingKind } from '../findings/finding'
 import { groupBy, highest } from '../shared/statistics'
-import { type Difference, Family, FEWEST_VALUES, type Sides } from './differences'
-import { type Observation, type Part, type Sample, sampleOf } from './sample'
+import { type FigureDifference, Family, FEWEST_VALUES, type Sides } from './differences'
+import { type Observation, type RecordingPart, type ComparedSample, sampleOf } from './sample'
 
 const MAX_TYPES = 100
 /**
@@ -18,21 +17,21 @@ const LEVEL = 0.015
 export interface Side {
   /** By default, the open one. */
   recording?: string
-  part: Part
+  part: RecordingPart
 }
 
-export type Outcome = 'p50' | 'p95' | 'errorRate' | 'rollbackRate'
+export type ComparedFigure = 'p50' | 'p95' | 'errorRate' | 'rollbackRate'
 
 export interface TypeComparison {
   /** Null for all types together. */
   type: string | null
   counts: [before: number, after: number]
-  outcomes: Record<Outcome, Difference>
+  outcomes: Record<ComparedFigure, FigureDifference>
   /** Averages, which sum to the average latency. */
-  stages: Record<TimedStage, Difference>
+  stages: Record<TimedStage, FigureDifference>
 }
 
-export interface FindingComparison extends Difference {
+export interface FindingComparison extends FigureDifference {
   kind: FindingKind
   counts: [before: number, after: number]
 }
@@ -60,11 +59,11 @@ export async function compare(
   open: RecordingData,
   { before, after }: { before: Side; after: Side },
   job: Job,
-  read: ReadRecording,
+  read: (id: string, job: Job) => Promise<RecordingData>,
 ): Promise<Comparison> {
   // One after the other, so that a recording that is not open can be let go before the next is read.
   let last: { recording?: string; data: RecordingData } = { data: open }
-  async function sample({ recording, part }: Side, from: number): Promise<Sample> {
+  async function sample({ recording, part }: Side, from: number): Promise<ComparedSample> {
     if (recording !== last.recording) {
       last = { data: open }
       if (recording !== undefined)
@@ -72,14 +71,14 @@ export async function compare(
     }
     return sampleOf(last.data, part, partOf(job, from + 0.3, from + 0.4))
   }
-  const samples: Pair<Sample> = [await sample(before, 0), await sample(after, 0.4)]
+  const samples: Pair<ComparedSample> = [await sample(before, 0), await sample(after, 0.4)]
   const [a, b] = samples.map(({ range }) => range)
   const overlapping = before.recording === after.recording && !!a && !!b && a.start < b.end && b.start < a.end
   return { ...(await compareSamples(samples, partOf(job, 0.8, 1))), ranges: [a, b], overlapping }
 }
 
 async function compareSamples(
-  [before, after]: Pair<Sample>,
+  [before, after]: Pair<ComparedSample>,
   job: Job,
 ): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
   const [headline, detail] = [new Family(), new Family()]
@@ -131,7 +130,7 @@ function compareType(
   stages: Family,
 ): TypeComparison {
   const latencies = valuesOf(sides, ({ latency }) => latency)
-  const stage = (name: TimedStage): [TimedStage, Difference] => {
+  const stage = (name: TimedStage): [TimedStage, FigureDifference] => {
     const times = valuesOf(sides, (one) => one.stages?.[name] ?? null)
     return [name, stages.average(times)]
   }
@@ -161,8 +160,8 @@ function compareFindings(
   return Object.assign(family.rate(flags), { kind, counts })
 }
 
-function verdictOf(differences: Difference[]): Comparison['verdict'] {
-  const has = (verdict: Difference['verdict']): boolean => differences.some((one) => one.verdict === verdict)
+function verdictOf(differences: FigureDifference[]): Comparison['verdict'] {
+  const has = (verdict: FigureDifference['verdict']): boolean => differences.some((one) => one.verdict === verdict)
   if (has('better')) return has('worse') ? 'mixed' : 'better'
   if (has('worse')) return 'worse'
   return has('noise') ? 'same' : 'tooFew'

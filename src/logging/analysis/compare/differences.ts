@@ -9,7 +9,7 @@ const SMALLEST_RATIO = 0.05
 const SMALLEST_DURATION: Milliseconds = 1
 
 /** One figure on both sides. Lower is better for all of them. */
-export interface Difference {
+export interface FigureDifference {
   /** Null where a side has no value. */
   before: number | null
   after: number | null
@@ -22,26 +22,26 @@ export type Sides = readonly [before: number[], after: number[]]
 
 /** Differences that are tested together, so that the chance of any false mark among them is bounded. */
 export class Family {
-  private readonly tests: (TestResult & { difference: Difference; smallest: number })[] = []
+  private readonly tests: (TestResult & { difference: FigureDifference; smallest: number })[] = []
 
   get size(): number {
     return this.tests.length
   }
 
-  median(sides: Sides): Difference {
+  median(sides: Sides): FigureDifference {
     return this.add(sides, (values) => distributionOf(values)?.p50, SMALLEST_DURATION, testShift)
   }
 
-  p95(sides: Sides): Difference {
+  p95(sides: Sides): FigureDifference {
     return this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, testTail)
   }
 
-  average(sides: Sides): Difference {
+  average(sides: Sides): FigureDifference {
     return this.add(sides, (values) => distributionOf(values)?.average, SMALLEST_DURATION, testShiftOrTail)
   }
 
   /** Of ones among zeros. */
-  rate(sides: Sides): Difference {
+  rate(sides: Sides): FigureDifference {
     return this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
   }
 
@@ -60,12 +60,12 @@ export class Family {
     figureOf: (values: number[]) => number | undefined,
     smallest: number,
     test: (before: number[], after: number[]) => TestResult,
-  ): Difference {
+  ): FigureDifference {
     const [before, after] = sides.map((values) => figureOf(values) ?? null)
     if (sides.some(({ length }) => length < FEWEST_VALUES))
       return { before, after, verdict: 'untested', p: null }
     const result = test(...sides)
-    const difference: Difference = { before, after, verdict: 'noise', p: result.p }
+    const difference: FigureDifference = { before, after, verdict: 'noise', p: result.p }
     // A figure that cannot vary, such as a stage that never takes any time, is no chance for a false mark.
     const [first] = sides[0]
     if (sides.some((values) => values.some((value) => value !== first)))

@@ -15,13 +15,13 @@ export function studentTwoSided(t: number, degrees: number): number {
 /** With this many degrees of freedom t is as good as normal, and errs on the side of caution. */
 export const normalTwoSided = (z: number): number => studentTwoSided(z, 2_000)
 
-export interface Share {
+export interface Proportion {
   hits: number
   count: number
 }
 
 /** Fisher's exact test that two shares are the same: twice the smaller tail. */
-export function fisherTwoSided(a: Share, b: Share): number {
+export function fisherTwoSided(a: Proportion, b: Proportion): number {
   const hits = a.hits + b.hits
   const [least, most] = [Math.max(0, hits - b.count), Math.min(hits, a.count)]
   // The log of each split's chance, relative to the first: factorials themselves would overflow.

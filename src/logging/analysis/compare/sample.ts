@@ -10,7 +10,7 @@ import { scanInSlices } from '../findings/scan'
 export type NamedPart = 'all' | 'first-half' | 'second-half' | 'before-reload' | 'since-reload'
 
 /** Which instructions of a recording a side holds, by when they started. */
-export type Part = NamedPart | TimeRange
+export type RecordingPart = NamedPart | TimeRange
 
 /** What is compared of one instruction. It outlives its recording, which may be let go once it is read. */
 export interface Observation {
@@ -24,7 +24,7 @@ export interface Observation {
   faults: readonly FindingKind[]
 }
 
-export interface Sample {
+export interface ComparedSample {
   /** Null if the recording has no such part. */
   range: TimeRange | null
   /** In order of dispatch. */
@@ -36,7 +36,7 @@ export interface Sample {
 /** Far below the clock's resolution, and still told apart at the size of epoch times. */
 const INSTANT: Milliseconds = 0.001
 
-function rangeOf(data: RecordingData, part: Part): TimeRange | null {
+function rangeOf(data: RecordingData, part: RecordingPart): TimeRange | null {
   const { bounds } = data.table
   if (typeof part !== 'string') return part
   if (!bounds || part === 'all') return bounds
@@ -50,7 +50,7 @@ function rangeOf(data: RecordingData, part: Part): TimeRange | null {
   return part === 'since-reload' ? from(last.time) : upTo(last.time, previous?.time)
 }
 
-export function sampleOf(data: RecordingData, part: Part, job: Job): Promise<Sample> {
+export function sampleOf(data: RecordingData, part: RecordingPart, job: Job): Promise<ComparedSample> {
   const range = rangeOf(data, part)
   if (!range) return Promise.resolve({ range, observations: [], checked: [] })
   return scanInSlices(data, { range }, job, (results) => {

@@ -2,7 +2,7 @@
 // them all. So values come in time order, and noise is judged by how much stretches of time differ.
 
 import { percentile, sorted } from '../shared/statistics'
-import { fisherTwoSided, normalTwoSided, type Share, studentTwoSided } from './distributions'
+import { fisherTwoSided, normalTwoSided, type Proportion, studentTwoSided } from './distributions'
 
 const BATCHES = 10
 
@@ -62,7 +62,7 @@ export function testShare(before: readonly number[], after: readonly number[]): 
     degrees += batches.length - 1
   }
   const clustering = Math.max(1, degrees && scatter / degrees)
-  const shrunk = (side: readonly number[]): Share => ({
+  const shrunk = (side: readonly number[]): Proportion => ({
     hits: Math.round(sum(side) / clustering),
     count: Math.round(side.length / clustering),
   })

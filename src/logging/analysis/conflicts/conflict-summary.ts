@@ -7,7 +7,7 @@ import {
   isWaiting,
   lastBlocker,
   resourcesOf,
-  type Wait,
+  type ConflictWait,
   type WaitRow,
   waitsIn,
   waitTimeOf,
@@ -59,12 +59,12 @@ export interface ConflictSummary {
 }
 
 /** One conflict on one of its resources. */
-interface Meeting extends Wait {
+interface Meeting extends ConflictWait {
   resource: string
   blocker: string
 }
 
-function totalsOf(waits: readonly Wait[]): WaitTotals {
+function totalsOf(waits: readonly ConflictWait[]): WaitTotals {
   let [over, total, longest] = [0, 0, 0]
   for (const { conflict } of waits) {
     if (conflict.waitTime === null) continue
@@ -113,7 +113,7 @@ function usualPairOf(meetings: readonly Meeting[]): ConflictSummary['usualPair']
   return example?.blocker ? { waiter: example.row.type, blocker: example.blocker } : null
 }
 
-function longestOf(data: RecordingData, waits: readonly Wait[]): ConflictSummary['longest'] {
+function longestOf(data: RecordingData, waits: readonly ConflictWait[]): ConflictSummary['longest'] {
   const wait = highest(waits, 1, (candidate) => waitTimeOf(data, candidate)).at(0)
   if (!wait) return null
   const root = blockerChain(data, wait.row).slice(1).at(-1)

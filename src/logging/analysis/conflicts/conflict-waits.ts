@@ -6,7 +6,7 @@ import { rankedPage, type Paging } from '../shared/ranked-page'
 
 const MAX_RESOURCES = 8
 
-export interface Wait {
+export interface ConflictWait {
   row: InstructionRow
   conflict: Conflict
 }
@@ -42,16 +42,16 @@ export interface WaitFilter {
   began?: TimeRange
 }
 
-export function waitsIn(data: RecordingData, scope: Scope): Wait[] {
-  const waits: Wait[] = []
+export function waitsIn(data: RecordingData, scope: Scope): ConflictWait[] {
+  const waits: ConflictWait[] = []
   for (const row of data.rowsIn(scope)) for (const conflict of row.conflicts) waits.push({ row, conflict })
   return waits
 }
 
-export const isWaiting = (data: RecordingData, { row, conflict }: Wait): boolean =>
+export const isWaiting = (data: RecordingData, { row, conflict }: ConflictWait): boolean =>
   conflict.waitTime === null && data.isInFlight(row)
 
-export function waitTimeOf(data: RecordingData, wait: Wait): Milliseconds | null {
+export function waitTimeOf(data: RecordingData, wait: ConflictWait): Milliseconds | null {
   return isWaiting(data, wait) ? data.endOf(wait.row) - wait.conflict.start : wait.conflict.waitTime
 }
 
@@ -76,7 +76,7 @@ export function lastBlocker(
   )
 }
 
-export function describeWait(data: RecordingData, wait: Wait): WaitRow {
+export function describeWait(data: RecordingData, wait: ConflictWait): WaitRow {
   const { row, conflict } = wait
   const blocker = lastBlocker(data, conflict)
   const id = blocker?.id ?? conflict.blockers.at(-1)
@@ -95,7 +95,7 @@ export function describeWait(data: RecordingData, wait: Wait): WaitRow {
 const passes = (filter: NameFilter | undefined, name: string): boolean =>
   filter === undefined || (typeof filter === 'string' ? name === filter : !filter.except.includes(name))
 
-export function filterWaits(data: RecordingData, waits: Wait[], filter: WaitFilter): Wait[] {
+export function filterWaits(data: RecordingData, waits: ConflictWait[], filter: WaitFilter): ConflictWait[] {
   const { start = -Infinity, end = Infinity } = filter.began ?? {}
   return waits.filter(
     ({ row, conflict }) =>

@@ -6,7 +6,7 @@ import { PhaseTimes, type Tail } from './phase-times'
 import { forEachRequest, isMeasured, originOf } from './request-list'
 import {
   attemptOutcome,
-  type Outcome,
+  type RequestFate,
   requestOutcome,
   type RequestSummary,
   summariseRequest,
@@ -65,7 +65,7 @@ const noOrigin = (): { counts: Counts; durations: Milliseconds[]; timingHidden: 
   timingHidden: false,
 })
 
-function count(counts: Counts, { attempts }: RequestRow, outcome: Outcome): void {
+function count(counts: Counts, { attempts }: RequestRow, outcome: RequestFate): void {
   const reused = attempts.at(-1)?.reusedConnection
   counts.requests++
   counts.attempts += attempts.length
@@ -120,7 +120,7 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   return { ...counts, recorded: recorded > 0, origins, sources, duration, phases: times.byPhase(), tail }
 }
 
-export interface OpenRequest extends RequestSummary {
+export interface OpenRequestSummary extends RequestSummary {
   /** Of the attempt that is going on. */
   reusedConnection: boolean | null
 }
@@ -129,8 +129,8 @@ export interface OpenRequest extends RequestSummary {
 export function openRequests(
   data: RecordingData,
   { range }: Scope,
-): { total: number; oldest: OpenRequest[] } {
-  const open: OpenRequest[] = []
+): { total: number; oldest: OpenRequestSummary[] } {
+  const open: OpenRequestSummary[] = []
   for (const row of data.rows) {
     if (row.end !== null || !data.isInFlight(row)) continue
     for (const request of row.requests) {

@@ -7,7 +7,7 @@ import type { Scope } from '../../recording/scope'
 import { rankedPage, type Paging } from '../shared/ranked-page'
 import {
   attemptOutcome,
-  type Outcome,
+  type RequestFate,
   requestEnd,
   requestOutcome,
   type RequestTrace,
@@ -48,7 +48,7 @@ export function originOf({ attempts, url }: RequestRow): string {
 }
 
 /** Like latency, percentiles are over what completed or failed. */
-export const isMeasured = (outcome: Outcome): boolean => outcome === 'completed' || outcome === 'failed'
+export const isMeasured = (outcome: RequestFate): boolean => outcome === 'completed' || outcome === 'failed'
 
 /** The time in the phase at `slot` of `NETWORK_PHASES`, over all attempts; NaN if there was none. */
 function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {

@@ -13,7 +13,7 @@ const MAX_URL_LENGTH = 2_000
 const TERMINAL_GRACE: Milliseconds = 1_000
 
 /** With no terminal it is `open` while one can still come; then a `leak`, or `incomplete` if events were lost. */
-export type Outcome = 'completed' | 'failed' | 'cancelled' | 'open' | 'leak' | 'incomplete'
+export type RequestFate = 'completed' | 'failed' | 'cancelled' | 'open' | 'leak' | 'incomplete'
 
 /** Where an open request is. `HEADERS`: its early phases cannot be seen. `BACKOFF`: between two attempts. */
 export interface Whereabouts {
@@ -21,11 +21,11 @@ export interface Whereabouts {
   since: EpochMilliseconds
 }
 
-export interface AttemptTrace extends Omit<
+export interface AttemptWaterfall extends Omit<
   AttemptRow,
   'terminal' | 'end' | 'phaseTimes' | 'open' | `firstByte${string}`
 > {
-  outcome: Outcome
+  outcome: RequestFate
   /** Its terminal, or as far as it has come. */
   end: EpochMilliseconds
   /** By start. */
@@ -37,7 +37,7 @@ export interface AttemptTrace extends Omit<
 export interface RequestSummary extends Pick<RequestRow, 'method' | 'url' | 'status' | 'size' | 'error'> {
   instructionId: string
   instructionType: string
-  outcome: Outcome
+  outcome: RequestFate
   start: EpochMilliseconds
   /** Its response or its error, or as far as it has come. */
   end: EpochMilliseconds
@@ -46,18 +46,18 @@ export interface RequestSummary extends Pick<RequestRow, 'method' | 'url' | 'sta
 }
 
 export interface RequestTrace extends RequestSummary {
-  attempts: AttemptTrace[]
+  attempts: AttemptWaterfall[]
 }
 
 const OUTCOME_OF_TERMINAL = { COMPLETED: 'completed', FAILED: 'failed', CANCELED: 'cancelled' } as const
 
-function unendedOutcome(data: RecordingData, row: InstructionRow): Outcome {
+function unendedOutcome(data: RecordingData, row: InstructionRow): RequestFate {
   const { live, dropped, marks } = data.state
   if (row.end === null ? data.isInFlight(row) : live && data.now() - row.end < TERMINAL_GRACE) return 'open'
   return dropped > 0 || marks.some(({ kind }) => kind === 'gap') ? 'incomplete' : 'leak'
 }
 
-export function attemptOutcome(data: RecordingData, row: InstructionRow, attempt: AttemptRow): Outcome {
+export function attemptOutcome(data: RecordingData, row: InstructionRow, attempt: AttemptRow): RequestFate {
   return attempt.terminal ? OUTCOME_OF_TERMINAL[attempt.terminal] : unendedOutcome(data, row)
 }
 
@@ -72,7 +72,7 @@ export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilli
   return attempts.every(({ end }) => end !== null) ? attempts[attempts.length - 1].end : null
 }
 
-export function requestOutcome(data: RecordingData, row: InstructionRow, request: RequestRow): Outcome {
+export function requestOutcome(data: RecordingData, row: InstructionRow, request: RequestRow): RequestFate {
   if (requestEnd(row, request) === null) return unendedOutcome(data, row)
   if ((request.status ?? 0) >= 400) return 'failed'
   const { attempts, error } = request
@@ -116,7 +116,7 @@ function traceAttempt(
   row: InstructionRow,
   attempt: AttemptRow,
   all: Span[],
-): AttemptTrace {
+): AttemptWaterfall {
   const { number, failedPhase, error, origin, generation, source, protocol } = attempt
   const kept = new Set(highest(all, MAX_SPANS, ({ start, end }) => (end ?? Infinity) - start))
   const start = Math.min(attempt.start, all.at(0)?.start ?? Infinity)

@@ -2,7 +2,7 @@ import { checkStrategy } from '../../../cpu/check-definition'
 import type { SchedulingStrategy } from '../../../model/events'
 
 /** What to do differently. The parts can be combined; with none, the replay is of the recording as it is. */
-export interface Change {
+export interface WhatIfChange {
   /** The concurrency limit, or `Infinity`. */
   slots?: number
   /** `pattern` is a resource id, or a prefix followed by `*`. */
@@ -11,11 +11,11 @@ export interface Change {
   faster?: { type: string; factor: number }
 }
 
-export function isChange({ slots, resource, faster }: Change): boolean {
+export function isChange({ slots, resource, faster }: WhatIfChange): boolean {
   return (slots ?? resource ?? faster) !== undefined
 }
 
-export function checkChange({ slots, resource, faster }: Change): void {
+export function checkChange({ slots, resource, faster }: WhatIfChange): void {
   if (slots !== undefined && !(slots >= 1))
     throw new RangeError(`The concurrency limit must be 1 or more, not ${slots}.`)
   if (faster && !(faster.factor > 0))

@@ -3,7 +3,7 @@ import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { highest } from '../shared/statistics'
-import type { Change } from './change'
+import type { WhatIfChange } from './change'
 import { type Figures, figuresOf, Study } from './study'
 import type { Demand } from './workload'
 
@@ -13,7 +13,7 @@ const MOST_IDEAS = 4
 const WORTHWHILE = 0.01
 
 export interface Idea {
-  change: Change
+  change: WhatIfChange
   after: Figures
   races: number
 }
@@ -33,7 +33,7 @@ export interface Choices {
   ideas: Idea[]
 }
 
-type Totals = Map<string, Milliseconds>
+type TimeByName = Map<string, Milliseconds>
 
 /** What can be changed in a recording, and what is worth trying first. */
 export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Promise<Choices> {
@@ -46,7 +46,7 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
 
   const [pattern] = largest(waitedFor, 1)
   const [type] = largest(worked, 1)
-  const changes: Change[] = []
+  const changes: WhatIfChange[] = []
   if (slots !== null && counted.some(({ row }) => row.slotWait)) changes.push({ slots: 2 * slots })
   if (pattern !== undefined) {
     changes.push(
@@ -79,11 +79,11 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
 }
 
 /** Time by resource and by type. A resource's time also counts for its family: `task:1` for `task:*`. */
-function totalsOf(demands: readonly Demand[]): { held: Totals; waitedFor: Totals; worked: Totals } {
-  const [held, waitedFor, worked]: Totals[] = [new Map(), new Map(), new Map()]
-  const add = (totals: Totals, key: string, time: Milliseconds): void =>
+function totalsOf(demands: readonly Demand[]): { held: TimeByName; waitedFor: TimeByName; worked: TimeByName } {
+  const [held, waitedFor, worked]: TimeByName[] = [new Map(), new Map(), new Map()]
+  const add = (totals: TimeByName, key: string, time: Milliseconds): void =>
     void totals.set(key, (totals.get(key) ?? 0) + time)
-  const addResource = (totals: Totals, id: string, time: Milliseconds): void => {
+  const addResource = (totals: TimeByName, id: string, time: Milliseconds): void => {
     if (id.includes(':')) add(totals, `${id.slice(0, id.indexOf(':'))}:*`, time)
     add(totals, id, time)
   }
@@ -97,7 +97,7 @@ function totalsOf(demands: readonly Demand[]): { held: Totals; waitedFor: Totals
   return { held, waitedFor, worked }
 }
 
-function largest(totals: Totals, count: number): string[] {
+function largest(totals: TimeByName, count: number): string[] {
   return highest(totals, count, ([, time]) => time).map(([key]) => key)
 }
 

@@ -5,7 +5,7 @@ import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { groupBy, highest } from '../shared/statistics'
-import { type Change, checkChange, isChange } from './change'
+import { type WhatIfChange, checkChange, isChange } from './change'
 import type { Races } from './races'
 import type { Outcomes } from './replay'
 import { type Figures, figuresOf, latencyIn, Study } from './study'
@@ -16,7 +16,7 @@ const MOST_AFFECTED = 8
 
 export interface Prediction {
   /** The change that this answers; null for none. */
-  change: Change | null
+  change: WhatIfChange | null
   /** How many instructions the figures are of. */
   instructions: number
   recorded: Figures
@@ -45,7 +45,7 @@ export interface Prediction {
 /** What a change would have bought, if every instruction arrived when it did and took as long to serve. */
 export async function predict(
   data: RecordingData,
-  args: Scope & { change: Change },
+  args: Scope & { change: WhatIfChange },
   job: Job,
 ): Promise<Prediction> {
   const { change } = args
@@ -104,7 +104,7 @@ function mostAffected(demands: readonly Demand[], before: Outcomes, after: Outco
 }
 
 /** Whether the change puts one of the instruction's writes under `strategy`. */
-function writesUnder(strategy: SchedulingStrategy, { locks }: Demand, { resource }: Change): boolean {
+function writesUnder(strategy: SchedulingStrategy, { locks }: Demand, { resource }: WhatIfChange): boolean {
   return (
     resource?.strategy === strategy &&
     locks.some(

@@ -4,7 +4,7 @@ import { matchStrategy } from '../../../cpu/shared-settings'
 import { VirtualClock } from '../../../model/virtual-clock'
 import type { Job } from '../../job'
 import { entryOf } from '../shared/statistics'
-import type { Change } from './change'
+import type { WhatIfChange } from './change'
 import { type Demand, STRIDE } from './workload'
 
 /** What became of each demand, by its index. */
@@ -31,8 +31,8 @@ interface ReplayedPipeline {
 }
 
 /** Runs the workload through the pipeline's own scheduler on a virtual clock. */
-export async function replay(workload: readonly Demand[], change: Change, job: Job): Promise<Outcomes> {
-  const run = new Replay(workload, change)
+export async function replay(workload: readonly Demand[], change: WhatIfChange, job: Job): Promise<Outcomes> {
+  const run = new SchedulerReplay(workload, change)
   let steps = 0
   const due = (): boolean => ++steps % STRIDE === 0
   for (let index = 0; index <= workload.length; index++) {
@@ -47,14 +47,14 @@ export async function replay(workload: readonly Demand[], change: Change, job: J
   return run.outcomes
 }
 
-class Replay {
+class SchedulerReplay {
   readonly clock: VirtualClock
   readonly outcomes: Outcomes
   private readonly lanes = new Map<number, ReplayedPipeline>()
 
   constructor(
     workload: readonly Demand[],
-    private readonly change: Change,
+    private readonly change: WhatIfChange,
   ) {
     const times = (): Float64Array => new Float64Array(workload.length).fill(NaN)
     this.clock = new VirtualClock(workload[0]?.arrival)

@@ -3,7 +3,7 @@ import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { distributionOf } from '../shared/statistics'
-import type { Change } from './change'
+import type { WhatIfChange } from './change'
 import { findOverlaps, newRaces, type Overlap, type Races } from './races'
 import { type Outcomes, replay } from './replay'
 import { type Demand, workloadOf } from './workload'
@@ -56,7 +56,7 @@ export class Study {
     }
   }
 
-  async try(change: Change): Promise<{ outcomes: Outcomes; races: Races }> {
+  async try(change: WhatIfChange): Promise<{ outcomes: Outcomes; races: Races }> {
     const job = this.nextPart()
     const outcomes = await replay(this.workload, change, job)
     await job.pause(1)
