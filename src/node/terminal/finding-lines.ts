@@ -1,0 +1,63 @@
+// Findings as plain text for a terminal. All recorded text in it is escaped.
+import type { Finding, SkippedCheck, Verdict } from '../../logging/analysis/findings/finding'
+import { groupBy } from '../../logging/analysis/shared/statistics'
+import type { CallSource } from '../../model/call-source'
+import { counted, printable } from './printable'
+
+/** `src/App.vue:12:5`, which terminals and editors make a link of. A page's URL loses its origin. */
+export function locationOf({ file, line, column }: CallSource): string {
+  const path = file.replace(/^https?:\/\/[^/]+\/(?:@fs(?=\/))?([^?#]+).*$/s, '$1')
+  return printable(`${path}:${line}${column ? `:${column}` : ''}`)
+}
+
+function headOf({ severity, kind, callSource, inferred }: Finding): string {
+  return [severity, kind + (inferred ? ' (inferred)' : ''), callSource && locationOf(callSource)].filter(Boolean).join('  ')
+}
+
+/** One line, for a log. */
+export function findingLine(finding: Finding): string {
+  return `${headOf(finding)}  ${printable(finding.summary)}`
+}
+
+/** The sentence, evidence and fix of each fault in the code, once however often it happened. */
+export function findingsText(findings: readonly Finding[]): string {
+  const blocks = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()].map((same) => {
+    const [{ summary, evidence, fix, provoked, instructionIds }] = same
+    const details = [
+      summary,
+      ...evidence.map((step) => `  ${step}`),
+      ...(provoked ? [`Provoked. To repeat it: ${provoked.repeat}`] : []),
+      `Fix: ${fix}`,
+      ...(instructionIds.length > 0 ? [`Instruction: ${instructionIds[0]}`] : []),
+    ]
+    const times = same.length > 1 ? `  (${same.length} times)` : ''
+    return [headOf(same[0]) + times, ...details.map((line) => `  ${printable(line)}`)].join('\n')
+  })
+  return blocks.join('\n\n')
+}
+
+/** Empty where every check ran in full. */
+export function skippedText(skipped: readonly SkippedCheck[]): string {
+  const section = (title: string, partly: boolean): string[] => {
+    const byReason = groupBy(skipped.filter((check) => check.partly === partly), ({ reason }) => reason)
+    const lines = [...byReason].map(([reason, checks]) => `  ${checks.map(({ kind }) => kind).join(', ')}: ${reason}`)
+    return lines.length > 0 ? [title, ...lines] : []
+  }
+  return [...section('Could not run:', false), ...section('Ran in part:', true)].join('\n')
+}
+
+/** `2 errors, 1 warning.` It gives no all-clear for a check that did not run. */
+export function tallyOf({ findings, skipped }: Verdict): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length
+  const partly = skipped.filter((check) => check.partly).length
+  const gaps = [
+    ...(skipped.length > partly ? [`${counted(skipped.length - partly, 'check')} could not run`] : []),
+    ...(partly > 0 ? [`${counted(partly, 'check')} ran in part`] : []),
+  ].join(', and ')
+  if (findings.length === 0) return gaps ? `Nothing found, but ${gaps}.` : 'No faults found.'
+  return `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}${gaps && `; ${gaps}`}.`
+}
+
+export function verdictText(verdict: Verdict): string {
+  return [findingsText(verdict.findings), skippedText(verdict.skipped), tallyOf(verdict)].filter(Boolean).join('\n\n')
+}
