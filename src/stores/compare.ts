@@ -60,8 +60,10 @@ export const useCompareStore = definePanelStore('compare', () => {
     recordings,
     comparison,
     parts: NAMED_PARTS,
-    setRecording: (name: SideName, id: string) => url.write({ [name]: id, [`${name}RecordingPart`]: undefined }),
-    setPart: (name: SideName, part: RecordingPart) => url.write({ [`${name}RecordingPart`]: printPart(part) }),
+    setRecording: (name: SideName, id: string) =>
+      url.write({ [name]: id, [`${name}RecordingPart`]: undefined }),
+    setPart: (name: SideName, part: RecordingPart) =>
+      url.write({ [`${name}RecordingPart`]: printPart(part) }),
     swap() {
       const { before, after } = sides.value
       return url.write({

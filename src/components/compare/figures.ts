@@ -13,7 +13,8 @@ export const UNITS: Record<ComparedFigure, Unit> = {
 }
 export const OUTCOMES = Object.keys(UNITS) as ComparedFigure[]
 
-export const isMarked = ({ verdict }: FigureDifference): boolean => verdict === 'better' || verdict === 'worse'
+export const isMarked = ({ verdict }: FigureDifference): boolean =>
+  verdict === 'better' || verdict === 'worse'
 
 export const changeOf = ({ before, after }: FigureDifference): number | null =>
   before === null || after === null ? null : after - before

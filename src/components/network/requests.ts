@@ -1,5 +1,9 @@
 import { i18n } from '../../locales'
-import type { AttemptWaterfall, RequestSummary, RequestTrace } from '../../logging/analysis/network/request-trace'
+import type {
+  AttemptWaterfall,
+  RequestSummary,
+  RequestTrace,
+} from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 

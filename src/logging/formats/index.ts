@@ -1,2 +1,3 @@
-export { exportFile } from './export/export-file'
-export { type ImportedFile, importFile, type ImportFileOptions } from './import/import-file'
+export { exportFile, type ExportFileOptions } from './export/export-file'
+export { importFile } from './import/import-file'
+export type { ImportedFile, ImportFileOptions } from './import/imported-file'

@@ -7,13 +7,21 @@ import type { CPUEvent } from '../../model/events'
 import type { RecordingStats } from '../analysis/shared/recording-stats'
 import type { Mark } from '../recording/recording-data'
 
+/** What is known of a recording beside its events. */
+export interface RecordingHistory {
+  /** Reloads and gaps. */
+  marks?: readonly Mark[]
+  /** Its page was still running at this time, so what is unfinished had lasted until then. */
+  watchedUntil?: EpochMilliseconds
+  /** The demo made it. */
+  simulated?: true
+}
+
 /** UTF-8, optionally gzipped. Keys may come in any order. */
-export interface RecordingFile {
+export interface RecordingFile extends RecordingHistory {
   format: 'frontcpu-recording'
   version: 1
   exportTime: EpochMilliseconds
-  /** Reloads and gaps. */
-  marks?: readonly Mark[]
   /** In the order in which they were recorded, one to a line. Any value in one may be a `TaggedValue`. */
   events: CPUEvent[]
   /** Of the events in this file. A reader takes only `evicted` and `dropped`, and counts the rest again. */

@@ -8,7 +8,7 @@ export const TAG = '$frontcpu'
 
 const TAG_OR_ESCAPED = /^\$+frontcpu$/
 /** Parsing digits takes more than linear time. */
-const MAX_BIGINT_DIGITS = 100_000
+export const MAX_BIGINT_DIGITS = 100_000
 
 /** JSON text that `untag` turns back into the same value. */
 export function losslessJson(value: unknown): string {

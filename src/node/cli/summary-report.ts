@@ -1,7 +1,7 @@
 import type { Milliseconds } from '../../model/clock'
 import { type InstructionPerformance, performanceByType } from '../../logging/analysis/shared/latency'
 import { highest } from '../../logging/analysis/shared/statistics'
-import type { ImportFormat } from '../../logging/client/types'
+import type { ImportFormat } from '../../logging/formats/format-names'
 import type { ImportedFile } from '../../logging/formats'
 import { selectInstructions } from '../../logging/query/select-instructions'
 import { durationOf, type InstructionRow } from '../../logging/recording/row'
@@ -27,6 +27,8 @@ export interface Summary {
 const SLOWEST = 5
 const FORMAT_NAMES: Record<ImportFormat, string> = {
   'frontcpu-recording': 'FrontCPU recording',
+  fcpu: 'FrontCPU recording',
+  otlp: 'OTLP spans',
   'front-cpu': 'front-cpu export',
   events: 'List of events',
   har: 'HAR',

@@ -11,7 +11,9 @@ export function locationOf({ file, line, column }: CallSource): string {
 }
 
 function headOf({ severity, kind, callSource, inferred }: Finding): string {
-  return [severity, kind + (inferred ? ' (inferred)' : ''), callSource && locationOf(callSource)].filter(Boolean).join('  ')
+  return [severity, kind + (inferred ? ' (inferred)' : ''), callSource && locationOf(callSource)]
+    .filter(Boolean)
+    .join('  ')
 }
 
 /** One line, for a log. */
@@ -39,8 +41,13 @@ export function findingsText(findings: readonly Finding[]): string {
 /** Empty where every check ran in full. */
 export function skippedText(skipped: readonly SkippedCheck[]): string {
   const section = (title: string, partly: boolean): string[] => {
-    const byReason = groupBy(skipped.filter((check) => check.partly === partly), ({ reason }) => reason)
-    const lines = [...byReason].map(([reason, checks]) => `  ${checks.map(({ kind }) => kind).join(', ')}: ${reason}`)
+    const byReason = groupBy(
+      skipped.filter((check) => check.partly === partly),
+      ({ reason }) => reason,
+    )
+    const lines = [...byReason].map(
+      ([reason, checks]) => `  ${checks.map(({ kind }) => kind).join(', ')}: ${reason}`,
+    )
     return lines.length > 0 ? [title, ...lines] : []
   }
   return [...section('Could not run:', false), ...section('Ran in part:', true)].join('\n')
@@ -59,5 +66,7 @@ export function tallyOf({ findings, skipped }: Verdict): string {
 }
 
 export function verdictText(verdict: Verdict): string {
-  return [findingsText(verdict.findings), skippedText(verdict.skipped), tallyOf(verdict)].filter(Boolean).join('\n\n')
+  return [findingsText(verdict.findings), skippedText(verdict.skipped), tallyOf(verdict)]
+    .filter(Boolean)
+    .join('\n\n')
 }

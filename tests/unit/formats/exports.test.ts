@@ -147,7 +147,12 @@ describe('HAR', () => {
     return har.log.entries
   }
 
-  test.each([...demos, ...odd])(
+  test.each(odd.filter(([, data]) => attemptsIn(data).length === 0))(
+    'of %s is refused, as it would be empty',
+    (_, data) => expect(save(data, 'har')).rejects.toThrow('There are no requests'),
+  )
+
+  test.each([...demos, ...odd].filter(([, data]) => attemptsIn(data).length > 0))(
     'of %s passes the schema, with an entry for each attempt',
     async (_, data) => {
       expect(await validEntries(data)).toHaveLength(attemptsIn(data).length)
@@ -208,7 +213,7 @@ describe('a Chrome trace', () => {
     "of %s loses no slice in Chrome's parser, since they all nest",
     async (_, data) => {
       const { traceEvents, slices, nodes } = await readByChrome(data)
-      expect(slices).toHaveLength(traceEvents.filter(({ ph }) => ph === 'X').length)
+      expect(slices).toHaveLength(traceEvents.filter(({ ph }) => ph === 'X' || ph === 'I').length)
       expect(slices.filter((slice) => !nodes.has(slice))).toEqual([])
       expect(slices.filter(({ args }) => args['frontcpu.instruction.id'])).toHaveLength(data.rows.length)
       const blockers = data.rows.flatMap(({ conflicts }) =>

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib'
+import { zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { startJob } from '../../../src/logging/job'
 import { durationOf, stagesOf } from '../../../src/logging/recording/row'
@@ -41,7 +42,7 @@ const SAVINGS = {
   'with a BOM': (text) => `\uFEFF${text}`,
   'as UTF-16': (text) => utf16(`\uFEFF${text}`),
   'as big-endian UTF-16': (text) => utf16(`\uFEFF${text}`).swap16(),
-  'as UTF-16 with no BOM, gzipped': (text) => gzipSync(utf16(text)),
+  'as UTF-16, gzipped': (text) => gzipSync(utf16(`\uFEFF${text}`)),
   'with CRLF and blank lines': (text) => `\r\n${text.replaceAll('\n', '\r\n\r\n')}\r\n`,
   'with CR alone': (text) => text.replaceAll('\n', '\r'),
   'as a JSON string': (text) => JSON.stringify(text),
@@ -199,7 +200,13 @@ test.each([
   ['{"events":[{"eventId":"e1","eventT', 'cut off'],
   ['{"log":{"version":"1.2"}}', 'looks like a HAR, but'],
   ['{"traceEvents":[]}', 'a Chrome trace'],
-  ['{"resourceSpans":[]}', 'OTLP'],
+  ['{"resourceLogs":[]}', 'OTLP logs or metrics'],
+  ['{"resourceSpans":[{"scopeSpans":[{"spans":[{}]}]}]}', 'it has no spanId'],
+  ['{"data":[{"traceID":"1","spans":[]}]}', "Jaeger's own JSON"],
+  [utf16('{"events":[]}'), 'UTF-16 with no byte order mark'],
+  [utf16('[{"eventType":"a"}]').swap16(), 'UTF-16 with no byte order mark'],
+  ['{"version":8,"type":"context-options","origin":"library"}', 'frontcpu-devtools/playwright'],
+  [zipSync({ 'a.png': new Uint8Array(9), '0-trace.trace': new Uint8Array(9) }), 'is a Playwright trace'],
   ['<!DOCTYPE html><title>Sign in</title>', 'a web page'],
   ['Dear diary', 'plain text'],
   ['PK\x03\x04\x14\0', 'a ZIP archive'],

@@ -161,7 +161,8 @@ function compareFindings(
 }
 
 function verdictOf(differences: FigureDifference[]): Comparison['verdict'] {
-  const has = (verdict: FigureDifference['verdict']): boolean => differences.some((one) => one.verdict === verdict)
+  const has = (verdict: FigureDifference['verdict']): boolean =>
+    differences.some((one) => one.verdict === verdict)
   if (has('better')) return has('worse') ? 'mixed' : 'better'
   if (has('worse')) return 'worse'
   return has('noise') ? 'same' : 'tooFew'

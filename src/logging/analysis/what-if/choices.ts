@@ -79,7 +79,11 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
 }
 
 /** Time by resource and by type. A resource's time also counts for its family: `task:1` for `task:*`. */
-function totalsOf(demands: readonly Demand[]): { held: TimeByName; waitedFor: TimeByName; worked: TimeByName } {
+function totalsOf(demands: readonly Demand[]): {
+  held: TimeByName
+  waitedFor: TimeByName
+  worked: TimeByName
+} {
   const [held, waitedFor, worked]: TimeByName[] = [new Map(), new Map(), new Map()]
   const add = (totals: TimeByName, key: string, time: Milliseconds): void =>
     void totals.set(key, (totals.get(key) ?? 0) + time)

@@ -8,16 +8,16 @@ import type { Selected } from './selected'
 import { isoTime, toMicrosecond } from './units'
 
 /** What was not recorded is an empty cell. */
-type Column<Item> = [name: string, cell: (item: Item) => unknown]
+type CsvColumn<Item> = [name: string, cell: (item: Item) => unknown]
 
-const INSTRUCTION_COLUMNS: Column<InstructionRow>[] = [
+const INSTRUCTION_COLUMNS: CsvColumn<InstructionRow>[] = [
   ['instructionId', (row) => row.id],
   ['instructionType', (row) => row.type],
   ['correlationId', (row) => row.correlationId],
   ['status', (row) => row.status],
   ['start', (row) => isoTime(row.start)],
   ['duration', durationOf],
-  ...TIMED_STAGES.map((stage): Column<InstructionRow> => [stage, (row) => stagesOf(row)?.[stage]]),
+  ...TIMED_STAGES.map((stage): CsvColumn<InstructionRow> => [stage, (row) => stagesOf(row)?.[stage]]),
   ['resourceWait', (row) => row.resourceWait],
   ['slotWait', (row) => row.slotWait],
   ['rolledBack', (row) => row.rolledBackAt !== null],
@@ -31,16 +31,16 @@ const INSTRUCTION_COLUMNS: Column<InstructionRow>[] = [
   ['method', (row) => row.requests.at(-1)?.method],
   ['url', (row) => row.requests.at(-1)?.url],
   ['httpStatus', (row) => row.requests.at(-1)?.status],
-  ...NETWORK_PHASES.map((phase): Column<InstructionRow> => [
+  ...NETWORK_PHASES.map((phase): CsvColumn<InstructionRow> => [
     phase,
     (row) => totalPhaseTime(row.requests, phase),
   ]),
 ]
 
-const fields = (...names: (keyof CPUEvent)[]): Column<CPUEvent>[] =>
+const fields = (...names: (keyof CPUEvent)[]): CsvColumn<CPUEvent>[] =>
   names.map((name) => [name, (event) => event[name]])
 
-const EVENT_COLUMNS: Column<CPUEvent>[] = [
+const EVENT_COLUMNS: CsvColumn<CPUEvent>[] = [
   ...fields('eventId', 'eventType'),
   ['time', (event) => isoTime(event.timestamp)],
   ...fields('timestamp', 'instructionId', 'instructionType', 'correlationId'),
@@ -60,7 +60,7 @@ function cellOf(value: unknown): string {
   return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
 }
 
-function lineOf<Item>(columns: Column<Item>[], item: Item): string {
+function lineOf<Item>(columns: CsvColumn<Item>[], item: Item): string {
   return `${columns.map(([, cell]) => cellOf(cell(item))).join(',')}\r\n`
 }
 

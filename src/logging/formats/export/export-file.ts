@@ -1,17 +1,23 @@
-import type { ExportFormat, ExportSelection } from '../../client/types'
+import type { ExportSelection } from '../../client/types'
 import type { Job } from '../../job'
-import type { RecordingData } from '../../recording/recording-data'
+import { RecordingData } from '../../recording/recording-data'
+import { redactedSegments } from '../../segment/redact-stored'
+import type { RedactionRules } from '../../segment/redaction'
+import { writeFcpu } from '../fcpu/write-fcpu'
+import type { ExportFormat, Language } from '../format-names'
+import { wordsIn } from '../messages'
+import { writeOtlp } from '../otlp/write-otlp'
 import { writeChromeTrace } from './chrome-trace'
 import { writeCsv } from './csv'
-import { writeHar } from './har'
+import { writeHar } from '../har/write-har'
 import { writeJson } from './json'
-import { writeOtlp } from './otlp'
 import { Output } from './output'
 import { Selected } from './selected'
 
 type Writer = (selected: Selected, output: Output) => Promise<void>
 
 const WRITERS = new Map<ExportFormat, Writer>([
+  ['fcpu', writeFcpu],
   ['json', writeJson],
   ['csv', writeCsv],
   ['har', writeHar],
@@ -19,23 +25,57 @@ const WRITERS = new Map<ExportFormat, Writer>([
   ['otlp', writeOtlp],
 ])
 
+const MEDIA_TYPES: Partial<Record<ExportFormat, string>> = {
+  fcpu: 'application/octet-stream',
+  csv: 'text/csv;charset=utf-8',
+}
+
+export interface ExportFileOptions {
+  /** The user's own rules, which are applied with today's built-in ones. */
+  redact?: RedactionRules
+  /** The demo made the recording. */
+  simulated?: boolean
+  /** Of the error that refuses an export. */
+  language?: Language
+}
+
 export async function exportFile(
   data: RecordingData,
   format: ExportFormat,
   selection: ExportSelection,
   job: Job,
+  { redact, simulated = false, language }: ExportFileOptions = {},
 ): Promise<Blob> {
   const write = WRITERS.get(format)
   if (!write) {
     throw new TypeError(`There is no export format "${format}". Use ${[...WRITERS.keys()].join(', ')}.`)
   }
-  const output = new Output(job, selection.gzip === true)
+  const output = new Output(format, job, wordsIn(language), selection.gzip === true)
   const { table } = data
   try {
-    await data.withoutEviction(() => write(new Selected(data, selection), output))
+    await data.withoutEviction(async () =>
+      write(new Selected(await underTodaysRules(data, redact, job), selection, simulated), output),
+    )
   } catch (error) {
     if (data.table === table) throw error
   }
-  if (data.table !== table) throw new Error('The recording was cleared while it was being exported.')
-  return output.finish(format === 'csv' ? 'text/csv;charset=utf-8' : 'application/json')
+  if (data.table !== table) throw new Error(output.words.clearedMeanwhile)
+  return output.finish(MEDIA_TYPES[format] ?? 'application/json')
+}
+
+/** An old recording stays as it was stored, so what leaves it is redacted again. */
+async function underTodaysRules(
+  data: RecordingData,
+  rules: RedactionRules | undefined,
+  job: Job,
+): Promise<RecordingData> {
+  const stored = data.table.segments
+  const segments = redactedSegments(stored, rules)
+  if (segments.every((segment, index) => segment === stored[index])) return data
+  const redacted = new RecordingData({ ...data.state, prunable: false })
+  for (const segment of segments) {
+    redacted.append(segment)
+    await job.pause(0)
+  }
+  return redacted
 }

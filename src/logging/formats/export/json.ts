@@ -7,26 +7,24 @@ import type { Output } from './output'
 import type { Selected } from './selected'
 
 export async function writeJson(selected: Selected, output: Output): Promise<void> {
-  const { data, isWhole } = selected
-  const { marks, evicted, dropped, maxEvents, wallClock } = data.state
+  const { data } = selected
+  const { marks, evicted, dropped, ...history } = selected.history()
   const positions = selected.positions()
+  output.refuseOver('events', positions.length)
   const header: Omit<RecordingFile, 'events' | 'stats'> = {
     format: FORMAT,
     version: VERSION,
-    exportTime: wallClock(),
+    ...history,
   }
   output.write(`${JSON.stringify(header).slice(0, -1)},"events":[`)
 
   const rows = new Set<InstructionRow>()
   const eventCounts = new Map<string, number>()
-  let [start, end] = [Infinity, -Infinity]
   await output.each(positions, (position) => {
     const event = data.event(position)
     const row = data.rowAt(position)
     if (row) rows.add(row)
     eventCounts.set(event.eventType, (eventCounts.get(event.eventType) ?? 0) + 1)
-    start = Math.min(start, event.timestamp)
-    end = Math.max(end, event.timestamp)
     output.element(losslessJson(event))
   })
 
@@ -37,13 +35,10 @@ export async function writeJson(selected: Selected, output: Output): Promise<voi
     totalInstructions: rows.size,
     totalCorrelations: new Set([...rows].map((row) => row.correlationId).filter(Boolean)).size,
     storageUsage: positions.length,
-    maxStorage: maxEvents,
-    evicted: isWhole ? evicted : 0,
-    dropped: isWhole ? dropped : 0,
+    maxStorage: data.state.maxEvents,
+    evicted,
+    dropped,
   }
-  const footer: Pick<RecordingFile, 'marks' | 'stats'> = {
-    marks: marks.filter(({ time }) => isWhole || (time >= start && time <= end)),
-    stats,
-  }
+  const footer: Pick<RecordingFile, 'marks' | 'stats'> = { marks, stats }
   output.write(`\n],${JSON.stringify(footer).slice(1)}\n`)
 }

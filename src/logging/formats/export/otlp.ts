@@ -1,23 +1,22 @@
 import { version } from '../../../../package.json'
-import type { EpochMilliseconds } from '../../../model/clock'
+import type { RootRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import type { Output } from './output'
-import type { Selected } from './selected'
-import { type Attributes, type SpanNode, spanTreeOf } from './span-tree'
+import { hexHash } from '../hash'
+import { nanosecondsOf } from '../otlp/nanoseconds'
+import type { Attributes, SpanEvent } from './app-events'
+import { rootSpanOf, type SpanNode, spanTreeOf } from './span-tree'
+
+interface SpanContext {
+  traceId: string
+  spanId: string
+}
 
 const SpanKind = { Internal: 1, Client: 3 } as const
 const STATUS_ERROR = 2
-
-/** An `ExportTraceServiceRequest` in OTLP/JSON, which can be posted as it is to `/v1/traces`. */
-export async function writeOtlp(selected: Selected, output: Output): Promise<void> {
-  const [opening, closing] = otlpEnvelope()
-  output.write(opening)
-  await output.each(selected.rows(), (row) => {
-    for (const span of otlpSpans(selected.data, row)) output.element(span)
-  })
-  output.write(`\n${closing}\n`)
-}
+const MOST_EVENTS = 1_000
+/** Also ends a circle of parents, which a file may hold. */
+const MOST_ANCESTORS = 200
 
 /** The text before and after the list of spans. */
 export function otlpEnvelope(serviceName?: string): [string, string] {
@@ -29,34 +28,69 @@ export function otlpEnvelope(serviceName?: string): [string, string] {
   ]
 }
 
-/** The JSON of each span. Ids follow from the instruction's, so a link finds a span that was sent apart. */
-export function otlpSpans(data: RecordingData, row: InstructionRow): string[] {
-  const { traceId, spanId: rootId } = contextOf(row)
-  const spans: string[] = []
-  const add = (node: SpanNode, spanId: string, more: object): void => {
-    const span = {
-      traceId,
-      spanId,
-      name: wellFormed(node.name),
-      kind: node.kind === 'request' ? SpanKind.Client : SpanKind.Internal,
-      startTimeUnixNano: nanoseconds(node.start),
-      endTimeUnixNano: nanoseconds(node.end),
-      attributes: keyValues(node.attributes),
-      status: node.error === null ? { code: 0 } : { code: STATUS_ERROR, message: wellFormed(node.error) },
-      ...more,
-    }
-    spans.push(JSON.stringify(span))
-    node.children.forEach((child, index) =>
-      add(child, hexId(`${spanId}/${index}`, 2), { parentSpanId: spanId }),
-    )
-  }
-  add(spanTreeOf(data, row), rootId, { events: optimisticEvents(row), links: linksOf(data, row) })
-  return spans
+/**
+ * The JSON of each span. Ids follow from the instruction, so a parent or a link finds a span that was sent
+ * apart. `root` is given where its span is sent too.
+ */
+export function otlpSpans(data: RecordingData, row: InstructionRow, root?: RootRow): string[] {
+  const context = contextOf(data, row)
+  const parent = parentOf(data, row)
+  const above = parent ? contextOf(data, parent) : root && contextOfRoot(root)
+  const isInSameTrace = above?.traceId === context.traceId
+  return spansOf(spanTreeOf(data, row), context, {
+    ...(isInSameTrace && { parentSpanId: above.spanId }),
+    links: [...linksOf(data, row), ...(above && !isInSameTrace ? [above] : [])],
+  })
 }
 
-/** Instructions that share a correlation id are one trace. */
-function contextOf({ id, correlationId }: InstructionRow): { traceId: string; spanId: string } {
-  return { traceId: hexId(correlationId || id, 4), spanId: hexId(id, 2) }
+export function otlpRootSpans(data: RecordingData, root: RootRow): string[] {
+  return spansOf(rootSpanOf(data, root), contextOfRoot(root), {})
+}
+
+function spansOf(node: SpanNode, { traceId, spanId }: SpanContext, more: object): string[] {
+  const { events = [] } = node
+  const span = {
+    traceId,
+    spanId,
+    name: wellFormed(node.name),
+    kind: node.kind === 'request' ? SpanKind.Client : SpanKind.Internal,
+    startTimeUnixNano: nanosecondsOf(node.start),
+    endTimeUnixNano: nanosecondsOf(node.end),
+    attributes: keyValues(node.attributes),
+    status: node.error === null ? { code: 0 } : { code: STATUS_ERROR, message: wellFormed(node.error) },
+    ...(node.events && { events: events.slice(0, MOST_EVENTS).map(eventOf) }),
+    ...(events.length > MOST_EVENTS && { droppedEventsCount: events.length - MOST_EVENTS }),
+    ...more,
+  }
+  const below = node.children.flatMap((child, index) =>
+    spansOf(child, { traceId, spanId: hexHash(`${spanId}/${index}`, 2) }, { parentSpanId: spanId }),
+  )
+  return [JSON.stringify(span), ...below]
+}
+
+function parentOf(data: RecordingData, row: InstructionRow): InstructionRow | undefined {
+  return row.parentId === null || row.parentId === row.id ? undefined : data.row(row.parentId)
+}
+
+/** Instructions that share a correlation id are one trace, and a child is in its parent's. */
+function contextOf(data: RecordingData, row: InstructionRow): SpanContext {
+  let top = row
+  for (let step = 0; step < MOST_ANCESTORS && parentOf(data, top); step++) top = parentOf(data, top) ?? top
+  const isShared = top.correlationId !== '' && top.correlationId !== top.id
+  return {
+    traceId: hexHash(isShared ? top.correlationId : identityOf(top), 4),
+    spanId: hexHash(identityOf(row), 2),
+  }
+}
+
+/** Ids such as `har-1` recur from file to file, so what else never changes in an instruction counts too. */
+function identityOf({ id, start, type, kind, requests }: InstructionRow): string {
+  const url = kind === 'request' ? requests.at(0)?.url : ''
+  return `${id} ${start} ${type} ${url}`
+}
+
+function contextOfRoot({ id }: RootRow): SpanContext {
+  return { traceId: hexHash(id, 4), spanId: hexHash(`root ${id}`, 2) }
 }
 
 function linksOf(data: RecordingData, row: InstructionRow): object[] {
@@ -64,31 +98,19 @@ function linksOf(data: RecordingData, row: InstructionRow): object[] {
     blockers.flatMap((id) => {
       const blocker = data.row(id)
       const attributes = keyValues({ 'frontcpu.link': 'blocked_by', 'frontcpu.resources': resources })
-      return blocker ? { ...contextOf(blocker), attributes } : []
+      return blocker ? { ...contextOf(data, blocker), attributes } : []
     }),
   )
 }
 
-function optimisticEvents({ appliedAt, rolledBackAt, rollbackReason }: InstructionRow): object[] {
-  const event = (name: string, time: EpochMilliseconds | null, attributes: Attributes): object[] =>
-    time === null ? [] : [{ name, timeUnixNano: nanoseconds(time), attributes: keyValues(attributes) }]
-  return [
-    ...event('optimistic.applied', appliedAt, {}),
-    ...event('optimistic.rolled_back', rolledBackAt, { 'frontcpu.rollback.reason': rollbackReason }),
-  ]
-}
-
-/** Nanoseconds since 1970 are past what a double holds exactly. An epoch time is good to the microsecond. */
-function nanoseconds(time: EpochMilliseconds): string {
-  if (!(time > 0)) return '0'
-  const whole = Math.floor(time)
-  return String(BigInt(whole) * 1_000_000n + BigInt(Math.round((time - whole) * 1000) * 1000))
+function eventOf({ name, time, attributes }: SpanEvent): object {
+  return { name, timeUnixNano: nanosecondsOf(time), attributes: keyValues(attributes) }
 }
 
 function keyValues(attributes: Attributes): object[] {
   const pairs: object[] = []
   for (const [key, value] of Object.entries(attributes)) {
-    if (value !== null && value !== undefined) pairs.push({ key, value: anyValue(value) })
+    if (value !== null && value !== undefined) pairs.push({ key: wellFormed(key), value: anyValue(value) })
   }
   return pairs
 }
@@ -101,21 +123,4 @@ function anyValue(value: NonNullable<Attributes[string]>): object {
   if (typeof value === 'boolean') return { boolValue: value }
   if (typeof value !== 'number') return { arrayValue: { values: value.map(anyValue) } }
   return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value }
-}
-
-const MULTIPLIERS = [0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f]
-
-/** Eight hex digits a word, never all zero. Web Crypto's hashes are asynchronous, and absent on plain HTTP. */
-function hexId(text: string, words: number): string {
-  let id = ''
-  for (let word = 0; word < words; word++) {
-    const multiplier = MULTIPLIERS[word]
-    let hash = multiplier ^ words
-    for (let at = 0; at < text.length + 2; at++) {
-      hash = Math.imul(hash ^ (text.charCodeAt(at) || 0), multiplier)
-      hash ^= hash >>> 15
-    }
-    id += (hash >>> 0 || 1).toString(16).padStart(8, '0')
-  }
-  return id
 }

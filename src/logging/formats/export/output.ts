@@ -1,7 +1,12 @@
 import type { Job } from '../../job'
+import type { ExportFormat } from '../format-names'
+import type { Words } from '../messages'
+import { LIMITS } from '../reading/limits'
 
 const PART_LENGTH = 1 << 20
 const ITEMS_PER_PAUSE = 128
+/** What we export in these formats must open again, so the limits on input hold for it. */
+const OPENED: ExportFormat[] = ['fcpu', 'json', 'har', 'otlp']
 
 /** Collects a file as Blob parts, since a string cannot hold a large one. */
 export class Output {
@@ -11,9 +16,12 @@ export class Output {
   private readonly gzip:
     { writer: WritableStreamDefaultWriter<BufferSource>; result: Promise<Blob> } | undefined
   private separator = ''
+  private bytes = 0
 
   constructor(
-    private readonly job: Job,
+    private readonly format: ExportFormat,
+    readonly job: Job,
+    readonly words: Words,
     isGzipped: boolean,
   ) {
     if (!isGzipped) return
@@ -24,6 +32,19 @@ export class Output {
   write(text: string): void {
     this.pending.push(text)
     this.pendingLength += text.length
+  }
+
+  /** `unpacked` is the size that counts against the limit. */
+  async writePacked(part: Blob, unpacked: number): Promise<void> {
+    this.refuseOver('fileBytes', (this.bytes += unpacked))
+    if (this.gzip) await this.gzip.writer.write(new Uint8Array(await part.arrayBuffer()))
+    else this.parts.push(part)
+  }
+
+  refuseOver(limit: keyof typeof LIMITS, amount: number): void {
+    const { format, words } = this
+    if (amount <= LIMITS[limit] || !OPENED.includes(format)) return
+    throw new Error(words.wouldNotOpen(words[limit], format === 'fcpu'))
   }
 
   /** The next element of the file's one long JSON list, on a line of its own. */
@@ -51,6 +72,7 @@ export class Output {
 
   private async flush(): Promise<void> {
     const bytes = new TextEncoder().encode(this.pending.join(''))
+    this.refuseOver('fileBytes', (this.bytes += bytes.length))
     this.pending = []
     this.pendingLength = 0
     if (this.gzip) await this.gzip.writer.write(bytes)

@@ -1,22 +1,31 @@
 import type { EpochMilliseconds } from '../../../model/clock'
 import { TIMED_STAGES } from '../../../model/events'
+import type { RootRow } from '../../recording/app-rows'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, retriesOf, stageBoundaries } from '../../recording/row'
 import { type Span, spansOf } from '../../recording/spans'
+import {
+  type Attributes,
+  codeAttributes,
+  rootAttributes,
+  rootEnd,
+  rootName,
+  type SpanEvent,
+  spanEventAt,
+  spanEventsOf,
+} from './app-events'
 import { type Exchange, exchangesOf } from './exchanges'
 import { toMicrosecond } from './units'
 
-/** Those that are null or undefined were not recorded, and are left out. */
-export type Attributes = Record<string, string | number | boolean | readonly string[] | null | undefined>
-
 export interface SpanNode {
-  kind: 'instruction' | 'stage' | 'request' | 'phase'
+  kind: 'root' | 'instruction' | 'stage' | 'request' | 'phase'
   name: string
   start: EpochMilliseconds
   end: EpochMilliseconds
   error: string | null
   attributes: Attributes
+  events?: SpanEvent[]
   children: SpanNode[]
 }
 
@@ -25,10 +34,26 @@ const DEFAULT_PORTS = new Map([
   ['https:', 443],
 ])
 
-/** An instruction, its stages, the attempts of its requests under EX, and their phases. */
+/** A root with the writes that none of its instructions made. */
+export function rootSpanOf(data: RecordingData, root: RootRow): SpanNode {
+  return {
+    kind: 'root',
+    name: rootName(root),
+    start: root.start,
+    end: rootEnd(data, root),
+    error: null,
+    attributes: { ...rootAttributes(root), ...codeAttributes(root.callSource) },
+    events: root.writes
+      .filter((write) => !write.instruction)
+      .map((write) => spanEventAt(data, write.position)),
+    children: [],
+  }
+}
+
+/** An instruction, its stages if it is a pipeline's, the attempts of its requests under EX, and their phases. */
 export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
   const end = Math.max(row.start, data.endOf(row))
-  const at = stageBoundaries(row, end)
+  const at = (row.kind ?? 'dispatch') === 'dispatch' ? stageBoundaries(row, end) : null
   const stages = (at ? TIMED_STAGES : []).map((name, index): SpanNode => {
     const [start, end] = at?.slice(index) ?? []
     return {
@@ -56,16 +81,24 @@ export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
     start: row.start,
     end,
     error: row.status === 'failed' ? (row.error ?? '') : null,
-    attributes: instructionAttributes(row),
+    attributes: {
+      ...instructionAttributes(row, data.app.root(row.rootId)),
+      ...codeAttributes(data.callSourceOf(row)),
+    },
+    events: spanEventsOf(data, row),
     children: execute ? reached : requests,
   }
 }
 
-function instructionAttributes(row: InstructionRow): Attributes {
+function instructionAttributes(row: InstructionRow, root: RootRow | undefined): Attributes {
   const listed = (items: readonly string[]): readonly string[] | null => (items.length > 0 ? items : null)
   return {
     'frontcpu.instruction.id': row.id,
     'frontcpu.instruction.type': row.type,
+    'frontcpu.instruction.kind': row.kind,
+    'frontcpu.parent.id': row.parentId,
+    'frontcpu.root.id': row.rootId,
+    'frontcpu.root.target': root?.target || null,
     'frontcpu.instruction.status': row.status,
     'frontcpu.instruction.unfinished': row.end === null || null,
     'frontcpu.instruction.partial': row.partial || null,
@@ -80,6 +113,7 @@ function instructionAttributes(row: InstructionRow): Attributes {
     'frontcpu.blocked_by': listed(row.conflicts.flatMap(({ blockers }) => blockers)),
     'frontcpu.rolled_back':
       row.appliedAt === null && row.rolledBackAt === null ? null : row.rolledBackAt !== null,
+    'frontcpu.cancel.reason': row.status === 'cancelled' ? row.error : null,
     'frontcpu.reason': row.reasonClass,
     'error.type': row.status === 'failed' ? (row.reasonClass ?? '_OTHER') : null,
   }
@@ -87,7 +121,7 @@ function instructionAttributes(row: InstructionRow): Attributes {
 
 /** Named and described by OpenTelemetry's conventions for an HTTP client. */
 function requestNode(exchange: Exchange, spans: Span[]): SpanNode {
-  const { request, attempt, start, end, url, status, error, isDecisive } = exchange
+  const { request, attempt, start, end, url, status, error, isDecisive, traits } = exchange
   const method = request.method?.toUpperCase()
   const isHttpError = status !== null && status >= 400
   const failure = attempt?.terminal === 'CANCELED' ? null : error
@@ -95,8 +129,8 @@ function requestNode(exchange: Exchange, spans: Span[]): SpanNode {
   const phaseNode = ({ phase, ...span }: Span): SpanNode => ({
     kind: 'phase',
     name: phase,
-    start: span.start,
-    end: Math.max(span.start, span.end ?? end),
+    start: Math.max(start, span.start),
+    end: Math.max(start, span.start, span.end ?? end),
     error: span.error,
     attributes: {
       'frontcpu.phase': phase,
@@ -124,6 +158,11 @@ function requestNode(exchange: Exchange, spans: Span[]): SpanNode {
       'frontcpu.attempt.failed_phase': attempt?.failedPhase,
       'frontcpu.connection.reused': attempt?.reusedConnection,
       'frontcpu.source': attempt?.source,
+      'frontcpu.cancel.reason': attempt?.terminal === 'CANCELED' ? error : null,
+      'frontcpu.request.id': request.id,
+      ...Object.fromEntries(
+        Object.entries(traits).map(([name, value]) => [`frontcpu.request.${name}`, value]),
+      ),
     },
     children: spans.map(phaseNode),
   }

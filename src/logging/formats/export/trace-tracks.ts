@@ -3,7 +3,7 @@ import { Heap } from '../../../model/heap'
 export type Microseconds = number
 
 /** Where a slice is drawn. */
-export interface Place {
+export interface TrackSlot {
   pid: number
   tid: number
   start: Microseconds
@@ -13,8 +13,8 @@ export interface Place {
 /** The tracks of one process of a trace. Slices on a track must nest, so what overlaps gets another track. */
 export class Tracks {
   /** Both hold the last slice of each track. */
-  private readonly busy = new Heap<Place>((a, b) => a.end < b.end)
-  private readonly free = new Heap<Place>((a, b) => a.tid < b.tid)
+  private readonly busy = new Heap<TrackSlot>((a, b) => a.end < b.end)
+  private readonly free = new Heap<TrackSlot>((a, b) => a.tid < b.tid)
   private count = 0
 
   constructor(
@@ -24,7 +24,7 @@ export class Tracks {
   ) {}
 
   /** The topmost track that is free from `start` on. Starts need come only roughly in order. */
-  take(start: Microseconds, end: Microseconds): Place {
+  take(start: Microseconds, end: Microseconds): TrackSlot {
     const { busy, free } = this
     for (let last = busy.peek(); last && last.end < start; last = busy.peek()) {
       busy.pop()

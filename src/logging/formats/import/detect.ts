@@ -4,14 +4,16 @@ import { LimitError } from '../reading/limits'
 import { isRecord } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
 
-/** What the records of a file are wrapped in: `{events}`, `{log: {entries}}`, or nothing. */
-export type Envelope = 'events' | 'har' | 'none'
+/** What the records of a file are wrapped in: `{events}`, `{log: {entries}}`, `{resourceSpans}`, or nothing. */
+export type Envelope = 'events' | 'har' | 'otlp' | 'none'
 
 export interface RecordListener {
   /** Returns why the record cannot be used, if it cannot. */
   record(value: unknown, text: string, envelope: Envelope): string | undefined
   /** Any other member of the outermost object. */
   member(key: string, value: unknown): void
+  /** The OTLP resource of the spans that follow. */
+  resource(value: unknown): void
   /** Called between records, now and then. */
   breathe(): Promise<void>
 }
@@ -21,8 +23,17 @@ const MAX_FAULTS_BEFORE_FIRST = 1_000
 const RECORDS_PER_BREATH = 256
 const LINE_END = /[\r\n]/g
 const NOWHERE = /$(?!)/g
+const NEXT_OTLP_REQUEST = /\{\s{0,200}"resource_?spans"/gi
 const FIRST_KEY = /^\{\s{0,200}"(\w{1,60})"/
 const MAX_FIRST_KEYS = 16
+/** The lists that lead to OTLP's spans, by their present and earlier names. Tempo's is `batches`. */
+const OTLP_LISTS = [
+  /^(?:resource_?spans|batches)$/i,
+  /^(?:scope|instrumentation_?library)_?spans$/i,
+  /^spans$/,
+]
+/** What a HAR, and the answers of Jaeger and Tempo, wrap their content in. */
+const WRAPPERS = new Set(['log', 'result', 'trace'])
 
 /** Finds the records of a file, whichever of the accepted shapes it has, and goes on past the bad ones. */
 export class Detector {
@@ -93,13 +104,16 @@ export class Detector {
       return false
     }
     if (!isWhole && (await reader.peek()) !== '') {
-      this.warnings.skip(this.words.fromLine(reader.line), this.words.notJson)
-      await reader.skipTo(NOWHERE)
+      const { line } = reader
+      // A collector writes one request to a line.
+      const goesOn = await reader.skipTo(this.envelope === 'otlp' ? NEXT_OTLP_REQUEST : NOWHERE)
+      this.warnings.skip(goesOn ? this.words.restOfLine(line) : this.words.fromLine(line), this.words.notJson)
     } else if (!isWhole && !this.hasReportedEnd) this.cutOff(this.words.line(reader.line))
     return true
   }
 
-  private async members(isOutermost: boolean): Promise<boolean> {
+  /** `level` counts the OTLP lists that the object lies in. */
+  private async members(isOutermost: boolean, level = 0): Promise<boolean> {
     const { reader } = this
     reader.advance()
     for (let next = await reader.peekItem(); next !== '}'; next = await reader.peekItem()) {
@@ -110,18 +124,37 @@ export class Detector {
       if (isOutermost && this.keys.size < MAX_FIRST_KEYS) this.keys.add(key)
       reader.advance()
       const opening = await reader.peek()
-      if (opening === '[' && (key === 'entries' || (key === 'events' && isOutermost))) {
+      const isUnrelated = key === 'batches' && !reader.upcoming(200).includes('"resource"')
+      if (opening === '[' && OTLP_LISTS[level].test(key) && !isUnrelated) {
+        reader.release()
+        this.envelope = 'otlp'
+        if (!(await (key === 'spans' ? this.list('otlp') : this.groups(level + 1)))) return false
+      } else if (opening === '[' && level === 0 && (key === 'entries' || (key === 'events' && isOutermost))) {
         reader.release()
         this.envelope = key === 'events' ? 'events' : 'har'
         if (!(await this.list(this.envelope))) return false
-      } else if (opening === '{' && key === 'log' && isOutermost) {
+      } else if (opening === '{' && WRAPPERS.has(key) && isOutermost) {
         if (!(await this.members(false))) return false
       } else {
         const reading = await this.memberValue()
         if ('value' in reading && isOutermost) this.listener.member(key, reading.value)
+        else if ('value' in reading && key === 'resource' && level === 1)
+          this.listener.resource(reading.value)
         else if ('fault' in reading && reading.fault !== 'invalid') return false
       }
       if (++this.seen % RECORDS_PER_BREATH === 0) await this.listener.breathe()
+    }
+    reader.advance()
+    return true
+  }
+
+  /** A list of OTLP's resources, or of one resource's scopes. */
+  private async groups(level: number): Promise<boolean> {
+    const { reader } = this
+    reader.advance()
+    for (let next = await reader.peekItem(); next !== ']'; next = await reader.peekItem()) {
+      if (level === 1) this.listener.resource(undefined)
+      if (next !== '{' || !(await this.members(false, level))) return false
     }
     reader.advance()
     return true
@@ -143,7 +176,9 @@ export class Detector {
   private async list(envelope: Envelope): Promise<boolean> {
     const { reader } = this
     const [place, limit]: [Words['event'], SizeLimit] =
-      envelope === 'har' ? [this.words.entry, 'entryBytes'] : [this.words.event, 'eventBytes']
+      envelope === 'har'
+        ? [this.words.entry, 'entryBytes']
+        : [envelope === 'otlp' ? this.words.span : this.words.event, 'eventBytes']
     reader.advance()
     for (let number = 1; !this.isHopeless; number++) {
       const next = await reader.peekItem()

@@ -11,7 +11,24 @@ const Mark = v.variant('kind', [
   v.object({ kind: v.literal('reload'), time: Time }),
   v.object({ kind: v.literal('gap'), time: Time, events: Count, cause: v.picklist(['dropped', 'damaged']) }),
 ])
-const KEYS = new Set(['format', 'version', 'marks', 'stats', 'exportTime'])
+const KEYS = new Set(['format', 'version', 'marks', 'stats', 'exportTime', 'watchedUntil', 'simulated'])
+
+export interface FileHistory extends Pick<RecordingState, 'marks' | 'evicted' | 'dropped'> {
+  watchedUntil: number | null
+  simulated: boolean
+}
+
+/** Whatever is not as our files write it counts as absent. */
+export function historyFrom(given: Record<string, unknown>): FileHistory {
+  const { marks, evicted, dropped, watchedUntil, simulated } = given
+  return {
+    marks: Array.isArray(marks) ? marks.filter((mark) => v.is(Mark, mark)) : [],
+    evicted: v.is(Count, evicted) ? evicted : 0,
+    dropped: v.is(Count, dropped) ? dropped : 0,
+    watchedUntil: v.is(Time, watchedUntil) ? watchedUntil : null,
+    simulated: simulated === true,
+  }
+}
 
 /** The members that stand beside `events`, in our files and in those of `front-cpu`. */
 export class RecordingHeader {
@@ -43,14 +60,20 @@ export class RecordingHeader {
     )
   }
 
-  get state(): Partial<RecordingState> {
-    if (!this.isOurs) return {}
-    const marks = this.members.get('marks')
+  get history(): FileHistory | undefined {
+    if (!this.isOurs) return undefined
     const { evicted, dropped } = recordOf(this.members.get('stats'))
-    return {
-      marks: Array.isArray(marks) ? marks.filter((mark) => v.is(Mark, mark)) : [],
-      evicted: v.is(Count, evicted) ? evicted : 0,
-      dropped: v.is(Count, dropped) ? dropped : 0,
-    }
+    return historyFrom({ ...Object.fromEntries(this.members), evicted, dropped })
+  }
+}
+
+/** What the entries or spans of our HAR and OTLP exports tell of the recording that they came from. */
+export class RecordingHints implements Pick<FileHistory, 'watchedUntil' | 'simulated'> {
+  watchedUntil: number | null = null
+  simulated = false
+
+  hear(source: unknown, unfinishedUntil: number | undefined): void {
+    this.simulated ||= source === 'simulated'
+    if (unfinishedUntil !== undefined) this.watchedUntil = Math.max(this.watchedUntil ?? 0, unfinishedUntil)
   }
 }

@@ -3,32 +3,47 @@ import { ImportError } from '../reading/limits'
 import type { Warnings } from '../reading/warnings'
 
 /** The name of a message that takes no values. */
-type Phrase = { [Name in keyof Words]: Words[Name] extends string ? Name : never }[keyof Words]
+type PlainMessage = { [Name in keyof Words]: Words[Name] extends string ? Name : never }[keyof Words]
 
-const BY_START: [RegExp, Phrase][] = [
+const BY_START: [RegExp, PlainMessage][] = [
   [/^$/, 'empty'],
   [/^\[object Object\]/, 'objectText'],
   [/^\[object Promise\]|^\{\s*\}\s*$/, 'emptyObject'],
   [/^\[\s*\]\s*$/, 'emptyList'],
+  [/^\0?[^\0]\0[^\0]\0/, 'utf16'],
   [/^PK\p{Cc}/u, 'zip'],
   [/^%PDF/, 'pdf'],
   [/^<(?:!doctype html|html)/i, 'webPage'],
   [/^</, 'markup'],
   [/^[^{["][^]{0,200}[^\P{Cc}\s]|^\uFFFD/u, 'binary'],
   [/^\[\s*\{[^}]*"ph"\s*:/, 'chromeTrace'],
+  [/^\{[^\n]*"type":\s*"(?:context-options|resource-snapshot)"|^\{"files":\[.*"stacks"/, 'playwrightTrace'],
+  [/^\{\s*"data"\s*:\s*\[\s*\{\s*"traceID"/, 'jaeger'],
   [/^(?:[-\d.]+|true|false|"[^"\n]*")\s*$/, 'singleValue'],
   [/^[^{[\n][^\n]*[,;\t][^\n]*\n[^\n]*[,;\t]|^(?:"?\w+"?[,;\t]){2}/, 'csv'],
 ]
 
-const BY_KEY = new Map<string, Phrase>([
+const TRACE_PART = /(?:trace|test)\.(?:trace|network)/
+const ZIP_DIRECTORY_BYTES = 1 << 22
+
+const BY_KEY = new Map<string, PlainMessage>([
   ['traceEvents', 'chromeTrace'],
-  ['resourceSpans', 'otlp'],
+  ['resourceLogs', 'otlpOther'],
+  ['resourceMetrics', 'otlpOther'],
   ['constants', 'netLog'],
 ])
 
 /** The refusal of a file in which no event was found. `warnings` hold what went wrong in reading it. */
-export function unrecognised(head: string, keys: ReadonlySet<string>, warnings: Warnings): ImportError {
-  return new ImportError(warnings.words.unrecognised(describe(head, keys, warnings)))
+export async function unrecognised(
+  file: Blob,
+  head: string,
+  keys: ReadonlySet<string>,
+  warnings: Warnings,
+): Promise<ImportError> {
+  const { words } = warnings
+  // A ZIP archive lists its files at its end.
+  const isTrace = head.startsWith('PK') && TRACE_PART.test(await file.slice(-ZIP_DIRECTORY_BYTES).text())
+  return new ImportError(words.unrecognised(isTrace ? words.playwrightTrace : describe(head, keys, warnings)))
 }
 
 function describe(head: string, keys: ReadonlySet<string>, warnings: Warnings): string {
@@ -42,6 +57,10 @@ function describe(head: string, keys: ReadonlySet<string>, warnings: Warnings): 
   const names = [...keys].slice(0, 5).map((key) => JSON.stringify(key.slice(0, 40)))
   const isOurs = keys.has('events') || keys.size === 0 || warnings.beginsWithCutOff
   const asJson = isOurs ? words.unreadableJson : words.unrelatedJson(names)
-  const description = keys.has('log') ? words.unreadableHar : asJson
+  const description = keys.has('log')
+    ? words.unreadableHar
+    : keys.has('resourceSpans')
+      ? words.unreadableOtlp
+      : asJson
   return faults[0] ? words.withFault(description, faults[0]) : description
 }

@@ -6,6 +6,9 @@ const MB = 1024 * 1024
 export const LIMITS = {
   fileBytes: 1024 * MB,
   events: DEFAULT_MAX_EVENTS,
+  /** A recording may be set to hold more than the default, and its own file must open again. */
+  fcpuEvents: 10_000_000,
+  fcpuParts: 10_000,
   eventBytes: 16 * MB,
   /** A HAR entry holds a response's body, which is passed over and is no part of any event. */
   entryBytes: 256 * MB,

@@ -2,8 +2,9 @@ import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { NetworkPhase } from '../../../model/trace-event'
 import { isRecord, MAX_TIME, numberOf, quoted, recordOf, textOf, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
+import type { CarriedTraits } from '../request-traits'
 
-/** What is kept of a HAR entry. Bodies are not. */
+/** What is kept of a HAR entry. The response's body is not. */
 export interface HarEntry {
   start: EpochMilliseconds
   time: Milliseconds
@@ -11,16 +12,23 @@ export interface HarEntry {
   url: string
   headers: Record<string, string>
   responseHeaders: Record<string, string>
-  correlationId: string | undefined
+  correlationId?: string
   /** 0 or less where no response came. */
   status: number
-  statusText: string | undefined
-  error: string | undefined
-  size: number | undefined
-  protocol: string | undefined
-  reusedConnection: boolean | undefined
+  statusText?: string
+  error?: string
+  size?: number
+  /** Of the body, once it is decompressed. */
+  decodedSize?: number
+  /** What the browser took it for, or else its media type. */
+  resourceType?: string
+  /** The start of the request's body. */
+  body?: string
+  protocol?: string
+  reusedConnection?: boolean
   /** Those that happened, in order, each exclusive of the others. */
   phases: [NetworkPhase, Milliseconds][]
+  traits: CarriedTraits
 }
 
 const TIMINGS = ['blocked', 'dns', 'connect', 'ssl', 'send', 'wait', 'receive'] as const
@@ -56,7 +64,10 @@ export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | st
 
   const timings: Timings = Object.fromEntries(TIMINGS.map((name) => [name, notNegative(given[name])]))
   const total = notNegative(record.time)
-  const phases = phasesOf(timings, total, url)
+  // Our own export has no place but `blocked` for a delay that provoking added.
+  const provoked = notNegative(recordOf(record._frontcpu).provokedDelay) ?? 0
+  if (timings.blocked) timings.blocked = Math.max(0, timings.blocked - provoked)
+  const phases = phasesOf(timings, total && total - provoked, url)
   const time = total ?? sum(phases.map(([, length]) => length))
   if (start + time > MAX_TIME) return words.tooLong(time)
   if (total === undefined && phases.length === 0) {
@@ -73,19 +84,27 @@ export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | st
     url: cut(url, url.startsWith('data:') ? MAX_DATA_URL : MAX_TEXT),
     headers,
     responseHeaders: headersOf(response.headers),
-    correlationId: Object.entries(headers)
-      .find(([name]) => /^x-correlation-id$/i.test(name))?.[1]
-      .trim(),
+    correlationId: headerOf(headers, 'x-correlation-id')?.trim(),
     status: numberOf(status) ?? 0,
     statusText: shortText(response.statusText),
     error: shortText(response._error ?? response._failureText ?? record._error ?? response._errorMessage),
     size: [response._transferSize, response.bodySize, recordOf(response.content).size]
       .map(notNegative)
       .find((size) => size !== undefined),
+    decodedSize: notNegative(recordOf(response.content).size),
+    resourceType:
+      shortText(record._resourceType ?? recordOf(response.content).mimeType)?.replace(/^x-unknown$/, '') ||
+      undefined,
     protocol: shortText(response.httpVersion)?.replace(/^unknown$/i, '') || undefined,
     reusedConnection: connected ? false : wasOnNetwork || undefined,
     phases,
+    traits: {},
   }
+}
+
+/** `name` is in lower case. */
+export function headerOf(headers: Record<string, string>, name: string): string | undefined {
+  return Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1]
 }
 
 function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): HarEntry['phases'] {

@@ -4,8 +4,9 @@ import type { RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
 import { ImportError } from '../reading/limits'
 import type { Warnings } from '../reading/warnings'
-import type { TimedEvent } from './event'
-import { numbered, requestEvents } from './har'
+import type { TimedEvent } from '../import/event'
+import { numbered } from '../import/made-events'
+import { requestEvents } from './har-events'
 import type { HarEntry } from './har-entry'
 
 /** Gives the instructions of a recording the requests that a HAR of the same run holds for them. */
@@ -33,7 +34,9 @@ export class HarJoin {
     )
     if (known) this.claimed.add(known)
     const events = requestEvents(entry, subject, known?.id ?? id)
-    return numbered(id, known ? events.slice(1, known.end === null ? undefined : -1) : events)
+    const isNew = ({ eventType }: TimedEvent): boolean =>
+      !known || eventType === 'network.phase' || (known.end === null && eventType !== 'network.request_sent')
+    return numbered(id, events.filter(isNew))
   }
 
   /** Throws if the HAR added nothing. */
