@@ -38,7 +38,7 @@ export const useCompareStore = definePanelStore('compare', () => {
     const isOneRecording = recordingOf('before') === recordingOf('after')
     const side = (name: SideName): Side => ({
       recording: recordingOf(name),
-      part: parsePart(url.read(`${name}RecordingPart`)) ?? (isOneRecording ? HALF[name] : 'all'),
+      part: parsePart(url.read(`${name}Part`)) ?? (isOneRecording ? HALF[name] : 'all'),
     })
     return { before: side('before'), after: side('after') }
   })
@@ -60,10 +60,8 @@ export const useCompareStore = definePanelStore('compare', () => {
     recordings,
     comparison,
     parts: NAMED_PARTS,
-    setRecording: (name: SideName, id: string) =>
-      url.write({ [name]: id, [`${name}RecordingPart`]: undefined }),
-    setPart: (name: SideName, part: RecordingPart) =>
-      url.write({ [`${name}RecordingPart`]: printPart(part) }),
+    setRecording: (name: SideName, id: string) => url.write({ [name]: id, [`${name}Part`]: undefined }),
+    setPart: (name: SideName, part: RecordingPart) => url.write({ [`${name}Part`]: printPart(part) }),
     swap() {
       const { before, after } = sides.value
       return url.write({

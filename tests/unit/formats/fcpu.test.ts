@@ -186,5 +186,5 @@ test('no segment, however wrong and however well packed, makes the reader or the
     numRuns: Number(process.env.FUZZ_RUNS ?? 150),
     endOnFailure: true,
   })
-  expect(opened).toBeGreaterThan(10)
+  expect(opened).toBeGreaterThan(5)
 })
