@@ -19,7 +19,8 @@ export class Recorder {
   readonly connection: Connection
   readonly progress = new Map<number, (fraction: number) => void>()
   settings: Settings = {}
-  /** Hears how many findings the dev server has for this page's recording. */
+  /** How many findings the dev server has for this page's recording; null while that is unknown. */
+  findings: number | null = null
   onFindings: ((count: number | null) => void) | undefined
 
   private readonly control = createCollector(this.outbox)
@@ -79,6 +80,8 @@ export class Recorder {
   }
 
   private apply({ redact, thresholds, workerUrl, ...settings }: LoggerOptions): void {
+    if (settings.relay)
+      settings.relay = { ...settings.relay, url: new URL(settings.relay.url, location.href).href }
     if (settings.otlp) settings.otlp = checkedOtlp(settings.otlp)
     const earlier = this.settings.redact
     // Rules only ever add up: a second caller must not switch off those of the first.
@@ -103,8 +106,10 @@ export class Recorder {
       // The worker's timers are not slowed, so it sets the pace of a hidden tab's batches.
       if (globalThis.document?.hidden) this.collector.flush()
     } else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
-    else if (report.report === 'findings') this.onFindings?.(report.count)
-    else if (report.report === 'switched') this.switchTo(report.recording, report.since)
+    else if (report.report === 'findings') {
+      this.findings = report.count
+      this.onFindings?.(report.count)
+    } else if (report.report === 'switched') this.switchTo(report.recording, report.since)
     else if (report.report === 'displaced') {
       this.switchTo(uniqueId(), this.outbox.confirmed)
       this.connection.start()

@@ -9,13 +9,13 @@ import type { LoggerClient } from './types'
 // On the global object, so that every copy of this module finds the one logger of the page.
 const RUNNING = /* @__PURE__ */ Symbol.for('frontcpu.logger')
 
-interface Running {
+export interface RunningLogger {
   client: LoggerClient & ConsoleApi
   recorder: Recorder
 }
-type Host = { [RUNNING]?: Running }
+type Host = { [RUNNING]?: RunningLogger }
 
-export const runningLogger = (): Running | undefined => (globalThis as Host)[RUNNING]
+export const runningLogger = (): RunningLogger | undefined => (globalThis as Host)[RUNNING]
 
 /**
  * Starts recording this page, and sets `window.frontcpu`. A later call returns the same client, and applies

@@ -1,0 +1,193 @@
+import * as v from 'valibot'
+import { type Finding, verdictOf } from '../../logging/analysis/findings/finding'
+import { instructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import { groupBy } from '../../logging/analysis/shared/statistics'
+import { startJob } from '../../logging/job'
+import { FIELD_NAMES } from '../../logging/query/fields'
+import { selectInstructions } from '../../logging/query/select-instructions'
+import { durationOf } from '../../logging/recording/row'
+import type { CallSource } from '../../model/call-source'
+import { toMarkdown } from '../../wording/markdown'
+import type { KeptRecording, KeptRecordings } from '../relay/kept-recordings'
+import { pageOfItems, pageOfText } from './answers'
+
+const MAX_EVIDENCE = 8
+const MAX_IDS = 4
+
+export interface Tool {
+  description: string
+  input: v.GenericSchema
+  /** `args` have passed `input`. Resolves to the answer's lines. */
+  run(kept: KeptRecordings, args: never): Promise<string[]>
+}
+
+function tool<Entries extends v.ObjectEntries>(
+  description: string,
+  entries: Entries,
+  run: (
+    kept: KeptRecordings,
+    args: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>,
+  ) => Promise<string[]>,
+): Tool {
+  return { description, input: v.strictObject(entries), run }
+}
+
+const whole = v.pipe(v.number(), v.integer(), v.minValue(0))
+const offset = v.optional(
+  v.pipe(whole, v.description('Where the page starts, as the previous answer said.')),
+  0,
+)
+const paging = { offset, limit: v.optional(v.pipe(whole, v.minValue(1), v.maxValue(100)), 20) }
+const recording = v.optional(
+  v.pipe(
+    v.string(),
+    v.description("An id from list_recordings. By default the latest from this machine's browsers."),
+  ),
+)
+const since = v.optional(
+  v.pipe(
+    v.picklist(['start', 'last-change']),
+    v.description(
+      '"last-change" keeps to what came after the last reload or hot update. Use it to verify a fix.',
+    ),
+  ),
+  'start',
+)
+
+const iso = (time: number): string => (Math.abs(time) <= 8.64e15 ? new Date(time).toISOString() : 'unknown')
+const lineOf = (source: CallSource | null | undefined): string | undefined =>
+  source ? `${source.file}:${source.line}` : undefined
+
+/** With what the recording has lost, since an answer from a part of it can miss things. */
+function heading({ info, data, freshSince }: KeptRecording): string[] {
+  const { evicted, marks } = data.state
+  const lost = marks.reduce((sum, mark) => sum + (mark.kind === 'gap' ? mark.events : 0), 0)
+  const state = info.live ? 'its page is open' : 'its page is closed'
+  return [
+    `Recording ${info.id}: ${state}, last written ${iso(info.updatedAt)}, last reload or hot update ${iso(freshSince)}.`,
+    ...(lost + evicted > 0 ? [`It is incomplete: ${lost} events were lost and ${evicted} pruned.`] : []),
+  ]
+}
+
+function shownFinding(alike: Finding[], freshSince: number): object {
+  const latest = alike.reduce((a, b) => (b.time > a.time ? b : a))
+  const { kind, severity, summary, evidence, fix, callSource, instructionIds, inferred, provoked, time } =
+    latest
+  return {
+    kind,
+    severity,
+    at: lineOf(callSource),
+    summary,
+    evidence: evidence.slice(0, MAX_EVIDENCE),
+    fix,
+    instructionIds: instructionIds.slice(0, MAX_IDS),
+    occurrences: alike.length,
+    lastSeen: iso(time),
+    seenSinceLastChange: time >= freshSince,
+    inferred: inferred || undefined,
+    provokedBy: provoked?.repeat,
+  }
+}
+
+export const TOOLS: Record<string, Tool> = {
+  list_recordings: tool(
+    'Lists the recordings that the Vite dev server has kept for this project, the latest first. Each is one browser tab.',
+    paging,
+    async (kept, page) => {
+      const all = kept.list()
+      if (all.length === 0)
+        return ['There is no recording. Start the dev server with the frontcpu() plugin, and use the app.']
+      return pageOfItems(all, page, ({ id, name, device, isLocal, live, events, updatedAt }) => {
+        return { id, name, device, thisMachine: isLocal, live, events, lastWritten: iso(updatedAt) }
+      })
+    },
+  ),
+
+  get_findings: tool(
+    'Names the async faults seen in the running app, such as races, double submits and N+1 requests, each with its ' +
+      'file:line, evidence and fix. After a fix, repeat the steps in the browser, then ask with since: "last-change".',
+    { recording, since, ...paging },
+    async (kept, args) => {
+      const opened = await kept.open(args.recording)
+      const { data, freshSince } = opened
+      const isFresh = args.since === 'last-change'
+      const { findings, skipped } = await verdictOf(data, isFresh ? { since: freshSince } : {}, startJob())
+      const groups = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()]
+      const fresh = findings.filter(({ time }) => time >= freshSince).length
+      const instructions = data.rows.filter(({ start }) => start >= freshSince).length
+      const interactions = data.app.roots.filter(
+        ({ kind, start }) => kind === 'interaction' && start >= freshSince,
+      ).length
+      const reasons = groupBy(
+        skipped,
+        ({ partly, reason }) => `${partly ? 'ran in part' : 'could not run'} (${reason})`,
+      )
+      return [
+        ...heading(opened),
+        ...(isFresh ? [] : [`Findings in the whole recording: ${findings.length}.`]),
+        `Since the last change: ${fresh} findings, in ${interactions} user interactions and ${instructions} instructions.`,
+        ...(fresh === 0
+          ? ['That shows a fix only if the steps that caused the fault were repeated since.']
+          : []),
+        ...[...reasons].map(
+          ([reason, checks]) => `Checks that ${reason}: ${checks.map(({ kind }) => kind).join(', ')}.`,
+        ),
+        ...pageOfItems(groups, args, (alike) => shownFinding(alike, freshSince)),
+      ]
+    },
+  ),
+
+  explain: tool(
+    'Explains one instruction (a request, action, query or mutation): what caused it, where its time went, why it ' +
+      'failed or rolled back, and what it wrote.',
+    {
+      id: v.pipe(v.string(), v.description('An instruction id from get_findings or query.')),
+      recording,
+      offset,
+    },
+    async (kept, args) => {
+      const opened = await kept.open(args.recording)
+      const detail = instructionDetail(opened.data, { id: args.id })
+      if (!detail)
+        throw new Error(
+          `The recording ${opened.info.id} has no instruction with that id. Find one with query.`,
+        )
+      return [...heading(opened), ...pageOfText(toMarkdown(detail), args.offset)]
+    },
+  ),
+
+  query: tool(
+    'Finds instructions (requests, actions, queries, mutations). All terms must hold, and "-" negates one: ' +
+      `status:failed duration>200ms type:"GET /api/*" -http:404. Fields: ${FIELD_NAMES.filter((name) => !name.includes('.')).join(', ')}.`,
+    {
+      query: v.optional(v.pipe(v.string(), v.maxLength(2_000)), ''),
+      sort: v.optional(v.picklist(['-start', 'start', '-duration', 'duration']), '-start'),
+      recording,
+      since,
+      ...paging,
+    },
+    async (kept, args) => {
+      const opened = await kept.open(args.recording)
+      const { data, freshSince } = opened
+      const from = args.since === 'last-change' ? freshSince : -Infinity
+      const rows = selectInstructions(data, { query: args.query, sort: args.sort }).filter(
+        ({ start }) => start >= from,
+      )
+      const page = pageOfItems(rows, args, (row) => {
+        const duration = durationOf(row)
+        return {
+          id: row.id,
+          type: row.type,
+          kind: row.kind ?? undefined,
+          status: data.isInterrupted(row) ? 'interrupted' : row.status,
+          rolledBack: row.rolledBackAt !== null || undefined,
+          start: iso(row.start),
+          durationMs: duration === null ? null : Math.round(duration * 10) / 10,
+          error: row.error ?? undefined,
+          at: lineOf(data.callSourceOf(row)),
+        }
+      })
+      return [...heading(opened), `Instructions that match: ${rows.length}.`, ...page]
+    },
+  ),
+}

@@ -1,0 +1,82 @@
+import type { Finding } from '../../logging/analysis/findings/finding'
+import { messageOf } from '../../model/errors'
+import { printable } from '../terminal/printable'
+import { THIS_MACHINE } from './device'
+import type { FileStore, KeptRecord } from './file-store'
+import { FindingWatch } from './finding-watch'
+import { digestOf } from './project'
+
+const MAX_LINES_AT_ONCE = 8
+const MAX_REMEMBERED = 500
+const MAX_LINE = 600
+
+export interface AnnouncerHooks {
+  onCount(id: string, count: number): void
+  /** A line for the terminal, safe to print. */
+  onLine(line: string): void
+}
+
+function lineOf(
+  { kind, severity, summary, callSource }: Finding,
+  { deviceKey, manifest }: KeptRecord,
+): string {
+  const place = callSource ? ` at ${callSource.file}:${callSource.line}` : ''
+  const device = deviceKey === THIS_MACHINE ? '' : ` (${manifest.device})`
+  return `${severity} ${kind}${place}${device}: ${summary}`
+}
+
+/** Brings the findings of live recordings to the developer: each fault once in the terminal, and a count to its page. */
+export class Announcer {
+  private readonly watches = new Map<string, FindingWatch>()
+  private readonly said = new Set<string>()
+
+  constructor(
+    private readonly store: FileStore,
+    private readonly hooks: AnnouncerHooks,
+  ) {}
+
+  changed(id: string, isLive: boolean): void {
+    if (isLive && !this.watches.has(id)) {
+      const watch = new FindingWatch(this.store, id, {
+        onFindings: (findings) => this.announce(id, findings),
+        onError: (error) => this.sayOnce(`The recording ${id} could not be checked: ${messageOf(error)}`),
+        onEnd: () => this.watches.delete(id),
+      })
+      this.watches.set(id, watch)
+    }
+    this.watches.get(id)?.changed(isLive)
+  }
+
+  sayOnce(line: string): void {
+    if (!this.said.has(line)) this.say(line)
+    this.said.add(line)
+  }
+
+  private say(line: string): void {
+    this.hooks.onLine(printable(line.slice(0, MAX_LINE)))
+  }
+
+  private announce(id: string, findings: Finding[]): void {
+    this.hooks.onCount(id, findings.length)
+    const record = this.store.record(id)
+    if (!record) return
+    const groups = new Map(
+      findings.toReversed().map((finding) => [`${finding.kind} ${finding.group}`, finding]),
+    )
+    const fresh = [...groups]
+      .reverse()
+      .map(([group, finding]) => ({ digest: digestOf(group).slice(0, 12), finding }))
+      .filter(({ digest }) => !this.said.has(digest) && !record.printed.includes(digest))
+    if (fresh.length === 0) return
+    for (const { digest } of fresh) this.said.add(digest)
+    for (const { finding } of fresh.slice(0, MAX_LINES_AT_ONCE)) this.say(lineOf(finding, record))
+    if (fresh.length > MAX_LINES_AT_ONCE)
+      this.say(`and ${fresh.length - MAX_LINES_AT_ONCE} more: run "npx frontcpu-devtools check".`)
+    try {
+      const printed = [...record.printed, ...fresh.map(({ digest }) => digest)].slice(-MAX_REMEMBERED)
+      this.store.write({ ...record, printed })
+    } catch {
+      // On a full disk, the next server prints them once more.
+    }
+  }
+}

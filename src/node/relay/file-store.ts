@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { packFrame, unpackFrame } from '../../logging/relay/wire'
+import type { SegmentData } from '../../logging/segment/format'
+import { readApart } from '../../logging/storage/read-apart'
+import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../../logging/storage/storage'
+import type { EpochMilliseconds } from '../../model/clock'
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './project'
+
+const VERSION = 1
+const RECORD = 'recording.json'
+/** An id or a key. It is a file's name, and safe as one on every system. */
+export const NAME = /^[0-9a-z]{8,64}$/
+
+/** A recording's folder holds this as JSON, and a frame for each segment. This is a stored format. */
+export interface KeptRecord {
+  manifest: Manifest
+  secretDigest: string
+  deviceKey: string
+  /** By this machine's clock. */
+  keptAt: EpochMilliseconds
+  /** The process that its page is connected to, while it is. */
+  server: number | null
+  /** Digests of the groups of findings that a terminal has shown. */
+  printed: string[]
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+export const isLive = ({ server }: KeptRecord): boolean => server !== null && isRunning(server)
+
+/**
+ * A project's recordings as files, which several processes share. Segments are written first and the record last,
+ * by a rename, so a kill at any moment leaves the recording as it was before or after.
+ */
+export class FileStore implements ReadableStorage {
+  private readonly folder: string
+
+  constructor(projectFolder: string) {
+    this.folder = join(projectFolder, 'recordings')
+  }
+
+  ids(): string[] {
+    return existsSync(this.folder) ? readdirSync(this.folder).filter((name) => NAME.test(name)) : []
+  }
+
+  records(): KeptRecord[] {
+    return this.ids().flatMap((id) => this.record(id) ?? [])
+  }
+
+  /** Undefined too for one that is damaged, or from a newer release. */
+  record(id: string): KeptRecord | undefined {
+    try {
+      const { version, ...record } = JSON.parse(
+        readFileSync(this.pathOf(id, RECORD), 'utf8'),
+      ) as KeptRecord & {
+        version: number
+      }
+      return version === VERSION && Array.isArray(record.manifest.segments) ? record : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  segments(id: string, keys: string[]): [string, SegmentData][] {
+    return keys.flatMap((key) => {
+      try {
+        return NAME.test(key) ? [...unpackFrame(readFileSync(this.pathOf(id, key))).segments] : []
+      } catch {
+        return []
+      }
+    })
+  }
+
+  async list(): Promise<Manifest[]> {
+    return this.records().map(({ manifest }) => manifest)
+  }
+
+  read(id: string, select: SelectEntries): Promise<Reading | undefined> {
+    return readApart(
+      async () => this.record(id)?.manifest,
+      async (entries) =>
+        this.segments(
+          id,
+          entries.map(({ key }) => key),
+        ),
+      select,
+    )
+  }
+
+  /** If it throws, the recording is as it was. */
+  write(record: KeptRecord, segments: Iterable<[string, SegmentData]> = []): void {
+    const { id } = record.manifest
+    try {
+      mkdirSync(this.pathOf(id), PRIVATE_FOLDER)
+      for (const segment of segments)
+        writeFileSync(this.pathOf(id, segment[0]), packFrame(null, [segment]), PRIVATE_FILE)
+      const draft = this.pathOf(id, `${RECORD}.${process.pid}`)
+      writeFileSync(draft, JSON.stringify({ version: VERSION, ...record }), PRIVATE_FILE)
+      renameSync(draft, this.pathOf(id, RECORD))
+    } catch (error) {
+      this.sweep(id, this.record(id)?.manifest)
+      throw error
+    }
+    this.sweep(id, record.manifest)
+  }
+
+  remove(id: string): void {
+    // First, so that no reader finds it with half its segments.
+    rmSync(this.pathOf(id, RECORD), { force: true })
+    rmSync(this.pathOf(id), { recursive: true, force: true })
+  }
+
+  /** Removes merged segments, and whatever a failed or killed write has left. */
+  private sweep(id: string, manifest: Manifest | undefined): void {
+    if (!existsSync(this.pathOf(id))) return
+    if (!manifest) return this.remove(id)
+    const wanted = new Set([RECORD, ...manifest.segments.map(({ key }) => key)])
+    for (const name of readdirSync(this.pathOf(id)))
+      if (!wanted.has(name)) rmSync(this.pathOf(id, name), { force: true })
+  }
+
+  private pathOf(id: string, name = ''): string {
+    if (!NAME.test(id)) throw new Error(`${JSON.stringify(id)} is no recording's id.`)
+    return join(this.folder, id, name)
+  }
+}

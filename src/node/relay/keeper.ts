@@ -1,0 +1,175 @@
+import { type Frame, type KeptManifest, packFrame, type PutAnswer } from '../../logging/relay/wire'
+import { checksumOf } from '../../logging/segment/checksum'
+import type { SegmentData } from '../../logging/segment/format'
+import type { SegmentEntry } from '../../logging/storage/storage'
+import { messageOf } from '../../model/errors'
+import { Announcer } from './announcer'
+import type { Device } from './device'
+import { FileStore, isLive, type KeptRecord } from './file-store'
+import { digestOf, type Project } from './project'
+import { readPut } from './read-put'
+import { footprintOf, LIMITS, type Limits, makeRoom, prunableFor, removeExpired } from './room'
+
+/** The limits are checked, which reads every record, each time that a recording grows by this share of them. */
+const GROWTH_PER_CHECK = 0.002
+const MAX_ANSWER_BYTES = 8_000_000
+
+export interface KeeperEvents {
+  /** How many findings the recording has that is written through a connection. */
+  count(connection: number, findings: number): void
+  line(text: string): void
+}
+
+/** Keeps what pages send. It runs on a thread of its own, so its files are read and written synchronously. */
+export class Keeper {
+  private readonly store: FileStore
+  private readonly announcer: Announcer
+  /** By connection: the recording that its page writes. */
+  private readonly writers = new Map<number, { id: string; findings?: number }>()
+  /** By recording: why its latest events are not kept. */
+  private readonly troubles = new Map<string, string>()
+
+  constructor(
+    private readonly project: Project,
+    events: KeeperEvents,
+    private readonly limits: Limits = LIMITS,
+  ) {
+    this.store = new FileStore(project.folder)
+    this.announcer = new Announcer(this.store, {
+      onLine: events.line,
+      onCount: (id, findings) => {
+        for (const [connection, writer] of this.writers) {
+          if (writer.id === id && writer.findings !== findings)
+            events.count(connection, (writer.findings = findings))
+        }
+      },
+    })
+    removeExpired(this.store, limits)
+  }
+
+  put(connection: number, device: Device, frame: Uint8Array): PutAnswer {
+    const message = readPut(frame)
+    if (typeof message === 'string') return { refused: message, retry: false }
+    const { project, secret, live, manifest } = message.put
+    const { id } = manifest
+    if (project !== this.project.id) return { refused: 'This server runs another project.', retry: false }
+    const before = this.store.record(id)
+    const secretDigest = digestOf(secret)
+    if (before && before.secretDigest !== secretDigest)
+      return { refused: 'Only the browser that created a recording may write to it.', retry: false }
+
+    // What a segment holds is measured here, not taken from its sender.
+    const known = new Map(before?.manifest.segments.map((entry) => [entry.key, entry]))
+    const added = new Map<string, SegmentData>()
+    const segments: SegmentEntry[] = []
+    for (const { key } of manifest.segments) {
+      const [entry, segment] = [known.get(key), message.segments.get(key)]
+      if (entry) segments.push(entry)
+      else if (!segment) return { stored: false, keys: [...known.keys()] }
+      else {
+        const { count: events, size: bytes, firstTime: start, data } = segment
+        segments.push({ key, events, bytes, start, checksum: checksumOf(data) })
+        added.set(key, data)
+      }
+    }
+    const record: KeptRecord = {
+      ...(before ?? { secretDigest, deviceKey: device.key, printed: [] }),
+      manifest: { ...manifest, segments, device: before?.manifest.device ?? device.label },
+      keptAt: Date.now(),
+      server: live || this.isWritten(id, connection) ? process.pid : null,
+    }
+    const refused = this.keep(record, before, added)
+    if (refused) {
+      if (before) this.troubles.set(id, refused)
+      this.announcer.sayOnce(`Recordings are not being kept: ${refused} The browser's own are whole.`)
+      return { refused, retry: true }
+    }
+    this.troubles.delete(id)
+    if (live && this.writers.get(connection)?.id !== id) {
+      this.disconnect(connection)
+      this.writers.set(connection, { id })
+    }
+    if (!live && this.writers.get(connection)?.id === id) this.writers.delete(connection)
+    this.announcer.changed(id, record.server !== null)
+    return { stored: true, keys: segments.map(({ key }) => key) }
+  }
+
+  disconnect(connection: number): void {
+    const id = this.writers.get(connection)?.id
+    this.writers.delete(connection)
+    if (id === undefined || this.isWritten(id, connection)) return
+    this.announcer.changed(id, false)
+    const record = this.store.record(id)
+    try {
+      if (record?.server === process.pid) this.store.write({ ...record, server: null })
+    } catch {
+      // On a full disk, other processes take it for live until this one ends.
+    }
+  }
+
+  list(): KeptManifest[] {
+    return this.store.records().map((record) => this.shown(record))
+  }
+
+  manifest(id: string): KeptManifest | undefined {
+    const record = this.store.record(id)
+    return record && this.shown(record)
+  }
+
+  /** Those that it has. Undefined if they are more than one answer may hold. */
+  segments(id: string, keys: string[]): Frame | undefined {
+    const entries = this.store.record(id)?.manifest.segments.filter(({ key }) => keys.includes(key)) ?? []
+    const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0)
+    if (entries.length > 1 && bytes > MAX_ANSWER_BYTES) return undefined
+    return packFrame(
+      null,
+      this.store.segments(
+        id,
+        entries.map(({ key }) => key),
+      ),
+    )
+  }
+
+  /** False unless the secret is its creator's. */
+  remove(id: string, secret: string): boolean {
+    const record = this.store.record(id)
+    if (record?.secretDigest !== digestOf(secret)) return !record
+    this.store.remove(id)
+    return true
+  }
+
+  /** Through another connection than this one. A reloaded page can be back before the old one has closed. */
+  private isWritten(id: string, except?: number): boolean {
+    return [...this.writers].some(([connection, writer]) => writer.id === id && connection !== except)
+  }
+
+  private shown(record: KeptRecord): KeptManifest {
+    const { manifest, server } = record
+    const message = this.troubles.get(manifest.id)
+    const live = server === process.pid ? this.isWritten(manifest.id) : isLive(record)
+    return { ...manifest, live, ...(message && { trouble: { kind: 'server-full', message } }) }
+  }
+
+  /** Returns why it could not be kept, if it could not. */
+  private keep(
+    record: KeptRecord,
+    before: KeptRecord | undefined,
+    added: Map<string, SegmentData>,
+  ): string | undefined {
+    const { store, limits } = this
+    const stepOf = (kept: KeptRecord): number =>
+      Math.floor(footprintOf(kept) / (limits.bytesPerDevice * GROWTH_PER_CHECK))
+    try {
+      if ((!before || stepOf(record) > stepOf(before)) && !makeRoom(store, record, limits))
+        return "this device's recordings have reached the dev server's limit."
+      store.write(record, added)
+      return undefined
+    } catch (error) {
+      if (!['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? ''))
+        return `${messageOf(error)}.`
+      const oldest = prunableFor(record, store.records()).at(0)
+      if (oldest) store.remove(oldest.manifest.id)
+      return "the dev server's disk is full."
+    }
+  }
+}
