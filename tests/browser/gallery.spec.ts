@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
 import { CASES, LIBRARIES, PAGES, pageOf } from '../../examples/gallery/cases.js'
-import { findingsOn, GALLERY, test } from './support/gallery'
+import { expectVerdict, findingsOn, test, textAt } from './support/gallery'
 
 const find = async (page, query) =>
   (await page.evaluate((text) => window.frontcpu.logger.queryInstructions(text), query)).rows.toSorted(
@@ -13,7 +12,6 @@ const payloads = async (page, type) =>
   )
 const outcomes = async (page, query) =>
   (await find(page, query)).map((row) => `${row.instructionType} ${row.status}`)
-const textAt = ({ file, line }) => readFileSync(GALLERY + file, 'utf8').split('\n')[line - 1]
 
 /** What some pages must show besides their findings. */
 const ALSO = {
@@ -63,20 +61,13 @@ const ALSO = {
   },
   async '/dom/download/sound'(page) {
     const rows = await find(page, 'status:failed')
-    expect(rows.map(({ latency }) => latency > 1900)).toEqual([true, true])
+    expect(rows.map(({ duration }) => duration > 1900)).toEqual([true, true])
   },
 }
 
-async function checkPage(page, { entry, variant, path, file }) {
-  const kind = variant === 'bug' && entry.kind
-  if (kind) await expect.poll(() => findingsOn(page, kind), { message: path }).not.toEqual([])
-  const findings = await findingsOn(page, kind)
-  if (!kind) expect(findings, path).toEqual([])
-  for (const finding of findings) {
-    expect(finding, path).toMatchObject({ kind, callSource: { file } })
-    expect(textAt(finding.callSource), path).toMatch(entry.faultyLine)
-  }
-  await ALSO[path]?.(page)
+async function checkPage(page, galleryPage) {
+  await expectVerdict(page, galleryPage)
+  await ALSO[galleryPage.path]?.(page)
 }
 
 for (const [library, { label }] of Object.entries(LIBRARIES)) {
@@ -96,7 +87,7 @@ test('a waterfall and an n-plus-one state the time that their fixed twins save',
       const runs = {}
       await visitAll([pageOf(entry, 'bug'), pageOf(entry, 'fixed')], async (page, { variant }) => {
         const rows = await find(page, 'kind:request')
-        const took = Math.max(...rows.map(({ start, latency }) => start + latency)) - rows[0].start
+        const took = Math.max(...rows.map(({ start, duration }) => start + duration)) - rows[0].start
         runs[variant] = { took, cost: (await findingsOn(page))[0]?.cost }
       })
       const saved = runs.bug.took - runs.fixed.took
@@ -106,3 +97,23 @@ test('a waterfall and an n-plus-one state the time that their fixed twins save',
     }).toPass({ timeout: 35_000 })
   }
 })
+
+const pagesOf = (variant, fits = () => true) =>
+  PAGES.filter((page) => page.variant === variant && fits(page.entry))
+const isRace = (entry) => entry.isRace
+
+test('on an instant server, reorder brings out every race', ({ visitAll }) =>
+  visitAll(pagesOf('bug', isRace), expectVerdict, { provoke: { mode: 'reorder' } }))
+
+for (const mode of ['reorder', 'slow']) {
+  test(
+    `under ${mode}, every fixed and sound page stays right and silent`,
+    { tag: '@slow' },
+    ({ visitAll }) => {
+      test.slow()
+      return visitAll([...pagesOf('fixed'), ...pagesOf('sound')], expectVerdict, {
+        provoke: { mode, seed: 1 },
+      })
+    },
+  )
+}

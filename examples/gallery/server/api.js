@@ -11,7 +11,7 @@ export function startVisit(response, { isInstant }) {
   const id = randomUUID()
   visits.set(id, { ...freshData(), isInstant })
   if (visits.size > MAX_VISITS) visits.delete(visits.keys().next().value)
-  response.setHeader('Set-Cookie', `visit=${id}; Path=/api; SameSite=Strict`)
+  response.setHeader('Set-Cookie', `visit=${id}; Path=/; SameSite=Strict`)
 }
 
 export const visitOf = (request) =>

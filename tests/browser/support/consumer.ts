@@ -50,12 +50,12 @@ export async function asGitUrl(folder) {
   return `git+${pathToFileURL(folder)}`
 }
 
-/** Makes a small Vite app in `folder`, and installs the package into it from `source`. */
-export async function installInto(folder, source) {
-  cpSync(join(checkout, 'tests/fixtures/consumer'), folder, { recursive: true })
+/** Copies an app of the checkout to `folder`. A package with no version is installed at the checkout's own. */
+export async function installApp(app, folder, source, packages) {
+  cpSync(join(checkout, app), folder, { recursive: true, filter: (path) => !path.endsWith('node_modules') })
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }')
-  const tools = ['vite', 'typescript', 'pinia', 'vue', '@types/node'].map(
-    (name) => `${name}@${manifest.devDependencies[name]}`,
+  const versioned = packages.map((name) =>
+    /.@/.test(name) ? name : `${name}@${manifest.devDependencies[name]}`,
   )
   await run(
     folder,
@@ -66,9 +66,13 @@ export async function installInto(folder, source) {
     '--no-audit',
     '--no-fund',
     source,
-    ...tools,
+    ...versioned,
   )
 }
+
+/** Makes a small Vite app in `folder`, and installs the package into it from `source`. */
+export const installInto = (folder, source) =>
+  installApp('tests/fixtures/consumer', folder, source, ['vite', 'typescript', 'pinia', 'vue', '@types/node'])
 
 /** Starts a server, and waits for it to print the dashboard's address. */
 export async function startServer(cwd, command, ...args) {
@@ -85,5 +89,5 @@ export async function startServer(cwd, command, ...args) {
     child.stderr.on('data', read)
     closed.then(() => reject(new Error(`${command} ended early:\n${output}`)), reject)
   })
-  return { url, stop: () => (child.kill(), closed) }
+  return { url, output: () => output, stop: () => (child.kill(), closed) }
 }

@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from '@playwright/test'
+import { findPage } from '../../examples/gallery/cases.js'
+import { expectVerdict, findingsOn, textAt } from './support/gallery'
+import { installGallery, startVite, test } from './support/installed'
+import { BROWSERS } from './support/other-browsers'
+
+const PAGES = [
+  ...[
+    '/pinia/people/bug',
+    '/pinia/cart/bug',
+    '/pinia/session/bug',
+    '/react/profile/bug',
+    '/react/briefing/bug',
+  ],
+  ...[
+    '/tanstack/todos/bug',
+    '/tanstack/rows/bug',
+    '/colada/todos/bug',
+    '/dom/forecast/bug',
+    '/vue/invite/bug',
+  ],
+  ...['/vue/search/fixed', '/vue/toasts/sound', '/react/strict/sound', '/react/basket/sound'],
+]
+
+let server
+test.describe.configure({ timeout: 300_000 })
+
+const textOf = (tab, selector) =>
+  expect.poll(() => tab.evaluate((css) => document.querySelector(css)?.textContent ?? '', selector))
+const rowsOf = async (tab, query) =>
+  (await tab.evaluate((text) => window.frontcpu.logger.queryInstructions(text), query)).rows
+
+/** The gallery's `play`, with what all three drivers can do. Each page gets a recording of its own. */
+async function play(tab, { entry, variant, path }) {
+  await tab.goto(new URL(path, server.url).href)
+  await textOf(tab, '#app').toMatch(entry.loaded ?? /\w/)
+  const cookie = await tab.evaluate(() => document.cookie)
+  const control = (name) => fetch(new URL(`/api/${name}`, server.url), { headers: { cookie } })
+  await entry.play?.({
+    click: (name) => tab.click(`//*[@id="app"]//button[normalize-space()="${name}"]`),
+    async fill(label, text) {
+      const typed = await tab.evaluate(() => document.querySelector('#app input').value)
+      await tab.type(`//label[contains(., "${label}")]/input`, text.slice(typed.length))
+    },
+    async quickly(...steps) {
+      await control('pause')
+      for (const step of steps) await step()
+      await control('resume')
+    },
+  })
+  await sleep(200)
+  await expect.poll(() => rowsOf(tab, 'status:inflight')).toEqual([])
+  await textOf(tab, '#app').toMatch((variant === 'bug' && entry.wrong) || entry.right)
+}
+
+const startAfresh = (tab) => tab.evaluate(async () => void (await window.frontcpu.recordings.create()))
+
+test.describe('installed from a tarball', { tag: '@slow' }, () => {
+  test.beforeAll(async ({ install }) => {
+    test.setTimeout(300_000)
+    server = await startVite(await installGallery(install))
+  })
+  test.afterAll(() => server?.stop())
+
+  for (const [name, { path, launch }] of Object.entries(BROWSERS)) {
+    test.describe(name, () => {
+      let tab
+      test.skip(!path, `${name} is not installed`)
+      test.beforeAll(async () => void (tab = await launch(path)))
+      test.afterAll(() => tab?.close())
+      test.afterEach(() => startAfresh(tab))
+
+      test('a race is found at its line, and outlives a reload, an export and an import', async () => {
+        const search = findPage('/vue/search/bug')
+        await play(tab, search)
+        await expectVerdict(tab, search)
+        const told = async () =>
+          (await findingsOn(tab)).map(({ summary, callSource }) => ({ summary, callSource }))
+        const found = await told()
+
+        await tab.reload()
+        await expect.poll(told).toEqual(found)
+
+        await tab.goto(new URL('/__cpu/#/findings', server.url).href)
+        await textOf(tab, 'main').toContain(`search.bug.vue:${found[0].callSource.line}`)
+        for (const format of ['fcpu', 'json']) {
+          await tab.evaluate(async (format) => {
+            const blob = await window.frontcpu.logger.exportFile(format)
+            await window.frontcpu.recordings.import(new File([blob], `from-${format}.${format}`))
+          }, format)
+          await textOf(tab, 'header').toContain(`from-${format}`)
+          expect(await told(), format).toEqual(found)
+        }
+        await tab.goto(new URL('/vue/search/fixed', server.url).href)
+      })
+
+      test('bugs in each library are named at their lines, and sound pages are not blamed', async () => {
+        for (const page of PAGES.map(findPage)) {
+          await expect
+            .soft(
+              play(tab, page).then(() => expectVerdict(tab, page)),
+              page.path,
+            )
+            .resolves.toBeUndefined()
+          await startAfresh(tab)
+        }
+      })
+
+      test('a request from a tail call, through a helper that awaits, has its line, owner and phases', async () => {
+        await play(tab, findPage('/tanstack/seats/fixed'))
+        const [{ instructionId }] = await rowsOf(tab, 'type:"GET /api/seats"')
+        const [query] = await rowsOf(tab, 'kind:query')
+        const trace = await tab.evaluate(
+          (id) => window.frontcpu.logger.getInstructionTrace(id),
+          instructionId,
+        )
+        expect(trace[0].payload.parentId).toBe(query.instructionId)
+        expect(textAt(trace[0].callSource)).toContain("api('/seats')")
+        expect(trace.map(({ payload }) => payload.phase)).toEqual(
+          expect.arrayContaining(['QUEUE', 'TTFB', 'READ']),
+        )
+      })
+    })
+  }
+})
