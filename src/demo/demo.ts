@@ -2,6 +2,7 @@ import { type Clock, realClock } from '../model/clock'
 import type { EventSink } from '../capture/event-sink'
 import { VirtualClock } from '../model/virtual-clock'
 import type { BoardState } from './board'
+import { type BoardEdits, NO_EDITS, withEdits } from './edits'
 import type { DemoType, Payloads } from './isa'
 import { type DemoSettings, prepareRun, resolveSettings } from './run'
 import type { Twist } from './server'
@@ -26,6 +27,7 @@ export interface DemoState extends BoardState {
   readonly settings: DemoSettings
   /** The last few, newest first. */
   readonly clicks: readonly Click[]
+  readonly edits: BoardEdits
 }
 
 /** The demo's controls and its board. Each click action returns the id of its instruction. */
@@ -35,19 +37,32 @@ export class Demo {
   private running = false
   private runs = 0
   private clicks: Click[] = []
+  /** The ids of the tasks that the user added, and of the stock tasks that they deleted. */
+  private added: number[] = []
+  private deleted: readonly number[] = []
   private state: DemoState | undefined
   private notifying = false
   private readonly listeners = new Set<(state: DemoState) => void>()
 
   /** Without a sink, it records to the page's recorder. */
-  constructor(private readonly options: { sink?: EventSink; clock?: Clock } = {}) {
-    this.traffic = this.prepare()
+  constructor(private readonly options: { sink?: EventSink; clock?: Clock; edits?: BoardEdits } = {}) {
+    this.traffic = this.prepare(options.edits ?? NO_EDITS)
   }
 
   /** The same object until something changes. */
   getState(): DemoState {
     const { running, settings, clicks } = this
-    return (this.state ??= { ...this.traffic.app.board.getState(), running, settings, clicks })
+    const { board } = this.traffic.app
+    return (this.state ??= {
+      ...board.getState(),
+      running,
+      settings,
+      clicks,
+      edits: {
+        added: this.added.flatMap((id) => board.get(id) ?? []),
+        deleted: this.deleted.filter((id) => !board.get(id)),
+      },
+    })
   }
 
   /** Calls back after each group of changes. Returns the undo. */
@@ -56,13 +71,18 @@ export class Demo {
     return () => void this.listeners.delete(listener)
   }
 
-  /** Settings left out take their defaults. Other settings than the last begin again with a fresh board. */
-  start(settings?: Partial<DemoSettings>): void {
+  /** Settings left out take their defaults. Other settings than the last stop it, and keep only the user's edits. */
+  configure(settings?: Partial<DemoSettings>): void {
     const next = resolveSettings(settings)
     if (JSON.stringify(next) !== JSON.stringify(this.settings)) {
       this.settings = next
-      this.reset()
+      this.reset(this.getState().edits)
     }
+    this.changed()
+  }
+
+  start(settings?: Partial<DemoSettings>): void {
+    this.configure(settings)
     if (!this.running) this.traffic.start()
     this.running = true
     this.changed()
@@ -76,15 +96,22 @@ export class Demo {
   }
 
   /** Stops, and puts the board, the server and the seed back to their beginning. */
-  reset(): void {
+  reset(edits = NO_EDITS): void {
     this.stop()
     this.traffic.app.retire()
-    this.traffic = this.prepare()
+    this.traffic = this.prepare(edits)
     this.clicks = []
   }
 
   createTask(title: string): string {
-    return this.click('task.create', { id: this.traffic.app.nextTaskId(), title })
+    const id = this.traffic.app.nextTaskId()
+    this.added.push(id)
+    return this.click('task.create', { id, title })
+  }
+
+  deleteTask(id: number): string {
+    if (id <= this.traffic.app.options.taskCount) this.deleted = [...this.deleted, id]
+    return this.click('task.archive', { id })
   }
 
   updateTask(id: number, change: { title?: string; points?: number }): string {
@@ -120,7 +147,8 @@ export class Demo {
       throw new RangeError(`There is no outcome "${outcome}". Use one of ${OUTCOMES.join(', ')}.`)
     }
     const { tasks } = this.getState()
-    const { id, points, column } = tasks.slice(1).find(({ pending }) => !pending) ?? tasks[1]
+    if (tasks.length === 0) throw new RangeError('There is no task to edit. Add one, or reset the board.')
+    const { id, points, column } = tasks.slice(1).find(({ pending }) => !pending) ?? tasks[1] ?? tasks[0]
     const thinkTime = outcome === 'timeout' ? 2 * this.traffic.app.options.timeout : 600
     const refuse = outcome === 'failure' ? 500 : undefined
     const edit = this.click('task.update', { id, points: nextPoints(points) }, { thinkTime, refuse })
@@ -141,10 +169,19 @@ export class Demo {
     return instruction.id
   }
 
-  private prepare(): Traffic {
+  private prepare(edits: BoardEdits): Traffic {
     const { sink, clock = realClock } = this.options
     const idSeed = clock instanceof VirtualClock ? this.settings.seed + 1_000_003 * this.runs++ : undefined
-    return prepareRun(this.settings, { sink, clock, idSeed, onChange: () => this.changed() })
+    const traffic = prepareRun(this.settings, {
+      sink,
+      clock,
+      idSeed,
+      arrange: (stock) => withEdits(stock, edits),
+      onChange: () => this.changed(),
+    })
+    this.added = edits.added.map((_, index) => traffic.app.options.taskCount + 1 + index)
+    this.deleted = edits.deleted
+    return traffic
   }
 
   private changed(): void {

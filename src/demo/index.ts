@@ -1,5 +1,6 @@
 export type { BoardState, Card } from './board'
 export { type Click, Demo, type DemoState, type Outcome, OUTCOMES } from './demo'
+export type { BoardEdits } from './edits'
 export { checkGenerateOptions, generate, type Generated, type GenerateOptions } from './generate'
 export { type DemoSettings, MAX_RATE, resolveSettings } from './run'
 export { SCENARIO_NAMES, type ScenarioName } from './scenario-names'

@@ -1,8 +1,8 @@
 import { StorageSerializers, useMediaQuery, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, watch } from 'vue'
+import { computed, ref, type Ref, shallowRef, watch } from 'vue'
 import { ambientSink, type EventSink } from '../capture/event-sink'
-import type { Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
+import type { BoardEdits, Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
 import { i18n } from '../locales'
 import type { RecordingInfo } from '../logging/client/types'
 import { formatCount } from '../ui/format'
@@ -21,6 +21,13 @@ function gatedSink(isOpen: () => boolean): EventSink {
   }
 }
 
+const keptInTab = <Value>(key: string): Ref<Value | null> =>
+  useSessionStorage<Value | null>(key, null, {
+    serializer: StorageSerializers.object,
+    listenToStorageChanges: false,
+    shallow: true,
+  })
+
 /** Runs the demo, and sees to it that its events go only into a recording that is labelled simulated. */
 export const useDemoStore = defineStore('demo', () => {
   const logger = useLoggerStore()
@@ -38,10 +45,10 @@ export const useDemoStore = defineStore('demo', () => {
   const wanted = ref<boolean>()
   const switching = ref(false)
   /** What was last chosen on the board, which a reload goes on with. */
-  const chosen = useSessionStorage<Partial<DemoSettings> | null>('frontcpu:demo', null, {
-    serializer: StorageSerializers.object,
-    listenToStorageChanges: false,
-  })
+  const chosen = keptInTab<Partial<DemoSettings>>('frontcpu:demo')
+  const edits = keptInTab<BoardEdits>('frontcpu:demo-edits')
+  const stopped = keptInTab<boolean>('frontcpu:demo-stopped')
+  watch(state, (latest) => latest && (edits.value = latest.edits))
   const isDemoOpen = computed(() => Boolean(logger.recording?.own && logger.recording.simulated))
   const boardShown = computed(
     () => wanted.value ?? (roomy.value && isDemoOpen.value && (board.value !== undefined || switching.value)),
@@ -85,31 +92,33 @@ export const useDemoStore = defineStore('demo', () => {
     return true
   }
 
-  async function begin(settings: Partial<DemoSettings> | undefined, byItself: boolean): Promise<void> {
+  async function begin(settings: Partial<DemoSettings> | undefined, byItself: boolean, run = true): Promise<void> {
     const { Demo, resolveSettings } = await import('../demo')
     resolveSettings(settings)
     if (!(await claimRecording(byItself)) || (byItself && tenancy !== firstTenancy)) return
     if (!board.value) {
       const { signal } = tenancy
-      board.value = new Demo({ sink: gatedSink(() => !signal.aborted) })
+      board.value = new Demo({ sink: gatedSink(() => !signal.aborted), edits: edits.value ?? undefined })
       board.value.subscribe((latest) => !signal.aborted && (state.value = latest))
     }
-    board.value.start(settings)
+    stopped.value = !run
+    if (run) board.value.start(settings)
+    else board.value.configure(settings)
   }
 
   /** Another scenario gets a recording of its own, or the panels would answer for a mix of the two. */
-  async function choose(settings: Partial<DemoSettings>): Promise<void> {
+  async function choose(settings: Partial<DemoSettings>, run: boolean): Promise<void> {
     const { resolveSettings } = await import('../demo')
     const next = resolveSettings(settings)
     const last = state.value?.settings.scenario
     chosen.value = next
-    if (last === undefined || last === next.scenario) return begin(next, false)
+    if (last === undefined || last === next.scenario) return begin(next, false, run)
     // The board is made anew, and must not leave the screen meanwhile.
     switching.value = true
     try {
       const { t } = i18n.global
       await newRecording(t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) }))
-      await begin(next, false)
+      await begin(next, false, run)
     } finally {
       switching.value = false
     }
@@ -152,12 +161,15 @@ export const useDemoStore = defineStore('demo', () => {
     boardShown,
     roomy,
     toggleBoard: () => void (wanted.value = !boardShown.value),
-    startByItself: () => inTurn(() => begin(chosen.value ?? undefined, true)),
-    choose: (settings: Partial<DemoSettings>) => inTurn(() => choose(settings)),
+    startByItself: () => inTurn(() => begin(chosen.value ?? undefined, true, !stopped.value)),
+    choose: (settings: Partial<DemoSettings>, run: boolean) => inTurn(() => choose(settings, run)),
     start: (settings?: Partial<DemoSettings>) => inTurn(() => begin(settings, false)),
     stop(): Promise<void> {
       board.value?.stop()
-      return inTurn(() => board.value?.stop())
+      return inTurn(() => {
+        stopped.value = true
+        board.value?.stop()
+      })
     },
     generate: (options: Omit<GenerateOptions, 'sink'>) => inTurn(() => fill(options)),
   }

@@ -38,6 +38,10 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   const range = computed(() => chosen.value ?? held.value)
   const following = computed(() => logger.live && !range.value)
 
+  const selected = computed(() => url.instruction ?? url.read('row'))
+  /** The instruction that the view was fitted to, and grows with until the user moves it. */
+  let framed: string | undefined
+
   const lines = ref(20)
   const scroll = ref(0)
   const top = shallowRef<number | RowAnchor>(0)
@@ -53,7 +57,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
       mode: mode.value,
       lines: lines.value,
       since: since.value,
-      selected: url.instruction,
+      selected: selected.value,
     }),
     { every: 250 },
   )
@@ -130,6 +134,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
 
   function zoomTo(next: TimeRange, anchor?: RowAnchor): void {
     if (!page.data) return
+    framed = undefined
     hold(true)
     const { extent } = page.data
     gesture.value = keptWithin(next, extent)
@@ -161,20 +166,29 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     index >= scroll.value - 1 && index < scroll.value + lines.value
 
   /** The selection that is yet to be brought onto the screen. One that is drawn already moves nothing. */
-  const sought = ref(url.instruction)
+  const sought = ref(selected.value)
   watch(
-    () => url.instruction,
-    (selected) => {
+    selected,
+    (next) => {
       const { rows = [], fit } = page.data ?? {}
-      const drawn = rows.some(({ id, index }) => id === selected && (fit || isOnScreen(index)))
-      sought.value = drawn ? undefined : selected
-      if (selected) hold(true)
+      const drawn = rows.some(({ id, index }) => id === next && (fit || isOnScreen(index)))
+      sought.value = drawn ? undefined : next
+      framed = next
+      if (next) hold(true)
     },
   )
   watch([sought, () => page.data?.selected], ([id, bar]) => bar && bar.id === id && showInstruction(bar))
 
+  watch(
+    () => page.data?.selected,
+    (bar) => {
+      if (bar && bar.id === framed && !chosen.value && held.value && bar.end > held.value.end) showInstruction(bar)
+    },
+  )
+
   function showInstruction(bar: InstructionBar): void {
     sought.value = undefined
+    framed = bar.id
     hold(true)
     if (!chosen.value) held.value = padded(bar, 0.5, 0.5)
     admitView()
@@ -185,6 +199,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
 
   /** Brings an instant, and the rows that began just before it, onto the screen. */
   function showInstant(time: number): void {
+    framed = undefined
     hold(true)
     if (!view.value || !page.data) return
     const { start, end } = view.value
@@ -206,6 +221,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     page,
     view,
     mode,
+    selected,
     lines,
     scroll,
     following,

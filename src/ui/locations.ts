@@ -1,6 +1,7 @@
 import type { LocationQuery, LocationQueryRaw, RouteLocationRaw } from 'vue-router'
 import type { Sort } from '../logging/query/select-instructions'
 import type { TimeRange } from '../logging/recording/scope'
+import { paneCoversPanel } from './layout'
 
 /** The URL parameters that follow the user from panel to panel. Any other belongs to one panel. */
 const SHARED_PARAMETERS = ['recording', 'from', 'to', 'q', 'instruction']
@@ -17,6 +18,12 @@ export function rangeParameters(range: TimeRange | undefined): Record<'from' | '
 
 export function panelLocation(current: LocationQuery, name: string): RouteLocationRaw {
   return { name, query: sharedParameters(current) }
+}
+
+/** The timeline with an instruction selected. Where the pane would hide the timeline, only its row is marked. */
+export function timelineLocation(current: LocationQuery, id?: string, range?: TimeRange): RouteLocationRaw {
+  const selection = paneCoversPanel.value ? { row: id, instruction: undefined } : { instruction: id }
+  return { name: 'timeline', query: { ...sharedParameters(current), ...rangeParameters(range), ...selection } }
 }
 
 export interface ResultsView {

@@ -7,6 +7,7 @@ import { useActivityStore } from '../stores/activity'
 import { useDemoStore } from '../stores/demo'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useUrlStore } from '../stores/url'
+import { paneCoversPanel } from '../ui/layout'
 import AppHeader from './shell/AppHeader.vue'
 import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
@@ -26,6 +27,10 @@ const strip = useActivityStore()
 const demo = useDemoStore()
 const main = useTemplateRef('main')
 useKeptPlace(main, () => url.instruction !== undefined)
+
+const covered = computed(
+  () => (demo.boardShown && !demo.roomy) || (url.instruction !== undefined && paneCoversPanel.value),
+)
 
 const helpOpen = ref(false)
 useShortcuts(() => (helpOpen.value = true))
@@ -60,7 +65,7 @@ watch(
     <ShellNotices />
     <div class="panes">
       <DemoPane v-if="demo.boardShown" />
-      <main ref="main" tabindex="0">
+      <main ref="main" tabindex="0" :inert="covered">
         <h1 class="visually-hidden">{{ title }}</h1>
         <RouterView v-if="!recording.opening" />
       </main>

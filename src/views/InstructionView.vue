@@ -13,7 +13,8 @@ import type { InstructionDetail } from '../logging/analysis/instruction/instruct
 import { useInstruction } from '../stores/instruction'
 import { download } from '../ui/download'
 import { messageOf } from '../model/errors'
-import { rangeParameters, sharedParameters } from '../ui/locations'
+import { paneCoversPanel } from '../ui/layout'
+import { timelineLocation } from '../ui/locations'
 
 const { id } = defineProps<{ id: string }>()
 const { t } = useI18n()
@@ -34,12 +35,7 @@ async function share(shown: InstructionDetail): Promise<void> {
   }
 }
 
-function showOnTimeline(): void {
-  void router.push({
-    name: 'timeline',
-    query: { ...sharedParameters(route.query), ...rangeParameters(undefined), instruction: id },
-  })
-}
+const showOnTimeline = (): unknown => router.push(timelineLocation(route.query, id))
 </script>
 
 <template>
@@ -52,7 +48,7 @@ function showOnTimeline(): void {
       :event-fields="eventFields.data"
     >
       <template #actions>
-        <AppButton v-if="route.name !== 'timeline'" @click="showOnTimeline">{{
+        <AppButton v-if="route.name !== 'timeline' || paneCoversPanel" @click="showOnTimeline">{{
           t('instruction.onTimeline')
         }}</AppButton>
         <AppButton icon="upload" :title="t('instruction.share.hint')" @click="share(data)">{{

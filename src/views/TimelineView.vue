@@ -95,7 +95,7 @@ useTimelineKeys({
                 :page="data"
                 :view="timeline.view"
                 :scroll="timeline.scroll"
-                :selected="url.instruction"
+                :selected="timeline.selected"
                 :playhead="travel.playhead"
                 @zoom="timeline.zoomTo"
                 @scroll-to="timeline.scrollTo"

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { NETWORK_PROFILES, type NetworkProfileName } from '../../cpu/network/simulated-network'
-import { type DemoSettings, MAX_RATE, SCENARIO_NAMES } from '../../demo'
+import { type DemoSettings, MAX_RATE, SCENARIO_NAMES, type ScenarioName } from '../../demo'
 import AppSelect from '../kit/AppSelect.vue'
 
 const props = defineProps<{ settings: DemoSettings }>()
@@ -19,6 +19,25 @@ const profiles = computed(() =>
   })),
 )
 
+// Arrow keys change a closed select at every step, and each scenario gets a recording. So keys only browse.
+const browsed = ref<ScenarioName>()
+let byKey = false
+function onKey({ key }: KeyboardEvent): void {
+  byKey = key !== 'Enter' && key !== ' '
+  if (key === 'Enter') settle()
+}
+const onPointer = (): boolean => (byKey = false)
+function pick(scenario: ScenarioName): void {
+  browsed.value = scenario
+  if (!byKey) settle()
+}
+function settle(): void {
+  const scenario = browsed.value ?? props.settings.scenario
+  browsed.value = undefined
+  byKey = false
+  if (scenario !== props.settings.scenario) emit('change', { ...props.settings, scenario, profile: undefined })
+}
+
 function setNumber(name: 'rate' | 'seed', { target }: Event): void {
   if (target instanceof HTMLInputElement && target.reportValidity()) {
     emit('change', { ...props.settings, [name]: target.valueAsNumber })
@@ -32,10 +51,13 @@ function setNumber(name: 'rate' | 'seed', { target }: Event): void {
       class="whole"
       :label="t('demo.scenarioLabel')"
       :options="scenarios"
-      :model-value="settings.scenario"
-      @update:model-value="emit('change', { ...settings, scenario: $event, profile: undefined })"
+      :model-value="browsed ?? settings.scenario"
+      @update:model-value="pick"
+      @keydown="onKey"
+      @pointerdown="onPointer"
+      @focusout="settle"
     />
-    <p class="whole muted small">{{ t(`demo.story.${settings.scenario}`) }}</p>
+    <p class="whole muted small">{{ t(`demo.story.${browsed ?? settings.scenario}`) }} <strong v-if="browsed">{{ t('demo.enterToChoose') }}</strong></p>
     <AppSelect
       labelled
       :label="t('demo.network')"

@@ -1,17 +1,22 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { type BoardState, type Card, COLUMNS, DAYS, type Demo, nextPoints } from '../../demo'
+import { isComposing } from '../../ui/keys'
 import AppBadge from '../kit/AppBadge.vue'
+import AppIcon from '../kit/AppIcon.vue'
 
 const MOST_CARDS = 24
 
 const props = defineProps<{ board: BoardState }>()
-/** `action` dispatches one instruction and returns its id. */
-const emit = defineEmits<{ act: [action: (demo: Demo) => string] }>()
+/** `action` dispatches one instruction and returns its id. `quietly` does not open its trace. */
+const emit = defineEmits<{ act: [action: (demo: Demo) => string, quietly?: boolean] }>()
 const { t } = useI18n()
 
 const text = ref('')
+const find = (quietly: boolean): void => emit('act', (demo) => demo.search(text.value), quietly)
+watch(text, (typed) => typed && find(true))
+
 const cards = computed(() => {
   const { tasks, search } = props.board
   const found = text.value && search ? tasks.filter(({ id }) => search.ids.includes(id)) : tasks
@@ -29,10 +34,30 @@ function advance({ id, column }: Card): void {
 }
 
 const title = ref('')
+const list = useTemplateRef('list')
+let adding = false
 function add(): void {
   const typed = title.value.trim()
-  if (typed) emit('act', (demo) => demo.createTask(typed))
-  title.value = ''
+  if (!typed) return
+  adding = true
+  // A search would hide the new task.
+  title.value = text.value = ''
+  emit('act', (demo) => demo.createTask(typed))
+}
+watch(
+  () => props.board.edits.added.at(-1)?.id,
+  (id) => {
+    if (adding) list.value?.querySelector(`[data-task="${id}"]`)?.scrollIntoView({ block: 'nearest' })
+    adding = false
+  },
+  { flush: 'post' },
+)
+
+function remove({ id }: Card, { currentTarget }: Event): void {
+  const line = (currentTarget as Element).closest('li')
+  const neighbour = line?.nextElementSibling ?? line?.previousElementSibling
+  ;(neighbour?.querySelector<HTMLElement>('.delete') ?? list.value)?.focus()
+  emit('act', (demo) => demo.deleteTask(id))
 }
 </script>
 
@@ -44,7 +69,7 @@ function add(): void {
         class="input"
         :placeholder="t('demo.board.add')"
         :aria-label="t('demo.board.add')"
-        @keydown.enter="add"
+        @keydown.enter="isComposing($event) || add()"
       />
       <input
         v-model="text"
@@ -52,13 +77,14 @@ function add(): void {
         type="search"
         :placeholder="t('demo.board.search')"
         :aria-label="t('demo.board.search')"
-        @keydown.enter="emit('act', (demo) => demo.search(text))"
+        @keydown.enter="isComposing($event) || find(false)"
       />
     </div>
-    <ul :aria-label="t('demo.board.tasks')">
+    <ul ref="list" tabindex="-1" :aria-label="t('demo.board.tasks')">
       <li
         v-for="card in cards"
         :key="card.id"
+        :data-task="card.id"
         :class="{ pending: card.pending }"
         :title="card.pending ? t('demo.board.pending') : undefined"
       >
@@ -90,6 +116,9 @@ function add(): void {
           @click="emit('act', (demo) => demo.updateTask(card.id, { points: nextPoints(card.points) }))"
         >
           {{ card.points }}
+        </button>
+        <button type="button" class="chip delete" :aria-label="t('demo.board.delete', { title: card.title })" :title="t('demo.board.delete', { title: card.title })" @click="remove(card, $event)">
+          <AppIcon name="trash" :size="12" />
         </button>
       </li>
     </ul>

@@ -27,23 +27,28 @@ const { t } = useI18n()
 const id = useId()
 
 const rows = ref<Row[]>([])
+/** Terms that the form cannot show. They stay in the text, to be corrected there. */
+let mistyped: string[] = []
+const printed = (): string => [printQuery(rows.value), ...mistyped].join(' ').trim()
 watch(
   text,
   (query) => {
-    if (query === printQuery(rows.value)) return
-    rows.value = parseQuery(query).terms.map((term) => ({ ...term, typed: term.values.join(', ') }))
+    if (query === printed()) return
+    const { terms, mistakes } = parseQuery(query)
+    mistyped = mistakes.flatMap(({ term }) => term ?? [])
+    rows.value = terms.map((term) => ({ ...term, typed: term.values.join(', ') }))
   },
   { immediate: true },
 )
 
 function change(row: Row, changes: Partial<Row>): void {
   Object.assign(row, changes)
-  text.value = printQuery(rows.value)
+  text.value = printed()
 }
 
 function remove(index: number): void {
   rows.value.splice(index, 1)
-  text.value = printQuery(rows.value)
+  text.value = printed()
 }
 
 const add = (): unknown =>

@@ -1,4 +1,5 @@
 export default {
+  enterToChoose: 'Press Enter to choose it.',
   title: 'Demo task board',
   toggle: 'Demo',
   hide: 'Hide the demo',
@@ -40,6 +41,7 @@ export default {
   column: { todo: 'To do', doing: 'Doing', done: 'Done' },
   day: { mon: 'Mon', tue: 'Tue', wed: 'Wed', thu: 'Thu', fri: 'Fri' },
   board: {
+    delete: 'Delete “{title}”',
     tasks: 'Tasks',
     add: 'Add a task',
     search: 'Search',

@@ -1,4 +1,5 @@
 export default {
+  enterToChoose: '按 Enter 选用。',
   title: '演示任务看板',
   toggle: '演示',
   hide: '隐藏演示',
@@ -40,6 +41,7 @@ export default {
   column: { todo: '待办', doing: '进行中', done: '完成' },
   day: { mon: '周一', tue: '周二', wed: '周三', thu: '周四', fri: '周五' },
   board: {
+    delete: '删除“{title}”',
     tasks: '任务',
     add: '添加任务',
     search: '搜索',

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue'
+import { computed, onMounted, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import DemoSettingsForm from '../../components/demo/DemoSettingsForm.vue'
 import TaskBoard from '../../components/demo/TaskBoard.vue'
@@ -15,6 +15,8 @@ import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 import { useUrlStore } from '../../stores/url'
 import { formatCount } from '../../ui/format'
+import { isComposing } from '../../ui/keys'
+import { useReturnedFocus } from '../shell/use-returned-focus'
 
 const SIZES = [10_000, 100_000, 1_000_000]
 const MOST_CLICKS = 3
@@ -26,13 +28,24 @@ const recordings = useOpenRecordingStore()
 const url = useUrlStore()
 
 const settings = computed(() => demo.state?.settings ?? resolveSettings(demo.chosen ?? undefined))
-const start = (next: Partial<DemoSettings>): void => void demo.choose(next).catch(alreadyReported)
+const running = computed(() => demo.state?.running ?? false)
+const choose = (next: Partial<DemoSettings>, run = running.value): void =>
+  void demo.choose(next, run).catch(alreadyReported)
 
-function act(action: (board: Demo) => string): void {
+const pane = useTemplateRef('pane')
+useReturnedFocus(pane)
+onMounted(() => demo.roomy || pane.value?.focus())
+function onEscape(event: KeyboardEvent): void {
+  if (demo.roomy || isComposing(event)) return
+  event.preventDefault()
+  demo.toggleBoard()
+}
+
+function act(action: (board: Demo) => string, quietly = false): void {
   if (!demo.board) return
   const id = action(demo.board)
   if (!logger.recording?.own) void recordings.pick()
-  if (demo.roomy) void url.openInstruction(id)
+  if (demo.roomy && !quietly) void url.openInstruction(id)
 }
 // Where the board covers the panel, it makes way for the trace.
 watch(
@@ -53,25 +66,28 @@ const more = computed<MenuGroup[]>(() => [
 </script>
 
 <template>
-  <aside class="demo" :class="{ covering: !demo.roomy }" :aria-label="t('demo.title')">
+  <aside ref="pane" tabindex="-1" @keydown.esc="onEscape" class="demo" :class="{ covering: !demo.roomy }" :aria-label="t('demo.title')">
     <section>
       <div class="head">
         <h2>{{ t('demo.title') }}</h2>
-        <AppButton v-if="demo.state?.running" icon="stop" @click="demo.stop">{{ t('demo.stop') }}</AppButton>
-        <AppButton v-else variant="primary" icon="play" @click="start(settings)">{{
-          t('demo.start')
-        }}</AppButton>
+        <AppButton
+          :variant="running ? 'default' : 'primary'"
+          :icon="running ? 'stop' : 'play'"
+          @click="running ? demo.stop() : choose(settings, true)"
+        >
+          {{ t(running ? 'demo.stop' : 'demo.start') }}
+        </AppButton>
         <AppMenu :groups="more"><AppButton variant="ghost" icon="more" :label="t('demo.more')" /></AppMenu>
         <AppButton variant="ghost" icon="close" :label="t('demo.hide')" @click="demo.toggleBoard" />
       </div>
-      <DemoSettingsForm :settings="settings" @change="start" />
+      <DemoSettingsForm :settings="settings" @change="choose" />
     </section>
 
     <template v-if="demo.state">
       <section>
         <h3 class="muted small">{{ t('demo.cause') }}</h3>
         <div class="outcomes">
-          <AppButton v-for="outcome in OUTCOMES" :key="outcome" @click="act((board) => board.cause(outcome))">
+          <AppButton v-for="outcome in OUTCOMES" :key="outcome" :disabled="demo.state.tasks.length === 0" @click="act((board) => board.cause(outcome))">
             {{ t(`demo.outcome.${outcome}`) }}
           </AppButton>
         </div>
@@ -103,6 +119,7 @@ const more = computed<MenuGroup[]>(() => [
   flex-direction: column;
   width: 292px;
   overflow: auto;
+  outline: none;
   border-right: 1px solid var(--border);
   background: var(--surface);
 }

@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { defineAsyncComponent, onBeforeUnmount, onMounted, useTemplateRef } from 'vue'
+import { defineAsyncComponent, onMounted, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AppButton from '../../components/kit/AppButton.vue'
+import { paneCoversPanel } from '../../ui/layout'
 import { sharedParameters } from '../../ui/locations'
+import { useReturnedFocus } from './use-returned-focus'
 
 const InstructionView = defineAsyncComponent(() => import('../InstructionView.vue'))
 
@@ -21,12 +23,8 @@ function expand(): void {
 // A link's user goes on reading in the pane and comes back; a canvas that selects by key keeps the focus.
 const pane = useTemplateRef('pane')
 const opener = document.activeElement
-onMounted(() => opener instanceof HTMLAnchorElement && pane.value?.focus())
-onBeforeUnmount(() => {
-  if (opener instanceof HTMLElement && pane.value?.contains(document.activeElement)) {
-    opener.focus({ preventScroll: true })
-  }
-})
+onMounted(() => (opener instanceof HTMLAnchorElement || paneCoversPanel.value) && pane.value?.focus())
+useReturnedFocus(pane)
 </script>
 
 <template>
