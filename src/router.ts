@@ -3,6 +3,8 @@ import { createRouter, createWebHashHistory, type Router, type RouteRecordRaw } 
 /** Each is titled by the message `common.nav.<name>`. */
 export const routes: RouteRecordRaw[] = [
   { path: '/', name: 'overview', component: () => import('./views/OverviewView.vue') },
+  { path: '/stories', name: 'stories', component: () => import('./views/StoriesView.vue') },
+  { path: '/state', name: 'state', component: () => import('./views/StateView.vue') },
   { path: '/timeline', name: 'timeline', component: () => import('./views/TimelineView.vue') },
   { path: '/performance', name: 'performance', component: () => import('./views/PerformanceView.vue') },
   { path: '/conflicts', name: 'conflicts', component: () => import('./views/ConflictsView.vue') },

@@ -1,6 +1,7 @@
 import { createI18n } from 'vue-i18n'
 import { speakAs } from '../wording/voice'
 import type { Messages } from './messages'
+import { type Noun, withNoun } from './nouns'
 
 export type Language = 'en' | 'zh-CN'
 
@@ -12,17 +13,30 @@ export function byArea(files: Record<string, Messages>): Messages {
 }
 
 const english = byArea(import.meta.glob<Messages>('./en/*.ts', { eager: true, import: 'default' }))
-const messages: Record<string, Messages> = { en: english }
+const loaded: Record<string, Messages> = { en: english }
+let noun: Noun = 'instruction'
 
-export const i18n = createI18n({ legacy: false, locale: 'en', fallbackLocale: 'en', messages })
+export const i18n = createI18n({ legacy: false, locale: 'en', fallbackLocale: 'en', messages: { ...loaded } })
 
 speakAs(() => {
   const language = i18n.global.locale.value
   return { language, messages: i18n.global.getLocaleMessage(language) }
 })
 
+function install(): void {
+  for (const [language, messages] of Object.entries(loaded))
+    i18n.global.setLocaleMessage(language, withNoun(messages, noun))
+}
+
+export function setNoun(next: Noun): void {
+  if (noun === next) return
+  noun = next
+  install()
+}
+
 export async function setLanguage(language: Language): Promise<void> {
-  if (language === 'zh-CN') i18n.global.setLocaleMessage(language, byArea((await import('./chinese')).files))
+  if (language === 'zh-CN') loaded[language] = byArea((await import('./chinese')).files)
+  install()
   i18n.global.locale.value = language
   document.documentElement.lang = language
 }

@@ -15,6 +15,8 @@ import { statsOf } from './analysis/shared/recording-stats'
 import { requestList } from './analysis/network/request-list'
 import { resourceLanes } from './analysis/conflicts/resource-lanes'
 import { rollbackList, rollbackSummary } from './analysis/rollbacks/rollback-summary'
+import { placeHistory, placeList, writeDetail } from './analysis/state/places'
+import { storyList, storyOf } from './analysis/story/story'
 import { timelinePage } from './analysis/timeline/timeline'
 import { traitsOf } from './analysis/overview/traits'
 import { vitalsOf } from './analysis/overview/vitals'
@@ -48,6 +50,8 @@ export const questions = {
   overview: overviewOf,
   performance: performanceReport,
   findings: reportFindings,
+  placeHistory,
+  placeList,
   relatedInstructions,
   requestList,
   resourceLanes,
@@ -55,12 +59,15 @@ export const questions = {
   rollbackSummary,
   stats: statsOf,
   step: stepFrom,
+  story: storyOf,
+  storyList,
   timeline: timelinePage,
   traits: traitsOf,
   vitals: vitalsOf,
   vocabulary: vocabularyOf,
   whatIf: predict,
   whatIfChoices: choicesOf,
+  write: writeDetail,
 } satisfies Record<string, Question>
 
 export type QuestionName = keyof typeof questions

@@ -12,6 +12,7 @@ import { keptWithin, lengthOf, padded, shifted } from '../ui/time-window'
 import { useLoggerStore } from './logger'
 import { usePacedQuestion } from './paced-question'
 import { definePanelStore } from './panel-store'
+import { useTraitsStore } from './traits'
 import { useUrlParameter, useUrlStore } from './url'
 
 /** Browsers limit how often the URL may change, so it is written once a gesture rests. */
@@ -27,6 +28,14 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   const mode = computed<RowMode>({
     get: () => (['detail', 'fit'] as const).find((name) => name === rowsParameter.value) ?? 'auto',
     set: (value) => (rowsParameter.value = value),
+  })
+
+  const traits = useTraitsStore()
+  const groupParameter = useUrlParameter('group')
+  /** An ordinary app is grouped unless the user says otherwise. */
+  const byRoot = computed({
+    get: () => Boolean(traits.all?.roots) && (groupParameter.value || (traits.pipeline ? 'none' : 'root')) === 'root',
+    set: (value) => (groupParameter.value = value ? 'root' : 'none'),
   })
 
   /** A zoom on its way to the URL. */
@@ -58,6 +67,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
       lines: lines.value,
       since: since.value,
       selected: selected.value,
+      byRoot: byRoot.value,
     }),
     { every: 250 },
   )
@@ -221,6 +231,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     page,
     view,
     mode,
+    byRoot,
     selected,
     lines,
     scroll,

@@ -1,10 +1,20 @@
 import { defineStore } from 'pinia'
-import { computed } from 'vue'
+import { computed, watch } from 'vue'
+import { setNoun } from '../locales'
 import { useQuestion } from './question'
 
 /** What the open recording has. Until that is known, it has nothing. */
 export const useTraitsStore = defineStore('traits', () => {
   const traits = useQuestion('traits', () => ({}), { every: 1000 })
+  watch(
+    () => traits.data,
+    (known) => {
+      if (!known) return
+      const { pipeline, kinds, roots } = known
+      if (pipeline || (kinds.length === 0 && !roots)) setNoun('instruction')
+      else setNoun(kinds.every((kind) => kind === 'request') ? 'request' : 'operation')
+    },
+  )
   return {
     all: computed(() => traits.data),
     pipeline: computed(() => traits.data?.pipeline ?? false),

@@ -20,6 +20,15 @@ export function panelLocation(current: LocationQuery, name: string): RouteLocati
   return { name, query: sharedParameters(current) }
 }
 
+export function storyLocation(current: LocationQuery, root: string): RouteLocationRaw {
+  return { name: 'stories', query: { ...sharedParameters(current), instruction: undefined, root } }
+}
+
+/** A place's history, opened at one of its writes or else at the latest. */
+export function placeLocation(current: LocationQuery, place: string, write?: number): RouteLocationRaw {
+  return { name: 'state', query: { ...sharedParameters(current), instruction: undefined, place, write } }
+}
+
 /** The timeline with an instruction selected. Where the pane would hide the timeline, only its row is marked. */
 export function timelineLocation(current: LocationQuery, id?: string, range?: TimeRange): RouteLocationRaw {
   const selection = paneCoversPanel.value ? { row: id, instruction: undefined } : { instruction: id }

@@ -5,6 +5,9 @@ export interface PageSettings {
   demo: boolean
   /** The URL of a file to import. */
   file: string | undefined
+  /** Under a dev server: the URLs that open a line in the editor, and that give the lines around one. */
+  editor: string | undefined
+  source: string | undefined
 }
 
 /** Until it is given a name, a recording goes by its page's title, which here would only repeat the logo. */
@@ -16,5 +19,6 @@ const meta = (name: string): string | undefined =>
 export function readPageSettings(): PageSettings {
   const watch = meta('mode') === 'watch'
   const file = meta('file')
-  return { watch, file, demo: !watch && !file && new URLSearchParams(location.search).get('demo') !== 'off' }
+  const demo = !watch && !file && new URLSearchParams(location.search).get('demo') !== 'off'
+  return { watch, file, demo, editor: meta('editor'), source: meta('source') }
 }

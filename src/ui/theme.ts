@@ -31,6 +31,9 @@ export const phaseColor = (phase: string): string => `var(${phaseToken(phase)})`
 export const reasonColor = (reason: string): string => `var(${reasonToken(reason)})`
 export const statusColor = (status: string): string => `var(${statusToken(status)})`
 
+export const kindColor = (kind: string | null): string => `var(--kind-${kind ?? 'action'})`
+export const spendColor = (spend: string): string => `var(--spend-${spend})`
+
 /** The design tokens as literal values, for canvas and ECharts, which cannot read `var()`. */
 export interface Palette {
   /** Any token of tokens.css, without the leading dashes: `token('text-muted')`. */

@@ -11,6 +11,7 @@ import { paneCoversPanel } from '../ui/layout'
 import AppHeader from './shell/AppHeader.vue'
 import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
+import ProvokeNotice from './shell/ProvokeNotice.vue'
 import ShellNotices from './shell/ShellNotices.vue'
 import SidePane from './shell/SidePane.vue'
 import { useKeptPlace } from './shell/use-kept-place'
@@ -62,6 +63,7 @@ watch(
       </div>
       <PanelNav />
     </header>
+    <ProvokeNotice />
     <ShellNotices />
     <div class="panes">
       <DemoPane v-if="demo.boardShown" />

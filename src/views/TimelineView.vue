@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import { useRoute, useRouter } from 'vue-router'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppButton from '../components/kit/AppButton.vue'
 import ColorLegend from '../components/kit/ColorLegend.vue'
@@ -10,6 +11,7 @@ import QueryLink from '../components/kit/QueryLink.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import MomentEvents from '../components/timeline/MomentEvents.vue'
 import MomentState from '../components/timeline/MomentState.vue'
+import KindLegend from '../components/timeline/KindLegend.vue'
 import TimelineChart from '../components/timeline/TimelineChart.vue'
 import TravelControls from '../components/timeline/TravelControls.vue'
 import { useTimelineKeys } from '../components/timeline/use-timeline-keys'
@@ -17,22 +19,29 @@ import type { TimelinePage } from '../logging/analysis/timeline/timeline'
 import { useLoggerStore } from '../stores/logger'
 import { useTimeTravelStore } from '../stores/time-travel'
 import { useTimelineStore } from '../stores/timeline'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
+import { storyLocation } from '../ui/locations'
 import { lengthOf, shifted, zoomed } from '../ui/time-window'
 
 const { t } = useI18n()
 const logger = useLoggerStore()
 const url = useUrlStore()
+const route = useRoute()
+const router = useRouter()
+const traits = useTraitsStore()
 const timeline = useTimelineStore()
 const travel = useTimeTravelStore()
 
+const hasStages = computed(() => traits.pipeline || (traits.all?.kinds.length === 0 && !traits.all.roots))
+const title = computed(() => t(hasStages.value ? 'timeline.title' : 'common.nav.timeline'))
 const modes = computed(() =>
   (['auto', 'detail', 'fit'] as const).map((value) => ({ value, label: t(`timeline.rows.${value}`) })),
 )
 
-function summary({ total, fit, rows }: TimelinePage): string {
-  const count = t('timeline.count', { count: formatCount(total) }, total)
+function summary({ instructions, total, fit, rows }: TimelinePage): string {
+  const count = t('timeline.count', { count: formatCount(instructions) }, instructions)
   return fit && rows.length < total
     ? t('timeline.sampled', { count, run: formatCount(Math.ceil(total / rows.length)) })
     : count
@@ -77,8 +86,9 @@ useTimelineKeys({
   <div class="page">
     <AnswerState v-slot="{ data }" :of="timeline.page">
       <template v-if="data && timeline.view">
-        <PanelCard class="diagram" :title="t('timeline.title')" :hint="summary(data)" flush>
+        <PanelCard class="diagram" :title="title" :hint="summary(data)" flush>
           <template #actions>
+            <AppButton v-if="traits.all?.roots" :aria-pressed="timeline.byRoot" @click="timeline.byRoot = !timeline.byRoot">{{ t('timeline.byRoot') }}</AppButton>
             <SegmentedControl v-model="timeline.mode" :label="t('timeline.rows.label')" :options="modes" />
             <AppButton icon="minus" :label="t('timeline.zoomOut')" @click="zoomOut" />
             <AppButton icon="plus" :label="t('timeline.zoomIn')" @click="zoomIn" />
@@ -101,6 +111,7 @@ useTimelineKeys({
                 @scroll-to="timeline.scrollTo"
                 @scrub="travel.seek"
                 @open="url.openInstruction"
+                @open-root="router.push(storyLocation(route.query, $event))"
                 @lines="timeline.lines = $event"
                 @pointermove="timeline.hold()"
                 @pointerleave="timeline.releaseSoon"
@@ -117,7 +128,8 @@ useTimelineKeys({
               </AppButton>
             </div>
             <div class="row legends small">
-              <ColorLegend kind="stage" />
+              <ColorLegend v-if="hasStages" kind="stage" />
+              <KindLegend :kinds="traits.all?.kinds ?? []" :page="data" />
               <ColorLegend v-if="!data.fit" class="phases" kind="phase" />
               <span class="row aside">
                 <span class="muted tip">{{ t('timeline.hint') }} ·</span>
@@ -150,12 +162,12 @@ useTimelineKeys({
             <AnswerState v-slot="{ data: moment }" :of="travel.moment">
               <MomentEvents v-if="travel.playhead !== undefined" class="latest" :events="moment.events" />
               <p v-else class="latest small muted truncate">{{ t('timeline.state.hint') }}</p>
-              <MomentState :moment="moment" :imported="logger.imported" />
+              <MomentState :moment="moment" :imported="logger.imported" :pipeline="hasStages" />
             </AnswerState>
           </div>
         </section>
       </template>
-      <PanelCard v-else :title="t('timeline.title')"><EmptyState /></PanelCard>
+      <PanelCard v-else :title="title"><EmptyState /></PanelCard>
     </AnswerState>
   </div>
 </template>

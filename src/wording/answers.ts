@@ -6,8 +6,9 @@ import type { InstructionRef } from '../logging/analysis/shared/instruction-bar'
 import { exactly as term } from '../logging/query/print'
 import { formatCount, formatDuration, formatNumber, formatPercent } from './figures'
 import { requestName } from './request-name'
+import { scriptName } from './roots'
 import { code, figure, listOf, paragraph, type Part, sayIn, type Sentence, textOf } from './sentence'
-import { nameOf } from './voice'
+import { nameOf, word } from './voice'
 
 const say = sayIn('instruction')
 
@@ -21,6 +22,8 @@ export interface Answer {
 
 const duration = (ms: number): Part => figure(formatDuration(ms))
 export const link = ({ id, type }: InstructionRef): Part => ({ text: type || id, instruction: id })
+
+export const pauseReason = (reason: string): string => (reason === 'offline' ? word('instruction.offline') : reason)
 
 /** Completes "It was …": "waiting for task:42". */
 export function describeActivity(activity: Activity): Sentence {
@@ -44,6 +47,12 @@ export function describeActivity(activity: Activity): Sentence {
         : say('doing.someRequest')
     case 'stage':
       return say(`doing.stage.${activity.stage}`)
+    case 'main-thread':
+      return activity.script
+        ? say('doing.inScript', { script: code(scriptName(activity.script)) })
+        : say('doing.mainThread')
+    case 'paused':
+      return say('doing.paused', { reason: { text: pauseReason(activity.reason) } })
     default:
       return say(`doing.${activity.kind}`)
   }
@@ -122,7 +131,7 @@ function whatWasUndone({ onScreen, reapplied }: NonNullable<Diagnosis['rollback'
   ]
 }
 
-function whoBlocked({ blocking, knowsWaits, causes }: Diagnosis): Sentence[] {
+function whoBlocked({ blocking, knowsWaits, causes, crowd, instruction }: Diagnosis): Sentence[] {
   const { direct, missing, root, rootIsCut, chain, skipped, slotHolders, heldUp } = blocking
   const sentences: Sentence[] = []
   if (root) {
@@ -137,7 +146,12 @@ function whoBlocked({ blocking, knowsWaits, causes }: Diagnosis): Sentence[] {
   }
   if (missing > 0) sentences.push(say('blocked.missing', { count: figure(formatCount(missing)) }, missing))
   if (slotHolders.length > 0) sentences.push(say('blocked.slots', { holders: listOf(slotHolders.map(link)) }))
-  if (sentences.length === 0) {
+  if (crowd.length > 0) {
+    const types = crowd.map(({ type, count }) => ({ text: `${formatCount(count)} × ${type}`, query: term('type', type) }))
+    sentences.push(say('blocked.crowd', { crowd: listOf(types) }))
+  }
+  // An ordinary app has no queue, so there the question is asked only if it has an answer.
+  if (sentences.length === 0 && instruction.kind === null) {
     const waited = causes.some(({ activity }) => ['resource', 'slot', 'queue'].includes(activity.kind))
     sentences.push(say(knowsWaits && !waited ? 'blocked.nobody' : 'blocked.unknown'))
   }
@@ -157,7 +171,7 @@ export function answersOf(diagnosis: Diagnosis): Answer[] {
   const { instruction, stuck, failure, rollback } = diagnosis
   const answers: Answer[] = []
   const add = (question: Answer['question'], sentences: Sentence[]): void =>
-    void answers.push({ question, text: paragraph(sentences) })
+    void (sentences.length > 0 && answers.push({ question, text: paragraph(sentences) }))
   if (stuck) add(instruction.status === 'interrupted' ? 'interrupted' : 'stuck', whereStuck(diagnosis, stuck))
   if (failure && rollback) add('rollback', [...whyFailed(failure), ...whatWasUndone(rollback)])
   else if (failure) add(instruction.status === 'cancelled' ? 'cancelled' : 'failed', whyFailed(failure))

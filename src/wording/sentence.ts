@@ -1,11 +1,13 @@
 import { language, word } from './voice'
 
-/** A run of a sentence: plain, a figure, recorded text, or a link to an instruction or to a query. */
+/** A run of a sentence: plain, a figure, recorded text, or a link to an instruction, a query, a root or a place. */
 export interface Part {
   text: string
   style?: 'figure' | 'code'
   instruction?: string
   query?: string
+  root?: string
+  place?: string
 }
 
 export type Sentence = Part[]

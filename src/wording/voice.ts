@@ -2,6 +2,7 @@
 import common from '../locales/en/common'
 import findings from '../locales/en/findings'
 import instruction from '../locales/en/instruction'
+import story from '../locales/en/story'
 import type { Messages } from '../locales/messages'
 
 export interface Voice {
@@ -9,7 +10,7 @@ export interface Voice {
   messages: Messages
 }
 
-const ENGLISH: Voice = { language: 'en', messages: { common, findings, instruction } }
+const ENGLISH: Voice = { language: 'en', messages: { common, findings, instruction, story } }
 let voice = (): Voice => ENGLISH
 
 /** English until the dashboard gives its reader's language. */

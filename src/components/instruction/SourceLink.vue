@@ -3,17 +3,19 @@ import { refAutoReset, useClipboard } from '@vueuse/core'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/events'
+import { readPageSettings } from '../../ui/page-settings'
+import { lineName } from '../../wording/roots'
 import AppButton from '../kit/AppButton.vue'
 
-/** The line that dispatched an instruction. It opens in the editor where the page names an endpoint for that. */
-const { source } = defineProps<{ source: CallSource }>()
+/** A line of the app. It opens in the editor where the page names an endpoint for that. `brief` has no folders. */
+const { source, brief } = defineProps<{ source: CallSource; brief?: boolean }>()
 const { t } = useI18n()
 const { copy, copied } = useClipboard({ legacy: true })
 const failed = refAutoReset(false, 6000)
 
-const editor = document.querySelector<HTMLMetaElement>('meta[name="frontcpu-editor"]')?.content
+const editor = readPageSettings().editor
 const location = computed(() => `${source.file}:${source.line}:${source.column ?? 1}`)
-const short = computed(() => location.value.replace(/^[a-z][\w+.-]*:\/\/[^/]*\//i, ''))
+const short = computed(() => (brief ? lineName(source).replace(/.*\//, '') : lineName(source)))
 
 async function openInEditor(): Promise<void> {
   const response = await fetch(editor + encodeURIComponent(location.value)).catch(() => undefined)
@@ -22,18 +24,19 @@ async function openInEditor(): Promise<void> {
 </script>
 
 <template>
-  <span class="source">
+  <span class="source" :class="{ brief }">
     <button
       v-if="editor"
       type="button"
       class="mono truncate link"
-      :title="t('instruction.source.open')"
+      :title="`${t('instruction.source.open')}: ${location}`"
       @click="openInEditor"
     >
       {{ short }}
     </button>
     <span v-else class="mono truncate" :title="location">{{ short }}</span>
     <AppButton
+      v-if="!brief"
       variant="ghost"
       :icon="copied ? 'check' : 'copy'"
       :label="t('instruction.source.copy')"
@@ -48,7 +51,16 @@ async function openInEditor(): Promise<void> {
   display: flex;
   align-items: center;
   gap: var(--space-1);
+  min-width: 0;
   margin: -5px 0;
+}
+.brief {
+  margin: 0;
+  color: var(--text-muted);
+}
+.brief .mono {
+  font-size: var(--text-xs);
+  line-height: 24px;
 }
 .link {
   color: var(--accent);

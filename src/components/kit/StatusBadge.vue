@@ -16,7 +16,10 @@ const icons = new Map<string, IconName>([
 </script>
 
 <template>
-  <span class="status" :style="{ color: statusColor(status) }">
+  <span v-if="rolledBack && status === 'committed'" class="status danger">
+    <AppIcon name="undo" :size="12" />{{ t('common.rolledBack') }}
+  </span>
+  <span v-else class="status" :style="{ color: statusColor(status) }">
     <AppIcon :name="icons.get(status) ?? 'clock'" :size="12" />
     {{ nameOf('status', status) }}
     <span v-if="rolledBack" role="img" :aria-label="t('common.rolledBack')" :title="t('common.rolledBack')">

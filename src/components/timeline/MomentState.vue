@@ -3,18 +3,24 @@ import { useI18n } from 'vue-i18n'
 import type { Moment } from '../../logging/analysis/timeline/moment'
 import { formatCount, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
-import { phaseColor } from '../../ui/theme'
+import { phaseColor, spendColor } from '../../ui/theme'
 import { describeActivity, link } from '../../wording/answers'
 import { say, type Sentence } from '../../wording/sentence'
 import SentenceText from '../instruction/SentenceText.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
+import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import { requestName } from '../network/requests'
 import MomentList from './MomentList.vue'
 
-/** The queues, locks, pending updates and open network phases at one instant. */
-defineProps<{ moment: Moment; imported: boolean }>()
+/** The values, queues, locks, pending updates and open network phases at one instant. */
+defineProps<{ moment: Moment; imported: boolean; pipeline: boolean }>()
 const { t } = useI18n()
+
+function phaseName(phase: string): string {
+  if (phase === 'PROVOKED') return t('story.spend.provoked')
+  return phase === 'UNTOLD' ? t('timeline.state.untold') : nameOf('phase', phase)
+}
 
 function describeWait({ activity, behind }: Moment['queued']['items'][number]): Sentence {
   const waiting = describeActivity(activity)
@@ -24,7 +30,14 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 
 <template>
   <div class="lists">
+    <MomentList v-if="moment.values.recorded" v-slot="{ item: { write } }" class="values" :title="t('story.state.values')" :of="moment.values" :time="moment.time" :imported="imported">
+      <span class="value truncate">
+        <PlaceLink :id="write.placeId" class="mono" :write="write.number">{{ write.place }}</PlaceLink>
+        <span class="muted"> = </span><span class="mono" :title="write.after">{{ write.after }}</span>
+      </span>
+    </MomentList>
     <MomentList
+      v-if="pipeline"
       v-slot="{ item }"
       :title="t('timeline.state.queued')"
       :of="moment.queued"
@@ -35,6 +48,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       <span class="muted quiet"><SentenceText :of="describeWait(item)" /></span>
     </MomentList>
     <MomentList
+      v-if="pipeline"
       v-slot="{ item }"
       :title="t('timeline.state.locks')"
       :of="moment.locks"
@@ -51,6 +65,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       }}</span>
     </MomentList>
     <MomentList
+      v-if="pipeline || moment.optimistic.recorded"
       v-slot="{ item }"
       :title="t('timeline.state.optimistic')"
       :of="moment.optimistic"
@@ -62,15 +77,15 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
     </MomentList>
     <MomentList
       v-slot="{ item }"
-      :title="t('timeline.state.network')"
+      :title="t(pipeline ? 'timeline.state.network' : 'timeline.state.requests')"
       :of="moment.network"
       :time="moment.time"
       :imported="imported"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
       <span class="num" :title="requestName(item.request)">
-        <span class="swatch" :style="{ background: phaseColor(item.phase) }" />
-        {{ nameOf('phase', item.phase) }}
+        <span class="swatch" :style="{ background: item.phase === 'PROVOKED' ? spendColor('provoked') : phaseColor(item.phase) }" />
+        {{ phaseName(item.phase) }}
       </span>
       <span v-if="item.attempt > 1" class="muted num">{{
         ` · ${t('network.attempt', { number: item.attempt })}`
@@ -82,7 +97,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 <style scoped>
 .lists {
   display: grid;
-  grid-template-columns: repeat(4, minmax(0, 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
   grid-auto-rows: 142px;
   gap: 1px;
   padding-top: 1px;
@@ -90,6 +105,14 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 }
 .quiet :deep(a) {
   color: var(--text);
+}
+.value {
+  display: block;
+}
+@container page (min-width: 561px) {
+  .values {
+    grid-column: span 2;
+  }
 }
 .waiters {
   color: var(--warning);

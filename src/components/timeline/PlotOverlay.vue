@@ -8,7 +8,7 @@ import type { Geometry } from './geometry'
 /** A mark this near the right edge has its label on its left. */
 const LABEL_PX = 150
 
-/** Reloads, gaps, the range being selected and the playhead: what moves without the canvas being drawn again. */
+/** Reloads, navigations, gaps, the range being selected and the playhead: what moves without the canvas being drawn again. */
 defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
 const { t } = useI18n()
 </script>
@@ -27,6 +27,9 @@ const { t } = useI18n()
           ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
           : t('timeline.mark.reload')
       }}</span>
+    </div>
+    <div v-for="root in geometry.page.navigations" :key="root.id" class="mark navigation" :class="{ late: geometry.x(root.start) > geometry.width - LABEL_PX }" :style="geometry.at(root.start)">
+      <span class="truncate">→ {{ root.target }}</span>
     </div>
     <div
       v-if="selection"
@@ -66,6 +69,15 @@ const { t } = useI18n()
 }
 .late > span {
   translate: calc(-100% - 1px);
+}
+.navigation {
+  display: flex;
+  align-items: end;
+  color: var(--accent);
+}
+.navigation > span {
+  max-width: 150px;
+  background: var(--accent-soft);
 }
 .gap {
   color: var(--warning);

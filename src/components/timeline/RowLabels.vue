@@ -5,6 +5,8 @@ import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import { statusColor } from '../../ui/theme'
 import { stagesOfBar } from '../../wording/bars'
+import { rootName } from '../../wording/roots'
+import RootIcon from '../story/RootIcon.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 import { type Geometry, ROW_PX } from './geometry'
@@ -32,11 +34,13 @@ watch(
   { immediate: true },
 )
 
+const labelOf = ({ root, name }: TimelineRow): string => (root ? rootName(root) : name)
+
 function describe(row: TimelineRow): string {
   const stages = stagesOfBar(row).filter(({ start, end }) => end > start)
   return [
-    row.type || row.id,
-    nameOf('status', row.status),
+    labelOf(row),
+    ...(row.root ? [] : [nameOf('status', row.status)]),
     ...(row.rolledBackAt === null ? [] : [t('common.rolledBack')]),
     formatTime(row.start, 'ms'),
     formatDuration(row.end - row.start),
@@ -92,7 +96,7 @@ function onKey(event: KeyboardEvent): void {
       :id="prefix + row.index"
       :key="row.id"
       class="option small"
-      :class="{ active: row === active, hovered: row.id === hovered }"
+      :class="{ active: row === active, hovered: row.id === hovered, heading: row.root }"
       role="option"
       :aria-selected="row.id === selected"
       :aria-label="describe(row)"
@@ -100,9 +104,11 @@ function onKey(event: KeyboardEvent): void {
       :aria-setsize="geometry.page.total"
       :style="{ top: `${Math.round(y)}px`, height: `${ROW_PX}px` }"
     >
-      <span class="name">
-        <AppIcon :name="STATUS_ICONS[row.status]" :size="12" :style="{ color: statusColor(row.status) }" />
-        <span class="truncate">{{ row.type || row.id }}</span>
+      <span class="name" :style="{ '--depth': row.depth }">
+        <RootIcon v-if="row.root" :kind="row.root.kind" />
+        <AppIcon v-else-if="row.status === 'committed' && row.rolledBackAt !== null" class="danger" name="undo" :size="12" />
+        <AppIcon v-else :name="STATUS_ICONS[row.status]" :size="12" :style="{ color: statusColor(row.status) }" />
+        <span class="truncate">{{ labelOf(row) }}</span>
         <span v-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
       </span>
     </div>
@@ -125,6 +131,10 @@ function onKey(event: KeyboardEvent): void {
 .squeezed .option {
   width: var(--gutter);
 }
+.heading {
+  box-shadow: 0 -1px var(--border);
+  font-weight: 600;
+}
 .hovered {
   background: var(--surface-hover);
 }
@@ -142,7 +152,7 @@ function onKey(event: KeyboardEvent): void {
   gap: 6px;
   width: var(--gutter);
   height: 100%;
-  padding: 0 var(--space-2) 0 var(--space-4);
+  padding: 0 var(--space-2) 0 calc(var(--space-4) + var(--depth) * 12px);
 }
 .num {
   margin-left: auto;
@@ -150,7 +160,7 @@ function onKey(event: KeyboardEvent): void {
 @container page (max-width: 760px) {
   .name {
     gap: var(--space-1);
-    padding: 0 var(--space-1) 0 var(--space-2);
+    padding: 0 var(--space-1) 0 calc(var(--space-2) + var(--depth) * 5px);
   }
   .num {
     display: none;

@@ -5,6 +5,7 @@ import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import { phaseColor, stageColor } from '../../ui/theme'
 import { stagesOfBar } from '../../wording/bars'
+import { rootName } from '../../wording/roots'
 import StatusBadge from '../kit/StatusBadge.vue'
 
 /** `time` is the instant under the pointer. */
@@ -29,11 +30,11 @@ const parts = computed(() => [
 <template>
   <div class="popup tip small" role="tooltip">
     <div class="line">
-      <strong class="truncate">{{ row.type || row.id }}</strong>
+      <strong class="truncate">{{ row.root ? rootName(row.root) : row.name }}</strong>
       <strong class="num">{{ formatDuration(row.end - row.start) }}</strong>
     </div>
     <div class="line">
-      <StatusBadge :status="row.status" :rolled-back="row.rolledBackAt !== null" />
+      <StatusBadge v-if="!row.root" :status="row.status" :rolled-back="row.rolledBackAt !== null" />
       <span class="num muted">{{ formatTime(row.start, 'ms') }}</span>
     </div>
     <div
@@ -45,7 +46,7 @@ const parts = computed(() => [
       <span class="swatch" :style="{ background: color }" />{{ name }}
       <span class="num">{{ formatDuration(end - start) }}</span>
     </div>
-    <p v-if="!row.bounds" class="muted">
+    <p v-if="row.partial || !(row.bounds || row.kind || row.root)" class="muted">
       {{ t(`instruction.caveat.${row.partial ? 'partial' : 'no-stages'}`) }}
     </p>
     <p v-if="row.blockers.length > 0" class="truncate">

@@ -32,6 +32,7 @@ const emit = defineEmits<{
   scrollTo: [row: number]
   scrub: [time: number]
   open: [id: string]
+  openRoot: [id: string]
   /** How many rows fit. */
   lines: [count: number]
 }>()
@@ -59,6 +60,7 @@ function anchorAt({ x, y }: Point): RowAnchor {
 function frame(row: TimelineRow): void {
   emit('zoom', padded(row, 0.15, 0.15), { id: row.id, time: row.start, line: Math.floor(lines.value / 2) })
 }
+const open = ({ id, root }: TimelineRow): void => (root ? emit('openRoot', id) : emit('open', id))
 function scrollTo(row: number): void {
   emit('scrollTo', Math.max(0, Math.min(hiddenRows.value, row)))
 }
@@ -69,7 +71,7 @@ const { pointer, selection } = useGestures(useTemplateRef('surface'), plot, () =
   scrub: (time) => emit('scrub', time),
   click({ x, y }) {
     const row = geometry.value.rowAt(x, y)
-    if (row) emit('open', row.id)
+    if (row) open(row)
   },
 })
 const hovered = computed(() => pointer.value && geometry.value.rowAt(pointer.value.x, pointer.value.y))
@@ -126,7 +128,7 @@ watchPostEffect(() => {
           :geometry="geometry"
           :selected="selected"
           :hovered="hoveredId"
-          @open="emit('open', $event.id)"
+          @open="open"
           @frame="frame"
           @reveal="scrollTo"
         />
@@ -149,7 +151,7 @@ watchPostEffect(() => {
 
 <style scoped>
 .chart {
-  --gutter: clamp(116px, 24cqw, 232px);
+  --gutter: clamp(132px, 24cqw, 288px);
   position: absolute;
   inset: 0;
   overflow: hidden auto;

@@ -30,6 +30,7 @@ export function paint(context: Context, scene: Scene): void {
   context.textBaseline = 'middle'
   context.fillStyle = palette.token('border')
   for (const { time } of scene.ticks) context.fillRect(Math.round(geometry.x(time)), 0, 1, geometry.height)
+  paintLongFrames(context, scene)
   const rows = geometry.visible
   const blockers = new Set(rows.flatMap((row) => row.blockers.map(({ id }) => id)))
   for (const row of rows) {
@@ -51,6 +52,17 @@ function fill(
   context.fillRect(x, y, Math.max(least, geometry.x(range.end) - x), height)
 }
 
+/** A band down the whole plot, since nothing else runs while the main thread is busy. */
+function paintLongFrames(context: Context, { geometry, palette }: Scene): void {
+  context.fillStyle = palette.token('spend-script')
+  for (const frame of geometry.page.frames) {
+    fill(context, geometry, frame, 0, 3, 2)
+    context.globalAlpha = 0.14
+    fill(context, geometry, frame, 0, geometry.height, 2)
+    context.globalAlpha = 1
+  }
+}
+
 /** A bar shorter than a few pixels takes the colour of its longest stage. */
 function paintStages(
   context: Context,
@@ -61,9 +73,10 @@ function paintStages(
 ): void {
   const stages = stagesOfBar(row)
   const longest = stages.toSorted((a, b) => b.end - b.start - (a.end - a.start)).at(0)
-  context.fillStyle = longest ? palette.stage(longest.stage) : palette.token('text-muted')
-  // With no stage times it is a thin line, which no one takes for a stage.
-  const inset = longest ? 0 : height / 3
+  const plain = row.kind ? `kind-${row.kind}` : row.root ? 'border-strong' : 'text-muted'
+  context.fillStyle = longest ? palette.stage(longest.stage) : palette.token(plain)
+  // With no stage times and no kind it is a thin line, which no one takes for a stage.
+  const inset = longest || row.kind ? 0 : height / 3
   fill(context, geometry, row, y + inset, height - 2 * inset, 2)
   for (const stage of stages) {
     context.fillStyle = palette.stage(stage.stage)
@@ -92,6 +105,10 @@ function paintRow(context: Context, scene: Scene, row: TimelineRow, isBlocker: b
   const y = Math.round(geometry.y(row.index)) + BAR_TOP
   const middle = y + BAR_PX / 2 + 0.5
   paintStages(context, scene, row, y, BAR_PX)
+  context.fillStyle = palette.token('spend-provoked')
+  for (const hold of row.held) fill(context, geometry, hold, y, BAR_PX)
+  context.fillStyle = palette.token('text')
+  for (const time of row.writes) context.fill(new Path2D(`M${geometry.x(time)} ${middle - 4.5}l4 4-4 4-4-4z`))
   for (const span of row.phases) {
     context.fillStyle = palette.phase(span.phase)
     fill(context, geometry, span, y + BAR_PX + 1, PHASE_PX)

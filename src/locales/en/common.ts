@@ -1,4 +1,5 @@
 export default {
+  kind: { action: 'Action', query: 'Query', mutation: 'Mutation', request: 'Request', message: 'Message' },
   more: 'More',
   morePanels: 'More panels',
   quietPanels: 'Nothing to show in this recording',
@@ -43,6 +44,8 @@ export default {
   statusLabel: 'Status',
   rolledBack: 'Rolled back',
   nav: {
+    stories: 'Stories',
+    state: 'State',
     overview: 'Overview',
     timeline: 'Timeline',
     performance: 'Performance',

@@ -1,4 +1,7 @@
 export default {
+  offline: 'offline',
+  children: 'What it started',
+  details: 'Details',
   question: {
     stuck: 'Where is it stuck?',
     interrupted: 'Where did it stop?',
@@ -9,6 +12,11 @@ export default {
     blocked: 'Who blocked it?',
   },
   doing: {
+    mainThread: 'held up by the main thread, not by the network',
+    inScript: 'held up by the main thread, not by the network: {script} was running',
+    provoked: 'held back by provoking, not by the network',
+    paused: 'paused, {reason}',
+    own: 'in its own code, or waiting for something that is not recorded',
     resource: 'waiting for {resources}',
     someResource: 'waiting for a resource',
     slot: 'waiting for a free slot',
@@ -81,6 +89,7 @@ export default {
     reapplied: 'What {later} changed afterwards was kept.',
   },
   blocked: {
+    crowd: 'The connections to its server were taken: {crowd} had set out before it.',
     behind: 'It queued directly behind {blockers}.',
     root: 'The root of the chain is {root}, {depth} places ahead.',
     rootIsDirect: 'The root of the chain is {root}, directly ahead of it.',
@@ -95,6 +104,7 @@ export default {
     more: '{count} more',
   },
   caveat: {
+    'update-inferred': 'The optimistic update is inferred from the app’s writes.',
     partial: 'Its start is not in the recording, so it began earlier than shown.',
     'no-stages': 'Its stage times were not recorded.',
     'no-phases': 'The network phases of its requests were not recorded.',
@@ -126,6 +136,8 @@ export default {
   },
   dispatch: 'Dispatch',
   fact: {
+    cause: 'Cause',
+    parent: 'Part of',
     id: 'ID',
     origin: 'Origin',
     resource: 'Resources',

@@ -1,4 +1,6 @@
 export default {
+  byRoot: 'Group by cause',
+  write: 'Write',
   title: 'Pipeline',
   count: '{count} instruction | {count} instructions',
   sampled: '{count}, the longest of every {run} drawn',
@@ -31,6 +33,8 @@ export default {
     leave: 'Leave time travel',
   },
   state: {
+    requests: 'Open requests',
+    untold: 'Sent',
     title: 'State at this instant',
     hint: 'The state at the end of the view. Drag the slider or the ruler to see any other instant.',
     events: 'Last event | Last {count} events',

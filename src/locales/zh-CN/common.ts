@@ -1,4 +1,5 @@
 export default {
+  kind: { action: 'Action', query: '查询', mutation: '变更', request: '请求', message: '消息' },
   more: '更多',
   morePanels: '更多面板',
   quietPanels: '此录制中没有内容',
@@ -43,6 +44,8 @@ export default {
   statusLabel: '状态',
   rolledBack: '已回滚',
   nav: {
+    stories: '经过',
+    state: '状态',
     overview: '概览',
     timeline: '时间线',
     performance: '性能',

@@ -1,4 +1,7 @@
 export default {
+  offline: '离线',
+  children: '它发起了什么',
+  details: '详情',
   question: {
     stuck: '卡在哪里？',
     interrupted: '停在了哪里？',
@@ -9,6 +12,11 @@ export default {
     blocked: '被谁阻塞？',
   },
   doing: {
+    mainThread: '等待主线程（而非网络）',
+    inScript: '等待主线程（而非网络），当时正在运行 {script}',
+    provoked: '等待诱发所加的延迟（而非网络）',
+    paused: '暂停（{reason}）',
+    own: '运行自己的代码，或等待未被记录的事情',
     resource: '等待资源 {resources}',
     someResource: '等待资源',
     slot: '等待空闲槽位',
@@ -76,6 +84,7 @@ export default {
     reapplied: '{later} 随后所做的修改得以保留。',
   },
   blocked: {
+    crowd: '到其服务器的连接已被占用：在它之前已发出 {crowd}。',
     behind: '它直接排在 {blockers} 之后。',
     root: '阻塞链的源头是 {root}，在它前面第 {depth} 位。',
     rootIsDirect: '阻塞链的源头是紧排在它前面的 {root}。',
@@ -89,6 +98,7 @@ export default {
     more: '另外 {count} 条',
   },
   caveat: {
+    'update-inferred': '乐观更新是根据应用的写入推断的。',
     partial: '录制中没有它的起点，实际开始时间比显示的更早。',
     'no-stages': '未记录它的各阶段耗时。',
     'no-phases': '未记录其请求的网络阶段。',
@@ -113,7 +123,9 @@ export default {
   },
   owner: { title: '由谁发出？', unknown: '未知。发出时 {owners} 尚未结束，它可能来自其中的 action。' },
   dispatch: '派发',
-  fact: { id: 'ID', origin: '来源', resource: '资源', tag: '标签', priority: '优先级', source: '源码位置' },
+  fact: {
+    cause: '起因',
+    parent: '属于', id: 'ID', origin: '来源', resource: '资源', tag: '标签', priority: '优先级', source: '源码位置' },
   notRecorded: '未记录',
   notReached: '未到达',
   source: { open: '在编辑器中打开', copy: '复制位置', failed: '无法打开编辑器。' },

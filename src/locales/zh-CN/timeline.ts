@@ -1,4 +1,6 @@
 export default {
+  byRoot: '按起因分组',
+  write: '写入',
   title: '流水线',
   count: '{count} 条指令',
   sampled: '{count}，每 {run} 条中绘制最长的一条',
@@ -27,6 +29,8 @@ export default {
     leave: '退出时间回溯',
   },
   state: {
+    requests: '进行中的请求',
+    untold: '已发出',
     title: '此刻的状态',
     hint: '这是视图末端的状态。拖动滑块或标尺可查看其他时刻。',
     events: '最近 {count} 个事件',

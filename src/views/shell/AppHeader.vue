@@ -9,6 +9,7 @@ import type { ExportSelection } from '../../logging/client/types'
 import { useDemoStore } from '../../stores/demo'
 import { useFilesStore } from '../../stores/files'
 import { useLoggerStore } from '../../stores/logger'
+import { useProvokeStore } from '../../stores/provoke'
 import { useUrlStore } from '../../stores/url'
 import { useLanguage } from '../../ui/language'
 import { resultsViewOf } from '../../ui/locations'
@@ -23,6 +24,7 @@ const logger = useLoggerStore()
 const url = useUrlStore()
 const files = useFilesStore()
 const demo = useDemoStore()
+const provoke = useProvokeStore()
 const { dark, toggle: toggleTheme } = useTheme()
 const { language, toggle: toggleLanguage } = useLanguage()
 
@@ -37,6 +39,7 @@ const overflow = computed<MenuGroup[]>(() => [
     items: [
       { label: t('shell.import.label'), icon: 'upload', run: files.pick },
       ...(demo.offered ? [{ label: t('demo.toggle'), icon: 'board' as const, run: demo.toggleBoard }] : []),
+      ...(provoke.offered ? [{ label: t('story.provoke.label'), icon: 'shuffle' as const, run: () => (provoke.editing = true) }] : []),
       { label: themeLabel.value, icon: dark.value ? 'sun' : 'moon', run: toggleTheme },
       { label: t('shell.otherLanguage'), run: toggleLanguage },
       { label: t('shell.keys.title'), icon: 'help', run: () => emit('help') },
@@ -75,6 +78,9 @@ const overflow = computed<MenuGroup[]>(() => [
 
     <span class="spacer" />
     <div class="tools wide">
+      <AppButton v-if="provoke.offered" variant="ghost" icon="shuffle" :title="t('story.provoke.title')" aria-haspopup="dialog" @click="provoke.editing = true">
+        {{ t('story.provoke.label') }}
+      </AppButton>
       <AppButton
         v-if="demo.offered"
         variant="ghost"

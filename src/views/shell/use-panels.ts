@@ -12,7 +12,7 @@ interface Panel {
 /** What is wrong; what happened; where the time and the updates went; anything else. */
 const GROUPS: Panel[][] = [
   [{ name: 'overview' }, { name: 'findings' }],
-  [{ name: 'timeline' }],
+  [{ name: 'stories', needs: 'roots' }, { name: 'state', needs: 'places' }, { name: 'timeline' }],
   [
     { name: 'network', needs: 'requests' },
     { name: 'performance', needs: 'instructions' },

@@ -1,12 +1,17 @@
+import type { FrameScript, ProvokeMode } from '../../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import { TIMED_STAGES, type TimedStage } from '../../../model/events'
+import type { SentRequest } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { AttemptRow, RequestRow } from '../../recording/request-row'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
 import { spansOf } from '../../recording/spans'
 import { requestEnd } from '../network/request-trace'
-import { entryOf } from '../shared/statistics'
+import { entryOf, highest } from '../shared/statistics'
+import { requestsUnder } from './family'
+import { topmost } from './layers'
+import { ordinaryKindOf } from './shown-bar'
 
 export type RequestRef = Pick<RequestRow, 'method' | 'url'>
 
@@ -22,6 +27,13 @@ export type Activity =
   /** A request is out, in no known phase. */
   | { kind: 'request'; request: RequestRef }
   | { kind: 'stage'; stage: Exclude<TimedStage, 'SCH'> }
+  /** The page was too busy to go on, or to take a reply that had come. */
+  | { kind: 'main-thread'; script: FrameScript | null }
+  /** Provoking held its reply. */
+  | { kind: 'provoked'; mode: ProvokeMode }
+  | { kind: 'paused'; reason: string }
+  /** In an ordinary app: its own code, or a wait that was not recorded. */
+  | { kind: 'own' }
   | { kind: 'unknown' }
 
 export interface Stretch extends TimeRange {
@@ -35,6 +47,8 @@ export interface Share {
 
 const MOST_RESOURCES = 8
 const LONGEST_URL = 200
+/** Of more requests than this under one instruction, the phases are not read. */
+export const MOST_TRACED = 500
 
 export const isWait = ({ kind }: Activity): boolean => ['resource', 'slot', 'queue'].includes(kind)
 
@@ -56,6 +70,7 @@ export function stagesSeen(row: InstructionRow): TimedStage[] {
 /** Its stages and its waits in the scheduler. Where they overlap, the later one is the more exact. */
 export function schedulingOf(row: InstructionRow, until: EpochMilliseconds): Stretch[] {
   const layers: Stretch[] = [{ start: row.start, end: Infinity, activity: { kind: 'unknown' } }]
+  if (ordinaryKindOf(row)) return [...layers, { start: row.start, end: Infinity, activity: { kind: 'own' } }]
   const seen = stagesSeen(row)
   const bounds = stageBoundaries(row, until)
   TIMED_STAGES.forEach((stage, index) => {
@@ -80,35 +95,68 @@ export function schedulingOf(row: InstructionRow, until: EpochMilliseconds): Str
   return layers
 }
 
-function networkOf(data: RecordingData, row: InstructionRow): Stretch[] {
-  if (row.requests.length === 0) return []
-  const spans = spansOf(data, row)
-  const [requests, pauses, phases]: Stretch[][] = [[], [], []]
-  for (const sent of row.requests) {
+/** The long frames that overlap a range, each with its longest script. */
+export function longFramesIn({ app }: RecordingData, range: TimeRange): (TimeRange & { script: FrameScript | null })[] {
+  return app.frames
+    .filter(({ start, duration }) => overlap(range, start, start + duration) > 0)
+    .map(({ start, duration, scripts }) => ({
+      start,
+      end: start + duration,
+      script: highest(scripts, 1, (script) => script.duration).at(0) ?? null,
+    }))
+}
+
+/** What some requests were doing, the most exact last. */
+export function networkLayers(data: RecordingData, all: readonly SentRequest[]): Stretch[] {
+  const [requests, pauses, phases, holds]: Stretch[][] = [[], [], [], []]
+  const traced = new Map<InstructionRow, ReturnType<typeof spansOf>>()
+  const isTraced = (row: InstructionRow): boolean => Math.max(all.length, row.requests.length) <= MOST_TRACED
+  for (const { request: sent, row } of all) {
     const request = requestRef(sent)
     const end = requestEnd(row, sent) ?? Infinity
     requests.push({ start: sent.start, end, activity: { kind: 'request', request } })
+    if (sent.provoked) {
+      const { start, delay, settings } = sent.provoked
+      holds.push({ start, end: delay === null ? end : start + delay, activity: { kind: 'provoked', mode: settings.mode } })
+    }
+    if (!isTraced(row)) continue
     sent.attempts.forEach((attempt, index) => {
       if (attempt.terminal === 'FAILED' && attempt.end !== null) {
         const next = sent.attempts[index + 1]?.start ?? end
         pauses.push({ start: attempt.end, end: next, activity: { kind: 'backoff' } })
       }
-      for (const { phase, start, end } of spans.get(attempt) ?? []) {
-        const stale = phase === 'TTFB' && isStale(attempt)
-        phases.push({ start, end: end ?? Infinity, activity: { kind: 'phase', phase, request, stale } })
+      for (const span of entryOf(traced, row, () => spansOf(data, row)).get(attempt) ?? []) {
+        const range = { start: span.start, end: span.end ?? Infinity }
+        const { phase } = span
+        // A browser's DISPATCH is the time from the network having the reply to the page taking it.
+        const activity: Activity =
+          phase === 'DISPATCH' && attempt.source === 'measured'
+            ? { kind: 'main-thread', script: longestScriptIn(data, range) }
+            : { kind: 'phase', phase, request, stale: phase === 'TTFB' && isStale(attempt) }
+        phases.push({ ...range, activity })
       }
     })
   }
-  const settledAt = row.settledAt ?? Infinity
-  return [...requests, ...pauses, ...phases.sort((a, b) => a.start - b.start)].map((layer) => ({
-    ...layer,
-    end: Math.min(layer.end, settledAt),
-  }))
+  return [...requests, ...pauses, ...phases.sort((a, b) => a.start - b.start), ...holds]
 }
+
+function longestScriptIn(data: RecordingData, range: TimeRange): FrameScript | null {
+  return highest(longFramesIn(data, range), 1, ({ start, end }) => overlap(range, start, end)).at(0)?.script ?? null
+}
+
+export const pauseLayers = ({ pauses }: InstructionRow): Stretch[] =>
+  pauses.map(({ start, end, reason }) => ({ start, end: end ?? Infinity, activity: { kind: 'paused', reason } }))
 
 /** Every layer of what it did, the most exact last. One that is still going on ends at Infinity. */
 export function layersOf(data: RecordingData, row: InstructionRow, until: EpochMilliseconds): Stretch[] {
-  return [...schedulingOf(row, until), ...networkOf(data, row)]
+  const settledAt = row.settledAt ?? Infinity
+  const frames = ordinaryKindOf(row) ? longFramesIn(data, { start: row.start, end: until }) : []
+  return [
+    ...schedulingOf(row, until),
+    ...frames.map(({ script, ...range }): Stretch => ({ ...range, activity: { kind: 'main-thread', script } })),
+    ...networkLayers(data, requestsUnder(data, row)).map((layer) => ({ ...layer, end: Math.min(layer.end, settledAt) })),
+    ...pauseLayers(row),
+  ]
 }
 
 /** What was going on once everything at `time` had happened. */
@@ -118,25 +166,16 @@ export function stretchAt(layers: readonly Stretch[], time: EpochMilliseconds): 
 
 /** How a span of time was spent, longest first. Each instant counts once, for its most exact layer. */
 export function sharesOf(layers: readonly Stretch[], within: TimeRange): Share[] {
-  const visible = layers.filter(({ start, end }) => overlap(within, start, end) > 0)
-  const clamp = (time: number): number => Math.max(within.start, Math.min(within.end, time))
-  const cuts = [...new Set(visible.flatMap(({ start, end }) => [clamp(start), clamp(end)]))]
-  const places = new Map(cuts.sort((a, b) => a - b).map((time, index) => [time, index]))
-  const owners = new Int32Array(Math.max(0, cuts.length - 1)).fill(-1)
-  visible.forEach(({ start, end }, layer) =>
-    owners.fill(layer, places.get(clamp(start)), places.get(clamp(end))),
-  )
-
   const shares = new Map<string, Share>()
-  owners.forEach((layer, index) => {
-    if (layer < 0) return
-    const { activity } = visible[layer]
-    const share = entryOf(shares, JSON.stringify({ ...activity, request: null }), () => ({
-      activity,
-      time: 0,
-    }))
-    share.time += cuts[index + 1] - cuts[index]
-  })
+  for (const { layer, start, end } of topmost(layers, within)) {
+    const { activity } = layer
+    const key = activity.kind === 'request' || activity.kind === 'main-thread' ? activity.kind : JSON.stringify({ ...activity, request: null })
+    const share = entryOf(shares, key, () => ({ activity, time: 0 }))
+    // Time that is shared between requests is not told as a wait for the first of them.
+    if (share.activity.kind === 'request' && activity.kind === 'request' && share.activity.request.url !== activity.request.url)
+      share.activity = { kind: 'request', request: { method: null, url: null } }
+    share.time += end - start
+  }
   return leadWithLargestFamily([...shares.values()].sort((a, b) => b.time - a.time))
 }
 

@@ -8,13 +8,17 @@ import {
   requestRef,
   type RequestRef,
   layersOf,
+  MOST_TRACED,
   type Share,
   sharesOf,
   stretchAt,
 } from './activities'
 import { type Blocking, blockingOf } from './blocking'
+import { type Crowd, crowdAhead } from './crowd'
+import { requestsUnder } from './family'
+import { ordinaryKindOf, type ShownBar, shownBarOf } from './shown-bar'
 import type { Reach } from '../shared/instants'
-import { barOf, type InstructionBar, type InstructionRef } from '../shared/instruction-bar'
+import type { InstructionBar, InstructionRef } from '../shared/instruction-bar'
 import { performanceFrom } from '../shared/latency'
 import { wrongValueTime } from '../rollbacks/optimistic-change'
 
@@ -25,7 +29,7 @@ const PROVENANCE = new Picker(['inferred', 'supersededBy', 'reapplied'])
 
 /** What the diagnosis could not see, or did not see for itself. */
 export type Caveat =
-  'partial' | 'no-stages' | 'no-phases' | 'timing-hidden' | 'inferred' | 'gap' | 'ended-twice'
+  'partial' | 'no-stages' | 'no-phases' | 'timing-hidden' | 'inferred' | 'update-inferred' | 'gap' | 'ended-twice'
 
 export interface Failure {
   reasonClass: ReasonClass
@@ -37,11 +41,13 @@ export interface Failure {
 
 /** Facts only: the page puts them into words, in either language. */
 export interface Diagnosis {
-  instruction: InstructionBar
+  instruction: ShownBar
   /** Of its type; null if it has nothing to be compared with. */
   median: Milliseconds | null
   /** Where the time went, the one to blame first. */
   causes: Share[]
+  /** Who had the connections, where a wait for one is among the causes. */
+  crowd: Crowd
   retries: number
   /** What it is doing now, or was when its page went away, and for how long. */
   stuck: { activity: Activity; time: Milliseconds } | null
@@ -54,22 +60,25 @@ export interface Diagnosis {
 }
 
 export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach): Diagnosis {
-  const instruction = barOf(data, row, reach(row))
+  const instruction = shownBarOf(data, row, reach(row))
   const { start, end } = instruction
   const layers = layersOf(data, row, end)
   const last = stretchAt(layers, end)
   const { count, p50 } = performanceFrom(data.outcomes.latenciesOf(row.type))
   const { inferred, supersededBy, reapplied } = provenanceOf(data, row)
+  const causes = sharesOf(layers, instruction).filter(
+    ({ activity, time }, rank) =>
+      activity.kind !== 'unknown' && (rank === 0 || time >= (end - start) * NOTABLE_SHARE),
+  )
+  const queued = causes.some(({ activity }) => activity.kind === 'phase' && activity.phase === 'QUEUE')
   return {
     instruction,
     median: count > 1 ? p50 : null,
-    causes: sharesOf(layers, instruction).filter(
-      ({ activity, time }, rank) =>
-        activity.kind !== 'unknown' && (rank === 0 || time >= (end - start) * NOTABLE_SHARE),
-    ),
+    causes,
+    crowd: queued ? crowdAhead(data, row, layers) : [],
     retries: retriesOf(row) ?? 0,
     stuck: row.end === null ? { activity: last.activity, time: end - last.start } : null,
-    failure: failureOf(row, supersededBy),
+    failure: failureOf(data, row, supersededBy),
     rollback: row.rolledBackAt === null ? null : { onScreen: wrongValueTime(row), reapplied },
     knowsWaits: row.resourceWait !== null || row.waiting !== null || row.conflicts.length > 0,
     blocking: blockingOf(data, row, reach),
@@ -77,12 +86,14 @@ export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach)
   }
 }
 
-function failureOf(row: InstructionRow, supersededBy: InstructionRef | null): Failure | null {
+function failureOf(data: RecordingData, row: InstructionRow, supersededBy: InstructionRef | null): Failure | null {
   if (row.status !== 'failed' && row.status !== 'cancelled' && row.rolledBackAt === null) return null
-  const request = row.requests.findLast(({ status, error }) => error !== null || (status ?? 0) >= 400)
+  const failed = requestsUnder(data, row).findLast(({ request }) => request.error !== null || (request.status ?? 0) >= 400)
+  const request = failed?.request
   return {
-    reasonClass: row.reasonClass ?? 'other',
-    message: row.error ?? row.rollbackReason,
+    reasonClass: row.reasonClass ?? failed?.row.reasonClass ?? 'other',
+    // An action that catches the error has none of its own.
+    message: row.error ?? (row.updateInferred ? request?.error : null) ?? row.rollbackReason,
     request: request
       ? {
           ...requestRef(request),
@@ -100,7 +111,10 @@ function provenanceOf(
 ): { inferred: boolean; supersededBy: InstructionRef | null; reapplied: InstructionRef[] } {
   const refer = (id: unknown): InstructionRef[] =>
     typeof id === 'string' ? [{ id, type: data.row(id)?.type ?? '' }] : []
-  const fields = data.positionsOf(row).map((position) => [...data.cursorAt(position).payload(PROVENANCE)])
+  const fields = data
+    .positionsOf(row)
+    .filter((position) => row.requests.length <= MOST_TRACED || !data.table.eventType(position).startsWith('network.'))
+    .map((position) => [...data.cursorAt(position).payload(PROVENANCE)])
   return {
     inferred: fields.some(([inferred]) => inferred === true),
     supersededBy: fields.flatMap(([, winner]) => refer(winner)).at(0) ?? null,
@@ -119,10 +133,11 @@ function caveatsOf(
   const attempts = row.requests.flatMap((request) => request.attempts)
   const applies: Record<Caveat, boolean> = {
     partial: row.partial,
-    'no-stages': !row.partial && !row.hasStages,
+    'no-stages': !row.partial && !row.hasStages && !ordinaryKindOf(row),
     'no-phases': row.requests.length > 0 && attempts.length === 0,
     'timing-hidden': attempts.some(({ timingHidden }) => timingHidden),
     inferred,
+    'update-inferred': row.updateInferred,
     gap: data.state.marks.some(({ kind, time }) => kind === 'gap' && time >= bar.start && time <= bar.end),
     'ended-twice': row.endings > 1,
   }

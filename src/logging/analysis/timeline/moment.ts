@@ -5,12 +5,18 @@ import type { InstructionRow } from '../../recording/row'
 import { spansOf } from '../../recording/spans'
 import {
   type Activity,
+  MOST_TRACED,
   requestRef,
   type RequestRef,
   isWait,
   schedulingOf,
   stretchAt,
 } from '../instruction/activities'
+import { nameOfRow } from '../instruction/shown-bar'
+import { standingAt } from '../state/places'
+import { type WriteLine, writeLineOf } from '../story/refs'
+import { highest } from '../shared/statistics'
+import { requestEnd } from '../network/request-trace'
 import { eventLineAt, type EventLine } from '../shared/event-line'
 import { adjacentInstant, reachIn } from '../shared/instants'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
@@ -38,11 +44,13 @@ export interface Moment {
   locks: Listing<Entry & { resource: string; shared: boolean; waiters: number }>
   optimistic: Listing<Entry & { resources: readonly string[]; willRollBack: boolean }>
   network: Listing<Entry & { phase: string; request: RequestRef; attempt: number }>
+  /** What each place held, the latest written first. */
+  values: Listing<Entry & { write: WriteLine }>
 }
 
 const listing = <Item extends Entry>(items: Item[], recorded: boolean): Listing<Item> => ({
   total: items.length,
-  items: items.sort((a, b) => a.since - b.since).slice(0, MOST_ITEMS),
+  items: highest(items, MOST_ITEMS, ({ since }) => -since),
   recorded,
 })
 
@@ -72,13 +80,15 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
     return blocker ? refOf(blocker) : null
   }
   const tells = (test: (row: InstructionRow) => boolean): boolean => data.rows.some(test)
+  const waiting = listing(
+    queued,
+    tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
+  )
+  const standing = standingAt(data, time)
   return {
     time,
     events: eventsAt(data, currentInstant(data, time)),
-    queued: listing(
-      queued.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })),
-      tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
-    ),
+    queued: { ...waiting, items: waiting.items.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })) },
     locks: listing(
       active.flatMap((row) => locksOf(row, time, waiters)),
       tells((row) => row.resources.length > 0),
@@ -89,8 +99,18 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
     ),
     network: listing(
       active.flatMap((row) => phasesOf(data, row, time)),
-      tells((row) => row.requests.some(({ attempts }) => attempts.length > 0)),
+      tells((row) => row.requests.length > 0),
     ),
+    values: {
+      total: standing.length,
+      items: highest(standing, MOST_ITEMS, (write) => write.time).map((write) => ({
+        id: write.place.id,
+        type: write.place.name,
+        since: write.time,
+        write: writeLineOf(data, write),
+      })),
+      recorded: data.app.places.size > 0,
+    },
   }
 }
 
@@ -164,18 +184,22 @@ function phasesOf(
   time: EpochMilliseconds,
 ): Moment['network']['items'] {
   if (!row.requests.some(({ start }) => start <= time)) return []
-  const spans = spansOf(data, row)
-  return row.requests.flatMap((request) =>
-    request.attempts.flatMap((attempt) =>
-      (spans.get(attempt) ?? [])
-        .filter(({ start, end }) => start <= time && time < (end ?? Infinity))
-        .map(({ phase, start }) => ({
-          ...refOf(row),
-          since: start,
-          phase,
-          request: requestRef(request),
-          attempt: attempt.number,
-        })),
-    ),
-  )
+  const spans = row.requests.length <= MOST_TRACED ? spansOf(data, row) : undefined
+  const ref = { id: row.id, type: nameOfRow(row) }
+  return row.requests.flatMap((request) => {
+    const entry = (phase: string, since: EpochMilliseconds, attempt = 1): Moment['network']['items'] => [
+      { ...ref, since, phase, request: requestRef(request), attempt },
+    ]
+    const { provoked, start } = request
+    const isOut = start <= time && time < (requestEnd(row, request) ?? Infinity)
+    if (isOut && provoked && provoked.start <= time) return entry('PROVOKED', provoked.start)
+    const open = request.attempts.flatMap((attempt) =>
+      (spans?.get(attempt) ?? [])
+        .filter((span) => span.start <= time && time < (span.end ?? Infinity))
+        .flatMap((span) => entry(span.phase, span.start, attempt.number)),
+    )
+    // A browser tells a request's phases only once it is over.
+    const isUntold = request.attempts.length === 0 || !spans
+    return open.length === 0 && isOut && isUntold ? entry('UNTOLD', start) : open
+  })
 }

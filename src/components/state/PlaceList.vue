@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { RouterLink, useRoute } from 'vue-router'
+import type { PlaceSummary } from '../../logging/analysis/state/places'
+import type { PagedRows } from '../../ui/asked'
+import { formatCount, formatTime } from '../../ui/format'
+import type { Column } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+
+defineProps<{ source: PagedRows<PlaceSummary>; selected?: string }>()
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+const route = useRoute()
+
+const columns = computed<Column<PlaceSummary>[]>(() => [
+  { key: 'place', label: t('story.state.place') },
+  { key: 'written', label: t('story.state.written'), numeric: true, width: 84 },
+])
+</script>
+
+<template>
+  <VirtualTable :label="t('story.state.label')" :columns="columns" :source="source" :row-height="48" :is-selected="({ id }) => id === selected" @open="emit('open', $event.id)">
+    <template #place="{ row }">
+      <RouterLink class="mono truncate" :to="{ query: { ...route.query, place: row.id, write: undefined } }">{{ row.name }}</RouterLink>
+      <div class="value muted mono truncate">{{ row.latest.after }}</div>
+    </template>
+    <template #written="{ row }">
+      <div>{{ t('findings.times', { count: formatCount(row.writes) }) }}</div>
+      <div class="muted small">{{ formatTime(row.latest.time) }}</div>
+    </template>
+  </VirtualTable>
+</template>
+
+<style scoped>
+a {
+  display: block;
+  color: inherit;
+  font-weight: 600;
+  line-height: 24px;
+}
+.value {
+  margin-top: -3px;
+  font-size: var(--text-xs);
+}
+</style>

@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { WriteLine } from '../../logging/analysis/story/refs'
+import type { PagedRows } from '../../ui/asked'
+import { formatCount, formatTime } from '../../ui/format'
+import SourceLink from '../instruction/SourceLink.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import LinkButton from '../kit/LinkButton.vue'
+import RootLink from '../kit/RootLink.vue'
+import type { Column } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+import WrittenValue from '../story/WrittenValue.vue'
+
+/** A place's history. `selected` is a write's number. */
+defineProps<{ source: PagedRows<WriteLine>; selected?: number }>()
+const emit = defineEmits<{ open: [number: number] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<WriteLine>[]>(() => [
+  { key: 'time', label: t('common.time'), width: 104 },
+  { key: 'value', label: t('story.state.value'), grow: 3 },
+  { key: 'cause', label: t('story.list.cause'), grow: 2 },
+  { key: 'line', label: t('story.state.line'), width: 152, optional: true },
+  { key: 'reply', label: t('story.state.reply'), grow: 2, optional: true },
+])
+</script>
+
+<template>
+  <VirtualTable :label="t('story.state.history')" :columns="columns" :source="source" :is-selected="({ number }) => number === selected" @open="emit('open', $event.number)">
+    <template #time="{ row }">
+      <LinkButton class="small num" plain @click="emit('open', row.number)">{{ formatTime(row.time, 'ms') }}</LinkButton>
+    </template>
+    <template #value="{ row }">
+      <span v-if="row.skippedBefore > 0" class="muted small" :title="t('story.state.skipped', { count: formatCount(row.skippedBefore) }, row.skippedBefore)">(+{{ formatCount(row.skippedBefore) }}) </span>
+      <WrittenValue :write="row" />
+    </template>
+    <template #cause="{ row }">
+      <RootLink v-if="row.root" :root="row.root" />
+      <span v-else class="muted small">{{ t('common.unknown') }}</span>
+    </template>
+    <template #line="{ row }">
+      <SourceLink v-if="row.source" :source="row.source" brief />
+      <span v-else class="muted small">{{ t('common.unknown') }}</span>
+    </template>
+    <template #reply="{ row }"><InstructionLink v-if="row.reply" :id="row.reply.id" :type="row.reply.name" /></template>
+  </VirtualTable>
+</template>

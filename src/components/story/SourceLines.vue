@@ -1,0 +1,70 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { CallSource } from '../../model/call-source'
+import { useSourceLines } from '../../ui/source-lines'
+import { lineName } from '../../wording/roots'
+
+const [BEFORE, AFTER] = [6, 4]
+
+/** The code around a line. With no dev server to give it, this is nothing. */
+const { source } = defineProps<{ source: CallSource; faulty?: boolean }>()
+const { t } = useI18n()
+const excerpt = useSourceLines(() => source)
+
+const lines = computed(() => {
+  const { firstLine = 1, lines: all = [] } = excerpt.value ?? {}
+  const near = all
+    .map((text, index) => ({ number: firstLine + index, text }))
+    .filter(({ number }) => number >= source.line - BEFORE && number <= source.line + AFTER)
+  const indent = Math.min(...near.map(({ text }) => text.search(/\S/)).filter((column) => column >= 0))
+  return near.map(({ number, text }) => ({ number, text: text.slice(indent) }))
+})
+</script>
+
+<template>
+  <div v-if="lines.length > 0" class="source-lines mono" role="group" tabindex="0" :aria-label="t('story.source', { file: lineName(source) })">
+    <div v-for="{ number, text } in lines" :key="number" class="line" :class="{ faulty }" :aria-current="number === source.line ? 'location' : undefined">
+      <span class="number num">{{ number }}</span><span class="code">{{ text }}</span>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.source-lines {
+  display: grid;
+  align-content: start;
+  padding: var(--space-2) 0;
+  overflow-x: auto;
+  border: 1px solid var(--border);
+  border-radius: var(--radius);
+  background: var(--bg);
+  line-height: 20px;
+  tab-size: 2;
+}
+.line {
+  display: flex;
+  border-left: 3px solid transparent;
+}
+.line[aria-current] {
+  border-color: var(--accent);
+  background: var(--accent-soft);
+  font-weight: 600;
+}
+.faulty[aria-current] {
+  border-color: var(--danger);
+  background: var(--danger-soft);
+}
+.number {
+  flex: none;
+  width: 44px;
+  padding-right: var(--space-3);
+  color: var(--text-muted);
+  text-align: right;
+  user-select: none;
+}
+.code {
+  padding-right: var(--space-3);
+  white-space: pre;
+}
+</style>

@@ -1,0 +1,57 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import { RouterLink, useRoute } from 'vue-router'
+import type { StorySummary } from '../../logging/analysis/story/story'
+import type { PagedRows } from '../../ui/asked'
+import { formatDuration, formatTime } from '../../ui/format'
+import { rootName } from '../../wording/roots'
+import type { Column } from '../kit/types'
+import VirtualTable from '../kit/VirtualTable.vue'
+import RootIcon from './RootIcon.vue'
+import StoryMarks from './StoryMarks.vue'
+
+defineProps<{ source: PagedRows<StorySummary>; selected?: string }>()
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+const route = useRoute()
+
+const columns = computed<Column<StorySummary>[]>(() => [
+  { key: 'cause', label: t('story.list.cause') },
+  { key: 'length', label: t('common.duration'), numeric: true, width: 84 },
+])
+</script>
+
+<template>
+  <VirtualTable :label="t('story.list.label')" :columns="columns" :source="source" :row-height="48" :is-selected="({ root }) => root.id === selected" @open="emit('open', $event.root.id)">
+    <template #cause="{ row }">
+      <div class="name">
+        <RootIcon :kind="row.root.kind" />
+        <RouterLink class="truncate" :to="{ query: { ...route.query, root: row.root.id } }">{{ rootName(row.root) }}</RouterLink>
+        <StoryMarks :story="row" />
+      </div>
+      <div class="gist muted small truncate">{{ row.gist }}</div>
+    </template>
+    <template #length="{ row }">
+      <div>{{ formatDuration(row.end - row.start) }}</div>
+      <div class="muted small">{{ formatTime(row.start) }}</div>
+    </template>
+  </VirtualTable>
+</template>
+
+<style scoped>
+.name {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+}
+a {
+  color: inherit;
+  font-weight: 500;
+  line-height: 24px;
+}
+.gist {
+  margin-top: -3px;
+  padding-left: 18px;
+}
+</style>

@@ -1,0 +1,147 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Story } from '../../logging/analysis/story/story'
+import type { StoryNode } from '../../logging/analysis/story/story-tree'
+import { formatDuration } from '../../ui/format'
+import { kindColor, spendColor } from '../../ui/theme'
+import { axisAround } from '../../wording/bars'
+import SourceLink from '../instruction/SourceLink.vue'
+import { placeIn } from '../network/requests'
+import TimeAxis from '../network/TimeAxis.vue'
+import StoryNodeLabel from './StoryNodeLabel.vue'
+
+/** One tree on one time axis, under the path that decided its length. `selected` is an instruction's id. */
+const { story } = defineProps<{ story: Story; selected?: string }>()
+const { t } = useI18n()
+const axis = computed(() => axisAround([story]))
+
+const idOf = (node: StoryNode): string | null =>
+  node.what === 'instruction' ? node.bar.id : node.what === 'request' ? node.request.id : null
+const isInstant = (node: StoryNode): boolean =>
+  node.what === 'write' || node.what === 'root' || (node.what === 'handler' && !node.timed)
+
+function colorOf(node: StoryNode): string {
+  if (node.what === 'instruction') return kindColor(node.bar.kind)
+  if (node.what === 'request') return node.request.failed ? 'var(--danger)' : spendColor('network')
+  return spendColor(node.what === 'input' || node.what === 'paint' ? node.what : 'script')
+}
+
+function figureOf(node: StoryNode): string {
+  if (node.what === 'more' || (node.what === 'handler' && !node.timed)) return ''
+  if (isInstant(node)) return `+${formatDuration(node.start - story.start)}`
+  return `${node.what === 'request' && node.request.open ? '≥ ' : ''}${formatDuration(node.end - node.start)}`
+}
+</script>
+
+<template>
+  <div class="tree">
+    <div class="line head">
+      <strong class="label small" :title="t('story.pathHint')">{{ t('story.path') }}</strong>
+      <span class="track path" aria-hidden="true">
+        <span v-for="({ spend, start, end }, index) in story.steps" :key="index" :class="{ hatched: spend === 'provoked' }" :title="`${t(`story.spend.${spend}`)} ${formatDuration(end - start)}`" :style="{ ...placeIn(axis, start, end), backgroundColor: spendColor(spend) }" />
+      </span>
+      <strong class="figure num small">{{ formatDuration(story.end - story.start) }}</strong>
+    </div>
+    <div class="line scale"><TimeAxis class="axis" :length="axis.end - axis.start" /></div>
+    <ol :aria-label="t('story.tree')">
+      <li v-for="(node, index) in story.nodes" :key="index" class="line" :class="{ deciding: node.deciding, selected: idOf(node) === selected }" :aria-level="node.depth + 1">
+        <span class="label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
+          <StoryNodeLabel :node="node" />
+          <span v-if="node.deciding" class="visually-hidden">{{ t('story.deciding') }}</span>
+        </span>
+        <SourceLink v-if="node.source" class="where" :source="node.source" brief />
+        <span v-if="node.what !== 'more'" class="track" aria-hidden="true">
+          <span v-if="isInstant(node)" class="instant" :style="{ left: placeIn(axis, node.start, node.end).left }" />
+          <span v-else class="bar" :class="{ aside: node.what === 'request' && !node.deciding, hatched: node.what === 'request' && node.request.open }" :style="{ ...placeIn(axis, node.start, node.end), backgroundColor: colorOf(node) }" />
+          <span v-if="node.what === 'request' && node.request.held" class="bar hatched" :style="{ ...placeIn(axis, node.request.held.start, node.request.held.end), backgroundColor: spendColor('provoked') }" />
+        </span>
+        <span class="figure num small" :class="{ muted: isInstant(node) }">{{ figureOf(node) }}</span>
+      </li>
+    </ol>
+  </div>
+</template>
+
+<style scoped>
+.line {
+  display: grid;
+  grid-template: 'label where track figure' / minmax(0, 5fr) 132px minmax(0, 5fr) 72px;
+  align-items: center;
+  gap: 0 var(--space-3);
+  min-height: 28px;
+  padding: 0 var(--space-4);
+}
+li {
+  border-top: 1px solid var(--border);
+}
+li:hover {
+  background: var(--surface-hover);
+}
+li.selected {
+  background: var(--accent-soft);
+}
+.deciding {
+  box-shadow: inset 3px 0 var(--spend-network);
+}
+.scale {
+  min-height: 20px;
+}
+.label {
+  display: flex;
+  grid-area: label;
+  align-items: center;
+  gap: 6px;
+  min-width: 0;
+}
+.where {
+  grid-area: where;
+}
+.figure {
+  grid-area: figure;
+  text-align: right;
+}
+strong {
+  font-weight: 600;
+}
+.axis,
+.track {
+  position: relative;
+  grid-area: track;
+}
+.track {
+  height: 10px;
+}
+.path {
+  height: 14px;
+}
+.track > span {
+  position: absolute;
+  height: 100%;
+}
+.bar {
+  min-width: 2px;
+  border-radius: 2px;
+}
+.aside {
+  opacity: 0.55;
+}
+.track > .instant {
+  top: 1px;
+  width: 8px;
+  height: 8px;
+  background: var(--text);
+  rotate: 45deg;
+  translate: -50%;
+}
+@container page (max-width: 720px) {
+  .line {
+    grid-template: 'label where where' auto 'track track figure' auto / minmax(0, 1fr) auto 64px;
+    gap: 0 var(--space-1);
+    padding: 2px var(--space-3) var(--space-1);
+  }
+  .where {
+    justify-self: end;
+    max-width: 116px;
+  }
+}
+</style>

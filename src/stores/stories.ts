@@ -1,0 +1,24 @@
+import { computed } from 'vue'
+import { usePagedQuestion } from './paged-question'
+import { definePanelStore } from './panel-store'
+import { useQuestion } from './question'
+import { useUrlParameter, useUrlStore } from './url'
+
+export const useStoriesStore = definePanelStore('stories', () => {
+  const url = useUrlStore()
+  const which = useUrlParameter('which', 'user')
+  const order = useUrlParameter('order', 'newest')
+  const chosen = computed(() => url.read('root'))
+  return {
+    which,
+    order,
+    chosen,
+    choose: (root: string | undefined, history?: 'replace') => url.write({ root }, history),
+    list: usePagedQuestion('storyList', () => ({
+      ...url.scope,
+      byUser: which.value !== 'all',
+      order: order.value === 'longest' ? ('longest' as const) : ('newest' as const),
+    })),
+    story: useQuestion('story', () => (chosen.value === undefined ? undefined : { id: chosen.value })),
+  }
+})
