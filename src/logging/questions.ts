@@ -9,7 +9,7 @@ import { momentAt, stepFrom } from './analysis/timeline/moment'
 import { networkSummary, openRequests } from './analysis/network/network-summary'
 import { overviewOf } from './analysis/overview/overview'
 import { performanceReport } from './analysis/performance/performance-report'
-import { reportFindings } from './analysis/findings/report'
+import { findingsAbout, shownFindings } from './analysis/story/shown-findings'
 import { eventResults, instructionResults } from './analysis/query/query-results'
 import { statsOf } from './analysis/shared/recording-stats'
 import { requestList } from './analysis/network/request-list'
@@ -49,7 +49,8 @@ export const questions = {
   openRequests,
   overview: overviewOf,
   performance: performanceReport,
-  findings: reportFindings,
+  findings: shownFindings,
+  findingsAbout,
   placeHistory,
   placeList,
   relatedInstructions,

@@ -1,24 +1,26 @@
 import { computed } from 'vue'
-import type { FindingGroup } from '../logging/analysis/findings/report'
+import type { ShownGroup } from '../logging/analysis/story/shown-findings'
+import { useFindingsReport } from './findings-report'
+import { useLoggerStore } from './logger'
 import { definePanelStore } from './panel-store'
-import { useQuestion } from './question'
 import { useUrlStore } from './url'
 
 export const useFindingsStore = definePanelStore('findings', () => {
   const url = useUrlStore()
-  const report = useQuestion('findings', () => url.scope, { every: 1000 })
-  const scope = computed(() => JSON.stringify(report.answered))
+  const report = useFindingsReport()
+  const logger = useLoggerStore()
+  const scope = computed(() => `${logger.recordingId} ${report.scope}`)
 
   /** As a live recording grows, the groups of a kind keep their order, and new ones go last. */
-  const ranked = computed<{ scope: string; groups: FindingGroup[] }>((previous) => {
+  const ranked = computed<{ scope: string; groups: ShownGroup[] }>((previous) => {
     const known = previous?.scope === scope.value ? previous.groups.map(({ key }) => key) : []
-    const place = ({ key }: FindingGroup): number => (known.includes(key) ? known.indexOf(key) : known.length)
+    const place = ({ key }: ShownGroup): number => (known.includes(key) ? known.indexOf(key) : known.length)
     const { checks = [], groups = [] } = report.data ?? {}
     return {
       scope: scope.value,
-      groups: checks.flatMap(({ kind }) =>
-        groups.filter((group) => group.kind === kind).sort((a, b) => place(a) - place(b)),
-      ),
+      groups: checks
+        .flatMap(({ kind }) => groups.filter((group) => group.kind === kind).sort((a, b) => place(a) - place(b)))
+        .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
     }
   })
 

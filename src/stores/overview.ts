@@ -1,3 +1,4 @@
+import { useFindingsReport } from './findings-report'
 import { definePanelStore } from './panel-store'
 import { useQuestion } from './question'
 import { useUrlStore } from './url'
@@ -8,6 +9,7 @@ export const useOverviewStore = definePanelStore('overview', () => {
     vitals: useQuestion('vitals', () => url.scope),
     inFlight: useQuestion('inFlight', () => url.scope),
     summary: useQuestion('overview', () => url.scope, { every: 1000 }),
-    findings: useQuestion('findings', () => ({ ...url.scope, examples: 1 }), { every: 2000 }),
+    findings: useFindingsReport(1),
+    stories: useQuestion('storyList', () => ({ ...url.scope, byUser: true, offset: 0, limit: 5 }), { every: 1000 }),
   }
 })

@@ -9,6 +9,7 @@ export const useStoriesStore = definePanelStore('stories', () => {
   const which = useUrlParameter('which', 'user')
   const order = useUrlParameter('order', 'newest')
   const chosen = computed(() => url.read('root'))
+  const about = (): { id: string } | undefined => (chosen.value === undefined ? undefined : { id: chosen.value })
   return {
     which,
     order,
@@ -19,6 +20,7 @@ export const useStoriesStore = definePanelStore('stories', () => {
       byUser: which.value !== 'all',
       order: order.value === 'longest' ? ('longest' as const) : ('newest' as const),
     })),
-    story: useQuestion('story', () => (chosen.value === undefined ? undefined : { id: chosen.value })),
+    story: useQuestion('story', about),
+    findings: useQuestion('findingsAbout', about, { every: 1000 }),
   }
 })

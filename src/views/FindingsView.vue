@@ -2,37 +2,42 @@
 import { useI18n } from 'vue-i18n'
 import CheckList from '../components/findings/CheckList.vue'
 import FindingCard from '../components/findings/FindingCard.vue'
-import { isUnchecked, leadOf } from '../components/findings/present'
+import CoverageNotice from '../components/findings/CoverageNotice.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import LeadAnswer from '../components/kit/LeadAnswer.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import { useFindingsStore } from '../stores/findings'
 import { useLoggerStore } from '../stores/logger'
+import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
+import { verdictOf } from '../wording/findings'
+import { textOf } from '../wording/sentence'
 
 const { t } = useI18n()
 const logger = useLoggerStore()
+const traits = useTraitsStore()
 const store = useFindingsStore()
 </script>
 
 <template>
   <div class="page">
     <AnswerState v-slot="{ data }" :of="store.report">
-      <EmptyState v-if="data.instructions === 0" />
+      <EmptyState v-if="data.instructions + data.total === 0 && !traits.all?.roots" />
       <template v-else>
         <LeadAnswer>
-          {{ leadOf(data) }}
-          <template v-if="data.total === 0 && data.checks.some(isUnchecked)" #detail>
-            {{ t(logger.imported ? 'findings.moreFromApp' : 'findings.moreFromPipeline') }}
+          {{ textOf(verdictOf(data)) }}
+          <template v-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')" #detail>
+            {{ t('findings.moreFromApp') }}
           </template>
         </LeadAnswer>
-        <div v-if="data.total > 0" :key="store.scope" class="stack span-8">
+        <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
+        <div v-if="data.total > 0" :key="store.scope" class="stack">
           <FindingCard
             v-for="(group, index) in store.groups"
             :key="group.key"
             :group="group"
-            :unfolded="store.groups[index - 1]?.kind !== group.kind"
+            :unfolded="store.chosen.group === undefined && store.groups[index - 1]?.kind !== group.kind"
             :chosen="store.chosen.group === group.key ? store.chosen : undefined"
             @choose="store.choose(group.key, $event)"
           />
@@ -41,25 +46,13 @@ const store = useFindingsStore()
           </p>
         </div>
         <PanelCard
-          class="checks"
-          :class="{ 'span-4': data.total > 0 }"
           :title="t('findings.checks')"
           :hint="t('findings.checksHint')"
           flush
         >
-          <CheckList :checks="data.checks" :groups="store.groups" />
+          <CheckList :checks="data.checks" :groups="store.groups" :pending="data.pending > 0" />
         </PanelCard>
       </template>
     </AnswerState>
   </div>
 </template>
-
-<style scoped>
-@container page (min-width: 860px) and (min-height: 560px) {
-  .checks {
-    position: sticky;
-    top: var(--space-4);
-    align-self: start;
-  }
-}
-</style>

@@ -1,66 +1,46 @@
 <script setup lang="ts">
-import { refAutoReset } from '@vueuse/core'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import { useRoute, useRouter } from 'vue-router'
+import CoverageNotice from '../components/findings/CoverageNotice.vue'
 import FindingsSummary from '../components/findings/FindingsSummary.vue'
+import SentenceText from '../components/instruction/SentenceText.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import PanelLink from '../components/kit/PanelLink.vue'
 import QueryLink from '../components/kit/QueryLink.vue'
+import { stateOfThings } from '../components/overview/answer'
 import InFlightTable from '../components/overview/InFlightTable.vue'
+import LatestStories from '../components/overview/LatestStories.vue'
 import OverviewRankings from '../components/overview/OverviewRankings.vue'
 import PipelineFlow from '../components/overview/PipelineFlow.vue'
 import RecordingTotals from '../components/overview/RecordingTotals.vue'
 import SlowestTable from '../components/overview/SlowestTable.vue'
 import StageBreakdown from '../components/overview/StageBreakdown.vue'
+import SteadyRows from '../components/overview/SteadyRows.vue'
 import VitalCards from '../components/overview/VitalCards.vue'
-import type { Overview } from '../logging/analysis/overview/overview'
 import { useLoggerStore } from '../stores/logger'
 import { useOverviewStore } from '../stores/overview'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
-import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
-import { longestStage, recordedStages } from '../ui/stages'
-import { useSteady } from '../ui/steady'
+import { formatCount } from '../ui/format'
+import { storyLocation } from '../ui/locations'
+import { recordedStages } from '../ui/stages'
 import GettingStarted from './shell/GettingStarted.vue'
 
-const AIMING_MS = 2000
-
 const { t } = useI18n()
+const route = useRoute()
+const router = useRouter()
 const store = useOverviewStore()
 const logger = useLoggerStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 
-// A list stands still for someone who is aiming at a row, but not under a pointer that was left there.
-const aiming = refAutoReset<'inFlight' | 'slowest' | null>(null, AIMING_MS)
-const slowestRows = useSteady(
-  () => store.summary.data?.slowest ?? [],
-  () => aiming.value === 'slowest',
-)
-const unfinished = useSteady(
-  () => store.inFlight.data?.rows ?? [],
-  () => aiming.value === 'inFlight',
-)
-const stages = computed(() => recordedStages(store.summary.data?.averageStages ?? null, logger.recording))
+const stages = computed(() => (traits.pipeline ? recordedStages(store.summary.data?.averageStages ?? null, logger.recording) : null))
 const inFlight = computed(() => store.inFlight.data)
-const showsNow = computed(() => logger.live || unfinished.value.length > 0)
-
-function answer({ totals: { committed, failed }, slowest: [slowest] }: Overview): string {
-  if (committed + failed === 0) return t('overview.answer.nothing')
-  const longest = longestStage(stages.value)
-  return joinSentences([
-    failed > 0
-      ? t('overview.answer.failed', { rate: formatPercent(failed / (committed + failed)) })
-      : t('overview.answer.noneFailed'),
-    longest &&
-      t('overview.answer.stage', {
-        share: formatPercent(longest.share),
-        stage: nameOf('stage', longest.stage),
-      }),
-    t('overview.answer.slowest', { type: slowest.type, duration: formatDuration(slowest.duration) }),
-  ])
-}
+const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0) > 0)
 </script>
 
 <template>
@@ -68,33 +48,34 @@ function answer({ totals: { committed, failed }, slowest: [slowest] }: Overview)
     <AnswerState v-slot="{ data }" :of="store.summary">
       <GettingStarted v-if="data.totals.events === 0 && !url.range" />
       <template v-else>
+        <AnswerState v-if="store.findings.error !== undefined" :of="store.findings" />
+        <FindingsSummary v-else :report="store.findings.data" />
+        <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
         <div class="summary">
-          <p class="lead">{{ answer(data) }}</p>
-          <RecordingTotals
-            :totals="data.totals"
-            :knows-rollbacks="!(logger.imported && data.missing.includes('optimistic'))"
-          />
+          <p class="lead"><SentenceText :of="stateOfThings(data, inFlight?.rows ?? [], stages)" /></p>
+          <RecordingTotals :totals="data.totals" :kinds="data.kinds" :knows-rollbacks="!(logger.imported && data.missing.includes('optimistic'))" />
         </div>
-        <AppNotice v-if="logger.imported && data.missing.length > 0">
+        <AppNotice v-if="logger.imported && data.missing.length > 0 && traits.all?.roots === false">
           <strong>{{ t('overview.missing.title') }}</strong>
-          {{
-            data.missing
-              .map((subject) => t(`overview.missing.${subject}`))
-              .join(t('overview.missing.separator'))
-          }}
+          {{ data.missing.map((subject) => t(`overview.missing.${subject}`)).join(t('overview.missing.separator')) }}
         </AppNotice>
-        <VitalCards v-if="store.vitals.data" :vitals="store.vitals.data" :imported="logger.imported" />
+        <VitalCards v-if="store.vitals.data" :vitals="store.vitals.data" :imported="logger.imported" :pipeline="traits.pipeline" />
+        <PanelCard v-if="inFlight && showsNow && traits.pipeline" :title="t('overview.pipeline')" :hint="t('overview.pipelineHint')">
+          <PipelineFlow :stages="inFlight.stages" />
+        </PanelCard>
 
-        <template v-if="inFlight && showsNow">
-          <PanelCard :title="t('overview.pipeline')" :hint="t('overview.pipelineHint')">
-            <PipelineFlow :stages="inFlight.stages" />
+        <div class="cards">
+          <PanelCard v-if="traits.all?.roots" :title="t('overview.stories')" flush>
+            <template #actions><PanelLink panel="stories">{{ t('common.viewAll') }}</PanelLink></template>
+            <SteadyRows :rows="store.stories.data?.rows ?? []">
+              <template #default="{ rows }">
+                <LatestStories :rows="rows" @open="router.push(storyLocation(route.query, $event))" />
+              </template>
+              <template #empty><EmptyState /></template>
+            </SteadyRows>
           </PanelCard>
-          <PanelCard
-            class="span-6"
-            :title="t('overview.inFlight.title')"
-            :hint="t('overview.inFlight.hint')"
-            flush
-          >
+
+          <PanelCard v-if="inFlight && showsNow" :title="t('overview.inFlight.title')" :hint="t('overview.inFlight.hint')" flush>
             <template #actions>
               <QueryLink v-if="inFlight.interrupted > 0" query="status:interrupted">
                 {{ t('overview.inFlight.interrupted', { count: formatCount(inFlight.interrupted) }) }}
@@ -103,63 +84,32 @@ function answer({ totals: { committed, failed }, slowest: [slowest] }: Overview)
                 {{ t('overview.inFlight.total', { count: formatCount(inFlight.total) }) }}
               </QueryLink>
             </template>
-            <div
-              class="five-rows"
-              @pointermove="aiming = unfinished.length > 0 ? 'inFlight' : null"
-              @pointerleave="aiming = null"
-              @focusin="aiming = 'inFlight'"
-            >
-              <InFlightTable
-                v-if="unfinished.length > 0"
-                :rows="unfinished"
-                :selected="url.instruction"
-                @open="url.openInstruction"
-              />
-              <EmptyState
-                v-else
-                :title="t(url.range ? 'overview.inFlight.noneOfRange' : 'overview.inFlight.none')"
-              />
-            </div>
+            <SteadyRows :rows="inFlight.rows">
+              <template #default="{ rows }">
+                <InFlightTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
+              </template>
+              <template #empty>
+                <EmptyState :title="t(url.range ? 'overview.inFlight.noneOfRange' : 'overview.inFlight.none')" />
+              </template>
+            </SteadyRows>
           </PanelCard>
-        </template>
 
-        <PanelCard class="span-6" :title="t('overview.slowest')" flush>
-          <template #actions>
-            <QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink>
-          </template>
-          <div
-            class="five-rows"
-            @pointermove="aiming = slowestRows.length > 0 ? 'slowest' : null"
-            @pointerleave="aiming = null"
-            @focusin="aiming = 'slowest'"
-          >
-            <SlowestTable
-              v-if="slowestRows.length > 0"
-              :rows="slowestRows"
-              :selected="url.instruction"
-              @open="url.openInstruction"
-            />
-            <EmptyState v-else />
-          </div>
-        </PanelCard>
+          <PanelCard :title="t('overview.slowest')" flush>
+            <template #actions><QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink></template>
+            <SteadyRows :rows="data.slowest">
+              <template #default="{ rows }">
+                <SlowestTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
+              </template>
+              <template #empty><EmptyState /></template>
+            </SteadyRows>
+          </PanelCard>
 
-        <PanelCard class="span-6" :title="t('common.nav.findings')" flush>
-          <template #actions>
-            <PanelLink panel="findings">{{ t('common.viewAll') }}</PanelLink>
-          </template>
-          <AnswerState v-slot="{ data: report }" :of="store.findings"
-            ><FindingsSummary :report="report"
-          /></AnswerState>
-        </PanelCard>
-
-        <PanelCard class="span-6" :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
-          <StageBreakdown v-if="stages" :stages="stages" />
-          <EmptyState
-            v-else
-            :not-in-file="logger.imported && (data.averageStages !== null || data.missing.includes('stages'))"
-          />
-        </PanelCard>
-        <OverviewRankings :span="showsNow ? 4 : 6" :overview="data" :imported="logger.imported" />
+          <PanelCard v-if="traits.pipeline" :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
+            <StageBreakdown v-if="stages" :stages="stages" />
+            <EmptyState v-else :not-in-file="logger.imported && (data.averageStages !== null || data.missing.includes('stages'))" />
+          </PanelCard>
+          <OverviewRankings :overview="data" :imported="logger.imported" :pipeline="traits.pipeline" />
+        </div>
       </template>
     </AnswerState>
   </div>
@@ -169,10 +119,18 @@ function answer({ totals: { committed, failed }, slowest: [slowest] }: Overview)
 .summary {
   display: grid;
   gap: var(--space-1);
-  padding: 0 2px var(--space-1);
+  padding: var(--space-1) 2px;
 }
-.five-rows {
-  height: 182px;
+.lead :deep(a:not(:hover)) {
+  text-decoration-color: var(--border-strong);
+}
+.cards {
+  display: flex;
+  flex-wrap: wrap;
+  gap: inherit;
+}
+.cards > :deep(*) {
+  flex: 1 1 max(40%, 420px);
 }
 strong {
   font-weight: 600;

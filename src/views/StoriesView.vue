@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import FindingLines from '../components/findings/FindingLines.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import ListAndDetail from '../components/kit/ListAndDetail.vue'
+import PanelCard from '../components/kit/PanelCard.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import StoryList from '../components/story/StoryList.vue'
 import StoryViewer from '../components/story/StoryViewer.vue'
@@ -34,7 +36,9 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
       </AnswerState>
     </template>
     <AnswerState v-slot="{ data }" :of="store.story">
-      <StoryViewer v-if="data" :story="data" :selected="url.instruction" />
+      <StoryViewer v-if="data" :story="data" :selected="url.instruction">
+        <PanelCard v-if="store.findings.data?.length && !store.findings.loading" :title="t('common.nav.findings')" flush><FindingLines :findings="store.findings.data" /></PanelCard>
+      </StoryViewer>
       <EmptyState v-else :title="t('story.missing')" :hint="t('instruction.missingHint', { id: store.chosen })" />
     </AnswerState>
   </ListAndDetail>

@@ -1,8 +1,10 @@
 import type { InstructionDetail } from '../logging/analysis/instruction/instruction-detail'
 import { answersOf } from './answers'
 import { stagesOfBar } from './bars'
-import { formatDateTime, formatDuration } from './figures'
-import type { Part } from './sentence'
+import { formatCount, formatDateTime, formatDuration } from './figures'
+import { howToFix, whatHappened } from './findings'
+import { lineName, rootName } from './roots'
+import { type Part, say, type Sentence, textOf } from './sentence'
 import { nameOf, word } from './voice'
 
 /** A code span that no recorded text can break out of. */
@@ -12,33 +14,67 @@ function literal(text: string): string {
   return text && [fence, text.replace(/\s+/g, ' '), fence].join(padding)
 }
 
-function partToMarkdown({ text, style, instruction, query }: Part): string {
-  if (style === 'code' || instruction !== undefined || query !== undefined) return literal(text)
+function partToMarkdown({ text, style, instruction, query, root, place }: Part): string {
+  if (style === 'code' || (instruction ?? query ?? root ?? place) !== undefined) return literal(text)
   return style === 'figure' ? `**${text}**` : text
 }
 
+const inMarkdown = (sentence: Sentence): string => sentence.map(partToMarkdown).join('')
+
+function findingBlocks({ findings }: InstructionDetail): string[] {
+  return findings.flatMap(({ kind, severity, example }) => [
+    `### ${word(`findings.kind.${kind}`)} (${word(`story.finding.severity.${severity}`)})`,
+    [inMarkdown(whatHappened(example)), ...(example.callSource ? [literal(lineName(example.callSource))] : [])].join(' '),
+    `**${word('findings.fix')}** ${inMarkdown(howToFix(example))}`,
+  ])
+}
+
+function listBlocks(title: string, lines: string[], total: number): string[] {
+  const more = total > lines.length ? [textOf(say('story.more', { count: { text: formatCount(total - lines.length) } }))] : []
+  return total > 0 ? [`### ${word(title)}`, [...lines, ...more].map((line) => `- ${line}`).join('\n')] : []
+}
+
+function consequenceBlocks({ children, writes }: InstructionDetail): string[] {
+  const started = children.bars.map(
+    ({ name, status, start, end }) => `${literal(name)} · ${nameOf('status', status)} · ${formatDuration(end - start)}`,
+  )
+  const written = writes.lines.map(({ place, before, after, source }) =>
+    [`${literal(place)}: ${literal(before)} → ${literal(after)}`, ...(source ? [literal(lineName(source))] : [])].join(' · '),
+  )
+  return [
+    ...listBlocks('instruction.children', started, children.total),
+    ...listBlocks('story.state.writesTitle', written, writes.total),
+  ]
+}
+
 /** The diagnosis, ready for an issue or a chat. */
-export function toMarkdown({ diagnosis, source, stagesSeen }: InstructionDetail): string {
+export function toMarkdown(detail: InstructionDetail): string {
+  const { diagnosis, source, stagesSeen, root } = detail
   const { instruction, caveats } = diagnosis
   const stages = stagesOfBar(instruction).filter(({ stage }) => stagesSeen.includes(stage))
+  const isUndone = instruction.status === 'committed' && instruction.rolledBackAt !== null
   const facts = [
     literal(instruction.id),
-    nameOf('status', instruction.status),
+    ...(instruction.kind ? [nameOf('kind', instruction.kind)] : []),
+    isUndone ? word('common.rolledBack') : nameOf('status', instruction.status),
     formatDateTime(instruction.start),
   ]
   if (source) facts.push(literal(`${source.file}:${source.line}`))
+  if (root) facts.push(`${word('instruction.fact.cause')}: ${literal(rootName(root))}`)
   const table = [
     stages.map(({ stage }) => nameOf('stage', stage)),
     stages.map(() => '--:'),
     stages.map(({ start, end }) => formatDuration(end - start)),
   ]
   const blocks = [
-    `## ${literal(instruction.type || instruction.id)}`,
+    `## ${literal(instruction.name)}`,
     facts.join(' · '),
     ...answersOf(diagnosis).flatMap(({ question, text }) => [
       `### ${word(`instruction.question.${question}`)}`,
-      text.map(partToMarkdown).join(''),
+      inMarkdown(text),
     ]),
+    ...findingBlocks(detail),
+    ...consequenceBlocks(detail),
     ...(stages.length > 0 ? [table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')] : []),
     ...caveats.map((caveat) => `> ${word(`instruction.caveat.${caveat}`)}`),
   ]

@@ -14,13 +14,18 @@ export type Sentence = Part[]
 
 export type Slots = Record<string, Part | Sentence>
 
-/** A message with its placeholders filled. Of `one | many`, `count` chooses; `{'x'}` stands for `x`. */
-export function say(key: string, slots: Slots = {}, count = 1): Sentence {
-  const forms = word(key).split(' | ')
-  return forms[count === 1 ? 0 : forms.length - 1].split(/\{(\w+|'[^']*')\}/).flatMap((text, index) => {
+/** A template with its placeholders filled. `{'x'}` stands for `x`. */
+export function fill(template: string, slots: Slots): Sentence {
+  return template.split(/\{(\w+|'[^']*')\}/).flatMap((text, index) => {
     if (index % 2 === 0) return text ? { text } : []
     return text.startsWith("'") ? { text: text.slice(1, -1) } : (slots[text] ?? [])
   })
+}
+
+/** A message, filled. Of `one | many`, `count` chooses. */
+export function say(key: string, slots: Slots = {}, count = 1): Sentence {
+  const forms = word(key).split(' | ')
+  return fill(forms[count === 1 ? 0 : forms.length - 1], slots)
 }
 
 /** `say`, for the messages of one area. */

@@ -2,6 +2,7 @@
 import common from '../locales/en/common'
 import findings from '../locales/en/findings'
 import instruction from '../locales/en/instruction'
+import overview from '../locales/en/overview'
 import story from '../locales/en/story'
 import type { Messages } from '../locales/messages'
 
@@ -10,7 +11,7 @@ export interface Voice {
   messages: Messages
 }
 
-const ENGLISH: Voice = { language: 'en', messages: { common, findings, instruction, story } }
+const ENGLISH: Voice = { language: 'en', messages: { common, findings, instruction, overview, story } }
 let voice = (): Voice => ENGLISH
 
 /** English until the dashboard gives its reader's language. */

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { type BoardState, type Card, COLUMNS, DAYS, type Demo, nextPoints } from '../../demo'
+import { type Card, COLUMNS, DAYS, type Demo, type DemoState, nextPoints } from '../../demo'
 import { isComposing } from '../../ui/keys'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 
 const MOST_CARDS = 24
 
-const props = defineProps<{ board: BoardState }>()
+const props = defineProps<{ board: DemoState }>()
 /** `action` dispatches one instruction and returns its id. `quietly` does not open its trace. */
 const emit = defineEmits<{ act: [action: (demo: Demo) => string, quietly?: boolean] }>()
 const { t } = useI18n()

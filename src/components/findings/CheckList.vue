@@ -5,10 +5,13 @@ import { RouterLink, useRoute } from 'vue-router'
 import type { FindingGroup, FindingsReport } from '../../logging/analysis/findings/report'
 import { formatCount } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
-import { groupLocation, isUnchecked, toneOf } from './present'
+import { groupLocation } from './present'
+import SeverityIcon from './SeverityIcon.vue'
+
+const OUTCOMES = { fully: 'clean', partly: 'partly', no: 'notChecked' }
 
 /** Each kind of fault with how many were found, or what the recording lacks to look for it. */
-const props = defineProps<{ checks: FindingsReport['checks']; groups: readonly FindingGroup[] }>()
+const props = defineProps<{ checks: FindingsReport['checks']; groups: readonly FindingGroup[]; pending?: boolean }>()
 const { t } = useI18n()
 const route = useRoute()
 const rows = computed(() =>
@@ -19,16 +22,16 @@ const rows = computed(() =>
 <template>
   <ul>
     <li v-for="{ check, group } in rows" :key="check.kind">
-      <AppIcon v-if="check.count > 0" name="warning" :style="{ color: `var(--${toneOf(check.kind)})` }" />
-      <AppIcon v-else-if="isUnchecked(check)" name="help" class="muted" />
+      <SeverityIcon v-if="group" :severity="group.severity" />
+      <AppIcon v-else-if="pending || check.ran !== 'fully'" name="help" class="muted" />
       <AppIcon v-else name="check" class="clean" />
-      <RouterLink v-if="group" class="name" :to="groupLocation(route.query, group)" replace>
+      <RouterLink v-if="group" class="name" :to="groupLocation(route.query, group.key)" replace>
         {{ t(`findings.kind.${check.kind}`) }}
       </RouterLink>
       <span v-else class="name">{{ t(`findings.kind.${check.kind}`) }}</span>
       <strong v-if="check.count > 0" class="num">{{ formatCount(check.count) }}</strong>
       <span v-else class="muted small">{{
-        t(isUnchecked(check) ? 'findings.notChecked' : 'findings.clean')
+        t(`findings.${pending ? 'lead.checking' : OUTCOMES[check.ran]}`)
       }}</span>
       <p class="muted small">
         {{ t(`findings.meaning.${check.kind}`) }}
@@ -39,7 +42,12 @@ const rows = computed(() =>
 </template>
 
 <style scoped>
+ul {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr));
+}
 li {
+  align-content: start;
   display: grid;
   grid-template-columns: auto minmax(0, 1fr) auto;
   align-items: center;

@@ -2,18 +2,25 @@
 import { computed, nextTick, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
-import type { FindingGroup } from '../../logging/analysis/findings/report'
+import type { ShownGroup } from '../../logging/analysis/story/shown-findings'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'
-import { rangeParameters, sharedParameters, term } from '../../ui/locations'
+import { storyLocation, term, timelineLocation } from '../../ui/locations'
+import { padded } from '../../ui/time-window'
+import { axisAround } from '../../wording/bars'
+import { lineName } from '../../wording/roots'
 import AppBadge from '../kit/AppBadge.vue'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
+import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import FindingExample from './FindingExample.vue'
-import { harmOf, toneOf } from './present'
+import { toneOf } from './present'
+
+/** The kinds whose whole cost a fix would save. */
+const AVOIDABLE = ['waterfall', 'n-plus-one']
 
 const props = defineProps<{
-  group: FindingGroup
+  group: ShownGroup
   /** It starts unfolded. */
   unfolded: boolean
   /** This is the group that the URL names, with the id of its example if it names one. */
@@ -40,12 +47,12 @@ const held = shallowRef(props.group)
 const shownId = shallowRef(props.chosen?.example)
 const fresh = computed(() => props.group.count - held.value.count)
 const examples = computed(() =>
-  held.value.examples.map((old) => props.group.examples.find((one) => one.id === old.id) ?? old),
+  held.value.examples.map((old) => props.group.examples.find((one) => one.findingId === old.findingId) ?? old),
 )
 const index = computed(() =>
   Math.max(
     0,
-    examples.value.findIndex((one) => one.id === shownId.value),
+    examples.value.findIndex((one) => one.findingId === shownId.value || one.id === shownId.value),
   ),
 )
 const example = computed(() => examples.value[index.value])
@@ -54,15 +61,15 @@ watch(
   (group) => {
     const isComplete = group.examples.length === group.count
     const someEnded =
-      isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.id === old.id))
+      isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.findingId === old.findingId))
     if (open.value && fresh.value >= 0 && !someEnded) return
-    shownId.value = open.value ? example.value.id : undefined
+    shownId.value = open.value ? example.value.findingId : undefined
     held.value = group
   },
 )
 
 function show(next: number): void {
-  shownId.value = examples.value[next].id
+  shownId.value = examples.value[next].findingId
   emit('choose', shownId.value)
 }
 
@@ -72,14 +79,8 @@ function catchUp(): void {
 }
 
 const onTimeline = computed((): RouteLocationRaw => {
-  const { lanes, id: instruction } = example.value
-  const [start, end] = [
-    Math.min(...lanes.map((lane) => lane.start)),
-    Math.max(...lanes.map((lane) => lane.end)),
-  ]
-  const margin = Math.max(1, (end - start) / 10)
-  const range = rangeParameters({ start: start - margin, end: end + margin })
-  return { name: 'timeline', query: { ...sharedParameters(route.query), ...range, instruction } }
+  const { lanes } = example.value
+  return timelineLocation(route.query, lanes.find(({ isRoot }) => !isRoot)?.id, padded(axisAround(lanes), 0.1, 0.1))
 })
 </script>
 
@@ -93,16 +94,17 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span class="type">{{ group.type }}</span>
         </span>
         <span class="figures num">
+          <span v-if="group.callSource && !open" class="muted mono">{{ lineName(group.callSource) }}</span>
           <span v-if="group.cost !== null" class="muted">{{
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>
           {{ t('findings.times', { count: formatCount(group.count) }) }}
-          <AppBadge :tone="toneOf(group.kind)">{{ t(`findings.harm.${harmOf(group.kind)}`) }}</AppBadge>
+          <AppBadge :tone="toneOf(group.severity)">{{ t(`story.finding.severity.${group.severity}`) }}</AppBadge>
         </span>
       </button>
     </h2>
     <div v-if="open" class="stack body">
-      <FindingExample :variant="group.variant" :example="example" />
+      <FindingExample :example="example" :saves="AVOIDABLE.includes(group.kind)" />
       <div class="row footer small">
         <template v-if="examples.length > 1">
           <AppButton
@@ -125,7 +127,9 @@ const onTimeline = computed((): RouteLocationRaw => {
           t('common.fresh', { count: formatCount(fresh) })
         }}</AppButton>
         <span class="links">
-          <QueryLink :query="term('id', ...group.instructionIds)">{{
+          <PlaceLink v-if="example.place" :id="example.place.id" :write="example.picture?.older.write.number">{{ t('story.race.history') }}</PlaceLink>
+          <RouterLink v-if="example.rootIds.length > 0" :to="storyLocation(route.query, example.rootIds[0])">{{ t('story.finding.story') }}</RouterLink>
+          <QueryLink v-if="group.instructionIds.length > 0" :query="term('id', ...group.instructionIds)">{{
             t('findings.showInstructions')
           }}</QueryLink>
           <RouterLink :to="onTimeline">{{ t('findings.showOnTimeline') }}</RouterLink>
@@ -180,11 +184,12 @@ h2 button {
 }
 .links {
   display: flex;
-  gap: var(--space-4);
+  flex-wrap: wrap;
+  gap: 0 var(--space-4);
   margin-left: auto;
   line-height: 24px;
 }
-@container page (max-width: 520px) {
+@container page (max-width: 720px) {
   .figures .muted {
     display: none;
   }

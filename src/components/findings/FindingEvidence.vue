@@ -2,17 +2,17 @@
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Example } from '../../logging/analysis/findings/report'
+import type { ShownExample } from '../../logging/analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
-import InstructionLink from '../kit/InstructionLink.vue'
+import { laneLinks, stepsOf } from '../../wording/findings'
+import SentenceText from '../instruction/SentenceText.vue'
 import TimeAxis from '../network/TimeAxis.vue'
-import { formatFacts, laneNames } from './present'
 
 const MARKER_PX = 18
 
 /** A lane for each instruction, with numbered steps that the list below tells in words. */
-const { example } = defineProps<{ example: Example }>()
+const { example } = defineProps<{ example: ShownExample }>()
 const { t } = useI18n()
 const { width } = useElementSize(useTemplateRef('scale'))
 
@@ -31,7 +31,8 @@ const bar = (from: number, to: number, stage: string): Record<string, string> =>
   backgroundColor: stageColor(stage),
 })
 
-const names = computed(() => laneNames(example))
+const links = computed(() => laneLinks(example))
+const steps = computed(() => stepsOf(example))
 
 /** Steps that are too close to read are spread, to the right and then back from the edge. */
 function markersOf(lane: number): { number: number; at: number; fault: boolean }[] {
@@ -51,7 +52,7 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
       <span />
       <div ref="scale" class="scale"><TimeAxis :length="span.length" /></div>
       <template v-for="(lane, index) in example.lanes" :key="lane.id">
-        <InstructionLink :id="lane.id" class="name truncate">{{ names[index] }}</InstructionLink>
+        <span class="name truncate" :title="links[index].text"><SentenceText :of="[links[index]]" /></span>
         <div class="track" aria-hidden="true">
           <span
             v-if="lane.acquired > lane.start"
@@ -62,7 +63,7 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
             v-if="lane.ended || lane.acquired < lane.end"
             class="bar"
             :class="{ open: !lane.ended }"
-            :style="bar(lane.acquired, lane.end, 'EX')"
+            :style="bar(lane.acquired, lane.end, lane.isRoot ? 'IF' : 'EX')"
           />
           <span
             v-for="{ number, at, fault } in markersOf(index)"
@@ -80,13 +81,13 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
     </div>
     <ol>
       <li
-        v-for="({ lane, time, step, fault }, index) in example.moments"
+        v-for="({ time, fault }, index) in example.moments"
         :key="index"
         :class="{ culprit: fault }"
       >
         <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
         <span class="what">{{
-          t(`findings.step.${step}`, { ...formatFacts(example), name: names[lane] })
+          steps[index]
         }}</span>
         <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
       </li>

@@ -1,49 +1,54 @@
 <script setup lang="ts">
-import { computed } from 'vue'
-import { I18nT, useI18n } from 'vue-i18n'
-import type { Variant } from '../../logging/analysis/findings/finding'
-import type { Example } from '../../logging/analysis/findings/report'
-import { term } from '../../ui/locations'
-import InstructionLink from '../kit/InstructionLink.vue'
-import QueryLink from '../kit/QueryLink.vue'
+import { useI18n } from 'vue-i18n'
+import type { ShownExample } from '../../logging/analysis/story/shown-findings'
+import { formatDuration } from '../../ui/format'
+import { howToFix, whatHappened } from '../../wording/findings'
+import SentenceText from '../instruction/SentenceText.vue'
+import SourceLink from '../instruction/SourceLink.vue'
+import SourceLines from '../story/SourceLines.vue'
 import FindingEvidence from './FindingEvidence.vue'
-import { formatFacts } from './present'
+import RacePicture from './RacePicture.vue'
 
-/** What happened once, the evidence, and the change that would fix it. */
-const { variant, example } = defineProps<{ variant: Variant; example: Example }>()
+/** What happened once, the evidence, the line, and the change that would fix it. `saves` if its cost is avoidable whole. */
+defineProps<{ example: ShownExample; saves?: boolean }>()
 const { t } = useI18n()
-
-const facts = computed(() => formatFacts(example))
-/** Every second piece was between backticks. */
-const remedy = computed(() => t(`findings.remedy.${variant}`).split('`'))
 </script>
 
 <template>
   <div class="stack">
-    <I18nT :keypath="`findings.sentence.${variant}`" tag="p" scope="global" class="sentence">
-      <template v-for="(text, name) in facts" :key="name" #[name]>
-        <InstructionLink v-if="name === 'first'" :id="example.id">{{ text }}</InstructionLink>
-        <InstructionLink v-else-if="name === 'second'" :id="example.lanes[1].id">{{ text }}</InstructionLink>
-        <QueryLink v-else-if="name === 'resource'" :query="term('resource', text)">{{ text }}</QueryLink>
-        <strong v-else>{{ text }}</strong>
-      </template>
-    </I18nT>
-    <FindingEvidence :example="example" />
+    <div>
+      <p class="sentence"><SentenceText :of="whatHappened(example)" /></p>
+      <SourceLink v-if="example.callSource" class="line" :source="example.callSource" />
+    </div>
+    <div class="beside">
+      <RacePicture v-if="example.picture" :race="example.picture" />
+      <FindingEvidence v-else :example="example" />
+      <SourceLines v-if="example.callSource" :source="example.callSource" faulty />
+    </div>
     <p class="remedy">
-      <strong>{{ t('findings.fix') }}</strong>
+      <strong class="label">{{ t('findings.fix') }}</strong>
       <span>
-        <component :is="index % 2 ? 'code' : 'span'" v-for="(piece, index) in remedy" :key="index">{{
-          piece
-        }}</component>
+        <SentenceText :of="howToFix(example)" plain />
+        <strong v-if="saves && example.cost !== null">{{ ' ' }}{{ t('story.finding.buys', { time: formatDuration(example.cost) }) }}</strong>
       </span>
+    </p>
+    <p v-if="example.provoked" class="muted small">
+      {{ t('story.finding.repeat') }} <code>frontcpu.provoke({{ JSON.stringify(example.provoked) }})</code>
     </p>
   </div>
 </template>
 
 <style scoped>
-.sentence {
-  font-size: 14px;
+p {
   overflow-wrap: anywhere;
+}
+.sentence {
+  max-width: 120ch;
+  font-size: 14px;
+  line-height: 1.55;
+}
+.line.line {
+  margin: 0 0 -4px;
 }
 strong {
   font-weight: 600;
@@ -55,14 +60,11 @@ strong {
   border-radius: var(--radius);
   background: var(--success-soft);
 }
-.remedy strong {
+.label {
   flex: none;
   color: var(--success);
 }
-code {
-  padding: 1px 4px;
-  border-radius: 4px;
+.remedy :deep(code) {
   background: var(--surface);
-  white-space: nowrap;
 }
 </style>

@@ -1,58 +1,63 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { RouterLink, useRoute } from 'vue-router'
-import type { FindingsReport } from '../../logging/analysis/findings/report'
+import type { ShownReport } from '../../logging/analysis/story/shown-findings'
 import { formatCount } from '../../ui/format'
+import { verdictOf } from '../../wording/findings'
+import { textOf } from '../../wording/sentence'
 import AppIcon from '../kit/AppIcon.vue'
-import { formatFacts, groupLocation, leadOf, toneOf } from './present'
+import PanelLink from '../kit/PanelLink.vue'
+import FindingLines from './FindingLines.vue'
 
 const MOST_SHOWN = 4
 
-/** The most harmful groups in a sentence each, for the overview. */
-defineProps<{ report: FindingsReport }>()
+/** What is wrong, worst first: the overview's first answer. */
+const { report } = defineProps<{ report: ShownReport | undefined }>()
 const { t } = useI18n()
-const route = useRoute()
+
+const worst = computed(() => report?.groups.slice(0, MOST_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [])
+const others = computed(() => (report?.groups.length ?? 0) - worst.value.length)
+const isClear = computed(() => report?.pending === 0 && report.checks.every(({ ran }) => ran === 'fully'))
 </script>
 
 <template>
-  <ul v-if="report.groups.length > 0">
-    <li v-for="group in report.groups.slice(0, MOST_SHOWN)" :key="group.key">
-      <RouterLink :to="groupLocation(route.query, group)">
-        <AppIcon name="warning" :style="{ color: `var(--${toneOf(group.kind)})` }" />
-        <strong>{{ t(`findings.kind.${group.kind}`) }}</strong>
-        <span class="muted small sentence">
-          {{ t(`findings.sentence.${group.variant}`, formatFacts(group.examples[0])) }}
-        </span>
-        <span class="num">{{ t('findings.times', { count: formatCount(group.count) }) }}</span>
-      </RouterLink>
-    </li>
-  </ul>
-  <p v-else class="muted">{{ leadOf(report) }}</p>
+  <section :aria-label="t('common.nav.findings')">
+    <FindingLines v-if="worst.length > 0" :findings="worst" leading />
+    <div class="verdict" :class="{ 'small muted': worst.length > 0 }">
+      <AppIcon v-if="worst.length === 0" :class="isClear ? 'clear' : 'muted'" :name="isClear ? 'check' : 'info'" />
+      <p>{{ report ? textOf(verdictOf(report)) : t('findings.lead.checking') }}</p>
+      <PanelLink class="small" panel="findings">{{
+        others > 0 ? t('story.finding.more', { count: formatCount(others) }) : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
+      }}</PanelLink>
+    </div>
+  </section>
 </template>
 
 <style scoped>
-a {
+section {
+  overflow: hidden;
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+  background: var(--surface);
+}
+.verdict {
   display: flex;
   align-items: center;
   gap: var(--space-2);
-  min-height: 30px;
-  padding: 6px var(--space-4);
+  padding: var(--space-2) var(--space-4);
+}
+ul + .verdict {
+  padding-block: var(--space-1);
   border-top: 1px solid var(--border);
-  color: inherit;
-  text-decoration: none;
-}
-a:hover {
-  background: var(--surface-hover);
-}
-strong {
-  font-weight: 500;
-  white-space: nowrap;
-}
-.sentence {
-  flex: 1;
-  overflow-wrap: anywhere;
 }
 p {
-  padding: 0 var(--space-4) var(--space-3);
+  flex: 1;
+}
+a {
+  line-height: 24px;
+  white-space: nowrap;
+}
+.clear {
+  color: var(--success);
 }
 </style>

@@ -5,7 +5,7 @@ import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
 import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
-import { stageColor } from '../../ui/theme'
+import { kindColor, stageColor } from '../../ui/theme'
 import AppButton from '../kit/AppButton.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import { placeIn } from '../network/requests'
@@ -87,7 +87,7 @@ watch(place, reveal, { flush: 'post' })
       <AppButton variant="ghost" icon="step-forward" :label="t('instruction.replay.next')" @click="step(1)" />
     </template>
     <div class="progress">
-      <div class="track" aria-hidden="true">
+      <div class="track" aria-hidden="true" :style="bar.kind && { background: kindColor(bar.kind) }">
         <span
           v-for="{ stage, start, end } in stagesOfBar(bar)"
           :key="stage"
@@ -110,7 +110,7 @@ watch(place, reveal, { flush: 'post' })
           @click="pick(index)"
         >
           <span class="offset num muted">{{ offset(time) }}</span>
-          <span class="swatch" :style="{ background: stageColor(stage) }" :title="nameOf('stage', stage)" />
+          <span v-if="!bar.kind" class="swatch" :style="{ background: stageColor(stage) }" :title="nameOf('stage', stage)" />
           <span class="truncate" :title="gist"
             >{{ eventType }} <span class="muted">{{ gist }}</span></span
           >

@@ -2,8 +2,9 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
+import type { ShownBar } from '../../logging/analysis/instruction/shown-bar'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
-import { stageColor } from '../../ui/theme'
+import { kindColor, stageColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import { placeIn } from '../network/requests'
@@ -13,7 +14,7 @@ import { axisAround, stagesOfBar } from '../../wording/bars'
 /** A few instructions on one time axis. `skipped` more stand in the middle of the list. */
 const { bars } = defineProps<{
   label: string
-  bars: readonly InstructionBar[]
+  bars: readonly (InstructionBar & Partial<ShownBar>)[]
   current: string
   root?: string
   skipped?: number
@@ -32,13 +33,13 @@ const axis = computed(() => axisAround(bars))
         <li class="line" :aria-current="bar.id === current">
           <span class="name">
             <strong v-if="bar.id === current" class="truncate" :title="bar.id">{{
-              bar.type || bar.id
+              bar.name ?? (bar.type || bar.id)
             }}</strong>
-            <InstructionLink v-else :id="bar.id" class="truncate" :type="bar.type" />
+            <InstructionLink v-else :id="bar.id" class="truncate" :type="bar.name ?? bar.type" />
             <AppBadge v-if="bar.id === root" tone="warning">{{ t('instruction.root') }}</AppBadge>
           </span>
           <span class="track">
-            <span :style="{ ...placeIn(axis, bar.start, bar.end), background: 'var(--border-strong)' }" />
+            <span :style="{ ...placeIn(axis, bar.start, bar.end), background: bar.status === 'failed' && bar.kind ? 'var(--danger)' : bar.kind ? kindColor(bar.kind) : 'var(--border-strong)' }" />
             <span
               v-for="{ stage, start, end } in stagesOfBar(bar)"
               :key="stage"
@@ -57,7 +58,7 @@ const axis = computed(() => axisAround(bars))
 <style scoped>
 .line {
   display: grid;
-  grid-template-columns: minmax(0, min(168px, 45%)) minmax(0, 1fr) 60px;
+  grid-template-columns: minmax(0, min(220px, 48%)) minmax(0, 1fr) 60px;
   align-items: center;
   gap: var(--space-2);
   min-height: 24px;

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
 import { term } from '../../ui/locations'
+import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import SourceLink from './SourceLink.vue'
 
@@ -25,6 +26,10 @@ const searchable = computed(() => {
   <dl class="small">
     <dt>{{ t('instruction.fact.id') }}</dt>
     <dd class="mono">{{ detail.diagnosis.instruction.id }}</dd>
+    <template v-if="detail.parent">
+      <dt>{{ t('instruction.fact.parent') }}</dt>
+      <dd><InstructionLink :id="detail.parent.id" :type="detail.parent.type" /></dd>
+    </template>
     <template v-for="[field, values] in searchable" :key="field">
       <dt>{{ t(`instruction.fact.${field}`) }}</dt>
       <dd class="row">

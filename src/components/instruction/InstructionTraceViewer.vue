@@ -5,9 +5,11 @@ import type { InstructionDetail } from '../../logging/analysis/instruction/instr
 import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
 import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
+import FindingLines from '../findings/FindingLines.vue'
 import AppBadge from '../kit/AppBadge.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import QueryLink from '../kit/QueryLink.vue'
+import RootLink from '../kit/RootLink.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import RequestWaterfall from '../network/RequestWaterfall.vue'
 import OptimisticDiff from '../rollbacks/OptimisticDiff.vue'
@@ -21,6 +23,7 @@ import SentenceText from './SentenceText.vue'
 import StageWaterfall from './StageWaterfall.vue'
 import StateChangeList from './StateChangeList.vue'
 import ValueTree from './ValueTree.vue'
+import WriteLines from './WriteLines.vue'
 
 /** One instruction, answers first. `eventFields` are those of the event that `v-model:event` names. */
 const { detail } = defineProps<{ detail: InstructionDetail; eventFields?: readonly ValueNode[] }>()
@@ -40,12 +43,14 @@ const possibleOwners = computed(() =>
   <article class="page">
     <header class="row">
       <div class="title">
-        <h2>{{ bar.type || bar.id }}</h2>
+        <h2>{{ bar.name }}</h2>
         <div class="row small">
-          <StatusBadge :status="bar.status" />
+          <AppBadge v-if="bar.kind">{{ nameOf('kind', bar.kind) }}</AppBadge>
+          <StatusBadge v-if="bar.status !== 'committed' || bar.rolledBackAt === null" :status="bar.status" />
           <AppBadge v-if="bar.rolledBackAt !== null" tone="danger">{{ t('common.rolledBack') }}</AppBadge>
           <AppBadge v-if="bar.partial" tone="warning">{{ nameOf('status', 'partial') }}</AppBadge>
           <span class="muted num" :title="formatDateTime(bar.start)">{{ formatTime(bar.start, 'ms') }}</span>
+          <RootLink v-if="detail.root" class="truncate cause" :root="detail.root" />
         </div>
       </div>
       <slot name="actions" />
@@ -54,10 +59,16 @@ const possibleOwners = computed(() =>
 
     <div class="stack span-7">
       <DiagnosisAnswers :diagnosis="detail.diagnosis" />
+      <PanelCard v-if="detail.findings.length > 0" :title="t('common.nav.findings')" flush><FindingLines :findings="detail.findings" /></PanelCard>
+      <PanelCard v-if="detail.children.total > 0" :title="t('instruction.children')" :hint="formatCount(detail.children.total)">
+        <InstructionBars :label="t('instruction.children')" :bars="[bar, ...detail.children.bars]" :current="bar.id" />
+        <p v-if="detail.children.total > detail.children.bars.length" class="muted small">{{ t('story.more', { count: formatCount(detail.children.total - detail.children.bars.length) }) }}</p>
+      </PanelCard>
+      <PanelCard v-if="detail.writes.total > 0" :title="t('story.state.writesTitle')"><WriteLines :writes="detail.writes" /></PanelCard>
       <PanelCard v-if="detail.change" :title="t('instruction.change')">
         <OptimisticDiff :change="detail.change" />
       </PanelCard>
-      <PanelCard v-if="detail.stateChanges" :title="t('instruction.state.title')">
+      <PanelCard v-if="detail.stateChanges && detail.writes.total === 0" :title="t('instruction.state.title')">
         <StateChangeList :changes="detail.stateChanges" />
       </PanelCard>
       <PanelCard v-if="detail.possibleOwners.length > 0" :title="t('instruction.owner.title')">
@@ -73,7 +84,7 @@ const possibleOwners = computed(() =>
 
     <div class="stack span-5">
       <EventReplay v-model="event" :detail="detail" :fields="eventFields" />
-      <PanelCard :title="t('instruction.dispatch')">
+      <PanelCard :title="t(bar.kind ? 'instruction.details' : 'instruction.dispatch')">
         <div class="stack">
           <InstructionFacts :detail="detail" />
           <div v-if="detail.values.length > 0" class="values">
@@ -81,7 +92,7 @@ const possibleOwners = computed(() =>
           </div>
         </div>
       </PanelCard>
-      <PanelCard v-if="detail.correlationId" :title="t('instruction.correlation.title')">
+      <PanelCard v-if="detail.correlated.total > 0" :title="t('instruction.correlation.title')">
         <div class="stack">
           <p class="small correlation">
             <QueryLink class="mono" :query="term('correlation', detail.correlationId)">{{
@@ -128,6 +139,9 @@ h2 {
 h2,
 .correlation {
   overflow-wrap: anywhere;
+}
+.cause {
+  line-height: 24px;
 }
 .values {
   padding-top: var(--space-2);

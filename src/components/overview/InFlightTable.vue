@@ -3,12 +3,13 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { UnfinishedInstruction } from '../../logging/analysis/overview/in-flight'
 import { formatDuration, nameOf } from '../../ui/format'
-import { STUCK_MS } from '../../ui/request-kinds'
-import { phaseColor, stageColor } from '../../ui/theme'
+import { phaseColor, spendColor, stageColor } from '../../ui/theme'
+import { pauseReason } from '../../wording/answers'
 import AppBadge from '../kit/AppBadge.vue'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
+import { isStuck } from './answer'
 
 defineProps<{ rows: UnfinishedInstruction[]; selected?: string }>()
 const emit = defineEmits<{ open: [id: string] }>()
@@ -21,17 +22,26 @@ const columns = computed<Column<UnfinishedInstruction>[]>(() => [
     key: 'age',
     label: t('overview.inFlight.age'),
     numeric: true,
-    width: 92,
+    width: 84,
     text: (row) => `${row.interrupted ? '≥ ' : ''}${formatDuration(row.age)}`,
   },
 ])
 
-const isStuck = ({ phase, interrupted }: UnfinishedInstruction): boolean =>
-  !interrupted && phase !== null && phase.length >= STUCK_MS
+function whereabouts(row: UnfinishedInstruction): { name: string; color: string } {
+  const { held, phase, stage, unanswered } = row
+  if (held?.by === 'pause')
+    return { name: t('overview.inFlight.paused', { reason: pauseReason(held.reason) }), color: spendColor('waiting') }
+  if (held) return { name: t('story.spend.provoked'), color: spendColor('provoked') }
+  if (phase) return { name: nameOf('phase', phase.name), color: phaseColor(phase.name) }
+  if (stage) return { name: nameOf('stage', stage), color: stageColor(stage) }
+  if (unanswered !== null) return { name: t('overview.inFlight.unanswered'), color: spendColor('network') }
+  return { name: t('common.unknown'), color: spendColor('waiting') }
+}
 
-function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstruction): string {
+function detailOf({ held, phase, waitingFor, resources, interrupted }: UnfinishedInstruction): string {
   if (interrupted) return nameOf('status', 'interrupted')
-  if (phase) return `${phase.name} · ${formatDuration(phase.length)}`
+  if (held) return ''
+  if (phase) return formatDuration(phase.length)
   if (waitingFor === 'slot') return t('overview.inFlight.forSlot')
   return waitingFor && resources.length > 0 ? t('overview.inFlight.for', { what: resources.join(', ') }) : ''
 }
@@ -46,27 +56,17 @@ function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstr
     :selected="selected"
     @open="emit('open', $event.id)"
   >
-    <template #type="{ row }"
-      ><InstructionLink :id="row.id" :type="row.type" /><AppBadge
-        v-if="isStuck(row)"
-        class="stuck"
-        tone="danger"
-        >{{ t('overview.inFlight.stuck') }}</AppBadge
-      ></template
-    >
+    <template #type="{ row }">
+      <div class="name">
+        <InstructionLink :id="row.id" class="truncate" :type="row.name" />
+        <AppBadge v-if="isStuck(row)" tone="danger">{{ t('overview.inFlight.stuck') }}</AppBadge>
+      </div>
+    </template>
     <template #where="{ row }">
-      <span
-        class="swatch"
-        :style="{ background: row.phase ? phaseColor(row.phase.name) : stageColor(row.stage ?? '') }"
-      />
-      {{
-        row.phase
-          ? nameOf('phase', row.phase.name)
-          : row.stage
-            ? nameOf('stage', row.stage)
-            : t('common.unknown')
-      }}
-      <span class="muted small num">{{ detailOf(row) }}</span>
+      <div class="where">
+        <span class="num"><span class="swatch" :style="{ background: whereabouts(row).color }" /> {{ whereabouts(row).name }}</span>
+        <span class="muted small truncate">{{ detailOf(row) }}</span>
+      </div>
     </template>
   </DataTable>
 </template>
@@ -75,7 +75,21 @@ function detailOf({ phase, waitingFor, resources, interrupted }: UnfinishedInstr
 .swatch {
   margin-right: 3px;
 }
-.stuck {
-  margin-left: var(--space-2);
+.name,
+.where {
+  display: flex;
+  align-items: baseline;
+  gap: 0 6px;
+}
+@container (max-width: 480px) {
+  .name,
+  .where {
+    flex-wrap: wrap;
+    padding: 2px 0;
+  }
+  .name a {
+    overflow-wrap: anywhere;
+    white-space: normal;
+  }
 }
 </style>

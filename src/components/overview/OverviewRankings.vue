@@ -10,7 +10,7 @@ import EmptyState from '../kit/EmptyState.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import PanelLink from '../kit/PanelLink.vue'
 
-const props = defineProps<{ overview: Overview; imported: boolean; span: 4 | 6 }>()
+const props = defineProps<{ overview: Overview; imported: boolean; pipeline: boolean }>()
 const { t } = useI18n()
 
 const cards = computed(() => {
@@ -55,7 +55,7 @@ const cards = computed(() => {
         color: 'var(--danger)',
       })),
     },
-  ]
+  ].filter(({ key, items }) => props.pipeline || key === 'types' || items.length > 0)
 })
 </script>
 
@@ -63,7 +63,6 @@ const cards = computed(() => {
   <PanelCard
     v-for="card in cards"
     :key="card.key"
-    :class="`span-${span}`"
     :title="t(`overview.${card.key}.title`)"
     :hint="card.hint"
   >

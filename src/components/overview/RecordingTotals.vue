@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Totals } from '../../logging/analysis/overview/overview'
+import type { Overview, Totals } from '../../logging/analysis/overview/overview'
 import { formatCount } from '../../ui/format'
 import QueryLink from '../kit/QueryLink.vue'
 
@@ -11,27 +11,39 @@ const QUERIES: [keyof Totals, string][] = [
   ['committed', 'status:committed'],
   ['failed', 'status:failed'],
   ['cancelled', 'status:cancelled'],
-  ['unfinished', 'status:inflight,interrupted -status:partial'],
+  ['unfinished', 'status:inflight,interrupted'],
   ['rolledBack', 'rolledback:true'],
   ['partial', 'status:partial'],
 ]
 
-const props = defineProps<{ totals: Totals; knowsRollbacks: boolean }>()
+const props = defineProps<{ totals: Totals; kinds: Overview['kinds']; knowsRollbacks: boolean }>()
 const { t } = useI18n()
-const shown = computed(() =>
-  QUERIES.filter(([key]) =>
-    key === 'partial' ? props.totals.partial > 0 : key !== 'rolledBack' || props.knowsRollbacks,
-  ),
-)
+const shown = computed(() => {
+  const { totals, kinds, knowsRollbacks } = props
+  const byKind = kinds.map(({ kind, count }) => ({
+    count,
+    label: t(`overview.kinds.${kind}`, count),
+    query: `kind:${kind}`,
+    events: false,
+  }))
+  const isAllKinds = kinds.length > 0 && kinds.reduce((sum, { count }) => sum + count, 0) === totals.instructions
+  return QUERIES.flatMap(([key, query]) => {
+    if (key === 'instructions' && isAllKinds) return byKind
+    if (key === 'partial' ? totals.partial === 0 : key === 'rolledBack' && !knowsRollbacks) return []
+    // The list behind a figure must leave out what the figure does.
+    const whole = totals.partial > 0 && key !== 'events' && key !== 'partial' ? `${query} -status:partial`.trim() : query
+    return { count: totals[key], label: t(`overview.totals.${key}`), query: whole, events: key === 'events' }
+  })
+})
 </script>
 
 <template>
   <ul class="totals" :aria-label="t('overview.totalsLabel')">
-    <li v-for="[key, query] in shown" :key="key">
-      <QueryLink :query="query" :events="key === 'events'" plain>
-        <strong class="num">{{ formatCount(totals[key]) }}</strong>
+    <li v-for="{ count, label, query, events } in shown" :key="label">
+      <QueryLink :query="query" :events="events" plain>
+        <strong class="num">{{ formatCount(count) }}</strong>
         {{ ' ' }}
-        <span class="muted">{{ t(`overview.totals.${key}`) }}</span>
+        <span class="muted">{{ label }}</span>
       </QueryLink>
     </li>
   </ul>

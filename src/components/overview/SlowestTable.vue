@@ -9,14 +9,14 @@ import StageBar from '../kit/StageBar.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import type { Column } from '../kit/types'
 
-defineProps<{ rows: SlowInstruction[]; selected?: string }>()
+const { rows } = defineProps<{ rows: SlowInstruction[]; selected?: string }>()
 const emit = defineEmits<{ open: [id: string] }>()
 const { t } = useI18n()
 
 const columns = computed<Column<SlowInstruction>[]>(() => [
   { key: 'type', label: t('common.instruction') },
   { key: 'status', label: t('common.statusLabel'), width: 116 },
-  { key: 'stages', label: t('common.stages'), optional: true },
+  ...(rows.some(({ stages }) => stages) ? [{ key: 'stages', label: t('common.stages'), optional: true }] : []),
   {
     key: 'duration',
     label: t('common.duration'),
@@ -36,7 +36,7 @@ const columns = computed<Column<SlowInstruction>[]>(() => [
     :selected="selected"
     @open="emit('open', $event.id)"
   >
-    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.type" /></template>
+    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.name" /></template>
     <template #status="{ row }"><StatusBadge :status="row.status" :rolled-back="row.rolledBack" /></template>
     <template #stages="{ row }"
       ><StageBar :stages="row.stages" :scale="rows[0].duration ?? undefined"

@@ -9,7 +9,7 @@ type Card = InstanceType<typeof MetricCard>['$props']
 
 const DANGEROUS_ERROR_RATE = 0.05
 
-const props = defineProps<{ vitals: Vitals; imported: boolean }>()
+const props = defineProps<{ vitals: Vitals; imported: boolean; pipeline: boolean }>()
 const { t } = useI18n()
 
 const cards = computed(() => {
@@ -43,7 +43,7 @@ const cards = computed(() => {
       danger,
       historyMax: 2 * DANGEROUS_ERROR_RATE,
     },
-    { ...card('utilisation', formatPercent, 'status:committed,failed stage:SCH', noSlots), historyMax: 1 },
+    ...(props.pipeline ? [{ ...card('utilisation', formatPercent, 'status:committed,failed stage:SCH', noSlots), historyMax: 1 }] : []),
   ]
 })
 </script>
@@ -57,13 +57,18 @@ const cards = computed(() => {
 <style scoped>
 .vitals {
   display: grid;
-  grid-template-columns: repeat(4, minmax(0, 1fr));
+  grid-auto-columns: minmax(0, 1fr);
+  grid-auto-flow: column;
   gap: var(--space-3);
 }
 @container page (max-width: 740px) {
   .vitals {
     grid-template-columns: repeat(2, minmax(0, 1fr));
+    grid-auto-flow: row;
     gap: var(--space-2);
+  }
+  .vitals > :last-child:nth-child(odd) {
+    grid-column: 1 / -1;
   }
 }
 </style>

@@ -2,21 +2,21 @@ import words from '../../logging/analysis/findings/words/en'
 
 export default {
   lead: {
-    none: 'No faults found in {instructions} instructions.',
-    data: '{count} finding can leave wrong data. | {count} findings can leave wrong data.',
-    time: '{count} finding costs time. | {count} findings cost time.',
-    worst: 'The most harmful: {kind} in {type}.',
-    unchecked:
-      '{count} check needs data that this recording lacks. | {count} checks need data that this recording lacks.',
+    none: 'No faults found in {instructions} instruction. | No faults found in {instructions} instructions.',
+    noneSeen:
+      'The checks that could run found nothing in {instructions} instruction. | The checks that could run found nothing in {instructions} instructions.',
+    errors: '{count} error can leave wrong data. | {count} errors can leave wrong data.',
+    warnings: '{count} warning. | {count} warnings.',
+    checking: 'Still checking…',
+    unchecked: '{count} check lacks the data that it needs. | {count} checks lack the data that they need.',
   },
   moreFromApp: 'Watch the running app to record what this file leaves out.',
-  moreFromPipeline: 'Resources, locks and optimistic updates are recorded by a pipeline: ours, or front-cpu.',
+  partly: 'Partly checked',
   omitted: '{count} more findings are in less frequent types. Narrow the time range to see them.',
   checks: 'Checks',
   checksHint: 'Most harmful first',
   clean: 'None',
   notChecked: 'Not checked',
-  harm: { data: 'Wrong data', time: 'Lost time' },
   times: '{count}×',
   lost: '{duration} in all',
   inferred: 'Inferred',

@@ -1,5 +1,15 @@
 export default {
+  stories: 'Latest clicks and navigations',
+  kinds: {
+    request: 'request | requests',
+    action: 'action | actions',
+    query: 'query | queries',
+    mutation: 'mutation | mutations',
+    message: 'message | messages',
+  },
   answer: {
+    hanging: '{type} has not ended after {duration}.',
+    paused: '{type} is paused, {reason}, after {duration}.',
     nothing: 'No instruction has finished yet.',
     failed: '{rate} of instructions failed.',
     noneFailed: 'No instruction failed.',
@@ -40,6 +50,8 @@ export default {
   pipelineHint: 'What is in each stage now',
   awaitingEcho: 'awaiting an echo',
   inFlight: {
+    paused: 'Paused, {reason}',
+    unanswered: 'No reply yet',
     title: 'In flight',
     hint: 'Oldest first',
     total: '{count} in flight',

@@ -103,9 +103,7 @@ export default {
   source: 'Lines of {file}',
   finding: {
     severity: { error: 'Error', warning: 'Warning' },
-    title: 'Findings',
-    worst: 'Worst first',
-    more: '{count} more kind of finding | {count} more kinds of finding',
+    more: 'View {count} more',
     why: 'See why',
     cost: 'Costs {time}',
     buys: 'A fix would save about {time} here.',
@@ -114,12 +112,11 @@ export default {
     story: 'Open the story',
   },
   coverage: {
-    title: 'Not everything was seen',
+    title: 'What came too fast was sampled.',
     unhooked: '{source} is not fully recorded.',
     noCauses: 'Causes are inferred, not seen.',
     writes: '{count} write of {source} was left out. | {count} writes of {source} were left out.',
     messages: '{count} message of {source} was left out. | {count} messages of {source} were left out.',
-    unchecked: 'Not checked: {checks}.',
   },
   provoke: {
     label: 'Provoke',

@@ -1,5 +1,9 @@
 export default {
+  stories: '最近的点击和导航',
+  kinds: { request: '个请求', action: '个 action', query: '个查询', mutation: '个变更', message: '条消息' },
   answer: {
+    hanging: '{type} 已过 {duration}，仍未结束。',
+    paused: '{type} 已暂停（{reason}），至今 {duration}。',
     nothing: '还没有指令完成。',
     failed: '{rate} 的指令失败。',
     noneFailed: '没有指令失败。',
@@ -35,6 +39,8 @@ export default {
   pipelineHint: '各阶段当前的指令',
   awaitingEcho: '等待回声',
   inFlight: {
+    paused: '已暂停，{reason}',
+    unanswered: '尚无响应',
     title: '进行中',
     hint: '最早的在前',
     total: '{count} 条进行中',

@@ -90,9 +90,7 @@ export default {
   source: '{file} 的源码',
   finding: {
     severity: { error: '错误', warning: '警告' },
-    title: '发现',
-    worst: '最严重的在前',
-    more: '另有 {count} 类发现',
+    more: '查看另外 {count} 项',
     why: '查看原因',
     cost: '多花了 {time}',
     buys: '修复后，这里大约可节省 {time}。',
@@ -101,12 +99,11 @@ export default {
     story: '查看经过',
   },
   coverage: {
-    title: '有些内容未被观测到',
+    title: '过于频繁的内容只做了抽样。',
     unhooked: '{source} 未被完整记录。',
     noCauses: '起因是推断的，并非直接观测。',
     writes: '略去了 {source} 的 {count} 次写入。',
     messages: '略去了 {source} 的 {count} 条消息。',
-    unchecked: '未检查：{checks}。',
   },
   provoke: {
     label: '诱发',

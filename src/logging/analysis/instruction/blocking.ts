@@ -3,6 +3,8 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
 import { type Activity, isWait, layersOf, sharesOf } from './activities'
+import { findingsInvolving } from '../findings/report'
+import { crowding } from './crowd'
 import type { Reach } from '../shared/instants'
 import { barOf, type InstructionBar, type InstructionRef, refOf } from '../shared/instruction-bar'
 import { blockerChain, blockersOf } from '../conflicts/resource-conflicts'
@@ -96,7 +98,7 @@ function aheadOf(data: RecordingData, row: InstructionRow): InstructionRow[] {
   return [...found].slice(1)
 }
 
-/** What someone else needs to see the same diagnosis: the instruction, its blockers and its correlation trace. */
+/** What someone else needs to see the same diagnosis: the instruction, its blockers, its story and its findings. */
 export function relatedInstructions(data: RecordingData, { id }: { id: string }): string[] {
   const row = data.row(id)
   if (!row) return []
@@ -106,6 +108,9 @@ export function relatedInstructions(data: RecordingData, { id }: { id: string })
   )
   const { root, holder, slotHolders } = blockingOf(data, row, (other) => data.endOf(other))
   const named = [root ?? [], holder ?? [], slotHolders].flat()
-  const related = [row, ...named, ...correlated.slice(0, MOST_SHARED), ...ahead.slice(0, MOST_SHARED)]
+  const caused = data.app.root(row.rootId)?.instructions ?? []
+  const crowd = crowding(data, row, layersOf(data, row, data.endOf(row))).map((sent) => sent.row)
+  const blamed = findingsInvolving(data, id).flatMap(({ example }) => example.lanes.filter(({ isRoot }) => !isRoot))
+  const related = [row, ...named, ...blamed, ...caused.slice(0, MOST_SHARED), ...crowd.slice(0, MOST_SHARED), ...correlated.slice(0, MOST_SHARED), ...ahead.slice(0, MOST_SHARED)]
   return [...new Set(related.map((other) => other.id))]
 }

@@ -7,14 +7,14 @@ import {
   type Activity,
   requestRef,
   type RequestRef,
-  layersOf,
   MOST_TRACED,
   type Share,
   sharesOf,
+  type Stretch,
   stretchAt,
 } from './activities'
 import { type Blocking, blockingOf } from './blocking'
-import { type Crowd, crowdAhead } from './crowd'
+import { type Crowd, crowding, crowdOf } from './crowd'
 import { requestsUnder } from './family'
 import { ordinaryKindOf, type ShownBar, shownBarOf } from './shown-bar'
 import type { Reach } from '../shared/instants'
@@ -59,10 +59,9 @@ export interface Diagnosis {
   caveats: Caveat[]
 }
 
-export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach): Diagnosis {
+export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach, layers: readonly Stretch[]): Diagnosis {
   const instruction = shownBarOf(data, row, reach(row))
   const { start, end } = instruction
-  const layers = layersOf(data, row, end)
   const last = stretchAt(layers, end)
   const { count, p50 } = performanceFrom(data.outcomes.latenciesOf(row.type))
   const { inferred, supersededBy, reapplied } = provenanceOf(data, row)
@@ -75,7 +74,7 @@ export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach)
     instruction,
     median: count > 1 ? p50 : null,
     causes,
-    crowd: queued ? crowdAhead(data, row, layers) : [],
+    crowd: queued ? crowdOf(crowding(data, row, layers)) : [],
     retries: retriesOf(row) ?? 0,
     stuck: row.end === null ? { activity: last.activity, time: end - last.start } : null,
     failure: failureOf(data, row, supersededBy),

@@ -6,15 +6,19 @@ import { type Activity, layersOf, stagesSeen, stretchAt } from './activities'
 import { diagnose, type Diagnosis } from './diagnosis'
 import { eventLineAt, type EventLine } from '../shared/event-line'
 import { reachIn } from '../shared/instants'
-import { barOf, type InstructionBar, type InstructionRef } from '../shared/instruction-bar'
+import type { InstructionRef } from '../shared/instruction-bar'
 import { type OptimisticChange, optimisticChangeOf } from '../rollbacks/optimistic-change'
 import { type RequestTrace, requestTraces } from '../network/request-trace'
 import { possibleOwnersIn, type StateChanges, stateChangesOf } from './state-changes'
+import { type RootRef, rootRefOf, type WriteLine, writeLineOf } from '../story/refs'
+import { findingsAbout, type ShownFinding } from '../story/shown-findings'
+import { nameOfRow, type ShownBar, shownBarOf } from './shown-bar'
 import { valueTree, type ValueNode } from './value-tree'
 
 const MOST_EVENTS = 400
 const MOST_CORRELATED = 12
 const MOST_LABELS = 20
+const MOST_LISTED = 30
 
 export interface ReplayStep extends EventLine {
   /** Its place among all of the instruction's events. */
@@ -25,6 +29,12 @@ export interface ReplayStep extends EventLine {
 
 export interface InstructionDetail {
   diagnosis: Diagnosis
+  findings: ShownFinding[]
+  root: RootRef | null
+  parent: InstructionRef | null
+  /** The first of the instructions that it started, and of the writes that it made or that followed its reply. */
+  children: { total: number; bars: ShownBar[] }
+  writes: { total: number; lines: WriteLine[] }
   stagesSeen: TimedStage[]
   correlationId: string
   origin: string | null
@@ -43,7 +53,7 @@ export interface InstructionDetail {
   /** Of very many events, the first and the last. */
   steps: ReplayStep[]
   eventCount: number
-  correlated: { total: number; bars: InstructionBar[] }
+  correlated: { total: number; bars: ShownBar[] }
 }
 
 /** One instruction in full; null if it is not in the recording. */
@@ -55,14 +65,28 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   const positions = data.positionsOf(row)
   const shown = [...positions.keys()].toSpliced(MOST_EVENTS / 2, Math.max(0, positions.length - MOST_EVENTS))
   const { correlationId, origin, priority } = row
-  const correlated = correlationId ? data.rows.filter((other) => other.correlationId === correlationId) : []
+  // A root's own id only repeats its story.
+  const correlated = correlationId && correlationId !== row.rootId ? data.rows.filter((other) => other.correlationId === correlationId) : []
   const first = Math.max(
     0,
     Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
   )
   const change = optimisticChangeOf(data, row)
+  const [root, parent] = [data.app.root(row.rootId), data.row(row.parentId ?? '')]
+  const children = data.app.childrenOf(row)
+  const writes = data.app.writes.filter(
+    (write) => write.within === null && (write.instruction === row || write.afterRequest === row.id),
+  )
   return {
-    diagnosis: diagnose(data, row, reach),
+    diagnosis: diagnose(data, row, reach, layers),
+    findings: findingsAbout(data, { id }),
+    root: root ? rootRefOf(root) : null,
+    parent: parent ? { id: parent.id, type: nameOfRow(parent) } : null,
+    children: {
+      total: children.length,
+      bars: children.slice(0, MOST_LISTED).map((child) => shownBarOf(data, child, reach(child))),
+    },
+    writes: { total: writes.length, lines: writes.slice(0, MOST_LISTED).map((write) => writeLineOf(data, write)) },
     stagesSeen: stagesSeen(row),
     correlationId,
     origin,
@@ -87,7 +111,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     eventCount: positions.length,
     correlated: {
       total: correlated.length,
-      bars: correlated.slice(first, first + MOST_CORRELATED).map((other) => barOf(data, other, reach(other))),
+      bars: correlated.slice(first, first + MOST_CORRELATED).map((other) => shownBarOf(data, other, reach(other))),
     },
   }
 }

@@ -5,6 +5,7 @@ import { durationOf, type InstructionRow, stagesOf, type StageTimes } from '../.
 import type { Scope } from '../../recording/scope'
 import { conflictsByResource } from '../conflicts/resource-conflicts'
 import { isOptimistic, rollbackRateOf } from '../rollbacks/rollback-rate'
+import { nameOfRow, type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { averageStages } from '../shared/stage-averages'
 import { highest } from '../shared/statistics'
 
@@ -25,6 +26,8 @@ export interface Totals {
 export interface SlowInstruction {
   id: string
   type: string
+  name: string
+  kind: OrdinaryKind | null
   status: InstructionStatus
   rolledBack: boolean
   duration: Milliseconds | null
@@ -36,6 +39,8 @@ export type RecordedTopic = 'stages' | 'slots' | 'conflicts' | 'optimistic' | 'r
 
 export interface Overview {
   totals: Totals
+  /** Of an ordinary app's instructions, the commonest first. */
+  kinds: { kind: OrdinaryKind; count: number }[]
   averageStages: StageTimes | null
   slowest: SlowInstruction[]
   types: { type: string; count: number }[]
@@ -60,6 +65,7 @@ const EVIDENCE: [RecordedTopic, (row: InstructionRow) => boolean][] = [
 interface Tally {
   totals: Totals
   types: Map<string, number>
+  kinds: Map<OrdinaryKind, number>
   optimistic: InstructionRow[]
   conflicted: InstructionRow[]
 }
@@ -76,7 +82,7 @@ function tally(rows: readonly InstructionRow[], events: number): Tally {
     rolledBack: 0,
     partial: 0,
   }
-  const found: Tally = { totals, types: new Map(), optimistic: [], conflicted: [] }
+  const found: Tally = { totals, types: new Map(), kinds: new Map(), optimistic: [], conflicted: [] }
   for (const row of rows) {
     if (row.conflicts.length > 0) found.conflicted.push(row)
     if (row.partial) {
@@ -90,6 +96,8 @@ function tally(rows: readonly InstructionRow[], events: number): Tally {
     else totals.unfinished++
     if (row.rolledBackAt !== null) totals.rolledBack++
     if (isOptimistic(row)) found.optimistic.push(row)
+    const kind = ordinaryKindOf(row)
+    if (kind) found.kinds.set(kind, (found.kinds.get(kind) ?? 0) + 1)
     found.types.set(row.type, (found.types.get(row.type) ?? 0) + 1)
   }
   return found
@@ -98,19 +106,22 @@ function tally(rows: readonly InstructionRow[], events: number): Tally {
 export function overviewOf(data: RecordingData, scope: Scope): Overview {
   const rows = data.rowsIn(scope)
   const events = scope.range ? data.table.countIn(scope.range) : data.table.length
-  const { totals, types, optimistic, conflicted } = tally(rows, events)
+  const { totals, types, kinds, optimistic, conflicted } = tally(rows, events)
   const { totalOptimistic, rollbackRate, byInstructionType } = rollbackRateOf(optimistic)
   const optimisticTypes = Object.entries(byInstructionType).map(([type, rates]) => ({ type, ...rates }))
   return {
     totals,
-    averageStages: averageStages(rows),
+    kinds: highest(kinds, TOP, ([, count]) => count).map(([kind, count]) => ({ kind, count })),
+    averageStages: averageStages(kinds.size > 0 ? rows.filter((row) => !ordinaryKindOf(row)) : rows),
     slowest: highest(rows, TOP, durationOf).map((row) => ({
       id: row.id,
       type: row.type,
+      name: nameOfRow(row),
+      kind: ordinaryKindOf(row),
       status: row.status,
       rolledBack: row.rolledBackAt !== null,
       duration: durationOf(row),
-      stages: stagesOf(row),
+      stages: ordinaryKindOf(row) ? null : stagesOf(row),
     })),
     types: highest(types, TOP, ([, count]) => count).map(([type, count]) => ({ type, count })),
     resources: conflictsByResource(conflicted)

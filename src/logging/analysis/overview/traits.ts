@@ -2,6 +2,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { eventCountsOf } from '../shared/recording-stats'
+import { type Coverage, coverageOf } from './coverage'
 
 /** What a recording has, which decides the screens and the words that apply to it. */
 export interface Traits {
@@ -14,6 +15,7 @@ export interface Traits {
   requests: boolean
   conflicts: boolean
   optimistic: boolean
+  coverage: Coverage
 }
 
 /** It went through a scheduler, so stages, locks and slots mean something for it. */
@@ -33,6 +35,7 @@ export function traitsOf(data: RecordingData): Traits {
   return {
     pipeline,
     kinds: [...kinds].filter((kind) => kind !== null),
+    coverage: coverageOf(data),
     roots: has('root.started'),
     places: has('state.write'),
     instructions: data.rows.length > 0,

@@ -45,7 +45,7 @@ export function raceOf(data: RecordingData, wrong: WriteRow, overwritten: WriteR
   const position = writes.indexOf(wrong)
   const next = writes.find((write, index) => index > position && !write.is('unchanged'))
   const reload = data.state.marks.find(({ kind, time }) => kind === 'reload' && time > wrong.time)
-  const end: EpochMilliseconds = next?.time ?? reload?.time ?? Math.max(wrong.time, data.now())
+  const end: EpochMilliseconds = next?.time ?? reload?.time ?? Math.max(wrong.time, data.seenUntil())
   return {
     older: laneOf(wrong),
     newer: laneOf(overwritten),

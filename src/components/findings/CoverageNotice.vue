@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Coverage } from '../../logging/analysis/overview/coverage'
+import { formatCount } from '../../ui/format'
+import AppNotice from '../kit/AppNotice.vue'
+
+/** The libraries that could not be hooked, and what was left out of the others. */
+const { coverage } = defineProps<{ coverage: Coverage }>()
+const { t } = useI18n()
+
+const skipped = computed(() =>
+  coverage.skipped.flatMap(({ source, ...counts }) =>
+    Object.entries(counts)
+      .filter(([, count]) => count > 0)
+      .map(([what, count]) => t(`story.coverage.${what}`, { source, count: formatCount(count) }, count)),
+  ),
+)
+</script>
+
+<template>
+  <AppNotice v-if="coverage.unhooked.length + skipped.length > 0" :tone="coverage.unhooked.length > 0 ? 'warning' : 'info'">
+    <p v-for="{ source, version, reason } in coverage.unhooked" :key="source">
+      <strong>{{ source === 'causes' ? t('story.coverage.noCauses') : t('story.coverage.unhooked', { source: `${source} ${version ?? ''}`.trim() }) }}</strong>
+      {{ reason }}
+    </p>
+    <p v-if="skipped.length > 0">{{ t('story.coverage.title') }} {{ skipped.join(' ') }}</p>
+  </AppNotice>
+</template>
+
+<style scoped>
+strong {
+  font-weight: 600;
+}
+</style>

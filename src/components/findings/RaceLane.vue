@@ -1,0 +1,129 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { RaceLane } from '../../logging/analysis/story/race'
+import type { TimeRange } from '../../logging/recording/scope'
+import { formatDuration } from '../../ui/format'
+import { spendColor } from '../../ui/theme'
+import AppBadge from '../kit/AppBadge.vue'
+import InstructionLink from '../kit/InstructionLink.vue'
+import RootLink from '../kit/RootLink.vue'
+import { placeIn } from '../network/requests'
+
+/** One cause: its request as a bar, and its write as a line down to the place's value. It fills two cells of a grid. */
+const { lane, axis } = defineProps<{ lane: RaceLane; roleInRace: 'older' | 'newer'; axis: TimeRange }>()
+const { t } = useI18n()
+
+const at = (time: number): { left: string } => ({ left: placeIn(axis, time, time).left })
+/** A label begins with its request, unless that leaves it too little room. */
+const labelPlace = computed(() => ({ paddingLeft: `min(${at(lane.request?.start ?? axis.start).left}, 100% - 220px)` }))
+</script>
+
+<template>
+  <div class="name">
+    <AppBadge :tone="roleInRace === 'older' ? 'danger' : 'success'">{{ t(`story.race.${roleInRace}`) }}</AppBadge>
+    <RootLink v-if="lane.write.root" class="truncate" :root="lane.write.root" />
+  </div>
+  <div class="track" :class="roleInRace">
+    <span v-if="lane.write.root && lane.write.root.start >= axis.start" class="wait" :style="placeIn(axis, lane.write.root.start, lane.write.time)" />
+    <template v-if="lane.request">
+      <div class="label" :style="labelPlace">
+        <InstructionLink :id="lane.request.id" class="mono truncate" :title="lane.request.name">{{ lane.request.name }}</InstructionLink>
+        <span v-if="lane.request.failed" class="danger num">{{ lane.request.status ?? t('common.status.failed') }}</span>
+        <span class="muted num">{{ formatDuration(lane.request.end - lane.request.start) }}</span>
+      </div>
+      <span class="bar" :style="{ ...placeIn(axis, lane.request.start, lane.request.end), backgroundColor: spendColor('network') }" />
+      <span v-if="lane.request.held" class="bar hatched" :title="t('story.race.held', { time: formatDuration(lane.request.held.end - lane.request.held.start) })" :style="{ ...placeIn(axis, lane.request.held.start, lane.request.held.end), backgroundColor: spendColor('provoked') }" />
+    </template>
+    <span v-if="lane.earlier" class="write earlier" :title="lane.earlier.after" :style="at(lane.earlier.time)" />
+    <span class="drop" :style="at(lane.write.time)" />
+    <span class="write" :style="at(lane.write.time)" />
+    <strong v-if="roleInRace === 'older'" class="fault" :style="at(lane.write.time)">{{ t('story.race.wentWrong') }}</strong>
+  </div>
+</template>
+
+<style scoped>
+.name {
+  display: grid;
+  grid-template-columns: minmax(0, auto);
+  place-content: center start;
+  justify-items: start;
+  height: var(--lane);
+}
+.name a {
+  max-width: 100%;
+  line-height: 24px;
+}
+.track {
+  --middle: calc(var(--lane) - 20px);
+  --tone: var(--success);
+  --fall: 20px;
+  position: relative;
+  height: var(--lane);
+}
+.older {
+  --tone: var(--danger);
+  --fall: calc(20px + var(--lane));
+}
+.track > * {
+  position: absolute;
+}
+.label {
+  z-index: 1;
+  inset: calc(var(--middle) - 29px) 0 auto;
+  display: flex;
+  align-items: baseline;
+  gap: 6px;
+  line-height: 24px;
+}
+.wait {
+  top: var(--middle);
+  border-top: 1px solid var(--border-strong);
+}
+.bar {
+  top: calc(var(--middle) - 5px);
+  min-width: 3px;
+  height: 10px;
+  border-radius: 2px;
+}
+.drop {
+  top: var(--middle);
+  width: 2px;
+  height: var(--fall);
+  background: var(--tone);
+}
+.write {
+  top: calc(var(--middle) - 6px);
+  width: 12px;
+  height: 12px;
+  margin-left: -5px;
+  background: var(--tone);
+  box-shadow: 0 0 0 2px var(--surface);
+  rotate: 45deg;
+}
+.earlier {
+  background: var(--text-muted);
+  scale: 0.75;
+}
+.fault {
+  top: calc(var(--middle) - 9px);
+  padding-left: 14px;
+  color: var(--danger);
+  font-weight: 600;
+  white-space: nowrap;
+}
+@container race (max-width: 480px) {
+  .name {
+    z-index: 1;
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    height: 28px;
+    margin: var(--space-1) 0 -32px;
+  }
+  .fault {
+    padding-left: 12px;
+    font-size: var(--text-xs);
+  }
+}
+</style>

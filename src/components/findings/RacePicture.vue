@@ -1,0 +1,108 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { Race } from '../../logging/analysis/story/race'
+import { formatDuration } from '../../ui/format'
+import PlaceLink from '../kit/PlaceLink.vue'
+import { placeIn } from '../network/requests'
+import TimeAxis from '../network/TimeAxis.vue'
+import { axisOfRace } from './race-layout'
+import RaceLane from './RaceLane.vue'
+import RaceValues from './RaceValues.vue'
+
+/** The older and the newer cause, each with its request and its write, over the value that the place held. */
+const { race } = defineProps<{ race: Race }>()
+const { t } = useI18n()
+const axis = computed(() => axisOfRace(race))
+const wrong = computed(() => race.older.write)
+const right = computed(() => race.newer.write)
+</script>
+
+<template>
+  <figure class="race" :aria-label="t('story.race.label')">
+    <div class="lanes">
+      <span /><TimeAxis :length="axis.end - axis.start" />
+      <RaceLane :lane="race.older" role-in-race="older" :axis="axis" />
+      <RaceLane :lane="race.newer" role-in-race="newer" :axis="axis" />
+      <div class="name truncate">
+        <PlaceLink :id="wrong.placeId" class="mono" :write="wrong.number" :title="t('story.race.history')">{{ wrong.place }}</PlaceLink>
+      </div>
+      <div class="value mono" aria-hidden="true">
+        <span class="truncate" :style="placeIn(axis, axis.start, right.time)">{{ right.before }}</span>
+        <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{ right.after }}</span>
+        <span class="truncate wrong" :style="placeIn(axis, wrong.time, race.endedBy === 'nothing' ? axis.end : race.wrong.end)">{{ wrong.after }}</span>
+      </div>
+      <span />
+      <p class="lasted num">{{ t(`story.race.for.${race.endedBy}`, { time: formatDuration(race.wrong.end - race.wrong.start) }) }}</p>
+    </div>
+    <RaceValues :right="right" :wrong="wrong" />
+  </figure>
+</template>
+
+<style scoped>
+.race {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: var(--space-2);
+  padding: var(--space-3);
+  border: 1px solid var(--border);
+  border-radius: var(--radius);
+  font-size: var(--text-sm);
+  container: race / inline-size;
+}
+.lanes {
+  --lane: 52px;
+  display: grid;
+  grid-template-columns: fit-content(28%) minmax(0, 1fr);
+  column-gap: var(--space-3);
+}
+.name {
+  line-height: 26px;
+}
+.name a {
+  font-weight: 600;
+}
+.value {
+  position: relative;
+  height: 26px;
+  overflow: hidden;
+  border-radius: 4px;
+  background: var(--surface-sunken);
+  color: var(--text-muted);
+}
+.value > span {
+  position: absolute;
+  min-width: 2px;
+  font-size: var(--text-xs);
+  line-height: 26px;
+  text-indent: 6px;
+}
+.right {
+  background: var(--success-soft);
+  box-shadow: inset 2px 0 var(--success);
+  color: var(--success);
+}
+.wrong {
+  background: var(--danger-soft);
+  box-shadow: inset 2px 0 var(--danger);
+  color: var(--danger);
+}
+.lasted {
+  padding-top: 2px;
+  color: var(--danger);
+  font-weight: 600;
+  text-align: right;
+}
+@container race (max-width: 480px) {
+  .lanes {
+    --lane: 76px;
+    position: relative;
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .name {
+    position: absolute;
+    bottom: -4px;
+    max-width: 36%;
+  }
+}
+</style>

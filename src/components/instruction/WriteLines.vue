@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import { formatCount } from '../../ui/format'
+import PlaceLink from '../kit/PlaceLink.vue'
+import WrittenValue from '../story/WrittenValue.vue'
+import SourceLink from './SourceLink.vue'
+
+defineProps<{ writes: InstructionDetail['writes'] }>()
+const { t } = useI18n()
+</script>
+
+<template>
+  <ol>
+    <li v-for="write in writes.lines" :key="`${write.placeId} ${write.number}`">
+      <PlaceLink :id="write.placeId" class="mono truncate" :write="write.number">{{ write.place }}</PlaceLink>
+      <span class="muted">=</span>
+      <WrittenValue class="value" :write="write" />
+      <SourceLink v-if="write.source" class="where" :source="write.source" brief />
+    </li>
+    <li v-if="writes.total > writes.lines.length" class="muted small">{{ t('story.more', { count: formatCount(writes.total - writes.lines.length) }) }}</li>
+  </ol>
+</template>
+
+<style scoped>
+li {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+  line-height: 24px;
+}
+a,
+.where {
+  flex: none;
+  max-width: 40%;
+}
+.value {
+  flex: 1;
+}
+</style>

@@ -1,0 +1,38 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useI18n } from 'vue-i18n'
+import type { StorySummary } from '../../logging/analysis/story/story'
+import { formatDuration } from '../../ui/format'
+import DataTable from '../kit/DataTable.vue'
+import RootLink from '../kit/RootLink.vue'
+import type { Column } from '../kit/types'
+import RootIcon from '../story/RootIcon.vue'
+import StoryMarks from '../story/StoryMarks.vue'
+
+defineProps<{ rows: StorySummary[] }>()
+const emit = defineEmits<{ open: [id: string] }>()
+const { t } = useI18n()
+
+const columns = computed<Column<StorySummary>[]>(() => [
+  { key: 'cause', label: t('story.list.cause') },
+  { key: 'gist', label: t('story.tree'), optional: true },
+  { key: 'length', label: t('common.duration'), numeric: true, width: 84, text: ({ start, end }) => formatDuration(end - start) },
+])
+</script>
+
+<template>
+  <DataTable :label="t('overview.stories')" :columns="columns" :rows="rows" :row-key="({ root }) => root.id" @open="emit('open', $event.root.id)">
+    <template #cause="{ row }">
+      <div class="name"><RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks :story="row" /></div>
+    </template>
+    <template #gist="{ row }"><span class="muted small">{{ row.gist }}</span></template>
+  </DataTable>
+</template>
+
+<style scoped>
+.name {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+}
+</style>

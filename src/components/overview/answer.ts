@@ -1,0 +1,39 @@
+import type { UnfinishedInstruction } from '../../logging/analysis/overview/in-flight'
+import type { Overview } from '../../logging/analysis/overview/overview'
+import type { StageTimes } from '../../logging/recording/row'
+import { formatDuration, formatPercent, nameOf } from '../../ui/format'
+import { STUCK_MS } from '../../ui/request-kinds'
+import { longestStage } from '../../ui/stages'
+import { pauseReason } from '../../wording/answers'
+import { paragraph, type Part, sayIn, type Sentence } from '../../wording/sentence'
+
+const say = sayIn('overview.answer')
+const link = ({ id, name }: { id: string; name: string }): Part => ({ text: name, instruction: id })
+
+export const isStuck = ({ phase, unanswered, held, interrupted }: UnfinishedInstruction): boolean =>
+  !interrupted && !held && (phase?.length ?? unanswered ?? 0) >= STUCK_MS
+
+function hanging(unfinished: readonly UnfinishedInstruction[]): Sentence[] {
+  const row = unfinished.find((each) => isStuck(each) || (each.held?.by === 'pause' && !each.interrupted))
+  if (!row) return []
+  const slots = { type: link(row), duration: { text: formatDuration(row.age) } }
+  return [row.held?.by === 'pause' ? say('paused', { ...slots, reason: { text: pauseReason(row.held.reason) } }) : say('hanging', slots)]
+}
+
+/** How the app is doing, beginning with what hangs now. `stages` is null where there is no pipeline. */
+export function stateOfThings(
+  { totals: { committed, failed }, slowest: [slowest] }: Overview,
+  unfinished: readonly UnfinishedInstruction[],
+  stages: StageTimes | null,
+): Sentence {
+  const now = hanging(unfinished)
+  if (committed + failed === 0) return now.at(0) ?? say('nothing')
+  const longest = longestStage(stages)
+  const share = (rate: number): Part => ({ text: formatPercent(rate) })
+  return paragraph([
+    ...now,
+    ...(failed > 0 ? [say('failed', { rate: share(failed / (committed + failed)) })] : now.length > 0 ? [] : [say('noneFailed')]),
+    ...(longest ? [say('stage', { share: share(longest.share), stage: { text: nameOf('stage', longest.stage) } })] : []),
+    say('slowest', { type: link(slowest), duration: { text: formatDuration(slowest.duration) } }),
+  ])
+}

@@ -1,0 +1,20 @@
+import type { SkippedCounts, SourceStatus } from '../../recording/app-rows'
+import type { RecordingData } from '../../recording/recording-data'
+
+const MOST_SOURCES = 20
+
+/** What the page could not see, and what it left out to keep the recording bounded. */
+export interface Coverage {
+  unhooked: Pick<SourceStatus, 'source' | 'version' | 'reason'>[]
+  skipped: (SkippedCounts & { source: string })[]
+}
+
+export function coverageOf({ app }: RecordingData): Coverage {
+  return {
+    unhooked: [...app.sources.values()]
+      .filter(({ hooked }) => !hooked)
+      .slice(0, MOST_SOURCES)
+      .map(({ source, version, reason }) => ({ source, version, reason })),
+    skipped: [...app.skipped].slice(0, MOST_SOURCES).map(([source, counts]) => ({ source, ...counts })),
+  }
+}
