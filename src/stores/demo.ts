@@ -92,7 +92,11 @@ export const useDemoStore = defineStore('demo', () => {
     return true
   }
 
-  async function begin(settings: Partial<DemoSettings> | undefined, byItself: boolean, run = true): Promise<void> {
+  async function begin(
+    settings: Partial<DemoSettings> | undefined,
+    byItself: boolean,
+    run = true,
+  ): Promise<void> {
     const { Demo, resolveSettings } = await import('../demo')
     resolveSettings(settings)
     if (!(await claimRecording(byItself)) || (byItself && tenancy !== firstTenancy)) return

@@ -19,7 +19,9 @@ export const useFindingsStore = definePanelStore('findings', () => {
     return {
       scope: scope.value,
       groups: checks
-        .flatMap(({ kind }) => groups.filter((group) => group.kind === kind).sort((a, b) => place(a) - place(b)))
+        .flatMap(({ kind }) =>
+          groups.filter((group) => group.kind === kind).sort((a, b) => place(a) - place(b)),
+        )
         .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
     }
   })

@@ -9,7 +9,8 @@ export const useStoriesStore = definePanelStore('stories', () => {
   const which = useUrlParameter('which', 'user')
   const order = useUrlParameter('order', 'newest')
   const chosen = computed(() => url.read('root'))
-  const about = (): { id: string } | undefined => (chosen.value === undefined ? undefined : { id: chosen.value })
+  const about = (): { id: string } | undefined =>
+    chosen.value === undefined ? undefined : { id: chosen.value }
   return {
     which,
     order,

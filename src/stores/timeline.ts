@@ -34,7 +34,8 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   const groupParameter = useUrlParameter('group')
   /** An ordinary app is grouped unless the user says otherwise. */
   const byRoot = computed({
-    get: () => Boolean(traits.all?.roots) && (groupParameter.value || (traits.pipeline ? 'none' : 'root')) === 'root',
+    get: () =>
+      Boolean(traits.all?.roots) && (groupParameter.value || (traits.pipeline ? 'none' : 'root')) === 'root',
     set: (value) => (groupParameter.value = value ? 'root' : 'none'),
   })
 
@@ -177,22 +178,20 @@ export const useTimelineStore = definePanelStore('timeline', () => {
 
   /** The selection that is yet to be brought onto the screen. One that is drawn already moves nothing. */
   const sought = ref(selected.value)
-  watch(
-    selected,
-    (next) => {
-      const { rows = [], fit } = page.data ?? {}
-      const drawn = rows.some(({ id, index }) => id === next && (fit || isOnScreen(index)))
-      sought.value = drawn ? undefined : next
-      framed = next
-      if (next) hold(true)
-    },
-  )
+  watch(selected, (next) => {
+    const { rows = [], fit } = page.data ?? {}
+    const drawn = rows.some(({ id, index }) => id === next && (fit || isOnScreen(index)))
+    sought.value = drawn ? undefined : next
+    framed = next
+    if (next) hold(true)
+  })
   watch([sought, () => page.data?.selected], ([id, bar]) => bar && bar.id === id && showInstruction(bar))
 
   watch(
     () => page.data?.selected,
     (bar) => {
-      if (bar && bar.id === framed && !chosen.value && held.value && bar.end > held.value.end) showInstruction(bar)
+      if (bar && bar.id === framed && !chosen.value && held.value && bar.end > held.value.end)
+        showInstruction(bar)
     },
   )
 

@@ -32,7 +32,10 @@ export function placeLocation(current: LocationQuery, place: string, write?: num
 /** The timeline with an instruction selected. Where the pane would hide the timeline, only its row is marked. */
 export function timelineLocation(current: LocationQuery, id?: string, range?: TimeRange): RouteLocationRaw {
   const selection = paneCoversPanel.value ? { row: id, instruction: undefined } : { instruction: id }
-  return { name: 'timeline', query: { ...sharedParameters(current), ...rangeParameters(range), ...selection } }
+  return {
+    name: 'timeline',
+    query: { ...sharedParameters(current), ...rangeParameters(range), ...selection },
+  }
 }
 
 export interface ResultsView {

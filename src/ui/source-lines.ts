@@ -12,7 +12,9 @@ export interface SourceExcerpt {
 export function useSourceLines(source: () => CallSource): Ref<SourceExcerpt | undefined> {
   const endpoint = readPageSettings().source
   // As text, so that a live refresh of the same line asks nothing.
-  const query = computed(() => String(new URLSearchParams({ file: source().file, line: String(source().line) })))
+  const query = computed(() =>
+    String(new URLSearchParams({ file: source().file, line: String(source().line) })),
+  )
   return computedAsync(async () => {
     if (!endpoint) return undefined
     const response = await fetch(`${endpoint}?${query.value}`).catch(() => undefined)

@@ -27,7 +27,10 @@ const store = useFindingsStore()
       <template v-else>
         <LeadAnswer>
           {{ textOf(verdictOf(data)) }}
-          <template v-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')" #detail>
+          <template
+            v-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')"
+            #detail
+          >
             {{ t('findings.moreFromApp') }}
           </template>
         </LeadAnswer>
@@ -45,11 +48,7 @@ const store = useFindingsStore()
             {{ t('findings.omitted', { count: formatCount(data.omitted) }) }}
           </p>
         </div>
-        <PanelCard
-          :title="t('findings.checks')"
-          :hint="t('findings.checksHint')"
-          flush
-        >
+        <PanelCard :title="t('findings.checks')" :hint="t('findings.checksHint')" flush>
           <CheckList :checks="data.checks" :groups="store.groups" :pending="data.pending > 0" />
         </PanelCard>
       </template>

@@ -38,7 +38,9 @@ const logger = useLoggerStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
 
-const stages = computed(() => (traits.pipeline ? recordedStages(store.summary.data?.averageStages ?? null, logger.recording) : null))
+const stages = computed(() =>
+  traits.pipeline ? recordedStages(store.summary.data?.averageStages ?? null, logger.recording) : null,
+)
 const inFlight = computed(() => store.inFlight.data)
 const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0) > 0)
 </script>
@@ -53,20 +55,39 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
         <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
         <div class="summary">
           <p class="lead"><SentenceText :of="stateOfThings(data, inFlight?.rows ?? [], stages)" /></p>
-          <RecordingTotals :totals="data.totals" :kinds="data.kinds" :knows-rollbacks="!(logger.imported && data.missing.includes('optimistic'))" />
+          <RecordingTotals
+            :totals="data.totals"
+            :kinds="data.kinds"
+            :knows-rollbacks="!(logger.imported && data.missing.includes('optimistic'))"
+          />
         </div>
         <AppNotice v-if="logger.imported && data.missing.length > 0 && traits.all?.roots === false">
           <strong>{{ t('overview.missing.title') }}</strong>
-          {{ data.missing.map((subject) => t(`overview.missing.${subject}`)).join(t('overview.missing.separator')) }}
+          {{
+            data.missing
+              .map((subject) => t(`overview.missing.${subject}`))
+              .join(t('overview.missing.separator'))
+          }}
         </AppNotice>
-        <VitalCards v-if="store.vitals.data" :vitals="store.vitals.data" :imported="logger.imported" :pipeline="traits.pipeline" />
-        <PanelCard v-if="inFlight && showsNow && traits.pipeline" :title="t('overview.pipeline')" :hint="t('overview.pipelineHint')">
+        <VitalCards
+          v-if="store.vitals.data"
+          :vitals="store.vitals.data"
+          :imported="logger.imported"
+          :pipeline="traits.pipeline"
+        />
+        <PanelCard
+          v-if="inFlight && showsNow && traits.pipeline"
+          :title="t('overview.pipeline')"
+          :hint="t('overview.pipelineHint')"
+        >
           <PipelineFlow :stages="inFlight.stages" />
         </PanelCard>
 
         <div class="cards">
           <PanelCard v-if="traits.all?.roots" :title="t('overview.stories')" flush>
-            <template #actions><PanelLink panel="stories">{{ t('common.viewAll') }}</PanelLink></template>
+            <template #actions
+              ><PanelLink panel="stories">{{ t('common.viewAll') }}</PanelLink></template
+            >
             <SteadyRows :rows="store.stories.data?.rows ?? []">
               <template #default="{ rows }">
                 <LatestStories :rows="rows" @open="router.push(storyLocation(route.query, $event))" />
@@ -75,7 +96,12 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             </SteadyRows>
           </PanelCard>
 
-          <PanelCard v-if="inFlight && showsNow" :title="t('overview.inFlight.title')" :hint="t('overview.inFlight.hint')" flush>
+          <PanelCard
+            v-if="inFlight && showsNow"
+            :title="t('overview.inFlight.title')"
+            :hint="t('overview.inFlight.hint')"
+            flush
+          >
             <template #actions>
               <QueryLink v-if="inFlight.interrupted > 0" query="status:interrupted">
                 {{ t('overview.inFlight.interrupted', { count: formatCount(inFlight.interrupted) }) }}
@@ -89,13 +115,17 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
                 <InFlightTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
               </template>
               <template #empty>
-                <EmptyState :title="t(url.range ? 'overview.inFlight.noneOfRange' : 'overview.inFlight.none')" />
+                <EmptyState
+                  :title="t(url.range ? 'overview.inFlight.noneOfRange' : 'overview.inFlight.none')"
+                />
               </template>
             </SteadyRows>
           </PanelCard>
 
           <PanelCard :title="t('overview.slowest')" flush>
-            <template #actions><QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink></template>
+            <template #actions
+              ><QueryLink query="" sort="-duration">{{ t('common.viewAll') }}</QueryLink></template
+            >
             <SteadyRows :rows="data.slowest">
               <template #default="{ rows }">
                 <SlowestTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
@@ -104,9 +134,18 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             </SteadyRows>
           </PanelCard>
 
-          <PanelCard v-if="traits.pipeline" :title="t('overview.breakdown')" :hint="t('overview.breakdownHint')">
+          <PanelCard
+            v-if="traits.pipeline"
+            :title="t('overview.breakdown')"
+            :hint="t('overview.breakdownHint')"
+          >
             <StageBreakdown v-if="stages" :stages="stages" />
-            <EmptyState v-else :not-in-file="logger.imported && (data.averageStages !== null || data.missing.includes('stages'))" />
+            <EmptyState
+              v-else
+              :not-in-file="
+                logger.imported && (data.averageStages !== null || data.missing.includes('stages'))
+              "
+            />
           </PanelCard>
           <OverviewRankings :overview="data" :imported="logger.imported" :pipeline="traits.pipeline" />
         </div>

@@ -23,14 +23,35 @@ const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) 
 </script>
 
 <template>
-  <EmptyState v-if="traits.all?.places === false" :title="t('story.state.none')" :hint="t('story.state.noneHint')" />
-  <ListAndDetail v-else :chosen="store.chosen" :first="store.list.rowAt(0)?.id" :back="t('story.state.back')" @choose="store.choose">
+  <EmptyState
+    v-if="traits.all?.places === false"
+    :title="t('story.state.none')"
+    :hint="t('story.state.noneHint')"
+  />
+  <ListAndDetail
+    v-else
+    :chosen="store.chosen"
+    :first="store.list.rowAt(0)?.id"
+    :back="t('story.state.back')"
+    @choose="store.choose"
+  >
     <template #list>
       <div class="stack">
-        <input v-model="store.text" class="input" type="search" :placeholder="t('story.state.search')" :aria-label="t('story.state.search')" />
+        <input
+          v-model="store.text"
+          class="input"
+          type="search"
+          :placeholder="t('story.state.search')"
+          :aria-label="t('story.state.search')"
+        />
       </div>
       <AnswerState :of="store.list.page">
-        <PlaceList v-if="store.list.total > 0" :source="store.list" :selected="store.chosen" @open="store.choose" />
+        <PlaceList
+          v-if="store.list.total > 0"
+          :source="store.list"
+          :selected="store.chosen"
+          @open="store.choose"
+        />
         <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
       </AnswerState>
     </template>
@@ -41,16 +62,29 @@ const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) 
           <div class="row small muted">
             <AppBadge>{{ place.source }}</AppBadge>
             {{ t('story.list.writes', { count: formatCount(total) }, total) }}
-            <span v-if="place.skipped > 0">· {{ t('story.state.skipped', { count: formatCount(place.skipped) }, place.skipped) }} · {{ t('story.state.skippedHint') }}</span>
+            <span v-if="place.skipped > 0"
+              >· {{ t('story.state.skipped', { count: formatCount(place.skipped) }, place.skipped) }} ·
+              {{ t('story.state.skippedHint') }}</span
+            >
           </div>
         </header>
         <PanelCard :title="t('story.state.history')" flush>
-          <WriteTable v-if="total > 0" :style="{ height }" :source="store.history" :selected="store.write.data?.write.number" @open="store.chooseWrite" />
+          <WriteTable
+            v-if="total > 0"
+            :style="{ height }"
+            :source="store.history"
+            :selected="store.write.data?.write.number"
+            @open="store.chooseWrite"
+          />
           <EmptyState v-else :title="t('story.state.none')" :hint="t('common.noMatchHint')" />
         </PanelCard>
         <WriteCard v-if="store.write.data" v-bind="store.write.data" />
       </article>
-      <EmptyState v-else :title="t('story.state.missing')" :hint="t('instruction.missingHint', { id: store.chosen })" />
+      <EmptyState
+        v-else
+        :title="t('story.state.missing')"
+        :hint="t('instruction.missingHint', { id: store.chosen })"
+      />
     </AnswerState>
   </ListAndDetail>
 </template>

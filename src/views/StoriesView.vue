@@ -18,28 +18,58 @@ const store = useStoriesStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
 
-const selections = computed(() => ['user', 'all'].map((value) => ({ value, label: t(`story.list.${value}`) })))
+const selections = computed(() =>
+  ['user', 'all'].map((value) => ({ value, label: t(`story.list.${value}`) })),
+)
 const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, label: t(`common.${value}`) })))
 </script>
 
 <template>
-  <EmptyState v-if="traits.all?.roots === false" :title="t('story.list.none')" :hint="t('story.list.noneHint')" />
-  <ListAndDetail v-else :chosen="store.chosen" :first="store.list.rowAt(0)?.root.id" :back="t('story.list.back')" @choose="store.choose">
+  <EmptyState
+    v-if="traits.all?.roots === false"
+    :title="t('story.list.none')"
+    :hint="t('story.list.noneHint')"
+  />
+  <ListAndDetail
+    v-else
+    :chosen="store.chosen"
+    :first="store.list.rowAt(0)?.root.id"
+    :back="t('story.list.back')"
+    @choose="store.choose"
+  >
     <template #list>
       <div class="row choices">
         <SegmentedControl v-model="store.which" :label="t('story.list.which')" :options="selections" />
         <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
       </div>
       <AnswerState :of="store.list.page">
-        <StoryList v-if="store.list.total > 0" :source="store.list" :selected="store.chosen" @open="store.choose" />
-        <EmptyState v-else :title="t('story.list.none')" :hint="t(store.which === 'all' ? 'common.noMatchHint' : 'story.list.noneByUser')" />
+        <StoryList
+          v-if="store.list.total > 0"
+          :source="store.list"
+          :selected="store.chosen"
+          @open="store.choose"
+        />
+        <EmptyState
+          v-else
+          :title="t('story.list.none')"
+          :hint="t(store.which === 'all' ? 'common.noMatchHint' : 'story.list.noneByUser')"
+        />
       </AnswerState>
     </template>
     <AnswerState v-slot="{ data }" :of="store.story">
       <StoryViewer v-if="data" :story="data" :selected="url.instruction">
-        <PanelCard v-if="store.findings.data?.length && !store.findings.loading" :title="t('common.nav.findings')" flush><FindingLines :findings="store.findings.data" /></PanelCard>
+        <PanelCard
+          v-if="store.findings.data?.length && !store.findings.loading"
+          :title="t('common.nav.findings')"
+          flush
+          ><FindingLines :findings="store.findings.data"
+        /></PanelCard>
       </StoryViewer>
-      <EmptyState v-else :title="t('story.missing')" :hint="t('instruction.missingHint', { id: store.chosen })" />
+      <EmptyState
+        v-else
+        :title="t('story.missing')"
+        :hint="t('instruction.missingHint', { id: store.chosen })"
+      />
     </AnswerState>
   </ListAndDetail>
 </template>

@@ -88,7 +88,12 @@ useTimelineKeys({
       <template v-if="data && timeline.view">
         <PanelCard class="diagram" :title="title" :hint="summary(data)" flush>
           <template #actions>
-            <AppButton v-if="traits.all?.roots" :aria-pressed="timeline.byRoot" @click="timeline.byRoot = !timeline.byRoot">{{ t('timeline.byRoot') }}</AppButton>
+            <AppButton
+              v-if="traits.all?.roots"
+              :aria-pressed="timeline.byRoot"
+              @click="timeline.byRoot = !timeline.byRoot"
+              >{{ t('timeline.byRoot') }}</AppButton
+            >
             <SegmentedControl v-model="timeline.mode" :label="t('timeline.rows.label')" :options="modes" />
             <AppButton icon="minus" :label="t('timeline.zoomOut')" @click="zoomOut" />
             <AppButton icon="plus" :label="t('timeline.zoomIn')" @click="zoomIn" />

@@ -23,7 +23,8 @@ export interface Answer {
 const duration = (ms: number): Part => figure(formatDuration(ms))
 export const link = ({ id, type }: InstructionRef): Part => ({ text: type || id, instruction: id })
 
-export const pauseReason = (reason: string): string => (reason === 'offline' ? word('instruction.offline') : reason)
+export const pauseReason = (reason: string): string =>
+  reason === 'offline' ? word('instruction.offline') : reason
 
 /** Completes "It was …": "waiting for task:42". */
 export function describeActivity(activity: Activity): Sentence {
@@ -147,7 +148,10 @@ function whoBlocked({ blocking, knowsWaits, causes, crowd, instruction }: Diagno
   if (missing > 0) sentences.push(say('blocked.missing', { count: figure(formatCount(missing)) }, missing))
   if (slotHolders.length > 0) sentences.push(say('blocked.slots', { holders: listOf(slotHolders.map(link)) }))
   if (crowd.length > 0) {
-    const types = crowd.map(({ type, count }) => ({ text: `${formatCount(count)} × ${type}`, query: term('type', type) }))
+    const types = crowd.map(({ type, count }) => ({
+      text: `${formatCount(count)} × ${type}`,
+      query: term('type', type),
+    }))
     sentences.push(say('blocked.crowd', { crowd: listOf(types) }))
   }
   // An ordinary app has no queue, so there the question is asked only if it has an answer.

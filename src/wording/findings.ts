@@ -3,7 +3,17 @@ import type { ShownExample } from '../logging/analysis/story/shown-findings'
 import { exactly as term } from '../logging/query/print'
 import { formatCount, formatDuration } from './figures'
 import { rootName } from './roots'
-import { code, figure, fill, paragraph, type Part, sayIn, type Sentence, type Slots, textOf } from './sentence'
+import {
+  code,
+  figure,
+  fill,
+  paragraph,
+  type Part,
+  sayIn,
+  type Sentence,
+  type Slots,
+  textOf,
+} from './sentence'
 import { word } from './voice'
 
 const say = sayIn('findings')
@@ -22,20 +32,25 @@ function slotsOf(example: ShownExample): Slots {
   const { facts, lanes, place } = example
   const links = laneLinks(example)
   function partOf(name: string, fact: string): Part {
-    if (name === 'resource') return { text: fact, ...(place ? { place: place.id } : { query: term('resource', fact) }) }
+    if (name === 'resource')
+      return { text: fact, ...(place ? { place: place.id } : { query: term('resource', fact) }) }
     const lane = ['first', 'second'].indexOf(name)
-    if (lanes[lane]) return fact === (lanes[lane].type || lanes[lane].id) ? links[lane] : { ...links[lane], text: fact }
+    if (lanes[lane])
+      return fact === (lanes[lane].type || lanes[lane].id) ? links[lane] : { ...links[lane], text: fact }
     return links.find((_, index) => lanes[index].isRoot && lanes[index].type === fact) ?? code(fact)
   }
   return Object.fromEntries(
     Object.entries(facts).map(([name, fact]) => [
       name,
-      typeof fact === 'string' ? partOf(name, fact) : figure(typeof fact === 'number' ? formatCount(fact) : formatDuration(fact.ms)),
+      typeof fact === 'string'
+        ? partOf(name, fact)
+        : figure(typeof fact === 'number' ? formatCount(fact) : formatDuration(fact.ms)),
     ]),
   )
 }
 
-export const whatHappened = (example: ShownExample): Sentence => say(`sentence.${example.variant}`, slotsOf(example))
+export const whatHappened = (example: ShownExample): Sentence =>
+  say(`sentence.${example.variant}`, slotsOf(example))
 
 export function stepsOf(example: ShownExample): string[] {
   const [slots, links] = [slotsOf(example), laneLinks(example)]
@@ -58,6 +73,10 @@ export function verdictOf({ instructions, checks, total, errors, pending }: Find
   if (pending > 0) return paragraph([...found, say('lead.checking')])
   if (total > 0) return paragraph(found)
   const unchecked = checks.filter(({ ran }) => ran !== 'fully').length
-  const none = say(unchecked > 0 ? 'lead.noneSeen' : 'lead.none', { instructions: { text: formatCount(instructions) } }, instructions)
+  const none = say(
+    unchecked > 0 ? 'lead.noneSeen' : 'lead.none',
+    { instructions: { text: formatCount(instructions) } },
+    instructions,
+  )
   return paragraph([none, ...counted('unchecked', unchecked)])
 }

@@ -24,22 +24,32 @@ const inMarkdown = (sentence: Sentence): string => sentence.map(partToMarkdown).
 function findingBlocks({ findings }: InstructionDetail): string[] {
   return findings.flatMap(({ kind, severity, example }) => [
     `### ${word(`findings.kind.${kind}`)} (${word(`story.finding.severity.${severity}`)})`,
-    [inMarkdown(whatHappened(example)), ...(example.callSource ? [literal(lineName(example.callSource))] : [])].join(' '),
+    [
+      inMarkdown(whatHappened(example)),
+      ...(example.callSource ? [literal(lineName(example.callSource))] : []),
+    ].join(' '),
     `**${word('findings.fix')}** ${inMarkdown(howToFix(example))}`,
   ])
 }
 
 function listBlocks(title: string, lines: string[], total: number): string[] {
-  const more = total > lines.length ? [textOf(say('story.more', { count: { text: formatCount(total - lines.length) } }))] : []
+  const more =
+    total > lines.length
+      ? [textOf(say('story.more', { count: { text: formatCount(total - lines.length) } }))]
+      : []
   return total > 0 ? [`### ${word(title)}`, [...lines, ...more].map((line) => `- ${line}`).join('\n')] : []
 }
 
 function consequenceBlocks({ children, writes }: InstructionDetail): string[] {
   const started = children.bars.map(
-    ({ name, status, start, end }) => `${literal(name)} · ${nameOf('status', status)} · ${formatDuration(end - start)}`,
+    ({ name, status, start, end }) =>
+      `${literal(name)} · ${nameOf('status', status)} · ${formatDuration(end - start)}`,
   )
   const written = writes.lines.map(({ place, before, after, source }) =>
-    [`${literal(place)}: ${literal(before)} → ${literal(after)}`, ...(source ? [literal(lineName(source))] : [])].join(' · '),
+    [
+      `${literal(place)}: ${literal(before)} → ${literal(after)}`,
+      ...(source ? [literal(lineName(source))] : []),
+    ].join(' · '),
   )
   return [
     ...listBlocks('instruction.children', started, children.total),

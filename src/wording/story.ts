@@ -31,5 +31,8 @@ export function whoWrote({ root, reply, instruction, time }: WriteLine): Sentenc
     request: reply ? { text: reply.name, instruction: reply.id } : [],
   })
   if (!instruction || instruction.id === reply?.id) return wrote
-  return paragraph([wrote, say('state.within', { instruction: { text: instruction.type, instruction: instruction.id } })])
+  return paragraph([
+    wrote,
+    say('state.within', { instruction: { text: instruction.type, instruction: instruction.id } }),
+  ])
 }

@@ -35,7 +35,8 @@ function settle(): void {
   const scenario = browsed.value ?? props.settings.scenario
   browsed.value = undefined
   byKey = false
-  if (scenario !== props.settings.scenario) emit('change', { ...props.settings, scenario, profile: undefined })
+  if (scenario !== props.settings.scenario)
+    emit('change', { ...props.settings, scenario, profile: undefined })
 }
 
 function setNumber(name: 'rate' | 'seed', { target }: Event): void {
@@ -57,7 +58,10 @@ function setNumber(name: 'rate' | 'seed', { target }: Event): void {
       @pointerdown="onPointer"
       @focusout="settle"
     />
-    <p class="whole muted small">{{ t(`demo.story.${browsed ?? settings.scenario}`) }} <strong v-if="browsed">{{ t('demo.enterToChoose') }}</strong></p>
+    <p class="whole muted small">
+      {{ t(`demo.story.${browsed ?? settings.scenario}`) }}
+      <strong v-if="browsed">{{ t('demo.enterToChoose') }}</strong>
+    </p>
     <AppSelect
       labelled
       :label="t('demo.network')"

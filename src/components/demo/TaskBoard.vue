@@ -117,7 +117,13 @@ function remove({ id }: Card, { currentTarget }: Event): void {
         >
           {{ card.points }}
         </button>
-        <button type="button" class="chip delete" :aria-label="t('demo.board.delete', { title: card.title })" :title="t('demo.board.delete', { title: card.title })" @click="remove(card, $event)">
+        <button
+          type="button"
+          class="chip delete"
+          :aria-label="t('demo.board.delete', { title: card.title })"
+          :title="t('demo.board.delete', { title: card.title })"
+          @click="remove(card, $event)"
+        >
           <AppIcon name="trash" :size="12" />
         </button>
       </li>

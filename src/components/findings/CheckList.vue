@@ -11,7 +11,11 @@ import SeverityIcon from './SeverityIcon.vue'
 const OUTCOMES = { fully: 'clean', partly: 'partly', no: 'notChecked' }
 
 /** Each kind of fault with how many were found, or what the recording lacks to look for it. */
-const props = defineProps<{ checks: FindingsReport['checks']; groups: readonly FindingGroup[]; pending?: boolean }>()
+const props = defineProps<{
+  checks: FindingsReport['checks']
+  groups: readonly FindingGroup[]
+  pending?: boolean
+}>()
 const { t } = useI18n()
 const route = useRoute()
 const rows = computed(() =>

@@ -19,9 +19,16 @@ const skipped = computed(() =>
 </script>
 
 <template>
-  <AppNotice v-if="coverage.unhooked.length + skipped.length > 0" :tone="coverage.unhooked.length > 0 ? 'warning' : 'info'">
+  <AppNotice
+    v-if="coverage.unhooked.length + skipped.length > 0"
+    :tone="coverage.unhooked.length > 0 ? 'warning' : 'info'"
+  >
     <p v-for="{ source, version, reason } in coverage.unhooked" :key="source">
-      <strong>{{ source === 'causes' ? t('story.coverage.noCauses') : t('story.coverage.unhooked', { source: `${source} ${version ?? ''}`.trim() }) }}</strong>
+      <strong>{{
+        source === 'causes'
+          ? t('story.coverage.noCauses')
+          : t('story.coverage.unhooked', { source: `${source} ${version ?? ''}`.trim() })
+      }}</strong>
       {{ reason }}
     </p>
     <p v-if="skipped.length > 0">{{ t('story.coverage.title') }} {{ skipped.join(' ') }}</p>

@@ -47,7 +47,9 @@ const held = shallowRef(props.group)
 const shownId = shallowRef(props.chosen?.example)
 const fresh = computed(() => props.group.count - held.value.count)
 const examples = computed(() =>
-  held.value.examples.map((old) => props.group.examples.find((one) => one.findingId === old.findingId) ?? old),
+  held.value.examples.map(
+    (old) => props.group.examples.find((one) => one.findingId === old.findingId) ?? old,
+  ),
 )
 const index = computed(() =>
   Math.max(
@@ -61,7 +63,8 @@ watch(
   (group) => {
     const isComplete = group.examples.length === group.count
     const someEnded =
-      isComplete && held.value.examples.some((old) => !group.examples.some((one) => one.findingId === old.findingId))
+      isComplete &&
+      held.value.examples.some((old) => !group.examples.some((one) => one.findingId === old.findingId))
     if (open.value && fresh.value >= 0 && !someEnded) return
     shownId.value = open.value ? example.value.findingId : undefined
     held.value = group
@@ -80,7 +83,11 @@ function catchUp(): void {
 
 const onTimeline = computed((): RouteLocationRaw => {
   const { lanes } = example.value
-  return timelineLocation(route.query, lanes.find(({ isRoot }) => !isRoot)?.id, padded(axisAround(lanes), 0.1, 0.1))
+  return timelineLocation(
+    route.query,
+    lanes.find(({ isRoot }) => !isRoot)?.id,
+    padded(axisAround(lanes), 0.1, 0.1),
+  )
 })
 </script>
 
@@ -99,7 +106,9 @@ const onTimeline = computed((): RouteLocationRaw => {
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>
           {{ t('findings.times', { count: formatCount(group.count) }) }}
-          <AppBadge :tone="toneOf(group.severity)">{{ t(`story.finding.severity.${group.severity}`) }}</AppBadge>
+          <AppBadge :tone="toneOf(group.severity)">{{
+            t(`story.finding.severity.${group.severity}`)
+          }}</AppBadge>
         </span>
       </button>
     </h2>
@@ -127,8 +136,17 @@ const onTimeline = computed((): RouteLocationRaw => {
           t('common.fresh', { count: formatCount(fresh) })
         }}</AppButton>
         <span class="links">
-          <PlaceLink v-if="example.place" :id="example.place.id" :write="example.picture?.older.write.number">{{ t('story.race.history') }}</PlaceLink>
-          <RouterLink v-if="example.rootIds.length > 0" :to="storyLocation(route.query, example.rootIds[0])">{{ t('story.finding.story') }}</RouterLink>
+          <PlaceLink
+            v-if="example.place"
+            :id="example.place.id"
+            :write="example.picture?.older.write.number"
+            >{{ t('story.race.history') }}</PlaceLink
+          >
+          <RouterLink
+            v-if="example.rootIds.length > 0"
+            :to="storyLocation(route.query, example.rootIds[0])"
+            >{{ t('story.finding.story') }}</RouterLink
+          >
           <QueryLink v-if="group.instructionIds.length > 0" :query="term('id', ...group.instructionIds)">{{
             t('findings.showInstructions')
           }}</QueryLink>

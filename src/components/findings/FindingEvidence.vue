@@ -80,15 +80,9 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
       </span>
     </div>
     <ol>
-      <li
-        v-for="({ time, fault }, index) in example.moments"
-        :key="index"
-        :class="{ culprit: fault }"
-      >
+      <li v-for="({ time, fault }, index) in example.moments" :key="index" :class="{ culprit: fault }">
         <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
-        <span class="what">{{
-          steps[index]
-        }}</span>
+        <span class="what">{{ steps[index] }}</span>
         <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
       </li>
     </ol>

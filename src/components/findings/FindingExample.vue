@@ -29,7 +29,9 @@ const { t } = useI18n()
       <strong class="label">{{ t('findings.fix') }}</strong>
       <span>
         <SentenceText :of="howToFix(example)" plain />
-        <strong v-if="saves && example.cost !== null">{{ ' ' }}{{ t('story.finding.buys', { time: formatDuration(example.cost) }) }}</strong>
+        <strong v-if="saves && example.cost !== null"
+          >{{ ' ' }}{{ t('story.finding.buys', { time: formatDuration(example.cost) }) }}</strong
+        >
       </span>
     </p>
     <p v-if="example.provoked" class="muted small">

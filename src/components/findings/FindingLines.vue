@@ -19,18 +19,31 @@ const route = useRoute()
 
 <template>
   <ul>
-    <li v-for="({ key, kind, severity, example, count = 1 }, index) in findings" :key="key" :class="{ first: leading && index === 0 }" :style="{ '--tone': `var(--${toneOf(severity)})` }">
+    <li
+      v-for="({ key, kind, severity, example, count = 1 }, index) in findings"
+      :key="key"
+      :class="{ first: leading && index === 0 }"
+      :style="{ '--tone': `var(--${toneOf(severity)})` }"
+    >
       <SeverityIcon class="icon" :severity="severity" />
       <RouterLink class="what" :to="groupLocation(route.query, key, example.findingId)">
-        <strong>{{ t(`findings.kind.${kind}`) }}</strong>{{ ' ' }}<SentenceText :of="whatHappened(example)" plain />
+        <strong>{{ t(`findings.kind.${kind}`) }}</strong>{{ ' '
+        }}<SentenceText :of="whatHappened(example)" plain />
       </RouterLink>
       <div class="row facts small">
         <SourceLink v-if="example.callSource" class="line" :source="example.callSource" />
         <AppBadge v-if="example.provoked">{{ t('story.finding.provoked') }}</AppBadge>
-        <span v-if="example.cost !== null" class="muted num">{{ t('story.finding.cost', { time: formatDuration(example.cost) }) }}</span>
-        <span v-if="count > 1" class="muted num">{{ t('findings.times', { count: formatCount(count) }) }}</span>
+        <span v-if="example.cost !== null" class="muted num">{{
+          t('story.finding.cost', { time: formatDuration(example.cost) })
+        }}</span>
+        <span v-if="count > 1" class="muted num">{{
+          t('findings.times', { count: formatCount(count) })
+        }}</span>
       </div>
-      <span class="why small" aria-hidden="true"><span>{{ t('story.finding.why') }}</span><AppIcon name="chevron-right" :size="12" /></span>
+      <span class="why small" aria-hidden="true"
+        ><span>{{ t('story.finding.why') }}</span
+        ><AppIcon name="chevron-right" :size="12"
+      /></span>
     </li>
   </ul>
 </template>

@@ -15,7 +15,9 @@ const MOST_SHOWN = 4
 const { report } = defineProps<{ report: ShownReport | undefined }>()
 const { t } = useI18n()
 
-const worst = computed(() => report?.groups.slice(0, MOST_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [])
+const worst = computed(
+  () => report?.groups.slice(0, MOST_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [],
+)
 const others = computed(() => (report?.groups.length ?? 0) - worst.value.length)
 const isClear = computed(() => report?.pending === 0 && report.checks.every(({ ran }) => ran === 'fully'))
 </script>
@@ -24,10 +26,16 @@ const isClear = computed(() => report?.pending === 0 && report.checks.every(({ r
   <section :aria-label="t('common.nav.findings')">
     <FindingLines v-if="worst.length > 0" :findings="worst" leading />
     <div class="verdict" :class="{ 'small muted': worst.length > 0 }">
-      <AppIcon v-if="worst.length === 0" :class="isClear ? 'clear' : 'muted'" :name="isClear ? 'check' : 'info'" />
+      <AppIcon
+        v-if="worst.length === 0"
+        :class="isClear ? 'clear' : 'muted'"
+        :name="isClear ? 'check' : 'info'"
+      />
       <p>{{ report ? textOf(verdictOf(report)) : t('findings.lead.checking') }}</p>
       <PanelLink class="small" panel="findings">{{
-        others > 0 ? t('story.finding.more', { count: formatCount(others) }) : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
+        others > 0
+          ? t('story.finding.more', { count: formatCount(others) })
+          : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
       }}</PanelLink>
     </div>
   </section>

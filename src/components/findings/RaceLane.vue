@@ -16,29 +16,64 @@ const { t } = useI18n()
 
 const at = (time: number): { left: string } => ({ left: placeIn(axis, time, time).left })
 /** A label begins with its request, unless that leaves it too little room. */
-const labelPlace = computed(() => ({ paddingLeft: `min(${at(lane.request?.start ?? axis.start).left}, 100% - 220px)` }))
+const labelPlace = computed(() => ({
+  paddingLeft: `min(${at(lane.request?.start ?? axis.start).left}, 100% - 220px)`,
+}))
 </script>
 
 <template>
   <div class="name">
-    <AppBadge :tone="roleInRace === 'older' ? 'danger' : 'success'">{{ t(`story.race.${roleInRace}`) }}</AppBadge>
+    <AppBadge :tone="roleInRace === 'older' ? 'danger' : 'success'">{{
+      t(`story.race.${roleInRace}`)
+    }}</AppBadge>
     <RootLink v-if="lane.write.root" class="truncate" :root="lane.write.root" />
   </div>
   <div class="track" :class="roleInRace">
-    <span v-if="lane.write.root && lane.write.root.start >= axis.start" class="wait" :style="placeIn(axis, lane.write.root.start, lane.write.time)" />
+    <span
+      v-if="lane.write.root && lane.write.root.start >= axis.start"
+      class="wait"
+      :style="placeIn(axis, lane.write.root.start, lane.write.time)"
+    />
     <template v-if="lane.request">
       <div class="label" :style="labelPlace">
-        <InstructionLink :id="lane.request.id" class="mono truncate" :title="lane.request.name">{{ lane.request.name }}</InstructionLink>
-        <span v-if="lane.request.failed" class="danger num">{{ lane.request.status ?? t('common.status.failed') }}</span>
+        <InstructionLink :id="lane.request.id" class="mono truncate" :title="lane.request.name">{{
+          lane.request.name
+        }}</InstructionLink>
+        <span v-if="lane.request.failed" class="danger num">{{
+          lane.request.status ?? t('common.status.failed')
+        }}</span>
         <span class="muted num">{{ formatDuration(lane.request.end - lane.request.start) }}</span>
       </div>
-      <span class="bar" :style="{ ...placeIn(axis, lane.request.start, lane.request.end), backgroundColor: spendColor('network') }" />
-      <span v-if="lane.request.held" class="bar hatched" :title="t('story.race.held', { time: formatDuration(lane.request.held.end - lane.request.held.start) })" :style="{ ...placeIn(axis, lane.request.held.start, lane.request.held.end), backgroundColor: spendColor('provoked') }" />
+      <span
+        class="bar"
+        :style="{
+          ...placeIn(axis, lane.request.start, lane.request.end),
+          backgroundColor: spendColor('network'),
+        }"
+      />
+      <span
+        v-if="lane.request.held"
+        class="bar hatched"
+        :title="
+          t('story.race.held', { time: formatDuration(lane.request.held.end - lane.request.held.start) })
+        "
+        :style="{
+          ...placeIn(axis, lane.request.held.start, lane.request.held.end),
+          backgroundColor: spendColor('provoked'),
+        }"
+      />
     </template>
-    <span v-if="lane.earlier" class="write earlier" :title="lane.earlier.after" :style="at(lane.earlier.time)" />
+    <span
+      v-if="lane.earlier"
+      class="write earlier"
+      :title="lane.earlier.after"
+      :style="at(lane.earlier.time)"
+    />
     <span class="drop" :style="at(lane.write.time)" />
     <span class="write" :style="at(lane.write.time)" />
-    <strong v-if="roleInRace === 'older'" class="fault" :style="at(lane.write.time)">{{ t('story.race.wentWrong') }}</strong>
+    <strong v-if="roleInRace === 'older'" class="fault" :style="at(lane.write.time)">{{
+      t('story.race.wentWrong')
+    }}</strong>
   </div>
 </template>
 

@@ -25,15 +25,23 @@ const right = computed(() => race.newer.write)
       <RaceLane :lane="race.older" role-in-race="older" :axis="axis" />
       <RaceLane :lane="race.newer" role-in-race="newer" :axis="axis" />
       <div class="name truncate">
-        <PlaceLink :id="wrong.placeId" class="mono" :write="wrong.number" :title="t('story.race.history')">{{ wrong.place }}</PlaceLink>
+        <PlaceLink :id="wrong.placeId" class="mono" :write="wrong.number" :title="t('story.race.history')">{{
+          wrong.place
+        }}</PlaceLink>
       </div>
       <div class="value mono" aria-hidden="true">
         <span class="truncate" :style="placeIn(axis, axis.start, right.time)">{{ right.before }}</span>
         <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{ right.after }}</span>
-        <span class="truncate wrong" :style="placeIn(axis, wrong.time, race.endedBy === 'nothing' ? axis.end : race.wrong.end)">{{ wrong.after }}</span>
+        <span
+          class="truncate wrong"
+          :style="placeIn(axis, wrong.time, race.endedBy === 'nothing' ? axis.end : race.wrong.end)"
+          >{{ wrong.after }}</span
+        >
       </div>
       <span />
-      <p class="lasted num">{{ t(`story.race.for.${race.endedBy}`, { time: formatDuration(race.wrong.end - race.wrong.start) }) }}</p>
+      <p class="lasted num">
+        {{ t(`story.race.for.${race.endedBy}`, { time: formatDuration(race.wrong.end - race.wrong.start) }) }}
+      </p>
     </div>
     <RaceValues :right="right" :wrong="wrong" />
   </figure>

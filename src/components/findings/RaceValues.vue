@@ -10,12 +10,17 @@ const LONGEST_WHOLE = 100
 const { right, wrong } = defineProps<{ right: WriteLine; wrong: WriteLine }>()
 const { t } = useI18n()
 
-const byField = computed(() => wrong.changes.length > 0 && Math.max(right.after.length, wrong.after.length) > LONGEST_WHOLE)
+const byField = computed(
+  () => wrong.changes.length > 0 && Math.max(right.after.length, wrong.after.length) > LONGEST_WHOLE,
+)
 const sides = computed(() =>
   (['before', 'after'] as const).map((side) => ({
     name: side === 'before' ? 'right' : 'wrong',
     lines: byField.value
-      ? wrong.changes.map((change) => ({ path: change.path, value: change[side] ?? t('rollbacks.diff.absent') }))
+      ? wrong.changes.map((change) => ({
+          path: change.path,
+          value: change[side] ?? t('rollbacks.diff.absent'),
+        }))
       : [{ path: '', value: (side === 'before' ? right : wrong).after }],
   })),
 )
@@ -24,7 +29,9 @@ const sides = computed(() =>
 <template>
   <dl>
     <div v-for="{ name, lines } in sides" :key="name" :class="name">
-      <dt><AppIcon :name="name === 'right' ? 'check' : 'close'" :size="12" /> {{ t(`story.race.${name}`) }}</dt>
+      <dt>
+        <AppIcon :name="name === 'right' ? 'check' : 'close'" :size="12" /> {{ t(`story.race.${name}`) }}
+      </dt>
       <dd v-for="{ path, value } in lines" :key="path" class="mono">
         <span v-if="path" class="muted">{{ path }}: </span>{{ value }}
       </dd>

@@ -9,7 +9,11 @@ const { t } = useI18n()
 </script>
 
 <template>
-  <span role="img" :aria-label="t(`story.finding.severity.${severity}`)" :style="{ color: `var(--${toneOf(severity)})` }">
+  <span
+    role="img"
+    :aria-label="t(`story.finding.severity.${severity}`)"
+    :style="{ color: `var(--${toneOf(severity)})` }"
+  >
     <AppIcon :name="severity" />
   </span>
 </template>

@@ -110,7 +110,12 @@ watch(place, reveal, { flush: 'post' })
           @click="pick(index)"
         >
           <span class="offset num muted">{{ offset(time) }}</span>
-          <span v-if="!bar.kind" class="swatch" :style="{ background: stageColor(stage) }" :title="nameOf('stage', stage)" />
+          <span
+            v-if="!bar.kind"
+            class="swatch"
+            :style="{ background: stageColor(stage) }"
+            :title="nameOf('stage', stage)"
+          />
           <span class="truncate" :title="gist"
             >{{ eventType }} <span class="muted">{{ gist }}</span></span
           >

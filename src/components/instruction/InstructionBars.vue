@@ -39,7 +39,17 @@ const axis = computed(() => axisAround(bars))
             <AppBadge v-if="bar.id === root" tone="warning">{{ t('instruction.root') }}</AppBadge>
           </span>
           <span class="track">
-            <span :style="{ ...placeIn(axis, bar.start, bar.end), background: bar.status === 'failed' && bar.kind ? 'var(--danger)' : bar.kind ? kindColor(bar.kind) : 'var(--border-strong)' }" />
+            <span
+              :style="{
+                ...placeIn(axis, bar.start, bar.end),
+                background:
+                  bar.status === 'failed' && bar.kind
+                    ? 'var(--danger)'
+                    : bar.kind
+                      ? kindColor(bar.kind)
+                      : 'var(--border-strong)',
+              }"
+            />
             <span
               v-for="{ stage, start, end } in stagesOfBar(bar)"
               :key="stage"

@@ -59,16 +59,33 @@ const possibleOwners = computed(() =>
 
     <div class="stack span-7">
       <DiagnosisAnswers :diagnosis="detail.diagnosis" />
-      <PanelCard v-if="detail.findings.length > 0" :title="t('common.nav.findings')" flush><FindingLines :findings="detail.findings" /></PanelCard>
-      <PanelCard v-if="detail.children.total > 0" :title="t('instruction.children')" :hint="formatCount(detail.children.total)">
-        <InstructionBars :label="t('instruction.children')" :bars="[bar, ...detail.children.bars]" :current="bar.id" />
-        <p v-if="detail.children.total > detail.children.bars.length" class="muted small">{{ t('story.more', { count: formatCount(detail.children.total - detail.children.bars.length) }) }}</p>
+      <PanelCard v-if="detail.findings.length > 0" :title="t('common.nav.findings')" flush
+        ><FindingLines :findings="detail.findings"
+      /></PanelCard>
+      <PanelCard
+        v-if="detail.children.total > 0"
+        :title="t('instruction.children')"
+        :hint="formatCount(detail.children.total)"
+      >
+        <InstructionBars
+          :label="t('instruction.children')"
+          :bars="[bar, ...detail.children.bars]"
+          :current="bar.id"
+        />
+        <p v-if="detail.children.total > detail.children.bars.length" class="muted small">
+          {{ t('story.more', { count: formatCount(detail.children.total - detail.children.bars.length) }) }}
+        </p>
       </PanelCard>
-      <PanelCard v-if="detail.writes.total > 0" :title="t('story.state.writesTitle')"><WriteLines :writes="detail.writes" /></PanelCard>
+      <PanelCard v-if="detail.writes.total > 0" :title="t('story.state.writesTitle')"
+        ><WriteLines :writes="detail.writes"
+      /></PanelCard>
       <PanelCard v-if="detail.change" :title="t('instruction.change')">
         <OptimisticDiff :change="detail.change" />
       </PanelCard>
-      <PanelCard v-if="detail.stateChanges && detail.writes.total === 0" :title="t('instruction.state.title')">
+      <PanelCard
+        v-if="detail.stateChanges && detail.writes.total === 0"
+        :title="t('instruction.state.title')"
+      >
         <StateChangeList :changes="detail.stateChanges" />
       </PanelCard>
       <PanelCard v-if="detail.possibleOwners.length > 0" :title="t('instruction.owner.title')">

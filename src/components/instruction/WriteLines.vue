@@ -18,7 +18,9 @@ const { t } = useI18n()
       <WrittenValue class="value" :write="write" />
       <SourceLink v-if="write.source" class="where" :source="write.source" brief />
     </li>
-    <li v-if="writes.total > writes.lines.length" class="muted small">{{ t('story.more', { count: formatCount(writes.total - writes.lines.length) }) }}</li>
+    <li v-if="writes.total > writes.lines.length" class="muted small">
+      {{ t('story.more', { count: formatCount(writes.total - writes.lines.length) }) }}
+    </li>
   </ol>
 </template>
 

@@ -12,7 +12,9 @@ const whole = useTemplateRef('whole')
 const { width } = useElementSize(whole, undefined, { box: 'border-box' })
 const roomy = computed(() => width.value >= ROOMY_PX)
 
-watchEffect(() => roomy.value && chosen === undefined && first !== undefined && emit('choose', first, 'replace'))
+watchEffect(
+  () => roomy.value && chosen === undefined && first !== undefined && emit('choose', first, 'replace'),
+)
 // The half that had the focus has gone.
 watch(
   () => chosen === undefined,
@@ -24,7 +26,14 @@ watch(
   <div ref="whole" class="whole" :class="{ roomy }" tabindex="-1">
     <div v-if="roomy || chosen === undefined" class="list"><slot name="list" /></div>
     <div v-if="chosen !== undefined" :key="chosen" class="detail">
-      <AppButton v-if="!roomy" class="back" variant="ghost" icon="chevron-left" @click="emit('choose', undefined)">{{ back }}</AppButton>
+      <AppButton
+        v-if="!roomy"
+        class="back"
+        variant="ghost"
+        icon="chevron-left"
+        @click="emit('choose', undefined)"
+        >{{ back }}</AppButton
+      >
       <slot />
     </div>
   </div>

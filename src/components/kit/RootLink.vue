@@ -10,5 +10,7 @@ const route = useRoute()
 </script>
 
 <template>
-  <RouterLink :to="storyLocation(route.query, root.id)" :title="rootName(root)">{{ rootName(root) }}</RouterLink>
+  <RouterLink :to="storyLocation(route.query, root.id)" :title="rootName(root)">{{
+    rootName(root)
+  }}</RouterLink>
 </template>

@@ -30,7 +30,10 @@ const columns = computed<Column<UnfinishedInstruction>[]>(() => [
 function whereabouts(row: UnfinishedInstruction): { name: string; color: string } {
   const { held, phase, stage, unanswered } = row
   if (held?.by === 'pause')
-    return { name: t('overview.inFlight.paused', { reason: pauseReason(held.reason) }), color: spendColor('waiting') }
+    return {
+      name: t('overview.inFlight.paused', { reason: pauseReason(held.reason) }),
+      color: spendColor('waiting'),
+    }
   if (held) return { name: t('story.spend.provoked'), color: spendColor('provoked') }
   if (phase) return { name: nameOf('phase', phase.name), color: phaseColor(phase.name) }
   if (stage) return { name: nameOf('stage', stage), color: stageColor(stage) }
@@ -64,7 +67,10 @@ function detailOf({ held, phase, waitingFor, resources, interrupted }: Unfinishe
     </template>
     <template #where="{ row }">
       <div class="where">
-        <span class="num"><span class="swatch" :style="{ background: whereabouts(row).color }" /> {{ whereabouts(row).name }}</span>
+        <span class="num"
+          ><span class="swatch" :style="{ background: whereabouts(row).color }" />
+          {{ whereabouts(row).name }}</span
+        >
         <span class="muted small truncate">{{ detailOf(row) }}</span>
       </div>
     </template>

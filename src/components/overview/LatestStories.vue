@@ -16,16 +16,34 @@ const { t } = useI18n()
 const columns = computed<Column<StorySummary>[]>(() => [
   { key: 'cause', label: t('story.list.cause') },
   { key: 'gist', label: t('story.tree'), optional: true },
-  { key: 'length', label: t('common.duration'), numeric: true, width: 84, text: ({ start, end }) => formatDuration(end - start) },
+  {
+    key: 'length',
+    label: t('common.duration'),
+    numeric: true,
+    width: 84,
+    text: ({ start, end }) => formatDuration(end - start),
+  },
 ])
 </script>
 
 <template>
-  <DataTable :label="t('overview.stories')" :columns="columns" :rows="rows" :row-key="({ root }) => root.id" @open="emit('open', $event.root.id)">
+  <DataTable
+    :label="t('overview.stories')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="({ root }) => root.id"
+    @open="emit('open', $event.root.id)"
+  >
     <template #cause="{ row }">
-      <div class="name"><RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks :story="row" /></div>
+      <div class="name">
+        <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks
+          :story="row"
+        />
+      </div>
     </template>
-    <template #gist="{ row }"><span class="muted small">{{ row.gist }}</span></template>
+    <template #gist="{ row }"
+      ><span class="muted small">{{ row.gist }}</span></template
+    >
   </DataTable>
 </template>
 

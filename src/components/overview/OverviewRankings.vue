@@ -60,12 +60,7 @@ const cards = computed(() => {
 </script>
 
 <template>
-  <PanelCard
-    v-for="card in cards"
-    :key="card.key"
-    :title="t(`overview.${card.key}.title`)"
-    :hint="card.hint"
-  >
+  <PanelCard v-for="card in cards" :key="card.key" :title="t(`overview.${card.key}.title`)" :hint="card.hint">
     <template #actions>
       <PanelLink v-if="card.items.length > 0" :panel="card.panel">{{ t('common.viewAll') }}</PanelLink>
     </template>

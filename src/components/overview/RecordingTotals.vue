@@ -26,12 +26,14 @@ const shown = computed(() => {
     query: `kind:${kind}`,
     events: false,
   }))
-  const isAllKinds = kinds.length > 0 && kinds.reduce((sum, { count }) => sum + count, 0) === totals.instructions
+  const isAllKinds =
+    kinds.length > 0 && kinds.reduce((sum, { count }) => sum + count, 0) === totals.instructions
   return QUERIES.flatMap(([key, query]) => {
     if (key === 'instructions' && isAllKinds) return byKind
     if (key === 'partial' ? totals.partial === 0 : key === 'rolledBack' && !knowsRollbacks) return []
     // The list behind a figure must leave out what the figure does.
-    const whole = totals.partial > 0 && key !== 'events' && key !== 'partial' ? `${query} -status:partial`.trim() : query
+    const whole =
+      totals.partial > 0 && key !== 'events' && key !== 'partial' ? `${query} -status:partial`.trim() : query
     return { count: totals[key], label: t(`overview.totals.${key}`), query: whole, events: key === 'events' }
   })
 })

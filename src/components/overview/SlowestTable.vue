@@ -16,7 +16,9 @@ const { t } = useI18n()
 const columns = computed<Column<SlowInstruction>[]>(() => [
   { key: 'type', label: t('common.instruction') },
   { key: 'status', label: t('common.statusLabel'), width: 116 },
-  ...(rows.some(({ stages }) => stages) ? [{ key: 'stages', label: t('common.stages'), optional: true }] : []),
+  ...(rows.some(({ stages }) => stages)
+    ? [{ key: 'stages', label: t('common.stages'), optional: true }]
+    : []),
   {
     key: 'duration',
     label: t('common.duration'),

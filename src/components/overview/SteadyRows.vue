@@ -15,7 +15,12 @@ const steady = useSteady(
 </script>
 
 <template>
-  <div class="five-rows" @pointermove="aiming = steady.length > 0" @pointerleave="aiming = false" @focusin="aiming = true">
+  <div
+    class="five-rows"
+    @pointermove="aiming = steady.length > 0"
+    @pointerleave="aiming = false"
+    @focusin="aiming = true"
+  >
     <slot v-if="steady.length > 0" :rows="steady" />
     <slot v-else name="empty" />
   </div>

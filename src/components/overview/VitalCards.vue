@@ -43,7 +43,14 @@ const cards = computed(() => {
       danger,
       historyMax: 2 * DANGEROUS_ERROR_RATE,
     },
-    ...(props.pipeline ? [{ ...card('utilisation', formatPercent, 'status:committed,failed stage:SCH', noSlots), historyMax: 1 }] : []),
+    ...(props.pipeline
+      ? [
+          {
+            ...card('utilisation', formatPercent, 'status:committed,failed stage:SCH', noSlots),
+            historyMax: 1,
+          },
+        ]
+      : []),
   ]
 })
 </script>

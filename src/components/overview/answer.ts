@@ -17,7 +17,11 @@ function hanging(unfinished: readonly UnfinishedInstruction[]): Sentence[] {
   const row = unfinished.find((each) => isStuck(each) || (each.held?.by === 'pause' && !each.interrupted))
   if (!row) return []
   const slots = { type: link(row), duration: { text: formatDuration(row.age) } }
-  return [row.held?.by === 'pause' ? say('paused', { ...slots, reason: { text: pauseReason(row.held.reason) } }) : say('hanging', slots)]
+  return [
+    row.held?.by === 'pause'
+      ? say('paused', { ...slots, reason: { text: pauseReason(row.held.reason) } })
+      : say('hanging', slots),
+  ]
 }
 
 /** How the app is doing, beginning with what hangs now. `stages` is null where there is no pipeline. */
@@ -32,8 +36,14 @@ export function stateOfThings(
   const share = (rate: number): Part => ({ text: formatPercent(rate) })
   return paragraph([
     ...now,
-    ...(failed > 0 ? [say('failed', { rate: share(failed / (committed + failed)) })] : now.length > 0 ? [] : [say('noneFailed')]),
-    ...(longest ? [say('stage', { share: share(longest.share), stage: { text: nameOf('stage', longest.stage) } })] : []),
+    ...(failed > 0
+      ? [say('failed', { rate: share(failed / (committed + failed)) })]
+      : now.length > 0
+        ? []
+        : [say('noneFailed')]),
+    ...(longest
+      ? [say('stage', { share: share(longest.share), stage: { text: nameOf('stage', longest.stage) } })]
+      : []),
     say('slowest', { type: link(slowest), duration: { text: formatDuration(slowest.duration) } }),
   ])
 }

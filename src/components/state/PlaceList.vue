@@ -20,9 +20,20 @@ const columns = computed<Column<PlaceSummary>[]>(() => [
 </script>
 
 <template>
-  <VirtualTable :label="t('story.state.label')" :columns="columns" :source="source" :row-height="48" :is-selected="({ id }) => id === selected" @open="emit('open', $event.id)">
+  <VirtualTable
+    :label="t('story.state.label')"
+    :columns="columns"
+    :source="source"
+    :row-height="48"
+    :is-selected="({ id }) => id === selected"
+    @open="emit('open', $event.id)"
+  >
     <template #place="{ row }">
-      <RouterLink class="mono truncate" :to="{ query: { ...route.query, place: row.id, write: undefined } }">{{ row.name }}</RouterLink>
+      <RouterLink
+        class="mono truncate"
+        :to="{ query: { ...route.query, place: row.id, write: undefined } }"
+        >{{ row.name }}</RouterLink
+      >
       <div class="value muted mono truncate">{{ row.latest.after }}</div>
     </template>
     <template #written="{ row }">

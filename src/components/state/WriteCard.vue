@@ -21,14 +21,18 @@ const route = useRoute()
 <template>
   <PanelCard :title="t('story.race.history')">
     <template #actions>
-      <RouterLink :to="{ name: 'timeline', query: { ...sharedParameters(route.query), at: write.time } }">{{ t('story.state.travel') }}</RouterLink>
+      <RouterLink :to="{ name: 'timeline', query: { ...sharedParameters(route.query), at: write.time } }">{{
+        t('story.state.travel')
+      }}</RouterLink>
     </template>
     <div class="stack">
       <p class="lead"><SentenceText :of="whoWrote(write)" /></p>
       <div v-if="write.source || write.unchanged || write.inferred" class="row">
         <SourceLink v-if="write.source" :source="write.source" />
         <AppBadge v-if="write.unchanged">{{ t('story.state.unchanged') }}</AppBadge>
-        <AppBadge v-if="write.inferred" :title="t('findings.inferredHint')">{{ t('findings.inferred') }}</AppBadge>
+        <AppBadge v-if="write.inferred" :title="t('findings.inferredHint')">{{
+          t('findings.inferred')
+        }}</AppBadge>
       </div>
       <div class="beside">
         <div><ValueTree v-for="node in values" :key="`${write.number} ${node.key}`" :node="node" /></div>

@@ -27,12 +27,25 @@ const columns = computed<Column<WriteLine>[]>(() => [
 </script>
 
 <template>
-  <VirtualTable :label="t('story.state.history')" :columns="columns" :source="source" :is-selected="({ number }) => number === selected" @open="emit('open', $event.number)">
+  <VirtualTable
+    :label="t('story.state.history')"
+    :columns="columns"
+    :source="source"
+    :is-selected="({ number }) => number === selected"
+    @open="emit('open', $event.number)"
+  >
     <template #time="{ row }">
-      <LinkButton class="small num" plain @click="emit('open', row.number)">{{ formatTime(row.time, 'ms') }}</LinkButton>
+      <LinkButton class="small num" plain @click="emit('open', row.number)">{{
+        formatTime(row.time, 'ms')
+      }}</LinkButton>
     </template>
     <template #value="{ row }">
-      <span v-if="row.skippedBefore > 0" class="muted small" :title="t('story.state.skipped', { count: formatCount(row.skippedBefore) }, row.skippedBefore)">(+{{ formatCount(row.skippedBefore) }}) </span>
+      <span
+        v-if="row.skippedBefore > 0"
+        class="muted small"
+        :title="t('story.state.skipped', { count: formatCount(row.skippedBefore) }, row.skippedBefore)"
+        >(+{{ formatCount(row.skippedBefore) }})
+      </span>
       <WrittenValue :write="row" />
     </template>
     <template #cause="{ row }">
@@ -43,6 +56,8 @@ const columns = computed<Column<WriteLine>[]>(() => [
       <SourceLink v-if="row.source" :source="row.source" brief />
       <span v-else class="muted small">{{ t('common.unknown') }}</span>
     </template>
-    <template #reply="{ row }"><InstructionLink v-if="row.reply" :id="row.reply.id" :type="row.reply.name" /></template>
+    <template #reply="{ row }"
+      ><InstructionLink v-if="row.reply" :id="row.reply.id" :type="row.reply.name"
+    /></template>
   </VirtualTable>
 </template>

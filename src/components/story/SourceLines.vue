@@ -23,8 +23,20 @@ const lines = computed(() => {
 </script>
 
 <template>
-  <div v-if="lines.length > 0" class="source-lines mono" role="group" tabindex="0" :aria-label="t('story.source', { file: lineName(source) })">
-    <div v-for="{ number, text } in lines" :key="number" class="line" :class="{ faulty }" :aria-current="number === source.line ? 'location' : undefined">
+  <div
+    v-if="lines.length > 0"
+    class="source-lines mono"
+    role="group"
+    tabindex="0"
+    :aria-label="t('story.source', { file: lineName(source) })"
+  >
+    <div
+      v-for="{ number, text } in lines"
+      :key="number"
+      class="line"
+      :class="{ faulty }"
+      :aria-current="number === source.line ? 'location' : undefined"
+    >
       <span class="number num">{{ number }}</span><span class="code">{{ text }}</span>
     </div>
   </div>

@@ -23,11 +23,20 @@ const columns = computed<Column<StorySummary>[]>(() => [
 </script>
 
 <template>
-  <VirtualTable :label="t('story.list.label')" :columns="columns" :source="source" :row-height="48" :is-selected="({ root }) => root.id === selected" @open="emit('open', $event.root.id)">
+  <VirtualTable
+    :label="t('story.list.label')"
+    :columns="columns"
+    :source="source"
+    :row-height="48"
+    :is-selected="({ root }) => root.id === selected"
+    @open="emit('open', $event.root.id)"
+  >
     <template #cause="{ row }">
       <div class="name">
         <RootIcon :kind="row.root.kind" />
-        <RouterLink class="truncate" :to="{ query: { ...route.query, root: row.root.id } }">{{ rootName(row.root) }}</RouterLink>
+        <RouterLink class="truncate" :to="{ query: { ...route.query, root: row.root.id } }">{{
+          rootName(row.root)
+        }}</RouterLink>
         <StoryMarks :story="row" />
       </div>
       <div class="gist muted small truncate">{{ row.gist }}</div>

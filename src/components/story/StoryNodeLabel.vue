@@ -19,17 +19,27 @@ const { t } = useI18n()
   <template v-if="node.what === 'instruction'">
     <span v-if="node.bar.kind" class="muted small num">{{ nameOf('kind', node.bar.kind) }}</span>
     <InstructionLink :id="node.bar.id" class="truncate">{{ node.bar.name }}</InstructionLink>
-    <StatusBadge v-if="node.bar.status !== 'committed' || node.bar.rolledBackAt !== null" :status="node.bar.status" :rolled-back="node.bar.rolledBackAt !== null" />
+    <StatusBadge
+      v-if="node.bar.status !== 'committed' || node.bar.rolledBackAt !== null"
+      :status="node.bar.status"
+      :rolled-back="node.bar.rolledBackAt !== null"
+    />
   </template>
   <template v-else-if="node.what === 'request'">
-    <InstructionLink :id="node.request.id" class="truncate" :title="node.request.name">{{ node.request.name }}</InstructionLink>
-    <AppBadge v-if="node.request.failed" tone="danger">{{ (node.request.status ?? 0) >= 400 ? node.request.status : nameOf('status', 'failed') }}</AppBadge>
+    <InstructionLink :id="node.request.id" class="truncate" :title="node.request.name">{{
+      node.request.name
+    }}</InstructionLink>
+    <AppBadge v-if="node.request.failed" tone="danger">{{
+      (node.request.status ?? 0) >= 400 ? node.request.status : nameOf('status', 'failed')
+    }}</AppBadge>
     <AppBadge v-else-if="node.cancelled">{{ nameOf('status', 'cancelled') }}</AppBadge>
     <AppBadge v-if="node.shared" :title="t('story.sharedHint')">{{ t('story.shared') }}</AppBadge>
   </template>
   <template v-else-if="node.what === 'write'">
     <AppIcon class="muted" name="edit" :size="12" />
-    <PlaceLink :id="node.write.placeId" class="mono truncate place" :write="node.write.number">{{ node.write.place }}</PlaceLink>
+    <PlaceLink :id="node.write.placeId" class="mono truncate place" :write="node.write.number">{{
+      node.write.place
+    }}</PlaceLink>
     <span class="muted">=</span>
     <WrittenValue :write="node.write" />
   </template>
@@ -37,9 +47,12 @@ const { t } = useI18n()
     <RootIcon :kind="node.root.kind" /><RootLink class="truncate" :root="node.root" />
   </template>
   <span v-else-if="node.what === 'frame'" class="truncate">
-    {{ t('story.frame') }} <span class="muted mono">{{ node.script?.functionName || node.script?.invoker }}</span>
+    {{ t('story.frame') }}
+    <span class="muted mono">{{ node.script?.functionName || node.script?.invoker }}</span>
   </span>
-  <span v-else-if="node.what === 'more'" class="muted small">{{ t('story.more', { count: formatCount(node.count) }) }}</span>
+  <span v-else-if="node.what === 'more'" class="muted small">{{
+    t('story.more', { count: formatCount(node.count) })
+  }}</span>
   <span v-else>{{ t(node.what === 'handler' ? 'story.handler' : `story.spend.${node.what}`) }}</span>
 </template>
 

@@ -39,22 +39,53 @@ function figureOf(node: StoryNode): string {
     <div class="line head">
       <strong class="label small" :title="t('story.pathHint')">{{ t('story.path') }}</strong>
       <span class="track path" aria-hidden="true">
-        <span v-for="({ spend, start, end }, index) in story.steps" :key="index" :class="{ hatched: spend === 'provoked' }" :title="`${t(`story.spend.${spend}`)} ${formatDuration(end - start)}`" :style="{ ...placeIn(axis, start, end), backgroundColor: spendColor(spend) }" />
+        <span
+          v-for="({ spend, start, end }, index) in story.steps"
+          :key="index"
+          :class="{ hatched: spend === 'provoked' }"
+          :title="`${t(`story.spend.${spend}`)} ${formatDuration(end - start)}`"
+          :style="{ ...placeIn(axis, start, end), backgroundColor: spendColor(spend) }"
+        />
       </span>
       <strong class="figure num small">{{ formatDuration(story.end - story.start) }}</strong>
     </div>
     <div class="line scale"><TimeAxis class="axis" :length="axis.end - axis.start" /></div>
     <ol :aria-label="t('story.tree')">
-      <li v-for="(node, index) in story.nodes" :key="index" class="line" :class="{ deciding: node.deciding, selected: idOf(node) === selected }" :aria-level="node.depth + 1">
+      <li
+        v-for="(node, index) in story.nodes"
+        :key="index"
+        class="line"
+        :class="{ deciding: node.deciding, selected: idOf(node) === selected }"
+        :aria-level="node.depth + 1"
+      >
         <span class="label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
           <StoryNodeLabel :node="node" />
           <span v-if="node.deciding" class="visually-hidden">{{ t('story.deciding') }}</span>
         </span>
         <SourceLink v-if="node.source" class="where" :source="node.source" brief />
         <span v-if="node.what !== 'more'" class="track" aria-hidden="true">
-          <span v-if="isInstant(node)" class="instant" :style="{ left: placeIn(axis, node.start, node.end).left }" />
-          <span v-else class="bar" :class="{ aside: node.what === 'request' && !node.deciding, hatched: node.what === 'request' && node.request.open }" :style="{ ...placeIn(axis, node.start, node.end), backgroundColor: colorOf(node) }" />
-          <span v-if="node.what === 'request' && node.request.held" class="bar hatched" :style="{ ...placeIn(axis, node.request.held.start, node.request.held.end), backgroundColor: spendColor('provoked') }" />
+          <span
+            v-if="isInstant(node)"
+            class="instant"
+            :style="{ left: placeIn(axis, node.start, node.end).left }"
+          />
+          <span
+            v-else
+            class="bar"
+            :class="{
+              aside: node.what === 'request' && !node.deciding,
+              hatched: node.what === 'request' && node.request.open,
+            }"
+            :style="{ ...placeIn(axis, node.start, node.end), backgroundColor: colorOf(node) }"
+          />
+          <span
+            v-if="node.what === 'request' && node.request.held"
+            class="bar hatched"
+            :style="{
+              ...placeIn(axis, node.request.held.start, node.request.held.end),
+              backgroundColor: spendColor('provoked'),
+            }"
+          />
         </span>
         <span class="figure num small" :class="{ muted: isInstant(node) }">{{ figureOf(node) }}</span>
       </li>

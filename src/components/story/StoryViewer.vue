@@ -28,11 +28,19 @@ const route = useRoute()
       <h2>{{ rootName(story.root) }}</h2>
       <div class="row small">
         <StoryMarks :story="story" />
-        <span class="muted num" :title="formatDateTime(story.start)">{{ formatTime(story.start, 'ms') }}</span>
-        <span v-if="story.startedBy" class="muted">· {{ t('story.startedBy') }} <RootLink class="starter" :root="story.startedBy" /></span>
+        <span class="muted num" :title="formatDateTime(story.start)">{{
+          formatTime(story.start, 'ms')
+        }}</span>
+        <span v-if="story.startedBy" class="muted"
+          >· {{ t('story.startedBy') }} <RootLink class="starter" :root="story.startedBy"
+        /></span>
         <span class="row links">
-          <QueryLink v-if="story.instructions > 0" :query="term('root', story.root.id)">{{ t('findings.showInstructions') }}</QueryLink>
-          <RouterLink :to="timelineLocation(route.query, undefined, padded(story, 0.1, 0.1))">{{ t('instruction.onTimeline') }}</RouterLink>
+          <QueryLink v-if="story.instructions > 0" :query="term('correlation', story.root.id)">{{
+            t('findings.showInstructions')
+          }}</QueryLink>
+          <RouterLink :to="timelineLocation(route.query, undefined, padded(story, 0.1, 0.1))">{{
+            t('instruction.onTimeline')
+          }}</RouterLink>
         </span>
       </div>
     </header>
@@ -47,7 +55,12 @@ const route = useRoute()
       </template>
       <StoryTree :story="story" :selected="selected" />
     </PanelCard>
-    <p v-if="story.root.kind === 'interaction' && !story.nodes.some(({ what }) => what === 'paint')" class="muted small">{{ t('story.untimed') }}</p>
+    <p
+      v-if="story.root.kind === 'interaction' && !story.nodes.some(({ what }) => what === 'paint')"
+      class="muted small"
+    >
+      {{ t('story.untimed') }}
+    </p>
   </article>
 </template>
 

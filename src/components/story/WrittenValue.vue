@@ -12,7 +12,8 @@ const { t } = useI18n()
 <template>
   <span class="mono truncate" :class="{ muted: write.unchanged }" :title="write.after">
     <template v-if="write.after.length > LONGEST_WHOLE && write.changes.length === 1">
-      <span class="muted">{{ write.changes[0].path }}:</span> {{ write.changes[0].after ?? t('rollbacks.diff.absent') }}
+      <span class="muted">{{ write.changes[0].path }}:</span>
+      {{ write.changes[0].after ?? t('rollbacks.diff.absent') }}
     </template>
     <template v-else>{{ write.after }}</template>
   </span>

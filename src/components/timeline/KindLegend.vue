@@ -12,9 +12,17 @@ const { t } = useI18n()
 const entries = computed(() =>
   [
     ...kinds.map((kind) => ({ name: nameOf('kind', kind), color: kindColor(kind), shape: '' })),
-    page.rows.some(({ writes }) => writes.length > 0) && { name: t('timeline.write'), color: 'var(--text)', shape: 'diamond' },
+    page.rows.some(({ writes }) => writes.length > 0) && {
+      name: t('timeline.write'),
+      color: 'var(--text)',
+      shape: 'diamond',
+    },
     page.frames.length > 0 && { name: t('story.frame'), color: spendColor('script'), shape: '' },
-    page.rows.some(({ held }) => held.length > 0) && { name: t('story.spend.provoked'), color: spendColor('provoked'), shape: '' },
+    page.rows.some(({ held }) => held.length > 0) && {
+      name: t('story.spend.provoked'),
+      color: spendColor('provoked'),
+      shape: '',
+    },
   ].filter((entry) => entry !== false),
 )
 </script>

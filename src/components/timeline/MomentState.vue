@@ -30,7 +30,15 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
 
 <template>
   <div class="lists">
-    <MomentList v-if="moment.values.recorded" v-slot="{ item: { write } }" class="values" :title="t('story.state.values')" :of="moment.values" :time="moment.time" :imported="imported">
+    <MomentList
+      v-if="moment.values.recorded"
+      v-slot="{ item: { write } }"
+      class="values"
+      :title="t('story.state.values')"
+      :of="moment.values"
+      :time="moment.time"
+      :imported="imported"
+    >
       <span class="value truncate">
         <PlaceLink :id="write.placeId" class="mono" :write="write.number">{{ write.place }}</PlaceLink>
         <span class="muted"> = </span><span class="mono" :title="write.after">{{ write.after }}</span>
@@ -84,7 +92,10 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
       <span class="num" :title="requestName(item.request)">
-        <span class="swatch" :style="{ background: item.phase === 'PROVOKED' ? spendColor('provoked') : phaseColor(item.phase) }" />
+        <span
+          class="swatch"
+          :style="{ background: item.phase === 'PROVOKED' ? spendColor('provoked') : phaseColor(item.phase) }"
+        />
         {{ phaseName(item.phase) }}
       </span>
       <span v-if="item.attempt > 1" class="muted num">{{

@@ -28,7 +28,13 @@ const { t } = useI18n()
           : t('timeline.mark.reload')
       }}</span>
     </div>
-    <div v-for="root in geometry.page.navigations" :key="root.id" class="mark navigation" :class="{ late: geometry.x(root.start) > geometry.width - LABEL_PX }" :style="geometry.at(root.start)">
+    <div
+      v-for="root in geometry.page.navigations"
+      :key="root.id"
+      class="mark navigation"
+      :class="{ late: geometry.x(root.start) > geometry.width - LABEL_PX }"
+      :style="geometry.at(root.start)"
+    >
       <span class="truncate">→ {{ root.target }}</span>
     </div>
     <div

@@ -106,8 +106,18 @@ function onKey(event: KeyboardEvent): void {
     >
       <span class="name" :style="{ '--depth': row.depth }">
         <RootIcon v-if="row.root" :kind="row.root.kind" />
-        <AppIcon v-else-if="row.status === 'committed' && row.rolledBackAt !== null" class="danger" name="undo" :size="12" />
-        <AppIcon v-else :name="STATUS_ICONS[row.status]" :size="12" :style="{ color: statusColor(row.status) }" />
+        <AppIcon
+          v-else-if="row.status === 'committed' && row.rolledBackAt !== null"
+          class="danger"
+          name="undo"
+          :size="12"
+        />
+        <AppIcon
+          v-else
+          :name="STATUS_ICONS[row.status]"
+          :size="12"
+          :style="{ color: statusColor(row.status) }"
+        />
         <span class="truncate">{{ labelOf(row) }}</span>
         <span v-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
       </span>

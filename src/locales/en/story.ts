@@ -138,7 +138,8 @@ export default {
     change: 'Change',
     on: 'Provoking is on: {mode}.',
     only: 'Only {match}.',
-    refused: 'The browser refuses storage, so the app cannot be told. Call frontcpu.provoke() in its console.',
+    refused:
+      'The browser refuses storage, so the app cannot be told. Call frontcpu.provoke() in its console.',
   },
   gallery: { name: 'Gallery of bugs', open: 'See an ordinary app’s bugs' },
 }

@@ -40,7 +40,14 @@ export default {
     waiting: '{time}（{share}）在等待定时器或未被记录的事情。',
     paint: '{time}（{share}）用于渲染和绘制。',
   },
-  spend: { input: '输入延迟', script: '脚本', network: '网络', provoked: '诱发', waiting: '等待', paint: '绘制' },
+  spend: {
+    input: '输入延迟',
+    script: '脚本',
+    network: '网络',
+    provoked: '诱发',
+    waiting: '等待',
+    paint: '绘制',
+  },
   tree: '它引发了什么',
   path: '关键路径',
   pathHint: '最后结束的那条工作链，它决定了总耗时。',
@@ -82,7 +89,11 @@ export default {
     right: '本应保留',
     wrong: '被覆盖为',
     wentWrong: '在此出错',
-    for: { write: '错误持续了 {time}', reload: '错误持续了 {time}，直到重新加载', nothing: '{time} 后仍是错的' },
+    for: {
+      write: '错误持续了 {time}',
+      reload: '错误持续了 {time}，直到重新加载',
+      nothing: '{time} 后仍是错的',
+    },
     held: '被诱发扣留了 {time}',
     optimistic: '乐观更新',
     history: '谁写入了它？',
@@ -108,7 +119,8 @@ export default {
   provoke: {
     label: '诱发',
     title: '让竞态发生',
-    intro: '在你的机器上，响应总是立即、按顺序到达。诱发会打乱它们，作用于此浏览器中该应用的所有标签页，直到你停止。',
+    intro:
+      '在你的机器上，响应总是立即、按顺序到达。诱发会打乱它们，作用于此浏览器中该应用的所有标签页，直到你停止。',
     mode: { reorder: '乱序', slow: '变慢', fail: '失败', 'lose-reply': '丢失响应' },
     does: {
       reorder: '把响应扣留至多 1 秒，让后发的请求先到。',

@@ -66,7 +66,14 @@ const more = computed<MenuGroup[]>(() => [
 </script>
 
 <template>
-  <aside ref="pane" tabindex="-1" @keydown.esc="onEscape" class="demo" :class="{ covering: !demo.roomy }" :aria-label="t('demo.title')">
+  <aside
+    ref="pane"
+    tabindex="-1"
+    @keydown.esc="onEscape"
+    class="demo"
+    :class="{ covering: !demo.roomy }"
+    :aria-label="t('demo.title')"
+  >
     <section>
       <div class="head">
         <h2>{{ t('demo.title') }}</h2>
@@ -87,7 +94,12 @@ const more = computed<MenuGroup[]>(() => [
       <section>
         <h3 class="muted small">{{ t('demo.cause') }}</h3>
         <div class="outcomes">
-          <AppButton v-for="outcome in OUTCOMES" :key="outcome" :disabled="demo.state.tasks.length === 0" @click="act((board) => board.cause(outcome))">
+          <AppButton
+            v-for="outcome in OUTCOMES"
+            :key="outcome"
+            :disabled="demo.state.tasks.length === 0"
+            @click="act((board) => board.cause(outcome))"
+          >
             {{ t(`demo.outcome.${outcome}`) }}
           </AppButton>
         </div>

@@ -39,7 +39,9 @@ const overflow = computed<MenuGroup[]>(() => [
     items: [
       { label: t('shell.import.label'), icon: 'upload', run: files.pick },
       ...(demo.offered ? [{ label: t('demo.toggle'), icon: 'board' as const, run: demo.toggleBoard }] : []),
-      ...(provoke.offered ? [{ label: t('story.provoke.label'), icon: 'shuffle' as const, run: () => (provoke.editing = true) }] : []),
+      ...(provoke.offered
+        ? [{ label: t('story.provoke.label'), icon: 'shuffle' as const, run: () => (provoke.editing = true) }]
+        : []),
       { label: themeLabel.value, icon: dark.value ? 'sun' : 'moon', run: toggleTheme },
       { label: t('shell.otherLanguage'), run: toggleLanguage },
       { label: t('shell.keys.title'), icon: 'help', run: () => emit('help') },
@@ -78,7 +80,14 @@ const overflow = computed<MenuGroup[]>(() => [
 
     <span class="spacer" />
     <div class="tools wide">
-      <AppButton v-if="provoke.offered" variant="ghost" icon="shuffle" :title="t('story.provoke.title')" aria-haspopup="dialog" @click="provoke.editing = true">
+      <AppButton
+        v-if="provoke.offered"
+        variant="ghost"
+        icon="shuffle"
+        :title="t('story.provoke.title')"
+        aria-haspopup="dialog"
+        @click="provoke.editing = true"
+      >
         {{ t('story.provoke.label') }}
       </AppButton>
       <AppButton

@@ -16,13 +16,22 @@ const match = ref(provoke.settings?.match ?? '')
 const seed = ref<number | ''>(provoke.settings?.seed ?? '')
 
 const start = (): void =>
-  provoke.set({ mode: mode.value, match: match.value.trim(), seed: seed.value === '' ? undefined : seed.value })
+  provoke.set({
+    mode: mode.value,
+    match: match.value.trim(),
+    seed: seed.value === '' ? undefined : seed.value,
+  })
 </script>
 
 <template>
   <AppDialog v-model:open="provoke.editing" :title="t('story.provoke.title')">
     <p class="muted">{{ t('story.provoke.intro') }}</p>
-    <form :id="id" class="stack" @submit.prevent="start" @keydown.enter="isComposing($event) && $event.preventDefault()">
+    <form
+      :id="id"
+      class="stack"
+      @submit.prevent="start"
+      @keydown.enter="isComposing($event) && $event.preventDefault()"
+    >
       <div class="modes" role="radiogroup" :aria-label="t('story.provoke.modes')">
         <label v-for="each in PROVOKE_MODES" :key="each">
           <input v-model="mode" type="radio" name="mode" :value="each" />
@@ -44,7 +53,9 @@ const start = (): void =>
     <AppNotice v-if="provoke.refused" tone="danger">{{ t('story.provoke.refused') }}</AppNotice>
     <template #actions>
       <AppButton v-if="provoke.settings" @click="provoke.set(null)">{{ t('story.provoke.stop') }}</AppButton>
-      <AppButton type="submit" :form="id" variant="primary">{{ t(provoke.settings ? 'story.provoke.change' : 'story.provoke.start') }}</AppButton>
+      <AppButton type="submit" :form="id" variant="primary">{{
+        t(provoke.settings ? 'story.provoke.change' : 'story.provoke.start')
+      }}</AppButton>
     </template>
   </AppDialog>
 </template>

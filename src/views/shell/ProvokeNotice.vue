@@ -20,7 +20,9 @@ function stop(): void {
   <AppNotice v-if="provoke.settings" class="provoking" tone="warning">
     <strong>{{ t('story.provoke.on', { mode: t(`story.provoke.mode.${provoke.settings.mode}`) }) }}</strong>
     {{ t(`story.provoke.does.${provoke.settings.mode}`) }}
-    <template v-if="provoke.settings.match">{{ t('story.provoke.only', { match: provoke.settings.match }) }}</template>
+    <template v-if="provoke.settings.match">{{
+      t('story.provoke.only', { match: provoke.settings.match })
+    }}</template>
     <template #actions>
       <AppButton @click="stop">{{ t('story.provoke.stop') }}</AppButton>
     </template>

@@ -8,6 +8,7 @@ export function useReturnedFocus(pane: Readonly<Ref<HTMLElement | null>>): void 
     // What the pane covered is inert until then.
     await nextTick()
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true })
-    if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true })
+    if (document.activeElement === document.body)
+      document.querySelector('main')?.focus({ preventScroll: true })
   })
 }

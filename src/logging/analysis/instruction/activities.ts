@@ -96,7 +96,10 @@ export function schedulingOf(row: InstructionRow, until: EpochMilliseconds): Str
 }
 
 /** The long frames that overlap a range, each with its longest script. */
-export function longFramesIn({ app }: RecordingData, range: TimeRange): (TimeRange & { script: FrameScript | null })[] {
+export function longFramesIn(
+  { app }: RecordingData,
+  range: TimeRange,
+): (TimeRange & { script: FrameScript | null })[] {
   return app.frames
     .filter(({ start, duration }) => overlap(range, start, start + duration) > 0)
     .map(({ start, duration, scripts }) => ({
@@ -117,7 +120,11 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
     requests.push({ start: sent.start, end, activity: { kind: 'request', request } })
     if (sent.provoked) {
       const { start, delay, settings } = sent.provoked
-      holds.push({ start, end: delay === null ? end : start + delay, activity: { kind: 'provoked', mode: settings.mode } })
+      holds.push({
+        start,
+        end: delay === null ? end : start + delay,
+        activity: { kind: 'provoked', mode: settings.mode },
+      })
     }
     if (!isTraced(row)) continue
     sent.attempts.forEach((attempt, index) => {
@@ -141,11 +148,18 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
 }
 
 function longestScriptIn(data: RecordingData, range: TimeRange): FrameScript | null {
-  return highest(longFramesIn(data, range), 1, ({ start, end }) => overlap(range, start, end)).at(0)?.script ?? null
+  return (
+    highest(longFramesIn(data, range), 1, ({ start, end }) => overlap(range, start, end)).at(0)?.script ??
+    null
+  )
 }
 
 export const pauseLayers = ({ pauses }: InstructionRow): Stretch[] =>
-  pauses.map(({ start, end, reason }) => ({ start, end: end ?? Infinity, activity: { kind: 'paused', reason } }))
+  pauses.map(({ start, end, reason }) => ({
+    start,
+    end: end ?? Infinity,
+    activity: { kind: 'paused', reason },
+  }))
 
 /** Every layer of what it did, the most exact last. One that is still going on ends at Infinity. */
 export function layersOf(data: RecordingData, row: InstructionRow, until: EpochMilliseconds): Stretch[] {
@@ -153,8 +167,14 @@ export function layersOf(data: RecordingData, row: InstructionRow, until: EpochM
   const frames = ordinaryKindOf(row) ? longFramesIn(data, { start: row.start, end: until }) : []
   return [
     ...schedulingOf(row, until),
-    ...frames.map(({ script, ...range }): Stretch => ({ ...range, activity: { kind: 'main-thread', script } })),
-    ...networkLayers(data, requestsUnder(data, row)).map((layer) => ({ ...layer, end: Math.min(layer.end, settledAt) })),
+    ...frames.map(({ script, ...range }): Stretch => ({
+      ...range,
+      activity: { kind: 'main-thread', script },
+    })),
+    ...networkLayers(data, requestsUnder(data, row)).map((layer) => ({
+      ...layer,
+      end: Math.min(layer.end, settledAt),
+    })),
     ...pauseLayers(row),
   ]
 }
@@ -169,10 +189,17 @@ export function sharesOf(layers: readonly Stretch[], within: TimeRange): Share[]
   const shares = new Map<string, Share>()
   for (const { layer, start, end } of topmost(layers, within)) {
     const { activity } = layer
-    const key = activity.kind === 'request' || activity.kind === 'main-thread' ? activity.kind : JSON.stringify({ ...activity, request: null })
+    const key =
+      activity.kind === 'request' || activity.kind === 'main-thread'
+        ? activity.kind
+        : JSON.stringify({ ...activity, request: null })
     const share = entryOf(shares, key, () => ({ activity, time: 0 }))
     // Time that is shared between requests is not told as a wait for the first of them.
-    if (share.activity.kind === 'request' && activity.kind === 'request' && share.activity.request.url !== activity.request.url)
+    if (
+      share.activity.kind === 'request' &&
+      activity.kind === 'request' &&
+      share.activity.request.url !== activity.request.url
+    )
       share.activity = { kind: 'request', request: { method: null, url: null } }
     share.time += end - start
   }

@@ -110,7 +110,17 @@ export function relatedInstructions(data: RecordingData, { id }: { id: string })
   const named = [root ?? [], holder ?? [], slotHolders].flat()
   const caused = data.app.root(row.rootId)?.instructions ?? []
   const crowd = crowding(data, row, layersOf(data, row, data.endOf(row))).map((sent) => sent.row)
-  const blamed = findingsInvolving(data, id).flatMap(({ example }) => example.lanes.filter(({ isRoot }) => !isRoot))
-  const related = [row, ...named, ...blamed, ...caused.slice(0, MOST_SHARED), ...crowd.slice(0, MOST_SHARED), ...correlated.slice(0, MOST_SHARED), ...ahead.slice(0, MOST_SHARED)]
+  const blamed = findingsInvolving(data, id).flatMap(({ example }) =>
+    example.lanes.filter(({ isRoot }) => !isRoot),
+  )
+  const related = [
+    row,
+    ...named,
+    ...blamed,
+    ...caused.slice(0, MOST_SHARED),
+    ...crowd.slice(0, MOST_SHARED),
+    ...correlated.slice(0, MOST_SHARED),
+    ...ahead.slice(0, MOST_SHARED),
+  ]
   return [...new Set(related.map((other) => other.id))]
 }

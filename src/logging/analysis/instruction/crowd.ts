@@ -14,14 +14,20 @@ export type Crowd = { type: string; count: number }[]
 const originOf = (url: string | null): string => /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? ''
 
 /** The requests to its server that were under way when its longest wait for a connection began. */
-export function crowding(data: RecordingData, waiter: InstructionRow, layers: readonly Stretch[]): SentRequest[] {
+export function crowding(
+  data: RecordingData,
+  waiter: InstructionRow,
+  layers: readonly Stretch[],
+): SentRequest[] {
   const lengthIfQueued = ({ activity, start, end }: Stretch): number | null =>
     activity.kind === 'phase' && activity.phase === 'QUEUE' ? end - start : null
   const [wait] = highest(layers, 1, lengthIfQueued)
   if (wait?.activity.kind !== 'phase') return []
   const origin = originOf(wait.activity.request.url)
   const isAhead = ({ row, request }: SentRequest): boolean =>
-    request.start <= wait.start && (requestEnd(row, request) ?? Infinity) > wait.start && originOf(request.url) === origin
+    request.start <= wait.start &&
+    (requestEnd(row, request) ?? Infinity) > wait.start &&
+    originOf(request.url) === origin
   const ahead = data
     .rowsIn({ range: { start: wait.start, end: wait.start } })
     .filter((row) => row !== waiter && row.parentId !== waiter.id)

@@ -29,7 +29,14 @@ const PROVENANCE = new Picker(['inferred', 'supersededBy', 'reapplied'])
 
 /** What the diagnosis could not see, or did not see for itself. */
 export type Caveat =
-  'partial' | 'no-stages' | 'no-phases' | 'timing-hidden' | 'inferred' | 'update-inferred' | 'gap' | 'ended-twice'
+  | 'partial'
+  | 'no-stages'
+  | 'no-phases'
+  | 'timing-hidden'
+  | 'inferred'
+  | 'update-inferred'
+  | 'gap'
+  | 'ended-twice'
 
 export interface Failure {
   reasonClass: ReasonClass
@@ -59,7 +66,12 @@ export interface Diagnosis {
   caveats: Caveat[]
 }
 
-export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach, layers: readonly Stretch[]): Diagnosis {
+export function diagnose(
+  data: RecordingData,
+  row: InstructionRow,
+  reach: Reach,
+  layers: readonly Stretch[],
+): Diagnosis {
   const instruction = shownBarOf(data, row, reach(row))
   const { start, end } = instruction
   const last = stretchAt(layers, end)
@@ -85,9 +97,15 @@ export function diagnose(data: RecordingData, row: InstructionRow, reach: Reach,
   }
 }
 
-function failureOf(data: RecordingData, row: InstructionRow, supersededBy: InstructionRef | null): Failure | null {
+function failureOf(
+  data: RecordingData,
+  row: InstructionRow,
+  supersededBy: InstructionRef | null,
+): Failure | null {
   if (row.status !== 'failed' && row.status !== 'cancelled' && row.rolledBackAt === null) return null
-  const failed = requestsUnder(data, row).findLast(({ request }) => request.error !== null || (request.status ?? 0) >= 400)
+  const failed = requestsUnder(data, row).findLast(
+    ({ request }) => request.error !== null || (request.status ?? 0) >= 400,
+  )
   const request = failed?.request
   return {
     reasonClass: row.reasonClass ?? failed?.row.reasonClass ?? 'other',
@@ -112,7 +130,10 @@ function provenanceOf(
     typeof id === 'string' ? [{ id, type: data.row(id)?.type ?? '' }] : []
   const fields = data
     .positionsOf(row)
-    .filter((position) => row.requests.length <= MOST_TRACED || !data.table.eventType(position).startsWith('network.'))
+    .filter(
+      (position) =>
+        row.requests.length <= MOST_TRACED || !data.table.eventType(position).startsWith('network.'),
+    )
     .map((position) => [...data.cursorAt(position).payload(PROVENANCE)])
   return {
     inferred: fields.some(([inferred]) => inferred === true),

@@ -66,7 +66,10 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   const shown = [...positions.keys()].toSpliced(MOST_EVENTS / 2, Math.max(0, positions.length - MOST_EVENTS))
   const { correlationId, origin, priority } = row
   // A root's own id only repeats its story.
-  const correlated = correlationId && correlationId !== row.rootId ? data.rows.filter((other) => other.correlationId === correlationId) : []
+  const correlated =
+    correlationId && correlationId !== row.rootId
+      ? data.rows.filter((other) => other.correlationId === correlationId)
+      : []
   const first = Math.max(
     0,
     Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
@@ -86,7 +89,10 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
       total: children.length,
       bars: children.slice(0, MOST_LISTED).map((child) => shownBarOf(data, child, reach(child))),
     },
-    writes: { total: writes.length, lines: writes.slice(0, MOST_LISTED).map((write) => writeLineOf(data, write)) },
+    writes: {
+      total: writes.length,
+      lines: writes.slice(0, MOST_LISTED).map((write) => writeLineOf(data, write)),
+    },
     stagesSeen: stagesSeen(row),
     correlationId,
     origin,
@@ -111,7 +117,9 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     eventCount: positions.length,
     correlated: {
       total: correlated.length,
-      bars: correlated.slice(first, first + MOST_CORRELATED).map((other) => shownBarOf(data, other, reach(other))),
+      bars: correlated
+        .slice(first, first + MOST_CORRELATED)
+        .map((other) => shownBarOf(data, other, reach(other))),
     },
   }
 }

@@ -5,10 +5,15 @@ export interface Showing<Layer> extends TimeRange {
 }
 
 /** What shows of layers that lie over each other, the last on top. In time order, and in time n log n. */
-export function topmost<Layer extends TimeRange>(layers: readonly Layer[], within: TimeRange): Showing<Layer>[] {
+export function topmost<Layer extends TimeRange>(
+  layers: readonly Layer[],
+  within: TimeRange,
+): Showing<Layer>[] {
   const visible = layers.filter(({ start, end }) => overlap(within, start, end) > 0)
   const clamp = (time: number): number => Math.max(within.start, Math.min(within.end, time))
-  const cuts = Float64Array.from(new Set(visible.flatMap(({ start, end }) => [clamp(start), clamp(end)]))).sort()
+  const cuts = Float64Array.from(
+    new Set(visible.flatMap(({ start, end }) => [clamp(start), clamp(end)])),
+  ).sort()
   const cutAt = new Map(Array.from(cuts, (time, index) => [time, index]))
   const owners = new Array<Layer | undefined>(cuts.length)
 

@@ -16,7 +16,8 @@ export interface ShownBar extends InstructionBar {
 }
 
 /** Null for an instruction of a pipeline, and where the recording does not tell. */
-export const ordinaryKindOf = ({ kind }: InstructionRow): OrdinaryKind | null => (kind === 'dispatch' ? null : kind)
+export const ordinaryKindOf = ({ kind }: InstructionRow): OrdinaryKind | null =>
+  kind === 'dispatch' ? null : kind
 
 /** What its type leaves out: the ids and the query string. An operation goes by its name. */
 export function nameOfRequest({ method, url }: RequestRow, type: string | null): string {

@@ -20,7 +20,11 @@ export interface Traits {
 
 /** It went through a scheduler, so stages, locks and slots mean something for it. */
 export const isPipelined = (row: InstructionRow): boolean =>
-  row.kind === 'dispatch' || row.scheduledAt !== null || row.slots !== null || row.resources.length > 0 || row.conflicts.length > 0
+  row.kind === 'dispatch' ||
+  row.scheduledAt !== null ||
+  row.slots !== null ||
+  row.resources.length > 0 ||
+  row.conflicts.length > 0
 
 export function traitsOf(data: RecordingData): Traits {
   const counts = eventCountsOf(data)

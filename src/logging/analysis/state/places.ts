@@ -65,7 +65,10 @@ export interface PlaceHistory {
   rows: WriteLine[]
 }
 
-export function placeHistory(data: RecordingData, { id, offset, limit, ...scope }: Page & { id: string }): PlaceHistory {
+export function placeHistory(
+  data: RecordingData,
+  { id, offset, limit, ...scope }: Page & { id: string },
+): PlaceHistory {
   const place = data.app.places.get(id)
   if (!place) return { place: null, total: 0, rows: [] }
   const [first, end] = boundsIn(place, scope)
@@ -90,7 +93,8 @@ export function writeDetail(
 
 /** The write whose value each place held at an instant. A reload forgets those before it. */
 export function standingAt(data: RecordingData, time: EpochMilliseconds): WriteRow[] {
-  const loaded = data.state.marks.findLast((mark) => mark.kind === 'reload' && mark.time <= time)?.time ?? -Infinity
+  const loaded =
+    data.state.marks.findLast((mark) => mark.kind === 'reload' && mark.time <= time)?.time ?? -Infinity
   const standing: WriteRow[] = []
   for (const place of data.app.places.values()) {
     const write: WriteRow | undefined = place.writes[countUpTo(place, time) - 1]

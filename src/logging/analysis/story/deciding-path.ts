@@ -27,7 +27,8 @@ export interface DecidingPath {
 /** When its work was done. What a timer writes after that, such as a toast going away, is no part of it. */
 export function endOfStory(root: RootRow, reach: Reach): EpochMilliseconds {
   let end = root.start + (root.timing?.toPaint ?? 0)
-  for (const rows of [root.instructions, root.senders]) for (const row of rows) end = Math.max(end, reach(row))
+  for (const rows of [root.instructions, root.senders])
+    for (const row of rows) end = Math.max(end, reach(row))
   return Math.max(end, root.writes.findLast((write) => !write.is('afterTimer'))?.time ?? end)
 }
 
@@ -37,7 +38,11 @@ function chainOf({ app }: RecordingData, root: RootRow, reach: Reach): SentReque
   const awaited = app.request(root.writes.findLast(({ afterRequest }) => afterRequest !== null)?.afterRequest)
   const chain = new Map<unknown, SentRequest>()
   let link = highest([...(awaited ? [awaited] : []), ...root.requests], 1, endOf).at(0)
-  for (; link && !chain.has(link.request) && endOf(link) > root.start; link = app.request(link.request.afterRequest))
+  for (
+    ;
+    link && !chain.has(link.request) && endOf(link) > root.start;
+    link = app.request(link.request.afterRequest)
+  )
     chain.set(link.request, link)
   return [...chain.values()].reverse()
 }

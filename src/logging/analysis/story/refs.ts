@@ -58,7 +58,10 @@ export function requestLineOf({ request, row }: SentRequest, reach: Reach): Requ
     status,
     failed: row.status !== 'cancelled' && (request.error !== null || (status ?? 0) >= 400),
     open: ended === null,
-    held: provoked && { start: provoked.start, end: provoked.delay === null ? end : provoked.start + provoked.delay },
+    held: provoked && {
+      start: provoked.start,
+      end: provoked.delay === null ? end : provoked.start + provoked.delay,
+    },
     source: request.callSource,
   }
 }
@@ -90,7 +93,10 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
   const side = (change: object, key: 'before' | 'after'): Cell =>
     key in change ? previewOf(Reflect.get(change, key)) : null
   return {
-    number: place.writes.indexOf(write, firstIndex(place.writes, (other) => other.time >= time)),
+    number: place.writes.indexOf(
+      write,
+      firstIndex(place.writes, (other) => other.time >= time),
+    ),
     time,
     placeId: place.id,
     place: place.name,

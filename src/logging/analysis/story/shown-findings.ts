@@ -2,7 +2,13 @@
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { EvidenceLane, Example } from '../findings/example'
-import { type FindingGroup, findingsInvolving, type FindingsReport, type Involvement, reportFindings } from '../findings/report'
+import {
+  type FindingGroup,
+  findingsInvolving,
+  type FindingsReport,
+  type Involvement,
+  reportFindings,
+} from '../findings/report'
 import { nameOfRow } from '../instruction/shown-bar'
 import { type Race, raceOf } from './race'
 import { type RootRef, rootRefOf } from './refs'
@@ -28,7 +34,9 @@ export interface ShownFinding extends Involvement {
 
 function pictureOf(data: RecordingData, { race }: Example): Race | null {
   const writes = data.app.places.get(race?.placeId ?? '')?.writes ?? []
-  const [older, newer] = [race?.older, race?.newer].map((at) => writes.findLast(({ position }) => position === at))
+  const [older, newer] = [race?.older, race?.newer].map((at) =>
+    writes.findLast(({ position }) => position === at),
+  )
   return older && newer ? raceOf(data, older, newer) : null
 }
 
@@ -40,10 +48,17 @@ function shown(data: RecordingData, example: Example): ShownExample {
   return { ...example, lanes, picture: pictureOf(data, example) }
 }
 
-export function shownFindings(data: RecordingData, asked: Parameters<typeof reportFindings>[1], job: Job): Promise<ShownReport> {
+export function shownFindings(
+  data: RecordingData,
+  asked: Parameters<typeof reportFindings>[1],
+  job: Job,
+): Promise<ShownReport> {
   return data.withoutEviction(async () => {
     const report = await reportFindings(data, asked, job)
-    const groups = report.groups.map((group) => ({ ...group, examples: group.examples.map((one) => shown(data, one)) }))
+    const groups = report.groups.map((group) => ({
+      ...group,
+      examples: group.examples.map((one) => shown(data, one)),
+    }))
     return { ...report, groups }
   })
 }

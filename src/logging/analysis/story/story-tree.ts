@@ -86,9 +86,16 @@ export function storyTree(
     })
   }
   const plain = (told: Told): void => add(null, { start: told.start, tell: () => told })
-  for (const frame of longFramesIn(data, whole)) plain({ what: 'frame', ...frame, source: frame.script?.source ?? null })
+  for (const frame of longFramesIn(data, whole))
+    plain({ what: 'frame', ...frame, source: frame.script?.source ?? null })
   for (const other of data.app.roots.filter(({ startedBy }) => startedBy === root.id).slice(0, MOST_STARTED))
-    plain({ what: 'root', root: rootRefOf(other), start: other.start, end: other.start, source: other.callSource })
+    plain({
+      what: 'root',
+      root: rootRefOf(other),
+      start: other.start,
+      end: other.start,
+      source: other.callSource,
+    })
 
   const { start, timing } = root
   const handled = start + (timing?.inputDelay ?? 0)
@@ -96,7 +103,14 @@ export function storyTree(
   const nodes: StoryNode[] = []
   const top = { depth: 0, deciding: false, source: null }
   if (handled > start) nodes.push({ ...top, what: 'input', start, end: handled })
-  nodes.push({ ...top, what: 'handler', timed: timing !== null, start: handled, end: returned, source: root.callSource })
+  nodes.push({
+    ...top,
+    what: 'handler',
+    timed: timing !== null,
+    start: handled,
+    end: returned,
+    source: root.callSource,
+  })
 
   function grow(parent: InstructionRow | null, depth: number): void {
     const all = (branches.get(parent) ?? []).sort((a, b) => a.start - b.start)
@@ -111,6 +125,7 @@ export function storyTree(
     if (left > 0) nodes.push({ ...top, depth, what: 'more', count: left, start, end: start })
   }
   grow(null, 1)
-  if (timing) nodes.push({ ...top, what: 'paint', start: returned, end: Math.max(returned, start + timing.toPaint) })
+  if (timing)
+    nodes.push({ ...top, what: 'paint', start: returned, end: Math.max(returned, start + timing.toPaint) })
   return nodes
 }

@@ -78,7 +78,8 @@ export interface StorySelection extends Scope {
   limit: number
 }
 
-const isByUser = ({ kind }: RootRow): boolean => kind === 'interaction' || kind === 'navigation' || kind === 'load'
+const isByUser = ({ kind }: RootRow): boolean =>
+  kind === 'interaction' || kind === 'navigation' || kind === 'load'
 
 export function storyList(
   data: RecordingData,
@@ -88,9 +89,11 @@ export function storyList(
   const roots = data.app.roots.filter(
     (root) =>
       (!byUser || isByUser(root)) &&
-      (!range || (root.start <= range.end && (root.start >= range.start || endOfStory(root, reach) >= range.start))),
+      (!range ||
+        (root.start <= range.end && (root.start >= range.start || endOfStory(root, reach) >= range.start))),
   )
-  const score = (root: RootRow): number => (order === 'longest' ? endOfStory(root, reach) - root.start : root.start)
+  const score = (root: RootRow): number =>
+    order === 'longest' ? endOfStory(root, reach) - root.start : root.start
   // Reversed, since a ranking is quickest when the best come first.
   const rows = highest(roots.reverse(), offset + limit, score).slice(offset)
   return { total: roots.length, rows: rows.map((root) => summaryOf(root, reach)) }

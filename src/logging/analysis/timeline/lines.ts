@@ -22,7 +22,8 @@ export function groupedByRoot(
   range: TimeRange,
 ): Line[] {
   const groups = new Map<Line, InstructionRow[]>()
-  for (const root of app.roots) if (root.start <= range.end && root.lastActive >= range.start) groups.set(root, [])
+  for (const root of app.roots)
+    if (root.start <= range.end && root.lastActive >= range.start) groups.set(root, [])
   for (const row of rows) {
     const root = app.root(row.rootId)
     if (root) entryOf(groups, root, () => []).push(row)
@@ -41,7 +42,11 @@ const MOST_DEPTH = 4
 /** How far it is indented under its root. */
 export function depthOf(data: RecordingData, row: InstructionRow): number {
   let depth = row.rootId === null ? 0 : 1
-  for (let parent = data.row(row.parentId ?? ''); parent && depth < MOST_DEPTH; parent = data.row(parent.parentId ?? ''))
+  for (
+    let parent = data.row(row.parentId ?? '');
+    parent && depth < MOST_DEPTH;
+    parent = data.row(parent.parentId ?? '')
+  )
     depth++
   return depth
 }

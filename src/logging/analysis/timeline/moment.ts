@@ -88,7 +88,10 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
   return {
     time,
     events: eventsAt(data, currentInstant(data, time)),
-    queued: { ...waiting, items: waiting.items.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })) },
+    queued: {
+      ...waiting,
+      items: waiting.items.map(({ row, ...entry }) => ({ ...entry, behind: blockerAt(row) })),
+    },
     locks: listing(
       active.flatMap((row) => locksOf(row, time, waiters)),
       tells((row) => row.resources.length > 0),

@@ -142,7 +142,9 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
       writes: [],
       depth: viewport.byRoot ? depthOf(data, row) : 0,
       held: (isTraced ? row.requests : []).flatMap(({ provoked }) =>
-        provoked ? { start: provoked.start, end: Math.min(end, provoked.start + (provoked.delay ?? Infinity)) } : [],
+        provoked
+          ? { start: provoked.start, end: Math.min(end, provoked.start + (provoked.delay ?? Infinity)) }
+          : [],
       ),
       index,
       blockers: blockers.map((other) => ({
@@ -173,7 +175,9 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
       .filter(({ kind, start }) => kind === 'navigation' && contains(range, start))
       .slice(-MOST_MARKS)
       .map(rootRefOf),
-    frames: highest(longFramesIn(data, range), MOST_MARKS, ({ start, end }) => end - start).map(({ start, end }) => ({ start, end })),
+    frames: highest(longFramesIn(data, range), MOST_MARKS, ({ start, end }) => end - start).map(
+      ({ start, end }) => ({ start, end }),
+    ),
     fresh,
     selected: selected ? shownBarOf(data, selected, reach(selected)) : null,
   }
@@ -215,7 +219,9 @@ function topOf(rows: readonly Line[], { top, byRoot }: TimelineViewport): number
   const index = top.id === undefined ? -1 : rows.findIndex(({ id }) => id === top.id)
   if (index >= 0) return index - top.line
   // Grouped, only the headings are in order of start.
-  const next = byRoot ? rows.findIndex((row) => isRoot(row) && row.start >= top.time) : firstFrom(rows, top.time)
+  const next = byRoot
+    ? rows.findIndex((row) => isRoot(row) && row.start >= top.time)
+    : firstFrom(rows, top.time)
   return (next < 0 ? rows.length : next) - top.line
 }
 
