@@ -27,6 +27,8 @@ export interface RequestAnswered {
   /** 0 for an opaque reply. */
   status: number
   size?: number
+  /** Where `size` is that of the compressed body. */
+  encoding?: string
   /** From 400 on, with the server's message. */
   error?: string
 }

@@ -25,7 +25,7 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     // A mock of `fetch` may answer with less than a Response.
     const isReal = response instanceof Response
     const status = Number(Object(response).status ?? 0)
-    request.answered(status, isReal ? response.headers.get('Content-Length') : null)
+    request.answered(status, isReal ? response.headers : undefined)
     if (isReal && status >= 400) void request.explainedBy(startOfBody(response))
     if (isReal) responses.set(response, fetched)
     request.completeUnlessRead()

@@ -119,9 +119,14 @@ function timedOut(xhr: XMLHttpRequest, request: WatchedRequest): void {
   request.fail(`The request timed out after ${xhr.timeout} ms`, 'timeout')
 }
 
+/** Asking by name for one that another origin does not expose would put an error on the app's console. */
+function headerOf(xhr: XMLHttpRequest, name: string): string | null {
+  return new RegExp(`^${name}: (.*)`, 'im').exec(xhr.getAllResponseHeaders())?.[1] ?? null
+}
+
 function follow(xhr: XMLHttpRequest, request: WatchedRequest): void {
   if (request.hasEnded || xhr.readyState < xhr.HEADERS_RECEIVED || xhr.status === 0) return
-  request.answered(xhr.status, xhr.getResponseHeader('Content-Length'))
+  request.answered(xhr.status, { get: (name) => headerOf(xhr, name) })
   request.startReading()
   if (xhr.readyState !== xhr.DONE) return
   request.bodyRead(['', 'text', 'json'].includes(xhr.responseType) ? (xhr.response ?? undefined) : undefined)

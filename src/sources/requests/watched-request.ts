@@ -78,11 +78,14 @@ export class WatchedRequest {
     return (this.seenAt ??= realClock.now())
   }
 
-  answered(status: number, contentLength: string | null): void {
+  answered(status: number, headers: Pick<Headers, 'get'> | undefined): void {
     if (this.response || this.hasEnded) return
     const seenAt = this.headersSeen()
     this.response = { seenAt, at: this.provocation ? realClock.now() : seenAt, status }
-    if (contentLength) this.response.size = Number(contentLength)
+    const size = headers?.get('content-length')
+    const encoding = size && headers?.get('content-encoding')
+    if (size) this.response.size = Number(size)
+    if (encoding) this.response.encoding = encoding
     this.reply.failed = status >= 400
     if (!this.writer) return
     this.writer.isPaused = this.reply.failed

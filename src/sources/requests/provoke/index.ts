@@ -54,6 +54,7 @@ export function startProvoking(configured?: ProvokeSettings | null): () => void 
   const state = control()
   if (state.isUnderTest) {
     if (!provoking().provoker) apply(settings)
+    offerUnderTest()
     return () => undefined
   }
   if (isProduction()) {
@@ -82,6 +83,9 @@ export function startProvoking(configured?: ProvokeSettings | null): () => void 
 /** For the recorder that a test injects, into whichever build it is run against. */
 export function provokeUnderTest(settings: ProvokeSettings | null): void {
   control().isUnderTest = true
-  offer((given) => apply(checkedProvokeSettings(given)))
   apply(settings)
+}
+
+export function offerUnderTest(): void {
+  offer((given) => apply(checkedProvokeSettings(given)))
 }
