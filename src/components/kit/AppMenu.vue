@@ -38,6 +38,9 @@ const emit = defineEmits<{ open: [] }>()
             <span v-if="item.hint" class="menu-hint num">{{ item.hint }}</span>
           </DropdownMenuItem>
         </DropdownMenuGroup>
+        <DropdownMenuGroup v-if="$slots.note" class="menu-group menu-note">
+          <DropdownMenuLabel><slot name="note" /></DropdownMenuLabel>
+        </DropdownMenuGroup>
       </DropdownMenuContent>
     </DropdownMenuPortal>
   </DropdownMenuRoot>
@@ -56,6 +59,16 @@ const emit = defineEmits<{ open: [] }>()
 }
 .menu-group + .menu-group {
   border-top: 1px solid var(--border);
+}
+.menu-group.menu-note {
+  position: sticky;
+  bottom: 0;
+  width: min(340px, 100vw - 18px);
+  min-width: 100%;
+  padding: var(--space-2) var(--space-3);
+  background: var(--surface);
+  color: var(--text-muted);
+  font-size: var(--text-sm);
 }
 .menu-label {
   padding: var(--space-1) var(--space-2);
