@@ -8,6 +8,7 @@ import { i18n } from './locales'
 import { startLogger } from './logging/client'
 import { createDashboardRouter } from './router'
 import { useDemoStore } from './stores/demo'
+import { connectDevServer } from './stores/dev-server'
 import { useFilesStore } from './stores/files'
 import { loggerKey } from './stores/logger'
 import { useLanguage } from './ui/language'
@@ -18,6 +19,7 @@ const IMPORTED_KEY = 'frontcpu:imported-file'
 
 useTheme()
 const client = startLogger()
+connectDevServer(client)
 const router = createDashboardRouter()
 const app = createApp(App).provide(loggerKey, client).use(createPinia()).use(router).use(i18n)
 const page = readPageSettings()

@@ -5,7 +5,8 @@ import type { ExportFormat, ExportSelection, ImportResult, RecordingInfo } from 
 import { download } from '../ui/download'
 import { formatCount } from '../ui/format'
 import { useLoggerStore } from './logger'
-import { alreadyReported, type TaskReport, useTasksStore } from './tasks'
+import { useOpenRecordingStore } from './open-recording'
+import { alreadyReported, type Phrase, type TaskReport, useTasksStore } from './tasks'
 
 const EXTENSIONS: Record<ExportFormat, string> = {
   fcpu: 'fcpu',
@@ -26,26 +27,32 @@ export const useFilesStore = defineStore('files', () => {
   const tasks = useTasksStore()
   const { recordings } = logger.client
 
-  function report(file: File, { warnings, events }: ImportResult, offer?: TaskReport): void {
-    tasks.reports.delete('import')
-    tasks.reports.delete('join')
-    if (offer) tasks.reports.set('join', offer)
-    if (warnings.length === 0) return
-    const text: TaskReport['text'] = [
-      'shell.import.warnings',
-      { name: file.name, events: formatCount(events) },
-    ]
-    tasks.reports.set('import', { tone: 'warning', text, details: warnings })
+  /** Among several files each has a report, since only the last one is on screen. */
+  function report(key: string, file: File, { id, warnings, events }: ImportResult, isOneOfMany = false): void {
+    if (warnings.length === 0 && !isOneOfMany) return
+    const [tone, words] = warnings.length > 0 ? (['warning', 'warnings'] as const) : (['info', 'done'] as const)
+    const open = { label: ['shell.import.open'] as Phrase, run: () => void useOpenRecordingStore().pick({ id, own: false }) }
+    tasks.reports.set(key, {
+      tone,
+      text: [`shell.import.${words}`, { name: file.name, events: formatCount(events) }],
+      details: warnings,
+      action: isOneOfMany ? open : undefined,
+    })
   }
 
-  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>): TaskReport {
+  function forgetImports(): void {
+    for (const key of tasks.reports.keys()) if (/^(?:import|join)/.test(key)) tasks.reports.delete(key)
+  }
+
+  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>, key: string): TaskReport {
     const join = async (): Promise<void> => {
       tasks.reports.delete('join')
       const joined = await tasks.track('import', file.name, async (options) => {
         await recordings.open(base.id, options)
         return recordings.import(file, { ...options, join: true, language: language() })
       })
-      report(file, joined)
+      tasks.reports.delete(key)
+      report(key, file, joined)
       await recordings.remove(aloneId)
     }
     return {
@@ -58,15 +65,17 @@ export const useFilesStore = defineStore('files', () => {
   /** A HAR goes last, so that it can be joined to a `front-cpu` export dropped with it. */
   async function importFiles(files: readonly File[]): Promise<void> {
     let base: Pick<RecordingInfo, 'id' | 'name' | 'format'> | undefined = logger.recording
-    for (const file of [...files].sort((a, b) => Number(isHar(a)) - Number(isHar(b)))) {
+    forgetImports()
+    for (const [index, file] of files.toSorted((a, b) => Number(isHar(a)) - Number(isHar(b))).entries()) {
+      const key = `import ${index}`
       const result = await tasks
-        .track('import', file.name, (options) =>
-          recordings.import(file, { ...options, language: language() }),
-        )
+        .track('import', file.name, (options) => recordings.import(file, { ...options, language: language() }), key)
         .catch(alreadyReported)
-      if (!result) return
-      const partner = result.format === 'har' && base?.format === 'front-cpu' ? base : undefined
-      report(file, result, partner && joinOffer(file, result.id, partner))
+      // Cancelling has no report, and stops the rest.
+      if (!result && !tasks.reports.has(key)) return
+      if (!result) continue
+      report(key, file, result, files.length > 1)
+      if (result.format === 'har' && base?.format === 'front-cpu') tasks.reports.set('join', joinOffer(file, result.id, base, key))
       base = { ...result, name: file.name }
     }
   }
@@ -84,12 +93,12 @@ export const useFilesStore = defineStore('files', () => {
   }
 
   async function exportAs(format: ExportFormat, selection: ExportSelection = {}): Promise<void> {
-    const stem = (logger.recording?.name ?? '').replace(/(\.(json|jsonl|har|gz))+$/i, '') || 'recording'
+    const stem = (logger.recording?.name ?? '').replace(/(\.(fcpu|json|jsonl|har|gz))+$/i, '') || 'recording'
     const part = selection.query || selection.range ? '-result' : ''
     const name = `${stem}${part}.${EXTENSIONS[format]}${selection.gzip ? '.gz' : ''}`
     tasks.reports.delete('export')
     const blob = await tasks
-      .track('export', name, (options) => logger.client.exportFile(format, selection, options))
+      .track('export', name, (options) => logger.client.exportFile(format, selection, { ...options, language: language() }))
       .catch(alreadyReported)
     if (blob) download(blob, name)
   }

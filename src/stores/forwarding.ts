@@ -31,6 +31,8 @@ export const useForwardingStore = defineStore('forwarding', () => {
     { mergeDefaults: true, writeDefaults: false },
   )
 
+  const droppedAtStop = ref(0)
+
   /** Throws at a mistake, and has then changed nothing. */
   function start({ url, serviceName, headers }: ForwardingForm): void {
     const pairs = headerLines(headers).filter((line) => typeof line !== 'string')
@@ -39,15 +41,17 @@ export const useForwardingStore = defineStore('forwarding', () => {
       serviceName: serviceName.trim(),
       headers: Object.fromEntries(pairs),
     })
+    droppedAtStop.value = 0
     saved.value = { on: true, url, serviceName, headers }
   }
 
   function stop(): void {
+    droppedAtStop.value = logger.status?.forwarding?.queued ?? 0
     logger.client.forward(null)
     saved.value = { ...saved.value, on: false }
   }
 
   if (saved.value.on) start(saved.value)
 
-  return { saved, status: computed(() => logger.status?.forwarding), dialogOpen: ref(false), start, stop }
+  return { saved, status: computed(() => logger.status?.forwarding), writerStatus: computed(() => logger.status?.writerForwarding), droppedAtStop, dialogOpen: ref(false), start, stop }
 })

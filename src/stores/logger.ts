@@ -18,6 +18,11 @@ export const useLoggerStore = defineStore('logger', () => {
   const live = computed(() => recording.value?.live ?? false)
   const imported = computed(() => recording.value?.format !== undefined)
 
+  /** What happens now may not all be kept, or may not be reaching this screen. */
+  const troubled = computed(
+    () => status.value?.memoryOnly || status.value?.notices.some(({ kind, ofWriter }) => ofWriter || kind === 'server-lost'),
+  )
+
   const paused = ref(false)
   watch(recordingId, () => (paused.value = false))
 
@@ -32,5 +37,5 @@ export const useLoggerStore = defineStore('logger', () => {
     if (!paused.value && visibility.value === 'visible') pulse.value++
   })
 
-  return { client: markRaw(client), status, recording, recordingId, live, imported, paused, pulse }
+  return { client: markRaw(client), status, recording, recordingId, live, imported, troubled, paused, pulse }
 })

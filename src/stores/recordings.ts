@@ -30,6 +30,17 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
     }
   }
 
+  /** When watching, new events come from the app's tab: the one on screen, or else the newest. */
+  const appTab = computed(() => {
+    const tabs = all.value.filter(({ live, own, device, events }) => live && !own && !device && events > 0)
+    return all.value.find(({ id, live, own, device }) => id === logger.recordingId && live && !own && !device) ?? tabs.at(0)
+  })
+
+  async function create(): Promise<void> {
+    if (!opened.watching) await recordings.create()
+    else if (appTab.value) await opened.pick({ id: await logger.client.renew(appTab.value.id), own: false })
+  }
+
   useIntervalFn(() => void attempt(), REFRESH_MS)
   watch(
     () => logger.recordingId,
@@ -41,7 +52,8 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
     all,
     usage,
     error,
-    create: () => attempt(() => recordings.create()),
+    canCreate: computed(() => !opened.watching || appTab.value !== undefined),
+    create: () => attempt(create),
     rename: ({ id }: RecordingInfo, name: string) => attempt(() => recordings.update(id, { name })),
     togglePin: ({ id, pinned }: RecordingInfo) => attempt(() => recordings.update(id, { pinned: !pinned })),
     remove: ({ id }: RecordingInfo) => attempt(() => recordings.remove(id)),

@@ -22,7 +22,7 @@ export interface TaskReport {
 /** Long work that the user started, with its progress, and what there is to tell them afterwards. */
 export const useTasksStore = defineStore('tasks', () => {
   const running = shallowReactive(new Set<Task>())
-  /** One of each kind: a later report takes the place of the earlier. */
+  /** A later report takes the place of an earlier one with its key. */
   const reports = shallowReactive(new Map<string, TaskReport>())
 
   /** Shows `shell.task.<kind>` while `work` runs. A failure is reported and thrown on; cancelling is only thrown. */
@@ -30,6 +30,7 @@ export const useTasksStore = defineStore('tasks', () => {
     kind: 'open' | 'import' | 'export' | 'generate',
     name: string,
     work: (options: Required<JobOptions>) => Promise<Result>,
+    reportKey: string = kind,
   ): Promise<Result> {
     const controller = new AbortController()
     const task = shallowReactive<Task>({
@@ -42,7 +43,7 @@ export const useTasksStore = defineStore('tasks', () => {
       return await work({ signal: controller.signal, onProgress: (fraction) => (task.progress = fraction) })
     } catch (error) {
       const text: Phrase = [`shell.failed.${kind}`, { name, cause: messageOf(error) }]
-      if (!controller.signal.aborted) reports.set(kind, { tone: 'danger', text })
+      if (!controller.signal.aborted) reports.set(reportKey, { tone: 'danger', text })
       throw error
     } finally {
       running.delete(task)

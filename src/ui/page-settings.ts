@@ -5,6 +5,8 @@ export interface PageSettings {
   demo: boolean
   /** The URL of a file to import. */
   file: string | undefined
+  /** The URL of the recordings that the dev server keeps. */
+  relay: string | undefined
   /** Under a dev server: the URLs that open a line in the editor, and that give the lines around one. */
   editor: string | undefined
   source: string | undefined
@@ -20,5 +22,5 @@ export function readPageSettings(): PageSettings {
   const watch = meta('mode') === 'watch'
   const file = meta('file')
   const demo = !watch && !file && new URLSearchParams(location.search).get('demo') !== 'off'
-  return { watch, file, demo, editor: meta('editor'), source: meta('source') }
+  return { watch, file, relay: meta('relay'), demo, editor: meta('editor'), source: meta('source') }
 }

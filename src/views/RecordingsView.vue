@@ -9,10 +9,12 @@ import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import type { Column } from '../components/kit/types'
 import type { RecordingInfo } from '../logging/client/types'
+import { failureText } from '../stores/failure-text'
 import { useLoggerStore } from '../stores/logger'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useRecordingsStore } from '../stores/recordings'
 import { formatBytes, formatCount, formatDateTime } from '../ui/format'
+import { isComposing } from '../ui/keys'
 import { isUnnamed } from '../ui/page-settings'
 import RecordingName from './recordings/RecordingName.vue'
 import SpaceUsed from './recordings/SpaceUsed.vue'
@@ -23,7 +25,8 @@ const opened = useOpenRecordingStore()
 const store = useRecordingsStore()
 
 const rows = computed(() =>
-  store.all.map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
+  // Under the dev server this tab records nothing itself.
+  store.all.filter(({ own, events }) => !(opened.watching && own && events === 0 && store.all.length > 1)).map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
 )
 
 type Figure = 'createdAt' | 'events' | 'bytes'
@@ -67,12 +70,12 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
 
 <template>
   <div class="page">
-    <AppNotice v-if="store.error" tone="danger">{{ store.error }}</AppNotice>
+    <AppNotice v-if="store.error" tone="danger">{{ failureText(store.error) }}</AppNotice>
     <SpaceUsed v-if="store.usage" v-bind="store.usage" :recordings="store.all" />
 
     <PanelCard :title="t('recordings.title')" :hint="t('recordings.hint')" flush>
       <template #actions>
-        <AppButton icon="plus" @click="store.create()">{{ t('recordings.create') }}</AppButton>
+        <AppButton icon="plus" :disabled="!store.canCreate" :title="opened.watching ? t(store.canCreate ? 'recordings.createForApp' : 'recordings.needsApp') : undefined" @click="store.create()">{{ t('recordings.create') }}</AppButton>
       </template>
       <DataTable
         v-if="store.all.length > 0"
@@ -87,7 +90,7 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
           <RecordingName :recording="row" :is-open="row.id === logger.recordingId" />
         </template>
         <template #actions="{ row }">
-          <div class="actions">
+          <div v-if="!row.device" class="actions">
             <AppButton
               v-if="!row.format"
               :variant="row.pinned ? 'default' : 'ghost'"
@@ -117,7 +120,7 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
     </PanelCard>
 
     <AppDialog v-if="renaming" open :title="t('recordings.rename')" @update:open="renaming = undefined">
-      <form id="rename-recording" @submit.prevent="rename(renaming)">
+      <form id="rename-recording" @submit.prevent="rename(renaming)" @keydown.enter="isComposing($event) && $event.preventDefault()">
         <label class="field">
           <span>{{ t('recordings.name') }}</span>
           <input v-model="name" class="input" maxlength="200" />

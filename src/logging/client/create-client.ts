@@ -59,7 +59,7 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
   }
 
   const exportFile: LoggerClient['exportFile'] = (format, selection = {}, options) =>
-    run((service, job) => service.exportFile(job, format, selection), options)
+    run((service, job) => service.exportFile(job, format, selection, options?.language), options)
 
   const recordings: Recordings = {
     async list() {

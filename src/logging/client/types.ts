@@ -70,11 +70,14 @@ export interface JobOptions {
   onProgress?: (fraction: number) => void
 }
 
-export interface ImportOptions extends JobOptions {
-  /** Join a HAR to the open recording by `X-Correlation-ID`, giving a new recording with both. */
-  join?: boolean
+export interface FileOptions extends JobOptions {
   /** Of the warnings, and of the error that refuses a file. English by default. */
   language?: 'en' | 'zh-CN'
+}
+
+export interface ImportOptions extends FileOptions {
+  /** Join a HAR to the open recording by `X-Correlation-ID`, giving a new recording with both. */
+  join?: boolean
 }
 
 export interface ImportResult {
@@ -122,7 +125,7 @@ export interface LoggerClient {
     args: QuestionArguments<Name>,
     options?: JobOptions,
   ): Promise<Answer<Name>>
-  exportFile(format: ExportFormat, selection?: ExportSelection, options?: JobOptions): Promise<Blob>
+  exportFile(format: ExportFormat, selection?: ExportSelection, options?: FileOptions): Promise<Blob>
   /** Starts forwarding to an OTLP collector, or with null stops it. Throws at a mistake in the options. */
   forward(otlp: OtlpOptions | null): void
   /** Has the tab that writes a recording go on in a new one, whose id it resolves to. */

@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { ImportFormat } from '../client/types'
+import type { ImportFormat } from '../formats/format-names'
 import type { ForwardingProgress } from '../forwarding/settings'
 import type { Mark } from '../recording/recording-data'
 import type { SegmentData } from '../segment/format'

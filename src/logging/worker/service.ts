@@ -80,10 +80,11 @@ export class LoggerService {
     })
   }
 
-  exportFile(jobId: number, format: ExportFormat, selection: ExportSelection): Promise<Blob> {
-    return this.run(jobId, this.loaded(), ({ opened: { data } }, job) =>
-      data.withoutEviction(() => exportFile(data, format, selection, job)),
-    )
+  exportFile(jobId: number, format: ExportFormat, selection: ExportSelection, language?: ImportOptions['language']): Promise<Blob> {
+    return this.run(jobId, this.loaded(), ({ opened: { data, manifest }, settings }, job) => {
+ const options = { redact: settings.redact, simulated: manifest.simulated, language }
+ return data.withoutEviction(() => exportFile(data, format, selection, job, options))
+})
   }
 
   importFile(
@@ -95,7 +96,7 @@ export class LoggerService {
     return this.run(jobId, join ? this.loaded() : this.ready, async (session, job) => {
       const { opened, settings, storage } = session
       const joinTo = join ? opened.data : undefined
-      const { format, data, warnings } = await importFile(file, {
+      const { format, data, warnings, ...imported } = await importFile(file, {
         job,
         redact: settings.redact,
         joinTo,
@@ -103,7 +104,7 @@ export class LoggerService {
       })
       await job.pause(1)
       const name = [join && opened.manifest.name, file.name || format].filter(Boolean).join(' + ')
-      const simulated = join && opened.manifest.simulated
+      const simulated = imported.simulated || (join && opened.manifest.simulated)
       const { watchedUntil } = data.state
       const fields = { format, simulated, watchedUntil, wanted: true }
       const revision = snapshotOf(data, newManifest(uniqueId(), name, fields))

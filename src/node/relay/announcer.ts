@@ -1,5 +1,6 @@
 import type { Finding } from '../../logging/analysis/findings/finding'
 import { messageOf } from '../../model/errors'
+import { findingLine } from '../terminal/finding-lines'
 import { printable } from '../terminal/printable'
 import { THIS_MACHINE } from './device'
 import type { FileStore, KeptRecord } from './file-store'
@@ -16,13 +17,8 @@ export interface AnnouncerHooks {
   onLine(line: string): void
 }
 
-function lineOf(
-  { kind, severity, summary, callSource }: Finding,
-  { deviceKey, manifest }: KeptRecord,
-): string {
-  const place = callSource ? ` at ${callSource.file}:${callSource.line}` : ''
-  const device = deviceKey === THIS_MACHINE ? '' : ` (${manifest.device})`
-  return `${severity} ${kind}${place}${device}: ${summary}`
+function lineOf(finding: Finding, { deviceKey, manifest }: KeptRecord): string {
+  return (deviceKey === THIS_MACHINE ? '' : `[${manifest.device}] `) + findingLine(finding)
 }
 
 /** Brings the findings of live recordings to the developer: each fault once in the terminal, and a count to its page. */

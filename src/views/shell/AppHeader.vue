@@ -72,8 +72,8 @@ const overflow = computed<MenuGroup[]>(() => [
       :title="t(logger.paused ? 'shell.resumeHint' : 'shell.pauseHint')"
       @click="logger.paused = !logger.paused"
     >
-      <span v-if="!logger.paused" class="dot" />
-      {{ t(logger.paused ? 'shell.paused' : 'shell.live') }}
+      <span v-if="!logger.paused" class="dot" :class="{ troubled: logger.troubled }" />
+      {{ t(logger.paused ? 'shell.paused' : logger.troubled ? 'shell.atRisk' : 'shell.live') }}
     </AppButton>
 
     <ForwardingControl />
@@ -145,6 +145,9 @@ const overflow = computed<MenuGroup[]>(() => [
   height: 7px;
   border-radius: 50%;
   background: var(--stage-WB);
+}
+.dot.troubled {
+  background: var(--warning);
 }
 .spacer {
   flex: 1;

@@ -23,7 +23,7 @@ function group(label: string, selection: ExportSelection): MenuGroup {
     label: t('shell.export.gzip'),
     run: () => void files.exportAs('json', { ...selection, gzip: true }),
   }
-  return { label, items: [items[0], gzipped, ...items.slice(1)] }
+  return { label, items: items.toSpliced(EXPORT_FORMATS.indexOf('json') + 1, 0, gzipped) }
 }
 
 const forward = (): MenuGroup => ({
@@ -37,5 +37,12 @@ const groups = computed(() => [
 </script>
 
 <template>
-  <AppMenu :groups="groups"><slot /></AppMenu>
+  <AppMenu :groups="groups">
+    <slot />
+    <template #note>
+      <p v-for="part in ['removed', 'kept']" :key="part">
+        <strong>{{ t(`shell.export.${part}.label`) }}</strong> {{ t(`shell.export.${part}.text`) }}
+      </p>
+    </template>
+  </AppMenu>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { defineAsyncComponent } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import { useForwardingStore } from '../../stores/forwarding'
@@ -7,16 +7,18 @@ import { useForwardingStore } from '../../stores/forwarding'
 const ForwardingDialog = defineAsyncComponent(() => import('./ForwardingDialog.vue'))
 const { t } = useI18n()
 const forwarding = useForwardingStore()
+const statuses = computed(() => [forwarding.status, forwarding.writerStatus].filter(Boolean))
+const troubled = computed(() => statuses.value.some((status) => status?.problem || status?.dropped))
 </script>
 
 <template>
   <!-- While data leaves the browser, the header says so. -->
   <AppButton
-    v-if="forwarding.status"
+    v-if="statuses.length > 0"
     variant="ghost"
-    :icon="forwarding.status.problem ? 'warning' : 'arrow-right'"
-    :label="t(forwarding.status.problem ? 'forwarding.troubled' : 'forwarding.on')"
-    :style="forwarding.status.problem && { color: 'var(--warning)' }"
+    :icon="troubled ? 'warning' : 'arrow-right'"
+    :label="t(troubled ? 'forwarding.troubled' : 'forwarding.on')"
+    :style="troubled ? { color: 'var(--warning)' } : undefined"
     @click="forwarding.dialogOpen = true"
   >
     <span class="name">{{ t('forwarding.on') }}</span>

@@ -4,11 +4,12 @@ import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
+import { failureText } from '../../stores/failure-text'
 import { headerLines, useForwardingStore } from '../../stores/forwarding'
 import { messageOf } from '../../model/errors'
 import { formatCount } from '../../ui/format'
-
-const COUNTS = ['sent', 'queued', 'dropped', 'rejectedSpans'] as const
+import { isComposing } from '../../ui/keys'
+import ForwardingCounts from './ForwardingCounts.vue'
 
 const { t } = useI18n()
 const forwarding = useForwardingStore()
@@ -22,7 +23,7 @@ function start(): void {
   try {
     if (!mistake.value) forwarding.start(form)
   } catch (error) {
-    mistake.value = t('forwarding.refused', { cause: messageOf(error) })
+    mistake.value = t('forwarding.refused', { cause: failureText(messageOf(error)) })
   }
 }
 </script>
@@ -30,7 +31,7 @@ function start(): void {
 <template>
   <AppDialog v-model:open="forwarding.dialogOpen" :title="t('forwarding.title')">
     <p class="muted">{{ t('forwarding.about') }}</p>
-    <form id="forwarding" class="stack" @submit.prevent="start">
+    <form id="forwarding" class="stack" @submit.prevent="start" @keydown.enter="isComposing($event) && $event.preventDefault()">
       <label class="field">
         <span>{{ t('forwarding.url') }}</span>
         <input
@@ -57,17 +58,14 @@ function start(): void {
       </label>
     </form>
     <AppNotice v-if="mistake" tone="danger">{{ mistake }}</AppNotice>
-    <template v-if="forwarding.status">
-      <dl class="counts">
-        <div v-for="name in COUNTS" :key="name">
-          <dt class="small muted">{{ t(`forwarding.count.${name}`) }}</dt>
-          <dd class="num">{{ formatCount(forwarding.status[name]) }}</dd>
-        </div>
-      </dl>
-      <AppNotice v-if="forwarding.status.problem" tone="warning">
-        {{ t(`forwarding.problem.${forwarding.status.problem.kind}`, forwarding.status.problem) }}
-      </AppNotice>
-    </template>
+    <ForwardingCounts v-if="forwarding.status" :status="forwarding.status" />
+    <AppNotice v-else-if="forwarding.droppedAtStop > 0" tone="warning">
+      {{ t('forwarding.droppedAtStop', { count: formatCount(forwarding.droppedAtStop) }) }}
+    </AppNotice>
+    <section v-if="forwarding.writerStatus" class="stack writer">
+      <p>{{ t('forwarding.writerForwards') }} <span class="mono">{{ forwarding.writerStatus.url }}</span></p>
+      <ForwardingCounts :status="forwarding.writerStatus" />
+    </section>
     <template #actions>
       <AppButton v-if="forwarding.status" @click="forwarding.stop">{{ t('forwarding.stop') }}</AppButton>
       <AppButton type="submit" form="forwarding" variant="primary">
@@ -83,14 +81,8 @@ function start(): void {
   padding-block: var(--space-1);
   resize: vertical;
 }
-.counts {
-  display: flex;
-  flex-wrap: wrap;
-  gap: var(--space-2) var(--space-5);
-  margin: 0;
-}
-dd {
-  margin: 0;
-  font-size: var(--text-lg);
+.writer {
+  padding-top: var(--space-3);
+  border-top: 1px solid var(--border);
 }
 </style>

@@ -3,6 +3,7 @@ import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import EmptyState from '../../components/kit/EmptyState.vue'
 import { useDemoStore } from '../../stores/demo'
+import { lacksToken } from '../../stores/dev-server'
 import { useFilesStore } from '../../stores/files'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
@@ -11,11 +12,12 @@ const { t } = useI18n()
 const files = useFilesStore()
 const demo = useDemoStore()
 const mode = useOpenRecordingStore().watching ? 'watch' : 'empty'
+const hint = lacksToken() ? 'tokenHint' : `${mode}Hint`
 </script>
 
 <template>
   <div class="start">
-    <EmptyState :title="t(`shell.start.${mode}`)" :hint="t(`shell.start.${mode}Hint`)">
+    <EmptyState :title="t(`shell.start.${mode}`)" :hint="t(`shell.start.${hint}`)">
       <AppButton icon="upload" @click="files.pick">{{ t('shell.start.import') }}</AppButton>
       <AppButton
         v-if="demo.offered"

@@ -22,10 +22,10 @@ const logger = useLoggerStore()
 const url = useUrlStore()
 const store = useOpenRecordingStore()
 
-function hintOf({ own, live, format, events }: RecordingInfo): string {
+function hintOf({ own, live, format, events, device }: RecordingInfo): string {
   const kind = own ? 'thisTab' : live ? 'live' : format && 'imported'
   const size = t('shell.picker.events', { count: formatCompact(events) })
-  return kind ? `${t(`shell.picker.${kind}`)} · ${size}` : size
+  return [device?.replace(/,.*/, ''), kind && t(`shell.picker.${kind}`), size].filter(Boolean).join(' · ')
 }
 
 const groups = computed<MenuGroup[]>(() => [

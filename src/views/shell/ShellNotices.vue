@@ -1,52 +1,24 @@
 <script setup lang="ts">
-import { computed, reactive } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import ProgressBar from '../../components/kit/ProgressBar.vue'
-import type { Notice } from '../../logging/client/types'
-import { useFilesStore } from '../../stores/files'
-import { useLoggerStore } from '../../stores/logger'
+import { failureText } from '../../stores/failure-text'
 import { type Phrase, useTasksStore } from '../../stores/tasks'
 import { formatCount } from '../../ui/format'
+import RecordingNotices from './RecordingNotices.vue'
 
 const MOST_DETAILS = 5
 
 const { t } = useI18n()
-const logger = useLoggerStore()
 const tasks = useTasksStore()
-const files = useFilesStore()
 
-const say = ([key, values = {}]: Phrase): string => t(key, values)
-
-const dismissed = reactive(new Set<Notice['kind']>())
-const storageNotices = computed(() =>
-  (logger.status?.notices ?? [])
-    .filter(({ kind }) => !dismissed.has(kind))
-    .map(({ kind, count, detail }) => ({
-      kind,
-      count,
-      // For the others, the error only says the same again.
-      detail: kind === 'unavailable' || kind === 'worker-failed' ? detail : undefined,
-      memoryOnly: logger.status?.memoryOnly && kind !== 'damaged' && kind !== 'dropped',
-    })),
-)
+const say = ([key, values = {}]: Phrase): string => t(key, { ...values, ...(values.cause && { cause: failureText(values.cause) }) })
 </script>
 
 <template>
   <div class="notices">
-    <AppNotice v-for="{ kind, count, detail, memoryOnly } in storageNotices" :key="kind" tone="warning">
-      {{ t(`shell.storage.${kind}`) }}
-      <template v-if="count">{{ t('shell.storage.count', { count: formatCount(count) }) }}</template>
-      {{ memoryOnly ? t('shell.storage.memoryOnly') : '' }}
-      <span v-if="detail" class="muted">{{ detail }}</span>
-      <template #actions>
-        <AppButton v-if="memoryOnly" icon="download" @click="files.exportAs('json')">
-          {{ t('shell.storage.export') }}
-        </AppButton>
-        <AppButton variant="ghost" icon="close" :label="t('shell.dismiss')" @click="dismissed.add(kind)" />
-      </template>
-    </AppNotice>
+    <RecordingNotices />
 
     <AppNotice v-for="[kind, { tone, text, details = [], action }] in tasks.reports" :key="kind" :tone="tone">
       {{ say(text) }}
@@ -57,7 +29,7 @@ const storageNotices = computed(() =>
         </li>
       </ul>
       <template #actions>
-        <AppButton v-if="action" variant="primary" @click="action.run">{{ say(action.label) }}</AppButton>
+        <AppButton v-if="action" :variant="kind === 'join' ? 'primary' : 'default'" @click="action.run">{{ say(action.label) }}</AppButton>
         <AppButton
           variant="ghost"
           icon="close"
