@@ -28,10 +28,19 @@ export const useFilesStore = defineStore('files', () => {
   const { recordings } = logger.client
 
   /** Among several files each has a report, since only the last one is on screen. */
-  function report(key: string, file: File, { id, warnings, events }: ImportResult, isOneOfMany = false): void {
+  function report(
+    key: string,
+    file: File,
+    { id, warnings, events }: ImportResult,
+    isOneOfMany = false,
+  ): void {
     if (warnings.length === 0 && !isOneOfMany) return
-    const [tone, words] = warnings.length > 0 ? (['warning', 'warnings'] as const) : (['info', 'done'] as const)
-    const open = { label: ['shell.import.open'] as Phrase, run: () => void useOpenRecordingStore().pick({ id, own: false }) }
+    const [tone, words] =
+      warnings.length > 0 ? (['warning', 'warnings'] as const) : (['info', 'done'] as const)
+    const open = {
+      label: ['shell.import.open'] as Phrase,
+      run: () => void useOpenRecordingStore().pick({ id, own: false }),
+    }
     tasks.reports.set(key, {
       tone,
       text: [`shell.import.${words}`, { name: file.name, events: formatCount(events) }],
@@ -44,7 +53,12 @@ export const useFilesStore = defineStore('files', () => {
     for (const key of tasks.reports.keys()) if (/^(?:import|join)/.test(key)) tasks.reports.delete(key)
   }
 
-  function joinOffer(file: File, aloneId: string, base: Pick<RecordingInfo, 'id' | 'name'>, key: string): TaskReport {
+  function joinOffer(
+    file: File,
+    aloneId: string,
+    base: Pick<RecordingInfo, 'id' | 'name'>,
+    key: string,
+  ): TaskReport {
     const join = async (): Promise<void> => {
       tasks.reports.delete('join')
       const joined = await tasks.track('import', file.name, async (options) => {
@@ -69,13 +83,19 @@ export const useFilesStore = defineStore('files', () => {
     for (const [index, file] of files.toSorted((a, b) => Number(isHar(a)) - Number(isHar(b))).entries()) {
       const key = `import ${index}`
       const result = await tasks
-        .track('import', file.name, (options) => recordings.import(file, { ...options, language: language() }), key)
+        .track(
+          'import',
+          file.name,
+          (options) => recordings.import(file, { ...options, language: language() }),
+          key,
+        )
         .catch(alreadyReported)
       // Cancelling has no report, and stops the rest.
       if (!result && !tasks.reports.has(key)) return
       if (!result) continue
       report(key, file, result, files.length > 1)
-      if (result.format === 'har' && base?.format === 'front-cpu') tasks.reports.set('join', joinOffer(file, result.id, base, key))
+      if (result.format === 'har' && base?.format === 'front-cpu')
+        tasks.reports.set('join', joinOffer(file, result.id, base, key))
       base = { ...result, name: file.name }
     }
   }
@@ -98,7 +118,9 @@ export const useFilesStore = defineStore('files', () => {
     const name = `${stem}${part}.${EXTENSIONS[format]}${selection.gzip ? '.gz' : ''}`
     tasks.reports.delete('export')
     const blob = await tasks
-      .track('export', name, (options) => logger.client.exportFile(format, selection, { ...options, language: language() }))
+      .track('export', name, (options) =>
+        logger.client.exportFile(format, selection, { ...options, language: language() }),
+      )
       .catch(alreadyReported)
     if (blob) download(blob, name)
   }

@@ -53,5 +53,13 @@ export const useForwardingStore = defineStore('forwarding', () => {
 
   if (saved.value.on) start(saved.value)
 
-  return { saved, status: computed(() => logger.status?.forwarding), writerStatus: computed(() => logger.status?.writerForwarding), droppedAtStop, dialogOpen: ref(false), start, stop }
+  return {
+    saved,
+    status: computed(() => logger.status?.forwarding),
+    writerStatus: computed(() => logger.status?.writerForwarding),
+    droppedAtStop,
+    dialogOpen: ref(false),
+    start,
+    stop,
+  }
 })

@@ -20,7 +20,9 @@ export const useLoggerStore = defineStore('logger', () => {
 
   /** What happens now may not all be kept, or may not be reaching this screen. */
   const troubled = computed(
-    () => status.value?.memoryOnly || status.value?.notices.some(({ kind, ofWriter }) => ofWriter || kind === 'server-lost'),
+    () =>
+      status.value?.memoryOnly ||
+      status.value?.notices.some(({ kind, ofWriter }) => ofWriter || kind === 'server-lost'),
   )
 
   const paused = ref(false)

@@ -30,7 +30,9 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
   let implied: string | undefined
 
   /** The URL parameters that mean something only in one recording. */
-  const selection = computed(() => Object.keys(route.value.query).filter((name) => name !== 'recording' && name !== 'q'))
+  const selection = computed(() =>
+    Object.keys(route.value.query).filter((name) => name !== 'recording' && name !== 'q'),
+  )
   const hasSelection = computed(() => selection.value.length > 0 || route.value.name === 'instruction')
 
   async function refresh(): Promise<void> {
@@ -72,7 +74,10 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
   function showInUrl(recording: string | undefined, history?: 'push' | 'replace'): Promise<void> {
     typed = false
     implied = undefined
-    return url.write({ ...Object.fromEntries(selection.value.map((name) => [name, undefined])), recording }, history)
+    return url.write(
+      { ...Object.fromEntries(selection.value.map((name) => [name, undefined])), recording },
+      history,
+    )
   }
 
   /** This tab's own recording goes unnamed. When watching it is empty, and stands for "none yet". */
@@ -113,7 +118,8 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
   // A link to a selection must show the same in a new tab, where the usual recording is another.
   watch([hasSelection, () => url.recording], ([has, named], [, wasNamed]) => {
     const { recording } = logger
-    if (has && !named && !wasNamed && recording?.events) void url.write({ recording: (implied = recording.id) }, 'replace')
+    if (has && !named && !wasNamed && recording?.events)
+      void url.write({ recording: (implied = recording.id) }, 'replace')
     else if (!has && named && named === implied) void showInUrl(undefined, 'replace')
   })
 

@@ -33,7 +33,10 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
   /** When watching, new events come from the app's tab: the one on screen, or else the newest. */
   const appTab = computed(() => {
     const tabs = all.value.filter(({ live, own, device, events }) => live && !own && !device && events > 0)
-    return all.value.find(({ id, live, own, device }) => id === logger.recordingId && live && !own && !device) ?? tabs.at(0)
+    return (
+      all.value.find(({ id, live, own, device }) => id === logger.recordingId && live && !own && !device) ??
+      tabs.at(0)
+    )
   })
 
   async function create(): Promise<void> {

@@ -26,7 +26,9 @@ const store = useRecordingsStore()
 
 const rows = computed(() =>
   // Under the dev server this tab records nothing itself.
-  store.all.filter(({ own, events }) => !(opened.watching && own && events === 0 && store.all.length > 1)).map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
+  store.all
+    .filter(({ own, events }) => !(opened.watching && own && events === 0 && store.all.length > 1))
+    .map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
 )
 
 type Figure = 'createdAt' | 'events' | 'bytes'
@@ -75,7 +77,17 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
 
     <PanelCard :title="t('recordings.title')" :hint="t('recordings.hint')" flush>
       <template #actions>
-        <AppButton icon="plus" :disabled="!store.canCreate" :title="opened.watching ? t(store.canCreate ? 'recordings.createForApp' : 'recordings.needsApp') : undefined" @click="store.create()">{{ t('recordings.create') }}</AppButton>
+        <AppButton
+          icon="plus"
+          :disabled="!store.canCreate"
+          :title="
+            opened.watching
+              ? t(store.canCreate ? 'recordings.createForApp' : 'recordings.needsApp')
+              : undefined
+          "
+          @click="store.create()"
+          >{{ t('recordings.create') }}</AppButton
+        >
       </template>
       <DataTable
         v-if="store.all.length > 0"
@@ -120,7 +132,11 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
     </PanelCard>
 
     <AppDialog v-if="renaming" open :title="t('recordings.rename')" @update:open="renaming = undefined">
-      <form id="rename-recording" @submit.prevent="rename(renaming)" @keydown.enter="isComposing($event) && $event.preventDefault()">
+      <form
+        id="rename-recording"
+        @submit.prevent="rename(renaming)"
+        @keydown.enter="isComposing($event) && $event.preventDefault()"
+      >
         <label class="field">
           <span>{{ t('recordings.name') }}</span>
           <input v-model="name" class="input" maxlength="200" />

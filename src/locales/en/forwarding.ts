@@ -15,7 +15,8 @@ export default {
   ofWriter: "The app's own forwarding has a problem.",
   writerForwards: "The app's tab forwards by itself, to",
   droppedSome: 'Instructions that were not forwarded: {count}.',
-  resentSome: 'Instructions that were forwarded again after no answer, so the collector may have them twice: {count}.',
+  resentSome:
+    'Instructions that were forwarded again after no answer, so the collector may have them twice: {count}.',
   droppedAtStop: 'Instructions that were still waiting, and were dropped: {count}.',
   badUrl: 'Give an address that starts with http:// or https://.',
   badHeader: '“{line}” is not a header. Write it as Name: value.',
@@ -30,8 +31,10 @@ export default {
   problem: {
     retrying:
       'The collector cannot take spans now ({detail}), and will be tried again. Check that it is running, and that its CORS settings allow this page. If it did get them, a retry doubles spans.',
-    unanswered: 'The collector gave no answer within {detail}. It may have the spans all the same, so the retry may double them.',
-    'not-a-collector': 'The address answered with a web page ({detail}), so it is probably no collector. That batch counts as dropped.',
+    unanswered:
+      'The collector gave no answer within {detail}. It may have the spans all the same, so the retry may double them.',
+    'not-a-collector':
+      'The address answered with a web page ({detail}), so it is probably no collector. That batch counts as dropped.',
     refused: 'The collector refused a batch ({detail}). Check the address and the headers.',
     partial: 'The collector took only part of a batch: {detail}',
   },

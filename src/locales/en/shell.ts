@@ -53,8 +53,14 @@ export default {
     recording: 'Whole recording',
     result: 'Current result',
     gzip: 'JSON, gzipped',
-    removed: { label: 'Removed:', text: 'passwords, tokens and keys that are known by their name, by their shape, or from a password field.' },
-    kept: { label: 'Not removed:', text: 'personal data, other URLs, bodies and state, and any secret with none of those signs. Look before you share.' },
+    removed: {
+      label: 'Removed:',
+      text: 'passwords, tokens and keys that are known by their name, by their shape, or from a password field.',
+    },
+    kept: {
+      label: 'Not removed:',
+      text: 'personal data, other URLs, bodies and state, and any secret with none of those signs. Look before you share.',
+    },
     format: {
       fcpu: 'fcpu',
       json: 'JSON',
@@ -89,17 +95,22 @@ export default {
     unavailable: "The browser's storage is not available.",
     blocked: 'Another tab is blocking the database. Close or reload it.',
     'newer-database': 'The stored recordings are from a newer release, and were left untouched.',
-    damaged: "Part of this recording is damaged, or was cleared with the site's data. The rest is shown, and the gap is marked.",
+    damaged:
+      "Part of this recording is damaged, or was cleared with the site's data. The rest is shown, and the gap is marked.",
     dropped: 'Some events were dropped: they came too fast, were malformed, or were lost with a page.',
     'worker-failed': "The logger's worker could not run.",
     pruned: 'Older events pruned to stay within the limits: {count}. Pin the recording to keep it whole.',
     'pruned-recordings': 'Older recordings deleted to make room: {count}. Pinned ones are never deleted.',
     deleted: '“{name}”, which was open here, has been deleted.',
-    'server-lost': 'The dev server does not answer. This is what it last sent, and more follows when it is back.',
-    'server-full': 'The dev server has no room for the latest events of this recording. Its own browser still has them.',
-    'token-refused': "The dev server refused this tab's token, so other browsers' recordings are not shown. Open the address that it printed.",
+    'server-lost':
+      'The dev server does not answer. This is what it last sent, and more follows when it is back.',
+    'server-full':
+      'The dev server has no room for the latest events of this recording. Its own browser still has them.',
+    'token-refused':
+      "The dev server refused this tab's token, so other browsers' recordings are not shown. Open the address that it printed.",
     onDevice: 'On the device that writes this recording:',
-    writerMemoryOnly: "The app's tab keeps new events in memory only. They are all shown here, and will not survive its reload.",
+    writerMemoryOnly:
+      "The app's tab keeps new events in memory only. They are all shown here, and will not survive its reload.",
     lastCopy: "The app's tab has closed, and its latest events now exist only on this screen.",
     count: 'Events affected: {count}.',
     memoryOnly: 'New events are kept in memory only, and will not survive a reload.',
@@ -111,7 +122,8 @@ export default {
       'Drop or paste a FrontCPU recording, a front-cpu export or any HAR file here, or try the demo.',
     watch: 'Waiting for your app',
     watchHint: 'Open it in another tab and use it. Its actions appear here as they happen.',
-    tokenHint: 'Open it in another tab of this browser and use it. To follow another browser or a phone, open the FrontCPU address that the dev server printed.',
+    tokenHint:
+      'Open it in another tab of this browser and use it. To follow another browser or a phone, open the FrontCPU address that the dev server printed.',
     import: 'Import a file',
     demo: 'Start the demo',
   },

@@ -7,7 +7,8 @@ export default {
   nameNeeded: '录制的名称不能为空。',
   workerStopped: '日志 Worker 在处理此请求时停止了，可能是内存不足。',
   workerFailed: '日志 Worker 无法启动，因此不会记录任何内容：{cause}',
-  scriptNotLoaded: '它的脚本未能加载。如果启用了内容安全策略（CSP），请自行提供 Worker 文件并传入 `workerUrl`。',
+  scriptNotLoaded:
+    '它的脚本未能加载。如果启用了内容安全策略（CSP），请自行提供 Worker 文件并传入 `workerUrl`。',
   neverAnswered: '它一直没有响应。',
   stoppedAnswering: '它不再响应。',
   keepsStopping: '它反复停止。',

@@ -20,9 +20,16 @@ export default {
   badUrl: '请填写以 http:// 或 https:// 开头的地址。',
   badHeader: '“{line}”不是请求头。请写成 Name: value 的形式。',
   refused: '无法使用这些设置：{cause}',
-  count: { sent: '已发送指令', queued: '等待中', dropped: '已丢弃', rejectedSpans: '被拒绝的 span', resent: '可能重复' },
+  count: {
+    sent: '已发送指令',
+    queued: '等待中',
+    dropped: '已丢弃',
+    rejectedSpans: '被拒绝的 span',
+    resent: '可能重复',
+  },
   problem: {
-    retrying: '收集器暂时无法接收（{detail}），稍后会重试。请确认它正在运行，且其 CORS 设置允许本页面访问。如果它其实已经收到，重试会使 span 重复。',
+    retrying:
+      '收集器暂时无法接收（{detail}），稍后会重试。请确认它正在运行，且其 CORS 设置允许本页面访问。如果它其实已经收到，重试会使 span 重复。',
     unanswered: '收集器在 {detail} 内没有应答。它可能已经收到这些 span，因此重试可能造成重复。',
     'not-a-collector': '该地址返回的是网页（{detail}），多半不是收集器。这一批已计为丢弃。',
     refused: '收集器拒绝了一批数据（{detail}）。请检查地址和请求头。',

@@ -80,11 +80,16 @@ export class LoggerService {
     })
   }
 
-  exportFile(jobId: number, format: ExportFormat, selection: ExportSelection, language?: ImportOptions['language']): Promise<Blob> {
+  exportFile(
+    jobId: number,
+    format: ExportFormat,
+    selection: ExportSelection,
+    language?: ImportOptions['language'],
+  ): Promise<Blob> {
     return this.run(jobId, this.loaded(), ({ opened: { data, manifest }, settings }, job) => {
- const options = { redact: settings.redact, simulated: manifest.simulated, language }
- return data.withoutEviction(() => exportFile(data, format, selection, job, options))
-})
+      const options = { redact: settings.redact, simulated: manifest.simulated, language }
+      return data.withoutEviction(() => exportFile(data, format, selection, job, options))
+    })
   }
 
   importFile(

@@ -16,7 +16,9 @@ const location = computed(() => ({ name: 'overview', query: { recording: recordi
     <RouterLink class="truncate" :to="location" :title="recording.name">{{ recording.name }}</RouterLink>
     <AppBadge v-if="isOpen">{{ t('recordings.isOpen') }}</AppBadge>
     <AppBadge v-if="recording.live" tone="success">
-      {{ t(recording.own ? 'shell.picker.thisTab' : recording.device ? 'shell.live' : 'recordings.otherTab') }}
+      {{
+        t(recording.own ? 'shell.picker.thisTab' : recording.device ? 'shell.live' : 'recordings.otherTab')
+      }}
     </AppBadge>
     <AppBadge v-if="recording.device" :title="t('recordings.onServer')">{{ recording.device }}</AppBadge>
     <AppBadge v-if="recording.format">{{ t('shell.picker.imported') }}</AppBadge>

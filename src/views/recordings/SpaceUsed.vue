@@ -11,7 +11,10 @@ const props = defineProps<{ bytes: number; limit: number; recordings: readonly R
 const { t } = useI18n()
 
 const kept = computed(() =>
-  props.recordings.reduce((sum, { pinned, format, device, bytes }) => sum + ((pinned || format) && !device ? bytes : 0), 0),
+  props.recordings.reduce(
+    (sum, { pinned, format, device, bytes }) => sum + ((pinned || format) && !device ? bytes : 0),
+    0,
+  ),
 )
 </script>
 

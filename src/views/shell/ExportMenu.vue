@@ -14,7 +14,7 @@ const files = useFilesStore()
 const forwarding = useForwardingStore()
 
 function group(label: string, selection: ExportSelection): MenuGroup {
-  const items = EXPORT_FORMATS.map((format) => ({
+  const items: MenuGroup['items'] = EXPORT_FORMATS.map((format) => ({
     label: t(`shell.export.format.${format}`),
     hint: t(`shell.export.for.${format}`),
     run: () => void files.exportAs(format, selection),

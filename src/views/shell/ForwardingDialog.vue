@@ -31,7 +31,12 @@ function start(): void {
 <template>
   <AppDialog v-model:open="forwarding.dialogOpen" :title="t('forwarding.title')">
     <p class="muted">{{ t('forwarding.about') }}</p>
-    <form id="forwarding" class="stack" @submit.prevent="start" @keydown.enter="isComposing($event) && $event.preventDefault()">
+    <form
+      id="forwarding"
+      class="stack"
+      @submit.prevent="start"
+      @keydown.enter="isComposing($event) && $event.preventDefault()"
+    >
       <label class="field">
         <span>{{ t('forwarding.url') }}</span>
         <input
@@ -63,7 +68,9 @@ function start(): void {
       {{ t('forwarding.droppedAtStop', { count: formatCount(forwarding.droppedAtStop) }) }}
     </AppNotice>
     <section v-if="forwarding.writerStatus" class="stack writer">
-      <p>{{ t('forwarding.writerForwards') }} <span class="mono">{{ forwarding.writerStatus.url }}</span></p>
+      <p>
+        {{ t('forwarding.writerForwards') }} <span class="mono">{{ forwarding.writerStatus.url }}</span>
+      </p>
       <ForwardingCounts :status="forwarding.writerStatus" />
     </section>
     <template #actions>

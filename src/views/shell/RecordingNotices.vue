@@ -20,8 +20,12 @@ const files = useFilesStore()
 const forwarding = useForwardingStore()
 
 function sentencesOf({ kind, count, detail = '', ofWriter }: Notice): string[] {
-  const text = t(`shell.storage.${kind}`, { count: formatCount(count), name: recordingName({ name: detail }) })
-  if (kind === 'damaged' || kind === 'dropped') return [text, t('shell.storage.count', { count: formatCount(count) })]
+  const text = t(`shell.storage.${kind}`, {
+    count: formatCount(count),
+    name: recordingName({ name: detail }),
+  })
+  if (kind === 'damaged' || kind === 'dropped')
+    return [text, t('shell.storage.count', { count: formatCount(count) })]
   if (!UNSTORED.includes(kind)) return [text]
   if (!ofWriter) return logger.status?.memoryOnly ? [text, t('shell.storage.memoryOnly')] : [text]
   if (logger.recording?.device) return [t('shell.storage.onDevice'), text]

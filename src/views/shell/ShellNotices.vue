@@ -13,7 +13,8 @@ const MOST_DETAILS = 5
 const { t } = useI18n()
 const tasks = useTasksStore()
 
-const say = ([key, values = {}]: Phrase): string => t(key, { ...values, ...(values.cause && { cause: failureText(values.cause) }) })
+const say = ([key, values = {}]: Phrase): string =>
+  t(key, { ...values, ...(values.cause && { cause: failureText(values.cause) }) })
 </script>
 
 <template>
@@ -29,7 +30,9 @@ const say = ([key, values = {}]: Phrase): string => t(key, { ...values, ...(valu
         </li>
       </ul>
       <template #actions>
-        <AppButton v-if="action" :variant="kind === 'join' ? 'primary' : 'default'" @click="action.run">{{ say(action.label) }}</AppButton>
+        <AppButton v-if="action" :variant="kind === 'join' ? 'primary' : 'default'" @click="action.run">{{
+          say(action.label)
+        }}</AppButton>
         <AppButton
           variant="ghost"
           icon="close"
