@@ -1,31 +1,49 @@
-// Builds dist/lib (the importable modules and the command) and dist/worker.js.
+// Builds dist/lib (the importable modules and the command), dist/page and dist/worker.js.
+import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'vite'
-import { ALL_ENTRIES } from './entries.js'
+import { MODULE_ENTRIES, PAGE_SCRIPTS, PEERS } from './entries.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const shared = { root, configFile: false, logLevel: 'warn', publicDir: false }
+const isForNode = (entry) => entry.startsWith('src/node/')
 
 // A library cannot know the URL that its worker would be served from, so it carries the worker as text.
 const inlineWorker = {
-  name: 'inline-worker',
-  enforce: 'pre',
-  resolveId(id, importer) {
-    return id.endsWith('?worker') ? this.resolve(`${id}&inline`, importer) : undefined
-  },
+  plugins: [
+    {
+      name: 'inline-worker',
+      enforce: 'pre',
+      resolveId(id, importer) {
+        return id.endsWith('?worker') ? this.resolve(`${id}&inline`, importer) : undefined
+      },
+    },
+  ],
+  worker: { rolldownOptions: { output: { minify: true } } },
+}
+
+// The plugin serves the worker as a file, and always gives its URL.
+const servedWorker = {
+  plugins: [
+    {
+      name: 'served-worker',
+      enforce: 'pre',
+      resolveId: (id) => (id.endsWith('?worker') ? '\0no-worker' : undefined),
+      load: (id) => (id === '\0no-worker' ? 'export default null' : undefined),
+    },
+  ],
 }
 
 await build({
   ...shared,
-  plugins: [inlineWorker],
-  worker: { rolldownOptions: { output: { minify: true } } },
+  ...inlineWorker,
   build: {
     outDir: 'dist/lib',
     target: 'es2022',
     minify: false,
-    lib: { entry: ALL_ENTRIES, formats: ['es'] },
+    license: { fileName: 'licenses.md' },
+    lib: { entry: MODULE_ENTRIES.filter((entry) => !isForNode(entry)), formats: ['es'] },
     rolldownOptions: {
-      external: [/^node:/],
       // A file per module, so that an app's bundler drops all that the app does not use. The few packages
       // that we need come along, outside any node_modules, which npm would leave out.
       output: {
@@ -37,6 +55,43 @@ await build({
     },
   },
 })
+
+await build({
+  ...shared,
+  ssr: { noExternal: true, external: [...PEERS, 'bufferutil', 'utf-8-validate'] },
+  build: {
+    ssr: true,
+    outDir: 'dist/lib/node',
+    target: 'node20',
+    license: { fileName: 'licenses.md' },
+    rolldownOptions: {
+      input: Object.fromEntries(
+        MODULE_ENTRIES.filter(isForNode).map((entry) => [entry.slice('src/node/'.length, -'.ts'.length), entry]),
+      ),
+      output: { chunkFileNames: 'shared/[name]-[hash].js' },
+    },
+  },
+})
+
+for (const [index, entry] of PAGE_SCRIPTS.entries()) {
+  const name = basename(entry, '.ts')
+  await build({
+    ...shared,
+    ...(name === 'watch-app' ? servedWorker : inlineWorker),
+    define: { 'process.env.NODE_ENV': '"development"' },
+    build: {
+      outDir: 'dist/page',
+      emptyOutDir: index === 0,
+      target: 'es2022',
+      lib: {
+        entry,
+        formats: ['iife'],
+        name: name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+        fileName: () => `${name}.js`,
+      },
+    },
+  })
+}
 
 await build({
   ...shared,

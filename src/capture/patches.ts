@@ -26,7 +26,9 @@ export class Patches {
     const isRemoved = (): boolean => this.removed
     function callee(this: Target, ...args: Parameters<Target[Key]>): unknown {
       const proceed = (): ReturnType<Target[Key]> => original.apply(this, args) as ReturnType<Target[Key]>
-      return isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
+      // Not returned at once: WebKit drops the frame of a function that ends in a call.
+      const result = isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
+      return result
     }
     // Spies and Pinia keep their marks on the function.
     Object.assign(callee, original)

@@ -79,6 +79,8 @@ export interface FrameScript {
   invoker: string
   functionName?: string
   source?: CallSource
+  /** Where only the script is known, and not the line. */
+  url?: string
   /** From the start of the frame. */
   offset: Milliseconds
   duration: Milliseconds
@@ -124,7 +126,7 @@ export interface AppEventPayloads {
   'frame.long': { duration: Milliseconds; scripts: FrameScript[] }
   'state.write': StateWrite
   /** What a source left out to keep the recording bounded, beyond any `skippedBefore`. */
-  'source.skipped': { source: string; what: 'writes' | 'messages'; count: number }
+  'source.skipped': { source: string; what: 'writes' | 'actions' | 'messages'; count: number }
   /** `causes` stands for the transform. A source that is not `hooked` records nothing, or not everything. */
   'source.status': { source: string; hooked: boolean; version?: string; reason?: string }
   'instruction.paused': { reason: string }

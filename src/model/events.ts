@@ -151,6 +151,8 @@ export interface EventPayloads extends AppEventPayloads {
     status: number
     latency: Milliseconds
     size?: number
+    /** What the server said, or why a reply with a good status is a failure. */
+    error?: string
     requestId?: string
   }
   /** The request ended without a usable response. */

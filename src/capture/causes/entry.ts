@@ -68,7 +68,9 @@ function newCause(event: Event, state: Entries): Cause | undefined {
   }
   if (!isDiscrete) {
     const kind = CONTINUOUS.test(type) ? 'interaction' : type === 'message' ? 'message' : 'other'
-    return { root: new Root(kind, () => ({ target: targetInWords(target), trigger: type }), start) }
+    const root = new Root(kind, () => ({ target: targetInWords(target), trigger: type }), start)
+    root.isRapid = kind === 'interaction'
+    return { root }
   }
   // By the time that the root is recorded, the handler may have changed a button's text or removed it.
   const words = targetInWords(target)

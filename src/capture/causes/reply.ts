@@ -21,10 +21,11 @@ export class Reply {
     return this.values().has(String(leaf))
   }
 
-  /** How much of a value that the app wrote came from here. */
-  share(value: unknown): 'whole' | 'part' | 'none' {
-    if (this.holdsItself(value)) return 'whole'
+  /** How much of a value that the app wrote to `key` came from here. Undefined for an empty list or object. */
+  share(value: unknown, key: string): 'whole' | 'part' | 'none' | undefined {
+    if (this.holdsItself(value, key)) return 'whole'
     const leaves = [...leavesOf(value, MOST_IN_VALUE)] as string[]
+    if (leaves.length === 0) return isObject(value) ? undefined : 'none'
     const found = leaves.filter((leaf) => this.has(leaf)).length
     if (found > 0) return found === leaves.length ? 'whole' : 'part'
     const quoted = typeof this.body === 'string' ? quotedIn(this.body) : this.values()
@@ -36,12 +37,15 @@ export class Reply {
     return 'none'
   }
 
-  /** The usual case, and a cheap one: the body, or one of its members. */
-  private holdsItself(value: unknown): boolean {
+  /** The usual case, and a cheap one: the body, or one of its members. A flag counts only under the same name. */
+  private holdsItself(value: unknown, name: string): boolean {
     const { body } = this
     if (value === body) return true
-    if (!isObject(value) || !isObject(body) || Array.isArray(body)) return false
-    for (const key in body) if (Object.getOwnPropertyDescriptor(body, key)?.value === value) return true
+    if (value === undefined || !isObject(body) || Array.isArray(body)) return false
+    const memberAt = (key: string): unknown => Object.getOwnPropertyDescriptor(body, key)?.value
+    if (!value || value === true) return memberAt(name) === value
+    let seen = 0
+    for (const key in body) if (memberAt(key) === value || ++seen > MOST_IN_VALUE) return seen <= MOST_IN_VALUE
     return false
   }
 

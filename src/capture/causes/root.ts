@@ -22,6 +22,8 @@ const MOST_REPLIES = 8
 export class Root {
   /** The first of the app's sites that it reached. */
   handler: SiteId | undefined
+  /** It is one of very many: a frame, or a move of the pointer. */
+  isRapid = false
   slowestCall: TimedCall | undefined
   /** Its latest replies, until it goes idle. */
   replies: Reply[] = []

@@ -29,6 +29,7 @@ function tickOf(
     cause.root.knownId,
   )
   root.handler = frames[0]
+  root.isRapid = trigger === 'frame'
   return root
 }
 

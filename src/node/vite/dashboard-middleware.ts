@@ -1,13 +1,23 @@
 import { resolve } from 'node:path'
 import type { Connect, ResolvedConfig } from 'vite'
 import { dashboardSite } from '../server/dashboard-site'
+import { sendSourceLines } from './source-lines'
 
 export const DASHBOARD_PATH = '__cpu/'
+export const PAGE_SCRIPT_PATH = `${DASHBOARD_PATH}page.js`
 const EDITOR_PATH = 'open-in-editor'
+const SOURCE_PATH = 'source'
 
-export function dashboardMiddleware({ base, root, server }: ResolvedConfig): Connect.NextHandleFunction {
+export interface Served {
+  pageScript: string
+  appFiles: ReadonlyMap<string, string>
+  /** The URL under which the dev server offers the recordings that it keeps. */
+  relay?: string
+}
+
+export function dashboardMiddleware({ base, root, server, html }: ResolvedConfig, { pageScript, appFiles, relay }: Served): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
-  const site = dashboardSite({ mode: 'watch', editor: `${home}${EDITOR_PATH}?file=` })
+  const site = dashboardSite({ mode: 'watch', editor: `${home}${EDITOR_PATH}?file=`, source: home + SOURCE_PATH, relay, nonce: html?.cspNonce })
 
   return (request, response, next) => {
     // A server that mounts Vite's middleware under `base` has cut that from `url`.
@@ -17,6 +27,11 @@ export function dashboardMiddleware({ base, root, server }: ResolvedConfig): Con
       const file = resolve(root, new URLSearchParams(search).get('file') ?? '')
       request.url = `${base}__open-in-editor?file=${encodeURIComponent(file)}`
       next()
+    } else if (pathname === home + SOURCE_PATH) {
+      void sendSourceLines(new URLSearchParams(search), appFiles, response)
+    } else if (pathname === base + PAGE_SCRIPT_PATH) {
+      response.writeHead(200, { 'Content-Type': 'text/javascript; charset=utf-8', 'Cache-Control': 'no-cache' })
+      response.end(pageScript)
     } else if (pathname.startsWith(home)) {
       // An isolated app can start only a worker that is served with the same headers.
       for (const [name, value] of Object.entries(server.headers ?? {}))

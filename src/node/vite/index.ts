@@ -1,89 +1,102 @@
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import type { SourceMapPayload } from 'node:module'
-import { relative, resolve, sep } from 'node:path'
-import type { Plugin, ResolvedConfig } from 'vite'
-import { findUp, packageFile, versionIn } from '../server/package-files'
+import { resolve } from 'node:path'
+import { type HtmlTagDescriptor, normalizePath, type Plugin, type ResolvedConfig } from 'vite'
 import type { StartRecordingOptions } from '../../page/start-recording'
-import { withCallSites } from './call-sites'
-import { DASHBOARD_PATH, dashboardMiddleware } from './dashboard-middleware'
-import { pageScript, SOURCE_REGISTRY } from './page-script'
+import { packageFile } from '../server/package-files'
+import { requestGuard } from '../server/request-guard'
+import { announce } from './announce'
+import { DASHBOARD_PATH, dashboardMiddleware, PAGE_SCRIPT_PATH } from './dashboard-middleware'
+import { installedVersion, libraryVersions } from './libraries'
+import { ModuleTransform } from './module-transform'
+import { frontCpuScript, pageScript, toSource } from './page-script'
 
 export interface FrontcpuPluginOptions extends Omit<StartRecordingOptions, 'workerUrl'> {
+  /** Transform the app's code, to see which click or timer caused each request and write. True by default. */
+  causes?: boolean
   /** Watch `front-cpu` if the app has it installed. True by default. */
   frontCpu?: boolean
 }
 
-const PAGE_SCRIPT = '/@frontcpu/record'
-const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
-const NOT_RUN_AS_CODE = /[?&](?:raw|url|worker|sharedworker|type=style)\b/
-
-const withSlashes = (path: string): string => path.split(sep).join('/')
+/** All that a page needs, for a server that writes its own HTML. */
+const RECORD = '/@frontcpu/record'
+/** The recorder, which a page of Vite's gets as a classic script instead. */
+const START = '/@frontcpu/start'
+/** What needs the app's own packages or Vite's client. */
+const JOIN = '/@frontcpu/join'
 
 /** Records the app under the dev server, and serves the dashboard at `/__cpu/`. It takes no part in a build. */
-export default function frontcpu({ frontCpu = true, ...options }: FrontcpuPluginOptions = {}): Plugin {
-  const ownFiles = withSlashes(packageFile('dist'))
+export default function frontcpu({ frontCpu = true, causes = true, ...options }: FrontcpuPluginOptions = {}): Plugin {
+  const ownFiles = normalizePath(packageFile('dist'))
+  const modules = new Map([[RECORD, `import '${START}'\nimport '${JOIN}'`]])
   let config: ResolvedConfig
+  let transform: ModuleTransform
   let frontCpuVersion: string | undefined
-  let script = ''
+  let servesHtml = false
 
   return {
     name: 'frontcpu-devtools',
     enforce: 'post',
-    apply: (_, { command, isPreview, mode }) => command === 'serve' && !isPreview && mode !== 'test',
+    // Nuxt gives its plugins to a second Vite, for the server's code.
+    apply: ({ build }, { command, isPreview, mode }) => command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr,
 
     config({ root = '.' }) {
-      const manifest = frontCpu ? findUp(resolve(root), 'node_modules/front-cpu/package.json') : undefined
-      frontCpuVersion = manifest && versionIn(manifest)
-      // Vite cannot see the page script's imports in advance, and would reload the page on finding them.
-      const ours = ['frontcpu-devtools', ...(manifest ? ['frontcpu-devtools/front-cpu'] : [])]
-      const isInstalled = ownFiles.includes('/node_modules/')
-      return { optimizeDeps: { include: [...(isInstalled ? ours : []), ...(manifest ? ['front-cpu'] : [])] } }
+      toSource(options, 'options')
+      frontCpuVersion = frontCpu ? installedVersion(resolve(root), 'front-cpu') : undefined
+      // Vite cannot see our scripts' imports in advance, and would reload the page on finding them.
+      const ours = ownFiles.includes('/node_modules/') ? ['frontcpu-devtools/front-cpu'] : []
+      // Browsers keep pre-bundled libraries for as long as these options stay the same, and we change those files.
+      const edition = createHash('sha256').update(readFileSync(new URL(import.meta.url))).digest('hex').slice(0, 8)
+      const exclude = [`frontcpu-devtools-${edition}-${causes ? 'causes' : 'plain'}`]
+      return { optimizeDeps: { include: frontCpuVersion ? [...ours, 'front-cpu'] : [], exclude } }
     },
 
     configResolved(resolved) {
       config = resolved
       config.server.fs.allow.push(ownFiles)
-      script = pageScript(
-        { ...options, workerUrl: `${config.base}${DASHBOARD_PATH}worker.js` },
-        frontCpuVersion,
-      )
+      transform = new ModuleTransform(config, causes, ownFiles)
     },
 
     configureServer(server) {
-      server.middlewares.use(dashboardMiddleware(config))
-      const { printUrls } = server
-      server.printUrls = () => {
-        printUrls.call(server)
-        const app = server.resolvedUrls?.local[0] ?? server.resolvedUrls?.network[0]
-        if (app) config.logger.info(`  ➜  FrontCPU: ${new URL(config.base + DASHBOARD_PATH, app).href}`)
-      }
+      const { base, root } = config
+      const home = base + DASHBOARD_PATH
+      server.middlewares.use(requestGuard(home, config.server))
+      const recording = { ...options, workerUrl: `${home}worker.js` }
+      const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
+      modules.set(START, script).set(JOIN, frontCpuVersion ? frontCpuScript(frontCpuVersion) : '')
+      announce(server, home)
+      server.middlewares.use(dashboardMiddleware(config, { pageScript: script, appFiles: transform.appFiles }))
     },
 
-    resolveId: {
-      order: 'pre',
-      handler(id) {
-        if (id === SOURCE_REGISTRY) return `${ownFiles}/lib/page/source-registry.js`
-        return id === PAGE_SCRIPT ? `\0${id}` : undefined
-      },
+    resolveId: { order: 'pre', handler: (id) => (modules.has(id) ? `\0${id}` : undefined) },
+
+    load(id) {
+      const code = id.startsWith('\0') ? modules.get(id.slice(1)) : undefined
+      // Without a map of its own, Vite would append one that is larger than the code.
+      return code === undefined ? undefined : { code, map: { mappings: '' } }
     },
 
-    load: (id) => (id === `\0${PAGE_SCRIPT}` ? script : undefined),
+    transformIndexHtml(html, { filename }) {
+      servesHtml = true
+      const script = (attrs: HtmlTagDescriptor['attrs']): HtmlTagDescriptor => ({ tag: 'script', attrs, injectTo: 'head-prepend' })
+      const tags = [script({ src: config.base + PAGE_SCRIPT_PATH }), script({ type: 'module', src: config.base + JOIN.slice(1) })]
+      return { html: transform.page(html, filename), tags }
+    },
 
-    transformIndexHtml: () => [
-      {
-        tag: 'script',
-        attrs: { type: 'module', src: config.base + PAGE_SCRIPT.slice(1) },
-        injectTo: 'head-prepend',
+    transform: {
+      // A stack tells the lines of the code as it is served, so without sites no later plugin may add any.
+      order: causes ? undefined : 'post',
+      handler(code, id, transformOptions) {
+        if (transformOptions?.ssr) return undefined
+        // Nuxt and the like write their own HTML, but all load Vite's client first.
+        if (!servesHtml && id.endsWith('/vite/dist/client/client.mjs'))
+          return { code: `${modules.get(START)};import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`, map: { mappings: '' } }
+        return transform.module(code, id, () => {
+          const map = this.getCombinedSourcemap() as unknown as SourceMapPayload | null
+          return map?.mappings ? map : undefined
+        })
       },
-    ],
-
-    transform(code, id, transformOptions) {
-      const file = id.replace(/\?.*/, '')
-      const isAppFile =
-        SCRIPT_FILE.test(file) && !/^\0|\/node_modules\//.test(file) && !file.startsWith(ownFiles)
-      if (transformOptions?.ssr || !isAppFile || NOT_RUN_AS_CODE.test(id)) return undefined
-      const map = this.getCombinedSourcemap() as unknown as SourceMapPayload | null
-      const name = withSlashes(relative(config.root, file))
-      return { code: withCallSites(code, name, map?.mappings ? map : undefined), map: null }
     },
   }
 }

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs'
+import type { WatchAppSettings } from '../../page/watch-app'
+import { packageFile } from '../server/package-files'
+
 /** As JavaScript source. Unlike JSON, it keeps the regular expressions of redaction rules. */
-function toSource(value: unknown, path: string): string {
+export function toSource(value: unknown, path: string): string {
   if (typeof value === 'function') {
     throw new TypeError(
       `frontcpu(): ${path} is a function, which cannot go from the Vite config to the page.`,
@@ -15,20 +19,17 @@ function toSource(value: unknown, path: string): string {
   return `{${members.join(',')}}`
 }
 
-export const SOURCE_REGISTRY = 'virtual:frontcpu/source-registry'
+/** What runs before the app's own code, as a classic script or as a module. */
+export function pageScript(settings: WatchAppSettings): string {
+  const bundle = readFileSync(packageFile('dist/page/watch-app.js'), 'utf8')
+  return `(()=>{${bundle}\n;watchApp(${toSource(settings, 'settings')})})()\n`
+}
 
-/** The module that runs before the app's own. Its bare imports resolve to the app's own copies. */
-export function pageScript(options: object, frontCpuVersion: string | undefined): string {
-  const recording = `
-import { startRecording } from 'frontcpu-devtools'
-import { mapCallsToSource } from '${SOURCE_REGISTRY}'
-mapCallsToSource()
-startRecording(${toSource(options, 'options')})
-`
-  if (frontCpuVersion === undefined) return recording
-  return `${recording}
+/** Its bare imports resolve to the app's own copies. */
+export function frontCpuScript(version: string): string {
+  return `
 import * as frontCpu from 'front-cpu'
 import { watchFrontCpu } from 'frontcpu-devtools/front-cpu'
-watchFrontCpu(frontCpu, { version: ${JSON.stringify(frontCpuVersion)} })
+watchFrontCpu(frontCpu, { version: ${JSON.stringify(version)} })
 `
 }

@@ -1,7 +1,7 @@
-import type { Changes } from '../../model/events'
-import type { Ownership } from '../../capture/owners'
+import type { RunningInstruction } from '../../capture/causes/cause'
 import { WatchedInstruction } from '../../capture/watched-instruction'
-import type { Difference } from './state-copy'
+import { compare } from '../../capture/writes/differences'
+import type { Changes } from '../../model/events'
 
 /** What an action's ending event says of its store. */
 export interface ChangeReport {
@@ -11,44 +11,59 @@ export interface ChangeReport {
   /** Made by one of `possibleOwners`, of which this action is one. */
   uncertainChanges?: Changes
   possibleOwners?: string[]
-  /** The state was too large, or changed too often, to be compared throughout. */
+  /** There were more changes than are listed. */
   changesIncomplete?: true
 }
 
-type ChangesByPath = Map<string, Difference>
+export interface Write {
+  path: string
+  before: unknown
+  after: unknown
+}
 
-/** One call of an action, and the changes of state gathered for it. */
+const MOST_PATHS = 100
+
+/** One call of an action, and the writes gathered for it. */
 export class Action extends WatchedInstruction {
-  changesIncomplete: true | undefined
-  private readonly own: ChangesByPath = new Map()
-  private readonly uncertain: ChangesByPath = new Map()
-  private readonly possibleOwners = new Set<string>()
-  private inferred: true | undefined
+  holdsRequests = false
+  parent: RunningInstruction | undefined
+  inferred: true | undefined
+  private writes: Map<string, Write> | undefined
+  private isIncomplete = false
 
-  gather(found: readonly Difference[], { inferred, possibleOwners }: Ownership): void {
-    const gathered = possibleOwners ? this.uncertain : this.own
-    for (const difference of found) {
-      const earlier = gathered.get(difference.path)
-      gathered.set(difference.path, earlier ? { ...difference, before: earlier.before } : difference)
-    }
-    for (const id of possibleOwners ?? []) this.possibleOwners.add(id)
-    this.inferred ??= inferred
+  gather(pathOf: () => string, before: () => unknown, after: unknown): void {
+    if (this.isIncomplete) return
+    const path = pathOf()
+    const earlier = (this.writes ??= new Map()).get(path)
+    if (earlier) earlier.after = after
+    else if (this.writes.size < MOST_PATHS) this.writes.set(path, { path, before: before(), after })
+    else this.isIncomplete = true
   }
 
   report(): ChangeReport {
-    const { inferred, changesIncomplete } = this
-    const report: ChangeReport = {}
-    if (this.own.size > 0) report.changes = asChanges(this.own)
-    if (this.uncertain.size > 0) {
-      report.uncertainChanges = asChanges(this.uncertain)
-      report.possibleOwners = [...this.possibleOwners]
-    }
-    return { ...report, ...(inferred && { inferred }), ...(changesIncomplete && { changesIncomplete }) }
+    const { changes, complete } = asChanges(this.writes?.values() ?? [])
+    const report: ChangeReport = changes ? { changes } : {}
+    if (this.inferred) report.inferred = true
+    if (this.isIncomplete || !complete) report.changesIncomplete = true
+    this.writes = undefined
+    return report
   }
 }
 
-function asChanges(gathered: ChangesByPath): Changes {
-  const side = (name: 'before' | 'after'): unknown =>
-    Object.fromEntries(Array.from(gathered, ([path, difference]) => [path, difference[name]]))
-  return { before: side('before'), after: side('after') }
+/** The smallest parts that changed, by paths such as `tasks.0.done`. */
+export function asChanges(writes: Iterable<Write>): { changes?: Changes; complete: boolean } {
+  const before: [string, unknown][] = []
+  const after: [string, unknown][] = []
+  let complete = true
+  for (const write of writes) {
+    const comparison = compare(write.before, write.after, 'index')
+    complete &&= comparison.complete
+    for (const difference of comparison.found) {
+      const path = [write.path, ...difference.steps].join('.')
+      before.push([path, difference.before])
+      after.push([path, difference.after])
+    }
+  }
+  if (after.length === 0) return { complete }
+  return { changes: { before: Object.fromEntries(before), after: Object.fromEntries(after) }, complete }
 }

@@ -1,6 +1,5 @@
 import type { PiniaPluginContext } from 'pinia'
-import { watchStore } from './watch-store'
-import { Patches } from '../../capture/patches'
+import { type StoreWatch, watchStore } from './watch-store'
 
 export interface FrontcpuPiniaOptions {
   /** Actions to leave out, by their type: `storeId.actionName`. */
@@ -13,28 +12,27 @@ export interface FrontcpuPiniaPlugin {
   remove(): void
 }
 
-const watchedStores = /* @__PURE__ */ new WeakSet<object>()
-
-/** For `pinia.use`: records each action as an instruction, while a recorder runs. */
+/**
+ * For `pinia.use`: records each action as an instruction, while a recorder runs. The Vite plugin does so by
+ * itself; under it, this only sets what to leave out.
+ */
 export function frontcpuPinia({ ignore }: FrontcpuPiniaOptions = {}): FrontcpuPiniaPlugin {
-  const watched = new Set<Patches>()
+  const watched = new Set<StoreWatch>()
   let removed = false
 
   function plugin(context: PiniaPluginContext): void {
-    // A hot update builds a second store, only to copy from it.
-    if (removed || context.store.$id.startsWith('__hot:')) return
+    const watch = watchStore(context)
     // The plugin may have been added twice.
-    if (watchedStores.has(context.store)) return
-    watchedStores.add(context.store)
-    const patches = new Patches()
-    watched.add(patches)
-    patches.onRemove(() => watched.delete(patches))
-    watchStore(context, patches, ignore)
+    if (!watch || watch.asked) return
+    watch.asked = { ignore }
+    if (removed) return watch.patches.remove()
+    watched.add(watch)
+    watch.patches.onRemove(() => watched.delete(watch))
   }
 
   function remove(): void {
     removed = true
-    for (const patches of watched) patches.remove()
+    for (const watch of watched) watch.patches.remove()
   }
 
   return Object.assign(plugin, { remove })

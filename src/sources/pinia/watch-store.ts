@@ -1,93 +1,142 @@
 import type { PiniaPluginContext } from 'pinia'
-import { messageOf } from '../../model/errors'
-import { withoutReactivity } from '../../capture/host-values'
-import { CallStack } from '../../capture/call-stack'
+import { Allowance } from '../../capture/allowance'
+import { type AppCaller, appCallerOf } from '../../capture/caller'
+import { type Cause, causedBy } from '../../capture/causes/cause'
+import { context, currentCause, withCause } from '../../capture/causes/context'
+import { pageState, pageWide } from '../../capture/causes/page-state'
+import type { AnyMethod } from '../../capture/causes/replace-method'
 import { owners } from '../../capture/owners'
-import type { Patches } from '../../capture/patches'
 import { log, nextId } from '../../capture/page-log'
-import { describeFailure, isNamed } from '../../capture/watched-instruction'
+import { Patches } from '../../capture/patches'
+import { withoutSecretArguments } from '../../capture/redaction/arguments'
+import { describeFailure, isNamed, originOf } from '../../capture/watched-instruction'
+import { rawOf } from '../../capture/writes/differences'
+import { countSkipped } from '../../capture/writes/skipped'
+import { messageOf } from '../../model/errors'
+import { type RefClass, watchReactivity } from '../vue/reactivity'
+import { vueActivity } from '../vue/writes'
 import { Action } from './action'
-import { StateWatcher } from './state-watcher'
+import { StoreWrites } from './store-writes'
 
-interface HotStore {
-  _hotUpdate(replacement: { _hmrPayload?: { actions?: object } }): void
+type Methods = Record<string, AnyMethod> & Record<'$dispose' | '$patch' | '_hotUpdate', AnyMethod>
+type ActionCall = Parameters<Parameters<PiniaPluginContext['store']['$onAction']>[0]>[0]
+
+const watches = /* @__PURE__ */ pageWide('pinia-stores', () => new WeakMap<object, StoreWatch>())
+
+/** A store is watched once, however many plugins ask. Undefined for one that is not the app's own. */
+export function watchStore(plugged: PiniaPluginContext): StoreWatch | undefined {
+  const { store } = plugged
+  // A hot update builds a second store only to copy from it, and Pinia Colada keeps its caches in stores.
+  if (/^(?:__hot:|_pc_)/.test(store.$id)) return undefined
+  if (!watches().has(store)) watches().set(store, new StoreWatch(plugged))
+  return watches().get(store)
 }
 
-/**
- * `$onAction` tells when an action starts and ends. Only a wrapper can tell who called it, and when it first
- * pauses at an `await`, up to which point all that happens is certainly its own.
- */
-export function watchStore(
-  { store, options }: PiniaPluginContext,
-  patches: Patches,
-  ignore: ((type: string) => boolean) | undefined,
-): void {
-  const state = new StateWatcher(() => store.$state)
-  const rawStore = withoutReactivity(store as object) as Record<string, (...all: unknown[]) => unknown>
-  const isWatched = (name: string): boolean => log() !== undefined && !ignore?.(`${store.$id}.${name}`)
-  /** Set by a wrapper for the subscriber that Pinia calls next. */
-  let entering: { callSource: CallStack } | undefined
+/** `$onAction` tells when an action starts and ends. Only a wrapper can run it under a cause of its own. */
+export class StoreWatch {
+  /** Set where the app has added our plugin itself. Then every action is recorded, with its requests as its own. */
+  asked: { ignore?: (type: string) => boolean } | undefined
+  readonly patches = new Patches()
+  private readonly writes = new StoreWrites()
+  private readonly storeId: string
+  private readonly methods: Methods
+  private readonly definitions: Record<string, unknown>
+  private readonly returnsPromises = new Set<string>()
+  private readonly rapidActions = new Allowance(50, 10)
+  /** Set by a wrapper for the subscriber that Pinia calls next. Null for a call to leave out. */
+  private entering: AppCaller | null | undefined
 
-  function wrapActions(actions: object = {}): void {
+  constructor({ store, pinia, options }: PiniaPluginContext) {
+    const { patches, writes } = this
+    this.storeId = store.$id
+    this.methods = rawOf(store) as Methods
+    this.definitions = { ...options.actions }
+    watchReactivity(pinia.state.constructor as RefClass)
+    writes.own(store.$id, store.$state)
+
+    patches.onRemove(store.$onAction((call) => this.started(call), true))
+    patches.onRemove(() => (writes.isWatching = false))
+    patches.around(this.methods, '$dispose', ({ proceed }) => (patches.remove(), proceed()))
+    patches.around(this.methods, '$patch', ({ args: [patch], proceed }) => (typeof patch === 'function' ? proceed() : withUnseenReads(proceed)))
+    this.wrapActions(options.actions)
+    // A hot update replaces the state and the actions, wrappers and all.
+    if (typeof this.methods._hotUpdate !== 'function') return
+    patches.around(this.methods, '_hotUpdate', ({ args: [replacement], proceed }) => {
+      withCause({ ...currentCause(), muted: true }, proceed)
+      writes.own(store.$id, store.$state)
+      this.wrapActions((replacement as { _hmrPayload?: { actions?: object } })._hmrPayload?.actions)
+    })
+  }
+
+  private wrapActions(actions: object = {}): void {
     for (const name of Object.keys(actions)) {
-      if (typeof rawStore[name] !== 'function') continue
-      patches.around(rawStore, name, ({ proceed, callee }) => {
-        if (!isWatched(name)) return proceed()
-        const { running } = owners()
-        const depth = running.length
-        entering = { callSource: new CallStack(callee) }
+      if (typeof this.methods[name] !== 'function') continue
+      if (Object.prototype.toString.call(Reflect.get(actions, name)) === '[object AsyncFunction]') this.returnsPromises.add(name)
+      this.patches.around(this.methods, name, ({ proceed, callee }) => {
+        if (!log()) return proceed()
+        const cause = currentCause()
+        const isIgnored = this.asked?.ignore?.(`${this.storeId}.${name}`)
+        this.entering = isIgnored || this.isNoise(name, cause) ? null : appCallerOf(callee)
         try {
-          return proceed()
+          const result = withCause(isIgnored ? { ...cause, muted: true } : cause, proceed)
+          if (result instanceof Promise) this.returnsPromises.add(name)
+          return result
         } finally {
-          entering = undefined
-          if (state.unfinished.has(running[depth] as Action)) state.compare()
-          running.length = depth
+          this.entering = undefined
         }
       })
     }
   }
 
-  const unsubscribe = store.$onAction(({ name, args, after, onError }) => {
-    const call = entering
-    entering = undefined
-    if (!isWatched(name)) return
-    const { running, awaiting } = owners()
-    state.compare()
-    const action = new Action(nextId(), `${store.$id}.${name}`, running.at(-1)?.context.correlationId)
-    action.created({ payload: args.length > 1 ? args : args[0], origin: 'user' }, call?.callSource)
+  /** Pinia counts every function of a setup store as an action, even one that a template calls for each row. */
+  private isNoise(name: string, { root, reply }: Cause): boolean {
+    if (this.asked || this.returnsPromises.has(name)) return false
+    if (vueActivity().effects > 0) return true
+    if (reply || !(root.isRapid || root.kind === 'message') || this.rapidActions.take(performance.now())) return false
+    countSkipped('pinia', 'actions')
+    return true
+  }
+
+  private started({ name, args, after, onError }: ActionCall): void {
+    const caller = this.entering
+    this.entering = undefined
+    const type = `${this.storeId}.${name}`
+    if (caller === null || !log() || (!caller && this.asked?.ignore?.(type))) return
+    const cause = currentCause()
+    const parent = cause.instruction
+    const action = new Action(nextId(), type, parent?.context.correlationId ?? cause.root.id)
+    action.parent = parent?.status === 'executing' ? parent : undefined
+    action.holdsRequests = this.asked !== undefined
+    const shown = withoutSecretArguments(type, this.definitions[name], args)
+    const payload = shown.length > 1 ? shown : shown[0]
+    action.created({ payload, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) }, caller)
     action.executing()
-    state.unfinished.add(action)
-    awaiting.set(action, name)
-    if (call) running.push(action)
+    this.writes.begin(action)
+    const awaiting = pageState().traced ? undefined : owners().awaiting
+    awaiting?.set(action, name)
+    // The wrapper puts the caller's cause back.
+    if (caller) context().cause = { ...cause, instruction: action }
 
-    const settle = (): void => {
-      state.compare()
-      state.unfinished.delete(action)
-      awaiting.delete(action)
+    const settle = (): ReturnType<StoreWrites['end']> => {
+      awaiting?.delete(action)
+      action.parent = undefined
       action.responded()
+      return this.writes.end(action)
     }
-    after((result) => {
-      settle()
-      action.end('committed', { result, ...action.report() })
-    })
+    after((result) => action.end('committed', { result, ...settle() }))
     onError((error) => {
-      settle()
-      if (isNamed(error, 'AbortError'))
-        action.end('cancelled', { reason: messageOf(error), ...action.report() })
-      else action.end('failed', { ...describeFailure(error), ...action.report() })
+      if (isNamed(error, 'AbortError')) action.end('cancelled', { reason: messageOf(error), ...settle() })
+      else action.end('failed', { ...describeFailure(error), ...settle() })
     })
-  }, true)
+  }
+}
 
-  patches.onRemove(unsubscribe)
-  patches.around(rawStore, '$dispose', ({ proceed }) => {
-    patches.remove()
-    return proceed()
-  })
-  wrapActions(options.actions)
-  // A hot update replaces the actions, wrappers and all.
-  if (typeof rawStore._hotUpdate !== 'function') return
-  patches.around(rawStore as unknown as HotStore, '_hotUpdate', ({ args: [replacement], proceed }) => {
-    proceed()
-    wrapActions(replacement._hmrPayload?.actions)
-  })
+/** `$patch` looks at each old value before it puts the new one. */
+function withUnseenReads(run: () => unknown): unknown {
+  vueActivity().unseenReads++
+  try {
+    return run()
+  } finally {
+    vueActivity().unseenReads--
+  }
 }

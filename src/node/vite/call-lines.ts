@@ -1,12 +1,12 @@
 import { SourceMap, type SourceMapPayload } from 'node:module'
-import type { CallSites } from '../../page/source-registry'
+import type { CallLines } from '../../page/call-lines'
 
 const CALL = /(?<![\w$])[\w$]+(?=\s?(?:\?\.)?\()/g
 const PROLOGUE = /^(?:#!.*\n)?(?:\s*(['"])use strict\1;?)?/
 
-function callSitesOf(code: string, sourceMap: SourceMapPayload): CallSites {
+function callLinesOf(code: string, sourceMap: SourceMapPayload): CallLines {
   const map = new SourceMap(sourceMap)
-  const sites: CallSites = []
+  const sites: CallLines = []
   code.split('\n').forEach((text, line) => {
     for (const { index: column } of text.matchAll(CALL)) {
       const entry = map.findEntry(line, column)
@@ -21,8 +21,8 @@ function callSitesOf(code: string, sourceMap: SourceMapPayload): CallSites {
  * Stacks tell places in compiled code, and a later edit would spoil any mapping made afterwards. So each module
  * tells the page where its calls stand in the source as it loads. It adds no line, so its own map still holds.
  */
-export function withCallSites(code: string, file: string, sourceMap: SourceMapPayload | undefined): string {
-  const sites = sourceMap ? callSitesOf(code, sourceMap) : []
+export function withCallLines(code: string, file: string, sourceMap: SourceMapPayload | undefined): string {
+  const sites = sourceMap ? callLinesOf(code, sourceMap) : []
   const registration = `;globalThis[Symbol.for("frontcpu.module")]?.(${JSON.stringify(file)},${JSON.stringify(sites)});`
   return code.replace(PROLOGUE, (prologue) => prologue + registration)
 }

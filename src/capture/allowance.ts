@@ -1,0 +1,22 @@
+import type { Milliseconds } from '../model/clock'
+
+/** Lets so many through at once, and so many more each second. */
+export class Allowance {
+  private left: number
+  private refilledAt = 0
+
+  constructor(
+    private readonly atOnce: number,
+    private readonly perSecond: number,
+  ) {
+    this.left = atOnce
+  }
+
+  take(now: Milliseconds): boolean {
+    this.left = Math.min(this.atOnce, this.left + (Math.max(0, now - this.refilledAt) * this.perSecond) / 1000)
+    this.refilledAt = now
+    if (this.left < 1) return false
+    this.left--
+    return true
+  }
+}

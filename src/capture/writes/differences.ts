@@ -1,0 +1,136 @@
+import { withoutReactivity } from '../host-values'
+
+/** A key, an index, or an entity in a list, such as `[id=3]`. */
+export type Step = string | number | { entity: string }
+
+export interface Difference {
+  steps: Step[]
+  before: unknown
+  after: unknown
+}
+
+export interface Comparison {
+  found: Difference[]
+  /** Nothing was left out, and nothing was left unseen. */
+  complete: boolean
+}
+
+const MOST_VISITED = 1_000
+const MOST_FOUND = 20
+const DEEPEST = 12
+const ID_KEYS = ['id', '_id', 'uuid', 'slug', 'key']
+
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
+export const rawOf = (value: unknown): unknown => (isObject(value) ? withoutReactivity(value) : value)
+
+/** Reads a member without running a getter. */
+export function memberOf(holder: object, key: unknown): unknown {
+  return rawOf(holder instanceof Map ? holder.get(key) : Object.getOwnPropertyDescriptor(holder, key as string)?.value)
+}
+
+/** `[id=3]`, for an object that has an id. */
+export function entityOf(value: unknown): string | undefined {
+  const raw = rawOf(value)
+  if (!isObject(raw)) return undefined
+  for (const key of ID_KEYS) {
+    const id = memberOf(raw, key)
+    if (typeof id === 'string' || typeof id === 'number') return `[${key}=${id}]`
+  }
+  return undefined
+}
+
+/** As it follows a name: `.done`, `[2]`, `[id=3]`. */
+export function stepText(step: Step): string {
+  if (typeof step === 'object') return step.entity
+  return typeof step === 'string' && /^[\p{L}_$][\p{L}\d_$]*$/u.test(step) ? `.${step}` : `[${step}]`
+}
+
+/** Finds the smallest parts in which two values differ, in bounded time. Parts that they share cost nothing. */
+export function compare(before: unknown, after: unknown, listsBy: 'id' | 'index'): Comparison {
+  const comparison = new Comparing(listsBy)
+  comparison.values(before, after, [])
+  return comparison
+}
+
+class Comparing implements Comparison {
+  readonly found: Difference[] = []
+  complete = true
+  private visitsLeft = MOST_VISITED
+
+  constructor(private readonly listsBy: 'id' | 'index') {}
+
+  values(beforeValue: unknown, afterValue: unknown, steps: Step[]): void {
+    const [before, after] = [rawOf(beforeValue), rawOf(afterValue)]
+    if (Object.is(before, after)) return
+    const kind = kindOf(before)
+    if (kind === 'leaf' || kind !== kindOf(after)) {
+      const isSameDate = before instanceof Date && after instanceof Date && Object.is(+before, +after)
+      if (!isSameDate) this.add(steps, before, after)
+    } else if (steps.length >= DEEPEST) this.complete = false
+    else if (kind === 'fields') this.fields(before as object, after as object, steps)
+    else this.lists(listOf(before), listOf(after), steps)
+  }
+
+  private add(steps: Step[], before: unknown, after: unknown): void {
+    if (this.found.length < MOST_FOUND) this.found.push({ steps, before, after })
+    else this.visitsLeft = 0
+    if (this.visitsLeft <= 0) this.complete = false
+  }
+
+  private mayGoOn(): boolean {
+    if (--this.visitsLeft < 0) this.complete = false
+    return this.visitsLeft >= 0
+  }
+
+  private fields(before: object, after: object, steps: Step[]): void {
+    const has = (holder: object, key: unknown): boolean => (holder instanceof Map ? holder.has(key) : Object.hasOwn(holder, key as string))
+    for (const side of [after, before]) {
+      for (const key of side instanceof Map ? side.keys() : Object.keys(side)) {
+        if (!this.mayGoOn()) return
+        if (side === after || !has(after, key)) this.values(memberOf(before, key), memberOf(after, key), [...steps, String(key)])
+      }
+    }
+  }
+
+  private lists(before: readonly unknown[], after: readonly unknown[], steps: Step[]): void {
+    const shorter = Math.min(before.length, after.length)
+    let start = 0
+    while (start < shorter && before[start] === after[start]) start++
+    if (this.listsBy === 'id' && entityOf(after[start] ?? before[start])) {
+      let end = 0
+      while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
+      const middle = (list: readonly unknown[]): unknown[] => list.slice(start, Math.min(list.length - end, start + MOST_VISITED / 2))
+      if (Math.max(before.length, after.length) - end - start > MOST_VISITED / 2) this.complete = false
+      return this.entities(middle(before), middle(after), steps)
+    }
+    // An insertion in the middle would read as a change of every later item.
+    if (before.length !== after.length && (start < shorter || shorter === 0)) return this.add(steps, before, after)
+    for (let index = start; index < Math.max(before.length, after.length) && this.mayGoOn(); index++)
+      this.values(before[index], after[index], [...steps, index])
+  }
+
+  private entities(before: unknown[], after: unknown[], steps: Step[]): void {
+    const byEntity = (list: unknown[]): Map<string, unknown> => new Map(list.map((item, index) => [entityOf(item) ?? `[${index}]`, item]))
+    const [old, fresh] = [byEntity(before), byEntity(after)]
+    const foundBefore = this.found.length
+    for (const entity of new Set([...fresh.keys(), ...old.keys()])) {
+      if (!this.mayGoOn()) return
+      this.values(old.get(entity), fresh.get(entity), [...steps, { entity }])
+    }
+    const [oldOrder, order] = [[...old.keys()], [...fresh.keys()]]
+    // Two items with one id are told apart only by the lists' lengths.
+    if (this.found.length > foundBefore) return
+    if (before.length !== after.length) this.add(steps, before, after)
+    else if (order.some((entity, index) => entity !== oldOrder[index])) this.add([...steps, { entity: '[order]' }], oldOrder, order)
+  }
+}
+
+function kindOf(value: unknown): 'fields' | 'list' | 'leaf' {
+  if (!isObject(value)) return 'leaf'
+  if (Array.isArray(value) || value instanceof Set) return 'list'
+  return value instanceof Map || Object.prototype.toString.call(value) === '[object Object]' ? 'fields' : 'leaf'
+}
+
+function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [...(value as Set<unknown>)]
+}

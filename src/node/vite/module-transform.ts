@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs'
+import { SourceMap, type SourceMapPayload } from 'node:module'
+import { relative } from 'node:path'
+import { normalizePath, parseAst, type ResolvedConfig } from 'vite'
+import { messageOf } from '../../model/errors'
+import { withCallLines } from './call-lines'
+import { libraryHooks } from './libraries'
+import { type AppModule, traceModule } from './transform'
+import type { Locate } from './transform/site-table'
+
+const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
+const INLINE_MODULE = /[?&]html-proxy\b.*\.js$/
+const NOT_RUN_AS_CODE = /[?&](?:raw|url|worker|sharedworker|type=style)\b/
+const CLASSIC_SCRIPT = /(<!--[^]*?-->)|(<script(?:\s+(?:type="text\/javascript"|nonce="[^"]*"))*\s*>)([^]*?)(?=<\/script>)/gi
+/** A larger file is a copy of some library. */
+const LARGEST_APP_MODULE = 500_000
+
+type Transformed = { code: string; map: string | null } | undefined
+
+/** Decides what each served module gets: sites for the app's own, and causes and hooks for a library's. */
+export class ModuleTransform {
+  /** The app's files that the page has loaded, by the names that call sources give them. */
+  readonly appFiles = new Map<string, string>()
+  private readonly warnedOf = new Set<string>()
+
+  constructor(
+    private readonly config: ResolvedConfig,
+    private readonly causes: boolean,
+    private readonly ownFiles: string,
+  ) {}
+
+  module(code: string, id: string, sourceMap: () => SourceMapPayload | undefined): Transformed {
+    const file = id.replace(/\?.*/, '')
+    const isScript = SCRIPT_FILE.test(file) ? !NOT_RUN_AS_CODE.test(id) : INLINE_MODULE.test(id)
+    if (!isScript || file.includes('/vite/dist/client/') || (file.startsWith('\0') && !INLINE_MODULE.test(id))) return undefined
+    const isLibrary = file.includes('/node_modules/') || [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(normalizePath(folder)))
+    if (isLibrary || code.length > LARGEST_APP_MODULE) return this.library(code, file)
+
+    const name = this.noteAppFile(file.replace(/^\0/, this.config.root))
+    const map = sourceMap()
+    if (!this.causes) return { code: withCallLines(code, name, map), map: null }
+    const traced = this.trace(code, name, { file: name, locate: locatorOf(map) })
+    return traced && { code: traced.toString(), map: traced.generateMap({ hires: 'boundary', source: file }).toString() }
+  }
+
+  /** Classic scripts in a page. Vite has added lines to `html`, so each script is looked for in the file itself. */
+  page(html: string, file: string): string {
+    // A policy that lists scripts by their hashes would refuse a changed one.
+    if (!this.causes || /'sha\d+-/.test(html + JSON.stringify(this.config.server.headers ?? {}))) return html
+    return html.replace(CLASSIC_SCRIPT, (whole: string, _, tag?: string, code?: string) => {
+      const source = code?.trim() ? readIfThere(file) : ''
+      const offset = source.indexOf(code ?? '')
+      if (!code || !source || offset < 0) return whole
+      const above = source.slice(0, offset).split('\n')
+      const name = this.noteAppFile(file)
+      const locate: Locate = (line, column) => ({ line: line + above.length - 1, column: line > 1 ? column : column + (above.at(-1)?.length ?? 0) })
+      return tag + String(this.trace(code, name, { file: name, locate }) ?? code)
+    })
+  }
+
+  /** No line moves, so the library's own source map still holds. */
+  private library(code: string, file: string): Transformed {
+    const traced = this.causes && /\bawait\b/.test(code) ? this.trace(code, file) : undefined
+    const hooks = libraryHooks(code, file)
+    if (!traced && !hooks) return undefined
+    return { code: `${traced?.toString() ?? code}\n${hooks}`, map: null }
+  }
+
+  private trace(code: string, name: string, app?: AppModule): ReturnType<typeof traceModule> {
+    try {
+      return traceModule(code, parseAst(code), app)
+    } catch (error) {
+      if (!this.warnedOf.has(name)) {
+        const reason = messageOf(error).split('\n').slice(0, 2).join(' ')
+        this.config.logger.warn(`FrontCPU cannot follow causes through ${name}, which runs as it is: ${reason}`)
+      }
+      this.warnedOf.add(name)
+      return undefined
+    }
+  }
+
+  private noteAppFile(file: string): string {
+    const name = normalizePath(relative(this.config.root, file))
+    this.appFiles.set(name, file)
+    return name
+  }
+}
+
+function locatorOf(payload: SourceMapPayload | undefined): Locate {
+  if (!payload) return (line, column) => ({ line, column })
+  const map = new SourceMap(payload)
+  return (line, column) => {
+    const entry = map.findEntry(line - 1, column - 1)
+    if (!('originalLine' in entry) || entry.generatedLine !== line - 1 || entry.originalLine === undefined) return undefined
+    return { line: entry.originalLine + 1, column: entry.originalColumn + 1 }
+  }
+}
+
+/** A server may hand Vite a page that is in no file. */
+function readIfThere(file: string): string {
+  try {
+    return readFileSync(file, 'utf8')
+  } catch {
+    return ''
+  }
+}

@@ -1,0 +1,55 @@
+import { runtime } from '../capture/causes/runtime'
+import { reportSource, type Source } from '../capture/source'
+import { ownTimeout } from '../model/own-timeout'
+import { SOURCES } from '../sources'
+
+/** The installed version of each source's library, by the source's name, where the plugin could find it. */
+export type LibraryVersions = Record<string, string | undefined>
+
+/** Starts each source, and records which of those that the app uses are at work. */
+export function attachSources(versions: LibraryVersions, isTraced: boolean): void {
+  const hooked = new Set<Source>()
+  const reported = new Set<Source>()
+
+  function isUnderstood({ name, library }: Source): boolean {
+    const version = versions[name]
+    return !library || version === undefined || library.majors.includes(parseInt(version))
+  }
+
+  function report(source: Source): void {
+    if (reported.has(source)) return
+    reported.add(source)
+    const reason = whyUnhooked(source)
+    reportSource({ source: source.name, hooked: !reason, version: versions[source.name], reason })
+  }
+
+  function whyUnhooked(source: Source): string | undefined {
+    if (!isUnderstood(source)) return 'This version is not supported.'
+    if (source.needsTransform && !isTraced) return 'It needs the transform, which `causes: false` turns off.'
+    if (hooked.has(source)) return undefined
+    return source.library ? 'Its code is not as expected.' : 'This browser does not support it.'
+  }
+
+  const usable = SOURCES.filter((source) => isUnderstood(source) && (isTraced || !source.needsTransform))
+  for (const source of usable) if (source.start?.() && !source.taps) hooked.add(source)
+  for (const source of SOURCES) if (!source.library) report(source)
+
+  Object.assign(runtime(), {
+    /** A library's module has declared something that a source asked for. */
+    tap(name: string, declared: unknown): unknown {
+      for (const source of usable) {
+        try {
+          if (declared) declared = source.taps?.[name]?.(declared as never, () => hooked.add(source)) ?? declared
+        } catch {
+          // It is reported as not hooked.
+        }
+      }
+      return declared
+    },
+    /** The app has loaded a library. Its other modules run in the same task. */
+    loaded(name: string): void {
+      const source = SOURCES.find((candidate) => candidate.name === name)
+      if (source && !reported.has(source)) ownTimeout(() => report(source), 0)
+    },
+  })
+}

@@ -1,0 +1,28 @@
+// Built as one classic script, which the plugin puts ahead of all of the app's own.
+import { pageWide } from '../capture/causes/page-state'
+import { traceCauses } from '../capture/causes/runtime'
+import { reportSource } from '../capture/source'
+import { attachSources, type LibraryVersions } from './attach-sources'
+import { locateByCallLines, locateBySites } from './call-lines'
+import { startRecording, type StartRecordingOptions } from './start-recording'
+
+export interface WatchAppSettings {
+  recording: StartRecordingOptions
+  causes: boolean
+  base: string
+  versions: LibraryVersions
+}
+
+const page = /* @__PURE__ */ pageWide('watched-app', () => ({ isWatched: false }))
+
+export default function watchApp({ recording, causes, base, versions }: WatchAppSettings): void {
+  // A worker may load Vite's client, and a page may be given this script in two ways.
+  if (typeof window !== 'object' || page().isWatched) return
+  page().isWatched = true
+  if (causes) locateBySites(base)
+  else locateByCallLines()
+  startRecording(recording)
+  if (causes) traceCauses()
+  reportSource({ source: 'causes', hooked: causes, reason: causes ? undefined : '`causes: false` turns the transform off.' })
+  attachSources(versions, causes)
+}

@@ -1,0 +1,95 @@
+import { Allowance } from '../../capture/allowance'
+import { CallStack } from '../../capture/call-stack'
+import { runningCall } from '../../capture/causes/context'
+import { siteOf } from '../../capture/causes/sites'
+import { log } from '../../capture/page-log'
+import type { Source } from '../../capture/source'
+import { takeAssignment } from '../../capture/writes/assignment'
+import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
+import { SiteFlag } from '../../model/sites'
+
+interface Content {
+  place: Place
+  /** As it was last written. Reading a large element back would cost more than the write. */
+  value: string
+}
+
+type Setter = (this: Element, value: unknown) => void
+
+const MOST_READ_BACK = 50
+const contents = /* @__PURE__ */ new WeakMap<Element, Content>()
+const stacks = /* @__PURE__ */ new Allowance(50, 20)
+
+function isFrameworks(element: Element): boolean {
+  return '__vnode' in element || Object.keys(element).some((key) => key.startsWith('__reactFiber'))
+}
+
+function nameOf(element: Element, written: string | undefined): string {
+  if (element.id) return `#${element.id}`
+  const variable = written?.replace(/\.?(?:inner(?:HTML|Text)|textContent)$/, '')
+  return variable || element.localName + (element.classList[0] ? `.${element.classList[0]}` : '')
+}
+
+/** The text of an element's first children. */
+function startOf(element: Element): string {
+  const texts: string[] = []
+  for (let child = element.firstChild; child && texts.length < MOST_READ_BACK; child = child.nextSibling)
+    if (child.childNodes.length <= MOST_READ_BACK) texts.push(child.textContent ?? '')
+  return texts.join(' ').trim()
+}
+
+function noteWrite(element: Element, key: string, value: unknown, setter: Setter): void {
+  const assignment = takeAssignment(value, key)
+  // An element that is still being built is on nobody's screen.
+  if (!element.isConnected || !log() || /^(?:style|script|title)$/.test(element.localName)) return
+  if (!assignment && isFrameworks(element)) return
+  // Through a library such as jQuery, or from a script that was served as it is.
+  const callSource = (assignment ?? siteOf(runningCall()))?.source ?? (stacks.take(performance.now()) ? new CallStack(setter).read() : undefined)
+  if (!callSource) return
+
+  let content = contents.get(element)
+  if (!content) contents.set(element, (content = { place: new Place('dom', nameOf(element, assignment?.name)), value: startOf(element) }))
+  const { place, value: before } = content
+  const after = (content.value = typeof value === 'object' && value !== null ? '[object]' : String(value ?? ''))
+  const isAppend = Boolean(assignment && assignment.flags & SiteFlag.ReadsFirst) || (!assignment && before !== '' && after !== before && after.startsWith(before))
+  const origin = originNow(callSource, isAppend || undefined)
+  if (after === '') void writeOnceFilled(element, content, before, origin)
+  else place.write(before, after, origin)
+}
+
+/** Code that empties an element usually goes on to append its new children, and those are what it wrote. */
+async function writeOnceFilled(element: Element, content: Content, before: string, origin: WriteOrigin): Promise<void> {
+  await undefined
+  if (content.value === '') content.place.write(before, (content.value = startOf(element)), origin)
+}
+
+function watch(prototype: object, key: string): void {
+  const { get, set } = Object.getOwnPropertyDescriptor(prototype, key) ?? {}
+  if (!get || !set) return
+  const setter: Setter = function (value) {
+    try {
+      if (this instanceof Element) noteWrite(this, key, value, setter)
+    } catch {
+      // The write is lost, and the app goes on.
+    }
+    set.call(this, value)
+  }
+  Object.defineProperty(prototype, key, {
+    get(this: Element) {
+      contents.get(this)?.place.noteRead()
+      return get.call(this) as unknown
+    },
+    set: setter,
+  })
+}
+
+export const dom: Source = {
+  name: 'dom',
+  needsTransform: true,
+  start() {
+    watch(Element.prototype, 'innerHTML')
+    watch(HTMLElement.prototype, 'innerText')
+    watch(Node.prototype, 'textContent')
+    return true
+  },
+}

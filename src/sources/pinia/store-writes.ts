@@ -1,0 +1,63 @@
+import { context } from '../../capture/causes/context'
+import { pageState } from '../../capture/causes/page-state'
+import { isObject, rawOf } from '../../capture/writes/differences'
+import { knownHolder, noteList, type StateOwner } from '../vue/holders'
+import { type Action, asChanges, type ChangeReport, type Write } from './action'
+
+const MOST_UNCERTAIN = 20
+
+/** Gives each write to a store to the action that made it. With no transform, that may be one of several. */
+export class StoreWrites implements StateOwner {
+  readonly source = 'pinia'
+  isWatching = true
+  /** Each with the number of uncertain writes that came before it. */
+  private readonly unfinished = new Map<Action, number>()
+  private readonly uncertain: (Write & { owners: string[] })[] = []
+  private uncertainCount = 0
+
+  /** Names the state after its store. A setup store's refs are named too, since its code writes straight to them. */
+  own(storeId: string, state: object): void {
+    const raw = rawOf(state) as object
+    Object.assign(knownHolder(raw), { name: storeId, top: { owner: this, path: [] } })
+    for (const [key, member] of Object.entries(raw) as [string, unknown][]) {
+      if (!isObject(member)) continue
+      const { __v_isRef: isRef, __v_raw: inner } = member as { __v_isRef?: true; __v_raw?: object }
+      const target = isRef ? member : inner
+      if (target) Object.assign(knownHolder(target), { name: `${storeId}.${key}`, top: { owner: this, path: [key] } })
+      noteList(inner, true)
+    }
+  }
+
+  begin(action: Action): void {
+    this.unfinished.set(action, this.uncertainCount)
+  }
+
+  end(action: Action): ChangeReport {
+    const since = this.uncertainCount - (this.unfinished.get(action) ?? 0)
+    this.unfinished.delete(action)
+    const report = action.report()
+    const uncertain = since > 0 ? this.uncertain.slice(-since) : []
+    if (this.unfinished.size === 0) this.uncertain.length = 0
+    const { changes } = asChanges(uncertain)
+    if (!changes) return report
+    const possibleOwners = [...new Set([...uncertain.flatMap(({ owners }) => owners), action.id])]
+    return { ...report, uncertainChanges: changes, possibleOwners, ...(since > MOST_UNCERTAIN && { changesIncomplete: true }) }
+  }
+
+  noteWrite(path: () => string, before: () => unknown, after: unknown): void {
+    if (this.unfinished.size === 0) return
+    for (let running = context().cause?.instruction; running; running = (running as Action).parent)
+      if (this.unfinished.has(running as Action)) return (running as Action).gather(path, before, after)
+    if (pageState().traced) return
+
+    const candidates: Action[] = []
+    for (const action of this.unfinished.keys()) if (candidates.push(action) === MOST_UNCERTAIN) break
+    if (candidates.length === 1) {
+      candidates[0].inferred = true
+      return candidates[0].gather(path, before, after)
+    }
+    this.uncertainCount++
+    const write = { path: path(), before: before(), after, owners: candidates.map(({ id }) => id) }
+    if (this.uncertain.push(write) > MOST_UNCERTAIN) this.uncertain.shift()
+  }
+}

@@ -1,0 +1,119 @@
+// The transform hands us what `useState` and `useReducer` return, so none of React's insides is touched, and a
+// library's own state stays out.
+import type { Cause } from '../../capture/causes/cause'
+import { adoptCause, runningCall } from '../../capture/causes/context'
+import { type SiteId, siteOf } from '../../capture/causes/sites'
+import { entityOf, isObject, stepText } from '../../capture/writes/differences'
+import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
+import { SiteFlag } from '../../model/sites'
+
+type Dispatch = (action: unknown, ...rest: unknown[]) => void
+type Reducer = (state: unknown, action: unknown) => unknown
+
+const MOST_FIELDS = 30
+
+/** One call of `useState` or `useReducer` in one component. */
+class StateHook {
+  value: unknown
+  /** Of the write that the next render shows. */
+  unrendered: Cause | undefined
+  dispatch: Dispatch = () => undefined
+  private places: Map<string, Place> | undefined
+
+  constructor(private readonly site: SiteId) {}
+
+  origin(): WriteOrigin {
+    const site = siteOf(runningCall())
+    const origin = originNow(site?.source, site && site.flags & SiteFlag.ReadsFirst ? true : undefined)
+    this.unrendered = origin.cause
+    return origin
+  }
+
+  /** An object that is a record of fields, as `{ loading, results }` is, has a place for each. */
+  write(before: unknown, after: unknown, origin: WriteOrigin, isReplaced?: (value: unknown) => boolean): void {
+    this.value = after
+    const originOf = (value: unknown): WriteOrigin => (isReplaced ? { ...origin, readFirst: isReplaced(value) ? undefined : true } : origin)
+    if (!isRecord(before) || !isRecord(after)) return this.placeAt('').write(before, after, originOf(after))
+    for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
+      if (!Object.is(before[key], after[key])) this.placeAt(stepText(key)).write(before[key], after[key], originOf(after[key]))
+  }
+
+  private placeAt(step: string): Place {
+    const place = (this.places ??= new Map()).get(step) ?? new Place('react', (siteOf(this.site)?.name ?? 'state') + step)
+    this.places.set(step, place)
+    return place
+  }
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  const isPlain = isObject(value) && Object.getPrototypeOf(value) === Object.prototype
+  return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MOST_FIELDS
+}
+
+/** An action on its way to the reducer, which alone can tell what it changes. */
+class Dispatched {
+  isRecorded = false
+
+  constructor(
+    readonly action: unknown,
+    readonly hook: StateHook,
+    readonly origin: WriteOrigin,
+  ) {}
+}
+
+const hooks = /* @__PURE__ */ new WeakMap<Dispatch, StateHook>()
+
+function watching(wrap: (hook: StateHook, dispatch: Dispatch) => Dispatch) {
+  return (site: SiteId, [value, dispatch]: [unknown, Dispatch]): [unknown, Dispatch] => {
+    let hook = hooks.get(dispatch)
+    if (!hook) {
+      hooks.set(dispatch, (hook = new StateHook(site)))
+      hook.dispatch = wrap(hook, dispatch)
+      hook.value = value
+    }
+    // React renders the writes of several causes together. This component and its children are this one's.
+    if (hook.unrendered) adoptCause(hook.unrendered)
+    hook.unrendered = undefined
+    return [value, hook.dispatch]
+  }
+}
+
+export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest) => {
+  const origin = hook.origin()
+  if (typeof next !== 'function') {
+    hook.write(hook.value, next, origin)
+    return dispatch(next, ...rest)
+  }
+  let isRecorded = false
+  // React calls it when it likes, and twice under StrictMode.
+  const update = (before: unknown): unknown => {
+    const after: unknown = next(before)
+    if (!isRecorded) hook.write(before, after, { ...origin, readFirst: true })
+    isRecorded = true
+    return after
+  }
+  dispatch(update, ...rest)
+})
+
+export const reducerState = /* @__PURE__ */ watching(
+  (hook, dispatch) =>
+    (action, ...rest) =>
+      dispatch(new Dispatched(action, hook, hook.origin()), ...rest),
+)
+
+export function reducer(_: unknown, reduce: Reducer): Reducer {
+  return (before, dispatched) => {
+    if (!(dispatched instanceof Dispatched)) return reduce(before, dispatched)
+    const { action, hook, origin, isRecorded } = dispatched
+    const after = reduce(before, action)
+    dispatched.isRecorded = true
+    // What the action brought replaces the old value. Anything else was worked out from it.
+    if (!isRecorded) hook.write(before, after, origin, (value) => isWithin(action, value, 2))
+    return after
+  }
+}
+
+function isWithin(action: unknown, value: unknown, depth: number): boolean {
+  if (action === value) return true
+  return depth > 0 && isObject(action) && !Array.isArray(action) && Object.values(action).some((member) => isWithin(member, value, depth - 1))
+}

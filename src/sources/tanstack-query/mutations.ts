@@ -1,0 +1,43 @@
+import { runningCall } from '../../capture/causes/context'
+import { replaceMethod } from '../../capture/causes/replace-method'
+import { siteOf } from '../../capture/causes/sites'
+import { mutationType } from '../../capture/query-key'
+import { withoutSecretArguments } from '../../capture/redaction/arguments'
+import { startWork, type Work } from '../../capture/source-api'
+import { type CacheAction, followRetries } from './queries'
+
+/** As much of TanStack's `Mutation` as is read. */
+interface Mutation {
+  options: { mutationKey?: readonly unknown[]; mutationFn?: unknown }
+}
+
+const running = /* @__PURE__ */ new WeakMap<Mutation, Work>()
+const hookedPrototypes = /* @__PURE__ */ new WeakSet<object>()
+
+/** Listens to what the cache tells its subscribers. */
+export function onMutationEvent({ type, mutation, action }: { type: string; mutation?: Mutation; action?: CacheAction }): void {
+  if (!mutation) return
+  if (type === 'added') hookMutations(Object.getPrototypeOf(mutation) as object)
+  const work = running.get(mutation)
+  if (action?.type === 'success') work?.commit(action.data)
+  else if (action?.type === 'error') work?.fail(action.error)
+  else followRetries(work, action)
+}
+
+function hookMutations(prototype: object): void {
+  if (hookedPrototypes.has(prototype)) return
+  hookedPrototypes.add(prototype)
+  replaceMethod(
+    prototype,
+    'execute',
+    (original) =>
+      function (...all) {
+        const { mutationKey, mutationFn } = (this as Mutation).options
+        const type = mutationType(mutationKey, mutationFn, siteOf(runningCall())?.name)
+        const [payload] = withoutSecretArguments(type, mutationFn, all.slice(0, 1))
+        const work = startWork({ kind: 'mutation', type, payload })
+        running.set(this as Mutation, work)
+        return work.run(() => original.apply(this, all))
+      },
+  )
+}

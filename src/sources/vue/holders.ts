@@ -1,0 +1,139 @@
+// Where each reactive object stands in the app's state. It is learnt as the app reads, never by walking a store.
+import { pageWide } from '../../capture/causes/page-state'
+import { entityOf, isObject, rawOf, stepText } from '../../capture/writes/differences'
+import { Place } from '../../capture/writes/place'
+
+/** Is told of each write to the state that it owns. */
+export interface StateOwner {
+  readonly source: string
+  readonly isWatching: boolean
+  /** `before` is asked for only if it is needed, since a list's is a copy. */
+  noteWrite(path: () => string, before: () => unknown, after: unknown): void
+}
+
+/** The key of a ref's one value, and of a collection that nothing is known to hold. */
+export const ITSELF = ''
+
+const MOST_TOUCHED = 50
+const MOST_LISTS = 100
+const MOST_SEARCHED = 200_000
+
+/** An object, a collection or a ref. What replaces an object takes over its holder, and so its places. */
+export class Holder {
+  parent: Holder | undefined
+  /** In a list, the item's entity, such as `[id=3]`. */
+  key: unknown
+  /** Of a variable or a store. It stands for all that lies above. */
+  name: string | undefined
+  /** Where a store's state starts: its owner, and the path within it. */
+  top: { owner: StateOwner; path: string[] } | undefined
+  places: Map<unknown, Place> | undefined
+  /** The children that have places, here or further down. */
+  touched: Map<unknown, Holder> | undefined
+  wasSearchedFor = false
+
+  constructor(public target: object) {}
+
+  get owner(): StateOwner | undefined {
+    return this.ancestry().at(-1)?.top?.owner
+  }
+
+  /** Itself and its parents, up to a store's top. Links may form a circle. */
+  ancestry(): Holder[] {
+    const ancestry: Holder[] = [this]
+    for (let last = ancestry[0]; !last.top && last.parent && !ancestry.includes(last.parent); ) ancestry.push((last = last.parent))
+    return ancestry
+  }
+
+  /** `written` is the app's own words for this holder, for where nothing better is known. */
+  placeAt(key: unknown, written: string): Place {
+    let place = this.places?.get(key)
+    if (place) return place
+    const ancestry = this.ancestry()
+    place = new Place(ancestry.at(-1)?.top?.owner.source ?? 'vue', (nameOf(ancestry, written) + keyText(key)).replace(/^\./, ''))
+    ;(this.places ??= new Map()).set(key, place)
+    for (const holder of ancestry) {
+      if (!holder.parent) break
+      const touched = (holder.parent.touched ??= new Map()).set(holder.key, holder)
+      if (touched.size > MOST_TOUCHED) touched.delete(touched.keys().next().value)
+    }
+    return place
+  }
+
+  /** Within its store, with list items by their index: `tasks.0`. */
+  path(): string[] {
+    return this.ancestry()
+      .reverse()
+      .flatMap(({ top, parent, key, target }) => {
+        if (top) return top.path
+        if (Array.isArray(parent?.target)) return String(parent.target.indexOf(target))
+        return key === ITSELF ? [] : String(key)
+      })
+  }
+}
+
+function keyText(key: unknown): string {
+  if (key === ITSELF) return ''
+  return isObject(key) ? (entityOf(key) ?? '[…]') : stepText(String(key))
+}
+
+function nameOf(ancestry: readonly Holder[], written: string): string {
+  const named = ancestry.findIndex(({ name }) => name !== undefined)
+  if (named < 0) return written + (entityOf(ancestry[0].target) ?? '')
+  const steps = ancestry.slice(0, named).map(({ parent, key }) => (Array.isArray(parent?.target) ? String(key) : keyText(key)))
+  return ancestry[named].name + steps.reverse().join('')
+}
+
+/** By raw object, and by proxy too, so that a read need not unwrap what it returns. */
+export const holders = /* @__PURE__ */ pageWide('vue-holders', () => new WeakMap<object, Holder>())
+
+// Vue hands out a list's items without a read of the list, so an item's list is looked for when it is written to.
+const lists = /* @__PURE__ */ pageWide('vue-lists', () => ({ held: [] as WeakRef<unknown[]>[], loose: [] as WeakRef<unknown[]>[] }))
+
+/** With no search for its place. */
+export function knownHolder(target: object): Holder {
+  let holder = holders().get(target)
+  if (holder?.target !== target) holders().set(target, (holder = new Holder(target)))
+  return holder
+}
+
+export function holderOf(target: object): Holder {
+  const holder = knownHolder(target)
+  if (holder.parent || holder.name !== undefined || holder.wasSearchedFor) return holder
+  holder.wasSearchedFor = true
+  let searched = 0
+  for (const reference of [...lists().loose, ...lists().held].reverse()) {
+    const list = reference.deref()
+    if (!list || (searched += list.length) > MOST_SEARCHED) continue
+    // A list that the app built by `filter` or a spread holds proxies.
+    const index = isObject(list[0]) && rawOf(list[0]) !== list[0] ? list.findIndex((item) => rawOf(item) === target) : list.indexOf(target)
+    const parent = index < 0 ? undefined : holders().get(list)
+    if (parent) return Object.assign(holder, { parent, key: entityOf(target) ?? `[${index}]` })
+  }
+  return holder
+}
+
+/** `child` was found under `key`. The first link stands, since an object may be reachable in many ways. */
+export function link(child: object, parentTarget: object, key: unknown): void {
+  const raw = rawOf(child) as object
+  const hadHolder = holders().has(parentTarget)
+  const holder = holders().get(raw) ?? knownHolder(raw)
+  holders().set(child, holder)
+  if (holder.parent || holder.top || raw === parentTarget) return
+  holder.parent = holders().get(parentTarget) ?? knownHolder(parentTarget)
+  holder.key = Array.isArray(parentTarget) ? (entityOf(raw) ?? `[${String(key)}]`) : key
+  noteList(raw, hadHolder || key === ITSELF)
+}
+
+/** Lists inside a long list's rows are kept apart, or they would push out the list itself. */
+export function noteList(list: unknown, isHeld: boolean): void {
+  if (!Array.isArray(list) || (list.length > 0 && !isObject(list[0]))) return
+  const kept = isHeld ? lists().held : lists().loose
+  if (kept.push(new WeakRef(list)) > MOST_LISTS) kept.splice(0, MOST_LISTS / 4)
+}
+
+/** An item that was linked to its children before it was known where it stands itself. */
+export function withWholeAncestry(holder: Holder): Holder {
+  for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent; ) top = holder.ancestry().at(-1)
+  return holder
+}

@@ -1,0 +1,112 @@
+// Which of Vue's writes are the app's own, and how they are recorded.
+import { context, currentFrames, runningCall } from '../../capture/causes/context'
+import { pageState, pageWide } from '../../capture/causes/page-state'
+import { type Site, siteOf } from '../../capture/causes/sites'
+import { log } from '../../capture/page-log'
+import { takeAssignment } from '../../capture/writes/assignment'
+import { isObject, rawOf } from '../../capture/writes/differences'
+import { originNow, type WriteOrigin } from '../../capture/writes/place'
+import { SiteFlag } from '../../model/sites'
+import { type Holder, holderOf, holders, ITSELF, link, withWholeAncestry } from './holders'
+import { handOver } from './replacement'
+
+export type Collection = unknown[] | Set<unknown> | Map<unknown, unknown>
+
+export const vueActivity = /* @__PURE__ */ pageWide('vue-activity', () => ({
+  /** Renders, getters and watchers' sources in progress, whose reads are not the running chain's. */
+  effects: 0,
+  /** Above 0 while a library reads on its own account. */
+  unseenReads: 0,
+  /** The collection that a method is changing, step by step. */
+  changing: undefined as object | undefined,
+  /** The list that was last emptied, and in which turn. Filling it again replaces it. */
+  emptied: undefined as { list: object; turn: number } | undefined,
+}))
+
+interface Writer {
+  holder: Holder
+  site: Site | undefined
+  origin: WriteOrigin
+}
+
+/** A write counts if the app's own line makes it, or if it is to a store. All else is a library's own business. */
+function writerOf(target: object, assignment: Site | undefined): Writer | undefined {
+  const call = assignment ? undefined : siteOf(runningCall())
+  const site = assignment ?? (call && call.flags & SiteFlag.Mutates ? call : undefined)
+  if (!site && (pageState().traced ? !holders().get(target)?.owner : vueActivity().effects > 0 && !context().cause)) return undefined
+  if (!log()) return undefined
+  const holder = withWholeAncestry(holderOf(target))
+  const { owner } = holder
+  if (owner ? !owner.isWatching : !site) return undefined
+  const readsFirst = site && site.flags & SiteFlag.ReadsFirst ? true : undefined
+  return { holder, site, origin: originNow((site ?? siteOf(currentFrames()[0]))?.source, readsFirst) }
+}
+
+/** The app's words for the holder, from those for the place: `todo` from `todo.done`. */
+function holderWords(site: Site | undefined, isWhole: boolean): string {
+  if (!site) return 'state'
+  return isWhole || site.flags & SiteFlag.Mutates ? site.name : site.name.replace(/(?:^|\.)[^.[]*$|\[]$/, '')
+}
+
+/** Before `value` is put under `key` of an object or a map, or into a ref. */
+export function noteWrite(target: object, key: unknown, before: unknown, value: unknown): void {
+  const writer = writerOf(target, takeAssignment(value, typeof key === 'string' && key !== ITSELF ? key : undefined))
+  if (!writer) return
+  const { holder, site, origin } = writer
+  const [old, after] = [rawOf(before), rawOf(value)]
+  const place = holder.placeAt(key, holderWords(site, key === ITSELF))
+  const readFirst = origin.readFirst ?? place.wasJustRead
+  place.write(old, after, origin)
+  holder.owner?.noteWrite(() => [...holder.path(), ...(key === ITSELF ? [] : [String(key)])].join('.'), () => old, after)
+  if (!isObject(after)) return
+  const replaced = isObject(old) ? holders().get(old) : undefined
+  if (replaced?.parent === holder && replaced.key === key) handOver(replaced, old as object, after, { ...origin, readFirst, within: place })
+  link(after, target, key)
+}
+
+export interface CollectionChange<Result> {
+  run(): Result
+  /** The assignment that makes it, as `list[0] = item` does. */
+  assignment?: Site
+  /** It leaves nothing of what was there. */
+  empties: boolean
+}
+
+/** Changes a list, a set or a map in place. That is one write, to the place that holds it. */
+export function changeCollection<Result>(target: Collection, { run, assignment, empties }: CollectionChange<Result>): Result {
+  const activity = vueActivity()
+  const writer = activity.changing === target ? undefined : writerOf(target, assignment)
+  if (!writer) return run()
+  const { holder, site } = writer
+  const { turn } = context()
+  if (empties) activity.emptied = { list: target, turn }
+  const origin = { ...writer.origin, readFirst: activity.emptied?.list !== target || activity.emptied.turn !== turn }
+  const words = assignment ? holderWords(site, false) : (site?.name ?? 'state')
+  const { parent, key } = holder
+  const isHeld = parent && holder.name === undefined && !Array.isArray(parent.target)
+  const place = isHeld ? parent.placeAt(key, key === ITSELF ? words : words.replace(/(?:^|\.)[^.]*$/, '')) : holder.placeAt(ITSELF, words)
+
+  let copy: Collection | undefined
+  const before = (): Collection => (copy ??= Array.isArray(target) ? target.slice() : target instanceof Set ? new Set(target) : new Map(target))
+  const isAdmitted = place.admits(origin)
+  if (isAdmitted) before()
+  holder.owner?.noteWrite(() => holder.path().join('.'), before, target)
+  const outer = activity.changing
+  activity.changing = target
+  try {
+    return run()
+  } finally {
+    activity.changing = outer
+    if (!isAdmitted) place.skip(undefined, target, origin)
+    else place.record(copy, target, origin)
+    if (isAdmitted && Array.isArray(target)) handOver(holder, target, target, { ...origin, within: place })
+  }
+}
+
+export function noteRead(target: object, key: unknown): void {
+  const { cause, wake } = context()
+  // A read matters only to a write that follows a reply.
+  if (!(cause ?? wake?.cause)?.reply) return
+  const { effects, unseenReads } = vueActivity()
+  if (effects === 0 && unseenReads === 0) holders().get(target)?.places?.get(key)?.noteRead()
+}
