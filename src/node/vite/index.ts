@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs'
 import type { SourceMapPayload } from 'node:module'
 import { resolve } from 'node:path'
 import { type HtmlTagDescriptor, normalizePath, type Plugin, type ResolvedConfig } from 'vite'
+import { checkedProvokeSettings } from '../../capture/provoke/settings'
+import { checkRoutes } from '../../model/request-type'
 import type { StartRecordingOptions } from '../../page/start-recording'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
@@ -26,6 +28,13 @@ const START = '/@frontcpu/start'
 /** What needs the app's own packages or Vite's client. */
 const JOIN = '/@frontcpu/join'
 
+/** A mistake is told in the terminal as the server starts, and not later in some page's console. */
+function checkOptions(options: StartRecordingOptions): void {
+  toSource(options, 'options')
+  if (options.routes !== undefined) checkRoutes(options.routes)
+  if (options.provoke) checkedProvokeSettings(options.provoke)
+}
+
 /** Records the app under the dev server, and serves the dashboard at `/__cpu/`. It takes no part in a build. */
 export default function frontcpu({ frontCpu = true, causes = true, ...options }: FrontcpuPluginOptions = {}): Plugin {
   const ownFiles = normalizePath(packageFile('dist'))
@@ -42,7 +51,7 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
     apply: ({ build }, { command, isPreview, mode }) => command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr,
 
     config({ root = '.' }) {
-      toSource(options, 'options')
+      checkOptions(options)
       frontCpuVersion = frontCpu ? installedVersion(resolve(root), 'front-cpu') : undefined
       // Vite cannot see our scripts' imports in advance, and would reload the page on finding them.
       const ours = ownFiles.includes('/node_modules/') ? ['frontcpu-devtools/front-cpu'] : []
