@@ -66,7 +66,10 @@ await build({
     license: { fileName: 'licenses.md' },
     rolldownOptions: {
       input: Object.fromEntries(
-        MODULE_ENTRIES.filter(isForNode).map((entry) => [entry.slice('src/node/'.length, -'.ts'.length), entry]),
+        MODULE_ENTRIES.filter(isForNode).map((entry) => [
+          entry.slice('src/node/'.length, -'.ts'.length),
+          entry,
+        ]),
       ),
       output: { chunkFileNames: 'shared/[name]-[hash].js' },
     },

@@ -13,7 +13,10 @@ export class Allowance {
   }
 
   take(now: Milliseconds): boolean {
-    this.left = Math.min(this.atOnce, this.left + (Math.max(0, now - this.refilledAt) * this.perSecond) / 1000)
+    this.left = Math.min(
+      this.atOnce,
+      this.left + (Math.max(0, now - this.refilledAt) * this.perSecond) / 1000,
+    )
     this.refilledAt = now
     if (this.left < 1) return false
     this.left--

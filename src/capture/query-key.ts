@@ -23,13 +23,21 @@ function partText(value: unknown, depth: number): string {
   if (typeof part === 'string') return `'${part}'`
   if (!isObject(part)) return String(part)
   if (depth > 1) return '…'
-  if (Array.isArray(part)) return `[${part.slice(0, 8).map((item) => partText(item, depth + 1)).join(', ')}]`
+  if (Array.isArray(part))
+    return `[${part
+      .slice(0, 8)
+      .map((item) => partText(item, depth + 1))
+      .join(', ')}]`
   const members = Object.entries(part).slice(0, 8)
   return `{ ${members.map(([name, member]) => `${name}: ${partText(member, depth + 1)}`).join(', ')} }`
 }
 
 /** For a mutation with no key: its function's name, or the variable whose `mutate` was called. */
-export function mutationType(key: readonly unknown[] | undefined, mutate: unknown, called: string | undefined): string {
+export function mutationType(
+  key: readonly unknown[] | undefined,
+  mutate: unknown,
+  called: string | undefined,
+): string {
   if (key) return keyType(key)
   const own = typeof mutate === 'function' ? mutate.name.replace(/^bound |^mutation(?:Fn)?$/, '') : ''
   return own || called?.replace(/\.?mutate(?:Async)?$/, '') || 'mutation'

@@ -42,7 +42,10 @@ class RecordedWork implements Work {
   run<Result>(code: () => Result): Result {
     const cause = currentCause()
     // Under the same root, the running chain knows more: which reply has woken it.
-    return withCause({ ...(cause.root === this.cause.root ? cause : this.cause), instruction: this.instruction }, code)
+    return withCause(
+      { ...(cause.root === this.cause.root ? cause : this.cause), instruction: this.instruction },
+      code,
+    )
   }
 
   commit(result?: unknown): void {
@@ -70,7 +73,8 @@ class RecordedWork implements Work {
 
   retry(error: unknown): void {
     const instruction = this.unfinished()
-    if (instruction) log()?.emit(instruction, 'instruction.retried', { attempt: ++this.retries, error: messageOf(error) })
+    if (instruction)
+      log()?.emit(instruction, 'instruction.retried', { attempt: ++this.retries, error: messageOf(error) })
   }
 
   private unfinished(): WatchedInstruction | undefined {
@@ -85,7 +89,15 @@ class RecordedWork implements Work {
 }
 
 /** Records the start of some work, under whatever caused the running code. With no recorder it does nothing. */
-export function startWork({ kind, type, payload }: { kind: InstructionKind; type: string; payload?: unknown }): Work {
+export function startWork({
+  kind,
+  type,
+  payload,
+}: {
+  kind: InstructionKind
+  type: string
+  payload?: unknown
+}): Work {
   const cause = currentCause()
   // A library's callbacks go on running under work that has ended, and what they start is no part of it.
   const own = cause.instruction?.status === 'executing' ? cause : { ...cause, instruction: undefined }
@@ -99,13 +111,19 @@ export function watchPlace(source: string, name: string): WatchedPlace {
     read: () => place.noteRead(),
     write(before, after, { by = 'app' } = {}) {
       if (!log()) return
-      place.write(before, after, by === 'app' ? originNow(siteOf(runningCall())?.source) : originNow(undefined, false))
+      place.write(
+        before,
+        after,
+        by === 'app' ? originNow(siteOf(runningCall())?.source) : originNow(undefined, false),
+      )
     },
   }
 }
 
 /** Makes a callback run under the present cause, for a queue of your own that somebody else drains. */
-export function keepCause<Arguments extends unknown[], Result>(callback: (...all: Arguments) => Result): (...all: Arguments) => Result {
+export function keepCause<Arguments extends unknown[], Result>(
+  callback: (...all: Arguments) => Result,
+): (...all: Arguments) => Result {
   const suspended = suspend()
   return (...all) => runResumed(suspended, () => callback(...all))
 }

@@ -39,7 +39,8 @@ export function attachSources(versions: LibraryVersions, isTraced: boolean): voi
     tap(name: string, declared: unknown): unknown {
       for (const source of usable) {
         try {
-          if (declared) declared = source.taps?.[name]?.(declared as never, () => hooked.add(source)) ?? declared
+          if (declared)
+            declared = source.taps?.[name]?.(declared as never, () => hooked.add(source)) ?? declared
         } catch {
           // It is reported as not hooked.
         }

@@ -21,11 +21,19 @@ const STARTED = /* @__PURE__ */ Symbol.for('frontcpu.started')
  * stops and `fetch` and `XMLHttpRequest` are put back. On a server it does nothing, so code that is rendered
  * there may call it too.
  */
-export function startRecording({ requests = true, routes, provoke, ...options }: StartRecordingOptions = {}): () => void {
+export function startRecording({
+  requests = true,
+  routes,
+  provoke,
+  ...options
+}: StartRecordingOptions = {}): () => void {
   if (typeof window !== 'object') return () => undefined
   const { collector } = startLogger(options)
   collector.setEnabled(true)
-  const undos = [startProvoking(provoke), ...(requests ? [watchRequests({ routes }), watchSockets({ routes })] : [])]
+  const undos = [
+    startProvoking(provoke),
+    ...(requests ? [watchRequests({ routes }), watchSockets({ routes })] : []),
+  ]
   const started = ((globalThis as { [STARTED]?: Set<() => void> })[STARTED] ??= new Set())
   const stop = (): void => {
     if (!started.delete(stop)) return

@@ -23,6 +23,10 @@ export default function watchApp({ recording, causes, base, versions }: WatchApp
   else locateByCallLines()
   startRecording(recording)
   if (causes) traceCauses()
-  reportSource({ source: 'causes', hooked: causes, reason: causes ? undefined : '`causes: false` turns the transform off.' })
+  reportSource({
+    source: 'causes',
+    hooked: causes,
+    reason: causes ? undefined : '`causes: false` turns the transform off.',
+  })
   attachSources(versions, causes)
 }

@@ -14,7 +14,10 @@ const api = {
       const { pathname, searchParams } = new URL(request.url, 'http://api')
       const items = [1, 2].map((id) => ({ id, done: false }))
       response.writeHead(Number(searchParams.get('status') ?? 200), { 'Content-Type': 'application/json' })
-      setTimeout(() => response.end(JSON.stringify({ path: pathname, items })), Number(searchParams.get('delay')))
+      setTimeout(
+        () => response.end(JSON.stringify({ path: pathname, items })),
+        Number(searchParams.get('delay')),
+      )
     })
   },
 }
@@ -40,7 +43,13 @@ async function recorded(page) {
     payloads(type).map(({ payload, callSource, instructionType }) => {
       const { rootKind, target } = roots.get(payload.rootId) ?? {}
       const root = rootKind === 'interaction' ? target : rootKind
-      return { ...payload, root, line: lineOf(callSource), in: instructionType, parent: types.get(payload.parentId) }
+      return {
+        ...payload,
+        root,
+        line: lineOf(callSource),
+        in: instructionType,
+        parent: types.get(payload.parentId),
+      }
     })
   return {
     told,
@@ -66,12 +75,18 @@ test.describe('under the plugin', () => {
   test.beforeAll(async () => void (server = await startApp()))
   test.afterAll(() => server.close())
 
-  test('Vue: each write has its name, its line and its cause, through watchers, axios and shared promises', async ({ page }) => {
+  test('Vue: each write has its name, its line and its cause, through watchers, axios and shared promises', async ({
+    page,
+  }) => {
     await page.goto(`${server.url}vue.html`)
     await page.getByPlaceholder('Search').fill('pear')
     const line = 'found.value = await get(`/search?q=${text}`)'
-    await seen(page, ({ writes }) => writes('found')).toMatchObject([{ root: 'input Search', line, fromReply: 'whole', source: 'vue' }])
-    await seen(page, ({ requests }) => requests('search')).toMatchObject([{ root: 'input Search', line, inEffect: true }])
+    await seen(page, ({ writes }) => writes('found')).toMatchObject([
+      { root: 'input Search', line, fromReply: 'whole', source: 'vue' },
+    ])
+    await seen(page, ({ requests }) => requests('search')).toMatchObject([
+      { root: 'input Search', line, inEffect: true },
+    ])
 
     await click(page, 'Todos')
     await click(page, 'Tick 2')
@@ -82,7 +97,11 @@ test.describe('under the plugin', () => {
     ])
 
     await click(page, 'Collect')
-    await seen(page, ({ told }) => told('state.write').filter(({ root }) => root === 'button Collect').map(({ place, readFirst }) => [place, readFirst])).toEqual([
+    await seen(page, ({ told }) =>
+      told('state.write')
+        .filter(({ root }) => root === 'button Collect')
+        .map(({ place, readFirst }) => [place, readFirst]),
+    ).toEqual([
       ['count', true],
       ['seen.names.a', undefined],
       ['seen.tags', true],
@@ -90,18 +109,26 @@ test.describe('under the plugin', () => {
     ])
 
     await page.evaluate(() => {
-      for (const button of document.querySelectorAll('button')) if (/Left|Right/.test(button.textContent)) button.click()
+      for (const button of document.querySelectorAll('button'))
+        if (/Left|Right/.test(button.textContent)) button.click()
     })
-    await seen(page, ({ requests }) => [...requests('left'), ...requests('right')]).toMatchObject([{ root: 'button Left' }, { root: 'button Right' }])
+    await seen(page, ({ requests }) => [...requests('left'), ...requests('right')]).toMatchObject([
+      { root: 'button Left' },
+      { root: 'button Right' },
+    ])
     const { requests, writes } = await recorded(page)
-    expect(writes('right')).toMatchObject([{ root: 'button Right', afterRequest: requests('session')[0].requestId }])
+    expect(writes('right')).toMatchObject([
+      { root: 'button Right', afterRequest: requests('session')[0].requestId },
+    ])
   })
 
   test('Pinia and Pinia Colada attach by themselves, and their insides stay out', async ({ page }) => {
     await page.goto(`${server.url}vue.html`)
     await expect(page.locator('output')).toHaveText('/notes')
     await click(page, 'Cart')
-    await seen(page, ({ writes }) => writes('cart.note')).toMatchObject([{ in: 'cart.load', line: 'note.value = path', source: 'pinia' }])
+    await seen(page, ({ writes }) => writes('cart.note')).toMatchObject([
+      { in: 'cart.load', line: 'note.value = path', source: 'pinia' },
+    ])
     await click(page, 'Rename')
     await seen(page, ({ instructions }) => instructions('request')).toMatchObject([
       { in: 'GET /api/notes', parent: "['notes', :id]", root: 'load' },
@@ -112,19 +139,36 @@ test.describe('under the plugin', () => {
     expect(instructions('action')).toMatchObject([{ in: 'cart.load', root: 'button Cart' }])
     expect(writes("['notes', 7]")).toMatchObject([
       { fromReply: 'whole', line: undefined },
-      { in: 'rename', line: expect.stringContaining('setQueryData'), changes: [{ path: 'path', after: 'renamed' }] },
+      {
+        in: 'rename',
+        line: expect.stringContaining('setQueryData'),
+        changes: [{ path: 'path', after: 'renamed' }],
+      },
     ])
-    expect(new Set(told('state.write').map(({ place }) => place))).toEqual(new Set(['cart.items', 'cart.note', "['notes', 7]"]))
-    expect(told('source.status').filter(({ hooked }) => hooked).map(({ source }) => source).sort()).toEqual(['causes', 'dom', 'interactions', 'pinia', 'pinia-colada', 'vue'])
+    expect(new Set(told('state.write').map(({ place }) => place))).toEqual(
+      new Set(['cart.items', 'cart.note', "['notes', 7]"]),
+    )
+    expect(
+      told('source.status')
+        .filter(({ hooked }) => hooked)
+        .map(({ source }) => source)
+        .sort(),
+    ).toEqual(['causes', 'dom', 'interactions', 'pinia', 'pinia-colada', 'vue'])
   })
 
-  test("beside the app's own pinia.use, nothing is recorded twice, and its ignore governs", async ({ page }) => {
+  test("beside the app's own pinia.use, nothing is recorded twice, and its ignore governs", async ({
+    page,
+  }) => {
     await page.goto(`${server.url}vue.html?asked`)
     await click(page, 'Ignored')
     await click(page, 'Cart')
     await seen(page, ({ writes }) => writes('cart.note')).toMatchObject([{ after: '/cart' }])
     const { instructions, requests } = await recorded(page)
-    expect(instructions('action').map((action) => action.in).filter((type) => type !== 'cart.price')).toEqual(['cart.load'])
+    expect(
+      instructions('action')
+        .map((action) => action.in)
+        .filter((type) => type !== 'cart.price'),
+    ).toEqual(['cart.load'])
     expect(requests('cart')).toMatchObject([{ in: 'cart.load' }])
   })
 
@@ -137,40 +181,71 @@ test.describe('under the plugin', () => {
       ['load', true],
       ['input Search', undefined],
     ])
-    await seen(page, ({ writes }) => writes('found')[2]).toMatchObject({ root: 'input Search', unchanged: true, line: expect.stringContaining('setFound') })
+    await seen(page, ({ writes }) => writes('found')[2]).toMatchObject({
+      root: 'input Search',
+      unchanged: true,
+      line: expect.stringContaining('setFound'),
+    })
 
     await click(page, 'Count')
     await expect(page.getByRole('button', { name: 'Count 1 1' })).toBeVisible()
     const { writes } = await recorded(page)
-    expect(writes('count')).toMatchObject([{ before: 0, after: 1, readFirst: true, line: 'setCount((old) => old + 1)' }])
+    expect(writes('count')).toMatchObject([
+      { before: 0, after: 1, readFirst: true, line: 'setCount((old) => old + 1)' },
+    ])
     expect(writes('view.loads')).toMatchObject([{ readFirst: true }])
-    expect(writes('view.path').map(({ readFirst, line }) => [readFirst, line])).toEqual([[undefined, 'dispatch({ path })']])
+    expect(writes('view.path').map(({ readFirst, line }) => [readFirst, line])).toEqual([
+      [undefined, 'dispatch({ path })'],
+    ])
   })
 
-  test('TanStack Query: queries and mutations, with retries, pauses and cache writes', async ({ page, context }) => {
+  test('TanStack Query: queries and mutations, with retries, pauses and cache writes', async ({
+    page,
+    context,
+  }) => {
     await page.goto(`${server.url}react.html`)
     await expect(page.locator('output')).toHaveText('/todos')
     await click(page, 'Next')
-    await seen(page, ({ writes }) => writes("['todos', 2]")).toMatchObject([{ root: 'button Next', in: "['todos', :id]", fromReply: 'whole' }])
+    await seen(page, ({ writes }) => writes("['todos', 2]")).toMatchObject([
+      { root: 'button Next', in: "['todos', :id]", fromReply: 'whole' },
+    ])
     await click(page, 'Broken')
-    await seen(page, ({ told }) => told('instruction.failed').map((failed) => failed.in)).toContain("['broken']")
-    expect((await recorded(page)).told('instruction.retried')).toMatchObject([{ in: "['broken']", attempt: 1 }])
-    expect((await recorded(page)).requests('broken')).toMatchObject([{ root: 'button Broken' }, { root: 'button Broken', afterTimer: true }])
+    await seen(page, ({ told }) => told('instruction.failed').map((failed) => failed.in)).toContain(
+      "['broken']",
+    )
+    expect((await recorded(page)).told('instruction.retried')).toMatchObject([
+      { in: "['broken']", attempt: 1 },
+    ])
+    expect((await recorded(page)).requests('broken')).toMatchObject([
+      { root: 'button Broken' },
+      { root: 'button Broken', afterTimer: true },
+    ])
 
     await context.setOffline(true)
     await click(page, 'Add')
     await expect(page.locator('output')).toHaveText('added')
     await context.setOffline(false)
-    await seen(page, ({ instructions }) => instructions('request').at(-1)).toMatchObject({ in: 'POST /api/add', parent: 'addTodo', root: 'button Add' })
-    expect((await recorded(page)).told('instruction.paused')[0]).toMatchObject({ in: 'addTodo', reason: 'offline' })
+    await seen(page, ({ instructions }) => instructions('request').at(-1)).toMatchObject({
+      in: 'POST /api/add',
+      parent: 'addTodo',
+      root: 'button Add',
+    })
+    expect((await recorded(page)).told('instruction.paused')[0]).toMatchObject({
+      in: 'addTodo',
+      reason: 'offline',
+    })
   })
 
   test('plain DOM and classic scripts, polls, frames, slow handlers and navigations', async ({ page }) => {
     await page.goto(`${server.url}dom.html`)
     await click(page, 'Inline')
-    await seen(page, ({ writes }) => writes('#first')).toMatchObject([{ root: 'button Inline', fromReply: 'part', line: expect.stringContaining('innerHTML') }])
+    await seen(page, ({ writes }) => writes('#first')).toMatchObject([
+      { root: 'button Inline', fromReply: 'part', line: expect.stringContaining('innerHTML') },
+    ])
     await click(page, 'Served')
-    await seen(page, ({ writes }) => writes('#second')).toMatchObject([{ root: 'button Served', after: '/served', line: "list.innerHTML = ''" }])
+    await seen(page, ({ writes }) => writes('#second')).toMatchObject([
+      { root: 'button Served', after: '/served', line: "list.innerHTML = ''" },
+    ])
 
     await click(page, 'Poll')
     await expect(page.locator('#third')).toHaveText('polled')
@@ -187,25 +262,41 @@ test.describe('under the plugin', () => {
     expect(frames.reduce((sum, { skippedBefore = 0 }) => sum + 1 + skippedBefore, 0)).toBe(60)
 
     await click(page, 'Work')
-    await seen(page, ({ told }) => told('root.timed').find(({ root }) => root === 'button Work')?.scripts[0].functionName).toBe('crunch')
+    await seen(
+      page,
+      ({ told }) => told('root.timed').find(({ root }) => root === 'button Work')?.scripts[0].functionName,
+    ).toBe('crunch')
     await click(page, 'Go')
-    await seen(page, ({ told }) => told('root.started').at(-1)).toMatchObject({ rootKind: 'navigation', target: '/next' })
+    await seen(page, ({ told }) => told('root.started').at(-1)).toMatchObject({
+      rootKind: 'navigation',
+      target: '/next',
+    })
   })
 
   test('lines of source are given only for what the page has loaded', async ({ page, request }) => {
     await page.goto(`${server.url}vue.html`)
     const ask = (file) => request.get(`${server.url}__cpu/source`, { params: { file, line: 1 } })
-    expect(await (await ask('api.js')).json()).toMatchObject({ firstLine: 1, lines: expect.arrayContaining(["import axios from 'axios'"]) })
-    for (const file of ['../../../package.json', resolve('package.json'), 'public/served.js']) expect((await ask(file)).status()).toBe(404)
+    expect(await (await ask('client.js')).json()).toMatchObject({
+      firstLine: 1,
+      lines: expect.arrayContaining(["import axios from 'axios'"]),
+    })
+    for (const file of ['../../../package.json', resolve('package.json'), 'public/served.js'])
+      expect((await ask(file)).status()).toBe(404)
   })
 })
 
-test('with causes: false the code is left alone, stores are still watched, and what is missing is said', async ({ page, request }) => {
+test('with causes: false the code is left alone, stores are still watched, and what is missing is said', async ({
+  page,
+  request,
+}) => {
   server = await startApp({ causes: false })
   try {
     await page.goto(`${server.url}vue.html`)
     await click(page, 'Cart')
-    await seen(page, ({ told }) => told('instruction.committed').find((ended) => ended.in === 'cart.load')?.changes.after).toMatchObject({ note: '/cart' })
+    await seen(
+      page,
+      ({ told }) => told('instruction.committed').find((ended) => ended.in === 'cart.load')?.changes.after,
+    ).toMatchObject({ note: '/cart' })
     expect(await (await request.get(`${server.url}cart.js`)).text()).not.toContain('__frontcpu')
     const unhooked = (await recorded(page)).told('source.status').filter(({ hooked }) => !hooked)
     expect(unhooked.map(({ source }) => source).sort()).toEqual(['causes', 'dom', 'vue'])

@@ -45,7 +45,8 @@ export class Reply {
     const memberAt = (key: string): unknown => Object.getOwnPropertyDescriptor(body, key)?.value
     if (!value || value === true) return memberAt(name) === value
     let seen = 0
-    for (const key in body) if (memberAt(key) === value || ++seen > MOST_IN_VALUE) return seen <= MOST_IN_VALUE
+    for (const key in body)
+      if (memberAt(key) === value || ++seen > MOST_IN_VALUE) return seen <= MOST_IN_VALUE
     return false
   }
 

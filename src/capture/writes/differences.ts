@@ -25,7 +25,9 @@ export const rawOf = (value: unknown): unknown => (isObject(value) ? withoutReac
 
 /** Reads a member without running a getter. */
 export function memberOf(holder: object, key: unknown): unknown {
-  return rawOf(holder instanceof Map ? holder.get(key) : Object.getOwnPropertyDescriptor(holder, key as string)?.value)
+  return rawOf(
+    holder instanceof Map ? holder.get(key) : Object.getOwnPropertyDescriptor(holder, key as string)?.value,
+  )
 }
 
 /** `[id=3]`, for an object that has an id. */
@@ -83,11 +85,13 @@ class Comparing implements Comparison {
   }
 
   private fields(before: object, after: object, steps: Step[]): void {
-    const has = (holder: object, key: unknown): boolean => (holder instanceof Map ? holder.has(key) : Object.hasOwn(holder, key as string))
+    const has = (holder: object, key: unknown): boolean =>
+      holder instanceof Map ? holder.has(key) : Object.hasOwn(holder, key as string)
     for (const side of [after, before]) {
       for (const key of side instanceof Map ? side.keys() : Object.keys(side)) {
         if (!this.mayGoOn()) return
-        if (side === after || !has(after, key)) this.values(memberOf(before, key), memberOf(after, key), [...steps, String(key)])
+        if (side === after || !has(after, key))
+          this.values(memberOf(before, key), memberOf(after, key), [...steps, String(key)])
       }
     }
   }
@@ -99,18 +103,21 @@ class Comparing implements Comparison {
     if (this.listsBy === 'id' && entityOf(after[start] ?? before[start])) {
       let end = 0
       while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
-      const middle = (list: readonly unknown[]): unknown[] => list.slice(start, Math.min(list.length - end, start + MOST_VISITED / 2))
+      const middle = (list: readonly unknown[]): unknown[] =>
+        list.slice(start, Math.min(list.length - end, start + MOST_VISITED / 2))
       if (Math.max(before.length, after.length) - end - start > MOST_VISITED / 2) this.complete = false
       return this.entities(middle(before), middle(after), steps)
     }
     // An insertion in the middle would read as a change of every later item.
-    if (before.length !== after.length && (start < shorter || shorter === 0)) return this.add(steps, before, after)
+    if (before.length !== after.length && (start < shorter || shorter === 0))
+      return this.add(steps, before, after)
     for (let index = start; index < Math.max(before.length, after.length) && this.mayGoOn(); index++)
       this.values(before[index], after[index], [...steps, index])
   }
 
   private entities(before: unknown[], after: unknown[], steps: Step[]): void {
-    const byEntity = (list: unknown[]): Map<string, unknown> => new Map(list.map((item, index) => [entityOf(item) ?? `[${index}]`, item]))
+    const byEntity = (list: unknown[]): Map<string, unknown> =>
+      new Map(list.map((item, index) => [entityOf(item) ?? `[${index}]`, item]))
     const [old, fresh] = [byEntity(before), byEntity(after)]
     const foundBefore = this.found.length
     for (const entity of new Set([...fresh.keys(), ...old.keys()])) {
@@ -121,14 +128,17 @@ class Comparing implements Comparison {
     // Two items with one id are told apart only by the lists' lengths.
     if (this.found.length > foundBefore) return
     if (before.length !== after.length) this.add(steps, before, after)
-    else if (order.some((entity, index) => entity !== oldOrder[index])) this.add([...steps, { entity: '[order]' }], oldOrder, order)
+    else if (order.some((entity, index) => entity !== oldOrder[index]))
+      this.add([...steps, { entity: '[order]' }], oldOrder, order)
   }
 }
 
 function kindOf(value: unknown): 'fields' | 'list' | 'leaf' {
   if (!isObject(value)) return 'leaf'
   if (Array.isArray(value) || value instanceof Set) return 'list'
-  return value instanceof Map || Object.prototype.toString.call(value) === '[object Object]' ? 'fields' : 'leaf'
+  return value instanceof Map || Object.prototype.toString.call(value) === '[object Object]'
+    ? 'fields'
+    : 'leaf'
 }
 
 function listOf(value: unknown): readonly unknown[] {

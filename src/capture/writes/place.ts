@@ -58,9 +58,13 @@ export class Place {
   /** For a source whose values are costly to get: ask, and then `record` or `skip`. */
   admits({ cause, at }: WriteOrigin): boolean {
     const { turn } = context()
-    if (turn !== page.turn || at - page.startedAt > 1000) Object.assign(page, { turn, startedAt: at, writes: 0 })
+    if (turn !== page.turn || at - page.startedAt > 1000)
+      Object.assign(page, { turn, startedAt: at, writes: 0 })
     const { root, reply, instruction } = cause
-    const isTick = !reply && !instruction && (root.isRapid || root.kind === 'timer' || root.kind === 'message' || root.kind === 'other')
+    const isTick =
+      !reply &&
+      !instruction &&
+      (root.isRapid || root.kind === 'timer' || root.kind === 'message' || root.kind === 'other')
     const own = isTick ? (this.forTicks ??= new Allowance(20, 2)) : (this.forWork ??= new Allowance(100, 150))
     return ++page.writes <= MOST_IN_ONE_TURN && own.take(at) && page.allowance.take(at)
   }
@@ -69,7 +73,11 @@ export class Place {
     if (origin.cause.muted || !log()) return
     if (!recordLater(this)) return countSkipped(this.source, 'writes')
     this.skipped++
-    this.lastSkipped = [before, after, { ...origin, readFirst: origin.readFirst ?? (this.wasJustRead || undefined) }]
+    this.lastSkipped = [
+      before,
+      after,
+      { ...origin, readFirst: origin.readFirst ?? (this.wasJustRead || undefined) },
+    ]
   }
 
   recordSkipped(): void {
@@ -94,14 +102,25 @@ export class Place {
   }
 
   private describe(before: unknown, after: unknown, { cause, readFirst, within }: WriteOrigin): StateWrite {
-    const write: StateWrite = { placeId: this.ownId(), place: this.name, source: this.source, before, after, ...causedBy(cause) }
+    const write: StateWrite = {
+      placeId: this.ownId(),
+      place: this.name,
+      source: this.source,
+      before,
+      after,
+      ...causedBy(cause),
+    }
     if (Object.is(before, after)) write.unchanged = true
     else if (isObject(before) && isObject(after)) {
       const { found, complete } = compare(before, after, 'id')
       if (!complete) write.changesIncomplete = true
       else if (found.length === 0) write.unchanged = true
       if (found[0]?.steps.length)
-        write.changes = found.map(({ steps, before, after }) => ({ path: steps.map(stepText).join('').replace(/^\./, ''), before, after }))
+        write.changes = found.map(({ steps, before, after }) => ({
+          path: steps.map(stepText).join('').replace(/^\./, ''),
+          before,
+          after,
+        }))
     }
     if (readFirst ?? (this.wasJustRead || extendsList(before, after))) write.readFirst = true
     if (within) write.within = within.ownId()

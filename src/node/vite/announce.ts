@@ -16,7 +16,11 @@ export function announce(server: ViteDevServer, path: string): void {
   server.middlewares.use(({ headers: { host = '', referer }, socket }, _, next) => {
     const app = referer ?? `${'encrypted' in socket ? 'https' : 'http'}://${host}`
     // The address holds a token, so it must not lead to a host that some visitor named.
-    if (!hasPrinted && URL.canParse(app) && /^(?:localhost|127\.0\.0\.1|\[::1])$/.test(new URL(app).hostname)) {
+    if (
+      !hasPrinted &&
+      URL.canParse(app) &&
+      /^(?:localhost|127\.0\.0\.1|\[::1])$/.test(new URL(app).hostname)
+    ) {
       hasPrinted = true
       // Frameworks such as Nuxt mute Vite's logger.
       console.info(`  ➜  FrontCPU: ${new URL(path, app).href}`)

@@ -15,9 +15,18 @@ export interface Served {
   relay?: string
 }
 
-export function dashboardMiddleware({ base, root, server, html }: ResolvedConfig, { pageScript, appFiles, relay }: Served): Connect.NextHandleFunction {
+export function dashboardMiddleware(
+  { base, root, server, html }: ResolvedConfig,
+  { pageScript, appFiles, relay }: Served,
+): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
-  const site = dashboardSite({ mode: 'watch', editor: `${home}${EDITOR_PATH}?file=`, source: home + SOURCE_PATH, relay, nonce: html?.cspNonce })
+  const site = dashboardSite({
+    mode: 'watch',
+    editor: `${home}${EDITOR_PATH}?file=`,
+    source: home + SOURCE_PATH,
+    relay,
+    nonce: html?.cspNonce,
+  })
 
   return (request, response, next) => {
     // A server that mounts Vite's middleware under `base` has cut that from `url`.
@@ -30,7 +39,10 @@ export function dashboardMiddleware({ base, root, server, html }: ResolvedConfig
     } else if (pathname === home + SOURCE_PATH) {
       void sendSourceLines(new URLSearchParams(search), appFiles, response)
     } else if (pathname === base + PAGE_SCRIPT_PATH) {
-      response.writeHead(200, { 'Content-Type': 'text/javascript; charset=utf-8', 'Cache-Control': 'no-cache' })
+      response.writeHead(200, {
+        'Content-Type': 'text/javascript; charset=utf-8',
+        'Cache-Control': 'no-cache',
+      })
       response.end(pageScript)
     } else if (pathname.startsWith(home)) {
       // An isolated app can start only a worker that is served with the same headers.

@@ -36,7 +36,11 @@ function checkOptions(options: StartRecordingOptions): void {
 }
 
 /** Records the app under the dev server, and serves the dashboard at `/__cpu/`. It takes no part in a build. */
-export default function frontcpu({ frontCpu = true, causes = true, ...options }: FrontcpuPluginOptions = {}): Plugin {
+export default function frontcpu({
+  frontCpu = true,
+  causes = true,
+  ...options
+}: FrontcpuPluginOptions = {}): Plugin {
   const ownFiles = normalizePath(packageFile('dist'))
   const modules = new Map([[RECORD, `import '${START}'\nimport '${JOIN}'`]])
   let config: ResolvedConfig
@@ -48,7 +52,8 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
     name: 'frontcpu-devtools',
     enforce: 'post',
     // Nuxt gives its plugins to a second Vite, for the server's code.
-    apply: ({ build }, { command, isPreview, mode }) => command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr,
+    apply: ({ build }, { command, isPreview, mode }) =>
+      command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr,
 
     config({ root = '.' }) {
       checkOptions(options)
@@ -56,7 +61,10 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
       // Vite cannot see our scripts' imports in advance, and would reload the page on finding them.
       const ours = ownFiles.includes('/node_modules/') ? ['frontcpu-devtools/front-cpu'] : []
       // Browsers keep pre-bundled libraries for as long as these options stay the same, and we change those files.
-      const edition = createHash('sha256').update(readFileSync(new URL(import.meta.url))).digest('hex').slice(0, 8)
+      const edition = createHash('sha256')
+        .update(readFileSync(new URL(import.meta.url)))
+        .digest('hex')
+        .slice(0, 8)
       const exclude = [`frontcpu-devtools-${edition}-${causes ? 'causes' : 'plain'}`]
       return { optimizeDeps: { include: frontCpuVersion ? [...ours, 'front-cpu'] : [], exclude } }
     },
@@ -75,7 +83,9 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
       const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
       modules.set(START, script).set(JOIN, frontCpuVersion ? frontCpuScript(frontCpuVersion) : '')
       announce(server, home)
-      server.middlewares.use(dashboardMiddleware(config, { pageScript: script, appFiles: transform.appFiles }))
+      server.middlewares.use(
+        dashboardMiddleware(config, { pageScript: script, appFiles: transform.appFiles }),
+      )
     },
 
     resolveId: { order: 'pre', handler: (id) => (modules.has(id) ? `\0${id}` : undefined) },
@@ -88,8 +98,15 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
 
     transformIndexHtml(html, { filename }) {
       servesHtml = true
-      const script = (attrs: HtmlTagDescriptor['attrs']): HtmlTagDescriptor => ({ tag: 'script', attrs, injectTo: 'head-prepend' })
-      const tags = [script({ src: config.base + PAGE_SCRIPT_PATH }), script({ type: 'module', src: config.base + JOIN.slice(1) })]
+      const script = (attrs: HtmlTagDescriptor['attrs']): HtmlTagDescriptor => ({
+        tag: 'script',
+        attrs,
+        injectTo: 'head-prepend',
+      })
+      const tags = [
+        script({ src: config.base + PAGE_SCRIPT_PATH }),
+        script({ type: 'module', src: config.base + JOIN.slice(1) }),
+      ]
       return { html: transform.page(html, filename), tags }
     },
 
@@ -100,7 +117,10 @@ export default function frontcpu({ frontCpu = true, causes = true, ...options }:
         if (transformOptions?.ssr) return undefined
         // Nuxt and the like write their own HTML, but all load Vite's client first.
         if (!servesHtml && id.endsWith('/vite/dist/client/client.mjs'))
-          return { code: `${modules.get(START)};import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`, map: { mappings: '' } }
+          return {
+            code: `${modules.get(START)};import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`,
+            map: { mappings: '' },
+          }
         return transform.module(code, id, () => {
           const map = this.getCombinedSourcemap() as unknown as SourceMapPayload | null
           return map?.mappings ? map : undefined

@@ -6,7 +6,10 @@ import { findUp, versionIn } from '../server/package-files'
 
 const TAPPED = [...new Set(SOURCES.flatMap(({ taps = {} }) => Object.keys(taps)))]
 // A bundler adds a number to a name that it meets twice.
-const DECLARATION = new RegExp(`^(?:export )?(function|class|var|let|const) (_?(${TAPPED.join('|')})(?:\\$?\\d+)?)[ (]`, 'gm')
+const DECLARATION = new RegExp(
+  `^(?:export )?(function|class|var|let|const) (_?(${TAPPED.join('|')})(?:\\$?\\d+)?)[ (]`,
+  'gm',
+)
 
 export function installedVersion(root: string, name: string): string | undefined {
   const manifest = findUp(root, `node_modules/${name}/package.json`)
@@ -14,8 +17,11 @@ export function installedVersion(root: string, name: string): string | undefined
 }
 
 export function libraryVersions(root: string): LibraryVersions {
-  const versionOf = (packages: readonly string[]): string | undefined => packages.map((name) => installedVersion(root, name)).find(Boolean)
-  return Object.fromEntries(SOURCES.map(({ name, library }) => [name, library && versionOf(library.packages)]))
+  const versionOf = (packages: readonly string[]): string | undefined =>
+    packages.map((name) => installedVersion(root, name)).find(Boolean)
+  return Object.fromEntries(
+    SOURCES.map(({ name, library }) => [name, library && versionOf(library.packages)]),
+  )
 }
 
 /** Whether a file is a package's own, or its entry among the pre-bundled dependencies. */

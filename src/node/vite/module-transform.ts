@@ -11,7 +11,8 @@ import type { Locate } from './transform/site-table'
 const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
 const INLINE_MODULE = /[?&]html-proxy\b.*\.js$/
 const NOT_RUN_AS_CODE = /[?&](?:raw|url|worker|sharedworker|type=style)\b/
-const CLASSIC_SCRIPT = /(<!--[^]*?-->)|(<script(?:\s+(?:type="text\/javascript"|nonce="[^"]*"))*\s*>)([^]*?)(?=<\/script>)/gi
+const CLASSIC_SCRIPT =
+  /(<!--[^]*?-->)|(<script(?:\s+(?:type="text\/javascript"|nonce="[^"]*"))*\s*>)([^]*?)(?=<\/script>)/gi
 /** A larger file is a copy of some library. */
 const LARGEST_APP_MODULE = 500_000
 
@@ -32,15 +33,27 @@ export class ModuleTransform {
   module(code: string, id: string, sourceMap: () => SourceMapPayload | undefined): Transformed {
     const file = id.replace(/\?.*/, '')
     const isScript = SCRIPT_FILE.test(file) ? !NOT_RUN_AS_CODE.test(id) : INLINE_MODULE.test(id)
-    if (!isScript || file.includes('/vite/dist/client/') || (file.startsWith('\0') && !INLINE_MODULE.test(id))) return undefined
-    const isLibrary = file.includes('/node_modules/') || [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(normalizePath(folder)))
+    if (
+      !isScript ||
+      file.includes('/vite/dist/client/') ||
+      (file.startsWith('\0') && !INLINE_MODULE.test(id))
+    )
+      return undefined
+    const isLibrary =
+      file.includes('/node_modules/') ||
+      [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(normalizePath(folder)))
     if (isLibrary || code.length > LARGEST_APP_MODULE) return this.library(code, file)
 
     const name = this.noteAppFile(file.replace(/^\0/, this.config.root))
     const map = sourceMap()
     if (!this.causes) return { code: withCallLines(code, name, map), map: null }
     const traced = this.trace(code, name, { file: name, locate: locatorOf(map) })
-    return traced && { code: traced.toString(), map: traced.generateMap({ hires: 'boundary', source: file }).toString() }
+    return (
+      traced && {
+        code: traced.toString(),
+        map: traced.generateMap({ hires: 'boundary', source: file }).toString(),
+      }
+    )
   }
 
   /** Classic scripts in a page. Vite has added lines to `html`, so each script is looked for in the file itself. */
@@ -53,7 +66,10 @@ export class ModuleTransform {
       if (!code || !source || offset < 0) return whole
       const above = source.slice(0, offset).split('\n')
       const name = this.noteAppFile(file)
-      const locate: Locate = (line, column) => ({ line: line + above.length - 1, column: line > 1 ? column : column + (above.at(-1)?.length ?? 0) })
+      const locate: Locate = (line, column) => ({
+        line: line + above.length - 1,
+        column: line > 1 ? column : column + (above.at(-1)?.length ?? 0),
+      })
       return tag + String(this.trace(code, name, { file: name, locate }) ?? code)
     })
   }
@@ -72,7 +88,9 @@ export class ModuleTransform {
     } catch (error) {
       if (!this.warnedOf.has(name)) {
         const reason = messageOf(error).split('\n').slice(0, 2).join(' ')
-        this.config.logger.warn(`FrontCPU cannot follow causes through ${name}, which runs as it is: ${reason}`)
+        this.config.logger.warn(
+          `FrontCPU cannot follow causes through ${name}, which runs as it is: ${reason}`,
+        )
       }
       this.warnedOf.add(name)
       return undefined
@@ -91,7 +109,8 @@ function locatorOf(payload: SourceMapPayload | undefined): Locate {
   const map = new SourceMap(payload)
   return (line, column) => {
     const entry = map.findEntry(line - 1, column - 1)
-    if (!('originalLine' in entry) || entry.generatedLine !== line - 1 || entry.originalLine === undefined) return undefined
+    if (!('originalLine' in entry) || entry.generatedLine !== line - 1 || entry.originalLine === undefined)
+      return undefined
     return { line: entry.originalLine + 1, column: entry.originalColumn + 1 }
   }
 }

@@ -6,14 +6,22 @@ const LINES_AROUND = 6
 const LONGEST_LINE = 300
 
 /** Answers `?file=&line=`. The name is looked up among the modules that the page has loaded, never used as a path. */
-export async function sendSourceLines(query: URLSearchParams, appFiles: ReadonlyMap<string, string>, response: ServerResponse): Promise<void> {
+export async function sendSourceLines(
+  query: URLSearchParams,
+  appFiles: ReadonlyMap<string, string>,
+  response: ServerResponse,
+): Promise<void> {
   const [file, line] = [query.get('file') ?? '', Number(query.get('line'))]
-  if (!Number.isSafeInteger(line) || line < 1) return sendText(response, 400, 'line must be a whole number, from 1.')
+  if (!Number.isSafeInteger(line) || line < 1)
+    return sendText(response, 400, 'line must be a whole number, from 1.')
   const path = appFiles.get(file)
   const text = path && (await readFile(path, 'utf8').catch(() => undefined))
   if (text === undefined) return sendText(response, 404, "That file is not in Vite's module graph.")
   const firstLine = Math.max(1, line - LINES_AROUND)
-  const lines = text.split(/\r?\n/).slice(firstLine - 1, line + LINES_AROUND).map((one) => one.slice(0, LONGEST_LINE))
+  const lines = text
+    .split(/\r?\n/)
+    .slice(firstLine - 1, line + LINES_AROUND)
+    .map((one) => one.slice(0, LONGEST_LINE))
   response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
   response.end(JSON.stringify({ file, firstLine, lines }))
 }

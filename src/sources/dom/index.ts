@@ -44,21 +44,35 @@ function noteWrite(element: Element, key: string, value: unknown, setter: Setter
   if (!element.isConnected || !log() || /^(?:style|script|title)$/.test(element.localName)) return
   if (!assignment && isFrameworks(element)) return
   // Through a library such as jQuery, or from a script that was served as it is.
-  const callSource = (assignment ?? siteOf(runningCall()))?.source ?? (stacks.take(performance.now()) ? new CallStack(setter).read() : undefined)
+  const callSource =
+    (assignment ?? siteOf(runningCall()))?.source ??
+    (stacks.take(performance.now()) ? new CallStack(setter).read() : undefined)
   if (!callSource) return
 
   let content = contents.get(element)
-  if (!content) contents.set(element, (content = { place: new Place('dom', nameOf(element, assignment?.name)), value: startOf(element) }))
+  if (!content)
+    contents.set(
+      element,
+      (content = { place: new Place('dom', nameOf(element, assignment?.name)), value: startOf(element) }),
+    )
   const { place, value: before } = content
-  const after = (content.value = typeof value === 'object' && value !== null ? '[object]' : String(value ?? ''))
-  const isAppend = Boolean(assignment && assignment.flags & SiteFlag.ReadsFirst) || (!assignment && before !== '' && after !== before && after.startsWith(before))
+  const after = (content.value =
+    typeof value === 'object' && value !== null ? '[object]' : String(value ?? ''))
+  const isAppend =
+    Boolean(assignment && assignment.flags & SiteFlag.ReadsFirst) ||
+    (!assignment && before !== '' && after !== before && after.startsWith(before))
   const origin = originNow(callSource, isAppend || undefined)
   if (after === '') void writeOnceFilled(element, content, before, origin)
   else place.write(before, after, origin)
 }
 
 /** Code that empties an element usually goes on to append its new children, and those are what it wrote. */
-async function writeOnceFilled(element: Element, content: Content, before: string, origin: WriteOrigin): Promise<void> {
+async function writeOnceFilled(
+  element: Element,
+  content: Content,
+  before: string,
+  origin: WriteOrigin,
+): Promise<void> {
   await undefined
   if (content.value === '') content.place.write(before, (content.value = startOf(element)), origin)
 }

@@ -6,7 +6,17 @@ import { Root } from '../../capture/causes/root'
 import type { Source } from '../../capture/source'
 import { watchTimings } from './timing'
 
-const INPUTS = ['pointerdown', 'pointerup', 'click', 'dblclick', 'keydown', 'keyup', 'input', 'change', 'submit']
+const INPUTS = [
+  'pointerdown',
+  'pointerup',
+  'click',
+  'dblclick',
+  'keydown',
+  'keyup',
+  'input',
+  'change',
+  'submit',
+]
 
 /** Meets each input before the app does, while its target still reads as the user saw it. */
 function noteInput(event: Event): void {

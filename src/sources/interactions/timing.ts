@@ -9,7 +9,13 @@ import { type Milliseconds, realClock } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
 
 interface LongFrame extends PerformanceEntry {
-  scripts: { invoker: string; sourceFunctionName: string; sourceURL: string; startTime: number; duration: number }[]
+  scripts: {
+    invoker: string
+    sourceFunctionName: string
+    sourceURL: string
+    startTime: number
+    duration: number
+  }[]
 }
 
 type EventTiming = PerformanceEventTiming & { interactionId?: number }
@@ -42,7 +48,12 @@ function noteFrame(frame: LongFrame): void {
   if (frames.push(frame) > MOST_FRAMES) frames.shift()
   const { startTime, duration } = frame
   if (duration < SHORTEST_FRAME) return
-  log()?.emit(nobody('EX'), 'frame.long', { duration, scripts: scriptsOf([frame], startTime) }, { at: realClock.origin + startTime })
+  log()?.emit(
+    nobody('EX'),
+    'frame.long',
+    { duration, scripts: scriptsOf([frame], startTime) },
+    { at: realClock.origin + startTime },
+  )
 }
 
 function timeRoot(root: Root, timings: readonly EventTiming[]): void {
@@ -51,15 +62,28 @@ function timeRoot(root: Root, timings: readonly EventTiming[]): void {
   if (root.knownId === undefined && end - start <= SLOW) return
   const handlingStart = Math.min(...timings.map(({ processingStart }) => processingStart))
   const handlerTime = Math.max(...timings.map(({ processingEnd }) => processingEnd)) - handlingStart
-  const scripts = scriptsOf(frames.filter(({ startTime, duration }) => startTime < end && startTime + duration > start), start)
+  const scripts = scriptsOf(
+    frames.filter(({ startTime, duration }) => startTime < end && startTime + duration > start),
+    start,
+  )
   const call = root.slowestCall
   const site = siteOf(call?.site)
   // The app's own call stands for the listener around it, which is the framework's.
   if (call && site && call.duration > (scripts[0]?.duration ?? 0) / 2) {
-    const own = { invoker: scripts[0]?.invoker ?? timings[0].name, functionName: site.name, source: site.source }
+    const own = {
+      invoker: scripts[0]?.invoker ?? timings[0].name,
+      functionName: site.name,
+      source: site.source,
+    }
     scripts[0] = { ...own, offset: call.start - start, duration: call.duration }
   }
-  const payload = { rootId: root.id, inputDelay: handlingStart - start, handlerTime, toPaint: end - start, scripts }
+  const payload = {
+    rootId: root.id,
+    inputDelay: handlingStart - start,
+    handlerTime,
+    toPaint: end - start,
+    scripts,
+  }
   log()?.emit(root.recorded(), 'root.timed', payload)
 }
 
@@ -68,7 +92,11 @@ function noteEvents(timings: readonly EventTiming[]): void {
   for (const timing of timings) {
     const gesture = entries().gestures.findLast(({ timeStamps }) => timeStamps.includes(timing.startTime))
     // A release that waited behind its own press did not cause the wait.
-    if (!gesture || (/up$/.test(timing.name) && timing.processingEnd - timing.processingStart < SHORTEST_FRAME / 2)) continue
+    if (
+      !gesture ||
+      (/up$/.test(timing.name) && timing.processingEnd - timing.processingStart < SHORTEST_FRAME / 2)
+    )
+      continue
     byRoot.set(gesture.cause.root, [...(byRoot.get(gesture.cause.root) ?? []), timing])
   }
   if (byRoot.size > 0) ownTimeout(() => byRoot.forEach((own, root) => timeRoot(root, own)), FRAME_LAG)
@@ -78,7 +106,9 @@ function noteEvents(timings: readonly EventTiming[]): void {
 export function watchTimings(): boolean {
   const supported = PerformanceObserver.supportedEntryTypes
   if (supported.includes('long-animation-frame'))
-    new PerformanceObserver((list) => (list.getEntries() as LongFrame[]).forEach(noteFrame)).observe({ type: 'long-animation-frame' })
+    new PerformanceObserver((list) => (list.getEntries() as LongFrame[]).forEach(noteFrame)).observe({
+      type: 'long-animation-frame',
+    })
   if (!supported.includes('event')) return false
   const options = { type: 'event', durationThreshold: 16 }
   new PerformanceObserver((list) => noteEvents(list.getEntries() as EventTiming[])).observe(options)

@@ -66,7 +66,8 @@ function watchQueries(store: Store): void {
       const work = startWork({ kind: 'query', type: keyType(entry.key), payload: entry.key })
       fetching.set(entry, work)
       // The line that invalidated a query is no caller of its function.
-      const query: AnyMethod = (...all) => work.run(() => runResumed(detached(currentCause()), () => options.query(...all)))
+      const query: AnyMethod = (...all) =>
+        work.run(() => runResumed(detached(currentCause()), () => options.query(...all)))
       args[1] = { ...options, query }
       const forget = (): unknown => fetching.get(entry) === work && fetching.delete(entry)
       after(() => (work.commit(), forget()))
@@ -103,7 +104,8 @@ function plugin({ store }: PiniaPluginContext): void {
   const has = (...names: string[]): boolean => names.every((name) => name in store)
   if (store.$id === '_pc_query' && has('fetch', 'setEntryState')) watchQueries(store)
   else if (store.$id === '_pc_mutation' && has('mutate')) watchMutations(store)
-  else if (/^_pc_(?:query|mutation)$/.test(store.$id)) reportSource({ source: SOURCE, hooked: false, reason: 'Its stores are not as expected.' })
+  else if (/^_pc_(?:query|mutation)$/.test(store.$id))
+    reportSource({ source: SOURCE, hooked: false, reason: 'Its stores are not as expected.' })
 }
 
 export const piniaColada: Source = {

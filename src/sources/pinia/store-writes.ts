@@ -23,7 +23,8 @@ export class StoreWrites implements StateOwner {
       if (!isObject(member)) continue
       const { __v_isRef: isRef, __v_raw: inner } = member as { __v_isRef?: true; __v_raw?: object }
       const target = isRef ? member : inner
-      if (target) Object.assign(knownHolder(target), { name: `${storeId}.${key}`, top: { owner: this, path: [key] } })
+      if (target)
+        Object.assign(knownHolder(target), { name: `${storeId}.${key}`, top: { owner: this, path: [key] } })
       noteList(inner, true)
     }
   }
@@ -41,7 +42,12 @@ export class StoreWrites implements StateOwner {
     const { changes } = asChanges(uncertain)
     if (!changes) return report
     const possibleOwners = [...new Set([...uncertain.flatMap(({ owners }) => owners), action.id])]
-    return { ...report, uncertainChanges: changes, possibleOwners, ...(since > MOST_UNCERTAIN && { changesIncomplete: true }) }
+    return {
+      ...report,
+      uncertainChanges: changes,
+      possibleOwners,
+      ...(since > MOST_UNCERTAIN && { changesIncomplete: true }),
+    }
   }
 
   noteWrite(path: () => string, before: () => unknown, after: unknown): void {

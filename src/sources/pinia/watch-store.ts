@@ -57,7 +57,9 @@ export class StoreWatch {
     patches.onRemove(store.$onAction((call) => this.started(call), true))
     patches.onRemove(() => (writes.isWatching = false))
     patches.around(this.methods, '$dispose', ({ proceed }) => (patches.remove(), proceed()))
-    patches.around(this.methods, '$patch', ({ args: [patch], proceed }) => (typeof patch === 'function' ? proceed() : withUnseenReads(proceed)))
+    patches.around(this.methods, '$patch', ({ args: [patch], proceed }) =>
+      typeof patch === 'function' ? proceed() : withUnseenReads(proceed),
+    )
     this.wrapActions(options.actions)
     // A hot update replaces the state and the actions, wrappers and all.
     if (typeof this.methods._hotUpdate !== 'function') return
@@ -71,7 +73,8 @@ export class StoreWatch {
   private wrapActions(actions: object = {}): void {
     for (const name of Object.keys(actions)) {
       if (typeof this.methods[name] !== 'function') continue
-      if (Object.prototype.toString.call(Reflect.get(actions, name)) === '[object AsyncFunction]') this.returnsPromises.add(name)
+      if (Object.prototype.toString.call(Reflect.get(actions, name)) === '[object AsyncFunction]')
+        this.returnsPromises.add(name)
       this.patches.around(this.methods, name, ({ proceed, callee }) => {
         if (!log()) return proceed()
         const cause = currentCause()
@@ -92,7 +95,8 @@ export class StoreWatch {
   private isNoise(name: string, { root, reply }: Cause): boolean {
     if (this.asked || this.returnsPromises.has(name)) return false
     if (vueActivity().effects > 0) return true
-    if (reply || !(root.isRapid || root.kind === 'message') || this.rapidActions.take(performance.now())) return false
+    if (reply || !(root.isRapid || root.kind === 'message') || this.rapidActions.take(performance.now()))
+      return false
     countSkipped('pinia', 'actions')
     return true
   }
@@ -109,7 +113,10 @@ export class StoreWatch {
     action.holdsRequests = this.asked !== undefined
     const shown = withoutSecretArguments(type, this.definitions[name], args)
     const payload = shown.length > 1 ? shown : shown[0]
-    action.created({ payload, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) }, caller)
+    action.created(
+      { payload, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) },
+      caller,
+    )
     action.executing()
     this.writes.begin(action)
     const awaiting = pageState().traced ? undefined : owners().awaiting

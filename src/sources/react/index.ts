@@ -12,7 +12,12 @@ function effect(_: unknown, run: unknown): unknown {
   if (!context().cause) adoptCause(rendered)
   let runs = 0
   return () => {
-    const cause: Cause = { ...rendered, instruction: undefined, inEffect: true, replay: ++runs > 1 || undefined }
+    const cause: Cause = {
+      ...rendered,
+      instruction: undefined,
+      inEffect: true,
+      replay: ++runs > 1 || undefined,
+    }
     return runResumed(detached(cause), run as () => unknown)
   }
 }

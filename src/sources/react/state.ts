@@ -30,16 +30,24 @@ class StateHook {
   }
 
   /** An object that is a record of fields, as `{ loading, results }` is, has a place for each. */
-  write(before: unknown, after: unknown, origin: WriteOrigin, isReplaced?: (value: unknown) => boolean): void {
+  write(
+    before: unknown,
+    after: unknown,
+    origin: WriteOrigin,
+    isReplaced?: (value: unknown) => boolean,
+  ): void {
     this.value = after
-    const originOf = (value: unknown): WriteOrigin => (isReplaced ? { ...origin, readFirst: isReplaced(value) ? undefined : true } : origin)
+    const originOf = (value: unknown): WriteOrigin =>
+      isReplaced ? { ...origin, readFirst: isReplaced(value) ? undefined : true } : origin
     if (!isRecord(before) || !isRecord(after)) return this.placeAt('').write(before, after, originOf(after))
     for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
-      if (!Object.is(before[key], after[key])) this.placeAt(stepText(key)).write(before[key], after[key], originOf(after[key]))
+      if (!Object.is(before[key], after[key]))
+        this.placeAt(stepText(key)).write(before[key], after[key], originOf(after[key]))
   }
 
   private placeAt(step: string): Place {
-    const place = (this.places ??= new Map()).get(step) ?? new Place('react', (siteOf(this.site)?.name ?? 'state') + step)
+    const place =
+      (this.places ??= new Map()).get(step) ?? new Place('react', (siteOf(this.site)?.name ?? 'state') + step)
     this.places.set(step, place)
     return place
   }
@@ -115,5 +123,10 @@ export function reducer(_: unknown, reduce: Reducer): Reducer {
 
 function isWithin(action: unknown, value: unknown, depth: number): boolean {
   if (action === value) return true
-  return depth > 0 && isObject(action) && !Array.isArray(action) && Object.values(action).some((member) => isWithin(member, value, depth - 1))
+  return (
+    depth > 0 &&
+    isObject(action) &&
+    !Array.isArray(action) &&
+    Object.values(action).some((member) => isWithin(member, value, depth - 1))
+  )
 }

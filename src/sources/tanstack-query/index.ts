@@ -29,12 +29,15 @@ function listen({ prototype }: LibraryClass, listener: (event: never) => void): 
 export const tanstackQuery: Source = {
   name: SOURCE,
   library: {
-    packages: ['react-query', 'vue-query', 'solid-query', 'svelte-query', 'query-core'].map((name) => `@tanstack/${name}`),
+    packages: ['react-query', 'vue-query', 'solid-query', 'svelte-query', 'query-core'].map(
+      (name) => `@tanstack/${name}`,
+    ),
     majors: [5],
   },
   taps: {
     QueryCache: (cache: LibraryClass, hooked) => void (listen(cache, onQueryEvent) && hooked()),
     MutationCache: (cache: LibraryClass) => void listen(cache, onMutationEvent),
-    QueryClient: ({ prototype }: LibraryClass) => void (Object.hasOwn(prototype, 'mount') && watchClient(prototype)),
+    QueryClient: ({ prototype }: LibraryClass) =>
+      void (Object.hasOwn(prototype, 'mount') && watchClient(prototype)),
   },
 }

@@ -15,7 +15,15 @@ const running = /* @__PURE__ */ new WeakMap<Mutation, Work>()
 const hookedPrototypes = /* @__PURE__ */ new WeakSet<object>()
 
 /** Listens to what the cache tells its subscribers. */
-export function onMutationEvent({ type, mutation, action }: { type: string; mutation?: Mutation; action?: CacheAction }): void {
+export function onMutationEvent({
+  type,
+  mutation,
+  action,
+}: {
+  type: string
+  mutation?: Mutation
+  action?: CacheAction
+}): void {
   if (!mutation) return
   if (type === 'added') hookMutations(Object.getPrototypeOf(mutation) as object)
   const work = running.get(mutation)

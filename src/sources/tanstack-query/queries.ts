@@ -34,12 +34,24 @@ let starting: Query | undefined
 
 function watchedOf(query: Query): Watched {
   let known = watched.get(query)
-  if (!known) watched.set(query, (known = { place: watchPlace(SOURCE, keyName(query.queryKey)), data: query.state.data }))
+  if (!known)
+    watched.set(
+      query,
+      (known = { place: watchPlace(SOURCE, keyName(query.queryKey)), data: query.state.data }),
+    )
   return known
 }
 
 /** Listens to what the cache tells its subscribers. */
-export function onQueryEvent({ type, query, action }: { type: string; query: Query; action?: CacheAction }): void {
+export function onQueryEvent({
+  type,
+  query,
+  action,
+}: {
+  type: string
+  query: Query
+  action?: CacheAction
+}): void {
   if (type === 'added') hookQueries(Object.getPrototypeOf(query) as object)
   if (type !== 'added' && type !== 'updated') return
   const known = watchedOf(query)
@@ -52,7 +64,8 @@ export function onQueryEvent({ type, query, action }: { type: string; query: Que
 
   if (action?.type === 'success' && !action.manual) fetching?.commit()
   else if (action?.type === 'error') fetching?.fail(action.error)
-  else if (action?.type === 'setState' && query.state.fetchStatus === 'idle') fetching?.cancel('It is no longer needed')
+  else if (action?.type === 'setState' && query.state.fetchStatus === 'idle')
+    fetching?.cancel('It is no longer needed')
   else followRetries(fetching, action)
 }
 
@@ -80,7 +93,8 @@ function hookQueries(prototype: object): void {
       function (...all) {
         const query = this as Query
         const { data, fetchStatus } = query.state
-        const restarts = data !== undefined && (all[1] as { cancelRefetch?: boolean } | undefined)?.cancelRefetch
+        const restarts =
+          data !== undefined && (all[1] as { cancelRefetch?: boolean } | undefined)?.cancelRefetch
         if (fetchStatus !== 'idle' && !restarts) return original.apply(this, all)
         const known = watchedOf(query)
         known.fetching?.cancel('A newer fetch replaced it')
@@ -127,7 +141,9 @@ export function watchClient(prototype: object): void {
     (original) =>
       function (...all) {
         if (context().cause?.reply) {
-          const cache = (this as { getQueryCache(): { find(filters: object): Query | undefined } }).getQueryCache()
+          const cache = (
+            this as { getQueryCache(): { find(filters: object): Query | undefined } }
+          ).getQueryCache()
           const query = cache.find({ queryKey: all[0] })
           if (query) watched.get(query)?.place.read()
         }

@@ -41,7 +41,8 @@ export class Holder {
   /** Itself and its parents, up to a store's top. Links may form a circle. */
   ancestry(): Holder[] {
     const ancestry: Holder[] = [this]
-    for (let last = ancestry[0]; !last.top && last.parent && !ancestry.includes(last.parent); ) ancestry.push((last = last.parent))
+    for (let last = ancestry[0]; !last.top && last.parent && !ancestry.includes(last.parent);)
+      ancestry.push((last = last.parent))
     return ancestry
   }
 
@@ -50,7 +51,10 @@ export class Holder {
     let place = this.places?.get(key)
     if (place) return place
     const ancestry = this.ancestry()
-    place = new Place(ancestry.at(-1)?.top?.owner.source ?? 'vue', (nameOf(ancestry, written) + keyText(key)).replace(/^\./, ''))
+    place = new Place(
+      ancestry.at(-1)?.top?.owner.source ?? 'vue',
+      (nameOf(ancestry, written) + keyText(key)).replace(/^\./, ''),
+    )
     ;(this.places ??= new Map()).set(key, place)
     for (const holder of ancestry) {
       if (!holder.parent) break
@@ -80,7 +84,9 @@ function keyText(key: unknown): string {
 function nameOf(ancestry: readonly Holder[], written: string): string {
   const named = ancestry.findIndex(({ name }) => name !== undefined)
   if (named < 0) return written + (entityOf(ancestry[0].target) ?? '')
-  const steps = ancestry.slice(0, named).map(({ parent, key }) => (Array.isArray(parent?.target) ? String(key) : keyText(key)))
+  const steps = ancestry
+    .slice(0, named)
+    .map(({ parent, key }) => (Array.isArray(parent?.target) ? String(key) : keyText(key)))
   return ancestry[named].name + steps.reverse().join('')
 }
 
@@ -88,7 +94,10 @@ function nameOf(ancestry: readonly Holder[], written: string): string {
 export const holders = /* @__PURE__ */ pageWide('vue-holders', () => new WeakMap<object, Holder>())
 
 // Vue hands out a list's items without a read of the list, so an item's list is looked for when it is written to.
-const lists = /* @__PURE__ */ pageWide('vue-lists', () => ({ held: [] as WeakRef<unknown[]>[], loose: [] as WeakRef<unknown[]>[] }))
+const lists = /* @__PURE__ */ pageWide('vue-lists', () => ({
+  held: [] as WeakRef<unknown[]>[],
+  loose: [] as WeakRef<unknown[]>[],
+}))
 
 /** With no search for its place. */
 export function knownHolder(target: object): Holder {
@@ -106,7 +115,10 @@ export function holderOf(target: object): Holder {
     const list = reference.deref()
     if (!list || (searched += list.length) > MOST_SEARCHED) continue
     // A list that the app built by `filter` or a spread holds proxies.
-    const index = isObject(list[0]) && rawOf(list[0]) !== list[0] ? list.findIndex((item) => rawOf(item) === target) : list.indexOf(target)
+    const index =
+      isObject(list[0]) && rawOf(list[0]) !== list[0]
+        ? list.findIndex((item) => rawOf(item) === target)
+        : list.indexOf(target)
     const parent = index < 0 ? undefined : holders().get(list)
     if (parent) return Object.assign(holder, { parent, key: entityOf(target) ?? `[${index}]` })
   }
@@ -134,6 +146,7 @@ export function noteList(list: unknown, isHeld: boolean): void {
 
 /** An item that was linked to its children before it was known where it stands itself. */
 export function withWholeAncestry(holder: Holder): Holder {
-  for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent; ) top = holder.ancestry().at(-1)
+  for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent;)
+    top = holder.ancestry().at(-1)
   return holder
 }

@@ -7,7 +7,10 @@ import { type RefClass, watchReactivity } from './reactivity'
 
 /** `const results = ref([])` gives the ref its name. */
 function named(name: string, value: unknown): unknown {
-  const { __v_isRef: isRef, __v_raw: raw } = (isObject(value) ? value : {}) as { __v_isRef?: true; __v_raw?: object }
+  const { __v_isRef: isRef, __v_raw: raw } = (isObject(value) ? value : {}) as {
+    __v_isRef?: true
+    __v_raw?: object
+  }
   if (isRef) knownHolder(value as object).name ??= name
   else if (raw) knownHolder(rawOf(raw) as object).name ??= name
   noteList(raw, true)

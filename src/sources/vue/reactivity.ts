@@ -12,9 +12,20 @@ interface Ref {
 
 export type RefClass = new (value: unknown, isShallow: boolean) => Ref
 type Method = (this: object, ...all: unknown[]) => unknown
-type Handlers = Required<Pick<ProxyHandler<object>, 'get' | 'set' | 'deleteProperty'>> & { _isShallow?: boolean }
+type Handlers = Required<Pick<ProxyHandler<object>, 'get' | 'set' | 'deleteProperty'>> & {
+  _isShallow?: boolean
+}
 
-const LIST_METHODS = /* @__PURE__ */ new Set<unknown>(['push', 'pop', 'shift', 'unshift', 'splice', 'sort', 'reverse', 'fill'])
+const LIST_METHODS = /* @__PURE__ */ new Set<unknown>([
+  'push',
+  'pop',
+  'shift',
+  'unshift',
+  'splice',
+  'sort',
+  'reverse',
+  'fill',
+])
 const COLLECTION_METHODS = /* @__PURE__ */ new Set<unknown>(['get', 'set', 'add', 'delete', 'clear'])
 
 const hookedClasses = /* @__PURE__ */ pageWide('vue-hooked', () => new WeakSet<object>())
@@ -63,7 +74,8 @@ function watchRefs(Ref: RefClass, get: () => unknown, set: (value: unknown) => v
     get(this: Ref) {
       const value = get.call(this)
       noteRead(this, ITSELF)
-      if (!this.__v_isShallow && isObject(value) && !known.has(value)) quietly(() => link(value, this, ITSELF))
+      if (!this.__v_isShallow && isObject(value) && !known.has(value))
+        quietly(() => link(value, this, ITSELF))
       return value
     },
     set(this: Ref, value: unknown) {
@@ -78,7 +90,8 @@ function ownerOf(handlers: Handlers, trap: keyof Handlers): Handlers {
   return Object.hasOwn(handlers, trap) ? handlers : ownerOf(Object.getPrototypeOf(handlers) as Handlers, trap)
 }
 
-const isVueObject = (value: unknown): value is object => isObject(value) && (value as { __v_raw?: object }).__v_raw !== undefined
+const isVueObject = (value: unknown): value is object =>
+  isObject(value) && (value as { __v_raw?: object }).__v_raw !== undefined
 
 function watchObjects(handlers: Handlers): void {
   const { get, set, deleteProperty } = handlers
@@ -86,20 +99,29 @@ function watchObjects(handlers: Handlers): void {
 
   ownerOf(handlers, 'get').get = function (this: Handlers, target, key, receiver) {
     const value: unknown = get.call(this, target, key, receiver)
-    if (typeof value === 'function' && LIST_METHODS.has(key) && Array.isArray(target)) return wrapped(value as Method, key as string, changeList)
+    if (typeof value === 'function' && LIST_METHODS.has(key) && Array.isArray(target))
+      return wrapped(value as Method, key as string, changeList)
     if (typeof key !== 'string' || key.startsWith('__v_')) return value
     noteRead(target, key)
-    if (isObject(value) && !this._isShallow && !known.has(value)) quietly(() => isVueObject(value) && link(value, target, key))
+    if (isObject(value) && !this._isShallow && !known.has(value))
+      quietly(() => isVueObject(value) && link(value, target, key))
     return value
   }
 
   function change(target: object, key: string | symbol, value: unknown, run: () => boolean): boolean {
     if (typeof key !== 'string' || vueActivity().changing === target) return run()
-    if (Array.isArray(target)) return changeCollection(target, { run, assignment: takeAssignment(value, key), empties: key === 'length' && value === 0 })
+    if (Array.isArray(target))
+      return changeCollection(target, {
+        run,
+        assignment: takeAssignment(value, key),
+        empties: key === 'length' && value === 0,
+      })
     quietly(() => {
       const own = Object.getOwnPropertyDescriptor(target, key)
       // A setter or a ref passes the value on, and the write is seen where it lands.
-      const passesOn = own ? own.set || (own.value as { __v_isRef?: boolean } | undefined)?.__v_isRef : key in target
+      const passesOn = own
+        ? own.set || (own.value as { __v_isRef?: boolean } | undefined)?.__v_isRef
+        : key in target
       if (!passesOn) noteWrite(target, key, own?.value, value)
     })
     return run()
@@ -129,13 +151,15 @@ function wrapped(method: Method, name: string, around: Around): Method {
 
 const changeList: Around = (list, name, [start, count = Infinity], run) => {
   const { length } = list as unknown[]
-  const empties = name === 'splice' && start === 0 && typeof count === 'number' && count >= length && count > 0
+  const empties =
+    name === 'splice' && start === 0 && typeof count === 'number' && count >= length && count > 0
   return changeCollection(list, { run, empties })
 }
 
 const useCollection: Around = (target, name, [key, value], run) => {
   if (!(target instanceof Map || target instanceof Set)) return run()
-  if (target instanceof Set || name === 'clear') return changeCollection(target, { run, empties: name === 'clear' })
+  if (target instanceof Set || name === 'clear')
+    return changeCollection(target, { run, empties: name === 'clear' })
   const rawKey = rawOf(key)
   if (name !== 'get') {
     quietly(() => noteWrite(target, rawKey, target.get(rawKey), value))
@@ -151,6 +175,8 @@ function watchCollections(handlers: Handlers): void {
   const { get } = handlers
   handlers.get = function (this: Handlers, target, key, receiver) {
     const value: unknown = get.call(this, target, key, receiver)
-    return typeof value === 'function' && COLLECTION_METHODS.has(key) ? wrapped(value as Method, key as string, useCollection) : value
+    return typeof value === 'function' && COLLECTION_METHODS.has(key)
+      ? wrapped(value as Method, key as string, useCollection)
+      : value
   }
 }

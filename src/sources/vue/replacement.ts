@@ -9,7 +9,13 @@ const DEEPEST = 8
  * Hands a holder from an object to the one that replaces it. Its places, and those of its entities, go on: each
  * whose value is now another gets a write. Only what has been written to before is looked at.
  */
-export function handOver(holder: Holder, before: object, after: object, origin: WriteOrigin, depth = 0): void {
+export function handOver(
+  holder: Holder,
+  before: object,
+  after: object,
+  origin: WriteOrigin,
+  depth = 0,
+): void {
   const standsElsewhere = (holders().get(after) ?? holder) !== holder
   const isAlike = Array.isArray(before) === Array.isArray(after) && entityOf(before) === entityOf(after)
   if (standsElsewhere || !isAlike || depth > DEEPEST) return

@@ -33,7 +33,11 @@ interface Writer {
 function writerOf(target: object, assignment: Site | undefined): Writer | undefined {
   const call = assignment ? undefined : siteOf(runningCall())
   const site = assignment ?? (call && call.flags & SiteFlag.Mutates ? call : undefined)
-  if (!site && (pageState().traced ? !holders().get(target)?.owner : vueActivity().effects > 0 && !context().cause)) return undefined
+  if (
+    !site &&
+    (pageState().traced ? !holders().get(target)?.owner : vueActivity().effects > 0 && !context().cause)
+  )
+    return undefined
   if (!log()) return undefined
   const holder = withWholeAncestry(holderOf(target))
   const { owner } = holder
@@ -50,17 +54,25 @@ function holderWords(site: Site | undefined, isWhole: boolean): string {
 
 /** Before `value` is put under `key` of an object or a map, or into a ref. */
 export function noteWrite(target: object, key: unknown, before: unknown, value: unknown): void {
-  const writer = writerOf(target, takeAssignment(value, typeof key === 'string' && key !== ITSELF ? key : undefined))
+  const writer = writerOf(
+    target,
+    takeAssignment(value, typeof key === 'string' && key !== ITSELF ? key : undefined),
+  )
   if (!writer) return
   const { holder, site, origin } = writer
   const [old, after] = [rawOf(before), rawOf(value)]
   const place = holder.placeAt(key, holderWords(site, key === ITSELF))
   const readFirst = origin.readFirst ?? place.wasJustRead
   place.write(old, after, origin)
-  holder.owner?.noteWrite(() => [...holder.path(), ...(key === ITSELF ? [] : [String(key)])].join('.'), () => old, after)
+  holder.owner?.noteWrite(
+    () => [...holder.path(), ...(key === ITSELF ? [] : [String(key)])].join('.'),
+    () => old,
+    after,
+  )
   if (!isObject(after)) return
   const replaced = isObject(old) ? holders().get(old) : undefined
-  if (replaced?.parent === holder && replaced.key === key) handOver(replaced, old as object, after, { ...origin, readFirst, within: place })
+  if (replaced?.parent === holder && replaced.key === key)
+    handOver(replaced, old as object, after, { ...origin, readFirst, within: place })
   link(after, target, key)
 }
 
@@ -73,21 +85,34 @@ export interface CollectionChange<Result> {
 }
 
 /** Changes a list, a set or a map in place. That is one write, to the place that holds it. */
-export function changeCollection<Result>(target: Collection, { run, assignment, empties }: CollectionChange<Result>): Result {
+export function changeCollection<Result>(
+  target: Collection,
+  { run, assignment, empties }: CollectionChange<Result>,
+): Result {
   const activity = vueActivity()
   const writer = activity.changing === target ? undefined : writerOf(target, assignment)
   if (!writer) return run()
   const { holder, site } = writer
   const { turn } = context()
   if (empties) activity.emptied = { list: target, turn }
-  const origin = { ...writer.origin, readFirst: activity.emptied?.list !== target || activity.emptied.turn !== turn }
+  const origin = {
+    ...writer.origin,
+    readFirst: activity.emptied?.list !== target || activity.emptied.turn !== turn,
+  }
   const words = assignment ? holderWords(site, false) : (site?.name ?? 'state')
   const { parent, key } = holder
   const isHeld = parent && holder.name === undefined && !Array.isArray(parent.target)
-  const place = isHeld ? parent.placeAt(key, key === ITSELF ? words : words.replace(/(?:^|\.)[^.]*$/, '')) : holder.placeAt(ITSELF, words)
+  const place = isHeld
+    ? parent.placeAt(key, key === ITSELF ? words : words.replace(/(?:^|\.)[^.]*$/, ''))
+    : holder.placeAt(ITSELF, words)
 
   let copy: Collection | undefined
-  const before = (): Collection => (copy ??= Array.isArray(target) ? target.slice() : target instanceof Set ? new Set(target) : new Map(target))
+  const before = (): Collection =>
+    (copy ??= Array.isArray(target)
+      ? target.slice()
+      : target instanceof Set
+        ? new Set(target)
+        : new Map(target))
   const isAdmitted = place.admits(origin)
   if (isAdmitted) before()
   holder.owner?.noteWrite(() => holder.path().join('.'), before, target)
