@@ -2,6 +2,7 @@ import type { EpochMilliseconds } from '../../model/clock'
 import { detached } from '../segment/detached'
 import {
   type LongFrame,
+  type OptimisticUpdate,
   type PlaceRow,
   type ProvokeChange,
   RootRow,
@@ -34,7 +35,10 @@ export class AppIndex {
   readonly holders = new Map<string, InstructionRow>()
   /** By the parent's id. */
   readonly children = new Map<string, readonly InstructionRow[]>()
-  /** Roots with events since the last time that this was emptied. */
+  /** Inferred ones: by the instruction that stands for each, and by each of its writes and rollbacks. */
+  readonly updates = new Map<InstructionRow, OptimisticUpdate>()
+  readonly updateOfWrite = new Map<WriteRow, OptimisticUpdate>()
+  /** Roots whose optimistic updates must be worked out again. */
   readonly touched = new Set<RootRow>()
 
   private readonly rootsById = new Map<string, RootRow>()
@@ -64,7 +68,7 @@ export class AppIndex {
       this.rootsById.set(root.id, root)
     }
     root.lastPosition = position
-    this.touched.add(root)
+    if (root.mayChangeServer) this.touched.add(root)
     return root
   }
 
@@ -86,6 +90,13 @@ export class AppIndex {
     this.provoking = this.provoking.filter(follow)
     this.sources.forEach(follow)
     keepOnly(this.places, (place) => (place.writes = place.writes.filter(isKept)).length > 0)
+    keepOnly(this.updateOfWrite, (_, write) => isKept(write))
+    keepOnly(this.updates, (update, row) => {
+      update.changes = update.changes.filter(
+        ({ write, rollback }) => isKept(write) && isKept(rollback ?? write),
+      )
+      return hasEvents(row) && update.changes.length > 0
+    })
     keepOnly(this.holders, hasEvents)
     keepOnly(this.provoked, (_, id) => this.holders.has(id))
     keepOnly(this.children, (rows) => rows.some(hasEvents))
@@ -94,6 +105,7 @@ export class AppIndex {
       root.instructions = root.instructions.filter(hasEvents)
       root.senders = root.senders.filter(hasEvents)
       root.writes = root.writes.filter(isKept)
+      root.writesExamined = Math.min(root.writesExamined, root.writes.length)
       root.lastPosition = moved[root.lastPosition] ?? -1
       return follow(root) || root.instructions.length + root.senders.length + root.writes.length > 0
     })
@@ -102,7 +114,7 @@ export class AppIndex {
   }
 }
 
-function keepOnly<Value>(map: Map<string, Value>, keeps: (value: Value, key: string) => boolean): void {
+function keepOnly<Key, Value>(map: Map<Key, Value>, keeps: (value: Value, key: Key) => boolean): void {
   for (const [key, value] of map) if (!keeps(value, key)) map.delete(key)
 }
 

@@ -39,6 +39,9 @@ export class RootRow {
   writes: readonly WriteRow[] = NONE
   /** The instructions that hold its requests. */
   senders: readonly InstructionRow[] = NONE
+  /** One of its requests is no GET, and this many of its writes have been searched for optimistic updates. */
+  mayChangeServer = false
+  writesExamined = 0
   /** Its `root.started`, or −1, and the last event that named it. */
   position: Position = -1
   lastPosition: Position = -1
@@ -115,6 +118,13 @@ export class WriteRow {
   is(flag: WriteFlag): boolean {
     return (this.flags & (1 << WRITE_FLAGS.indexOf(flag))) !== 0
   }
+}
+
+/** Writes that came before their root's request had ended, and the writes that took them back when it failed. */
+export interface OptimisticUpdate {
+  /** The request that failed, or else the first. */
+  sent: SentRequest
+  changes: { write: WriteRow; rollback: WriteRow | null }[]
 }
 
 export interface LongFrame {

@@ -16,7 +16,7 @@ const SHARES = ['whole', 'part', 'none'] as const
 const ROOT = new Picker(['rootId', 'rootKind', 'target', 'trigger', 'startedBy', 'every'])
 const TIMED = new Picker(['rootId', 'inputDelay', 'handlerTime', 'toPaint', 'scripts'])
 const FRAME = new Picker(['duration', 'scripts'])
-const LINKS = new Picker(['rootId', 'parentId', 'requestId'])
+const LINKS = new Picker(['rootId', 'parentId', 'requestId', 'method'])
 const WRITE = new Picker([
   ...['placeId', 'place', 'source', 'rootId', 'afterRequest', 'fromReply', 'within', 'skippedBefore'],
   ...WRITE_FLAGS,
@@ -183,9 +183,10 @@ const instructionCreated: AppFold = (app, event, row) => {
 }
 
 const requestSent: AppFold = (app, event, row) => {
-  const [rootId, , requestId] = event.payload(LINKS)
+  const [rootId, , requestId, method] = event.payload(LINKS)
   const root = row && activeRootOf(app, rootId, event)
   if (!root) return
+  if (method !== 'GET') app.touched.add(Object.assign(root, { mayChangeServer: true }))
   if (root.senders.at(-1) !== row) root.senders = appended(root.senders, row)
   if (typeof requestId === 'string') app.holders.set(requestId === row.id ? row.id : detached(requestId), row)
 }

@@ -26,6 +26,12 @@ export class OutcomeColumns {
     this.durations[row.index] = durationOf(row) ?? NaN
   }
 
+  /** Of the rows of a type that have a latency. */
+  countOf(type: string): number {
+    const number = this.typeNumbers.get(type)
+    return number === undefined ? 0 : this.counts[number * 2] + this.counts[number * 2 + 1]
+  }
+
   latenciesOf(type: string): { latencies: Float64Array; committed: number } {
     const number = this.typeNumbers.get(type)
     if (number === undefined) return { latencies: new Float64Array(0), committed: 0 }

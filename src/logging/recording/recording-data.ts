@@ -1,9 +1,7 @@
-import type { LeafChange } from '../../model/app-events'
 import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import { Field } from '../segment/format'
-import { Picker } from '../segment/picker'
 import type { Segment } from '../segment/segment'
 import type { AppIndex } from './app-index'
 import type { WriteRow } from './app-rows'
@@ -14,6 +12,9 @@ import type { OutcomeColumns } from './outcome-columns'
 import { durationOf, type InstructionRow } from './row'
 import { RowIndex } from './row-index'
 import type { Scope, TimeRange } from './scope'
+import { writtenValues, type WrittenValues } from './written-values'
+
+export type { WrittenValues }
 
 export const DEFAULT_MAX_EVENTS = 2_000_000
 /** Eviction rewrites the indexes, so it makes room for a while. */
@@ -21,14 +22,6 @@ const FILL_AFTER_EVICTION = 0.95
 /** How far a source's clock may run ahead of the wall before its events count as being from another time. */
 const CLOCK_SLACK: Milliseconds = 2_000
 const ENDINGS = new Set(['instruction.committed', 'instruction.failed', 'instruction.cancelled'])
-const VALUES = new Picker(['before', 'after', 'changes'])
-
-export interface WrittenValues {
-  before: unknown
-  after: unknown
-  /** Where both are objects. */
-  changes: LeafChange[] | null
-}
 
 /** Something that happened to the recording itself. Marks are not events, and are in no count. */
 export type Mark =
@@ -176,10 +169,8 @@ export class RecordingData {
   }
 
   /** As they were recorded: they may be cut or redacted. */
-  valuesOf({ position }: WriteRow): WrittenValues {
-    const [before, after, changes] = this.cursorAt(position).payload(VALUES)
-    const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
-    return { before, after, changes: Array.isArray(changes) ? changes.filter(isChange) : null }
+  valuesOf(write: WriteRow): WrittenValues {
+    return writtenValues(this.table, write)
   }
 
   /** The app's line that started an instruction. */

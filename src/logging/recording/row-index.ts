@@ -5,6 +5,7 @@ import { EventCursor } from './event-cursor'
 import type { EventTable, Position } from './event-table'
 import { foldEvent, planOf, REQUEST_FOLDS } from './fold'
 import { APP_FOLDS } from './fold-app'
+import { inferUpdates } from './optimistic-updates'
 import { OutcomeColumns } from './outcome-columns'
 import { InstructionRow, NONE } from './row'
 import { TextIndex } from './text-index'
@@ -109,6 +110,7 @@ export class RowIndex {
       }
       foldEvent(row, cursor.moveTo(segment, index, position), plan)
       if (row.end !== null) this.columns.update(row)
+      if (row.updateInferred) this.inferAgain(row)
     }
   }
 
@@ -192,9 +194,18 @@ export class RowIndex {
     return inOrder
   }
 
-  /** Folds again the rows that got events out of order. */
+  /** Does what waits until the rows are read. */
   settle(): void {
-    if (this.unsettled.size === 0) return
+    if (this.unsettled.size > 0) this.foldAgain()
+    const { app, table } = this
+    if (app.touched.size === 0) return
+    const context = { app, table, rowOf: (id: string) => this.all[this.byId.find(id)] }
+    for (const root of app.touched) if (root.writes.length > 0) inferUpdates(root, context)
+    app.touched.clear()
+  }
+
+  /** Of the rows that got events out of order. */
+  private foldAgain(): void {
     for (const row of this.unsettled) {
       const positions = this.chainOf(row)
       const times = new Map(positions.map((position) => [position, this.table.time(position)]))
@@ -210,8 +221,15 @@ export class RowIndex {
         foldEvent(row, cursor, planOf(cursor.kind, cursor))
       }
       this.columns.update(row)
+      this.inferAgain(row)
     }
     this.unsettled.clear()
+  }
+
+  /** Folding may have overwritten what was inferred of the row. */
+  private inferAgain(row: InstructionRow): void {
+    const root = this.app.updates.get(row)?.changes[0].write.root
+    if (root) this.app.touched.add(root)
   }
 
   private chainOf(row: InstructionRow): Position[] {

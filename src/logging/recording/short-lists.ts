@@ -27,3 +27,14 @@ export function inserted<Item>(
   longer[place] = item
   return longer
 }
+
+/** The index of the first item that passes, in a list where all that fail come first. */
+export function firstIndex<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (passes(items[middle])) high = middle
+    else low = middle + 1
+  }
+  return low
+}

@@ -1,15 +1,12 @@
 import type { EpochMilliseconds } from '../../../model/clock'
 import type { Position } from '../../recording/event-table'
 import type { RecordingData } from '../../recording/recording-data'
+import { isSafeMethod } from '../../recording/request-meaning'
 import type { EndedRow, InstructionRow } from '../../recording/row'
 import { entryOf } from '../shared/statistics'
 
 /** How many neighbours in time are compared with one instruction. It keeps a pile-up from being quadratic. */
 export const MAX_NEIGHBOURS = 200
-
-const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
-
-export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
 
 /** Lists by resource. The resources of two pipelines are separate, whatever their names. */
 export class ByResource<Item> {

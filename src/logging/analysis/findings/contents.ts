@@ -1,6 +1,7 @@
 import type { RecordingData } from '../../recording/recording-data'
+import { isRead } from '../../recording/request-meaning'
 import type { InstructionRow } from '../../recording/row'
-import { isHarEntry, isSafeMethod } from './access'
+import { isHarEntry } from './access'
 
 /** What some instruction of a recording may show. */
 const TRAITS = {
@@ -10,10 +11,9 @@ const TRAITS = {
   optimisticResources: ({ appliedAt, resources }) => appliedAt !== null && resources.length > 0,
   requests: ({ requests }) => requests.length > 0,
   /** A request that changes something, and one such whose body can be compared. */
-  changes: ({ requests }) =>
-    requests.some(({ method, read }) => /^(POST|PATCH)$/i.test(method ?? '') && !read),
-  bodies: ({ requests }) =>
-    requests.some(({ method, bodyDigest }) => bodyDigest !== null && !isSafeMethod(method)),
+  changes: ({ requests, locks }) =>
+    locks === null && requests.some((one) => /^P(OST|ATCH)$/.test(one.method ?? '') && !isRead(one)),
+  bodies: ({ requests }) => requests.some(({ bodyDigest }) => bodyDigest !== null),
   harEntries: ({ requests }) => requests.at(0)?.attempts.at(0)?.source === 'imported',
   others: (row) => !isHarEntry(row),
 } satisfies Record<string, (row: InstructionRow) => boolean>

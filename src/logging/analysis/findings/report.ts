@@ -3,6 +3,7 @@ import type { CallSource } from '../../../model/call-source'
 import type { Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
 import { groupBy, highest } from '../shared/statistics'
 import { type Example, exampleOf, groupKeyOf, rootIdsOf, typeOf } from './example'
 import { actorsOf, type Fault, type Severity, type Variant } from './fault'
@@ -64,7 +65,7 @@ export function reportFindings(
       severity === 'error' ? faults.filter((fault) => !fault.severity) : [],
     )
     return {
-      instructions: data.rowsIn(scope).length,
+      instructions: countWhole(data.rowsIn(scope)),
       total,
       errors: errors.length,
       checks,
@@ -92,6 +93,9 @@ export function findingsInvolving(data: RecordingData, id: string, limit = MAX_E
       example: exampleOf(data, kind, fault),
     }))
 }
+
+const countWhole = (rows: readonly InstructionRow[]): number =>
+  rows.reduce((count, row) => count + Number(!row.partial), 0)
 
 const sumOfCounts = (items: { count: number }[]): number => items.reduce((sum, { count }) => sum + count, 0)
 

@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../../model/clock'
+import type { OptimisticUpdate } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { type Cell, diffSides, isPlainObject, UNKNOWN } from '../shared/value-diff'
@@ -41,6 +42,33 @@ function patched(before: unknown, changes: unknown): unknown {
   return isPlainObject(before) ? { ...before, ...changes } : changes
 }
 
+/** Of an ordinary app's update. Where some of its writes were taken back, only those are the update's. */
+function diffOfWrites(
+  data: RecordingData,
+  { changes }: OptimisticUpdate,
+  limit: number,
+): ReturnType<typeof diffSides> {
+  const undone = changes.filter(({ rollback }) => rollback)
+  const fields = (undone.length > 0 ? undone : changes).flatMap(({ write, rollback }) => {
+    const [applied, restored] = [data.valuesOf(write), rollback && data.valuesOf(rollback)]
+    // The page found these before the values were cut.
+    const sides = applied.changes?.map(({ path, before, after }) => {
+      const again = restored?.changes?.find((change) => change.path === path)
+      return { path, values: [before, after, again ? again.after : UNKNOWN] }
+    }) ?? [{ path: '', values: [applied.before, applied.after, restored ? restored.after : UNKNOWN] }]
+    return sides.flatMap(({ path, values }) =>
+      diffSides(values, limit).fields.map((field) => ({
+        ...field,
+        path: joined(write.place.name, path, field.path),
+      })),
+    )
+  })
+  return { fields: fields.slice(0, limit), total: fields.length }
+}
+
+const joined = (...steps: string[]): string =>
+  steps.reduce((path, step) => (step === '' || step.startsWith('[') ? path + step : `${path}.${step}`))
+
 /** What `OptimisticDiff` draws; null for an instruction with no optimistic update. */
 export function optimisticChangeOf(
   data: RecordingData,
@@ -49,17 +77,20 @@ export function optimisticChangeOf(
 ): OptimisticChange | null {
   const rolledBack = row.rolledBackAt !== null
   if (row.appliedAt === null && !rolledBack) return null
+  const update = data.app.updates.get(row)
   const applied = data.payloadOf(row, 'optimistic.applied')
   const ended = data.payloadOf(row, rolledBack ? 'optimistic.rolled_back' : 'instruction.committed')
   const [onApply, onEnd] = [read(applied, 'changes'), read(ended, 'changes')]
 
   const before = firstKnown(read(onApply, 'before'), snapshotOf(applied), snapshotOf(ended))
   const shown = firstKnown(read(onApply, 'after'), read(onEnd, 'before'), patched(before, onApply))
-  const { fields, total } = diffSides([before, shown, read(onEnd, 'after')], maxFields)
+  const { fields, total } = update
+    ? diffOfWrites(data, update, maxFields)
+    : diffSides([before, shown, read(onEnd, 'after')], maxFields)
   return {
     outcome: rolledBack ? 'rolled-back' : row.end === null ? 'pending' : 'kept',
     wrongFor: wrongValueTime(row),
-    shownRecorded: shown !== UNKNOWN,
+    shownRecorded: update !== undefined || shown !== UNKNOWN,
     fields: fields.map(({ path, cells }) => ({ path, before: cells[0], shown: cells[1], after: cells[2] })),
     omittedFields: total - fields.length,
   }

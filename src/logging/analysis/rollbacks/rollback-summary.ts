@@ -65,7 +65,8 @@ function describe(data: RecordingData, row: InstructionRow, fields: number): Rol
     instructionType: row.type,
     rolledBackAt: row.rolledBackAt ?? NaN,
     reason: reasonOf(row),
-    error: (row.error ?? row.rollbackReason)?.slice(0, MAX_ERROR_LENGTH) ?? null,
+    error:
+      ((row.updateInferred ? null : row.error) ?? row.rollbackReason)?.slice(0, MAX_ERROR_LENGTH) ?? null,
     change: optimisticChangeOf(data, row, fields),
   }
 }

@@ -106,19 +106,14 @@ export function countBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** The map's value for a key, made on first use. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+export function entryOf<Key, Value>(
+  map: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  create: () => NoInfer<Value>,
+): Value {
   let value = map.get(key)
   if (value === undefined) map.set(key, (value = create()))
   return value
 }
 
-/** The index of the first item that passes, in a list where all that fail come first. */
-export function firstIndex<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (passes(items[middle])) high = middle
-    else low = middle + 1
-  }
-  return low
-}
+export { firstIndex } from '../../recording/short-lists'

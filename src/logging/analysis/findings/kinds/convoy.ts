@@ -5,6 +5,7 @@ import { overlap, type TimeRange } from '../../../recording/scope'
 import { entryOf, firstIndex, percentile, sorted } from '../../shared/statistics'
 import { acquiredAt, ByResource } from '../access'
 import type { Fault } from '../fault'
+import { provokedTimeIn } from '../held-time'
 import { once, type Rule, type Scene } from '../rule'
 
 /** A slow holder keeps its resource this long at least, and this many times as long as is usual there. */
@@ -88,10 +89,11 @@ function judgeOf({ data, rows }: Scene): (row: InstructionRow) => Fault | undefi
     // Where only the waiters' events name the resource, the holder is known from them.
     const resources = row.resources.length > 0 ? row.resources : (byBlocker.get(row.id)?.[0].resources ?? [])
     const held = resources.flatMap((resource) => queueFor(row, resource) ?? [])
+    // Provoking may be all that made it slow.
+    const own = { start: hold.start + provokedTimeIn(data, hold), end: hold.end }
+    if (own.end - own.start < SHORTEST_HOLD) return undefined
     const isSlow =
-      held.length > 0
-        ? held.some((queue) => isSlowFor(hold, queue))
-        : byBlocker.has(row.id) && isSlowFor(hold)
+      held.length > 0 ? held.some((queue) => isSlowFor(own, queue)) : byBlocker.has(row.id) && isSlowFor(own)
     if (!isSlow) return undefined
     const waits = [...waitsBehind(row, hold, held)]
     return describe(row, hold, waits, resources)

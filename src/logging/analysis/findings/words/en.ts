@@ -11,6 +11,15 @@ export default {
     'unsafe-retry': 'Unsafe retry',
     stuck: 'Stuck',
     convoy: 'Convoy',
+    'double-submit': 'Double submit',
+    'left-pending': 'Left pending',
+    'request-storm': 'Request storm',
+    'rollback-storm': 'Rollback storm',
+    stall: 'Stall',
+    'slow-interaction': 'Slow interaction',
+    'n-plus-one': 'N+1 requests',
+    waterfall: 'Waterfall',
+    'duplicate-request': 'Duplicate request',
   },
   meaning: {
     'stale-write': 'An older result landed after a newer one.',
@@ -20,6 +29,15 @@ export default {
     'unsafe-retry': 'A request that is not idempotent was sent again.',
     stuck: 'In flight far longer than usual, or a request that never ended.',
     convoy: 'One slow holder made many wait.',
+    'double-submit': 'The same change was sent again while the first was in flight.',
+    'left-pending': 'A busy flag stayed set after its request failed.',
+    'request-storm': 'Polls pile up, retries have no backoff, or an effect loops.',
+    'rollback-storm': 'Many of one type’s optimistic updates roll back.',
+    stall: 'It ended, but took far longer than usual.',
+    'slow-interaction': 'Over 200 ms passed from an input to the next paint.',
+    'n-plus-one': 'One cause sent ten or more reads that differ only in an id.',
+    waterfall: 'Reads that do not need each other went out in turn.',
+    'duplicate-request': 'The same read was in flight twice.',
   },
   missing: {
     events: 'Nothing was recorded.',
@@ -32,6 +50,14 @@ export default {
     retries: 'A HAR does not tell a retry from a new request.',
     waits: 'No locks or waits for them are recorded here.',
     lifecycle: 'A HAR holds requests, not the actions behind them.',
+    writes: 'Writes to state are not recorded here. The Vite plugin records them.',
+    onlySaves: 'Writes to state are not recorded here, so only overlapping saves are compared.',
+    causes: 'Nothing here tells what caused a request. The Vite plugin records that.',
+    guessedCauses: 'The app’s code was not transformed, so causes are guessed and some writes are not seen.',
+    unhooked: 'A library of this app could not be hooked, so its writes are not seen.',
+    skippedWrites: 'Some very frequent writes were left out.',
+    bodies: 'The requests’ bodies are not recorded here, or cannot be read.',
+    timing: 'Interactions are not timed here. That needs the Vite plugin, and a browser with Event Timing.',
   },
   sentence: {
     staleRead:
@@ -56,6 +82,41 @@ export default {
     convoy: '{first} held {resource} for {held} and made {waiters} instructions wait {total} in all.',
     longConvoy:
       '{first} held {resource} for {held} and made over {waiters} instructions wait over {total} in all.',
+    staleReply:
+      'The reply to {older} overwrote {resource} {late} after the reply to the newer {newer} had set it.',
+    staleOverOptimistic:
+      'The reply to {older}, which set out earlier, overwrote the update of {resource} that {newer} was saving.',
+    staleOverEdit: 'The reply to {older} overwrote {resource} {late} after {second} had changed it.',
+    staleSave:
+      'Two overlapping {request} gave {field} different values. The older ended {late} after the newer, so the server may have kept it.',
+    staleWholeSave:
+      'Two overlapping {request} had different bodies. The older ended {late} after the newer, so the server may have kept it.',
+    clobberedPlace:
+      'When {request} failed, its rollback put an old value back in {resource}, and erased a change made {late} before.',
+    submittedTwice:
+      '{request} was sent {times} times with the same body, the second {gap} after the first and before its reply.',
+    refreshedTwice:
+      '{times} overlapping {request} spent the same token. A server that rotates tokens accepts only one.',
+    resentRequest: '{request} was sent {times} times, although the server may have applied the first.',
+    leftPending: '{resource} was set before {request}, and is still set after that request failed.',
+    deadlock:
+      '{first} has been in its commit for {age}, while {second}, dispatched during it, waits for {resource}. If the commit awaits it, neither can end.',
+    pollsPileUp: '{request} is sent faster than it is answered: {peak} were in flight at once.',
+    stormWithWaiters:
+      '{peak} of {request} were in flight at once and took every connection, so {waiter} waited {wait} for one.',
+    retriesWithoutBackoff: '{request} failed and was tried {times} times in {span}, with no backoff.',
+    effectLoop: 'An effect sent {request} {times} times in {span}: what it writes makes it run again.',
+    requestLoop: '{request} was sent {times} times in {span}, each as soon as the last was answered.',
+    rollbackStorm: '{count} of {total} optimistic updates by {first} rolled back, most often for “{error}”.',
+    stalled: '{first} took {took}. Its type usually takes {usual}.',
+    stalledIn: '{first} took {took}, of which {phaseTime} in {phase}. Its type usually takes {usual}.',
+    slowScript: '{first} took {toPaint} to show. The longest script was {script}, at {scriptTime}.',
+    slowHandler: '{first} took {toPaint} to show, of which its handlers ran for {handlerTime}.',
+    nPlusOne:
+      '{request} was sent for {times} ids, which took {span}. One request for all would save about {lost}.',
+    waterfall:
+      '{times} reads went out in turn, though none used an earlier reply: {requests}. Sent together, they would save {lost} of {span}.',
+    readTwice: '{request} was in flight {times} times at once.',
   },
   remedy: {
     staleRead:
@@ -88,6 +149,105 @@ export default {
       'Make the holder quicker, or narrow its resources so that the others need not wait. If they only read, schedule the resource as `read-write`.',
     longConvoy:
       'Make the holder quicker or give it a timeout, and dispatch less often while the resource is busy.',
+    staleReply:
+      'Abort the earlier request with an `AbortController` when a new one starts. Or number the requests, and drop a reply whose number is not the latest.',
+    staleReplyInVue:
+      'Abort the earlier request: in a watcher, call `controller.abort()` from `onWatcherCleanup`. In an action or a handler, check after the `await` that this is still the latest call before you write.',
+    staleReplyInReact:
+      'Return a cleanup from the effect that aborts the request or sets an `ignore` flag. In a handler, keep the latest request’s number in a `useRef`, and drop other replies.',
+    staleReplyInTanstack:
+      'Put all that the request depends on into the `queryKey`, so that each reply has a cache entry of its own, and let the query write it instead of `setQueryData`.',
+    staleReplyInColada:
+      'Put all that the request depends on into the query’s `key`, so that each reply has a cache entry of its own, and let the query write it instead of `setQueryData`.',
+    staleOverOptimistic:
+      'Abort the reads in flight before you update the screen, or drop a reply that set out before the latest edit. Load again once the save has ended.',
+    staleOverOptimisticInTanstack:
+      'In `onMutate`, `await queryClient.cancelQueries` for this key before `setQueryData`, and invalidate it in `onSettled`.',
+    staleOverOptimisticInColada:
+      'In `onMutate`, call `queryCache.cancelQueries` for this key along with `setQueryData`, and invalidate it in `onSettled`.',
+    staleOverEdit:
+      'Count the changes, and drop a reply if there has been one since its request set out. Or abort the request when the change is made.',
+    staleOverEditInTanstack:
+      'Call `queryClient.cancelQueries` for this key before `setQueryData`, or invalidate the query instead of writing to it. Give mutations of one record the same `scope`.',
+    staleOverEditInColada:
+      'Call `queryCache.cancelQueries` for this key along with `setQueryData`, or invalidate the query instead of writing to it.',
+    staleSave:
+      'Send one save at a time, and let the next carry the latest value. Or send a version, as with `If-Match`, so that the server refuses the older.',
+    staleSaveInTanstack:
+      'Give these mutations the same `scope`, so that they run one at a time. Or send a version, as with `If-Match`, so that the server refuses the older.',
+    clobberedPlace:
+      'Take back only this change, and only if the place still holds the value that it wrote. Or keep the last value that the server accepted, and show that once nothing is pending.',
+    clobberedPlaceInReact:
+      'Roll back with a functional update that undoes only this change, instead of setting the state that the handler saw when it began.',
+    clobberedPlaceInTanstack:
+      'In `onError`, pass `setQueryData` a function that undoes only this mutation’s change, instead of the whole snapshot. Or give the mutations the same `scope`.',
+    clobberedPlaceInColada:
+      'In `onError`, restore the snapshot only if `getQueryData` still gives what this mutation wrote. Otherwise undo only its own change.',
+    submittedTwice:
+      'Return early, and disable the button, while the request is in flight. Send an `Idempotency-Key` too, so that the server applies it once.',
+    submittedTwiceInVue:
+      'Keep a `ref` that is true while the request is in flight: return early on it, and bind `:disabled` to it. Send an `Idempotency-Key` too.',
+    submittedTwiceInReact:
+      'Keep an `isSubmitting` state, or take `isPending` from `useActionState`, and disable the button on it. Send an `Idempotency-Key` too.',
+    submittedTwiceInTanstack:
+      'Disable the button while the mutation’s `isPending` is true. Send an `Idempotency-Key` too.',
+    submittedTwiceInColada:
+      'Disable the button while the mutation’s `isLoading` is true. Send an `Idempotency-Key` too.',
+    refreshedTwice:
+      'Keep the refresh’s promise in a variable, let every request that gets a 401 await that one, and clear it in `finally`.',
+    resentInTanstack:
+      'Leave this mutation’s `retry` at 0, or send an `Idempotency-Key` header that the server uses to apply the request once.',
+    leftPending: 'Clear the flag in `finally`, so that a failure clears it too.',
+    leftPendingInReact:
+      'Clear the flag in `finally`, or in the reducer’s case for a failure. The `isPending` of `useTransition` clears itself.',
+    deadlock:
+      'Do not `await` in `commit` an instruction that needs the same resource. Dispatch it without waiting, or after the first has ended.',
+    stuckRequest:
+      'Give the request a timeout, as with `signal: AbortSignal.timeout(10_000)`, and show the failure.',
+    pollsPileUp:
+      'Start the next poll with `setTimeout` once the last has ended, instead of with `setInterval`. Ask for many things in one request.',
+    pollsPileUpInTanstack:
+      'Poll with `refetchInterval`, which waits for the fetch in flight, instead of calling `refetch` from a timer.',
+    retriesWithoutBackoff:
+      'Wait before each retry, twice as long each time and with some jitter, and give up after a few.',
+    retriesWithoutBackoffInTanstack:
+      'Remove `retryDelay`, whose default doubles the wait each time, and keep `retry` to a few.',
+    effectLoop: 'Keep what the effect writes out of what it depends on.',
+    effectLoopInReact:
+      'Look in the effect’s dependencies for state that it sets, or for an object or a function that each render makes anew. Depend on plain values, or use `useMemo`.',
+    effectLoopInVue:
+      'Use `watch` with the few sources that matter, instead of `watchEffect` or a deep watch that also sees what the reply writes.',
+    requestLoop:
+      'Pause between polls. If this is not meant to be a poll, look for code that the reply’s own write sets off again.',
+    rollbackStorm:
+      'Find out why the server refuses, and check that on the page first. Until then, wait for the reply instead of updating the screen at once.',
+    stalled:
+      'Compare its input with that of a quick one. If they are alike, give it a timeout near its usual time, and retry on a new connection.',
+    stalledInQueue:
+      'It waited for a connection. Send fewer requests to this host at once, or serve it over HTTP/2.',
+    stalledInBody: 'Its body came slowly. Ask for less at a time, and let the timeout cover the body too.',
+    stalledInPage:
+      'The reply had come, but the main thread was busy. Split the long script, or move it to a worker.',
+    slowHandler:
+      'Show a response first, and do the rest after the paint: split it with `await scheduler.yield()`, move it to a worker, or render fewer rows.',
+    slowBeforeHandler:
+      'The input waited for a script that was already running. Split that one with `await scheduler.yield()`, or move it to a worker.',
+    nPlusOne: 'Ask for all the ids in one request, or have the list’s reply include what each row needs.',
+    nPlusOneInTanstack:
+      'Load all the ids with one query in the list’s component, or batch the rows’ calls inside `queryFn`.',
+    nPlusOneInColada:
+      'Load all the ids with one query in the list’s component, or batch the rows’ calls inside `query`.',
+    waterfall:
+      'Start the requests together, and await them with `Promise.all`. If nested components send them, start them in the parent or the route.',
+    waterfallInTanstack:
+      'Run the queries side by side with `useQueries`, or start the later ones early with `prefetchQuery`.',
+    readTwice: 'Keep the promise of the request in flight, and give it to the second caller.',
+    readTwiceInVue:
+      'Load it once, in a store or a shared composable that keeps the promise in flight, and read it from there.',
+    readTwiceInReact:
+      'Load it once, in a parent or a context, and pass it down. A query library also shares the request.',
+    readTwiceInTanstack: 'Give both queries the same `queryKey`, so that they share one request.',
+    readTwiceInColada: 'Give both queries the same `key`, so that they share one request.',
   },
   step: {
     started: '{name} is dispatched',
@@ -112,5 +272,34 @@ export default {
     stalled: '{name} enters {phase}, the network phase that it is still in',
     unfinished: '{name} has still not ended',
     attempted: '{name} begins an attempt that never ends',
+    began: '{name} begins',
+    endedAtLast: '{name} ends at last',
+    olderSent: '{older} sets out',
+    newerSent: '{newer} sets out',
+    newerWritten: 'The reply to {newer} sets {resource}',
+    olderWritten: 'The reply to {older} overwrites {resource}',
+    changed: '{name} changes {resource}',
+    requestFailed: '{request} fails',
+    restored: 'The rollback puts the old value back in {resource}',
+    rolledBack: '{name} rolls back',
+    setOut: '{name} sets out',
+    setOutAgain: '{name} sets out with the same content',
+    sentNewer: '{name} sets out with a newer value',
+    saved: '{name} is saved',
+    savedLast: '{name} is saved last, with the older value',
+    firstAnswered: '{name} is answered',
+    lastAnswered: 'The last reply arrives',
+    flagSet: '{name} sets {resource}',
+    flagLeft: 'Nothing is left to run, and {resource} is still set',
+    piledUp: '{name} sets out with several still unanswered',
+    sentYetAgain: '{name} sets out yet again',
+    sentLast: 'The last of {times} sets out',
+    sentInTurn: '{name} sets out only now',
+    waitedForConnection: '{name} begins to wait for a connection',
+    committing: '{name} begins its commit',
+    input: 'The user acts: {name}',
+    handlerBegan: 'Its handlers begin',
+    handlerEnded: 'Its handlers end',
+    painted: 'The page paints',
   },
 }

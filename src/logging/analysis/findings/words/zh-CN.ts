@@ -7,6 +7,15 @@ export default {
     'unsafe-retry': '不安全的重试',
     stuck: '卡住',
     convoy: '排队阻塞',
+    'double-submit': '重复提交',
+    'left-pending': '忙碌状态未清除',
+    'request-storm': '请求风暴',
+    'rollback-storm': '回滚风暴',
+    stall: '异常缓慢',
+    'slow-interaction': '交互迟缓',
+    'n-plus-one': 'N+1 请求',
+    waterfall: '串行请求',
+    'duplicate-request': '重复请求',
   },
   meaning: {
     'stale-write': '较早的结果晚于较新的结果写入。',
@@ -16,6 +25,15 @@ export default {
     'unsafe-retry': '非幂等请求被再次发送。',
     stuck: '进行时间远超平常，或请求始终没有结束。',
     convoy: '一个缓慢的持有者让许多指令等待。',
+    'double-submit': '第一次请求尚未结束，相同的修改又被发送了一次。',
+    'left-pending': '请求失败后，忙碌标志仍未清除。',
+    'request-storm': '轮询堆积、重试没有退避，或副作用陷入循环。',
+    'rollback-storm': '某一类型的乐观更新频繁回滚。',
+    stall: '虽已结束，但耗时远超平常。',
+    'slow-interaction': '从输入到下一次绘制超过 200 ms。',
+    'n-plus-one': '同一起因发出了十个以上仅 ID 不同的读取请求。',
+    waterfall: '互不依赖的读取请求被依次发出。',
+    'duplicate-request': '相同的读取请求同时在进行。',
   },
   missing: {
     events: '没有记录到任何内容。',
@@ -28,6 +46,14 @@ export default {
     retries: 'HAR 无法区分重试和新请求。',
     waits: '这里没有记录锁或对锁的等待。',
     lifecycle: 'HAR 只有请求，没有发起请求的操作。',
+    writes: '这里没有记录状态写入。使用 Vite 插件即可记录。',
+    onlySaves: '这里没有记录状态写入，只比较相互重叠的保存请求。',
+    causes: '这里没有记录请求的起因。使用 Vite 插件即可记录。',
+    guessedCauses: '应用代码未经转换，起因只能推断，部分写入也无法看到。',
+    unhooked: '应用使用的某个库无法接入，看不到它的写入。',
+    skippedWrites: '部分过于频繁的写入已被略去。',
+    bodies: '这里没有记录请求体，或请求体无法读取。',
+    timing: '这里没有交互耗时。这需要 Vite 插件和支持 Event Timing 的浏览器。',
   },
   sentence: {
     staleRead: '{first} 在 {second} 修改之前读取了 {resource}，却晚 {late} 写入，把旧值又写了回去。',
@@ -47,6 +73,33 @@ export default {
     leak: '{first} 的请求第 {attempt} 次尝试既未完成，也未失败或取消。',
     convoy: '{first} 持有 {resource} 达 {held}，使 {waiters} 条指令共等待 {total}。',
     longConvoy: '{first} 持有 {resource} 达 {held}，使超过 {waiters} 条指令共等待 {total} 以上。',
+    staleReply: '较新的 {newer} 已经写入 {resource}，{late} 后又被较早的 {older} 的响应覆盖。',
+    staleOverOptimistic: '较早发出的 {older} 的响应，覆盖了 {newer} 正在保存的对 {resource} 的更新。',
+    staleOverEdit: '{second} 修改了 {resource}，{late} 后被较早发出的 {older} 的响应覆盖。',
+    staleSave:
+      '两个重叠的 {request} 为 {field} 写入了不同的值。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
+    staleWholeSave: '两个重叠的 {request} 请求体不同。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
+    clobberedPlace: '{request} 失败后，回滚把旧值写回 {resource}，抹掉了 {late} 之前的另一次修改。',
+    submittedTwice: '{request} 以相同的请求体发送了 {times} 次，第二次仅晚 {gap}，此时第一次尚未得到响应。',
+    refreshedTwice: '{times} 个重叠的 {request} 使用了同一个令牌。会轮换令牌的服务器只接受其中一个。',
+    resentRequest: '{request} 发送了 {times} 次，而服务器可能早已应用第一次。',
+    leftPending: '{resource} 在 {request} 之前被设置，该请求失败后仍未清除。',
+    deadlock:
+      '{first} 已在提交阶段停留 {age}，而期间派发的 {second} 正在等待 {resource}。如果提交在等待它，两者都无法结束。',
+    pollsPileUp: '{request} 的发送速度快于响应速度，最多有 {peak} 个同时在进行。',
+    stormWithWaiters: '{peak} 个 {request} 同时在进行，占满了连接，使 {waiter} 等待了 {wait}。',
+    retriesWithoutBackoff: '{request} 失败后在 {span} 内尝试了 {times} 次，没有退避。',
+    effectLoop: '某个副作用在 {span} 内发送了 {times} 次 {request}：它写入的状态又触发了它自己。',
+    requestLoop: '{request} 在 {span} 内发送了 {times} 次，每次都紧接着上一次的响应。',
+    rollbackStorm: '{first} 的 {total} 次乐观更新中有 {count} 次回滚，最常见的原因是“{error}”。',
+    stalled: '{first} 耗时 {took}，该类型通常只需 {usual}。',
+    stalledIn: '{first} 耗时 {took}，其中 {phaseTime} 花在 {phase} 阶段。该类型通常只需 {usual}。',
+    slowScript: '{first} 过了 {toPaint} 才显示结果。耗时最长的脚本是 {script}，用了 {scriptTime}。',
+    slowHandler: '{first} 过了 {toPaint} 才显示结果，其中处理函数运行了 {handlerTime}。',
+    nPlusOne: '{request} 针对 {times} 个 ID 分别发送，共耗时 {span}。合并为一个请求约可节省 {lost}。',
+    waterfall:
+      '{times} 个读取请求依次发出，但都没有用到之前的响应：{requests}。同时发出可在 {span} 中节省 {lost}。',
+    readTwice: '{request} 有 {times} 个同时在进行。',
   },
   remedy: {
     staleRead:
@@ -72,6 +125,85 @@ export default {
     convoy:
       '加快持有者，或缩小它的资源范围，让其他指令不必等待。如果它们只是读取，请把该资源设为 `read-write`。',
     longConvoy: '加快持有者或为它设置超时，并在资源繁忙时减少派发。',
+    staleReply: '发出新请求时，用 `AbortController` 中止之前的请求；或者给请求编号，丢弃编号不是最新的响应。',
+    staleReplyInVue:
+      '中止之前的请求：在侦听器中，通过 `onWatcherCleanup` 调用 `controller.abort()`；在 action 或处理函数中，`await` 之后先确认本次调用仍是最新的，再写入。',
+    staleReplyInReact:
+      '在 effect 中返回清理函数，中止请求或设置 `ignore` 标志；在处理函数中，用 `useRef` 保存最新请求的编号，丢弃其他响应。',
+    staleReplyInTanstack:
+      '把请求依赖的所有参数放进 `queryKey`，让每个响应有各自的缓存项，并由查询自己写入，而不是调用 `setQueryData`。',
+    staleReplyInColada:
+      '把请求依赖的所有参数放进查询的 `key`，让每个响应有各自的缓存项，并由查询自己写入，而不是调用 `setQueryData`。',
+    staleOverOptimistic:
+      '更新界面之前先中止进行中的读取，或者丢弃在最近一次修改之前发出的请求的响应。保存结束后再重新加载。',
+    staleOverOptimisticInTanstack:
+      '在 `onMutate` 中，先对这个键 `await queryClient.cancelQueries`，再调用 `setQueryData`，并在 `onSettled` 中使其失效。',
+    staleOverOptimisticInColada:
+      '在 `onMutate` 中调用 `setQueryData` 的同时，对这个键调用 `queryCache.cancelQueries`，并在 `onSettled` 中使其失效。',
+    staleOverEdit: '为修改计数，如果请求发出后又有修改，就丢弃它的响应；或者在修改时中止该请求。',
+    staleOverEditInTanstack:
+      '调用 `setQueryData` 之前先对这个键调用 `queryClient.cancelQueries`，或者改为使查询失效。为同一条记录的 mutation 设置相同的 `scope`。',
+    staleOverEditInColada:
+      '调用 `setQueryData` 的同时对这个键调用 `queryCache.cancelQueries`，或者改为使查询失效。',
+    staleSave:
+      '同一时刻只发送一个保存请求，下一个带上最新的值；或者附带版本号（如 `If-Match`），让服务器拒绝较旧的请求。',
+    staleSaveInTanstack:
+      '为这些 mutation 设置相同的 `scope`，让它们依次执行；或者附带版本号（如 `If-Match`），让服务器拒绝较旧的请求。',
+    clobberedPlace:
+      '只撤销本次修改，并且仅当该位置仍是本次写入的值时才撤销；或者保存服务器最后接受的值，等没有待处理的请求时再显示它。',
+    clobberedPlaceInReact: '回滚时使用函数式更新，只撤销本次修改，而不是写回处理函数开始时看到的状态。',
+    clobberedPlaceInTanstack:
+      '在 `onError` 中向 `setQueryData` 传入只撤销本次修改的函数，而不是整个快照；或者为这些 mutation 设置相同的 `scope`。',
+    clobberedPlaceInColada:
+      '在 `onError` 中，仅当 `getQueryData` 仍返回本次写入的值时才恢复快照，否则只撤销自己的修改。',
+    submittedTwice: '请求进行期间直接返回并禁用按钮。同时发送 `Idempotency-Key`，让服务器只应用一次。',
+    submittedTwiceInVue:
+      '用一个 `ref` 表示请求正在进行：为真时直接返回，并把 `:disabled` 绑定到它。同时发送 `Idempotency-Key`。',
+    submittedTwiceInReact:
+      '使用 `isSubmitting` 状态，或 `useActionState` 返回的 `isPending`，据此禁用按钮。同时发送 `Idempotency-Key`。',
+    submittedTwiceInTanstack: '在 mutation 的 `isPending` 为真时禁用按钮。同时发送 `Idempotency-Key`。',
+    submittedTwiceInColada: '在 mutation 的 `isLoading` 为真时禁用按钮。同时发送 `Idempotency-Key`。',
+    refreshedTwice: '把刷新请求的 Promise 存入变量，让所有收到 401 的请求都等待它，并在 `finally` 中清除。',
+    resentInTanstack:
+      '把这个 mutation 的 `retry` 保持为 0；或者发送 `Idempotency-Key` 请求头，让服务器只应用一次。',
+    leftPending: '在 `finally` 中清除该标志，使失败时也能清除。',
+    leftPendingInReact:
+      '在 `finally` 中，或在 reducer 处理失败的分支中清除该标志。`useTransition` 的 `isPending` 会自动清除。',
+    deadlock: '不要在 `commit` 中 `await` 需要同一资源的指令。派发后不要等待，或者等前一条指令结束后再派发。',
+    stuckRequest: '为请求设置超时，例如 `signal: AbortSignal.timeout(10_000)`，并向用户显示失败。',
+    pollsPileUp:
+      '等上一次轮询结束后再用 `setTimeout` 开始下一次，而不是使用 `setInterval`。需要查询多项内容时合并为一个请求。',
+    pollsPileUpInTanstack:
+      '使用 `refetchInterval` 轮询，它会等待进行中的请求，而不要在定时器中调用 `refetch`。',
+    retriesWithoutBackoff: '每次重试前先等待，等待时间逐次加倍并加入随机抖动，重试几次后放弃。',
+    retriesWithoutBackoffInTanstack:
+      '去掉 `retryDelay`（默认每次等待时间加倍），并把 `retry` 限制在几次以内。',
+    effectLoop: '不要让副作用依赖它自己写入的状态。',
+    effectLoopInReact:
+      '检查 effect 的依赖项中是否有它自己设置的状态，或每次渲染都会新建的对象、函数。请依赖基本类型的值，或使用 `useMemo`。',
+    effectLoopInVue:
+      '使用 `watch` 并只列出真正相关的来源，而不要使用会察觉到响应所写状态的 `watchEffect` 或深度侦听。',
+    requestLoop: '在两次轮询之间暂停。如果本意不是轮询，请检查响应写入的状态是否又触发了这段代码。',
+    rollbackStorm: '查明服务器拒绝的原因，并先在页面上做同样的检查。在此之前，请等收到响应后再更新界面。',
+    stalled: '把它的输入与耗时正常的一次对比。如果没有区别，请设置接近平常耗时的超时，并用新连接重试。',
+    stalledInQueue: '它在等待连接。请减少同时发往该主机的请求，或改用 HTTP/2。',
+    stalledInBody: '响应体传输缓慢。请减少单次请求的数据量，并让超时也覆盖响应体的读取。',
+    stalledInPage: '响应已经到达，但主线程正忙。请拆分耗时的脚本，或把它移到 Worker 中。',
+    slowHandler:
+      '先给出界面反馈，其余工作放到绘制之后：用 `await scheduler.yield()` 拆分、移到 Worker 中，或减少渲染的行数。',
+    slowBeforeHandler:
+      '输入在等待一个已在运行的脚本。请用 `await scheduler.yield()` 拆分该脚本，或把它移到 Worker 中。',
+    nPlusOne: '在一个请求中查询所有 ID，或者让列表的响应直接包含每一行所需的数据。',
+    nPlusOneInTanstack: '在列表组件中用一个查询加载所有 ID，或者在 `queryFn` 中合并各行的调用。',
+    nPlusOneInColada: '在列表组件中用一个查询加载所有 ID，或者在 `query` 中合并各行的调用。',
+    waterfall:
+      '同时发出这些请求，再用 `Promise.all` 等待。如果它们由嵌套的组件发出，请改在父组件或路由中发起。',
+    waterfallInTanstack: '用 `useQueries` 并行执行这些查询，或用 `prefetchQuery` 提前发起后面的查询。',
+    readTwice: '保存进行中请求的 Promise，并把它交给第二个调用方。',
+    readTwiceInVue: '只加载一次：在 store 或共享的组合式函数中保存进行中的 Promise，其他地方从那里读取。',
+    readTwiceInReact: '只在父组件或 context 中加载一次，再向下传递。查询库也会自动共享请求。',
+    readTwiceInTanstack: '为两个查询使用相同的 `queryKey`，让它们共享一个请求。',
+    readTwiceInColada: '为两个查询使用相同的 `key`，让它们共享一个请求。',
   },
   step: {
     started: '{name} 被派发',
@@ -96,5 +228,34 @@ export default {
     stalled: '{name} 进入网络阶段 {phase}，至今未离开',
     unfinished: '{name} 仍未结束',
     attempted: '{name} 开始了一次始终未结束的尝试',
+    began: '{name} 开始',
+    endedAtLast: '{name} 终于结束',
+    olderSent: '{older} 发出',
+    newerSent: '{newer} 发出',
+    newerWritten: '{newer} 的响应写入 {resource}',
+    olderWritten: '{older} 的响应覆盖 {resource}',
+    changed: '{name} 修改 {resource}',
+    requestFailed: '{request} 失败',
+    restored: '回滚把旧值写回 {resource}',
+    rolledBack: '{name} 回滚',
+    setOut: '{name} 发出',
+    setOutAgain: '{name} 以相同的内容发出',
+    sentNewer: '{name} 带着较新的值发出',
+    saved: '{name} 保存成功',
+    savedLast: '{name} 最后保存，带的却是旧值',
+    firstAnswered: '{name} 得到响应',
+    lastAnswered: '最后一个响应到达',
+    flagSet: '{name} 设置 {resource}',
+    flagLeft: '已没有待运行的代码，{resource} 仍未清除',
+    piledUp: '{name} 发出时，已有多个请求尚未得到响应',
+    sentYetAgain: '{name} 又一次发出',
+    sentLast: '{times} 个请求中的最后一个发出',
+    sentInTurn: '{name} 此时才发出',
+    waitedForConnection: '{name} 开始等待连接',
+    committing: '{name} 开始提交',
+    input: '用户操作：{name}',
+    handlerBegan: '处理函数开始运行',
+    handlerEnded: '处理函数运行结束',
+    painted: '页面完成绘制',
   },
 }

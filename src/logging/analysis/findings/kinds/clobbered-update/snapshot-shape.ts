@@ -1,4 +1,4 @@
-import { isPlainObject } from '../shared/value-diff'
+import { isPlainObject } from '../../../shared/value-diff'
 
 /** What a snapshot tells of which record and which fields it restores. */
 export interface Shape {

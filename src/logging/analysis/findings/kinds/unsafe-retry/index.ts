@@ -1,13 +1,15 @@
-import type { EpochMilliseconds } from '../../../../model/clock'
-import { NETWORK_PHASES, type NetworkPhase } from '../../../../model/trace-event'
-import type { RecordingData } from '../../../recording/recording-data'
-import { type AttemptRow, phaseTime, type RequestRow } from '../../../recording/request-row'
-import type { InstructionRow } from '../../../recording/row'
-import { Field } from '../../../segment/format'
-import { isPlainObject } from '../../shared/value-diff'
-import { keyOf, MAX_NEIGHBOURS, positionsOfType } from '../access'
-import type { Fault, EvidenceStep } from '../fault'
-import { type Inspectors, type Rule, type Scene } from '../rule'
+import type { EpochMilliseconds } from '../../../../../model/clock'
+import { NETWORK_PHASES, type NetworkPhase } from '../../../../../model/trace-event'
+import type { RecordingData } from '../../../../recording/recording-data'
+import { isRead } from '../../../../recording/request-meaning'
+import { type AttemptRow, phaseTime, type RequestRow } from '../../../../recording/request-row'
+import type { InstructionRow } from '../../../../recording/row'
+import { Field } from '../../../../segment/format'
+import { isPlainObject } from '../../../shared/value-diff'
+import { keyOf, MAX_NEIGHBOURS, positionsOfType } from '../../access'
+import type { Fault, EvidenceStep } from '../../fault'
+import { type Inspectors, type Rule, type Scene } from '../../rule'
+import { byTheApp } from './by-the-app'
 
 const UNSAFE_METHOD = /^(POST|PATCH)$/i
 const IDEMPOTENCY_KEY = /^(x-)?idempotency-key$/i
@@ -31,8 +33,10 @@ interface SentEvent extends Send {
   hasKey: boolean
 }
 
-const isUnsafe = ({ idempotent, method }: RequestRow): boolean =>
-  idempotent === null ? UNSAFE_METHOD.test(method ?? '') : !idempotent
+const isUnsafe = (request: RequestRow): boolean =>
+  request.idempotent === null
+    ? UNSAFE_METHOD.test(request.method ?? '') && !isRead(request)
+    : !request.idempotent
 
 /** A request that is not idempotent went out again after the server may have had it. */
 export const unsafeRetry: Rule = {
@@ -45,9 +49,12 @@ export const unsafeRetry: Rule = {
   inspect,
 }
 
-function inspect({ data }: Scene): Inspectors {
+function inspect(scene: Scene): Inspectors {
+  const { data } = scene
+  const resent = byTheApp(scene, isUnsafe)
   return {
     row(row) {
+      if (row.kind === 'request' && row.rootId !== null) return resent(row)
       // The requests of an instruction that ran twice belong to that finding.
       if (row.endings > 1) return undefined
       const mayRepeat = row.requests.length > 1 || (row.retryCount ?? 0) > 0

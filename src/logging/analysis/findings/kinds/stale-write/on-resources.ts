@@ -1,7 +1,7 @@
-import type { RecordingData } from '../../../recording/recording-data'
-import type { EndedRow, InstructionRow } from '../../../recording/row'
-import { firstIndex } from '../../shared/statistics'
-import { diffSides, isPlainObject } from '../../shared/value-diff'
+import type { RecordingData } from '../../../../recording/recording-data'
+import type { EndedRow, InstructionRow } from '../../../../recording/row'
+import { firstIndex } from '../../../shared/statistics'
+import { diffSides, isPlainObject } from '../../../shared/value-diff'
 import {
   acquiredAt,
   byAge,
@@ -11,29 +11,16 @@ import {
   keyOf,
   MAX_NEIGHBOURS,
   onlyReads,
-} from '../access'
-import type { Fault } from '../fault'
-import { type Inspectors, type Rule, type Scene } from '../rule'
+} from '../../access'
+import type { Fault } from '../../fault'
+import { once, type Scene } from '../../rule'
 
 /** An older instruction's result landed after a newer one's on the same resource. */
-export const staleWrite: Rule = {
-  kind: 'stale-write',
-  severity: 'error',
-  lacks: ({ resources }) => (resources ? undefined : { missing: 'resources' }),
-  inspect,
-}
-
-function inspect({ data, rows }: Scene): Inspectors {
-  // A newer read is harmless to land over: it changed nothing that the older result could undo.
-  const writers = new ByResource<EndedRow>()
-  for (const row of rows) {
-    if (!hasLanded(row)) continue
-    for (const resource of row.resources) if (!holdsForReading(row, resource)) writers.add(row, resource, row)
-  }
-  writers.sort(byAge)
+export function onResources({ data, rows }: Scene): (row: InstructionRow) => Fault | undefined {
+  const writers = once(() => writersAmong(rows))
 
   function overtakers(older: EndedRow, resource: string): EndedRow[] {
-    const all = writers.get(older, resource) ?? []
+    const all = writers().get(older, resource) ?? []
     const found: EndedRow[] = []
     const first = firstIndex(all, (row) => byAge(row, older) > 0)
     const last = Math.min(all.length, first + MAX_NEIGHBOURS)
@@ -47,16 +34,25 @@ function inspect({ data, rows }: Scene): Inspectors {
     return found.sort((a, b) => b.end - a.end)
   }
 
-  return {
-    row(row) {
-      if (!hasLanded(row)) return undefined
-      for (const resource of row.resources) {
-        const newer = overtakers(row, resource)
-        if (newer.length > 0) return changedNothing(data, row) ? undefined : describe(row, newer, resource)
-      }
-      return undefined
-    },
+  return (row) => {
+    if (!hasLanded(row)) return undefined
+    for (const resource of row.resources) {
+      const newer = overtakers(row, resource)
+      if (newer.length > 0) return changedNothing(data, row) ? undefined : describe(row, newer, resource)
+    }
+    return undefined
   }
+}
+
+/** A newer read is harmless to land over: it changed nothing that the older result could undo. */
+function writersAmong(rows: readonly InstructionRow[]): ByResource<EndedRow> {
+  const writers = new ByResource<EndedRow>()
+  for (const row of rows) {
+    if (!hasLanded(row)) continue
+    for (const resource of row.resources) if (!holdsForReading(row, resource)) writers.add(row, resource, row)
+  }
+  writers.sort(byAge)
+  return writers
 }
 
 /** Its commit is known to have left the value as it was, as one that compares versions does. */

@@ -1,11 +1,11 @@
-import type { EpochMilliseconds } from '../../../../model/clock'
-import type { Position } from '../../../recording/event-table'
-import type { InstructionRow } from '../../../recording/row'
-import { entryOf, firstIndex } from '../../shared/statistics'
-import { byAge, ByResource, hasLanded, keyOf, MAX_NEIGHBOURS, onlyReads, positionsOfType } from '../access'
-import type { Fault } from '../fault'
-import { type Inspectors, once, type Rule, type Scene } from '../rule'
-import { sameRecord, separateFields, type Shape, shapeOf } from '../snapshot-shape'
+import type { EpochMilliseconds } from '../../../../../model/clock'
+import type { Position } from '../../../../recording/event-table'
+import type { InstructionRow } from '../../../../recording/row'
+import { entryOf, firstIndex } from '../../../shared/statistics'
+import { byAge, ByResource, hasLanded, keyOf, MAX_NEIGHBOURS, onlyReads, positionsOfType } from '../../access'
+import type { Fault } from '../../fault'
+import { once, type Scene } from '../../rule'
+import { sameRecord, separateFields, type Shape, shapeOf } from './snapshot-shape'
 
 const APPLIED = 'optimistic.applied'
 const ROLLED_BACK = 'optimistic.rolled_back'
@@ -30,22 +30,12 @@ interface Victim {
 }
 
 const application = (row: InstructionRow): Change | undefined =>
-  row.appliedAt === null ? undefined : { row, time: row.appliedAt, eventType: APPLIED }
+  row.appliedAt === null || row.updateInferred ? undefined : { row, time: row.appliedAt, eventType: APPLIED }
 const rollback = (row: InstructionRow): Change | undefined =>
   row.rolledBackAt === null ? undefined : { row, time: row.rolledBackAt, eventType: ROLLED_BACK }
 
 /** A rollback restored a snapshot from before a later update of the same resource. */
-export const clobberedUpdate: Rule = {
-  kind: 'clobbered-update',
-  severity: 'error',
-  lacks({ optimistic, optimisticResources }) {
-    if (!optimistic) return { missing: 'optimistic' }
-    return optimisticResources ? undefined : { missing: 'someResources', partly: true }
-  },
-  inspect,
-}
-
-function inspect({ data, rows }: Scene): Inspectors {
+export function onResources({ data, rows }: Scene): (row: InstructionRow) => Fault | undefined {
   const updates = once(() => indexUpdates(rows))
 
   /** `front-cpu` counts whole milliseconds, so the order of recording breaks ties. */
@@ -104,14 +94,12 @@ function inspect({ data, rows }: Scene): Inspectors {
     return found.size > 0 ? withoutSurvivors(row, [...found.values()]) : []
   }
 
-  return {
-    row(row) {
-      const undone = rollbacks.get(row)
-      const applied = undone && application(row)
-      if (!undone || !applied) return undefined
-      const victims = victimsOf(applied, undone)
-      return victims.length > 0 ? describe(applied, undone, victims) : undefined
-    },
+  return (row) => {
+    const undone = rollbacks.get(row)
+    const applied = undone && application(row)
+    if (!undone || !applied) return undefined
+    const victims = victimsOf(applied, undone)
+    return victims.length > 0 ? describe(applied, undone, victims) : undefined
   }
 }
 

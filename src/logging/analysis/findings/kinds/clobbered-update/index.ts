@@ -1,0 +1,19 @@
+import type { Rule } from '../../rule'
+import { lacksWrites } from '../../write-order'
+import { onPlaces } from './on-places'
+import { onResources } from './on-resources'
+
+/** A rollback restored a value from before a later update, of a place or of a pipeline's resource. */
+export const clobberedUpdate: Rule = {
+  kind: 'clobbered-update',
+  severity: 'error',
+  lacks(contents) {
+    if (!contents.optimistic)
+      return contents.writes || contents.roots ? lacksWrites(contents) : { missing: 'optimistic' }
+    return contents.optimisticResources ? undefined : { missing: 'someResources', partly: true }
+  },
+  inspect(scene) {
+    const resources = onResources(scene)
+    return { row: resources, write: (write) => onPlaces(scene.data, write) }
+  },
+}

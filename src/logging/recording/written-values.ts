@@ -1,0 +1,55 @@
+import type { LeafChange } from '../../model/app-events'
+import { Field } from '../segment/format'
+import { Picker } from '../segment/picker'
+import type { WriteRow } from './app-rows'
+import type { EventTable } from './event-table'
+
+export interface WrittenValues {
+  before: unknown
+  after: unknown
+  /** Where both are objects. */
+  changes: LeafChange[] | null
+}
+
+const VALUES = new Picker(['before', 'after', 'changes'])
+
+export function writtenValues(table: EventTable, { position }: WriteRow): WrittenValues {
+  const [before, after, changes] = table.locate(position).pick(table.index, Field.Payload, VALUES)
+  const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
+  return { before, after, changes: Array.isArray(changes) ? changes.filter(isChange) : null }
+}
+
+/** Deeply equal as recorded. Values that were cut or redacted can be equal here and not on the page. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return Object.is(a, b)
+  if (a.constructor !== b.constructor && !Object.hasOwn(a, 'constructor')) return false
+  if (a instanceof Date) return Object.is(Number(a), Number(b))
+  if (a instanceof Map || a instanceof Set) return isSameValue([...a], [...(b as Set<unknown>)])
+  const keys = Object.keys(a)
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameValue(Reflect.get(a, key), Reflect.get(b, key)))
+  )
+}
+
+/** One is the other, or lies within it. */
+export function pathsOverlap(a: string, b: string): boolean {
+  const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a]
+  return longer.startsWith(shorter) && (shorter === '' || '.['.includes(longer.charAt(shorter.length)))
+}
+
+/** `later` changes again something that `earlier` changed. Without `changes`, each is of the whole value. */
+export function touchesSame(earlier: WrittenValues, later: WrittenValues): boolean {
+  const { changes } = later
+  if (!earlier.changes || !changes) return true
+  return earlier.changes.some((one) => changes.some((other) => pathsOverlap(one.path, other.path)))
+}
+
+/** `later` puts back what `earlier` changed. */
+export function reverses(earlier: WrittenValues, later: WrittenValues): boolean {
+  const { changes } = later
+  if (!earlier.changes || !changes) return isSameValue(earlier.before, later.after)
+  return earlier.changes.some((one) =>
+    changes.some((other) => other.path === one.path && isSameValue(other.after, one.before)),
+  )
+}
