@@ -1,44 +1,16 @@
+import type { Clock } from '../model/clock'
+import type { CPUEventType, EventDraft, EventPayloads } from '../model/events'
 import { ambientSink } from './ambient'
 import { resolved } from './call-source'
-import type { Clock, EpochMilliseconds, Milliseconds } from '../model/clock'
+import { draftOf } from './event-draft'
 import type { EventOwner } from './event-owner'
-import type { AdoptingRecord, EventSink, OwnedDraft } from './sink'
-import type { CPUEventType, EventDraft, EventPayloads, InstructionStatus } from '../model/events'
-
-type Tagged = { tags: readonly string[] } | undefined
-
-/** Frozen, so that a sink knows it again by its identity. */
-const frozenTags = (...tags: string[]): Tagged => Object.freeze({ tags: Object.freeze(tags) })
-
-const SCHEDULER = /* @__PURE__ */ frozenTags('scheduler')
-const NETWORK = /* @__PURE__ */ frozenTags('network')
-const PERFORMANCE = /* @__PURE__ */ frozenTags('performance', 'warning')
-const TAGGED: Partial<Record<CPUEventType, Tagged>> = {
-  'instruction.failed': /* @__PURE__ */ frozenTags('failure'),
-  'optimistic.rolled_back': /* @__PURE__ */ frozenTags('rollback', 'failure'),
-  'scheduler.conflict_detected': /* @__PURE__ */ frozenTags('conflict', 'scheduler'),
-  'scheduler.instruction_queued': SCHEDULER,
-  'scheduler.instruction_dequeued': SCHEDULER,
-  'network.request_sent': NETWORK,
-  'network.response_received': NETWORK,
-  'network.phase': NETWORK,
-  'network.error': /* @__PURE__ */ frozenTags('network', 'failure'),
-  'performance.warning': PERFORMANCE,
-  'performance.bottleneck': PERFORMANCE,
-}
+import { type EventDetails, type EventSink, type Notebook, notebookOf } from './sink'
 
 export { type EventOwner, nobody } from './event-owner'
 
-interface Details extends Partial<Pick<OwnedDraft, 'callSource' | 'metadata' | 'pipelineStage'>> {
-  at?: EpochMilliseconds
-  duration?: Milliseconds
-  latency?: Milliseconds
-  instructionStatus?: InstructionStatus
-}
+const NO_DETAILS: EventDetails = {}
 
-const NO_DETAILS: Details = {}
-
-/** Addresses and tags the events of instructions. Reach it through `active()`, so that none is built in vain. */
+/** Addresses the events of instructions. Reach it through `active()`, so that none is built in vain. */
 export class EventLog {
   private sink: EventSink | undefined
 
@@ -47,6 +19,11 @@ export class EventLog {
     private readonly ownSink?: EventSink,
   ) {}
 
+  /** Where the sink is the page's own recorder. */
+  get notebook(): Notebook | undefined {
+    return this.sink && notebookOf(this.sink)
+  }
+
   active(): this | undefined {
     const candidate = this.ownSink ?? ambientSink()
     this.sink = candidate?.enabled ? candidate : undefined
@@ -54,57 +31,35 @@ export class EventLog {
   }
 
   /** Calls `drain` once, just before the current batch goes. False if the sink has no batches. */
-  defer(_drain: () => void): boolean {
-    return false
+  defer(drain: () => void): boolean {
+    this.notebook?.defer(drain)
+    return this.notebook !== undefined
   }
 
   /** Records what the worker will expand into so many events. False if the sink takes only events. */
-  compact(_kind: 'request', _instructionId: string, _record: object, _eventCount: number): boolean {
-    return false
+  compact(kind: 'request', instructionId: string, record: object, eventCount: number): boolean {
+    this.notebook?.[kind](instructionId, record, eventCount)
+    return this.notebook !== undefined
   }
 
+  /** The app's values in `payload` are copied before this returns. The caller must not touch `payload` again. */
   emit<Type extends CPUEventType>(
-    subject: EventOwner,
+    owner: EventOwner,
     eventType: Type,
     payload: EventPayloads[Type],
     details = NO_DETAILS,
   ): void {
-    const tagged = withDispatchTags(TAGGED[eventType], subject.tags)
-    const draft = {
-      eventType,
-      instructionId: subject.id,
-      instructionType: subject.type,
-      correlationId: subject.context.correlationId,
-      pipelineStage: details.pipelineStage ?? subject.stage,
-      instructionStatus: details.instructionStatus ?? subject.status,
-      latency: details.latency,
-      duration: details.duration,
-      payload,
-      callSource: details.callSource,
-      metadata: details.metadata ? { ...details.metadata, ...tagged } : tagged,
-    }
-    const { sink } = this
-    const at = details.at ?? this.clock.now()
+    const { notebook } = this
     try {
-      if (sink) handOver(sink, draft, at)
+      const at = details.at ?? this.clock.now()
+      if (notebook) return notebook.event(owner, eventType, payload, details, at)
+      const draft = draftOf(owner, eventType, payload, details)
+      draft.callSource = resolved(details.callSource)
+      this.sink?.record(draft as EventDraft, at)
     } catch (error) {
       // An app's own sink may be faulty, and must not leave an instruction half way through a stage.
-      console.error('[frontcpu] The sink threw:', error)
+      if (notebook) notebook.dropped++
+      else console.error('[frontcpu] The sink threw:', error)
     }
   }
-}
-
-/** Gives a sink a draft in the cheapest way that it takes one. */
-export function handOver(sink: EventSink, draft: OwnedDraft, at: EpochMilliseconds): void {
-  const { adopt } = sink.record as Partial<AdoptingRecord>
-  if (adopt) return adopt(draft, at)
-  draft.callSource = resolved(draft.callSource)
-  sink.record(draft as EventDraft, at)
-}
-
-function withDispatchTags(tagged: Tagged, dispatchTags: readonly string[]): Tagged {
-  if (dispatchTags.length === 0) return tagged
-  const tags = tagged ? [...tagged.tags] : []
-  for (const tag of dispatchTags) if (!tags.includes(tag)) tags.push(tag)
-  return { tags }
 }

@@ -4,7 +4,7 @@ import { pipelineSink } from './pipeline/observer'
 import type { EventSink } from './sink'
 
 export { ambientSink } from './ambient'
-export type { AdoptingRecord, EventSink, OwnedDraft } from './sink'
+export type { EventSink } from './sink'
 
 /** Makes `sink` the page's recorder, for sources and pipelines alike. */
 export function setAmbientSink(sink: EventSink | undefined): void {

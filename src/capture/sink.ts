@@ -1,6 +1,7 @@
-import type { UnreadSource } from './call-source'
-import type { EpochMilliseconds } from '../model/clock'
-import type { CallSource, EventDraft } from '../model/events'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { CallSource, EventDraft, EventMetadata, InstructionStatus, PipelineStage } from '../model/events'
+import type { TraceEdge, TraceEvent } from '../model/trace-event'
+import type { EventOwner } from './event-owner'
 
 export interface EventSink {
   /** Sources check this first, and build no event while it is false. */
@@ -11,14 +12,57 @@ export interface EventSink {
   beforeFlush?(drain: () => void): () => void
 }
 
-/** A draft whose call source is worked out when it is first needed. */
-export type OwnedDraft = Omit<EventDraft, 'callSource'> & { callSource?: CallSource | UnreadSource }
+export interface EventDetails {
+  at?: EpochMilliseconds
+  duration?: Milliseconds
+  latency?: Milliseconds
+  /** One with `read` is worked out when its batch goes. */
+  callSource?: CallSource | { read(): CallSource | undefined }
+  metadata?: EventMetadata
+  pipelineStage?: PipelineStage
+  instructionStatus?: InstructionStatus
+}
 
-/**
- * The `record` of the page's recorder, which lets our own sources leave most of the work for the end of the batch.
- * `adopt` hangs on the function, so that a sink that wraps or replaces `record` still sees every event.
- */
-export type AdoptingRecord = EventSink['record'] & {
-  /** Like `record`, but the source never touches the draft again. Only the app's values in it may still change. */
-  adopt(event: OwnedDraft, at: EpochMilliseconds): void
+/** What the edges of one attempt share. It is never changed. */
+export interface AttemptFacts extends Pick<
+  TraceEvent,
+  'requestId' | 'attempt' | 'originKey' | 'connectionGeneration' | 'source'
+> {
+  timeOrigin: EpochMilliseconds
+}
+
+/** One edge of an attempt, without what it shares with the others. */
+export type Edge = [
+  phase: string,
+  edge: TraceEdge,
+  spanId: number,
+  phaseInstance: number,
+  sequence: number,
+  monotonicNs: number,
+  parentSpanId: number | undefined,
+  details: Partial<TraceEvent> | undefined,
+]
+
+/** The page's own recorder. It takes notes from our sources, and leaves it to the worker to make events of them. */
+export interface Notebook {
+  /** Events that could not be noted. A field, since at the end of the stack no call can be made. */
+  dropped: number
+  /** The source never touches `payload` again. Only the app's values in it may still change. */
+  event(
+    owner: EventOwner,
+    eventType: string,
+    payload: object,
+    details: EventDetails,
+    at: EpochMilliseconds,
+  ): void
+  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void
+  /** `record` is posted as it is, and expands into exactly so many events. */
+  request(instructionId: string, record: object, eventCount: number): void
+  /** Calls `drain` once, just before the current batch goes. */
+  defer(drain: () => void): void
+}
+
+/** It hangs on the function, so that a sink that wraps or replaces `record` still sees every event. */
+export function notebookOf(sink: EventSink): Notebook | undefined {
+  return (sink.record as { notebook?: Notebook }).notebook
 }

@@ -56,7 +56,7 @@ export class Core implements Machine<Instruction> {
   dismissObserver(): void {
     const observer = this.watching?.observer
     this.watching = undefined
-    observer?.requests.close()
+    observer?.close()
   }
 
   nextId(): string {

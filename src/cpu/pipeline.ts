@@ -82,8 +82,8 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     const core = this.core()
     const origin = typeof source === 'string' ? source : 'user'
     const tags = (options ?? (source as DispatchOptions | undefined))?.tags
-    const callSite =
-      core.config.callSources === false ? undefined : core.observer()?.callerOf(Pipeline.prototype.dispatch)
+    const observer = core.config.callSources === false ? undefined : core.observer()
+    const callSite = observer?.tracedSite() ?? observer?.callerOf(Pipeline.prototype.dispatch)
     const instruction = fetchInstruction(core, type, payload, origin, tags ? [tags].flat() : [], callSite)
     if (!instruction.decided) schedule(instruction)
     return instruction.promise

@@ -32,14 +32,14 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
   try {
     if (client) {
       core.observer()?.requests.sending(instruction, request, undefined)
-      const body = await unwatched(() => sendWithClient(client, request), correlationId)
+      const body = await unwatched(() => sendWithClient(client, request), correlationId, request)
       core.observer()?.requests.answered(instruction, requestId)
       return body
     }
     const transport =
       core.config.transport ?? (core.defaultTransport ??= new FetchTransport({ clock: core.clock }))
     core.observer()?.requests.sending(instruction, request, transport)
-    response = await unwatched(() => transport.send(request), correlationId)
+    response = await unwatched(() => transport.send(request), correlationId, request)
   } catch (error) {
     core.observer()?.requests.failed(instruction, requestId, error)
     throw error

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import { NETWORK_PHASES, type Terminal, type TraceEdge, type TraceEvent } from '../../model/trace-event'
+import type { AttemptFacts } from '../sink'
 import type { Tracer } from './tracer'
 import type { NetworkEngineExecutionDiagnostics, TransportRequest } from './transport'
 
@@ -30,6 +31,7 @@ export class AttemptTrace {
   phase = 'TTFB'
   #phases: PhaseTotals = {}
   #unknownCounts: Map<string, number> | undefined
+  #facts: AttemptFacts | undefined
   #spans = 0
   #connectionAttempts = 0
   #protocol: string | undefined
@@ -93,22 +95,27 @@ export class AttemptTrace {
 
   /** Publishes an edge without counting it. Called from outside, it corrects an earlier one. */
   emit(span: Span, edge: TraceEdge, at: EpochMilliseconds, details?: EdgeDetails): void {
-    const event: TraceEvent = {
-      schemaVersion: 1,
-      requestId: this.#request.requestId,
-      attempt: this.#attempt,
-      phase: span.phase,
-      edge,
-      spanId: span.id,
-      phaseInstance: span.instance,
-      sequence: this.#tracer.sequence++,
-      monotonicNs: this.#nanoseconds(at),
-      originKey: this.originKey,
-      connectionGeneration: this.connectionGeneration,
-      source: this.#tracer.source,
+    const tracer = this.#tracer
+    const { originKey, connectionGeneration } = this
+    if (this.#facts?.originKey !== originKey || this.#facts.connectionGeneration !== connectionGeneration) {
+      const { source, timeOrigin } = tracer
+      const { requestId } = this.#request
+      this.#facts = { requestId, attempt: this.#attempt, originKey, connectionGeneration, source, timeOrigin }
     }
-    if (span.parent) event.parentSpanId = span.parent.id
-    this.#tracer.publish(details ? Object.assign(event, details) : event, this.#request.owner)
+    tracer.publish(
+      this.#facts,
+      [
+        span.phase,
+        edge,
+        span.id,
+        span.instance,
+        tracer.sequence++,
+        this.#nanoseconds(at),
+        span.parent?.id,
+        details,
+      ],
+      this.#request.owner,
+    )
   }
 
   #open(phase: string, firstStartNs: number, parent?: Span): Span {

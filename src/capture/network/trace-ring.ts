@@ -1,9 +1,16 @@
 import type { Clock, Milliseconds } from '../../model/clock'
 import type { TraceEvent } from '../../model/trace-event'
+import { traceEventOf } from '../event-draft'
+import type { AttemptFacts, Edge } from '../sink'
 import type { TraceListener, TraceSubscription } from './transport'
 
 /** Events wait, so that one task delivers many: each costs a fraction of what it would alone. */
 const DELIVERY_DELAY: Milliseconds = 50
+
+/** The recorder's listener has `onEdge`. That only takes a note, so it need not wait, and no event is built for it. */
+export type EdgeListener = TraceListener & {
+  onEdge?(attempt: AttemptFacts, edge: Edge, owner: unknown): void
+}
 
 /** Holds one listener's events until a later task, so that no listener runs inside the engine. */
 export class TraceRing implements TraceSubscription {
@@ -13,7 +20,7 @@ export class TraceRing implements TraceSubscription {
   readonly #capacity: number
   readonly #clock: Clock
   readonly #onClose: () => void
-  #listener: TraceListener | undefined
+  #listener: EdgeListener | undefined
   #head = 0
   #size = 0
   #cancelDelivery: (() => void) | undefined
@@ -28,9 +35,10 @@ export class TraceRing implements TraceSubscription {
     this.#onClose = onClose
   }
 
-  push(event: TraceEvent, owner: unknown): void {
+  push(attempt: AttemptFacts, edge: Edge, owner: unknown): void {
+    if (this.#listener?.onEdge) return this.#listener.onEdge(attempt, edge, owner)
     const slot = (this.#head + this.#size) % this.#capacity
-    this.#events[slot] = event
+    this.#events[slot] = traceEventOf(attempt, edge)
     this.#owners[slot] = owner
     if (this.#size === this.#capacity) {
       this.#head = (slot + 1) % this.#capacity

@@ -1,5 +1,6 @@
 import type { Clock, EpochMilliseconds } from '../../model/clock'
-import type { TraceEvent, TraceSource } from '../../model/trace-event'
+import type { TraceSource } from '../../model/trace-event'
+import type { AttemptFacts, Edge } from '../sink'
 import { TraceRing } from './trace-ring'
 import type { TraceListener, TraceSubscription } from './transport'
 
@@ -34,7 +35,7 @@ export class Tracer {
     return ring
   }
 
-  publish(event: TraceEvent, owner: unknown): void {
-    for (const ring of this.#rings) ring.push(event, owner)
+  publish(attempt: AttemptFacts, edge: Edge, owner: unknown): void {
+    for (const ring of this.#rings) ring.push(attempt, edge, owner)
   }
 }

@@ -1,4 +1,8 @@
 import { callerOf } from '../call-source'
+import { causedBy } from '../causes/cause'
+import { currentCause } from '../causes/context'
+import { pageState } from '../causes/page-state'
+import type { Root } from '../causes/root'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { type Fault, messageOf } from '../../model/errors'
 import { EventLog } from '../event-log'
@@ -7,6 +11,7 @@ import type { EventSink } from '../sink'
 import type { Lock, ReasonClass, WaitKind } from '../../model/events'
 import type { Conflict, ObservedInstruction, ObservedPipeline } from './observed'
 import { PerformanceMonitor } from '../performance-monitor'
+import { tracedSite } from './traced-site'
 import { classify } from './classify'
 import { RequestObserver } from './request-observer'
 import { changesSince, type Sample, sample } from './sample'
@@ -31,10 +36,13 @@ export function pipelineSink(sink: EventSink): PipelineSink {
 /** Turns what one pipeline does into events. The stages import only its type. */
 export class Observer {
   readonly callerOf = callerOf
+  readonly tracedSite = tracedSite
   readonly sample = sample
   readonly requests: RequestObserver
   private readonly log: EventLog
   private readonly monitor: PerformanceMonitor
+  /** A root is not idle while an instruction that it dispatched is under way. */
+  private readonly roots = new Map<ObservedInstruction, Root>()
 
   constructor(
     private readonly core: ObservedPipeline,
@@ -46,10 +54,22 @@ export class Observer {
     this.requests = new RequestObserver(core, sink, this.log)
   }
 
+  close(): void {
+    this.requests.close()
+    for (const root of this.roots.values()) root.release()
+    this.roots.clear()
+  }
+
   created(instruction: ObservedInstruction): void {
     const { type, payload, origin, context, locks, definition } = instruction
     const { priority = 0, timeout } = definition.meta
     const { slots } = this.core.scheduler
+    // Roots go to the page's recorder, and are seen only under the transform.
+    const cause = pageState().traced && this.log.notebook ? currentCause() : undefined
+    if (cause) {
+      this.roots.set(instruction, cause.root)
+      cause.root.hold()
+    }
     this.log.emit(
       instruction,
       'instruction.created',
@@ -62,6 +82,8 @@ export class Observer {
         slots: slots === Infinity ? undefined : slots,
         pipeline: this.core.pipelineNumber,
         timeout: timeout || undefined,
+        ...(cause && causedBy(cause)),
+        ...(cause?.instruction && { parentId: cause.instruction.id }),
       },
       {
         at: context.timestamp,
@@ -186,6 +208,8 @@ export class Observer {
       } else this.log.emit(instruction, 'instruction.failed', { error: message, reasonClass, stack }, details)
     }
     this.monitor.ended(this.log, instruction, at)
+    this.roots.get(instruction)?.release()
+    this.roots.delete(instruction)
   }
 
   expectingEcho(instruction: ObservedInstruction): void {

@@ -1,7 +1,9 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import { messageOf, statusOf } from '../../model/errors'
+import { traceEventOf } from '../event-draft'
+import type { EdgeListener } from '../network/trace-ring'
 import type { EventLog } from '../event-log'
-import type { EventSink } from '../sink'
+import type { AttemptFacts, Edge, EventSink } from '../sink'
 import type { ObservedInstruction, ObservedPipeline } from './observed'
 import type { TraceEvent } from '../../model/trace-event'
 import type {
@@ -15,6 +17,7 @@ import type {
 /** The ring is also drained before each response and every so many requests, so little must fit beside those. */
 const TRACE_RING = 1 << 18
 const REQUESTS_PER_DRAIN = 64
+const DETAILS = 7
 
 interface OpenRequest {
   sentAt: EpochMilliseconds
@@ -53,7 +56,9 @@ export class RequestObserver {
   ): void {
     const { requestId, method, url, headers, idempotent } = request
     if (transport && !this.trace) {
-      this.trace = transport.subscribe(this.onPhase, { capacity: TRACE_RING })
+      this.trace = transport.subscribe(this.log.notebook ? this.listener : this.onPhase, {
+        capacity: TRACE_RING,
+      })
       this.stopDraining = drainBeforeFlush(this.sink, new WeakRef(this))
     }
     if (++this.requestsSent % REQUESTS_PER_DRAIN === 0) this.catchUp()
@@ -134,13 +139,40 @@ export class RequestObserver {
     return request
   }
 
-  private readonly onPhase = (event: TraceEvent, owner: unknown): void => {
+  /** Whether the edge is one to record. */
+  private follows(
+    owner: unknown,
+    attempt: number,
+    requestId: string,
+    failedPhase: string | undefined,
+  ): owner is ObservedInstruction {
     const instruction = owner as ObservedInstruction | undefined
-    // Asking for the observer also dismisses this one, if its sink has been switched off or replaced.
-    if (instruction?.core !== this.core || this.core.observer()?.requests !== this) return
-    instruction.context.retryCount = Math.max(instruction.context.retryCount, event.attempt - 1)
-    const request = event.failedPhase && this.open.get(instruction)?.get(event.requestId)
-    if (request) request.failedPhase = event.failedPhase
+    if (instruction?.core !== this.core || this.core.observer()?.requests !== this) return false
+    if (attempt - 1 > instruction.context.retryCount) instruction.context.retryCount = attempt - 1
+    const request = failedPhase && this.open.get(instruction)?.get(requestId)
+    if (request) request.failedPhase = failedPhase
+    return true
+  }
+
+  /** Our own transports call `onEdge`, and any other calls the function itself. */
+  private readonly listener: EdgeListener = Object.assign(
+    (event: TraceEvent, owner: unknown) => this.onPhase(event, owner),
+    {
+      onEdge: (attempt: AttemptFacts, edge: Edge, owner: unknown): void => {
+        const { notebook } = this.log
+        if (!notebook) return this.onPhase(traceEventOf(attempt, edge), owner)
+        try {
+          if (this.follows(owner, attempt.attempt, attempt.requestId, edge[DETAILS]?.failedPhase))
+            notebook.edge(owner, attempt, edge)
+        } catch {
+          notebook.dropped++
+        }
+      },
+    },
+  )
+
+  private readonly onPhase = (event: TraceEvent, instruction: unknown): void => {
+    if (!this.follows(instruction, event.attempt, event.requestId, event.failedPhase)) return
     // A copy, since the transport and its other listeners have the event too.
     this.log.emit(
       instruction,

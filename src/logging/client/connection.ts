@@ -2,7 +2,7 @@ import { type Remote, wrap } from 'comlink'
 import { messageOf } from '../../model/errors'
 import { ownTimeout } from '../../model/own-timeout'
 import { failure } from '../failures'
-import type { Batch, Greeting, WorkerReport } from '../worker/protocol'
+import type { Greeting, PageBatch, WorkerReport } from '../worker/protocol'
 import type { Delivery, SignOfLife } from '../worker/serve'
 import type { LoggerService } from '../worker/service'
 
@@ -10,7 +10,7 @@ export interface ConnectionOwner {
   spawn(): Promise<Worker>
   greeting(): Greeting
   /** What a new worker must be sent again. */
-  unconfirmed(): readonly Batch[]
+  unconfirmed(): readonly PageBatch[]
   offset(): number
   onReport(report: WorkerReport): void
   /** No worker can be had, for good. */
@@ -42,7 +42,7 @@ export class Connection {
 
   constructor(private readonly owner: ConnectionOwner) {}
 
-  send(batch: Batch): void {
+  send(batch: PageBatch): void {
     const { segment } = batch
     if (!segment || segment.buffer.byteLength < LARGE_BYTES)
       return this.link?.worker.postMessage({ batch } satisfies Delivery)
@@ -97,7 +97,7 @@ export class Connection {
     // In the order in which they were made, so that a call sees the events before it and none after it.
     const batches = [...this.owner.unconfirmed()]
     for (const call of this.calls) {
-      while (batches.length > 0 && batches[0].offset < call.offset) this.send(batches.shift() as Batch)
+      while (batches.length > 0 && batches[0].offset < call.offset) this.send(batches.shift() as PageBatch)
       call.send(service)
     }
     for (const batch of batches) this.send(batch)

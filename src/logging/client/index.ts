@@ -1,6 +1,5 @@
-import { handOver } from '../../capture/event-log'
-import type { AdoptingRecord } from '../../capture/event-sink'
 import { type PipelineSink, pipelineSink } from '../../capture/pipeline/observer'
+import { notebookOf } from '../../capture/sink'
 import type { EventCollector } from '../collector/collector'
 import {
   type ConsoleApi,
@@ -48,8 +47,7 @@ function lazyCollector(): EventCollector & PipelineSink {
   const collector = Object.defineProperty(lazy('collector', names), 'enabled', {
     get: () => runningLogger()?.client.collector.enabled ?? true,
   })
-  const adopt: AdoptingRecord['adopt'] = (event, at) => handOver(startLogger().collector, event, at)
-  Object.assign(collector.record, { adopt })
+  Object.defineProperty(collector.record, 'notebook', { get: () => notebookOf(startLogger().collector) })
   return Object.assign(collector, { observe: pipelineSink(collector).observe })
 }
 

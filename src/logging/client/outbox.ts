@@ -1,6 +1,9 @@
+import { noteSecret } from '../../capture/redaction/page-secrets'
 import type { BatchOutlet } from '../collector/batcher'
+import { Expander } from '../collector/expander'
+import type { Journal } from '../collector/journal'
 import { headerOf, type SegmentData } from '../segment/format'
-import type { Batch } from '../worker/protocol'
+import type { Batch, PageBatch } from '../worker/protocol'
 
 const MAX_BYTES = 64_000_000
 const CROWDED_BYTES = MAX_BYTES / 4
@@ -11,11 +14,12 @@ export class Outbox implements BatchOutlet {
   offset = 0
   confirmed = 0
 
-  private held: { batch: Batch; end: number; bytes: number }[] = []
+  private held: { batch: PageBatch; end: number; bytes: number }[] = []
   private bytes = 0
+  private expander: Expander | undefined
   private waiting: (() => void)[] = []
 
-  constructor(private readonly post: (batch: Batch) => void) {}
+  constructor(private readonly post: (batch: PageBatch) => void) {}
 
   get isFull(): boolean {
     return this.bytes >= MAX_BYTES
@@ -25,18 +29,36 @@ export class Outbox implements BatchOutlet {
     return this.held.length > 0
   }
 
-  get unconfirmed(): Batch[] {
+  get unconfirmed(): PageBatch[] {
     return this.held.map(({ batch }) => batch)
   }
 
-  send(segment: SegmentData | undefined, droppedBefore: number): void {
+  /** The unconfirmed batches as they may be stored. Each is redacted and encoded only when it is reached. */
+  *redacted(): Generator<Batch> {
+    for (const { batch } of this.held) {
+      if (batch.journal) {
+        this.expander ??= new Expander((values) => this.learn(values))
+        batch.segment = this.expander.expand(batch.journal)
+        batch.journal = undefined
+      }
+      yield batch
+    }
+  }
+
+  /** Takes values that have turned out to be secret, for the batches that wait here and for all later ones. */
+  learn(secrets: readonly string[]): void {
+    for (const secret of secrets) noteSecret(secret, 'seen')
+    for (const { batch } of this.held) batch.journal?.secrets.push(...secrets)
+  }
+
+  send(journal: Journal | undefined, droppedBefore: number): void {
     this.offset += droppedBefore
-    this.hold(segment, segment ? segment.buffer.byteLength + segment.text.length : 0)
+    this.hold({ journal }, journal?.count ?? 0, journal?.size ?? 0)
   }
 
   /** For a sender that waits for the confirmation, and so must not crowd out those that cannot. */
   sendAwaited(segment: SegmentData): void {
-    this.hold(segment, 0)
+    this.hold({ segment }, headerOf(segment.buffer).events, 0)
   }
 
   /** Resolves once it is not crowded. That leaves the worker plenty to do, so neither side stands idle. */
@@ -51,11 +73,12 @@ export class Outbox implements BatchOutlet {
     for (const resolve of this.waiting.splice(0)) resolve()
   }
 
-  private hold(segment: SegmentData | undefined, bytes: number): void {
-    const batch = { offset: this.offset, time: Date.now(), segment }
-    if (segment) this.offset += headerOf(segment.buffer).events
+  private hold(content: Pick<PageBatch, 'journal' | 'segment'>, events: number, bytes: number): void {
+    const batch = { offset: this.offset, time: Date.now(), ...content }
+    this.offset += events
     // Any later batch tells of a hole as well as the one that first did.
-    if (!this.held.at(-1)?.batch.segment) this.held.pop()
+    const last = this.held.at(-1)
+    if (last && last.end === last.batch.offset) this.held.pop()
     this.held.push({ batch, end: this.offset, bytes })
     this.bytes += bytes
     this.post(batch)

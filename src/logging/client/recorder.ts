@@ -105,7 +105,8 @@ export class Recorder {
       if (!this.control.afterEach) this.unspill()
       // The worker's timers are not slowed, so it sets the pace of a hidden tab's batches.
       if (globalThis.document?.hidden) this.collector.flush()
-    } else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
+    } else if (report.report === 'secrets') this.outbox.learn(report.values)
+    else if (report.report === 'progress') this.progress.get(report.job)?.(report.fraction)
     else if (report.report === 'findings') {
       this.findings = report.count
       this.onFindings?.(report.count)
@@ -194,10 +195,10 @@ export class Recorder {
 
   private spill(): void {
     this.collector.flush()
-    const { offset, confirmed, unconfirmed } = this.outbox
+    const { offset, confirmed } = this.outbox
     // What was in memory only goes with the page, and the next one should show that gap.
     if (offset === confirmed && !(this.status?.memoryOnly && offset > 0)) return
-    writeSpill(this.page, unconfirmed, offset)
+    writeSpill(this.page, this.outbox.redacted(), offset)
     this.spilledUpTo = offset
   }
 

@@ -5,6 +5,7 @@ import type { Batch, Page, Spill } from '../worker/protocol'
 export const SPILL_PREFIX = 'frontcpu.spill.'
 /** For all spills together: 2 MB, at two bytes a character, less room for the notes of other tabs. */
 const MAX_CHARACTERS = 990_000
+const MOST_TOO_LARGE = 3
 
 /** Batches as `[offset, time, buffer, text, checksum]`. This is a stored format. */
 interface StoredSpill {
@@ -20,14 +21,19 @@ interface StoredSpill {
  * Leaves unconfirmed batches in localStorage, the only store that a closing page can write in time. What does
  * not fit is left out, and so becomes a counted gap.
  */
-export function writeSpill(page: Page, batches: readonly Batch[], end: number): void {
+export function writeSpill(page: Page, batches: Iterable<Batch>, end: number): void {
   const key = SPILL_PREFIX + page.id
   let room = MAX_CHARACTERS
   for (const other of spillKeys()) if (other !== key) room -= other.length + (read(other)?.length ?? 0)
   const spill: StoredSpill = { version: SEGMENT_VERSION, page, batches: [], end: [end, Date.now()] }
   room -= key.length + JSON.stringify(spill).length
+  let tooLarge = 0
   for (const { offset, time, segment } of batches) {
-    if (!segment || (segment.buffer.byteLength + segment.text.length) / 2 > room) continue
+    if (!segment) continue
+    const fits = (segment.buffer.byteLength + segment.text.length) / 2 <= room
+    // Each batch is encoded as it is reached, and a closing page has no time for many that will not fit.
+    if (!fits && ++tooLarge > MOST_TOO_LARGE) break
+    if (!fits) continue
     const [buffer, text, checksum] = packSegment(segment)
     const length = buffer.length + text.length + 64
     if (length > room) continue

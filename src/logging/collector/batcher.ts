@@ -1,12 +1,17 @@
 import { resolved } from '../../capture/call-source'
-import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
-import type { OwnedDraft } from '../../capture/event-sink'
-import type { CPUEvent } from '../../model/events'
+import { copyEvent, copyOwnPayload } from '../../capture/copy-event'
+import { copied, copyValue } from '../../capture/copy-value'
+import type { EventOwner } from '../../capture/event-owner'
+import { pageSecrets } from '../../capture/redaction/page-secrets'
+import type { RedactionRules } from '../../capture/redaction/redactor'
+import type { AttemptFacts, Edge, EventDetails, Notebook } from '../../capture/sink'
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import type { CPUEvent, EventMetadata } from '../../model/events'
 import { nextTask } from '../../model/next-task'
-import { EventEncoder } from '../segment/event-encoder'
-import { MAX_SEGMENT_EVENTS, type SegmentData } from '../segment/format'
-import type { RedactionRules } from '../segment/redaction'
-import { HeldEvents } from './held-events'
+import { ownTimeout } from '../../model/own-timeout'
+import { newIdPrefix } from '../segment/event-writer'
+import { type Address, type EdgesNote, type Journal, type Note, NoteKind, type OwnNote } from './journal'
+import { WallAnchor } from './wall-anchor'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -14,144 +19,211 @@ export interface BatchOutlet {
   readonly isFull: boolean
   /** A confirmation is on its way. In a hidden tab, the outlet's owner flushes when it comes. */
   readonly isBusy: boolean
-  send(segment: SegmentData | undefined, droppedBefore: number): void
+  send(journal: Journal | undefined, droppedBefore: number): void
 }
 
-const BATCH_DELAY: Milliseconds = 50
-const BATCH_EVENTS = 100
-/** A batch this old goes with an event, because waking the thread for its timer would cost more than sending it. */
-const NEARLY_DUE: Milliseconds = 40
-/** For a long task, in which no timer can fire. */
-const LONGEST_WAIT: Milliseconds = 150
-/** Batches that begin further apart than this are no burst. */
-const BURST_GAP: Milliseconds = 500
+const BATCH_DELAY: Milliseconds = 250
+/** A batch this old goes with an event: waking the thread for its timer costs more, and in a long task none fires. */
+const NEARLY_DUE: Milliseconds = 220
+const EVENTS_PER_LOOK = 16
+const MOST_EVENTS = 2_000
+const MOST_BYTES = 1_000_000
+const BYTES_PER_EVENT = 100
+const CALL_SOURCE = 10
 
-/** Batches grow while a burst lasts, since the worker would only have to merge thousands of small ones. */
-function batchSize(sentInBurst: number): number {
-  if (sentInBurst < 10) return BATCH_EVENTS
-  return sentInBurst < 20 ? 10 * BATCH_EVENTS : MAX_SEGMENT_EVENTS
-}
+/** Takes notes of events, and sends them on every 250 ms or 2,000 events. All that can wait is left to the worker. */
+export class Batcher implements Notebook {
+  enabled = true
+  dropped = 0
+  rules: RedactionRules | undefined
+  /** While set, called after each note: a page that is going away has no time for batches. */
+  afterEach: (() => void) | undefined
+  tap: BatchOutlet['send'] | undefined
 
-/** Encodes events, and sends them on every 50 ms or 100 events. */
-export class Batcher {
-  private encoder: EventEncoder
-  /** They come before any others of the batch. */
-  private readonly held = new HeldEvents()
+  private readonly anchor = new WallAnchor()
+  private readonly idPrefix = newIdPrefix()
+  private notes: Note[] = []
+  private located: OwnNote[] = []
+  private drains: (() => void)[] = []
+  private address: Address | undefined
   private timer: ReturnType<typeof setTimeout> | undefined
-  private startedAt = 0
-  private sentInBurst = 0
+  private isOpen = false
+  private isSending = false
+  private openedAt = 0
+  private bytesBefore = 0
+  private nextLook = 0
   private count = 0
-  private dropped = 0
-  private copying = false
+  private sent = 0
 
-  constructor(
-    private readonly outlet: BatchOutlet,
-    redact?: RedactionRules,
-  ) {
-    this.encoder = new EventEncoder({ redact })
+  constructor(private readonly outlet: BatchOutlet) {}
+
+  /** An event from outside. Without a `timestamp` or `at`, it happened now. */
+  whole(event: Partial<CPUEvent>, at?: EpochMilliseconds): void {
+    if (!this.admits(1)) return
+    const { eventType, timestamp } = event
+    if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
+    const copy = copyEvent(event)
+    const isDated = timestamp !== undefined && Number.isFinite(timestamp)
+    const time = isDated
+      ? timestamp
+      : (at ?? realClock.now()) + this.anchor.offsetFor(eventType, copy.instructionId)
+    this.add([NoteKind.Whole, time, copy], 1)
   }
 
-  get isEmpty(): boolean {
-    return this.count === 0
+  event(
+    owner: EventOwner,
+    eventType: string,
+    payload: object,
+    details: EventDetails,
+    at: EpochMilliseconds,
+  ): void {
+    if (!this.admits(1)) return
+    const { metadata, callSource } = details
+    const note: OwnNote = [
+      NoteKind.Own,
+      at + this.anchor.offsetFor(eventType, owner.id),
+      this.addressOf(owner),
+      eventType,
+      details.pipelineStage ?? owner.stage,
+      details.instructionStatus ?? owner.status,
+      copyOwnPayload(eventType, payload),
+      details.duration,
+      details.latency,
+      metadata && (copyValue(metadata) as EventMetadata),
+      callSource,
+    ]
+    if (callSource) this.located.push(note)
+    this.add(note, 1)
   }
 
-  redactWith(redact: RedactionRules): void {
-    this.send()
-    this.encoder = new EventEncoder({ redact })
+  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {
+    if (!this.admits(1)) return
+    const last = this.notes[this.notes.length - 1] as EdgesNote | undefined
+    if (last?.[3] !== attempt)
+      return this.add(
+        [NoteKind.Edges, this.anchor.offsetOf(owner.id), this.addressOf(owner), attempt, [edge]],
+        1,
+      )
+    last[4].push(edge)
+    this.add(undefined, 1)
   }
 
-  /** With `isOwned`, the event is an `OwnedDraft`. */
-  add(event: Partial<CPUEvent> | OwnedDraft, time: EpochMilliseconds, isOwned: boolean): void {
-    // A getter of the payload being copied has emitted an event of its own.
-    if (this.copying) return queueMicrotask(() => this.add(event, time, isOwned))
-    if (this.count === 0) {
-      if (this.outlet.isFull) return this.drop()
-      this.begin()
-    }
-    this.copying = true
+  request(instructionId: string, record: object, eventCount: number): void {
+    if (this.admits(eventCount))
+      this.add([NoteKind.Request, this.anchor.offsetKeptFor(instructionId), record], eventCount)
+  }
+
+  defer(drain: () => void): void {
+    this.drains.push(drain)
+    if (!this.isOpen) this.open()
+    this.afterEach?.()
+  }
+
+  /** Starts a batch, so that its timer runs. */
+  open(): void {
+    if (this.isOpen) return
+    this.anchor.check()
+    this.openedAt = performance.now()
+    this.bytesBefore = copied.bytes
+    this.nextLook = EVENTS_PER_LOOK
+    // A hidden tab's timers may wait a second or a minute, and it is hidden whenever the dashboard is in front.
+    if (!this.outlet.isBusy && globalThis.document?.hidden) void nextTask().then(this.send)
+    this.timer = ownTimeout(this.send, BATCH_DELAY)
+    this.isOpen = true
+  }
+
+  readonly send = (): void => {
+    if (this.isSending || !(this.isOpen || this.dropped > 0) || !hasStackRoom()) return
+    this.isSending = true
     try {
-      // Once the encoder has begun on a batch it is warm, and copying an event first would only add to the work.
-      if (!(isOwned && this.held.count === this.count && this.held.hold(event as OwnedDraft, time))) {
-        this.held.release(this.encodeOwned)
-        if (isOwned) this.encodeOwned(event as OwnedDraft, time)
-        else this.encode(event as Partial<CPUEvent>, time)
-      }
+      for (const drain of this.drains.splice(0)) attempt(drain)
+      // The app's own way of writing stacks may throw.
+      for (const note of this.located.splice(0)) note[CALL_SOURCE] = attempt(() => placeOf(note[CALL_SOURCE]))
+      this.post()
     } finally {
-      // Any call can throw while the app overflows its stack.
-      this.copying = false
+      this.isSending = false
     }
-    this.count++
-    if (this.isDue()) {
-      this.sentInBurst++
-      this.send()
-    }
+    if (this.drains.length > 0) this.open()
   }
 
-  /** Counts an event that could not be kept. */
-  drop(): void {
-    this.dropped++
-    this.schedule()
-  }
-
-  send(): void {
-    if (this.copying || this.count + this.dropped === 0) return
-    this.copying = true
-    try {
-      this.held.release(this.encodeOwned)
-    } finally {
-      this.copying = false
-    }
-    const { encoder, dropped } = this
-    const segment = encoder.count > 0 ? encoder.finish() : undefined
-    this.count = this.dropped = 0
+  private post(): void {
+    const { notes, count, dropped, rules } = this
+    const size = copied.bytes - this.bytesBefore + count * BYTES_PER_EVENT
+    const firstId: Journal['firstId'] = [this.idPrefix, this.sent + 1]
     clearTimeout(this.timer)
-    this.timer = undefined
-    this.outlet.send(segment, dropped)
+    this.isOpen = false
+    this.notes = []
+    this.count = this.dropped = 0
+    this.sent += count
+    if (count + dropped === 0) return
+    const journal = count > 0 ? { notes, count, size, firstId, rules, secrets: pageSecrets() } : undefined
+    this.outlet.send(journal, dropped)
+    if (this.tap) attempt(() => this.tap?.(journal, dropped))
   }
 
-  private begin(): void {
-    const now = performance.now()
-    if (now - this.startedAt > BURST_GAP) this.sentInBurst = 0
-    this.startedAt = now
-    this.schedule()
+  private admits(events: number): boolean {
+    if (!this.enabled) return false
+    if (!this.isOpen) this.open()
+    if (this.count > 0 || !this.outlet.isFull) return true
+    this.dropped += events
+    return false
   }
 
-  private readonly encodeOwned = (event: OwnedDraft, time: EpochMilliseconds): void => {
+  private add(note: Note | undefined, events: number): void {
+    if (note) this.notes.push(note)
+    this.count += events
     try {
-      if (event.callSource) event.callSource = resolved(event.callSource)
+      // A getter of the payload may have flushed.
+      if (!this.isOpen) this.open()
+      if (this.isDue()) this.send()
+      this.afterEach?.()
     } catch {
-      // The app's own way of writing stacks threw.
-      event.callSource = undefined
-    }
-    this.encode(event as Partial<CPUEvent>, time)
-  }
-
-  private encode(event: Partial<CPUEvent>, time: EpochMilliseconds): void {
-    try {
-      this.encoder.add(event, time)
-    } catch {
-      this.drop()
+      // The app is at the end of its stack. The note is kept, and must not be counted as dropped too.
     }
   }
 
   private isDue(): boolean {
-    const { count } = this
-    const isHolding = this.held.count > 0
-    if (count >= batchSize(this.sentInBurst) || (!isHolding && this.encoder.isFull)) return true
-    // Reading the clock costs more than an event does.
-    if (count % (isHolding ? 10 : BATCH_EVENTS) !== 0) return false
-    return performance.now() - this.startedAt >= (isHolding ? NEARLY_DUE : LONGEST_WAIT)
+    if (this.count >= MOST_EVENTS || copied.bytes - this.bytesBefore >= MOST_BYTES) return true
+    // Reading the clock costs more than a note does.
+    if (this.count < this.nextLook) return false
+    this.nextLook = this.count + EVENTS_PER_LOOK
+    return performance.now() - this.openedAt >= NEARLY_DUE
   }
 
-  private schedule(): void {
-    // A hidden tab's timers may wait a second or a minute, and it is hidden whenever the dashboard is in front.
-    if (this.timer === undefined && !this.outlet.isBusy && globalThis.document?.hidden) {
-      void nextTask().then(() => this.send())
-    }
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined
-      if (this.count < BATCH_EVENTS) this.sentInBurst = 0
-      this.send()
-    }, BATCH_DELAY)
+  private addressOf({ id, type, context: { correlationId }, tags }: EventOwner): Address {
+    const last = this.address
+    if (last?.[0] === id && last[2] === correlationId && last[1] === type && tags.length === 0 && !last[3])
+      return last
+    return (this.address = [
+      `${id}`,
+      `${type}`,
+      `${correlationId}`,
+      tags.length > 0 ? (copyValue(tags) as string[]) : undefined,
+    ])
   }
 }
+
+function placeOf(callSource: unknown): unknown {
+  return copyValue(resolved(callSource as EventDetails['callSource']))
+}
+
+/** One source's fault must not cost the events of the others. */
+function attempt(run: () => unknown): unknown {
+  try {
+    return run()
+  } catch {
+    return undefined
+  }
+}
+
+/** Near the end of the stack a batch could be lost half way out, so it waits for its timer. */
+function hasStackRoom(): boolean {
+  try {
+    return Reflect.apply(Boolean, undefined, FILLER) as boolean
+  } catch {
+    return false
+  }
+}
+
+/** As arguments these take 96 kB of stack: compiling a function for its first call alone needs 40. */
+const FILLER = /* @__PURE__ */ new Array<number>(12_000).fill(1)

@@ -1,9 +1,9 @@
-import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
-import type { AdoptingRecord, EventSink, OwnedDraft } from '../../capture/event-sink'
+import { type EpochMilliseconds, type Milliseconds } from '../../model/clock'
+import { watchPasswordFields } from '../../capture/redaction/password-fields'
+import type { RedactionRules } from '../../capture/redaction/redactor'
+import type { EventSink } from '../../capture/sink'
 import type { CallSource, CPUEvent, EventDraft, Origin } from '../../model/events'
-import type { RedactionRules } from '../segment/redaction'
 import { Batcher, type BatchOutlet } from './batcher'
-import { WallAnchor } from './wall-anchor'
 
 export interface CollectorOptions {
   /** Further secrets to remove before anything is stored. */
@@ -57,43 +57,25 @@ export interface CollectorControl {
   afterEach: (() => void) | undefined
 }
 
+/** A test runner may put a `BatchTap` here before the page loads, to read every batch as it goes. */
+export const BATCH_TAP = /* @__PURE__ */ Symbol.for('frontcpu.tap')
+export type BatchTap = (collector: EventCollector) => BatchOutlet['send']
+
 type Place = Pick<CPUEvent, 'pipelineStage' | 'instructionStatus'>
 const EXECUTING: Place = { pipelineStage: 'EX', instructionStatus: 'executing' }
 const RESPONDED: Place = { pipelineStage: 'RES', instructionStatus: 'responded' }
 
 export function createCollector(outlet: BatchOutlet): CollectorControl {
   const batcher = new Batcher(outlet)
-  const anchor = new WallAnchor()
   const drains = new Set<() => void>()
   let slowResponse: Milliseconds = 1_000
 
   function take(event: Partial<CPUEvent>, at?: EpochMilliseconds): void {
-    if (!collector.enabled) return
     try {
-      const { eventType, instructionId = '', timestamp } = event
-      if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
-      if (batcher.isEmpty) anchor.check()
-      const isDated = timestamp !== undefined && Number.isFinite(timestamp)
-      batcher.add(
-        event,
-        isDated ? timestamp : anchor.wallTime(eventType, instructionId, at ?? realClock.now()),
-        false,
-      )
+      batcher.whole(event, at)
     } catch {
-      batcher.drop()
+      batcher.dropped++
     }
-    control.afterEach?.()
-  }
-
-  function adopt(event: OwnedDraft, at: EpochMilliseconds): void {
-    if (!collector.enabled) return
-    try {
-      if (batcher.isEmpty) anchor.check()
-      batcher.add(event, anchor.wallTime(event.eventType, event.instructionId, at), true)
-    } catch {
-      batcher.drop()
-    }
-    control.afterEach?.()
   }
 
   function emitFor(
@@ -104,8 +86,15 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
   }
 
   const collector = {
-    enabled: true as boolean,
-    record: Object.assign((event: EventDraft, at: EpochMilliseconds) => take(event, at), { adopt }),
+    get enabled() {
+      return batcher.enabled
+    },
+    set enabled(on) {
+      batcher.enabled = on
+    },
+    record: Object.assign((event: EventDraft, at: EpochMilliseconds) => take(event, at), {
+      notebook: batcher,
+    }),
     emit: (event) => take(event),
 
     flush() {
@@ -139,7 +128,8 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
           metadata: tags && { tags },
         })
       } catch {
-        batcher.drop()
+        batcher.dropped++
+        batcher.open()
       }
     },
 
@@ -201,15 +191,25 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
         metadata: { tags: ['performance', 'warning'] },
       })
     },
-  } satisfies EventCollector & { record: AdoptingRecord }
+  } satisfies EventCollector
 
-  const control: CollectorControl = {
+  batcher.tap = (globalThis as { [BATCH_TAP]?: BatchTap })[BATCH_TAP]?.(collector)
+  if (typeof window === 'object' && typeof Element === 'function') watchPasswordFields(window)
+
+  return {
     collector,
-    afterEach: undefined,
+    get afterEach() {
+      return batcher.afterEach
+    },
+    set afterEach(callback) {
+      batcher.afterEach = callback
+    },
     configure({ redact, thresholds }) {
-      if (redact) batcher.redactWith(redact)
+      if (redact) {
+        batcher.send()
+        batcher.rules = redact
+      }
       slowResponse = thresholds?.latency ?? slowResponse
     },
   }
-  return control
 }

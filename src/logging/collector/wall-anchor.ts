@@ -1,4 +1,4 @@
-import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import { type Milliseconds, realClock } from '../../model/clock'
 
 /** Above the coarsest timer of any browser's privacy mode. */
 const DRIFT_TOLERANCE: Milliseconds = 500
@@ -28,7 +28,7 @@ export class WallAnchor {
     this.offset = offset
   }
 
-  wallTime(eventType: string, instructionId: string, at: EpochMilliseconds): EpochMilliseconds {
+  offsetFor(eventType: string, instructionId: string): Milliseconds {
     switch (eventType) {
       case 'instruction.created':
         this.check()
@@ -41,7 +41,16 @@ export class WallAnchor {
         this.open.delete(instructionId)
         this.ended[this.endings++ % REMEMBERED_ENDED] = instructionId
     }
-    const earlier = this.earlierOffsets.size > 0 ? this.earlierOffsets.get(instructionId) : undefined
-    return at + (earlier ?? this.offset)
+    return this.offsetOf(instructionId)
+  }
+
+  /** For an instruction whose start and end are not seen here. */
+  offsetKeptFor(instructionId: string): Milliseconds {
+    this.ended[this.endings++ % REMEMBERED_ENDED] = instructionId
+    return this.offsetOf(instructionId)
+  }
+
+  offsetOf(instructionId: string): Milliseconds {
+    return (this.earlierOffsets.size > 0 ? this.earlierOffsets.get(instructionId) : undefined) ?? this.offset
   }
 }

@@ -1,9 +1,8 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import type { TraceEvent } from '../../model/trace-event'
 import { Field, type StoredKind, TEMPLATE_KEYS, type TemplateValue } from './format'
-import { withoutReactivity } from '../../capture/host-values'
 import { nanosecondsSince } from './kind'
-import type { Redactor } from './redaction'
+import { areSame } from './value-encoder'
 
 /** A kind, as the encoder knows it. */
 export interface Choice {
@@ -29,7 +28,6 @@ interface Template {
 
 // A kind pays only if it recurs, so there are limits on those that a stream of ever new values could make.
 const MAX_TAG_LISTS = 32
-const MAX_FROZEN = 8
 const MAX_TEMPLATES = 1_024
 const MAX_PER_SLOT = 48
 const MAX_CLOCKS = 8
@@ -48,14 +46,10 @@ export class KindChooser {
 
   private readonly choices = new Map<string | number, Choice[]>()
   private tagLists: (readonly string[])[] = []
-  /** Sources share a few frozen objects among most events. */
-  private frozen: { metadata: unknown; tags: readonly string[] }[] = []
   private clockOrigins: EpochMilliseconds[] = []
   private kindCount = 0
   private templateCount = 0
   private eventsLeft = RENEWAL
-
-  constructor(private readonly redactor: Redactor) {}
 
   choose(
     type: string,
@@ -67,15 +61,10 @@ export class KindChooser {
     time: EpochMilliseconds,
   ): Choice {
     if (--this.eventsLeft < 0 || this.kindCount >= MAX_KINDS) this.renew()
-    let tags: Choice['tags'] = null
-    try {
-      tags = this.tagsOf(metadata)
-      const phase = type === 'network.phase' && isPhase(payload) ? payload : null
-      const templated = phase && this.find(slotOf(phase), type, stage, status, fields, tags, phase, time)
-      if (templated) return templated
-    } catch {
-      // A getter threw. The ordinary capture marks where.
-    }
+    const tags = this.tagsOf(metadata)
+    const phase = type === 'network.phase' && isPhase(payload) ? payload : null
+    const templated = phase && this.find(slotOf(phase), type, stage, status, fields, tags, phase, time)
+    if (templated) return templated
     return this.find(type, type, stage, status, fields, tags, null, time) as Choice
   }
 
@@ -119,13 +108,7 @@ export class KindChooser {
 
   private learn(slot: string | number, choice: Choice): Choice {
     const { type, stage, status, fields, tags, template } = choice
-    const clean = (text: string): string => this.redactor.text(text)
-    const stored: StoredKind = [
-      clean(type),
-      clean(stage),
-      clean(status),
-      tags ? fields & ~Field.Metadata : fields,
-    ]
+    const stored: StoredKind = [type, stage, status, tags ? fields & ~Field.Metadata : fields]
     if (tags || template) stored[4] = tags
     if (template) {
       stored[5] = [template.values, template.keys.slice(TEMPLATE_KEYS.length), template.clockOrigin]
@@ -140,30 +123,14 @@ export class KindChooser {
   /** The shared copy of the tags, if the metadata is nothing but tags. */
   private tagsOf(metadata: unknown): readonly string[] | null {
     if (typeof metadata !== 'object' || metadata === null) return null
-    for (const known of this.frozen) if (known.metadata === metadata) return known.tags
-    const raw = withoutReactivity(metadata) as { tags?: unknown }
-    if (Object.getPrototypeOf(raw) !== Object.prototype || !Array.isArray(raw.tags)) return null
-    for (const key in raw) if (key !== 'tags') return null
-    const tags = this.shared(withoutReactivity(raw.tags as object) as unknown[])
-    if (tags && this.frozen.length < MAX_FROZEN && Object.isFrozen(raw) && Object.isFrozen(raw.tags)) {
-      this.frozen.push({ metadata, tags })
-    }
+    const { tags } = metadata as { tags?: unknown }
+    if (!Array.isArray(tags)) return null
+    for (const key in metadata) if (key !== 'tags') return null
+    for (const known of this.tagLists) if (areSame(known, tags)) return known
+    if (this.tagLists.length >= MAX_TAG_LISTS || tags.length > MAX_ITEMS || !tags.every(isShortText))
+      return null
+    this.tagLists.push(tags)
     return tags
-  }
-
-  private shared(tags: readonly unknown[]): readonly string[] | null {
-    for (const known of this.tagLists) {
-      if (known.length !== tags.length) continue
-      let same = 0
-      while (same < known.length && known[same] === tags[same]) same++
-      if (same === known.length) return known
-    }
-    if (this.tagLists.length >= MAX_TAG_LISTS || tags.length > MAX_ITEMS) return null
-    const copy = [...tags]
-    if (!copy.every((tag) => this.isPlainText(tag)) || this.redactor.isSecretName('tags')) return null
-    if (copy.length === 2 && this.redactor.isSecretHeader(copy[0])) return null
-    this.tagLists.push(copy)
-    return copy
   }
 
   /** Notes the blanks as it goes. */
@@ -188,14 +155,12 @@ export class KindChooser {
     if (this.templateCount >= MAX_TEMPLATES) return null
     const keys = Object.keys(phase)
     if (TEMPLATE_KEYS.some((key, index) => key !== keys[index])) return null
-    const isOrdinary = (key: string): boolean =>
-      key !== 'name' && this.isPlainText(key) && !this.redactor.isSecretName(key)
-    if (keys.length > MAX_ITEMS || !keys.every(isOrdinary)) return null
+    if (keys.length > MAX_ITEMS || !keys.every(isShortText)) return null
     const clockOrigin = this.clockOriginOf(phase.monotonicNs, time)
     const values = keys.map((key) => {
       const value: unknown = phase[key as keyof TraceEvent]
       if (key === 'monotonicNs') return clockOrigin === null ? null : 0
-      const recurs = typeof value === 'boolean' || Number.isInteger(value) || this.isPlainText(value)
+      const recurs = typeof value === 'boolean' || Number.isInteger(value) || isShortText(value)
       return recurs && !ALWAYS_BLANK.includes(key) ? (value as string | number | boolean) : null
     })
     return { keys: keys.length === TEMPLATE_KEYS.length ? TEMPLATE_KEYS : keys, values, clockOrigin }
@@ -212,29 +177,25 @@ export class KindChooser {
     return origin
   }
 
-  /** Text that the capture would neither cut nor redact. */
-  private isPlainText(value: unknown): value is string {
-    return typeof value === 'string' && value.length <= MAX_TEXT && this.redactor.text(value) === value
-  }
-
   private renew(): void {
     this.choices.clear()
     this.tagLists = []
-    this.frozen = []
     this.clockOrigins = []
     this.kindCount = this.templateCount = 0
     this.eventsLeft = RENEWAL
   }
 }
 
-/** Enough to try a template on, which then checks every key. Reading a Vue proxy would subscribe to it. */
+function isShortText(value: unknown): value is string {
+  return typeof value === 'string' && value.length <= MAX_TEXT
+}
+
+/** Enough to try a template on, which then checks every key. */
 function isPhase(payload: unknown): payload is TraceEvent {
-  if (typeof payload !== 'object' || payload === null) return false
-  const given = payload as { __v_raw?: object; schemaVersion?: unknown }
-  return given.__v_raw === undefined && given.schemaVersion !== undefined
+  return (payload as Partial<TraceEvent> | null | undefined)?.schemaVersion !== undefined
 }
 
 /** Spreads the templates over short lists. */
 function slotOf({ spanId, edge }: TraceEvent): number {
-  return (spanId << 2) | (edge === 'START' ? 1 : edge === 'END' ? 2 : 0)
+  return (typeof spanId === 'number' ? spanId << 2 : 0) | (edge === 'START' ? 1 : edge === 'END' ? 2 : 0)
 }

@@ -1,19 +1,93 @@
-import { NO_LIMITS } from './capture'
-import { EventEncoder } from './event-encoder'
-import type { RedactionRules } from './redaction'
-import { Segment } from './segment'
+import { type CopiedEvent, copyEvent } from '../../capture/copy-event'
+import { NO_LIMITS } from '../../capture/copy-value'
+import { redactEvent, roleOf } from '../../capture/redaction/redact-event'
+import { NAME_HINT } from '../../capture/redaction/names'
+import { type RedactionRules, Redactor } from '../../capture/redaction/redactor'
+import { EventWriter } from './event-writer'
+import { Tag } from './format'
+import { valueCount } from './kind'
+import { Part, Segment } from './segment'
+
+const LONGEST_NAME = 200
 
 /** The same events under today's rules, one segment for each. A segment with nothing to remove is returned itself. */
-export function redactedSegments(
-  segments: readonly Segment[],
-  rules?: RedactionRules,
-  { trustMarks = true } = {},
-): Segment[] {
-  const encoder = new EventEncoder({ limits: NO_LIMITS, redact: rules })
-  return segments.map((segment) => {
-    for (let index = 0; index < segment.count; index++)
-      encoder.add(segment.event(index), segment.columns.times[index])
-    const redacted = new Segment(encoder.finish())
-    return trustMarks && redacted.data.text === segment.data.text ? segment : redacted
-  })
+export function redactedSegments(segments: readonly Segment[], rules?: RedactionRules): Segment[] {
+  const redactor = new Redactor(rules)
+  const passes = segments.map((segment) => ({
+    version: redactor.known.version,
+    segment: redactSegment(segment, redactor),
+  }))
+  // A value may stand in one segment, and be named as a secret only in a later one.
+  return passes.map(({ version, segment }) =>
+    version === redactor.known.version ? segment : redactSegment(segment, redactor),
+  )
+}
+
+/** Decodes only the events that have a doubtful string, so a clean segment costs little more than its text. */
+export function redactSegment(segment: Segment, redactor: Redactor): Segment {
+  const changed = new Map<number, CopiedEvent>()
+  const copyAt = (index: number): CopiedEvent =>
+    changed.get(index) ?? copyEvent(segment.event(index), NO_LIMITS)
+  for (let version = -1; version !== redactor.known.version;) {
+    version = redactor.known.version
+    for (const index of doubtfulEvents(segment, redactor)) {
+      const event = copyAt(index)
+      const redacted = redactEvent(event, redactor)
+      if (redacted !== event) changed.set(index, redacted)
+    }
+    if (changed.size === 0) return segment
+  }
+  const writer = new EventWriter()
+  for (let index = 0; index < segment.count; index++)
+    writer.write(copyAt(index), segment.columns.times[index], '', 0)
+  return new Segment(writer.segment.finish())
+}
+
+function doubtfulEvents(segment: Segment, redactor: Redactor): number[] {
+  const { reader, columns, kinds } = segment
+  const isDoubtful = (text: string): boolean =>
+    redactor.value(text) !== text ||
+    (text.length < LONGEST_NAME && (redactor.hasKeys || NAME_HINT.test(text)) && redactor.mayBeSecret(text))
+  const kindTexts = new Set(columns.kindTexts)
+  const strings = Uint8Array.from(
+    columns.stringEnds,
+    (_, number) => +(!kindTexts.has(number) && isDoubtful(reader.cut(number))),
+  )
+  const doubtfulKinds = kinds.map(({ text }) =>
+    (JSON.parse(text) as unknown[]).flat(2).some((part) => typeof part === 'string' && isDoubtful(part)),
+  )
+  const doubtfulSubjects = Array.from(
+    { length: segment.subjectCount },
+    (_, subject) =>
+      columns.subjectTexts.subarray(subject * 3, subject * 3 + 3).some((number) => strings[number]) ||
+      roleOf(segment.subjectText(subject, Part.Type)) !== undefined,
+  )
+  const readsBodies = strings.includes(1) || redactor.known.hasNumbers
+  const shapes: (boolean | undefined)[] = []
+
+  function hasDoubtfulValue(index: number): boolean {
+    reader.offset = columns.offsets[index]
+    for (let left = valueCount(segment.kindAt(index).fields); left > 0; left--) {
+      const tag = reader.tag()
+      const { operand } = reader
+      if (tag === Tag.Float) reader.offset += 8
+      else if (tag === Tag.String && strings[operand]) return true
+      else if (tag === Tag.Integer && redactor.value(operand) !== operand) return true
+      else if (tag === Tag.Object && (shapes[operand] ??= reader.keysOf(operand).some(isDoubtful)))
+        return true
+      left += reader.childCount(tag)
+    }
+    return false
+  }
+
+  const found: number[] = []
+  for (let index = 0; index < segment.count; index++) {
+    if (
+      doubtfulKinds[columns.kinds[index]] ||
+      doubtfulSubjects[columns.subjects[index]] ||
+      (readsBodies && hasDoubtfulValue(index))
+    )
+      found.push(index)
+  }
+  return found
 }

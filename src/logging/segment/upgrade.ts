@@ -1,6 +1,7 @@
+import { copyEvent } from '../../capture/copy-event'
+import { NO_LIMITS } from '../../capture/copy-value'
 import type { CPUEvent } from '../../model/events'
-import { NO_LIMITS } from './capture'
-import { EventEncoder } from './event-encoder'
+import { EventWriter } from './event-writer'
 import { columnCutter, headerOf, type SegmentData } from './format'
 import { ValueReader } from './value-reader'
 
@@ -27,7 +28,7 @@ function fromVersion1({ buffer, text }: SegmentData): SegmentData {
   const textsOf = (triple: number): string[] =>
     [0, 1, 2].map((part) => reader.stringAt(triples[triple * 3 + part]))
 
-  const encoder = new EventEncoder({ limits: NO_LIMITS })
+  const writer = new EventWriter()
   for (let index = 0; index < events; index++) {
     const [eventType, pipelineStage, instructionStatus] = textsOf(kinds[index])
     const [instructionId, instructionType, correlationId] = textsOf(subjects[index])
@@ -48,7 +49,7 @@ function fromVersion1({ buffer, text }: SegmentData): SegmentData {
       ...Object.fromEntries(optional),
       ...(fields & UNKNOWN_FIELDS_1 ? (reader.value() as object) : {}),
     }
-    encoder.add(event as CPUEvent, times[index])
+    writer.write(copyEvent(event as CPUEvent, NO_LIMITS), times[index], '', 0)
   }
-  return encoder.finish()
+  return writer.segment.finish()
 }

@@ -19,9 +19,6 @@ export class ValueWriter {
   private longStrings = new Map<number, { text: string; number: number }>()
   private shapeCount = 0
 
-  /** `clean` sees each distinct string once, and returns what is kept of it. */
-  constructor(private readonly clean?: (text: string) => string) {}
-
   reset(): void {
     if (this.bytes.length > KEPT_BYTES) this.useBytes(new Uint8Array(INITIAL_BYTES))
     this.length = this.textLength = this.shapeCount = 0
@@ -35,7 +32,7 @@ export class ValueWriter {
   intern(text: string): number {
     if (text.length > LONG_STRING) return this.internLong(text)
     let number = this.stringNumbers.get(text)
-    if (number === undefined) this.stringNumbers.set(text, (number = this.addCleaned(text)))
+    if (number === undefined) this.stringNumbers.set(text, (number = this.addString(text)))
     return number
   }
 
@@ -91,13 +88,9 @@ export class ValueWriter {
     }
     const known = this.longStrings.get(sample)
     if (known?.text === text) return known.number
-    const number = this.addCleaned(text)
+    const number = this.addString(text)
     this.longStrings.set(sample, { text, number })
     return number
-  }
-
-  private addCleaned(text: string): number {
-    return this.addString(this.clean ? this.clean(text) : text)
   }
 
   private counted(value: number, smallFrom: number, smallTo: number, tag: number): void {

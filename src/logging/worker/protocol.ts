@@ -1,6 +1,7 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import type { LoggerStatus } from '../client/types'
+import type { Journal } from '../collector/journal'
 import type { OtlpOptions } from '../forwarding/settings'
 import type { RelayTarget, ServerAccess } from '../relay/wire'
 import type { SegmentData } from '../segment/format'
@@ -27,6 +28,11 @@ export interface Batch {
   time: EpochMilliseconds
   /** Absent from a batch that only tells of a hole. */
   segment?: SegmentData
+}
+
+/** A batch as the page holds and posts it. The worker makes a segment of its journal at the door. */
+export interface PageBatch extends Batch {
+  journal?: Journal
 }
 
 /** The batches that a page could not see stored before it went away. */
@@ -83,6 +89,8 @@ export interface Parcel {
 /** What the worker says unasked. These and batches go beside Comlink's calls, on the same port and in order. */
 export type WorkerReport =
   | { report: 'stored'; offset: number }
+  /** Values that were seen under a secret's name. The page needs them for its spill, and for the next worker. */
+  | { report: 'secrets'; values: string[] }
   | { report: 'status'; status: LoggerStatus }
   | { report: 'progress'; job: number; fraction: number }
   /** The page now writes another recording. */

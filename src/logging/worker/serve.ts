@@ -1,12 +1,13 @@
 import { type Endpoint, expose } from 'comlink'
+import { Expander } from '../collector/expander'
 import { uniqueId } from '../unique-id'
 import { holdLock } from './presence'
-import type { Batch, Greeting } from './protocol'
+import type { Greeting, PageBatch, WorkerReport } from './protocol'
 import { LoggerService } from './service'
 import type { Host } from './session'
 
 /** What the page sends beside Comlink's calls. The greeting comes first. */
-export type Delivery = { greeting: Greeting } | { batch: Batch } | { ping: true }
+export type Delivery = { greeting: Greeting } | { batch: PageBatch } | { ping: true }
 
 /** The answer to a greeting or a ping. `lock` is held for as long as the worker lives. */
 export interface SignOfLife {
@@ -17,10 +18,13 @@ export interface SignOfLife {
 export function serve(endpoint: Endpoint, createHost: (greeting: Greeting) => Omit<Host, 'report'>): void {
   const post = (message: unknown): void => endpoint.postMessage(message)
   let service: LoggerService | undefined
+  const expander = new Expander((values) => post({ report: 'secrets', values } satisfies WorkerReport))
   endpoint.addEventListener('message', (event) => {
     const { data } = event as MessageEvent<Delivery>
-    if ('batch' in data) void service?.receive(data.batch)
-    else if ('ping' in data) post({ report: 'alive' } satisfies SignOfLife)
+    if ('batch' in data) {
+      const { journal, ...batch } = data.batch
+      void service?.receive(journal ? { ...batch, segment: expander.expand(journal) } : batch)
+    } else if ('ping' in data) post({ report: 'alive' } satisfies SignOfLife)
     else if ('greeting' in data) {
       service = new LoggerService({ ...createHost(data.greeting), report: post }, data.greeting)
       expose(service, endpoint)

@@ -1,11 +1,12 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { reactive, ref } from 'vue'
+import { EventLog, nobody } from '../../../src/capture/event-log'
 import { pipelineSink } from '../../../src/capture/pipeline/observer'
 import { Pipeline } from '../../../src/cpu/pipeline'
 import { Outbox } from '../../../src/logging/client/outbox'
 import { createCollector } from '../../../src/logging/collector/collector'
-import { encodeEvents } from '../../../src/logging/segment/event-encoder'
+import { Expander } from '../../../src/logging/collector/expander'
 import { Segment } from '../../../src/logging/segment/segment'
 
 beforeEach(
@@ -14,12 +15,13 @@ beforeEach(
 afterEach(() => void vi.useRealTimers())
 
 function collecting(options = {}) {
+  const expander = new Expander(() => {})
   const outlet = {
     isFull: false,
     batches: [],
     dropped: 0,
-    send(data, dropped) {
-      const segment = data && new Segment(data)
+    send(journal, dropped) {
+      const segment = journal && new Segment(expander.expand(structuredClone(journal)))
       if (segment)
         this.batches.push(Array.from({ length: segment.count }, (_, index) => segment.event(index)))
       this.dropped += dropped
@@ -30,14 +32,14 @@ function collecting(options = {}) {
   return { collector, outlet, configure, events: () => (collector.flush(), outlet.batches.flat()) }
 }
 
-test('a batch goes at 100 events, and the rest 50 ms later', () => {
+test('a batch goes at 2,000 events, and the rest 250 ms later', () => {
   const { collector, outlet } = collecting()
   const sizes = () => outlet.batches.map((batch) => batch.length)
-  for (let count = 0; count < 230; count++) collector.emit({ eventType: 'tick' })
-  vi.advanceTimersByTime(49)
-  expect(sizes()).toEqual([100, 100])
+  for (let count = 0; count < 4_030; count++) collector.emit({ eventType: 'tick' })
+  vi.advanceTimersByTime(249)
+  expect(sizes()).toEqual([2000, 2000])
   vi.advanceTimersByTime(1)
-  expect(sizes()).toEqual([100, 100, 30])
+  expect(sizes()).toEqual([2000, 2000, 30])
 })
 
 test('a hidden tab, whose timers are slowed, sends without one', async () => {
@@ -111,7 +113,7 @@ test('a getter that emits while its payload is copied corrupts nothing', async (
   }
   collector.emit({ eventType: 'outer', payload })
   await Promise.resolve()
-  expect(events().map(({ payload }) => payload)).toEqual([{ total: 3 }, 'text'])
+  expect(events().map(({ payload }) => payload)).toEqual(['text', { total: 3 }])
 })
 
 test('while switched off or full, it reads no payload', () => {
@@ -139,7 +141,11 @@ test('a flush first takes what sources hold back, even if one of them throws', (
 
 const draft = (payload, eventType = 'instruction.created') => ({ eventType, instructionId: 'a', payload })
 
-test('an adopted event is stored just as one that is copied at once, in order, whatever then happens to its payload', () => {
+/** Records it as our own sources do. */
+const note = (collector, { eventType, instructionId: id, payload, latency }, at) =>
+  new EventLog({}, collector).active().emit({ ...nobody('IF'), id }, eventType, payload, { at, latency })
+
+test("a source's own event is stored just as one from outside, in order, whatever then happens to its payload", () => {
   const makers = [
     () => new Date(5),
     () => new Map([['token', 1]]),
@@ -167,13 +173,14 @@ test('an adopted event is stored just as one that is copied at once, in order, w
     const { collector, events } = collecting()
     steps.forEach(([make, method], at) => {
       const payload = { payload: make() }
-      const record = methodOf(method) === 'adopt' ? collector.record.adopt : collector.record
-      record(draft(payload), at)
-      spoil(payload)
+      const given = payload.payload
+      if (methodOf(method) === 'note') note(collector, draft(payload), at)
+      else collector.record(draft(payload), at)
+      spoil(given)
     })
     return events().map(({ payload }) => payload)
   }
-  const steps = fc.array(fc.tuple(value, fc.constantFrom('adopt', 'adopt', 'adopt', 'record')), {
+  const steps = fc.array(fc.tuple(value, fc.constantFrom('note', 'note', 'note', 'record')), {
     maxLength: 6,
   })
   const property = fc.property(steps, (steps) => {
@@ -182,25 +189,39 @@ test('an adopted event is stored just as one that is copied at once, in order, w
   fc.assert(property, { seed: 11, numRuns: 150 })
 })
 
-test('adopted events go every 100 or within 50 ms too, and a steady stream needs no timer to fire', () => {
+test('a steady stream needs no timer to fire', () => {
   const { collector, outlet } = collecting()
-  const adopt = (count) =>
-    Array.from({ length: count }, () => collector.record.adopt(draft({}, 'instruction.issued'), 1))
-  const sizes = () => outlet.batches.map((batch) => batch.length)
-  adopt(130)
-  expect(sizes()).toEqual([100])
-  vi.advanceTimersByTime(50)
-  adopt(5)
-  vi.advanceTimersByTime(45)
-  adopt(5)
-  expect([sizes(), vi.getTimerCount()]).toEqual([[100, 30, 10], 0])
+  for (let count = 0; count < 32; count++) {
+    vi.advanceTimersByTime(7.5)
+    note(collector, draft({}, 'instruction.issued'), 1)
+  }
+  expect([outlet.batches.map((batch) => batch.length), vi.getTimerCount()]).toEqual([[32], 0])
+})
+
+test('a flush at the very end of the stack loses no batch', () => {
+  const { collector, outlet, events } = collecting()
+  const { send } = outlet
+  const sent = []
+  const sendFromDepth = (depth, args) => (depth > 0 ? sendFromDepth(depth - 1, args) : sent.push(args))
+  outlet.send = (...args) => sendFromDepth(50, args)
+  for (let count = 0; count < 100; count++) collector.emit({ eventType: 'tick' })
+  function recurse() {
+    try {
+      recurse()
+    } finally {
+      collector.flush()
+    }
+  }
+  expect(recurse).toThrow(RangeError)
+  for (const args of sent) send.apply(outlet, args)
+  expect(events()).toHaveLength(100)
 })
 
 test('a new rule leaves events that wait whole, and holds for the next', () => {
   const { collector, events, configure } = collecting()
-  collector.record.adopt(draft({ card: 1 }), 1)
+  note(collector, draft({ card: 1 }), 1)
   configure({ redact: { keys: ['card'] } })
-  collector.record.adopt(draft({ card: 2 }), 2)
+  note(collector, draft({ card: 2 }), 2)
   expect(events().map(({ payload }) => payload.card)).toEqual([1, '[redacted]'])
 })
 
@@ -242,7 +263,7 @@ test("a sink that wraps the collector's `record` sees every event", async () => 
   expect(events()[0].callSource).toEqual(record.mock.calls[0][0].callSource)
 })
 
-test.each(['emit', 'adopt'])(
+test.each(['emit', 'note'])(
   'an app that overflows its stack, with %s at every level, corrupts nothing',
   (method) => {
     const { collector, outlet, events } = collecting()
@@ -254,7 +275,7 @@ test.each(['emit', 'adopt'])(
     function recurse() {
       const event = { ...draft({ depth }), instructionId: `i${depth}`, latency: depth++ }
       if (method === 'emit') collector.emit(event)
-      else collector.record.adopt(event, 1)
+      else note(collector, event, 1)
       recurse()
     }
     expect(recurse).toThrow(RangeError)
@@ -264,7 +285,9 @@ test.each(['emit', 'adopt'])(
 
     const stored = events()
     expect(stored.pop().eventType).toBe('after')
-    expect(stored.length).toBeGreaterThan(depth - 500)
+    // The deepest calls could not even begin.
+    expect(stored.length + outlet.dropped).toBeGreaterThan(depth - 5)
+    expect(stored.length + outlet.dropped).toBeLessThanOrEqual(depth)
     const isWhole = ({ instructionId, latency, payload }) =>
       instructionId === `i${latency}` && (payload.depth === latency || /Getter threw/.test(payload))
     expect(stored.filter((event) => !isWhole(event))).toEqual([])
@@ -291,11 +314,8 @@ test('a phase is stored as it was, though its transport uses the object again', 
 
 test('a bulk sender waits only while the outbox is crowded', async () => {
   const outbox = new Outbox(() => {})
-  const [segment] = encodeEvents([
-    { eventType: 'a', payload: Array.from({ length: 10 }, (_, n) => `${n}`.repeat(19_000)) },
-  ])
   await outbox.room()
-  for (let batch = 0; batch < 100; batch++) outbox.send(segment, 0)
+  for (let batch = 0; batch < 100; batch++) outbox.send({ count: 1, size: 190_000 }, 0)
   const hasRoom = vi.fn()
   void outbox.room().then(hasRoom)
   outbox.confirm(1)

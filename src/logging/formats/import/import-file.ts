@@ -38,7 +38,7 @@ async function importFcpu(file: Blob, options: ImportFileOptions): Promise<Impor
   const { simulated, ...history } = await reader.readAll(
     new FileBytes(file, partOf(job, 0, 0.6), warnings).pieces(),
   )
-  const segments = redactedSegments(reader.segments, redact, { trustMarks: false })
+  const segments = redactedSegments(reader.segments, redact)
   data.reserve(segments.reduce((sum, { count }) => sum + count, 0))
   for (const [index, segment] of segments.entries()) {
     data.append(segment)

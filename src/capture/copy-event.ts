@@ -1,0 +1,96 @@
+import type { CPUEvent } from '../model/events'
+import { type CopyLimits, copyValue, LIVE_LIMITS, SHORT_STRING, WRITE_LIMITS } from './copy-value'
+
+/** An event that shares nothing with the app. `extra` holds the fields that are none of ours. */
+export interface CopiedEvent {
+  eventId?: string
+  eventType: string
+  instructionId: string
+  instructionType: string
+  correlationId: string
+  pipelineStage?: string
+  instructionStatus?: string
+  latency?: number
+  duration?: unknown
+  metadata?: unknown
+  callSource?: unknown
+  payload?: unknown
+  extra?: unknown
+}
+
+/** For an event from outside, of which nothing can be assumed. */
+export function copyEvent(event: Partial<CPUEvent>, limits = LIVE_LIMITS): CopiedEvent {
+  const { eventId, pipelineStage, instructionStatus, latency, duration, metadata, callSource, payload } =
+    event
+  const eventType = asText(event.eventType)
+  const extra = unknownFieldsOf(event)
+  return {
+    eventId: eventId === undefined ? undefined : asText(eventId),
+    eventType,
+    instructionId: asText(event.instructionId),
+    instructionType: asText(event.instructionType),
+    correlationId: asText(event.correlationId),
+    pipelineStage: pipelineStage && asText(pipelineStage),
+    instructionStatus: instructionStatus && asText(instructionStatus),
+    latency: typeof latency === 'number' ? latency : undefined,
+    duration: copyUnlessSmall(duration, limits),
+    metadata: copyUnlessSmall(metadata, limits),
+    callSource: copyUnlessSmall(callSource, limits),
+    payload: copyUnlessSmall(payload, limits),
+    extra: extra && copyValue(extra, limits),
+  }
+}
+
+/** For a payload that one of our sources made and leaves alone: only the values in it may be the app's. */
+export function copyOwnPayload(eventType: string, payload: object): object {
+  const limits = eventType === 'state.write' ? WRITE_LIMITS : LIVE_LIMITS
+  const fields = payload as Record<string, unknown>
+  for (const key in fields) {
+    const value = fields[key]
+    if (!isSmall(value)) fields[key] = copyValue(value, limits)
+  }
+  return payload
+}
+
+function copyUnlessSmall(value: unknown, limits: CopyLimits): unknown {
+  return isSmall(value) ? value : copyValue(value, limits)
+}
+
+function isSmall(value: unknown): boolean {
+  return typeof value === 'string'
+    ? value.length <= SHORT_STRING
+    : value === undefined || typeof value === 'number' || typeof value === 'boolean'
+}
+
+function asText(value: unknown): string {
+  return typeof value === 'string' ? value : String(value ?? '')
+}
+
+function unknownFieldsOf(event: Record<string, unknown>): object | undefined {
+  let entries: [string, unknown][] | undefined
+  for (const key in event) {
+    switch (key) {
+      case 'eventType':
+      case 'instructionId':
+      case 'instructionType':
+      case 'correlationId':
+      case 'pipelineStage':
+      case 'instructionStatus':
+      case 'payload':
+      case 'metadata':
+      case 'eventId':
+      case 'timestamp':
+      case 'duration':
+      case 'callSource':
+        break
+      case 'latency':
+        // Its column holds only numbers.
+        if (typeof event[key] !== 'number' && event[key] !== undefined)
+          (entries ??= []).push([key, event[key]])
+        break
+      default:
+        ;(entries ??= []).push([key, event[key]])
+    }
+  }
+  return entries && Object.fromEntries(entries)
+}

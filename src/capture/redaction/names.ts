@@ -1,0 +1,92 @@
+// Which names are those of secrets. A name is judged by its words, however they are joined.
+
+export const REDACTED = '[redacted]'
+
+/** `doubtful` names, such as `key` and `code`, are secret only with some values or in some places. */
+export type Secrecy = 'secret' | 'doubtful' | 'harmless'
+
+/** Every name that is not harmless has one of these. */
+export const NAME_HINT =
+  /pass|pw|psw|token|secret|credential|cookie|auth|jwt|otp|cv[vc]|[cx]srf|bearer|mnemonic|key|sess|sid|sig|code|pin|saml|assertion|card|密|令/i
+
+const SECRET =
+  /pass(?:word|wd|phrase|code)|token(?!i[sz])|secret(?!ar|io)|credential|cookie|authori[sz]ation|authentication|\b(?:pwd?|psw|jwt|t?otp|cv[vc]|[cx]srf|bearer|mnemonic|jsessionid|phpsessid)\b|\bpass(?: (?:confirm\w*|again|repeat|hash|new|old|value))?$|(?:api|access|private|priv|functions?|subscription|licen[cs]e|signing|encryption|master|app|client|auth|session|account|admin|service|shared|ssh|stream) ?keys?\b|^x (?:.*key|.*\bauth)$|code verifier|\b(?:auth|device|recovery|backup|verification|security|mfa) codes?$|saml ?response|client assertion|card ?number|密[码碼钥]|口令|令牌/
+/** It says something about a secret, or has a secret's word in another sense. */
+const ABOUT_SECRET =
+  / (?:counts?|length|size|type|kind|expires|expiry|expiration|at|in|ttl|ur[li]|endpoint|errors?|message|valid|visible|visibility|strength|score|policy|rules?|label|placeholder|status|required|enabled|usage|used|limit|name|mode|methods?|provider|consent|banner|symbol|date|time|age)$|tokens?count|(?:page|next|cursor|continuation|cancel|design) ?tokens?$|(?:boarding|render|season|day|bus|first|second) pass$|(?:idempotency|cache|request) key$/
+const DOUBTFUL = /^(?:key|sid|code|pin)$|\b(?:auth|sig|signature|session(?: ?id)?)$/
+
+/** Lower case, with a space between words and no digits: `X-Auth2` gives `x auth`. */
+export function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, '$1$3 $2$4')
+    .toLowerCase()
+    .replace(/[^\p{L}]+/gu, ' ')
+    .trim()
+}
+
+export function secrecyOf(name: string): Secrecy {
+  if (!NAME_HINT.test(name)) return 'harmless'
+  const words = wordsOf(name)
+  if (SECRET.test(words) && !ABOUT_SECRET.test(words)) return 'secret'
+  return DOUBTFUL.test(words) ? 'doubtful' : 'harmless'
+}
+
+/** Long, and made by a machine: neither words nor a constant such as `ERR_BAD_REQUEST_400`. */
+export function isOpaque(value: string): boolean {
+  return (
+    value.length >= 16 &&
+    /\d/.test(value) &&
+    /[a-z]/i.test(value) &&
+    !/\s|^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(value)
+  )
+}
+
+/** Where a doubtful name stands. */
+export interface Surroundings {
+  /** In a query, a form or headers, rather than in an object. */
+  isParameter: boolean
+  /** The names beside it, or the whole URL. */
+  neighbours: string
+}
+
+const OAUTH = /grant_?type|code_?verifier|client_?(?:id|secret)|redirect_?uri|session_state|callback|oauth/i
+const POSTAL_CODE = /^[A-Z\d][A-Z\d -]{1,9}$/
+
+export function isSecretHere(
+  name: string,
+  value: unknown,
+  { isParameter, neighbours }: Surroundings,
+): boolean {
+  if (typeof value !== 'string' && typeof value !== 'number') return false
+  const text = String(value)
+  const word = wordsOf(name).split(' ').at(-1)
+  if (word === 'pin') return /^\d{4,8}$/.test(text)
+  if (word === 'auth') return typeof value === 'string'
+  if (word === 'key' || word === 'sid') return isParameter
+  if (word !== 'code') return isParameter || isOpaque(text)
+  if (typeof value === 'number') return false
+  if (/^\d{4,6}(?:-\d{3,4})?$/.test(text)) return /grant_?type|callback/i.test(neighbours)
+  if (OAUTH.test(neighbours) || isOpaque(text)) return true
+  if (POSTAL_CODE.test(text)) return /\bstate=[^&\s]{3}/.test(neighbours)
+  return isParameter ? /\bstate\b/.test(neighbours) || (text.length > 10 && /\d/.test(text)) : false
+}
+
+/** In a name and value pair such as `{ name: 'password', value: … }`: the keys of the one and of the other. */
+export const PAIR_NAME = /^(?:name|key|field|path|type|id|header|property)$/i
+export const PAIR_VALUE = /^(?:values?|val|(?:old|new|default)_?value|before|after|content)$/i
+
+/** Under these, a secret's name holds a text about the secret. It is hidden there, but not hunted elsewhere. */
+export const ABOUT_FIELDS = /(?:error|message|label|rule|placeholder|translation)s?\b/i
+
+/** The steps of `form.password`, `/user/token` or `users[id=3].pin`. */
+export function stepsOf(path: string): string[] {
+  return path.split(/[./[\]'",]+/).filter(Boolean)
+}
+
+/** It tells nothing, or has been removed already. */
+export function revealsNothing(value: unknown): boolean {
+  if (typeof value === 'string')
+    return /^(?:|true|false|null|undefined|include|omit|same-origin|\[?redacted\]?)$/.test(value)
+  return value === undefined || value === null || typeof value === 'boolean'
+}
