@@ -3,9 +3,9 @@ import type { Side } from '../logging/analysis/compare/compare'
 import type { NamedPart, RecordingPart } from '../logging/analysis/compare/sample'
 import type { RecordingInfo } from '../logging/client/types'
 import { rangeParameters } from '../ui/locations'
+import { useFirstLook } from './first-look'
 import { useLoggerStore } from './logger'
 import { definePanelStore } from './panel-store'
-import { useQuestion } from './question'
 import { useUrlStore } from './url'
 
 export type SideName = 'before' | 'after'
@@ -53,7 +53,11 @@ export const useCompareStore = definePanelStore('compare', () => {
   watch(() => logger.recordingId, listRecordings, { immediate: true })
 
   // It does not follow a live recording: testing again and again would sooner or later mark mere noise.
-  const comparison = useQuestion('compare', () => sides.value, { live: false })
+  const comparison = useFirstLook('compare', () => sides.value, {
+    live: false,
+    // Another recording would be read from storage twice.
+    isQuick: () => Object.values(sides.value).every(({ recording }) => recording === logger.recordingId),
+  })
 
   return {
     sides,

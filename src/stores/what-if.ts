@@ -1,8 +1,8 @@
 import { computed } from 'vue'
 import { STRATEGIES } from '../model/events'
 import type { WhatIfChange } from '../logging/analysis/what-if/change'
+import { useFirstLook } from './first-look'
 import { definePanelStore } from './panel-store'
-import { useQuestion } from './question'
 import { useUrlStore } from './url'
 
 /** Each answer is several replays of the whole recording. */
@@ -37,7 +37,7 @@ export const useWhatIfStore = definePanelStore('what-if', () => {
   return {
     change,
     setChange,
-    prediction: useQuestion('whatIf', () => ({ ...url.scope, change: change.value }), REFRESH),
-    choices: useQuestion('whatIfChoices', () => url.scope, REFRESH),
+    prediction: useFirstLook('whatIf', () => ({ ...url.scope, change: change.value }), REFRESH),
+    choices: useFirstLook('whatIfChoices', () => url.scope, REFRESH),
   }
 })

@@ -5,12 +5,14 @@ import type { RouteLocationRaw } from 'vue-router'
 import CompareVerdict from '../components/compare/CompareVerdict.vue'
 import DifferenceTable, { type Behind, type Measure } from '../components/compare/DifferenceTable.vue'
 import { OUTCOMES, UNITS } from '../components/compare/figures'
+import FirstLookNotice from '../components/compare/FirstLookNotice.vue'
 import SidePicker from '../components/compare/SidePicker.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppButton from '../components/kit/AppButton.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
+import { MEASURED, measuredFrom, startedIn } from '../components/performance/queries'
 import { TIMED_STAGES } from '../model/events'
 import type { ComparedFigure } from '../logging/analysis/compare/compare'
 import { useCompareStore } from '../stores/compare'
@@ -21,14 +23,11 @@ import { queryLocation, term } from '../ui/locations'
 
 const SIDES = ['before', 'after'] as const
 
-const atOrAbove = (duration: number): Behind => ({
-  query: `status:committed,failed duration>=${Math.floor(duration * 1000) / 1000}ms`,
-  sort: 'duration',
-})
+const atOrAbove = (duration: number): Behind => ({ query: measuredFrom(duration), sort: 'duration' })
 const BEHIND: Record<ComparedFigure, Measure['behind']> = {
   p50: atOrAbove,
   p95: atOrAbove,
-  errorRate: () => ({ query: 'status:failed' }),
+  errorRate: () => ({ query: 'status:failed duration>=0' }),
   rollbackRate: () => ({ query: 'rolledback:true' }),
 }
 
@@ -58,17 +57,15 @@ const stages = computed(() =>
     label: nameOf('stage', key),
     unit: 'duration',
     read: (row) => row.stages[key],
-    behind: () => ({ sort: key === 'SCH' ? '-wait' : '-duration' }),
+    behind: () => ({ query: MEASURED, sort: key === 'SCH' ? '-wait' : '-duration' }),
   })),
 )
 
 function locate(side: number, type: string | null, { query, sort }: Behind = {}): RouteLocationRaw {
   const { recording = null } = store.sides[SIDES[side]]
-  const text = [type !== null && term('type', type), query].filter(Boolean).join(' ')
-  return queryLocation({ recording }, text, {
-    sort,
-    range: current.value.data?.ranges[side] ?? undefined,
-  })
+  const range = current.value.data?.ranges[side]
+  const text = [type !== null && term('type', type), query, range && startedIn(range)].filter(Boolean).join(' ')
+  return queryLocation({ recording }, text, { sort })
 }
 </script>
 
@@ -97,6 +94,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
 
     <AnswerState v-slot="{ data }" :of="current">
       <AppNotice v-if="data.overlapping" tone="warning">{{ t('compare.overlapping') }}</AppNotice>
+      <FirstLookNotice v-if="data.firstLook" :of="store.comparison">{{ t('compare.firstLook') }}</FirstLookNotice>
       <CompareVerdict :comparison="data" />
       <template v-if="data.types.length > 0">
         <PanelCard :title="t('compare.byType')" :hint="t('compare.byTypeHint')" flush>
@@ -108,7 +106,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
             :locate="locate"
           />
         </PanelCard>
-        <PanelCard :title="t('compare.byStage')" :hint="t('compare.byStageHint')" flush>
+        <PanelCard v-if="data.overall.stages.EX.before !== null || data.overall.stages.EX.after !== null" :title="t('compare.byStage')" :hint="t('compare.byStageHint')" flush>
           <EmptyState
             v-if="data.overall.stages.EX.before === null || data.overall.stages.EX.after === null"
             :title="t('common.noData')"
@@ -125,7 +123,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
         <p v-if="data.omittedTypes > 0" class="muted small">
           {{ t('compare.omittedTypes', { count: formatCount(data.omittedTypes) }) }}
         </p>
-        <p v-if="data.tests > 0" class="method muted small">
+        <p v-if="data.tests > 0 && !data.firstLook" class="method muted small">
           {{ t('compare.method', { tests: formatCount(data.tests) }) }}
         </p>
       </template>

@@ -11,10 +11,12 @@ import WaitTable from '../components/conflicts/WaitTable.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
+import PanelLink from '../components/kit/PanelLink.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import type { WaitFilter } from '../logging/analysis/conflicts/conflict-waits'
 import { useConflictsStore } from '../stores/conflicts'
 import { useLoggerStore } from '../stores/logger'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
 import { reveal } from '../ui/reveal'
@@ -22,6 +24,7 @@ import { reveal } from '../ui/reveal'
 const { t } = useI18n()
 const store = useConflictsStore()
 const logger = useLoggerStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 const waits = useTemplateRef('waits')
 
@@ -40,6 +43,9 @@ async function pick(filter: WaitFilter): Promise<void> {
     <AnswerState v-slot="{ data }" :of="store.summary">
       <PanelCard v-if="data.conflicts === 0" :title="t('conflicts.graph')">
         <EmptyState v-if="data.recorded" :title="t('conflicts.none')" :hint="t('conflicts.noneHint')" />
+        <EmptyState v-else-if="traits.all?.instructions && !traits.pipeline" :title="t('conflicts.noLocks')" :hint="t('conflicts.noLocksHint')">
+          <PanelLink panel="findings">{{ t('conflicts.toFindings') }}</PanelLink>
+        </EmptyState>
         <EmptyState v-else :not-in-file="logger.imported" />
       </PanelCard>
       <template v-else>

@@ -21,7 +21,7 @@ import type { RequestFilter } from '../logging/analysis/network/request-list'
 import { useLoggerStore } from '../stores/logger'
 import { useNetworkStore } from '../stores/network'
 import { useUrlStore } from '../stores/url'
-import { formatCount } from '../ui/format'
+import { formatCount, formatDuration } from '../ui/format'
 import { reveal } from '../ui/reveal'
 
 const { t } = useI18n()
@@ -89,6 +89,11 @@ const chooseOrigin = (origin?: string): Promise<void> =>
             <AppButton @click="pick({ kind: 'unended' })">{{ t('common.viewAll') }}</AppButton>
           </template>
         </AppNotice>
+        <template v-for="cause in ['provoked', 'mainThread'] as const" :key="cause">
+          <AppNotice v-if="data[cause].requests > 0">
+            {{ t(`network.answer.${cause}`, { count: formatCount(data[cause].requests), time: formatDuration(data[cause].total) }, data[cause].requests) }}
+          </AppNotice>
+        </template>
         <AppNotice v-if="hiding.length > 0">
           {{ t('network.hidden', { origin: hiding.map(({ origin }) => origin).join(', ') }) }}
         </AppNotice>

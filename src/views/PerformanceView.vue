@@ -12,17 +12,18 @@ import LatencyHistogram from '../components/performance/LatencyHistogram.vue'
 import LatencyTrend from '../components/performance/LatencyTrend.vue'
 import PipelineStageChart from '../components/performance/PipelineStageChart.vue'
 import type { PerformanceReport } from '../logging/analysis/performance/performance-report'
-import type { TimeRange } from '../logging/recording/scope'
-import { useLoggerStore } from '../stores/logger'
 import { usePerformanceStore } from '../stores/performance'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
 import { term } from '../ui/locations'
-import { longestStage, recordedStages } from '../ui/stages'
+import { longestStage } from '../ui/stages'
+
+const NOTABLE_SHARE = 0.3
 
 const { t } = useI18n()
 const store = usePerformanceStore()
-const logger = useLoggerStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 
 const typeOptions = computed(() => {
@@ -34,10 +35,11 @@ const typeOptions = computed(() => {
   ]
 })
 
-function answer({ types }: PerformanceReport): string {
-  const { type, p95, stages } = types.reduce((worst, next) => (next.p95 > worst.p95 ? next : worst))
-  const longest = longestStage(recordedStages(stages, logger.recording))
-  const worst = t('performance.worst', { type, p95: formatDuration(p95) })
+function answer({ tail }: PerformanceReport): string {
+  const worst = t('performance.worst', { type: tail.type, p95: formatDuration(tail.p95) })
+  const delay = (['provoked', 'mainThread'] as const).find((cause) => tail[cause] >= NOTABLE_SHARE)
+  if (delay) return joinSentences([worst, t(`performance.${delay}`, { share: formatPercent(tail[delay]) })])
+  const longest = traits.pipeline && longestStage(tail.stages)
   if (!longest) return worst
   const share = formatPercent(longest.share)
   return joinSentences([worst, t('performance.worstStage', { share, stage: nameOf('stage', longest.stage) })])
@@ -48,13 +50,15 @@ function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): 
   return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)}`
 }
 
+const hasStages = ({ types }: PerformanceReport): boolean => traits.pipeline && types.some(({ stages }) => stages)
+
 function tableHint({ types, typeCount }: PerformanceReport): string {
   if (types.length === typeCount) return t('performance.byTypeHint')
   return t('performance.someTypes', { shown: formatCount(types.length), total: formatCount(typeCount) })
 }
 
-function showOfType(text: string, range?: TimeRange): void {
-  void url.showQuery(store.type ? `${term('type', store.type)} ${text}` : text, range)
+function showOfType(text: string): void {
+  void url.showQuery(store.type ? `${term('type', store.type)} ${text}` : text)
 }
 </script>
 
@@ -66,15 +70,10 @@ function showOfType(text: string, range?: TimeRange): void {
         <PanelCard :title="t('performance.byType')" :hint="tableHint(data)" flush>
           <InstructionPerformanceTable :rows="data.types" :selected="store.type || undefined" />
         </PanelCard>
-        <PanelCard class="span-6" :title="t('performance.stages')" :hint="t('performance.stagesHint')">
-          <PipelineStageChart
-            v-if="data.types.some(({ stages }) => recordedStages(stages, logger.recording))"
-            :types="data.types"
-            @query="url.showQuery"
-          />
-          <EmptyState v-else :not-in-file="logger.imported" />
+        <PanelCard v-if="hasStages(data)" class="span-6" :title="t('performance.stages')" :hint="t('performance.stagesHint')">
+          <PipelineStageChart :types="data.types" @query="url.showQuery" />
         </PanelCard>
-        <PanelCard class="span-6" :title="t('performance.histogram')" :hint="percentiles(data)">
+        <PanelCard :class="{ 'span-6': hasStages(data) }" :title="t('performance.histogram')" :hint="percentiles(data)">
           <template #actions>
             <AppSelect v-model="store.type" class="type" :label="t('common.type')" :options="typeOptions" />
           </template>

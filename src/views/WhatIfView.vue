@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import FirstLookNotice from '../components/compare/FirstLookNotice.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppButton from '../components/kit/AppButton.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
@@ -14,10 +15,12 @@ import PredictionCaveats from '../components/what-if/PredictionCaveats.vue'
 import PredictionSummary from '../components/what-if/PredictionSummary.vue'
 import TypeTable from '../components/what-if/TypeTable.vue'
 import { useWhatIfStore } from '../stores/what-if'
+import { formatCount } from '../ui/format'
 
 const { t } = useI18n()
 const store = useWhatIfStore()
 const choices = computed(() => store.choices.data)
+const scheduled = computed(() => choices.value?.scheduled ?? true)
 const prediction = computed(() => (store.prediction.cancelled ? undefined : store.prediction.data))
 </script>
 
@@ -32,7 +35,11 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
       <EmptyState v-else />
     </PanelCard>
     <template v-else>
-      <AppNotice v-if="choices && choices.locks !== 'recorded'">{{
+      <FirstLookNotice v-if="prediction?.firstLook" :of="store.prediction">
+        {{ t('what-if.firstLook', { count: formatCount(prediction.instructions) }) }}
+      </FirstLookNotice>
+      <AppNotice v-if="!scheduled">{{ t('what-if.unscheduled') }}</AppNotice>
+      <AppNotice v-else-if="choices && choices.locks !== 'recorded'">{{
         t(`what-if.locks.${choices.locks}`)
       }}</AppNotice>
 
@@ -54,13 +61,13 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
       </PanelCard>
 
       <PanelCard class="span-8" :title="t('what-if.prediction')">
-        <template v-if="prediction && store.prediction.progress !== undefined" #actions>
+        <template v-if="prediction && !prediction.firstLook && store.prediction.progress !== undefined" #actions>
           <ProgressBar :label="t('what-if.replaying')" :value="store.prediction.progress" />
           <AppButton variant="ghost" @click="store.prediction.cancel()">{{ t('common.cancel') }}</AppButton>
         </template>
         <AnswerState v-slot="{ data }" :of="store.prediction">
           <div class="stack" :aria-busy="store.prediction.loading">
-            <PredictionSummary :prediction="data" />
+            <PredictionSummary :prediction="data" :with-waits="scheduled" />
             <PredictionCaveats :prediction="data" />
           </div>
         </AnswerState>
@@ -68,7 +75,7 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
 
       <template v-if="prediction">
         <PanelCard :class="{ 'span-8': prediction.affected.length }" flush :title="t('what-if.byType')">
-          <TypeTable :prediction="prediction" />
+          <TypeTable :prediction="prediction" :with-waits="scheduled" />
         </PanelCard>
         <PanelCard v-if="prediction.affected.length" class="span-4" flush :title="t('what-if.affected')">
           <AffectedTable :rows="prediction.affected" />

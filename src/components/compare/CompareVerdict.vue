@@ -11,11 +11,14 @@ import ChangeMark from './ChangeMark.vue'
 import { changeOf, formatChange, formatFigure, isMarked, OUTCOMES, UNITS } from './figures'
 
 const MOST_OF_A_VERDICT = 4
-const LOOKS: Record<Comparison['verdict'], [IconName, string]> = {
+const LOOKS: Record<Comparison['verdict'] | 'pending', [IconName, string]> = {
   better: ['check', 'success'],
   worse: ['warning', 'danger'],
   mixed: ['warning', 'warning'],
   same: ['minus', 'text-muted'],
+  pending: ['clock', 'text-muted'],
+  rare: ['help', 'warning'],
+  unrelated: ['help', 'text-muted'],
   tooFew: ['help', 'text-muted'],
 }
 
@@ -31,6 +34,16 @@ interface Line {
 const { comparison } = defineProps<{ comparison: Comparison }>()
 const { t } = useI18n()
 
+/** A sample can show a change, but not that there is none. */
+const verdict = computed(() =>
+  comparison.firstLook && ['same', 'rare', 'tooFew'].includes(comparison.verdict) ? 'pending' : comparison.verdict,
+)
+const hint = computed(() =>
+  ['same', 'rare', 'tooFew', 'unrelated'].includes(verdict.value)
+    ? t(`compare.${verdict.value}Hint`, { count: comparison.fewestValues })
+    : undefined,
+)
+
 /** The stage that accounts for most of a change in latency. */
 function causeOf({ stages }: TypeComparison, { verdict }: FigureDifference): string | undefined {
   const size = (stage: (typeof TIMED_STAGES)[number]): number => Math.abs(changeOf(stages[stage]) ?? 0)
@@ -41,15 +54,18 @@ function causeOf({ stages }: TypeComparison, { verdict }: FigureDifference): str
 }
 
 function linesOf(row: TypeComparison): Line[] {
-  return OUTCOMES.filter((outcome) => isMarked(row.outcomes[outcome])).map((outcome) => {
+  return OUTCOMES.flatMap((outcome): Line | [] => {
     const [difference, unit] = [row.outcomes[outcome], UNITS[outcome]]
-    return {
+    const line = {
       verdict: difference.verdict,
       subject: `${row.type ?? t('compare.allTypes')} · ${t(`compare.outcome.${outcome}`)}`,
       figures: `${formatFigure(difference.before, unit)} → ${formatFigure(difference.after, unit)}`,
-      change: formatChange(difference, unit),
-      remark: unit === 'duration' ? causeOf(row, difference) : undefined,
     }
+    if (!isMarked(difference)) {
+      return difference.rare && row.type !== null && !comparison.firstLook ? { ...line, verdict: 'untested', remark: t('compare.tooRare') } : []
+    }
+    const remark = unit === 'duration' ? causeOf(row, difference) : undefined
+    return { ...line, change: formatChange(difference, unit), remark }
   })
 }
 
@@ -68,6 +84,7 @@ const lines = computed(() => {
   const shown = [
     ...of('better').slice(0, MOST_OF_A_VERDICT),
     ...of('worse').slice(0, MOST_OF_A_VERDICT),
+    ...of('untested').slice(0, MOST_OF_A_VERDICT),
     ...of('noise'),
   ]
   return { shown, more: all.length - shown.length }
@@ -78,22 +95,19 @@ const lines = computed(() => {
   <section class="verdict" role="status">
     <p class="answer">
       <AppIcon
-        :name="LOOKS[comparison.verdict][0]"
+        :name="LOOKS[verdict][0]"
         :size="22"
-        :style="{ color: `var(--${LOOKS[comparison.verdict][1]})` }"
+        :style="{ color: `var(--${LOOKS[verdict][1]})` }"
       />
-      {{ t(`compare.verdict.${comparison.verdict}`) }}
+      {{ t(`compare.verdict.${verdict}`) }}
     </p>
-    <p v-if="comparison.verdict === 'same'" class="muted">{{ t('compare.sameHint') }}</p>
-    <p v-else-if="comparison.verdict === 'tooFew'" class="muted">
-      {{ t('compare.tooFewHint', { count: comparison.fewestValues }) }}
-    </p>
+    <p v-if="hint" class="muted">{{ hint }}</p>
     <ul v-if="lines.shown.length > 0">
       <li v-for="(line, index) in lines.shown" :key="index" class="row">
         <span class="subject">{{ line.subject }}</span>
         <strong class="num">{{ line.figures }}</strong>
         <ChangeMark v-if="line.change" :better="line.verdict === 'better'">{{ line.change }}</ChangeMark>
-        <ChangeMark v-else-if="line.verdict !== 'noise'" :better="line.verdict === 'better'" />
+        <ChangeMark v-else-if="line.verdict === 'better' || line.verdict === 'worse'" :better="line.verdict === 'better'" />
         <span v-if="line.remark" class="muted">{{ line.remark }}</span>
       </li>
       <li v-if="lines.more > 0" class="muted">{{ t('compare.more', { count: formatCount(lines.more) }) }}</li>

@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import type { AttemptWaterfall } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
+import { phaseColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
 import RequestOutcome from './RequestOutcome.vue'
@@ -24,7 +25,7 @@ const facts = computed(() => {
 })
 const ending = computed(() => {
   const { outcome, failedPhase, error } = attempt
-  if (outcome === 'leak' || outcome === 'incomplete') return t(`network.explain.${outcome}`)
+  if (['leak', 'incomplete', 'interrupted'].includes(outcome)) return t(`network.explain.${outcome}`)
   if (failedPhase === null) return error
   const where = t(outcome === 'failed' ? 'network.failedIn' : 'network.cancelledIn', {
     phase: nameOf('phase', failedPhase),
@@ -46,7 +47,10 @@ const ending = computed(() => {
       </AppBadge>
     </div>
     <div v-for="{ phase, spans, time } in phases" :key="phase" class="waterfall-line">
-      <ColorLegend class="name" kind="phase" :only="[phase]" />
+      <span v-if="phase === 'DISPATCH' && attempt.source === 'measured'" class="name small" :title="t('network.mainThreadHint')">
+        <span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ t('network.mainThread') }}
+      </span>
+      <ColorLegend v-else class="name" kind="phase" :only="[phase]" />
       <SpanTrack class="spans" :spans="spans" :axis="axis" :until="attempt.end" />
       <span class="num small"
         >{{ spans.some(({ end }) => end === null) ? '≥ ' : '' }}{{ formatDuration(time) }}</span

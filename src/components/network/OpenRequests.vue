@@ -9,7 +9,7 @@ import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
-import { placeName, requestName } from './requests'
+import { placeName, requestLabel } from './requests'
 
 const props = defineProps<{ open: { total: number; oldest: readonly OpenRequestSummary[] } }>()
 const { t } = useI18n()
@@ -26,7 +26,8 @@ const rows = computed(() =>
       : [],
   ),
 )
-const stuck = computed(() => rows.value.find(({ time }) => time >= STUCK_MS))
+const isStuck = ({ phase, time }: { phase: string; time: number }): boolean => phase !== 'PROVOKED' && time >= STUCK_MS
+const stuck = computed(() => rows.value.find(isStuck))
 const sentence = computed(() => {
   const isSilent = stuck.value?.phase === 'TTFB' && stuck.value.request.reusedConnection
   return isSilent ? 'network.answer.stuckOnReused' : 'network.answer.stuck'
@@ -39,7 +40,7 @@ const sentence = computed(() => {
       <I18nT v-if="stuck" :keypath="sentence" scope="global">
         <template #request>
           <InstructionLink :id="stuck.request.instructionId">{{
-            requestName(stuck.request, 60)
+            requestLabel(stuck.request, 60)
           }}</InstructionLink>
         </template>
         <template #phase>{{ placeName(stuck.phase) }}</template>
@@ -52,13 +53,13 @@ const sentence = computed(() => {
     <ul class="requests">
       <li v-for="({ request, phase, time }, index) in rows" :key="index">
         <InstructionLink :id="request.instructionId" class="mono truncate">{{
-          requestName(request)
+          requestLabel(request)
         }}</InstructionLink>
         <span class="muted truncate">{{ request.instructionType }}</span>
         <span class="truncate"
           ><span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ placeName(phase) }}</span
         >
-        <span class="num" :class="{ danger: time >= STUCK_MS }">{{ formatDuration(time) }}</span>
+        <span class="num" :class="{ danger: isStuck({ phase, time }) }">{{ formatDuration(time) }}</span>
       </li>
     </ul>
   </div>

@@ -13,6 +13,8 @@ const LOOKS: Record<RequestFate, [IconName, string]> = {
   failed: ['close', 'danger'],
   cancelled: ['ban', 'text-muted'],
   open: ['clock', 'accent'],
+  opaque: ['help', 'text-muted'],
+  interrupted: ['ban', 'text-muted'],
   leak: ['warning', 'warning'],
   incomplete: ['help', 'text-muted'],
 }

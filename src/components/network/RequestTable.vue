@@ -5,17 +5,18 @@ import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import type { PagedRows } from '../../ui/asked'
-import { formatTime } from '../../ui/format'
+import { formatDuration, formatTime } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 import { OVERSCAN } from '../kit/use-virtual-rows'
 import VirtualTable from '../kit/VirtualTable.vue'
 import RequestBar from './RequestBar.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { extentOf, formatLength, requestName } from './requests'
+import { extentOf, formatLength, requestLabel } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
 const NARROW_PX = 480
+const NOTABLE_MS = 20
 
 /** The waterfall's axis fits the rows on screen. `aligned` starts them all at its left edge, to compare lengths. */
 const { source, aligned } = defineProps<{
@@ -56,6 +57,11 @@ function axisOf(row: RequestTrace): TimeRange {
   return { start, end: start + axis.value.end }
 }
 
+const delaysOf = (row: RequestTrace): string[] =>
+  (['provoked', 'mainThread'] as const)
+    .filter((cause) => row[cause] >= NOTABLE_MS)
+    .map((cause) => t(`network.delay.${cause}`, { time: formatDuration(row[cause]) }))
+
 const { width } = useElementSize(useTemplateRef<HTMLElement>('table'))
 const head = (): VNode => h(TimeAxis, { length: axis.value.end - axis.value.start })
 const columns = computed<Column<RequestTrace>[]>(() => [
@@ -73,7 +79,7 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     label: t('common.duration'),
     width: 88,
     numeric: true,
-    text: formatLength,
+    text: (row) => formatLength(row, row.provoked + row.mainThread),
   },
   { key: 'waterfall', label: t('network.waterfall'), head, grow: width.value < NARROW_PX ? 0.5 : 2 },
 ])
@@ -90,8 +96,9 @@ const columns = computed<Column<RequestTrace>[]>(() => [
   >
     <template #request="{ row }">
       <InstructionLink :id="row.instructionId" class="mono" :title="row.url ?? row.instructionType">{{
-        requestName(row)
+        requestLabel(row)
       }}</InstructionLink>
+      <span v-for="note in delaysOf(row)" :key="note" class="muted small delay">{{ note }}</span>
     </template>
     <template #outcome="{ row }">
       <RequestOutcome :outcome="row.outcome" :status="row.status" :title="row.error" />
@@ -106,3 +113,9 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     <template #waterfall="{ row }"><RequestBar :request="row" :axis="axisOf(row)" /></template>
   </VirtualTable>
 </template>
+
+<style scoped>
+.delay {
+  margin-left: var(--space-2);
+}
+</style>

@@ -5,8 +5,9 @@ import type { RequestTrace } from '../../logging/analysis/network/request-trace'
 import { formatBytes, formatDuration } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 import AttemptPhases from './AttemptPhases.vue'
+import GapLine from './GapLine.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { extentOf, formatLength, placeName, requestName } from './requests'
+import { extentOf, formatLength, placeName, requestLabel } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
 /** One instruction's requests on one time axis, phase by phase. `requestTraces` makes `requests`. */
@@ -27,7 +28,7 @@ const sendUnseen = computed(() =>
   <div class="stack">
     <div v-for="(request, index) in requests" :key="index" class="stack request">
       <div class="title">
-        <span class="mono truncate" :title="request.url ?? undefined">{{ requestName(request) }}</span>
+        <span class="mono truncate" :title="request.url ?? undefined">{{ requestLabel(request) }}</span>
         <RequestOutcome :outcome="request.outcome" :status="request.status" />
         <span v-if="request.size !== null" class="muted small num">{{ formatBytes(request.size) }}</span>
         <strong class="num small">{{ formatLength(request) }}</strong>
@@ -40,12 +41,15 @@ const sendUnseen = computed(() =>
           })
         }}
       </p>
-      <AttemptPhases
-        v-for="attempt in request.attempts"
-        :key="attempt.number"
-        :attempt="attempt"
+      <template v-for="attempt in request.attempts" :key="attempt.number">
+        <GapLine :gaps="request.gaps.filter(({ before }) => before === attempt.number)" :axis="axis" />
+        <AttemptPhases :attempt="attempt" :axis="axis" :numbered="request.attemptCount > 1" />
+      </template>
+      <GapLine
+        v-for="cause in ['PROVOKED', 'UNTRACED']"
+        :key="cause"
+        :gaps="request.gaps.filter((gap) => gap.cause === cause)"
         :axis="axis"
-        :numbered="request.attemptCount > 1"
       />
       <div v-if="request.attempts.length > 0" class="waterfall-line">
         <span /><TimeAxis :length="axis.end - axis.start" />
@@ -72,11 +76,11 @@ strong {
 }
 .request :deep(.waterfall-line) {
   display: grid;
-  grid-template-columns: 84px minmax(0, 1fr) 68px;
+  grid-template-columns: 96px minmax(0, 1fr) 68px;
   align-items: center;
   gap: var(--space-2);
 }
-.request :deep(.waterfall-line > .small) {
+.request :deep(.waterfall-line > .num) {
   text-align: right;
 }
 </style>

@@ -35,7 +35,7 @@ const legend = computed(() =>
     .filter((name) =>
       groups.value.some(({ anatomy }) => visible(anatomy).some(({ phase }) => phase === name)),
     )
-    .map((phase) => (phase === 'UNTRACED' ? placeName(phase) : phase)),
+    .map((phase) => (phase === 'UNTRACED' || phase === 'BACKOFF' ? placeName(phase) : phase)),
 )
 </script>
 

@@ -6,26 +6,25 @@ import type {
 } from '../../logging/analysis/network/request-trace'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
+import { requestName } from '../../wording/request-name'
 
 /** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {
-  const isPlace = ['HEADERS', 'BACKOFF', 'UNTRACED'].includes(phase)
+  const isPlace = ['HEADERS', 'BACKOFF', 'UNTRACED', 'PROVOKED'].includes(phase)
   return isPlace ? i18n.global.t(`network.place.${phase}`) : nameOf('phase', phase)
 }
 
-type Named = Pick<RequestSummary, 'method' | 'url'> & { instructionType?: string }
-
-/** `PATCH /tasks/4`, without the origin. */
-export function requestName({ method, url, instructionType = '' }: Named, room = 300): string {
-  const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
-  const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
-  return name.length > room ? `${name.slice(0, room)}…` : name
+/** With its query string, and with its operation where one URL serves many. */
+export function requestLabel(request: RequestSummary, room?: number): string {
+  const { type, method } = request
+  const isOperation = type !== null && !type.startsWith(`${method} `)
+  return isOperation ? `${type} · ${requestName(request, room)}` : requestName(request, room)
 }
 
 /** Of a request whose end was not seen, only the least that it took is known. */
-export function formatLength({ start, end, current, outcome }: RequestTrace): string {
-  const isUnended = Boolean(current) || outcome === 'leak' || outcome === 'incomplete'
-  return `${isUnended ? '≥ ' : ''}${formatDuration(end - start)}`
+export function formatLength({ start, end, current, outcome }: RequestTrace, less = 0): string {
+  const isUnended = Boolean(current) || ['leak', 'incomplete', 'interrupted'].includes(outcome)
+  return `${isUnended ? '≥ ' : ''}${formatDuration(Math.max(0, end - start - less))}`
 }
 
 export const originName = (origin: string): string =>
@@ -63,3 +62,5 @@ export function phasesOf(
     return { phase, spans, time }
   })
 }
+
+export { requestName }

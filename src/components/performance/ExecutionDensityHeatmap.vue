@@ -3,7 +3,6 @@ import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { PerformanceReport } from '../../logging/analysis/performance/performance-report'
-import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { usePalette } from '../../ui/theme'
@@ -11,9 +10,10 @@ import { bucketRange } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
 import { bucketLabel, typeAxis } from './axes'
+import { startedInBucket } from './queries'
 
 const props = defineProps<Pick<PerformanceReport, 'buckets' | 'density'>>()
-const emit = defineEmits<{ query: [text: string, range: TimeRange] }>()
+const emit = defineEmits<{ query: [text: string] }>()
 const { t } = useI18n()
 const palette = usePalette()
 
@@ -53,7 +53,7 @@ function tooltip({ dataIndex }: { dataIndex: number }): ChartTooltip {
 }
 
 const pick = ({ type, bucket }: Cell): void =>
-  emit('query', term('type', type), bucketRange(props.buckets, bucket))
+  emit('query', `${term('type', type)} ${startedInBucket(bucketRange(props.buckets, bucket))}`)
 const table = (): ChartTable => ({
   head: [t('common.type'), t('common.time'), t('common.count')],
   rows: cells.value.map((cell) => ({

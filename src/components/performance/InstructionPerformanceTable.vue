@@ -7,6 +7,7 @@ import { term } from '../../ui/locations'
 import DataTable from '../kit/DataTable.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import type { Column, Sort } from '../kit/types'
+import { MEASURED, measuredFrom } from './queries'
 
 const PERCENTILES = ['p50', 'p95', 'p99'] as const
 
@@ -34,9 +35,9 @@ const columns = computed<Column<TypePerformance>[]>(() => [
 
 const longest = computed(() => Math.max(...props.rows.map(({ p99 }) => p99)) || 1)
 
-const measured = (row: TypePerformance): string => `${term('type', row.type)} status:committed,failed`
+const measured = (row: TypePerformance): string => `${term('type', row.type)} ${MEASURED}`
 const atLeast = (row: TypePerformance, ms: number): string =>
-  `${measured(row)} duration>=${Math.floor(ms * 100) / 100}ms`
+  `${term('type', row.type)} ${measuredFrom(ms)}`
 </script>
 
 <template>
@@ -65,7 +66,7 @@ const atLeast = (row: TypePerformance, ms: number): string =>
     <template #successRate="{ row }">
       <QueryLink
         :class="{ danger: row.successRate < 0.95 }"
-        :query="row.successRate < 1 ? `${term('type', row.type)} status:failed` : measured(row)"
+        :query="row.successRate < 1 ? `${term('type', row.type)} status:failed duration>=0` : measured(row)"
         plain
         >{{ formatPercent(row.successRate) }}</QueryLink
       >

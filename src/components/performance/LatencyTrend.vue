@@ -10,10 +10,11 @@ import { bucketRange } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
 import { bucketLabel } from './axes'
+import { MEASURED, startedInBucket } from './queries'
 import SeriesLegend from './SeriesLegend.vue'
 
 const props = defineProps<Pick<PerformanceReport, 'buckets' | 'trend'>>()
-const emit = defineEmits<{ query: [text: string, range: TimeRange] }>()
+const emit = defineEmits<{ query: [text: string] }>()
 const { t } = useI18n()
 const palette = usePalette()
 
@@ -52,7 +53,7 @@ function tooltip({ dataIndex }: { dataIndex: number }): ChartTooltip {
   return { title: point.label, rows }
 }
 
-const pick = (range: TimeRange): void => emit('query', 'status:committed,failed', range)
+const pick = (range: TimeRange): void => emit('query', `${MEASURED} ${startedInBucket(range)}`)
 const table = (): ChartTable => ({
   head: [t('common.time'), 'p50', 'p95'],
   rows: points.value.map(({ label, p50, p95, range }) => ({

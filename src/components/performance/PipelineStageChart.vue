@@ -11,6 +11,7 @@ import BaseChart from '../kit/BaseChart.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
 import type { ChartTable, ChartTooltip } from '../kit/types'
 import { typeAxis } from './axes'
+import { MEASURED } from './queries'
 
 const MOST_TYPES = 10
 
@@ -22,6 +23,7 @@ const palette = usePalette()
 const shown = computed(() =>
   props.types
     .filter(({ stages }) => stages)
+    .sort((a, b) => b.count * b.avgLatency - a.count * a.avgLatency)
     .slice(0, MOST_TYPES)
     .sort((a, b) => a.type.localeCompare(b.type)),
 )
@@ -59,7 +61,7 @@ const table = (): ChartTable => ({
 })
 
 function pick({ dataIndex }: { dataIndex: number }): void {
-  emit('query', `${term('type', shown.value[dataIndex].type)} status:committed,failed`)
+  emit('query', `${term('type', shown.value[dataIndex].type)} ${MEASURED}`)
 }
 </script>
 

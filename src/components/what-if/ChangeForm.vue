@@ -57,6 +57,7 @@ function chooseType(type: string): void {
 <template>
   <div class="stack">
     <AppSelect
+      v-if="choices.scheduled"
       labelled
       :label="t('what-if.form.slots')"
       :options="slotOptions"

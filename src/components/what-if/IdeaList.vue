@@ -22,7 +22,7 @@ const { t } = useI18n()
         <strong>{{ describeChange(change) }}</strong>
         <span class="row small">
           <span>p95 <TimeDifference :before="choices.before.p95" :after="after.p95" /></span>
-          <span>
+          <span v-if="choices.scheduled">
             {{ t('what-if.totalWait') }}
             <TimeDifference :before="choices.before.totalWait" :after="after.totalWait" />
           </span>

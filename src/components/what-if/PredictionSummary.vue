@@ -6,7 +6,7 @@ import { formatCount, formatDuration } from '../../ui/format'
 import { describeChange, trendOf } from './describe'
 import TimeDifference from './TimeDifference.vue'
 
-const props = defineProps<{ prediction: Prediction }>()
+const props = defineProps<{ prediction: Prediction; withWaits: boolean }>()
 const { t } = useI18n()
 
 const sentence = computed(() => {
@@ -18,7 +18,7 @@ const sentence = computed(() => {
 })
 
 const figures = computed(() =>
-  (['p50', 'p95', 'totalWait'] as const).map((key) => {
+  (['p50', 'p95', 'totalWait'] as const).slice(0, props.withWaits ? undefined : -1).map((key) => {
     const [before, after] = [props.prediction.before[key], props.prediction.after[key]]
     const width = (value: number | null): string =>
       `${(100 * (value ?? 0)) / (Math.max(before ?? 0, after ?? 0) || 1)}%`

@@ -11,7 +11,7 @@ import TimeDifference from './TimeDifference.vue'
 
 type Row = Prediction['types'][number]
 
-const props = defineProps<{ prediction: Prediction }>()
+const props = defineProps<{ prediction: Prediction; withWaits: boolean }>()
 const { t } = useI18n()
 
 // By name, so that a live refresh does not move the rows.
@@ -32,7 +32,7 @@ const columns = computed<Column<Row>[]>(() => {
     numeric: true,
     sortBy: ({ before, after }) => (before.p95 && after.p95 !== null ? after.p95 / before.p95 : null),
   }
-  return [
+  const all: Column<Row>[] = [
     { key: 'type', label: t('common.type'), sortBy: ({ type }) => type },
     {
       key: 'count',
@@ -52,6 +52,7 @@ const columns = computed<Column<Row>[]>(() => {
         ]
       : [time('before', 'p95'), time('before', 'totalWait')]),
   ]
+  return all.filter(({ key }) => props.withWaits || !key.startsWith('totalWait'))
 })
 </script>
 

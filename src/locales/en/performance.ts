@@ -1,9 +1,11 @@
 export default {
   worst: '{type} has the highest p95, {p95}.',
-  worstStage: '{share} of its time goes to {stage}.',
+  worstStage: '{share} of the time of its slowest runs goes to {stage}.',
+  provoked: '{share} of the time of its slowest runs is a delay that provoking added.',
+  mainThread: 'For {share} of the time of its slowest runs, the reply waited for the busy main thread.',
   byType: 'Latency by type',
   byTypeHint: 'Committed and failed instructions',
-  someTypes: 'The {shown} commonest of {total} types',
+  someTypes: 'The {shown} commonest and slowest of {total} types',
   spread: 'p50 to p99',
   success: 'Success',
   allTypes: 'All types',

@@ -30,5 +30,8 @@ export default {
   omitted: '另有 {count} 条未能显示',
   inferred: '推断',
   none: '没有冲突',
+  noLocks: '这里没有加锁的操作',
+  noLocksHint: '只有流水线才会让操作等待资源。请求与写入之间的竞争会列在发现中。',
+  toFindings: '查看发现',
   noneHint: '没有指令等待过被其他指令持有的资源。如果设置了时间范围，请将其扩大。',
 }

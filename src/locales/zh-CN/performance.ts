@@ -1,9 +1,11 @@
 export default {
   worst: '{type} 的 p95 最高，为 {p95}。',
-  worstStage: '其中 {share} 的时间花在{stage}阶段。',
+  worstStage: '其最慢的几次中，{share} 的时间花在{stage}阶段。',
+  provoked: '其最慢的几次中，{share} 的时间是诱发所加的延迟。',
+  mainThread: '其最慢的几次中，{share} 的时间里响应在等待繁忙的主线程。',
   byType: '各类型延迟',
   byTypeHint: '已提交和失败的指令',
-  someTypes: '{total} 种类型中最常见的 {shown} 种',
+  someTypes: '{total} 种类型中最常见和最慢的 {shown} 种',
   spread: 'p50 至 p99',
   success: '成功率',
   allTypes: '全部类型',

@@ -3,7 +3,8 @@ import { type Job, partOf } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { TimeRange } from '../../recording/scope'
 import type { FindingKind } from '../findings/finding'
-import { groupBy, highest } from '../shared/statistics'
+import { leaders } from '../performance/leaders'
+import { groupBy } from '../shared/statistics'
 import { type FigureDifference, Family, FEWEST_VALUES, type Sides } from './differences'
 import { type Observation, type RecordingPart, type ComparedSample, sampleOf } from './sample'
 
@@ -37,13 +38,15 @@ export interface FindingComparison extends FigureDifference {
 }
 
 export interface Comparison {
-  /** From outcomes and findings. Stages only explain them. */
-  verdict: 'better' | 'worse' | 'mixed' | 'same' | 'tooFew'
+  /** From outcomes and findings. Stages only explain them. Sides that share no type are `unrelated`. */
+  verdict: 'better' | 'worse' | 'mixed' | 'same' | 'rare' | 'tooFew' | 'unrelated'
+  /** It is of a sample of the instructions, and of no findings. */
+  firstLook: boolean
   ranges: [before: TimeRange | null, after: TimeRange | null]
   /** Some instructions are on both sides. */
   overlapping: boolean
   overall: TypeComparison
-  /** The most frequent first. */
+  /** The most frequent first. Those that take most time are always among them. */
   types: TypeComparison[]
   omittedTypes: number
   /** The kinds that both sides could be checked for, and that either has. */
@@ -57,7 +60,7 @@ type Pair<Item> = [before: Item, after: Item]
 /** Two recordings or two parts of one, by type and stage, with only what is beyond noise marked. */
 export async function compare(
   open: RecordingData,
-  { before, after }: { before: Side; after: Side },
+  { before, after, quick }: { before: Side; after: Side; quick?: boolean },
   job: Job,
   read: (id: string, job: Job) => Promise<RecordingData>,
 ): Promise<Comparison> {
@@ -69,7 +72,7 @@ export async function compare(
       if (recording !== undefined)
         last = { recording, data: await read(recording, partOf(job, from, from + 0.3)) }
     }
-    return sampleOf(last.data, part, partOf(job, from + 0.3, from + 0.4))
+    return sampleOf(last.data, part, partOf(job, from + 0.3, from + 0.4), quick)
   }
   const samples: Pair<ComparedSample> = [await sample(before, 0), await sample(after, 0.4)]
   const [a, b] = samples.map(({ range }) => range)
@@ -83,30 +86,44 @@ async function compareSamples(
 ): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
   const [headline, detail] = [new Family(), new Family()]
   const all: Pair<Observation[]> = [before.observations, after.observations]
-  const overall = compareType(null, all, headline, detail)
+  const totals = [before, after].map(({ counts }) => [...counts.values()].reduce((sum, count) => sum + count, 0))
+  const overall = { ...compareType(null, all, headline, detail), counts: totals as Pair<number> }
   const findings = before.checked
     .filter((kind) => after.checked.includes(kind))
     .flatMap((kind) => compareFindings(kind, all, headline) ?? [])
 
   const [earlier, later] = all.map((side) => groupBy(side, ({ type }) => type))
-  const names = new Set([...earlier.keys(), ...later.keys()])
+  const names = new Set([...before.counts.keys(), ...after.counts.keys()])
   const sidesOf = (type: string): Pair<Observation[]> => [earlier.get(type) ?? [], later.get(type) ?? []]
-  const shown = highest(names, MAX_TYPES, (type) => sidesOf(type)[0].length + sidesOf(type)[1].length)
+  const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
+  // Neither score looks at the difference between the sides, which would favour false marks.
+  const shown = leaders(
+    [...names].map((type) => ({ type, time: sidesOf(type).flat().reduce((sum, { latency }) => sum + (latency ?? 0), 0) })),
+    MAX_TYPES,
+    ({ type }) => countsOf(type)[0] + countsOf(type)[1],
+    ({ time }) => time,
+  ).map(({ type }) => type)
   const types: TypeComparison[] = []
   for (const type of shown) {
     await job.pause(types.length / shown.length)
-    types.push(compareType(type, sidesOf(type), detail, detail))
+    types.push({ ...compareType(type, sidesOf(type), detail, detail), counts: countsOf(type) })
   }
-  for (const family of [headline, detail]) family.decide(LEVEL)
+  const isUnrelated = !totals.includes(0) && names.size === before.counts.size + after.counts.size
+  for (const family of isUnrelated ? [] : [headline, detail]) family.decide(LEVEL)
 
+  if (isUnrelated) {
+    const untested = [...Object.values(overall.outcomes), ...Object.values(overall.stages), ...findings]
+    for (const difference of untested) Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
+  }
   const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
   return {
-    verdict: verdictOf([...outcomes, ...findings]),
+    verdict: isUnrelated ? 'unrelated' : verdictOf(outcomes, findings),
+    firstLook: before.isPart || after.isPart,
     overall,
     types,
     omittedTypes: names.size - types.length,
     findings,
-    tests: headline.size + detail.size,
+    tests: isUnrelated ? 0 : headline.size + detail.size,
     fewestValues: FEWEST_VALUES,
   }
 }
@@ -128,7 +145,7 @@ function compareType(
   sides: Pair<Observation[]>,
   outcomes: Family,
   stages: Family,
-): TypeComparison {
+): Omit<TypeComparison, 'counts'> {
   const latencies = valuesOf(sides, ({ latency }) => latency)
   const stage = (name: TimedStage): [TimedStage, FigureDifference] => {
     const times = valuesOf(sides, (one) => one.stages?.[name] ?? null)
@@ -136,7 +153,6 @@ function compareType(
   }
   return {
     type,
-    counts: [sides[0].length, sides[1].length],
     outcomes: {
       p50: outcomes.median(latencies),
       p95: outcomes.p95(latencies),
@@ -160,10 +176,12 @@ function compareFindings(
   return Object.assign(family.rate(flags), { kind, counts })
 }
 
-function verdictOf(differences: FigureDifference[]): Comparison['verdict'] {
+function verdictOf(outcomes: FigureDifference[], findings: FigureDifference[]): Comparison['verdict'] {
+  const differences = [...outcomes, ...findings]
   const has = (verdict: FigureDifference['verdict']): boolean =>
     differences.some((one) => one.verdict === verdict)
   if (has('better')) return has('worse') ? 'mixed' : 'better'
   if (has('worse')) return 'worse'
+  if (outcomes.some(({ rare }) => rare)) return 'rare'
   return has('noise') ? 'same' : 'tooFew'
 }

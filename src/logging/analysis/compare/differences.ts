@@ -8,6 +8,12 @@ export const FEWEST_VALUES = 8
 const SMALLEST_RATIO = 0.05
 const SMALLEST_DURATION: Milliseconds = 1
 
+/** A change in a median is worth telling untested if it at least doubles or halves it, and by this much. */
+const NOTABLE_DURATION: Milliseconds = 50
+const NOTABLE_RATE = 0.5
+/** Below this many values a side, even sides that do not overlap may fail the corrected test. */
+const FEW_VALUES = 30
+
 /** One figure on both sides. Lower is better for all of them. */
 export interface FigureDifference {
   /** Null where a side has no value. */
@@ -16,6 +22,8 @@ export interface FigureDifference {
   verdict: 'better' | 'worse' | 'noise' | 'untested'
   /** Before the correction for many comparisons. Null if untested. */
   p: number | null
+  /** A large change among values too few for a test to confirm it. */
+  rare?: true
 }
 
 export type Sides = readonly [before: number[], after: number[]]
@@ -29,7 +37,8 @@ export class Family {
   }
 
   median(sides: Sides): FigureDifference {
-    return this.add(sides, (values) => distributionOf(values)?.p50, SMALLEST_DURATION, testShift)
+    const difference = this.add(sides, (values) => distributionOf(values)?.p50, SMALLEST_DURATION, testShift)
+    return markedIfRare(difference, sides, (low, high) => high >= 2 * low && high - low >= NOTABLE_DURATION)
   }
 
   p95(sides: Sides): FigureDifference {
@@ -42,7 +51,8 @@ export class Family {
 
   /** Of ones among zeros. */
   rate(sides: Sides): FigureDifference {
-    return this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
+    const difference = this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
+    return markedIfRare(difference, sides, (low, high) => high - low > NOTABLE_RATE)
   }
 
   /** Marks the differences that are beyond noise, with at most `level` as the chance that any is not. */
@@ -72,4 +82,14 @@ export class Family {
       this.tests.push({ ...result, difference, smallest })
     return difference
   }
+}
+
+function markedIfRare(difference: FigureDifference, sides: Sides, isLarge: (low: number, high: number) => boolean): FigureDifference {
+  const { before, after, verdict } = difference
+  if (before === null || after === null || !isLarge(Math.min(before, after), Math.max(before, after))) return difference
+  const [lower, higher] = before < after ? sides : [sides[1], sides[0]]
+  const isApart = (): boolean => (distributionOf(lower)?.max ?? 0) < higher.reduce((least, one) => Math.min(least, one))
+  const areFew = Math.min(lower.length, higher.length) < FEW_VALUES
+  if (verdict === 'untested' || (areFew && isApart())) difference.rare = true
+  return difference
 }

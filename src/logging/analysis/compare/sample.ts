@@ -1,11 +1,13 @@
 import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
-import { hasLatency, type StageTimes, stagesOf } from '../../recording/row'
+import { hasLatency, type InstructionRow, type StageTimes, stagesOf } from '../../recording/row'
 import { contains, type TimeRange } from '../../recording/scope'
 import { byAge } from '../findings/access'
+import { actorsOf, type Fault } from '../findings/fault'
 import type { FindingKind } from '../findings/finding'
 import { scanInSlices } from '../findings/scan'
+import { countBy, entryOf } from '../shared/statistics'
 
 export type NamedPart = 'all' | 'first-half' | 'second-half' | 'before-reload' | 'since-reload'
 
@@ -31,6 +33,10 @@ export interface ComparedSample {
   observations: Observation[]
   /** The kinds of finding that the recording has the data for. */
   checked: FindingKind[]
+  /** By type, of all that started in the range. */
+  counts: Map<string, number>
+  /** The observations are a sample, and no check has run. */
+  isPart: boolean
 }
 
 /** Far below the clock's resolution, and still told apart at the size of epoch times. */
@@ -50,27 +56,50 @@ function rangeOf(data: RecordingData, part: RecordingPart): TimeRange | null {
   return part === 'since-reload' ? from(last.time) : upTo(last.time, previous?.time)
 }
 
-export function sampleOf(data: RecordingData, part: RecordingPart, job: Job): Promise<ComparedSample> {
+/** What a first look takes from a side. */
+const QUICK_ROWS = 500
+const GOLDEN_RATIO = 1.618033988749895
+
+/** With `quick`, a large side gives an even sample of its instructions, and no findings. */
+export async function sampleOf(data: RecordingData, part: RecordingPart, job: Job, quick = false): Promise<ComparedSample> {
   const range = rangeOf(data, part)
-  if (!range) return Promise.resolve({ range, observations: [], checked: [] })
+  const rowsOf = (): InstructionRow[] => (range ? data.rows.filter((row) => contains(range, row.start)) : [])
+  const all = rowsOf()
+  if (!range || (quick && data.rows.length > 4 * QUICK_ROWS)) {
+    // Every few rows may be the same type, so the places are spread by the golden ratio instead.
+    const share = QUICK_ROWS / all.length
+    const rows = all.filter((_, index) => (index * GOLDEN_RATIO) % 1 < share).sort(byAge)
+    return { range, counts: countBy(all, ({ type }) => type), observations: rows.map((row) => observationOf(row, [])), checked: [], isPart: !!range }
+  }
   return scanInSlices(data, { range }, job, (results) => {
-    const kindsOf = new Map<string, FindingKind[]>()
+    const kindsOf = new Map<InstructionRow | undefined, FindingKind[]>()
     for (const { kind, faults } of results) {
-      for (const { rows } of faults) kindsOf.set(rows[0].id, [...(kindsOf.get(rows[0].id) ?? []), kind])
+      for (const fault of faults) entryOf(kindsOf, blamedIn(fault), () => []).push(kind)
     }
-    const rows = data.rows.filter((row) => !row.partial && contains(range, row.start)).sort(byAge)
-    const observations = rows.map((row): Observation => {
-      const isTimed = hasLatency(row)
-      return {
-        type: row.type,
-        latency: isTimed ? row.end - row.start : null,
-        failed: isTimed ? row.status === 'failed' : null,
-        stages: isTimed ? stagesOf(row) : null,
-        rolledBack: row.appliedAt === null ? null : row.rolledBackAt !== null,
-        faults: kindsOf.get(row.id) ?? [],
-      }
-    })
-    const checked = results.filter(({ missing }) => missing === null || missing === 'someResources')
-    return { range, observations, checked: checked.map(({ kind }) => kind) }
+    const rows = rowsOf().sort(byAge)
+    return {
+      range,
+      counts: countBy(rows, ({ type }) => type),
+      observations: rows.map((row) => observationOf(row, kindsOf.get(row) ?? [])),
+      checked: results.filter(({ ran }) => ran !== 'no').map(({ kind }) => kind),
+      isPart: false,
+    }
   })
+}
+
+/** A fault of a root counts with the first thing that the root did. */
+function blamedIn(fault: Fault): InstructionRow | undefined {
+  return fault.rows.at(0) ?? actorsOf(fault).flatMap((actor) => ('instructions' in actor ? actor.instructions.slice(0, 1) : actor)).at(0)
+}
+
+function observationOf(row: InstructionRow, faults: readonly FindingKind[]): Observation {
+  const isTimed = hasLatency(row)
+  return {
+    type: row.type,
+    latency: isTimed ? row.end - row.start : null,
+    failed: isTimed ? row.status === 'failed' : null,
+    stages: isTimed && (row.kind ?? 'dispatch') === 'dispatch' ? stagesOf(row) : null,
+    rolledBack: row.appliedAt === null ? null : row.rolledBackAt !== null,
+    faults,
+  }
 }

@@ -13,6 +13,7 @@ import {
   waitTimeOf,
 } from './conflict-waits'
 import { blockerChain } from './resource-conflicts'
+import { leaders } from '../performance/leaders'
 import { countBy, entryOf, highest } from '../shared/statistics'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 
@@ -131,7 +132,7 @@ export function conflictSummary(data: RecordingData, scope: Scope): ConflictSumm
       entryOf(byResource, resource, () => []).push(meeting)
     }
   }
-  const ranked = highest(byResource, RANKED_RESOURCES, ([, group]) => group.length)
+  const ranked = leaders([...byResource], RANKED_RESOURCES, ([, group]) => group.length, ([, group]) => totalsOf(group).total ?? 0)
   const buckets = bucketsOver(scope.range ?? data.table.bounds ?? { start: 0, end: 0 }, HEATMAP_BUCKETS)
   const rows = ranked.slice(0, HEATMAP_RESOURCES).map(([resource, group]) => {
     const counts = new Array<number>(buckets.count).fill(0)

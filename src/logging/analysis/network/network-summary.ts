@@ -1,7 +1,10 @@
 import type { Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
-import type { RequestRow } from '../../recording/request-row'
+import { provokedDelay, type RequestRow } from '../../recording/request-row'
+import type { InstructionRow } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
+import { leaders } from '../performance/leaders'
+import { mainThreadDelay, requestEnd } from './request-time'
 import { PhaseTimes, type Tail } from './phase-times'
 import { forEachRequest, isMeasured, originOf } from './request-list'
 import {
@@ -10,6 +13,7 @@ import {
   requestOutcome,
   type RequestSummary,
   summariseRequest,
+  whereabouts,
 } from './request-trace'
 import { type Distribution, distributionOf, entryOf, highest } from '../shared/statistics'
 
@@ -38,6 +42,20 @@ interface Counts {
   incomplete: number
 }
 
+interface Delay {
+  requests: number
+  total: Milliseconds
+}
+
+/** Less than this is the usual hop from the network to the page. */
+const NOTABLE_DELAY: Milliseconds = 20
+
+function addDelay(delay: Delay, time: Milliseconds): void {
+  if (time < NOTABLE_DELAY) return
+  delay.requests++
+  delay.total += time
+}
+
 /** All but `recorded` and `origins` is of the chosen origin, if there is one. */
 export interface NetworkSummary extends Counts {
   /** Whether the recording has any request, in the scope or out of it. */
@@ -47,6 +65,9 @@ export interface NetworkSummary extends Counts {
   duration: Distribution | null
   phases: { phase: string; time: Distribution | null }[]
   tail: Tail | null
+  /** Replies that were kept from the app, and for how long in all. That time is in no other figure. */
+  provoked: Delay
+  mainThread: Delay
 }
 
 const noCounts = (): Counts => ({
@@ -81,6 +102,7 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   const counts = noCounts()
   const times = new PhaseTimes(recorded)
   const sources: string[] = []
+  const delays = { provoked: { requests: 0, total: 0 }, mainThread: { requests: 0, total: 0 } }
 
   forEachRequest(data, args, (row, request, duration) => {
     const name = originOf(request)
@@ -92,6 +114,8 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
     if (args.origin !== undefined && args.origin !== name) return
 
     count(counts, request, outcome)
+    if (request.provoked) addDelay(delays.provoked, provokedDelay(request, data.endOf(row)))
+    addDelay(delays.mainThread, mainThreadDelay(request))
     if (isMeasured(outcome)) times.add(request, duration)
     for (const attempt of request.attempts) {
       const { source, terminal } = attempt
@@ -102,7 +126,7 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
     }
   })
 
-  const origins = highest(byOrigin, MAX_ORIGINS, ([, origin]) => origin.counts.requests).map(
+  const origins = leaders([...byOrigin], MAX_ORIGINS, ([, origin]) => origin.counts.requests, ([, { durations }]) => durations.reduce((most, one) => Math.max(most, one), 0)).map(
     ([
       origin,
       {
@@ -117,7 +141,7 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   )
   const duration = distributionOf(times.durations)
   const tail = duration && times.tail(duration)
-  return { ...counts, recorded: recorded > 0, origins, sources, duration, phases: times.byPhase(), tail }
+  return { ...counts, ...delays, recorded: recorded > 0, origins, sources, duration, phases: times.byPhase(), tail }
 }
 
 export interface OpenRequestSummary extends RequestSummary {
@@ -130,14 +154,16 @@ export function openRequests(
   data: RecordingData,
   { range }: Scope,
 ): { total: number; oldest: OpenRequestSummary[] } {
-  const open: OpenRequestSummary[] = []
+  const open: { row: InstructionRow; request: RequestRow }[] = []
   for (const row of data.rows) {
     if (row.end !== null || !data.isInFlight(row)) continue
     for (const request of row.requests) {
-      const summary = summariseRequest(data, row, request)
-      if (!summary.current || (range && request.start > range.end)) continue
-      open.push({ ...summary, reusedConnection: request.attempts.at(-1)?.reusedConnection ?? null })
+      if (requestEnd(row, request) === null && !(range && request.start > range.end)) open.push({ row, request })
     }
   }
-  return { total: open.length, oldest: highest(open, MAX_OPEN, ({ current }) => -(current?.since ?? 0)) }
+  const oldest = highest(open, MAX_OPEN, ({ request }) => -whereabouts(request).since).map(({ row, request }) => ({
+    ...summariseRequest(data, row, request),
+    reusedConnection: request.attempts.at(-1)?.reusedConnection ?? null,
+  }))
+  return { total: open.length, oldest }
 }

@@ -2,9 +2,11 @@ import type { Milliseconds } from '../../../model/clock'
 import { NETWORK_PHASES } from '../../../model/trace-event'
 import type { RequestRow } from '../../recording/request-row'
 import { type Distribution, distributionOf } from '../shared/statistics'
+import { backoffOf, networkPhaseTime } from './request-time'
 
-const PHASES = NETWORK_PHASES.length
-/** The time of a request that lies in no phase: between its attempts, or unseen. */
+const PARTS = [...NETWORK_PHASES, 'BACKOFF']
+const PHASES = PARTS.length
+/** The time of a request that lies in no phase and in no backoff. */
 const UNTRACED = 'UNTRACED'
 
 /** The average request of a group, phase by phase. */
@@ -33,14 +35,16 @@ export class PhaseTimes {
     this.times = new Float64Array(capacity * PHASES).fill(NaN)
   }
 
-  add({ attempts }: RequestRow, duration: Milliseconds): void {
+  add(request: RequestRow, duration: Milliseconds): void {
     const { times } = this
     const first = (this.durations.push(duration) - 1) * PHASES
-    for (const { phaseTimes } of attempts) {
-      for (let slot = 0; slot < PHASES; slot++) {
-        if (phaseTimes[slot] >= 0) times[first + slot] = (times[first + slot] || 0) + phaseTimes[slot]
+    for (const attempt of request.attempts) {
+      for (let slot = 0; slot < NETWORK_PHASES.length; slot++) {
+        const time = networkPhaseTime(attempt, slot)
+        if (time >= 0) times[first + slot] = (times[first + slot] || 0) + time
       }
     }
+    if (request.attempts.length > 1) times[first + PHASES - 1] = backoffOf(request)
   }
 
   /** Over the requests that went through each phase. */
@@ -82,7 +86,7 @@ export class PhaseTimes {
       total += duration
       count++
     })
-    const parts = [...NETWORK_PHASES, UNTRACED].map((phase, slot) => ({ phase, time: sums[slot] / count }))
+    const parts = [...PARTS, UNTRACED].map((phase, slot) => ({ phase, time: sums[slot] / count }))
     return { count, duration: total / count, parts }
   }
 }

@@ -5,10 +5,11 @@ import type { RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
 import { rankedPage, type Paging } from '../shared/ranked-page'
+import { groupBy } from '../shared/statistics'
+import { networkPhaseTime, networkTime, reachOf, requestEnd } from './request-time'
 import {
   attemptOutcome,
   type RequestFate,
-  requestEnd,
   requestOutcome,
   type RequestTrace,
   requestTraces,
@@ -31,13 +32,13 @@ export interface RequestFilter {
 export function forEachRequest(
   data: RecordingData,
   { range }: Scope,
-  visit: (row: InstructionRow, request: RequestRow, durationSoFar: Milliseconds) => void,
+  visit: (row: InstructionRow, request: RequestRow, networkTimeSoFar: Milliseconds) => void,
 ): void {
   for (const row of data.rows) {
     for (const request of row.requests) {
-      const end = requestEnd(row, request) ?? data.endOf(row)
+      const end = requestEnd(row, request) ?? reachOf(data, row)
       if (!range || (request.start <= range.end && end >= range.start))
-        visit(row, request, Math.max(0, end - request.start))
+        visit(row, request, networkTime(request, end))
     }
   }
 }
@@ -48,12 +49,12 @@ export function originOf({ attempts, url }: RequestRow): string {
 }
 
 /** Like latency, percentiles are over what completed or failed. */
-export const isMeasured = (outcome: RequestFate): boolean => outcome === 'completed' || outcome === 'failed'
+export const isMeasured = (outcome: RequestFate): boolean => outcome === 'completed' || outcome === 'failed' || outcome === 'opaque'
 
 /** The time in the phase at `slot` of `NETWORK_PHASES`, over all attempts; NaN if there was none. */
 function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
   let total = NaN
-  for (const { phaseTimes } of attempts) if (phaseTimes[slot] >= 0) total = (total || 0) + phaseTimes[slot]
+  for (const attempt of attempts) if (networkPhaseTime(attempt, slot) >= 0) total = (total || 0) + attempt.phaseTimes[slot]
   return total
 }
 
@@ -67,7 +68,7 @@ function isOfKind(data: RecordingData, row: InstructionRow, request: RequestRow,
     case 'new-connection':
       return attempts.at(-1)?.reusedConnection === false
     case 'unended':
-      return attempts.some((attempt) => !attempt.terminal && attemptOutcome(data, row, attempt) !== 'open')
+      return attempts.some((attempt) => ['leak', 'incomplete'].includes(attemptOutcome(data, row, attempt)))
     default:
       return requestOutcome(data, row, request) === kind
   }
@@ -92,10 +93,12 @@ export function requestList(
     )
       listed.push({ row, request, key: order === 'slowest' ? time : request.start })
   })
-  return rankedPage(
-    listed,
-    args,
-    ({ key }) => key,
-    ({ row, request }) => requestTraces(data, row, [request])[0],
-  )
+  const page = rankedPage(listed, args, ({ key }) => key, (entry) => entry)
+  // An instruction's events are read once, however many of its requests are on the page.
+  const traces = new Map<RequestRow, RequestTrace>()
+  for (const [row, entries] of groupBy(page.rows, (entry) => entry.row)) {
+    const requests = entries.map(({ request }) => request)
+    requestTraces(data, row, requests).forEach((trace, index) => traces.set(requests[index], trace))
+  }
+  return { total: page.total, rows: page.rows.flatMap(({ request }) => traces.get(request) ?? []) }
 }

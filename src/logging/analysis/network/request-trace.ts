@@ -1,9 +1,13 @@
 import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
-import { type AttemptRow, openSpanOf, type RequestRow } from '../../recording/request-row'
+import { type AttemptRow, openSpanOf, provokedDelay, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
-import { type Span, spansOf } from '../../recording/spans'
+import type { Span } from '../../recording/spans'
 import { highest } from '../shared/statistics'
+import { gapsOf, type RequestGap, spansOfRequests } from './request-spans'
+import { mainThreadDelay, reachOf, requestEnd } from './request-time'
+
+export { requestEnd }
 
 const MAX_REQUESTS = 50
 const MAX_ATTEMPTS = 12
@@ -12,10 +16,16 @@ const MAX_URL_LENGTH = 2_000
 /** Trace events are delivered in a later task, so a terminal may trail its instruction's end. */
 const TERMINAL_GRACE: Milliseconds = 1_000
 
-/** With no terminal it is `open` while one can still come; then a `leak`, or `incomplete` if events were lost. */
-export type RequestFate = 'completed' | 'failed' | 'cancelled' | 'open' | 'leak' | 'incomplete'
+/**
+ * With no terminal it is `open` while one can still come. Then it is `interrupted` if its page went first,
+ * `incomplete` if events were lost, and else a `leak`. `opaque`: the browser hid how it ended.
+ */
+export type RequestFate = 'completed' | 'opaque' | 'failed' | 'cancelled' | 'open' | 'interrupted' | 'leak' | 'incomplete'
 
-/** Where an open request is. `HEADERS`: its early phases cannot be seen. `BACKOFF`: between two attempts. */
+/**
+ * Where an open request is. `HEADERS`: its early phases cannot be seen. `BACKOFF`: between two attempts.
+ * `PROVOKED`: provoking holds its reply.
+ */
 export interface Whereabouts {
   phase: string
   since: EpochMilliseconds
@@ -34,55 +44,53 @@ export interface AttemptWaterfall extends Omit<
   omittedSpans: number
 }
 
-export interface RequestSummary extends Pick<RequestRow, 'method' | 'url' | 'status' | 'size' | 'error'> {
+export interface RequestSummary extends Pick<RequestRow, 'method' | 'url' | 'status' | 'size' | 'error' | 'type'> {
   instructionId: string
   instructionType: string
   outcome: RequestFate
   start: EpochMilliseconds
   /** Its response or its error, or as far as it has come. */
   end: EpochMilliseconds
+  /** Parts of that time which were not the network's. */
+  provoked: Milliseconds
+  mainThread: Milliseconds
   attemptCount: number
   current: Whereabouts | null
 }
 
 export interface RequestTrace extends RequestSummary {
   attempts: AttemptWaterfall[]
+  gaps: RequestGap[]
 }
 
 const OUTCOME_OF_TERMINAL = { COMPLETED: 'completed', FAILED: 'failed', CANCELED: 'cancelled' } as const
 
-function unendedOutcome(data: RecordingData, row: InstructionRow): RequestFate {
+function unendedOutcome(data: RecordingData, row: InstructionRow, attempt?: AttemptRow): RequestFate {
   const { live, dropped, marks } = data.state
   if (row.end === null ? data.isInFlight(row) : live && data.now() - row.end < TERMINAL_GRACE) return 'open'
-  return dropped > 0 || marks.some(({ kind }) => kind === 'gap') ? 'incomplete' : 'leak'
+  if (dropped > 0 || marks.some(({ kind }) => kind === 'gap')) return 'incomplete'
+  if (row.end === null) return 'interrupted'
+  // A real request may outlive the action that sent it, and any terminal may be lost with its page.
+  const reload = marks.find(({ kind, time }) => kind === 'reload' && time >= (row.end ?? 0))
+  return reload && (attempt?.source === 'measured' || reload.time - row.end < TERMINAL_GRACE) ? 'interrupted' : 'leak'
 }
 
 export function attemptOutcome(data: RecordingData, row: InstructionRow, attempt: AttemptRow): RequestFate {
-  return attempt.terminal ? OUTCOME_OF_TERMINAL[attempt.terminal] : unendedOutcome(data, row)
-}
-
-/** Its response or its error; failing those, the terminal of its last attempt. Null if it has not ended. */
-export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilliseconds | null {
-  if (request.end !== null) return request.end
-  const { attempts } = request
-  const completed = attempts.find(({ terminal }) => terminal === 'COMPLETED')
-  if (completed) return completed.end
-  if (row.end === null) return null
-  if (attempts.length === 0) return row.end
-  return attempts.every(({ end }) => end !== null) ? attempts[attempts.length - 1].end : null
+  return attempt.terminal ? OUTCOME_OF_TERMINAL[attempt.terminal] : unendedOutcome(data, row, attempt)
 }
 
 export function requestOutcome(data: RecordingData, row: InstructionRow, request: RequestRow): RequestFate {
-  if (requestEnd(row, request) === null) return unendedOutcome(data, row)
+  if (requestEnd(row, request) === null) return unendedOutcome(data, row, request.attempts.at(-1))
   if ((request.status ?? 0) >= 400) return 'failed'
   const { attempts, error } = request
-  if (error === null && request.end !== null) return 'completed'
+  if (error === null && request.end !== null) return request.status === 0 ? 'opaque' : 'completed'
   if (error === null && attempts.some(({ terminal }) => terminal === 'COMPLETED')) return 'completed'
   if (row.status === 'cancelled' || attempts.at(-1)?.terminal === 'CANCELED') return 'cancelled'
   return error === null && attempts.length === 0 && row.status === 'committed' ? 'completed' : 'failed'
 }
 
-function whereabouts(request: RequestRow): Whereabouts {
+export function whereabouts(request: RequestRow): Whereabouts {
+  if (request.provoked?.delay === null) return { phase: 'PROVOKED', since: request.provoked.start }
   const span = openSpanOf(request)
   if (span) return { phase: span.phase, since: span.phaseSince }
   const lastEnd = request.attempts.at(-1)?.end ?? null
@@ -94,10 +102,12 @@ export function summariseRequest(
   row: InstructionRow,
   request: RequestRow,
 ): RequestSummary {
+  const end = Math.max(request.start, requestEnd(row, request) ?? reachOf(data, row))
   const outcome = requestOutcome(data, row, request)
   return {
     instructionId: row.id,
     instructionType: row.type,
+    type: request.type,
     method: request.method,
     url: request.url?.slice(0, MAX_URL_LENGTH) ?? null,
     status: request.status,
@@ -105,7 +115,9 @@ export function summariseRequest(
     error: request.error,
     outcome,
     start: request.start,
-    end: Math.max(request.start, requestEnd(row, request) ?? data.endOf(row)),
+    end,
+    provoked: provokedDelay(request, end),
+    mainThread: mainThreadDelay(request),
     attemptCount: request.attempts.length,
     current: outcome === 'open' ? whereabouts(request) : null,
   }
@@ -125,7 +137,7 @@ function traceAttempt(
     reusedConnection: attempt.reusedConnection,
     timingHidden: attempt.timingHidden,
     outcome: attemptOutcome(data, row, attempt),
-    end: Math.max(start, attempt.end ?? data.endOf(row)),
+    end: Math.max(start, attempt.end ?? reachOf(data, row)),
     spans: all.filter((span) => kept.has(span)),
     omittedSpans: all.length - kept.size,
   }
@@ -137,11 +149,14 @@ export function requestTraces(
   row: InstructionRow,
   requests: readonly RequestRow[] = row.requests.slice(0, MAX_REQUESTS),
 ): RequestTrace[] {
-  const spans = requests.some(({ attempts }) => attempts.length > 0) ? spansOf(data, row) : undefined
-  return requests.map((request) => ({
-    ...summariseRequest(data, row, request),
-    attempts: request.attempts
+  const spans = spansOfRequests(data, row, requests)
+  return requests.map((request) => {
+    const summary = summariseRequest(data, row, request)
+    const attempts = request.attempts
       .slice(-MAX_ATTEMPTS)
-      .map((attempt) => traceAttempt(data, row, attempt, spans?.get(attempt) ?? [])),
-  }))
+      .map((attempt) => traceAttempt(data, row, attempt, spans.get(attempt) ?? []))
+    const isWhole = attempts.length === request.attempts.length && attempts.every(({ omittedSpans }) => omittedSpans === 0)
+    const gaps = gapsOf(request, summary.end, attempts).filter(({ cause }) => isWhole || cause !== 'UNTRACED')
+    return { ...summary, attempts, gaps }
+  })
 }

@@ -6,6 +6,7 @@ import { totalPhaseTime } from '../../recording/request-row'
 import { type InstructionRow, retriesOf, stagesOf } from '../../recording/row'
 import { blockerChain } from '../conflicts/resource-conflicts'
 import { highest } from '../shared/statistics'
+import { delaysOf } from './tail'
 
 interface StageShare {
   stage: TimedStage
@@ -52,7 +53,7 @@ function suggest(data: RecordingData, row: InstructionRow, stage: TimedStage | n
     case 'SCH':
       return [suggestForQueue(data, row)]
     case 'EX':
-      return suggestForExecution(row)
+      return suggestForExecution(data, row)
     case 'RES':
       return [
         'Most of the time went on turning the response into a result: return less, or combine it faster.',
@@ -75,7 +76,12 @@ function suggestForQueue(data: RecordingData, row: InstructionRow): string {
   return `It queued for ${waitedFor}${behind}: shorten the holder, lock a narrower resource, or use the read-write or latest strategy.`
 }
 
-function suggestForExecution(row: InstructionRow): string[] {
+function suggestForExecution(data: RecordingData, row: InstructionRow): string[] {
+  const { provoked, mainThread } = delaysOf(data, row)
+  const half = (data.endOf(row) - row.start) / 2
+  if (provoked > half) return ['Most of the time is a delay that provoking added. The network was not slow.']
+  if (mainThread > half)
+    return ['Its reply was ready, and waited for the main thread: shorten the script that ran meanwhile.']
   const [phase] = highest(NETWORK_PHASES, 1, (name) => totalPhaseTime(row.requests, name))
   const retries = retriesOf(row) ?? 0
   return [

@@ -7,6 +7,8 @@ import { type InstructionPerformance, performanceOf } from '../shared/latency'
 import { averageStages } from '../shared/stage-averages'
 import { distributionOf, entryOf, highest } from '../shared/statistics'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
+import { leaders } from './leaders'
+import { type SlowTail, slowTailOf } from './tail'
 
 const MOST_TYPES = 200
 const DENSITY_TYPES = 10
@@ -32,9 +34,11 @@ export interface LatencyBin {
 }
 
 export interface PerformanceReport {
-  /** The commonest types, of `typeCount` in all. `type` does not narrow these two. */
+  /** The commonest and the slowest types, of `typeCount` in all. `type` does not narrow these two. */
   types: TypePerformance[]
   typeCount: number
+  /** Of the type with the highest p95. */
+  tail: SlowTail
   overall: InstructionPerformance
   histogram: LatencyBin[]
   buckets: TimeBuckets
@@ -77,23 +81,26 @@ export function performanceReport(
   for (const row of data.rowsIn(args)) {
     const { type } = row
     const group = entryOf(byType, type, () => ({ type, startBuckets: [], measured: [] }))
-    const bucket = bucketOf(buckets, row.start)
-    group.startBuckets.push(bucket)
+    // One that began before the range is in its figures, but in none of its buckets.
+    const bucket = row.start < buckets.start ? null : bucketOf(buckets, row.start)
+    if (bucket !== null) group.startBuckets.push(bucket)
     if (!hasLatency(row)) continue
     group.measured.push(row)
     if (args.type !== undefined && type !== args.type) continue
     chosen.push(row)
-    latencies[bucket].push(row.end - row.start)
+    if (bucket !== null) latencies[bucket].push(row.end - row.start)
   }
-  const groups = [...byType.values()].filter(({ measured }) => measured.length > 0)
+  const groups = [...byType.values()]
+    .filter(({ measured }) => measured.length > 0)
+    .map(({ type, measured }) => ({ type, measured, ...performanceOf(measured) }))
+  const [worst] = highest(groups, 1, ({ p95 }) => p95)
   if (groups.length === 0) return null
 
   return {
-    types: highest(groups, MOST_TYPES, ({ measured }) => measured.length).map(({ type, measured }) => ({
-      type,
-      ...performanceOf(measured),
-      stages: averageStages(measured),
-    })),
+    types: leaders(groups, MOST_TYPES, ({ count }) => count, ({ p95 }) => p95, ({ count, successRate }) => count * (1 - successRate)).map(
+      ({ measured, ...figures }) => ({ ...figures, stages: averageStages(measured) }),
+    ),
+    tail: slowTailOf(data, worst.type, worst.p95, worst.measured),
     typeCount: groups.length,
     overall: performanceOf(chosen),
     histogram: histogramOf(chosen),

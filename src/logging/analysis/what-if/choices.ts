@@ -1,15 +1,15 @@
 import type { Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
-import type { Scope } from '../../recording/scope'
+import { isPipelined } from '../overview/traits'
 import { highest } from '../shared/statistics'
 import type { WhatIfChange } from './change'
-import { type Figures, figuresOf, Study } from './study'
-import type { Demand } from './workload'
+import { type Figures, figuresOf, Study, type StudyScope } from './study'
+import { type Demand, isScheduled } from './workload'
 
 const MOST_CHOICES = 40
 const MOST_IDEAS = 4
-/** The least share of the wait that a scheduling change must save to be suggested. */
+/** The least share of the wait or of the p95 that a change must save to be suggested. */
 const WORTHWHILE = 0.01
 
 export interface Idea {
@@ -21,6 +21,10 @@ export interface Idea {
 export interface Choices {
   /** Why nothing can be replayed: no instruction has ended, or none says when it was scheduled. */
   missing: 'instructions' | 'stages' | null
+  /** It is of the latest instructions of a large recording. */
+  firstLook: boolean
+  /** Some instructions went through a scheduler, so waits and slots mean something. */
+  scheduled: boolean
   /** `none`: no instruction names a resource. `assumed`: some name theirs without a strategy. */
   locks: 'recorded' | 'assumed' | 'none'
   /** The recorded concurrency limit; null where there is none or it is unknown. */
@@ -36,12 +40,12 @@ export interface Choices {
 type TimeByName = Map<string, Milliseconds>
 
 /** What can be changed in a recording, and what is worth trying first. */
-export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Promise<Choices> {
+export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job): Promise<Choices> {
   const study = await Study.open(data, scope, job, MOST_IDEAS)
   const { counted, baseline } = study
   const { held, waitedFor, worked } = totalsOf(counted)
   await job.pause(2 / (2 + MOST_IDEAS))
-  const slots = counted.at(-1)?.row.slots ?? null
+  const slots = counted.findLast(({ row }) => isScheduled(row))?.row.slots ?? null
   const before = figuresOf(counted, baseline)
 
   const [pattern] = largest(waitedFor, 1)
@@ -59,7 +63,8 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
   for (const change of changes) {
     const { outcomes, races } = await study.try(change)
     const after = figuresOf(counted, outcomes)
-    if (change.faster || after.totalWait < (1 - WORTHWHILE) * before.totalWait)
+    const saves = (figure: 'totalWait' | 'p95'): boolean => (after[figure] ?? 0) < (1 - WORTHWHILE) * (before[figure] ?? 0)
+    if (saves('totalWait') || (change.faster && saves('p95')))
       ideas.push({ change, after, races: races.count })
   }
 
@@ -67,6 +72,8 @@ export async function choicesOf(data: RecordingData, scope: Scope, job: Job): Pr
   const assumed = counted.some(({ row, locks }) => row.locks === null && locks.length > 0)
   return {
     missing: counted.length > 0 ? null : anyEnded() ? 'stages' : 'instructions',
+    firstLook: study.firstLook,
+    scheduled: counted.some(({ row }) => isScheduled(row) && isPipelined(row)),
     locks: held.size === 0 ? 'none' : assumed ? 'assumed' : 'recorded',
     slots,
     resources: [...new Set([...largest(waitedFor, MOST_CHOICES), ...largest(held, MOST_CHOICES)])].sort(

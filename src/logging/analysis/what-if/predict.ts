@@ -3,12 +3,12 @@ import type { SchedulingStrategy } from '../../../model/events'
 import { matchStrategy } from '../../../cpu/shared-settings'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
-import type { Scope } from '../../recording/scope'
+import { leaders } from '../performance/leaders'
 import { groupBy, highest } from '../shared/statistics'
 import { type WhatIfChange, checkChange, isChange } from './change'
 import type { Races } from './races'
 import type { Outcomes } from './replay'
-import { type Figures, figuresOf, latencyIn, Study } from './study'
+import { type Figures, figuresOf, latencyIn, Study, type StudyScope } from './study'
 import type { Demand } from './workload'
 
 const MOST_TYPES = 50
@@ -19,11 +19,13 @@ export interface Prediction {
   change: WhatIfChange | null
   /** How many instructions the figures are of. */
   instructions: number
+  /** They are only the latest of a large recording. */
+  firstLook: boolean
   recorded: Figures
   /** The replay with nothing changed. It differs from `recorded` by whatever the scheduler did not cause. */
   before: Figures
   after: Figures
-  /** The most frequent types. */
+  /** The most frequent types, and those that take most time. */
   types: { type: string; count: number; before: Figures; after: Figures }[]
   /** Those whose latency changes most, for better or worse. */
   affected: {
@@ -45,7 +47,7 @@ export interface Prediction {
 /** What a change would have bought, if every instruction arrived when it did and took as long to serve. */
 export async function predict(
   data: RecordingData,
-  args: Scope & { change: WhatIfChange },
+  args: StudyScope & { change: WhatIfChange },
   job: Job,
 ): Promise<Prediction> {
   const { change } = args
@@ -60,10 +62,11 @@ export async function predict(
     after: figuresOf(demands, outcomes),
   })
   const countOf = (test: (demand: Demand) => boolean): number => counted.filter(test).length
-  const byType = highest(
-    groupBy(counted, ({ row }) => row.type),
+  const byType = leaders(
+    [...groupBy(counted, ({ row }) => row.type)],
     MOST_TYPES,
     ([, demands]) => demands.length,
+    ([type, demands]) => (type === change.faster?.type ? Infinity : demands.reduce((sum, { work }) => sum + work, 0)),
   )
   const types = byType.map(([type, demands]) => ({ type, count: demands.length, ...compare(demands) }))
   await job.pause(1)
@@ -74,6 +77,7 @@ export async function predict(
   return {
     change: isChange(change) ? change : null,
     instructions: counted.length,
+    firstLook: study.firstLook,
     recorded,
     ...overall,
     types,

@@ -5,7 +5,7 @@ import { VirtualClock } from '../../../model/virtual-clock'
 import type { Job } from '../../job'
 import { entryOf } from '../shared/statistics'
 import type { WhatIfChange } from './change'
-import { type Demand, STRIDE } from './workload'
+import { type Demand, isScheduled, STRIDE } from './workload'
 
 /** What became of each demand, by its index. */
 export interface Outcomes {
@@ -50,7 +50,7 @@ export async function replay(workload: readonly Demand[], change: WhatIfChange, 
 class SchedulerReplay {
   readonly clock: VirtualClock
   readonly outcomes: Outcomes
-  private readonly lanes = new Map<number, ReplayedPipeline>()
+  private readonly lanes = new Map<number | null, ReplayedPipeline>()
 
   constructor(
     workload: readonly Demand[],
@@ -64,15 +64,16 @@ class SchedulerReplay {
   arrive(demand: Demand): void {
     const { row, arrival, cancelAt } = demand
     this.clock.skipTo(arrival)
-    const lane = entryOf(this.lanes, row.pipeline, () => this.openLane(row.slots))
+    const lane = isScheduled(row)
+      ? entryOf(this.lanes, row.pipeline, () => this.openLane(this.change.slots ?? row.slots))
+      : entryOf(this.lanes, null, () => this.openLane(null))
     const running: Running = { demand, lane, state: 'unsettled' }
     if (cancelAt !== null) this.clock.at(cancelAt, () => this.cancel(running))
     lane.scheduler.submit((running.ticket = new Ticket(running, this.locksOf(demand), row.priority ?? 0)))
   }
 
-  private openLane(recordedSlots: number | null): ReplayedPipeline {
-    const slots =
-      this.change.slots ?? (recordedSlots !== null && recordedSlots >= 1 ? recordedSlots : Infinity)
+  private openLane(limit: number | null): ReplayedPipeline {
+    const slots = limit !== null && limit >= 1 ? limit : Infinity
     return {
       scheduler: new Scheduler<Running>(this.clock, slots, {
         issue: (running) => this.start(running),

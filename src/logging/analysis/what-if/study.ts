@@ -8,6 +8,14 @@ import { findOverlaps, newRaces, type Overlap, type Races } from './races'
 import { type Outcomes, replay } from './replay'
 import { type Demand, workloadOf } from './workload'
 
+/** What a first look replays. */
+const QUICK_ROWS = 500
+
+export interface StudyScope extends Scope {
+  /** Of a large recording, replay only the latest instructions in the scope. */
+  quick?: boolean
+}
+
 export interface Figures {
   /** Of the latency of those that were not cancelled; null if there are none. */
   p50: Milliseconds | null
@@ -30,20 +38,24 @@ export class Study {
     /** The replay with nothing changed. */
     readonly baseline: Outcomes,
     private readonly nextPart: () => Job,
+    /** Only the latest instructions are replayed. */
+    readonly firstLook: boolean,
   ) {}
 
   /** `replays` is how many changes will be tried, for the progress. */
-  static async open(data: RecordingData, { range }: Scope, job: Job, replays: number): Promise<Study> {
+  static async open(data: RecordingData, { range, quick }: StudyScope, job: Job, replays: number): Promise<Study> {
     let part = 0
     const nextPart = (): Job => {
       const done = part++
       return { pause: (fraction) => job.pause((done + fraction) / (2 + replays)) }
     }
-    const workload = await data.withoutEviction(() => workloadOf(data, nextPart()))
+    const firstLook = quick === true && data.rows.length > 4 * QUICK_ROWS
+    const rows = firstLook ? data.rowsIn({ range }).slice(-QUICK_ROWS) : data.rows
+    const workload = await data.withoutEviction(() => workloadOf(data, rows, nextPart()))
     const counted = workload.filter(
       ({ row, end }) => end !== null && (!range || (row.start <= range.end && end >= range.start)),
     )
-    return new Study(workload, counted, await replay(workload, {}, nextPart()), nextPart)
+    return new Study(workload, counted, await replay(workload, {}, nextPart()), nextPart, firstLook)
   }
 
   /** What happened, in the form of a replay's outcomes. */

@@ -3,6 +3,7 @@ import type { Lock } from '../../../model/events'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
+import { delaysOf } from '../performance/tail'
 import { entryOf, firstIndex, sorted } from '../shared/statistics'
 
 /** Rows between two pauses. */
@@ -37,15 +38,15 @@ export interface Demand {
 }
 
 /** The instructions that reached a scheduler, in the order they did. It is a copy: a live recording moves on. */
-export async function workloadOf(data: RecordingData, job: Job): Promise<Demand[]> {
+export async function workloadOf(data: RecordingData, rows: readonly InstructionRow[], job: Job): Promise<Demand[]> {
   const demands: Demand[] = []
   const horizons = new Map<number, EpochMilliseconds>()
-  const { rows } = data
   for (let index = 0, count = rows.length; index < count; index++) {
     if (index % STRIDE === 0) await job.pause(index / count)
     const row = rows[index]
     const demand = demandOf(row, data.endOf(row))
     if (!demand) continue
+    if (data.app.provoked.size > 0) keepProvokedDelay(demand, delaysOf(data, row).provoked)
     demands.push(demand)
     horizons.set(row.pipeline, Math.max(horizons.get(row.pipeline) ?? -Infinity, data.endOf(row)))
   }
@@ -56,6 +57,16 @@ export async function workloadOf(data: RecordingData, job: Job): Promise<Demand[
   await job.pause(1)
   removeCommitWaits(demands)
   return demands
+}
+
+/** An ordinary app's actions and requests pass no scheduler: they take no slot, and what they write is no lock. */
+export const isScheduled = ({ kind }: InstructionRow): boolean => kind === null || kind === 'dispatch'
+
+/** No speed-up shortens what provoking added. */
+function keepProvokedDelay(demand: Demand, delay: Milliseconds): void {
+  const kept = demand.estimated ? 0 : Math.min(delay, demand.work)
+  demand.work -= kept
+  demand.writeBack += kept
 }
 
 function demandOf(row: InstructionRow, now: EpochMilliseconds): Demand | undefined {
@@ -77,7 +88,7 @@ function demandOf(row: InstructionRow, now: EpochMilliseconds): Demand | undefin
     index: 0,
     arrival: keptUntil,
     keptWait: keptUntil - arrival,
-    locks: locksOf(row),
+    locks: isScheduled(row) ? locksOf(row) : [],
     start,
     end: row.end === null ? null : until,
     cancelled,

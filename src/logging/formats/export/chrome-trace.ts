@@ -1,4 +1,5 @@
 import type { EpochMilliseconds } from '../../../model/clock'
+import { reachOf } from '../../analysis/network/request-time'
 import type { LongFrame, RootRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
@@ -56,7 +57,7 @@ class TraceWriter {
 
   /** An arrow may come from an instruction that starts later, so all are placed before any is drawn. */
   place(row: InstructionRow): void {
-    const [start, end] = [this.micro(row.start), this.micro(Math.max(row.start, this.data.endOf(row)))]
+    const [start, end] = [this.micro(row.start), this.micro(Math.max(row.start, reachOf(this.data, row)))]
     const parent = this.parentOf(row)
     const around = parent && this.places.get(parent)
     // A pipeline's stages already fill its track, and siblings that overlap cannot share one.

@@ -1,4 +1,5 @@
 import type { EpochMilliseconds } from '../../../model/clock'
+import { reachOf } from '../../analysis/network/request-time'
 import type { RecordingData } from '../../recording/recording-data'
 import type { AttemptRow, RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
@@ -32,7 +33,7 @@ export function exchangesOf(data: RecordingData, row: InstructionRow): Exchange[
       // A response is recorded with its headers, and its body may still be coming.
       const isStreaming = attempt?.end === null && row.end === null
       const ended = isStreaming ? null : (attempt?.end ?? request.end)
-      const end = Math.max(start, ended ?? data.endOf(row), (isDecisive && request.end) || -Infinity)
+      const end = Math.max(start, ended ?? reachOf(data, row), (isDecisive && request.end) || -Infinity)
       const base = attempt?.origin && URL.canParse(attempt.origin) ? attempt.origin : undefined
       const traits = carriedTraitsOf(request, ended === null && row.end === null, end)
       return {

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds } from '../../../model/clock'
 import { TIMED_STAGES } from '../../../model/events'
+import { reachOf } from '../../analysis/network/request-time'
 import type { RootRow } from '../../recording/app-rows'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
@@ -52,7 +53,7 @@ export function rootSpanOf(data: RecordingData, root: RootRow): SpanNode {
 
 /** An instruction, its stages if it is a pipeline's, the attempts of its requests under EX, and their phases. */
 export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
-  const end = Math.max(row.start, data.endOf(row))
+  const end = Math.max(row.start, reachOf(data, row))
   const at = (row.kind ?? 'dispatch') === 'dispatch' ? stageBoundaries(row, end) : null
   const stages = (at ? TIMED_STAGES : []).map((name, index): SpanNode => {
     const [start, end] = at?.slice(index) ?? []

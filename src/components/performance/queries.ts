@@ -1,0 +1,17 @@
+// The queries that list exactly what a figure was computed from.
+import type { TimeRange } from '../../logging/recording/scope'
+
+/** Whole, and committed or failed. One whose start is missing has no duration. */
+export const MEASURED = 'status:committed,failed duration>=0'
+
+export const measuredFrom = (duration: number): string =>
+  `status:committed,failed duration>=${Math.floor(duration * 1000) / 1000}ms`
+
+/** A time range alone would also hold those that started earlier and reach into it. */
+export const startedIn = ({ start, end }: TimeRange): string => `after:${start} before:${end}`
+
+/** Just under the resolution of an epoch time. */
+const INSTANT = 0.0002
+
+/** A bucket's end belongs to the next one. */
+export const startedInBucket = ({ start, end }: TimeRange): string => startedIn({ start, end: end - INSTANT })
