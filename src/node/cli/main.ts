@@ -1,16 +1,24 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util'
+import { messageOf } from '../../model/errors'
 import { packageFile, versionIn } from '../server/package-files'
+import { printableLines } from '../terminal/printable'
 import { DEFAULT_PORT, serve } from './serve'
-import { summary } from './summary'
 
 const HELP = `Usage:
   frontcpu-devtools [FILE] [--port PORT]
       Serve the dashboard on this machine only, with FILE open, or else with the demo.
-  frontcpu-devtools summary FILE [--query TEXT] [--json]
-      Print a file's counts and per-type percentiles.
+  frontcpu-devtools check [FILE] [--json] [--fail-on error|warning] [--since-change]
+      Print the findings with their lines. Exits with 1 on findings, and 2 if it could not run.
+  frontcpu-devtools explain ID [FILE]
+      Print one instruction's diagnosis as Markdown.
+  frontcpu-devtools summary [FILE] [--query TEXT] [--json]
+      Print the counts, the per-type percentiles and the number of findings.
+  frontcpu-devtools mcp
+      Serve the project's recordings to a coding agent, on standard input and output.
 
-FILE is a FrontCPU recording, a front-cpu export, a list of events or a HAR.
+FILE is a FrontCPU recording (fcpu or JSON), a front-cpu export, a list of events, a HAR or OTLP/JSON.
+Without it, check, explain and summary read the latest recording that the dev server kept.
 
 Options:
   -p, --port PORT   the port to serve on (${DEFAULT_PORT}, or a free one if that is taken; 0 for any)
@@ -22,6 +30,14 @@ const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
 } as const
+
+/** Each is loaded when it is asked for, so that the others start quickly. */
+const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<number>>>([
+  ['check', async () => (await import('./check')).check],
+  ['explain', async () => (await import('./explain')).explain],
+  ['summary', async () => (await import('./summary')).summary],
+  ['mcp', async () => (await import('./mcp')).mcp],
+])
 
 function readArguments(args: string[]): { file?: string; port?: number; help?: boolean; version?: boolean } {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
@@ -37,12 +53,13 @@ function readArguments(args: string[]): { file?: string; port?: number; help?: b
 }
 
 function fail(error: unknown, advice = ''): void {
-  console.error(`frontcpu-devtools: ${error instanceof Error ? error.message : String(error)}${advice}`)
+  console.error(`frontcpu-devtools: ${printableLines(messageOf(error))}${advice}`)
 }
 
 /** Resolves to the exit code: 1 for a failure, 2 for a mistake in the arguments. */
 async function run(args: string[]): Promise<number> {
-  if (args[0] === 'summary') return summary(args.slice(1))
+  const load = COMMANDS.get(args[0])
+  if (load) return (await load())(args.slice(1))
   let request: ReturnType<typeof readArguments>
   try {
     request = readArguments(args)

@@ -1,14 +1,19 @@
 import type { Milliseconds } from '../../model/clock'
 import { type InstructionPerformance, performanceByType } from '../../logging/analysis/shared/latency'
-import { highest } from '../../logging/analysis/shared/statistics'
+import { findingsOf, type SkippedCheck, skippedChecksOf } from '../../logging/analysis/findings/finding'
+import { countBy, highest } from '../../logging/analysis/shared/statistics'
 import type { ImportFormat } from '../../logging/formats/format-names'
-import type { ImportedFile } from '../../logging/formats'
 import { selectInstructions } from '../../logging/query/select-instructions'
 import { durationOf, type InstructionRow } from '../../logging/recording/row'
+import { tallyOf } from '../terminal/finding-lines'
+import { counted, printable } from '../terminal/printable'
+import type { OpenedSource } from './open-source'
 
 /** What `summary --json` prints. With a query, every figure is of the instructions that match. */
 export interface Summary {
   format: ImportFormat
+  /** The id of one that the dev server kept. */
+  recording?: string
   query?: string
   events: number
   instructions: number
@@ -21,6 +26,8 @@ export interface Summary {
   rolledBack: number
   byType: Record<string, InstructionPerformance>
   slowest: { instructionId: string; instructionType: string; duration: Milliseconds | null }[]
+  /** With a query, those that involve a matching instruction. */
+  findings: { total: number; errors: number; warnings: number; byKind: Record<string, number>; skipped: SkippedCheck[] }
   warnings: string[]
 }
 
@@ -34,11 +41,15 @@ const FORMAT_NAMES: Record<ImportFormat, string> = {
   har: 'HAR',
 }
 
-export function summarise({ format, data, warnings }: ImportedFile, query?: string): Summary {
+export function summarise({ format, recording, data, warnings }: OpenedSource, query?: string): Summary {
   const rows = selectInstructions(data, { query })
   const count = (test: (row: InstructionRow) => boolean): number => rows.filter(test).length
+  const ids = query?.trim() ? new Set(rows.map(({ id }) => id)) : undefined
+  const findings = findingsOf(data).filter(({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)))
+  const errors = findings.filter(({ severity }) => severity === 'error').length
   return {
     format,
+    recording,
     query,
     events: query?.trim() ? rows.reduce((sum, row) => sum + row.eventCount, 0) : data.table.length,
     instructions: rows.length,
@@ -54,16 +65,15 @@ export function summarise({ format, data, warnings }: ImportedFile, query?: stri
       instructionType: row.type,
       duration: durationOf(row),
     })),
+    findings: {
+      total: findings.length,
+      errors,
+      warnings: findings.length - errors,
+      byKind: Object.fromEntries(countBy(findings, ({ kind }) => kind)),
+      skipped: skippedChecksOf(data),
+    },
     warnings,
   }
-}
-
-/** Text from a file must not move the cursor or recolour the terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}]/gu,
-    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
 }
 
 export function summaryText(summary: Summary): string {
@@ -87,10 +97,11 @@ export function summaryText(summary: Summary): string {
     'rolled back': rolledBack,
     ...(partial && { partial }),
   })
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+  const kinds = Object.entries(summary.findings.byKind).map(([kind, count]) => `${count} ${kind}`)
   const lines = [
     `${FORMAT_NAMES[format]}${query ? `, matching ${printable(query)}` : ''}: ${counted(events, 'event')}, ${counted(instructions, 'instruction')}`,
     outcomes.map(([name, count]) => `${count} ${name}`).join(', '),
+    `Findings: ${tallyOf(summary.findings)}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
   ]
   return [...lines, ...(instructions > 0 ? ['', ...table(summary.byType)] : [])].join('\n')
 }

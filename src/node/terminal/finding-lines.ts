@@ -54,19 +54,18 @@ export function skippedText(skipped: readonly SkippedCheck[]): string {
 }
 
 /** `2 errors, 1 warning.` It gives no all-clear for a check that did not run. */
-export function tallyOf({ findings, skipped }: Verdict): string {
-  const errors = findings.filter(({ severity }) => severity === 'error').length
+export function tallyOf({ errors, warnings, skipped }: { errors: number; warnings: number; skipped: readonly SkippedCheck[] }): string {
   const partly = skipped.filter((check) => check.partly).length
   const gaps = [
     ...(skipped.length > partly ? [`${counted(skipped.length - partly, 'check')} could not run`] : []),
     ...(partly > 0 ? [`${counted(partly, 'check')} ran in part`] : []),
   ].join(', and ')
-  if (findings.length === 0) return gaps ? `Nothing found, but ${gaps}.` : 'No faults found.'
-  return `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}${gaps && `; ${gaps}`}.`
+  if (errors + warnings === 0) return gaps ? `Nothing found, but ${gaps}.` : 'No faults found.'
+  return `${counted(errors, 'error')}, ${counted(warnings, 'warning')}${gaps && `; ${gaps}`}.`
 }
 
-export function verdictText(verdict: Verdict): string {
-  return [findingsText(verdict.findings), skippedText(verdict.skipped), tallyOf(verdict)]
-    .filter(Boolean)
-    .join('\n\n')
+export function verdictText({ findings, skipped }: Verdict): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length
+  const tally = tallyOf({ errors, warnings: findings.length - errors, skipped })
+  return [findingsText(findings), skippedText(skipped), tally].filter(Boolean).join('\n\n')
 }

@@ -113,7 +113,7 @@ test('a change that is certain but tiny is not marked, and a few instructions ar
   expect((await compareAll(steady(200, 100), steady(200, 102))).verdict).toBe('same')
   expect((await compareAll(steady(8, 100), steady(8, 50))).verdict).toBe('better')
   expect(await compareAll(steady(7, 100), steady(200, 10))).toMatchObject({
-    verdict: 'tooFew',
+    verdict: 'rare',
     overall: {
       outcomes: { p50: { before: 100, after: 10, verdict: 'untested' }, rollbackRate: { before: null } },
     },

@@ -7,5 +7,5 @@ export function leaders<Item>(items: readonly Item[], limit: number, ...scores: 
   for (let place = 0; place < rankings[0].length; place++) {
     for (const ranking of rankings) if (chosen.size < limit) chosen.add(ranking[place])
   }
-  return [...chosen].sort((a, b) => scores[0](b) - scores[0](a))
+  return items.filter((item) => chosen.has(item)).sort((a, b) => scores[0](b) - scores[0](a))
 }

@@ -1,0 +1,55 @@
+import { parseArgs } from 'node:util'
+import { verdictOf } from '../../logging/analysis/findings/finding'
+import { RULES } from '../../logging/analysis/findings/rules'
+import { startJob } from '../../logging/job'
+import { verdictText } from '../terminal/finding-lines'
+import { defineCommand } from './command'
+import { openSource, SOURCE_HELP } from './open-source'
+
+const OPTIONS = {
+  json: { type: 'boolean' },
+  'fail-on': { type: 'string', default: 'error' },
+  'since-change': { type: 'boolean' },
+} as const
+
+export const check = defineCommand({
+  help: `Usage: frontcpu-devtools check [FILE] [--json] [--fail-on error|warning] [--since-change]
+
+Prints the findings with their lines, and the checks that could not run. It exits with 0 when
+clean, 1 on findings and 2 when it could not run.
+
+${SOURCE_HELP}
+
+  --fail-on LEVEL   the least severity that fails: error (the default) or warning
+  --since-change    only what began after the last reload or hot update
+  --json            print JSON instead of text`,
+  failure: 2,
+
+  read(args) {
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
+    if (positionals.length > 1) throw new Error(`Give one file, not ${positionals.length}.`)
+    if (!['error', 'warning'].includes(values['fail-on']))
+      throw new Error(`--fail-on takes error or warning, not "${values['fail-on']}".`)
+    return { ...values, file: positionals.at(0) }
+  },
+
+  async run({ file, json, 'fail-on': failOn, 'since-change': isSinceChange }, output) {
+    const { data, warnings, recording, freshSince } = await openSource(file, output)
+    const since = isSinceChange ? freshSince : undefined
+    const { findings, skipped } = await verdictOf(data, { since }, startJob())
+    const isAnyRecent = data.rows.some(({ start }) => start >= (since ?? -Infinity)) || data.app.writes.some(({ time }) => time >= (since ?? -Infinity))
+    // An all-clear is worth nothing where there was nothing to check.
+    const obstacle = !isAnyRecent
+      ? `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
+      : skipped.filter(({ partly }) => !partly).length === RULES.length && 'No check could run on this recording.'
+    const failing = findings.some(({ severity }) => severity === 'error' || failOn === 'warning')
+    const exitCode = failing ? 1 : obstacle && findings.length === 0 ? 2 : 0
+    const errors = findings.filter(({ severity }) => severity === 'error').length
+    if (json) {
+      const counts = { error: errors, warning: findings.length - errors }
+      output.print(JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2))
+    } else if (exitCode !== 2) output.print(verdictText({ findings, skipped }))
+    if (exitCode === 2) output.complain(String(obstacle))
+    return exitCode
+  },
+})
