@@ -78,7 +78,7 @@ test.each([
   ['open while its instruction runs', false, liveAt(9000), 'open'],
   ['open just after its instruction ended, since phases come late', true, liveAt(100), 'open'],
   ['a leak after that', true, liveAt(9000), 'leak'],
-  ['a leak once its page is gone', false, { closed: true }, 'leak'],
+  ['interrupted if its page went first', false, { closed: true }, 'interrupted'],
   ['incomplete if events were dropped', true, { dropped: 3 }, 'incomplete'],
 ])('an attempt with no terminal is %s', (_, ends, state, outcome) => {
   const data = dataOf(request('A', 0, { SEND: 1, TTFB: 20, READ: null }, { ends }), state)
