@@ -13,15 +13,20 @@ export function useFirstLook<Name extends QuickName>(
   { live = true, every, isQuick = () => true }: QuestionOptions & { isQuick?: () => boolean } = {},
 ): Asked<Answer<Name>> {
   const isLarge = ref(false)
-  const quickly = (): QuestionArguments<Name> => ({ ...(args() as object), quick: isQuick() }) as QuestionArguments<Name>
+  const quickly = (): QuestionArguments<Name> =>
+    ({ ...(args() as object), quick: isQuick() }) as QuestionArguments<Name>
   const first = useQuestion(name, quickly, { live: () => toValue(live) && !isLarge.value, every })
   watch(
     () => first.data as Answer<QuickName> | undefined,
     (answer) => (isLarge.value = Boolean(answer?.firstLook)),
     { flush: 'sync' },
   )
-  const full = useQuestion(name, () => (isLarge.value && !first.loading ? args() : undefined), { live, every })
-  const awaited = (): Asked<Answer<Name>> => (isLarge.value && !first.loading && !first.cancelled ? full : first)
+  const full = useQuestion(name, () => (isLarge.value && !first.loading ? args() : undefined), {
+    live,
+    every,
+  })
+  const awaited = (): Asked<Answer<Name>> =>
+    isLarge.value && !first.loading && !first.cancelled ? full : first
   return markRaw({
     get data() {
       return (awaited() === full && !full.loading ? full.data : undefined) ?? first.data

@@ -64,7 +64,9 @@ const stages = computed(() =>
 function locate(side: number, type: string | null, { query, sort }: Behind = {}): RouteLocationRaw {
   const { recording = null } = store.sides[SIDES[side]]
   const range = current.value.data?.ranges[side]
-  const text = [type !== null && term('type', type), query, range && startedIn(range)].filter(Boolean).join(' ')
+  const text = [type !== null && term('type', type), query, range && startedIn(range)]
+    .filter(Boolean)
+    .join(' ')
   return queryLocation({ recording }, text, { sort })
 }
 </script>
@@ -94,7 +96,9 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
 
     <AnswerState v-slot="{ data }" :of="current">
       <AppNotice v-if="data.overlapping" tone="warning">{{ t('compare.overlapping') }}</AppNotice>
-      <FirstLookNotice v-if="data.firstLook" :of="store.comparison">{{ t('compare.firstLook') }}</FirstLookNotice>
+      <FirstLookNotice v-if="data.firstLook" :of="store.comparison">{{
+        t('compare.firstLook')
+      }}</FirstLookNotice>
       <CompareVerdict :comparison="data" />
       <template v-if="data.types.length > 0">
         <PanelCard :title="t('compare.byType')" :hint="t('compare.byTypeHint')" flush>
@@ -106,7 +110,12 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
             :locate="locate"
           />
         </PanelCard>
-        <PanelCard v-if="data.overall.stages.EX.before !== null || data.overall.stages.EX.after !== null" :title="t('compare.byStage')" :hint="t('compare.byStageHint')" flush>
+        <PanelCard
+          v-if="data.overall.stages.EX.before !== null || data.overall.stages.EX.after !== null"
+          :title="t('compare.byStage')"
+          :hint="t('compare.byStageHint')"
+          flush
+        >
           <EmptyState
             v-if="data.overall.stages.EX.before === null || data.overall.stages.EX.after === null"
             :title="t('common.noData')"

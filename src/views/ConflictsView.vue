@@ -43,7 +43,11 @@ async function pick(filter: WaitFilter): Promise<void> {
     <AnswerState v-slot="{ data }" :of="store.summary">
       <PanelCard v-if="data.conflicts === 0" :title="t('conflicts.graph')">
         <EmptyState v-if="data.recorded" :title="t('conflicts.none')" :hint="t('conflicts.noneHint')" />
-        <EmptyState v-else-if="traits.all?.instructions && !traits.pipeline" :title="t('conflicts.noLocks')" :hint="t('conflicts.noLocksHint')">
+        <EmptyState
+          v-else-if="traits.all?.instructions && !traits.pipeline"
+          :title="t('conflicts.noLocks')"
+          :hint="t('conflicts.noLocksHint')"
+        >
           <PanelLink panel="findings">{{ t('conflicts.toFindings') }}</PanelLink>
         </EmptyState>
         <EmptyState v-else :not-in-file="logger.imported" />

@@ -91,7 +91,13 @@ const chooseOrigin = (origin?: string): Promise<void> =>
         </AppNotice>
         <template v-for="cause in ['provoked', 'mainThread'] as const" :key="cause">
           <AppNotice v-if="data[cause].requests > 0">
-            {{ t(`network.answer.${cause}`, { count: formatCount(data[cause].requests), time: formatDuration(data[cause].total) }, data[cause].requests) }}
+            {{
+              t(
+                `network.answer.${cause}`,
+                { count: formatCount(data[cause].requests), time: formatDuration(data[cause].total) },
+                data[cause].requests,
+              )
+            }}
           </AppNotice>
         </template>
         <AppNotice v-if="hiding.length > 0">

@@ -50,7 +50,8 @@ function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): 
   return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)}`
 }
 
-const hasStages = ({ types }: PerformanceReport): boolean => traits.pipeline && types.some(({ stages }) => stages)
+const hasStages = ({ types }: PerformanceReport): boolean =>
+  traits.pipeline && types.some(({ stages }) => stages)
 
 function tableHint({ types, typeCount }: PerformanceReport): string {
   if (types.length === typeCount) return t('performance.byTypeHint')
@@ -70,10 +71,19 @@ function showOfType(text: string): void {
         <PanelCard :title="t('performance.byType')" :hint="tableHint(data)" flush>
           <InstructionPerformanceTable :rows="data.types" :selected="store.type || undefined" />
         </PanelCard>
-        <PanelCard v-if="hasStages(data)" class="span-6" :title="t('performance.stages')" :hint="t('performance.stagesHint')">
+        <PanelCard
+          v-if="hasStages(data)"
+          class="span-6"
+          :title="t('performance.stages')"
+          :hint="t('performance.stagesHint')"
+        >
           <PipelineStageChart :types="data.types" @query="url.showQuery" />
         </PanelCard>
-        <PanelCard :class="{ 'span-6': hasStages(data) }" :title="t('performance.histogram')" :hint="percentiles(data)">
+        <PanelCard
+          :class="{ 'span-6': hasStages(data) }"
+          :title="t('performance.histogram')"
+          :hint="percentiles(data)"
+        >
           <template #actions>
             <AppSelect v-model="store.type" class="type" :label="t('common.type')" :options="typeOptions" />
           </template>

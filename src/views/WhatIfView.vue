@@ -61,7 +61,10 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
       </PanelCard>
 
       <PanelCard class="span-8" :title="t('what-if.prediction')">
-        <template v-if="prediction && !prediction.firstLook && store.prediction.progress !== undefined" #actions>
+        <template
+          v-if="prediction && !prediction.firstLook && store.prediction.progress !== undefined"
+          #actions
+        >
           <ProgressBar :label="t('what-if.replaying')" :value="store.prediction.progress" />
           <AppButton variant="ghost" @click="store.prediction.cancel()">{{ t('common.cancel') }}</AppButton>
         </template>

@@ -36,7 +36,9 @@ const { t } = useI18n()
 
 /** A sample can show a change, but not that there is none. */
 const verdict = computed(() =>
-  comparison.firstLook && ['same', 'rare', 'tooFew'].includes(comparison.verdict) ? 'pending' : comparison.verdict,
+  comparison.firstLook && ['same', 'rare', 'tooFew'].includes(comparison.verdict)
+    ? 'pending'
+    : comparison.verdict,
 )
 const hint = computed(() =>
   ['same', 'rare', 'tooFew', 'unrelated'].includes(verdict.value)
@@ -62,7 +64,9 @@ function linesOf(row: TypeComparison): Line[] {
       figures: `${formatFigure(difference.before, unit)} → ${formatFigure(difference.after, unit)}`,
     }
     if (!isMarked(difference)) {
-      return difference.rare && row.type !== null && !comparison.firstLook ? { ...line, verdict: 'untested', remark: t('compare.tooRare') } : []
+      return difference.rare && row.type !== null && !comparison.firstLook
+        ? { ...line, verdict: 'untested', remark: t('compare.tooRare') }
+        : []
     }
     const remark = unit === 'duration' ? causeOf(row, difference) : undefined
     return { ...line, change: formatChange(difference, unit), remark }
@@ -94,11 +98,7 @@ const lines = computed(() => {
 <template>
   <section class="verdict" role="status">
     <p class="answer">
-      <AppIcon
-        :name="LOOKS[verdict][0]"
-        :size="22"
-        :style="{ color: `var(--${LOOKS[verdict][1]})` }"
-      />
+      <AppIcon :name="LOOKS[verdict][0]" :size="22" :style="{ color: `var(--${LOOKS[verdict][1]})` }" />
       {{ t(`compare.verdict.${verdict}`) }}
     </p>
     <p v-if="hint" class="muted">{{ hint }}</p>
@@ -107,7 +107,10 @@ const lines = computed(() => {
         <span class="subject">{{ line.subject }}</span>
         <strong class="num">{{ line.figures }}</strong>
         <ChangeMark v-if="line.change" :better="line.verdict === 'better'">{{ line.change }}</ChangeMark>
-        <ChangeMark v-else-if="line.verdict === 'better' || line.verdict === 'worse'" :better="line.verdict === 'better'" />
+        <ChangeMark
+          v-else-if="line.verdict === 'better' || line.verdict === 'worse'"
+          :better="line.verdict === 'better'"
+        />
         <span v-if="line.remark" class="muted">{{ line.remark }}</span>
       </li>
       <li v-if="lines.more > 0" class="muted">{{ t('compare.more', { count: formatCount(lines.more) }) }}</li>

@@ -47,7 +47,11 @@ const ending = computed(() => {
       </AppBadge>
     </div>
     <div v-for="{ phase, spans, time } in phases" :key="phase" class="waterfall-line">
-      <span v-if="phase === 'DISPATCH' && attempt.source === 'measured'" class="name small" :title="t('network.mainThreadHint')">
+      <span
+        v-if="phase === 'DISPATCH' && attempt.source === 'measured'"
+        class="name small"
+        :title="t('network.mainThreadHint')"
+      >
         <span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ t('network.mainThread') }}
       </span>
       <ColorLegend v-else class="name" kind="phase" :only="[phase]" />

@@ -26,7 +26,8 @@ const rows = computed(() =>
       : [],
   ),
 )
-const isStuck = ({ phase, time }: { phase: string; time: number }): boolean => phase !== 'PROVOKED' && time >= STUCK_MS
+const isStuck = ({ phase, time }: { phase: string; time: number }): boolean =>
+  phase !== 'PROVOKED' && time >= STUCK_MS
 const stuck = computed(() => rows.value.find(isStuck))
 const sentence = computed(() => {
   const isSilent = stuck.value?.phase === 'TTFB' && stuck.value.request.reusedConnection

@@ -36,8 +36,7 @@ const columns = computed<Column<TypePerformance>[]>(() => [
 const longest = computed(() => Math.max(...props.rows.map(({ p99 }) => p99)) || 1)
 
 const measured = (row: TypePerformance): string => `${term('type', row.type)} ${MEASURED}`
-const atLeast = (row: TypePerformance, ms: number): string =>
-  `${term('type', row.type)} ${measuredFrom(ms)}`
+const atLeast = (row: TypePerformance, ms: number): string => `${term('type', row.type)} ${measuredFrom(ms)}`
 </script>
 
 <template>

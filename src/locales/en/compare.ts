@@ -30,8 +30,10 @@ export default {
   sameHint: 'What differs could be chance. A smaller change needs a longer recording to show.',
   tooFewHint:
     'Each side needs {count} finished instructions or more. Record the same actions before and after your fix, then choose the two above.',
-  rareHint: 'Repeat those actions on both sides: a test needs {count} runs of a type on each, and often more.',
-  unrelatedHint: 'They record different things, so their figures say nothing about a fix. Record the same actions before and after.',
+  rareHint:
+    'Repeat those actions on both sides: a test needs {count} runs of a type on each, and often more.',
+  unrelatedHint:
+    'They record different things, so their figures say nothing about a fix. Record the same actions before and after.',
   firstLook: 'A first look, from a sample of the instructions and without findings. Testing all of them…',
   tooRare: 'too rare to test',
   unproven: 'too few to rule out chance',

@@ -33,7 +33,8 @@ export default {
   inferred: 'inferred',
   none: 'No conflicts',
   noLocks: 'Nothing here takes locks',
-  noLocksHint: 'Only a pipeline makes work wait for a resource. Races between requests and writes are findings.',
+  noLocksHint:
+    'Only a pipeline makes work wait for a resource. Races between requests and writes are findings.',
   toFindings: 'See the findings',
   noneHint: 'No instruction waited for a resource that another held. If a time range is set, widen it.',
 }

@@ -6,8 +6,10 @@ export default {
     flowing:
       'Nothing is stuck: no request is open. | Nothing is stuck: {count} request is open. | Nothing is stuck: {count} requests are open.',
     tail: '{phase} makes the p99 of {p99}: it takes {time} ({share}) of the slowest request, against {usual} of a typical one. | {phase} makes the p99 of {p99}: on average it takes {time} ({share}) of the {count} slowest requests, against {usual} of a typical one.',
-    provoked: 'Provoking held {count} reply for {time}. That time is left out of these figures. | Provoking held {count} replies for {time} in all. That time is left out of these figures.',
-    mainThread: '{count} reply waited {time} for the page’s busy main thread. That time is left out of these figures. | {count} replies waited {time} in all for the page’s busy main thread. That time is left out of these figures.',
+    provoked:
+      'Provoking held {count} reply for {time}. That time is left out of these figures. | Provoking held {count} replies for {time} in all. That time is left out of these figures.',
+    mainThread:
+      '{count} reply waited {time} for the page’s busy main thread. That time is left out of these figures. | {count} replies waited {time} in all for the page’s busy main thread. That time is left out of these figures.',
     leaks:
       '{count} attempt leaked: its instruction ended, and it never did. | {count} attempts leaked: their instruction ended, and they never did.',
     incomplete:
@@ -68,7 +70,12 @@ export default {
     leak: 'This attempt never ended: it was not completed, failed or cancelled.',
     incomplete: 'No end was recorded for this attempt, but events were dropped, so it may have had one.',
   },
-  place: { HEADERS: 'Awaiting headers', BACKOFF: 'Backoff', PROVOKED: 'Provoked hold', UNTRACED: 'Untraced time' },
+  place: {
+    HEADERS: 'Awaiting headers',
+    BACKOFF: 'Backoff',
+    PROVOKED: 'Provoked hold',
+    UNTRACED: 'Untraced time',
+  },
   source: { measured: 'Measured', simulated: 'Simulated', imported: 'Imported' },
   attempt: 'Attempt {number}',
   reusedConnection: 'reused connection',

@@ -37,17 +37,22 @@ ${SOURCE_HELP}
     const { data, warnings, recording, freshSince } = await openSource(file, output)
     const since = isSinceChange ? freshSince : undefined
     const { findings, skipped } = await verdictOf(data, { since }, startJob())
-    const isAnyRecent = data.rows.some(({ start }) => start >= (since ?? -Infinity)) || data.app.writes.some(({ time }) => time >= (since ?? -Infinity))
+    const isAnyRecent =
+      data.rows.some(({ start }) => start >= (since ?? -Infinity)) ||
+      data.app.writes.some(({ time }) => time >= (since ?? -Infinity))
     // An all-clear is worth nothing where there was nothing to check.
     const obstacle = !isAnyRecent
       ? `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
-      : skipped.filter(({ partly }) => !partly).length === RULES.length && 'No check could run on this recording.'
+      : skipped.filter(({ partly }) => !partly).length === RULES.length &&
+        'No check could run on this recording.'
     const failing = findings.some(({ severity }) => severity === 'error' || failOn === 'warning')
     const exitCode = failing ? 1 : obstacle && findings.length === 0 ? 2 : 0
     const errors = findings.filter(({ severity }) => severity === 'error').length
     if (json) {
       const counts = { error: errors, warning: findings.length - errors }
-      output.print(JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2))
+      output.print(
+        JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2),
+      )
     } else if (exitCode !== 2) output.print(verdictText({ findings, skipped }))
     if (exitCode === 2) output.complain(String(obstacle))
     return exitCode

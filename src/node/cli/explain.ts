@@ -27,7 +27,8 @@ ${SOURCE_HELP}`,
     const detail = instructionDetail(data, { id })
     // A finding may have no instruction, so its own id and those of its roots serve too.
     const findings = detail ? [] : findingsOf(data).filter((one) => one.id === id || one.rootIds.includes(id))
-    if (!detail && findings.length === 0) throw new Error(`There is no instruction "${printable(id)}" in this recording.`)
+    if (!detail && findings.length === 0)
+      throw new Error(`There is no instruction "${printable(id)}" in this recording.`)
     output.print(detail ? toMarkdown(detail) : findingsText(findings))
     return 0
   },

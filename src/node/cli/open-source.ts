@@ -32,7 +32,10 @@ const FILE_FAULTS = new Map<unknown, string>([
 ])
 
 /** What it has to say goes to standard error, apart from the command's result. */
-export async function openSource(name: string | undefined, { complain }: CommandOutput): Promise<OpenedSource> {
+export async function openSource(
+  name: string | undefined,
+  { complain }: CommandOutput,
+): Promise<OpenedSource> {
   const mayBeKept = name === undefined || (name !== '-' && !existsSync(name))
   const kept = mayBeKept ? new KeptRecordings(process.cwd()) : undefined
   if (name !== undefined && !kept?.list().some(({ id }) => id === name)) {
@@ -51,7 +54,10 @@ export async function openSource(name: string | undefined, { complain }: Command
 async function openFile(path: string): Promise<OpenedSource> {
   try {
     const imported = await importFile(await contentOf(path), { job: startJob() })
-    return { ...imported, freshSince: imported.data.state.marks.findLast(({ kind }) => kind === 'reload')?.time }
+    return {
+      ...imported,
+      freshSince: imported.data.state.marks.findLast(({ kind }) => kind === 'reload')?.time,
+    }
   } catch (fault) {
     const cause = FILE_FAULTS.get((fault as NodeJS.ErrnoException).code) ?? messageOf(fault)
     throw new Error(printable(`${path}: ${cause}`), { cause: fault })

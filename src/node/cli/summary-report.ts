@@ -27,7 +27,13 @@ export interface Summary {
   byType: Record<string, InstructionPerformance>
   slowest: { instructionId: string; instructionType: string; duration: Milliseconds | null }[]
   /** With a query, those that involve a matching instruction. */
-  findings: { total: number; errors: number; warnings: number; byKind: Record<string, number>; skipped: SkippedCheck[] }
+  findings: {
+    total: number
+    errors: number
+    warnings: number
+    byKind: Record<string, number>
+    skipped: SkippedCheck[]
+  }
   warnings: string[]
 }
 
@@ -45,7 +51,9 @@ export function summarise({ format, recording, data, warnings }: OpenedSource, q
   const rows = selectInstructions(data, { query })
   const count = (test: (row: InstructionRow) => boolean): number => rows.filter(test).length
   const ids = query?.trim() ? new Set(rows.map(({ id }) => id)) : undefined
-  const findings = findingsOf(data).filter(({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)))
+  const findings = findingsOf(data).filter(
+    ({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)),
+  )
   const errors = findings.filter(({ severity }) => severity === 'error').length
   return {
     format,

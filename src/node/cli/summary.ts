@@ -25,7 +25,8 @@ ${SOURCE_HELP}
         ? args.toSpliced(at, 2, `--query=${args[at + 1]}`)
         : args
     const { values, positionals } = parseArgs({ args: joined, options: OPTIONS, allowPositionals: true })
-    if (positionals.length > 1) throw new Error(`Give one file, not ${positionals.length}. Put a query in quotes.`)
+    if (positionals.length > 1)
+      throw new Error(`Give one file, not ${positionals.length}. Put a query in quotes.`)
     termsOf(values.query ?? '')
     return { ...values, file: positionals.at(0) }
   },

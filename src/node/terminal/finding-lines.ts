@@ -54,7 +54,15 @@ export function skippedText(skipped: readonly SkippedCheck[]): string {
 }
 
 /** `2 errors, 1 warning.` It gives no all-clear for a check that did not run. */
-export function tallyOf({ errors, warnings, skipped }: { errors: number; warnings: number; skipped: readonly SkippedCheck[] }): string {
+export function tallyOf({
+  errors,
+  warnings,
+  skipped,
+}: {
+  errors: number
+  warnings: number
+  skipped: readonly SkippedCheck[]
+}): string {
   const partly = skipped.filter((check) => check.partly).length
   const gaps = [
     ...(skipped.length > partly ? [`${counted(skipped.length - partly, 'check')} could not run`] : []),

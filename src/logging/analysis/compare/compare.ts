@@ -86,7 +86,9 @@ async function compareSamples(
 ): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
   const [headline, detail] = [new Family(), new Family()]
   const all: Pair<Observation[]> = [before.observations, after.observations]
-  const totals = [before, after].map(({ counts }) => [...counts.values()].reduce((sum, count) => sum + count, 0))
+  const totals = [before, after].map(({ counts }) =>
+    [...counts.values()].reduce((sum, count) => sum + count, 0),
+  )
   const overall = { ...compareType(null, all, headline, detail), counts: totals as Pair<number> }
   const findings = before.checked
     .filter((kind) => after.checked.includes(kind))
@@ -98,7 +100,12 @@ async function compareSamples(
   const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
   // Neither score looks at the difference between the sides, which would favour false marks.
   const shown = leaders(
-    [...names].map((type) => ({ type, time: sidesOf(type).flat().reduce((sum, { latency }) => sum + (latency ?? 0), 0) })),
+    [...names].map((type) => ({
+      type,
+      time: sidesOf(type)
+        .flat()
+        .reduce((sum, { latency }) => sum + (latency ?? 0), 0),
+    })),
     MAX_TYPES,
     ({ type }) => countsOf(type)[0] + countsOf(type)[1],
     ({ time }) => time,
@@ -113,7 +120,8 @@ async function compareSamples(
 
   if (isUnrelated) {
     const untested = [...Object.values(overall.outcomes), ...Object.values(overall.stages), ...findings]
-    for (const difference of untested) Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
+    for (const difference of untested)
+      Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
   }
   const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
   return {

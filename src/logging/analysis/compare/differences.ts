@@ -84,11 +84,17 @@ export class Family {
   }
 }
 
-function markedIfRare(difference: FigureDifference, sides: Sides, isLarge: (low: number, high: number) => boolean): FigureDifference {
+function markedIfRare(
+  difference: FigureDifference,
+  sides: Sides,
+  isLarge: (low: number, high: number) => boolean,
+): FigureDifference {
   const { before, after, verdict } = difference
-  if (before === null || after === null || !isLarge(Math.min(before, after), Math.max(before, after))) return difference
+  if (before === null || after === null || !isLarge(Math.min(before, after), Math.max(before, after)))
+    return difference
   const [lower, higher] = before < after ? sides : [sides[1], sides[0]]
-  const isApart = (): boolean => (distributionOf(lower)?.max ?? 0) < higher.reduce((least, one) => Math.min(least, one))
+  const isApart = (): boolean =>
+    (distributionOf(lower)?.max ?? 0) < higher.reduce((least, one) => Math.min(least, one))
   const areFew = Math.min(lower.length, higher.length) < FEW_VALUES
   if (verdict === 'untested' || (areFew && isApart())) difference.rare = true
   return difference

@@ -61,7 +61,12 @@ const QUICK_ROWS = 500
 const GOLDEN_RATIO = 1.618033988749895
 
 /** With `quick`, a large side gives an even sample of its instructions, and no findings. */
-export async function sampleOf(data: RecordingData, part: RecordingPart, job: Job, quick = false): Promise<ComparedSample> {
+export async function sampleOf(
+  data: RecordingData,
+  part: RecordingPart,
+  job: Job,
+  quick = false,
+): Promise<ComparedSample> {
   const range = rangeOf(data, part)
   const rowsOf = (): InstructionRow[] => (range ? data.rows.filter((row) => contains(range, row.start)) : [])
   const all = rowsOf()
@@ -69,7 +74,13 @@ export async function sampleOf(data: RecordingData, part: RecordingPart, job: Jo
     // Every few rows may be the same type, so the places are spread by the golden ratio instead.
     const share = QUICK_ROWS / all.length
     const rows = all.filter((_, index) => (index * GOLDEN_RATIO) % 1 < share).sort(byAge)
-    return { range, counts: countBy(all, ({ type }) => type), observations: rows.map((row) => observationOf(row, [])), checked: [], isPart: !!range }
+    return {
+      range,
+      counts: countBy(all, ({ type }) => type),
+      observations: rows.map((row) => observationOf(row, [])),
+      checked: [],
+      isPart: !!range,
+    }
   }
   return scanInSlices(data, { range }, job, (results) => {
     const kindsOf = new Map<InstructionRow | undefined, FindingKind[]>()
@@ -89,7 +100,12 @@ export async function sampleOf(data: RecordingData, part: RecordingPart, job: Jo
 
 /** A fault of a root counts with the first thing that the root did. */
 function blamedIn(fault: Fault): InstructionRow | undefined {
-  return fault.rows.at(0) ?? actorsOf(fault).flatMap((actor) => ('instructions' in actor ? actor.instructions.slice(0, 1) : actor)).at(0)
+  return (
+    fault.rows.at(0) ??
+    actorsOf(fault)
+      .flatMap((actor) => ('instructions' in actor ? actor.instructions.slice(0, 1) : actor))
+      .at(0)
+  )
 }
 
 function observationOf(row: InstructionRow, faults: readonly FindingKind[]): Observation {

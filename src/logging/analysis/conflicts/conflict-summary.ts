@@ -132,7 +132,12 @@ export function conflictSummary(data: RecordingData, scope: Scope): ConflictSumm
       entryOf(byResource, resource, () => []).push(meeting)
     }
   }
-  const ranked = leaders([...byResource], RANKED_RESOURCES, ([, group]) => group.length, ([, group]) => totalsOf(group).total ?? 0)
+  const ranked = leaders(
+    [...byResource],
+    RANKED_RESOURCES,
+    ([, group]) => group.length,
+    ([, group]) => totalsOf(group).total ?? 0,
+  )
   const buckets = bucketsOver(scope.range ?? data.table.bounds ?? { start: 0, end: 0 }, HEATMAP_BUCKETS)
   const rows = ranked.slice(0, HEATMAP_RESOURCES).map(([resource, group]) => {
     const counts = new Array<number>(buckets.count).fill(0)

@@ -126,7 +126,12 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
     }
   })
 
-  const origins = leaders([...byOrigin], MAX_ORIGINS, ([, origin]) => origin.counts.requests, ([, { durations }]) => durations.reduce((most, one) => Math.max(most, one), 0)).map(
+  const origins = leaders(
+    [...byOrigin],
+    MAX_ORIGINS,
+    ([, origin]) => origin.counts.requests,
+    ([, { durations }]) => durations.reduce((most, one) => Math.max(most, one), 0),
+  ).map(
     ([
       origin,
       {
@@ -141,7 +146,16 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   )
   const duration = distributionOf(times.durations)
   const tail = duration && times.tail(duration)
-  return { ...counts, ...delays, recorded: recorded > 0, origins, sources, duration, phases: times.byPhase(), tail }
+  return {
+    ...counts,
+    ...delays,
+    recorded: recorded > 0,
+    origins,
+    sources,
+    duration,
+    phases: times.byPhase(),
+    tail,
+  }
 }
 
 export interface OpenRequestSummary extends RequestSummary {
@@ -158,12 +172,15 @@ export function openRequests(
   for (const row of data.rows) {
     if (row.end !== null || !data.isInFlight(row)) continue
     for (const request of row.requests) {
-      if (requestEnd(row, request) === null && !(range && request.start > range.end)) open.push({ row, request })
+      if (requestEnd(row, request) === null && !(range && request.start > range.end))
+        open.push({ row, request })
     }
   }
-  const oldest = highest(open, MAX_OPEN, ({ request }) => -whereabouts(request).since).map(({ row, request }) => ({
-    ...summariseRequest(data, row, request),
-    reusedConnection: request.attempts.at(-1)?.reusedConnection ?? null,
-  }))
+  const oldest = highest(open, MAX_OPEN, ({ request }) => -whereabouts(request).since).map(
+    ({ row, request }) => ({
+      ...summariseRequest(data, row, request),
+      reusedConnection: request.attempts.at(-1)?.reusedConnection ?? null,
+    }),
+  )
   return { total: open.length, oldest }
 }

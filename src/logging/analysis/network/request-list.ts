@@ -49,12 +49,14 @@ export function originOf({ attempts, url }: RequestRow): string {
 }
 
 /** Like latency, percentiles are over what completed or failed. */
-export const isMeasured = (outcome: RequestFate): boolean => outcome === 'completed' || outcome === 'failed' || outcome === 'opaque'
+export const isMeasured = (outcome: RequestFate): boolean =>
+  outcome === 'completed' || outcome === 'failed' || outcome === 'opaque'
 
 /** The time in the phase at `slot` of `NETWORK_PHASES`, over all attempts; NaN if there was none. */
 function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
   let total = NaN
-  for (const attempt of attempts) if (networkPhaseTime(attempt, slot) >= 0) total = (total || 0) + attempt.phaseTimes[slot]
+  for (const attempt of attempts)
+    if (networkPhaseTime(attempt, slot) >= 0) total = (total || 0) + attempt.phaseTimes[slot]
   return total
 }
 
@@ -93,7 +95,12 @@ export function requestList(
     )
       listed.push({ row, request, key: order === 'slowest' ? time : request.start })
   })
-  const page = rankedPage(listed, args, ({ key }) => key, (entry) => entry)
+  const page = rankedPage(
+    listed,
+    args,
+    ({ key }) => key,
+    (entry) => entry,
+  )
   // An instruction's events are read once, however many of its requests are on the page.
   const traces = new Map<RequestRow, RequestTrace>()
   for (const [row, entries] of groupBy(page.rows, (entry) => entry.row)) {

@@ -14,7 +14,11 @@ const FEW_REQUESTS = 100
 const SLIVER: Milliseconds = 0.05
 
 /** `spansOf` for a few of an instruction's requests, without folding all the others. */
-export function spansOfRequests(data: RecordingData, row: InstructionRow, requests: readonly RequestRow[]): Map<AttemptRow, Span[]> {
+export function spansOfRequests(
+  data: RecordingData,
+  row: InstructionRow,
+  requests: readonly RequestRow[],
+): Map<AttemptRow, Span[]> {
   const attempts = requests.flatMap((request) => request.attempts)
   if (attempts.length === 0) return new Map()
   if (row.requests.length <= FEW_REQUESTS || requests.some(({ id }) => id === null)) return spansOf(data, row)
@@ -37,11 +41,17 @@ export function spansOfRequests(data: RecordingData, row: InstructionRow, reques
   const result = new Map<AttemptRow, Span[]>()
   for (const request of requests) {
     for (const attempt of request.attempts) {
-      const twin = replays.get(request.id)?.requests.at(0)?.attempts.find(({ number }) => number === attempt.number)
+      const twin = replays
+        .get(request.id)
+        ?.requests.at(0)
+        ?.attempts.find(({ number }) => number === attempt.number)
       const spans = (twin && closed.get(twin)) ?? []
       for (let open = attempt.open; open; open = open.next)
         spans.push({ phase: open.phase, start: open.start, end: null, cutShort: false, error: null })
-      result.set(attempt, spans.sort((a, b) => a.start - b.start))
+      result.set(
+        attempt,
+        spans.sort((a, b) => a.start - b.start),
+      )
     }
   }
   return result
@@ -56,16 +66,24 @@ export interface RequestGap extends TimeRange {
 
 type DrawnAttempt = TimeRange & { number: number; spans: Span[] }
 
-export function gapsOf(request: RequestRow, end: EpochMilliseconds, attempts: readonly DrawnAttempt[]): RequestGap[] {
+export function gapsOf(
+  request: RequestRow,
+  end: EpochMilliseconds,
+  attempts: readonly DrawnAttempt[],
+): RequestGap[] {
   const gaps: RequestGap[] = []
   const { provoked } = request
-  if (provoked) gaps.push({ cause: 'PROVOKED', start: provoked.start, end: provoked.start + provokedDelay(request, end) })
+  if (provoked)
+    gaps.push({ cause: 'PROVOKED', start: provoked.start, end: provoked.start + provokedDelay(request, end) })
   let reached = attempts.at(0)?.end ?? Infinity
   for (const attempt of attempts) {
-    if (attempt.start > reached) gaps.push({ cause: 'BACKOFF', start: reached, end: attempt.start, before: attempt.number })
+    if (attempt.start > reached)
+      gaps.push({ cause: 'BACKOFF', start: reached, end: attempt.start, before: attempt.number })
     reached = Math.max(reached, attempt.end)
   }
-  const spans = attempts.flatMap((attempt) => attempt.spans.map(({ start, end }) => ({ start, end: end ?? attempt.end })))
+  const spans = attempts.flatMap((attempt) =>
+    attempt.spans.map(({ start, end }) => ({ start, end: end ?? attempt.end })),
+  )
   if (spans.length > 0) {
     let covered = request.start
     for (const next of [...spans, ...gaps, { start: end, end }].sort((a, b) => a.start - b.start)) {

@@ -28,7 +28,9 @@ export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilli
   if (request.end !== null) {
     // A response is recorded with its headers, and its body may still be coming.
     if (error === null && row.end === null && attempts.at(-1)?.open?.phase === 'READ') return null
-    return error === null || (request.status ?? 0) >= 400 ? Math.max(request.end, completed?.end ?? -Infinity) : request.end
+    return error === null || (request.status ?? 0) >= 400
+      ? Math.max(request.end, completed?.end ?? -Infinity)
+      : request.end
   }
   if (completed && !isHeld(request)) return completed.end
   if (row.end === null) return null
@@ -39,7 +41,8 @@ export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilli
 /** How long the reply lay ready while the page's main thread was busy. */
 export function mainThreadDelay({ attempts }: RequestRow): Milliseconds {
   let delay = 0
-  for (const attempt of attempts) if (attempt.source === 'measured') delay += phaseTime(attempt, 'DISPATCH') ?? 0
+  for (const attempt of attempts)
+    if (attempt.source === 'measured') delay += phaseTime(attempt, 'DISPATCH') ?? 0
   return delay
 }
 

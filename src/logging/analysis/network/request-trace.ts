@@ -20,7 +20,8 @@ const TERMINAL_GRACE: Milliseconds = 1_000
  * With no terminal it is `open` while one can still come. Then it is `interrupted` if its page went first,
  * `incomplete` if events were lost, and else a `leak`. `opaque`: the browser hid how it ended.
  */
-export type RequestFate = 'completed' | 'opaque' | 'failed' | 'cancelled' | 'open' | 'interrupted' | 'leak' | 'incomplete'
+export type RequestFate =
+  'completed' | 'opaque' | 'failed' | 'cancelled' | 'open' | 'interrupted' | 'leak' | 'incomplete'
 
 /**
  * Where an open request is. `HEADERS`: its early phases cannot be seen. `BACKOFF`: between two attempts.
@@ -44,7 +45,10 @@ export interface AttemptWaterfall extends Omit<
   omittedSpans: number
 }
 
-export interface RequestSummary extends Pick<RequestRow, 'method' | 'url' | 'status' | 'size' | 'error' | 'type'> {
+export interface RequestSummary extends Pick<
+  RequestRow,
+  'method' | 'url' | 'status' | 'size' | 'error' | 'type'
+> {
   instructionId: string
   instructionType: string
   outcome: RequestFate
@@ -72,7 +76,9 @@ function unendedOutcome(data: RecordingData, row: InstructionRow, attempt?: Atte
   if (row.end === null) return 'interrupted'
   // A real request may outlive the action that sent it, and any terminal may be lost with its page.
   const reload = marks.find(({ kind, time }) => kind === 'reload' && time >= (row.end ?? 0))
-  return reload && (attempt?.source === 'measured' || reload.time - row.end < TERMINAL_GRACE) ? 'interrupted' : 'leak'
+  return reload && (attempt?.source === 'measured' || reload.time - row.end < TERMINAL_GRACE)
+    ? 'interrupted'
+    : 'leak'
 }
 
 export function attemptOutcome(data: RecordingData, row: InstructionRow, attempt: AttemptRow): RequestFate {
@@ -155,7 +161,8 @@ export function requestTraces(
     const attempts = request.attempts
       .slice(-MAX_ATTEMPTS)
       .map((attempt) => traceAttempt(data, row, attempt, spans.get(attempt) ?? []))
-    const isWhole = attempts.length === request.attempts.length && attempts.every(({ omittedSpans }) => omittedSpans === 0)
+    const isWhole =
+      attempts.length === request.attempts.length && attempts.every(({ omittedSpans }) => omittedSpans === 0)
     const gaps = gapsOf(request, summary.end, attempts).filter(({ cause }) => isWhole || cause !== 'UNTRACED')
     return { ...summary, attempts, gaps }
   })

@@ -1,7 +1,11 @@
 import { highest } from '../shared/statistics'
 
 /** At most `limit` items: the leaders by each score, so that a list cut for its size loses none that matters. */
-export function leaders<Item>(items: readonly Item[], limit: number, ...scores: ((item: Item) => number)[]): Item[] {
+export function leaders<Item>(
+  items: readonly Item[],
+  limit: number,
+  ...scores: ((item: Item) => number)[]
+): Item[] {
   const rankings = scores.map((score) => highest(items, limit, score))
   const chosen = new Set<Item>()
   for (let place = 0; place < rankings[0].length; place++) {

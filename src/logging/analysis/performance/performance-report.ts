@@ -97,9 +97,13 @@ export function performanceReport(
   if (groups.length === 0) return null
 
   return {
-    types: leaders(groups, MOST_TYPES, ({ count }) => count, ({ p95 }) => p95, ({ count, successRate }) => count * (1 - successRate)).map(
-      ({ measured, ...figures }) => ({ ...figures, stages: averageStages(measured) }),
-    ),
+    types: leaders(
+      groups,
+      MOST_TYPES,
+      ({ count }) => count,
+      ({ p95 }) => p95,
+      ({ count, successRate }) => count * (1 - successRate),
+    ).map(({ measured, ...figures }) => ({ ...figures, stages: averageStages(measured) })),
     tail: slowTailOf(data, worst.type, worst.p95, worst.measured),
     typeCount: groups.length,
     overall: performanceOf(chosen),

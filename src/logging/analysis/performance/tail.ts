@@ -17,7 +17,12 @@ export interface SlowTail {
   mainThread: number
 }
 
-export function slowTailOf(data: RecordingData, type: string, p95: Milliseconds, rows: readonly EndedRow[]): SlowTail {
+export function slowTailOf(
+  data: RecordingData,
+  type: string,
+  p95: Milliseconds,
+  rows: readonly EndedRow[],
+): SlowTail {
   const slowest = rows.filter(({ start, end }) => end - start >= p95)
   let [total, provoked, mainThread] = [0, 0, 0]
   for (const row of slowest) {
@@ -27,11 +32,20 @@ export function slowTailOf(data: RecordingData, type: string, p95: Milliseconds,
     provoked += Math.min(latency, delays.provoked)
     mainThread += Math.min(latency, delays.mainThread)
   }
-  return { type, p95, stages: averageStages(slowest), provoked: total && provoked / total, mainThread: total && mainThread / total }
+  return {
+    type,
+    p95,
+    stages: averageStages(slowest),
+    provoked: total && provoked / total,
+    mainThread: total && mainThread / total,
+  }
 }
 
 /** The longest of each that a request of it or of its children met, as requests may run side by side. */
-export function delaysOf(data: RecordingData, row: InstructionRow): { provoked: Milliseconds; mainThread: Milliseconds } {
+export function delaysOf(
+  data: RecordingData,
+  row: InstructionRow,
+): { provoked: Milliseconds; mainThread: Milliseconds } {
   const delays = { provoked: 0, mainThread: 0 }
   const family = new Set([row])
   for (const member of family) {
@@ -39,7 +53,8 @@ export function delaysOf(data: RecordingData, row: InstructionRow): { provoked: 
       delays.provoked = Math.max(delays.provoked, provokedDelay(request, data.endOf(member)))
       delays.mainThread = Math.max(delays.mainThread, mainThreadDelay(request))
     }
-    for (const child of data.app.childrenOf(member).slice(0, Math.max(0, MOST_DESCENDANTS - family.size))) family.add(child)
+    for (const child of data.app.childrenOf(member).slice(0, Math.max(0, MOST_DESCENDANTS - family.size)))
+      family.add(child)
   }
   return delays
 }

@@ -63,7 +63,8 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
   for (const change of changes) {
     const { outcomes, races } = await study.try(change)
     const after = figuresOf(counted, outcomes)
-    const saves = (figure: 'totalWait' | 'p95'): boolean => (after[figure] ?? 0) < (1 - WORTHWHILE) * (before[figure] ?? 0)
+    const saves = (figure: 'totalWait' | 'p95'): boolean =>
+      (after[figure] ?? 0) < (1 - WORTHWHILE) * (before[figure] ?? 0)
     if (saves('totalWait') || (change.faster && saves('p95')))
       ideas.push({ change, after, races: races.count })
   }

@@ -66,7 +66,8 @@ export async function predict(
     [...groupBy(counted, ({ row }) => row.type)],
     MOST_TYPES,
     ([, demands]) => demands.length,
-    ([type, demands]) => (type === change.faster?.type ? Infinity : demands.reduce((sum, { work }) => sum + work, 0)),
+    ([type, demands]) =>
+      type === change.faster?.type ? Infinity : demands.reduce((sum, { work }) => sum + work, 0),
   )
   const types = byType.map(([type, demands]) => ({ type, count: demands.length, ...compare(demands) }))
   await job.pause(1)

@@ -43,7 +43,12 @@ export class Study {
   ) {}
 
   /** `replays` is how many changes will be tried, for the progress. */
-  static async open(data: RecordingData, { range, quick }: StudyScope, job: Job, replays: number): Promise<Study> {
+  static async open(
+    data: RecordingData,
+    { range, quick }: StudyScope,
+    job: Job,
+    replays: number,
+  ): Promise<Study> {
     let part = 0
     const nextPart = (): Job => {
       const done = part++

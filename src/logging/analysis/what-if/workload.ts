@@ -38,7 +38,11 @@ export interface Demand {
 }
 
 /** The instructions that reached a scheduler, in the order they did. It is a copy: a live recording moves on. */
-export async function workloadOf(data: RecordingData, rows: readonly InstructionRow[], job: Job): Promise<Demand[]> {
+export async function workloadOf(
+  data: RecordingData,
+  rows: readonly InstructionRow[],
+  job: Job,
+): Promise<Demand[]> {
   const demands: Demand[] = []
   const horizons = new Map<number, EpochMilliseconds>()
   for (let index = 0, count = rows.length; index < count; index++) {
