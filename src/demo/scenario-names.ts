@@ -7,5 +7,6 @@ export const SCENARIO_NAMES = [
   'stale-connection',
   'race',
   'burst',
+  'healthy',
 ] as const
 export type ScenarioName = (typeof SCENARIO_NAMES)[number]

@@ -99,6 +99,8 @@ export const SCENARIOS: Record<ScenarioName, Scenario> = {
    * died. It waits 6 s for its first byte, until the watchdog retries it on a new one. A `task.update` waits behind.
    */
   'stale-connection': {
+    // Enough of its type have ended by the time that the first one recovers to show it up as a stall.
+    mix: { schedule: 30 },
     timeout: 15_000,
     network: { watchdog: 6000 },
     script(traffic) {
@@ -136,4 +138,7 @@ export const SCENARIOS: Record<ScenarioName, Scenario> = {
       })
     },
   },
+
+  /** Ordinary traffic on a sound network, with nothing staged: what a recording with no finding looks like. */
+  healthy: {},
 }

@@ -2,7 +2,7 @@ import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { CPUEvent, PipelineStage } from '../model/events'
 import { diagnoseSlow, type SlowDiagnosis } from './analysis/performance/bottleneck'
 import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from './analysis/findings/finding'
-import { type InstructionPerformance, performanceFrom } from './analysis/shared/latency'
+import { type InstructionPerformance, performanceFrom, performanceOf } from './analysis/shared/latency'
 import { type RecordingStats, statsOf } from './analysis/shared/recording-stats'
 import {
   type ChainLink,
@@ -22,6 +22,7 @@ import { type EventFilter, filterEvents, type Page, pageOf } from './query/event
 import { type InstructionResult, queryInstructions, type Sort } from './query/select-instructions'
 import type { Position } from './recording/event-table'
 import { RecordingData } from './recording/recording-data'
+import { isPathType, pathTypeOf } from './recording/request-meaning'
 import { durationOf, type InstructionRow } from './recording/row'
 import { encodeEvents } from './segment/event-encoder'
 import type { RedactionRules } from './segment/redaction'
@@ -107,7 +108,9 @@ export class RecordingReader {
   }
 
   analyzeInstructionPerformance(type: string): InstructionPerformance {
-    return performanceFrom(this.#data.outcomes.latenciesOf(type))
+    const { outcomes, rows } = this.#data
+    if (outcomes.countOf(type) > 0 || !isPathType(type)) return performanceFrom(outcomes.latenciesOf(type))
+    return performanceOf(rows.filter((row) => pathTypeOf(row) === type))
   }
 
   analyzeResourceConflicts(): ResourceConflicts[] {

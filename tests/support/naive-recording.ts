@@ -113,7 +113,7 @@ export function naiveRates(events, length) {
 }
 
 export function naiveStats(events) {
-  const instructions = naiveInstructions(events)
+  const instructions = naiveInstructions(events).filter(({ created }) => created)
   return {
     totalEvents: events.length,
     eventCounts: tally(events.map((event) => event.eventType)),

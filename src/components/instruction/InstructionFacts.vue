@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import type { FieldName } from '../../logging/client/query-language'
 import { term } from '../../ui/locations'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -9,17 +9,6 @@ import SourceLink from './SourceLink.vue'
 
 const { detail } = defineProps<{ detail: InstructionDetail }>()
 const { t } = useI18n()
-
-const searchable = computed(() => {
-  const values = {
-    origin: detail.origin === null ? [] : [detail.origin],
-    resource: detail.resources,
-    tag: detail.tags,
-  }
-  return (['origin', 'resource', 'tag'] as const)
-    .map((field) => [field, values[field]] as const)
-    .filter(([, list]) => list.length > 0)
-})
 </script>
 
 <template>
@@ -30,15 +19,14 @@ const searchable = computed(() => {
       <dt>{{ t('instruction.fact.parent') }}</dt>
       <dd><InstructionLink :id="detail.parent.id" :type="detail.parent.type" /></dd>
     </template>
-    <template v-for="[field, values] in searchable" :key="field">
-      <dt>{{ t(`instruction.fact.${field}`) }}</dt>
-      <dd class="row">
-        <QueryLink v-for="value in values" :key="value" :query="term(field, value)">{{ value }}</QueryLink>
+    <template v-for="{ name, values, isQueried } in detail.fields" :key="name">
+      <dt>{{ t(`instruction.fact.${name}`) }}</dt>
+      <dd v-if="isQueried" class="row">
+        <QueryLink v-for="value in values" :key="value" :query="term(name as FieldName, value)">{{
+          value
+        }}</QueryLink>
       </dd>
-    </template>
-    <template v-if="detail.priority">
-      <dt>{{ t('instruction.fact.priority') }}</dt>
-      <dd>{{ detail.priority }}</dd>
+      <dd v-else>{{ values.join(', ') }}</dd>
     </template>
     <dt>{{ t('instruction.fact.source') }}</dt>
     <dd>

@@ -27,6 +27,7 @@ export default {
     'stale-connection': 'Stale connection',
     race: 'Race',
     burst: 'Burst',
+    healthy: 'Healthy',
   },
   story: {
     steady: 'A lively mix of edits, with a few waits and failures.',
@@ -36,6 +37,7 @@ export default {
     'stale-connection': 'A request is sent on a dead connection, and hangs.',
     race: 'An old answer arrives late and overwrites a newer one.',
     burst: 'Actions arrive all at once, and wait for a free slot.',
+    healthy: 'Nothing goes wrong, and nothing is found.',
   },
   profile: { lan: 'LAN', wifi: 'Wi-Fi', '4g': '4G', '3g': '3G', 'bad-3g': 'Bad 3G' },
   column: { todo: 'To do', doing: 'Doing', done: 'Done' },

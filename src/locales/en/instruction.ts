@@ -139,6 +139,7 @@ export default {
     cause: 'Cause',
     parent: 'Part of',
     id: 'ID',
+    kind: 'Kind',
     origin: 'Origin',
     resource: 'Resources',
     tag: 'Tags',

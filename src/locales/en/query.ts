@@ -48,7 +48,11 @@ export default {
     not: 'not {sign}',
   },
   field: {
-    type: 'The kind of action',
+    type: 'The name of the action or request',
+    kind: 'Request, action, query, mutation…',
+    root: 'The click or timer that caused it',
+    place: 'A place in the state that it wrote',
+    finding: 'A finding names it, by kind or severity',
     status: 'How it ended, or how far it is',
     stage: 'Where it is, or spent most time',
     event: 'It has an event of this type',

@@ -27,6 +27,7 @@ export default {
     'stale-connection': '失效连接',
     race: '竞态',
     burst: '突发',
+    healthy: '健康',
   },
   story: {
     steady: '各种编辑交替进行，偶有等待和失败。',
@@ -36,6 +37,7 @@ export default {
     'stale-connection': '请求发到已失效的连接上，一直挂起。',
     race: '旧响应姗姗来迟，覆盖了较新的结果。',
     burst: '大量操作同时到来，等待空闲槽位。',
+    healthy: '一切正常，也不会有任何发现。',
   },
   profile: { lan: '局域网', wifi: 'Wi-Fi', '4g': '4G', '3g': '3G', 'bad-3g': '弱 3G' },
   column: { todo: '待办', doing: '进行中', done: '完成' },

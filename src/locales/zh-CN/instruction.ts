@@ -127,6 +127,7 @@ export default {
     cause: '起因',
     parent: '属于',
     id: 'ID',
+    kind: '种类',
     origin: '来源',
     resource: '资源',
     tag: '标签',

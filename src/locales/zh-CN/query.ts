@@ -39,7 +39,11 @@ export default {
     not: '非 {sign}',
   },
   field: {
-    type: '操作的类型',
+    type: '操作或请求的名称',
+    kind: '请求、操作、查询、变更等',
+    root: '引发它的点击或定时器',
+    place: '它写入的状态位置',
+    finding: '涉及它的发现，按种类或严重程度',
     status: '如何结束，或进行到哪一步',
     stage: '当前所处或耗时最多的阶段',
     event: '含有此类型的事件',

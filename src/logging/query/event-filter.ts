@@ -1,7 +1,10 @@
 import type { Milliseconds } from '../../model/clock'
 import type { InstructionStatus, PipelineStage } from '../../model/events'
+import { entryOf } from '../analysis/shared/statistics'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
+import { isPathType, pathTypeOf } from '../recording/request-meaning'
+import type { InstructionRow } from '../recording/row'
 import { contains, type TimeRange } from '../recording/scope'
 import { Field } from '../segment/format'
 import type { Kind } from '../segment/kind'
@@ -95,11 +98,20 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
     (instructionStatus === undefined || status === instructionStatus)
   const lacksLatency = (kind: Kind): boolean => !(kind.fields & Field.Latency) && isKind(kind)
 
+  const mayBeAlias = isPathType(instructionType)
+  const hasAlias = (position: Position): boolean => {
+    const row = data.rowAt(position)
+    return row !== undefined && entryOf(aliases, row, () => pathTypeOf(row) === instructionType)
+  }
+  const aliases = new Map<InstructionRow, boolean>()
+
   const found: Position[] = []
   data.table.forEachSegment(timeRange, (segment, first) => {
     const { subjects, times, latencies, latencyEvents } = segment.columns
     const passes = (index: number): boolean =>
-      (instructionType === undefined || segment.subjectIs(subjects[index], Part.Type, instructionType)) &&
+      (instructionType === undefined ||
+        segment.subjectIs(subjects[index], Part.Type, instructionType) ||
+        (mayBeAlias && hasAlias(first + index))) &&
       (correlationId === undefined ||
         segment.subjectIs(subjects[index], Part.CorrelationId, correlationId)) &&
       (!timeRange || contains(timeRange, times[index])) &&

@@ -1,5 +1,7 @@
-import { InstructionStatus, REASON_CLASSES, TIMED_STAGES } from '../../model/events'
+import { InstructionStatus, TIMED_STAGES } from '../../model/events'
 import { NETWORK_PHASES, type NetworkPhase } from '../../model/trace-event'
+import words from '../analysis/findings/words/en'
+import { fieldsWith, type QueriedFieldName } from '../recording/instruction-fields'
 
 export type FieldKind = 'text' | 'choice' | 'duration' | 'count' | 'http' | 'time'
 
@@ -11,21 +13,15 @@ export interface FieldDefinition {
 
 const choice = (...choices: string[]): FieldDefinition => ({ kind: 'choice', choices })
 
-const PLAIN_FIELDS = {
-  type: { kind: 'text' },
+/** These are more than one value of an instruction, so each has a test of its own. */
+const COMPOUND_FIELDS = {
   status: choice(...Object.values(InstructionStatus), 'inflight', 'interrupted', 'partial'),
+  root: { kind: 'text' },
+  place: { kind: 'text' },
+  finding: choice(...Object.keys(words.kind), 'error', 'warning'),
   stage: choice(...TIMED_STAGES, 'INT'),
   event: { kind: 'text' },
-  id: { kind: 'text' },
-  correlation: { kind: 'text' },
-  resource: { kind: 'text' },
-  tag: { kind: 'text' },
-  origin: choice('user', 'system', 'sse', 'test'),
-  reason: choice(...REASON_CLASSES),
-  rolledback: choice('true', 'false'),
-  duration: { kind: 'duration' },
   wait: { kind: 'duration' },
-  retries: { kind: 'count' },
   http: { kind: 'http' },
   url: { kind: 'text' },
   after: { kind: 'time' },
@@ -33,16 +29,20 @@ const PLAIN_FIELDS = {
 } satisfies Record<string, FieldDefinition>
 
 export type PhaseField = `phase.${Lowercase<NetworkPhase>}`
-export type FieldName = keyof typeof PLAIN_FIELDS | PhaseField
+export type FieldName = QueriedFieldName | keyof typeof COMPOUND_FIELDS | PhaseField
 
 export const phaseField = (phase: NetworkPhase): PhaseField => `phase.${phase.toLowerCase()}` as PhaseField
 
 export const FIELDS = {
-  ...PLAIN_FIELDS,
+  ...Object.fromEntries(
+    fieldsWith('inQueries').map(([name, { format, choices }]) => [name, { kind: format, choices }]),
+  ),
+  ...COMPOUND_FIELDS,
   ...Object.fromEntries(NETWORK_PHASES.map((phase) => [phaseField(phase), { kind: 'duration' }])),
 } as Record<FieldName, FieldDefinition>
 
-export const FIELD_NAMES = Object.keys(FIELDS) as FieldName[]
+/** The two that are used most come first. */
+export const FIELD_NAMES = [...new Set(['type', 'status', ...Object.keys(FIELDS)])] as FieldName[]
 
 export function fieldNamed(name: string): FieldName | undefined {
   const lowered = name.normalize('NFKC').toLowerCase()

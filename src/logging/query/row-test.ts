@@ -2,9 +2,12 @@ import type { Milliseconds } from '../../model/clock'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import { NETWORK_PHASES } from '../../model/trace-event'
 import { conflictWaitOf } from '../analysis/conflicts/resource-conflicts'
+import { INSTRUCTION_FIELDS, type QueriedFieldName, textsOf } from '../recording/instruction-fields'
 import type { RecordingData } from '../recording/recording-data'
+import { pathTypeOf } from '../recording/request-meaning'
 import { totalPhaseTime } from '../recording/request-row'
-import { currentStage, durationOf, type InstructionRow, retriesOf, stagesOf, waitOf } from '../recording/row'
+import { currentStage, type InstructionRow, stagesOf, waitOf } from '../recording/row'
+import { rootsMatching, rowsInFindings, writersOf, writesMatching } from './app-tests'
 import { filterByKind } from './event-filter'
 import { phaseField, type Term } from './fields'
 import {
@@ -79,6 +82,28 @@ function wordTest(matches: Matcher<string>): RowTest {
     row.requests.some(({ url, error }) => matches(url) || matches(error))
 }
 
+function typeTest(term: Term): RowTest {
+  const matches = textMatcher(term)
+  // Any other text cannot match a method and a path, and folding the requests is dear.
+  const mayBePath = term.values.some((value) => /^[A-Z]+[ *]|^\*/.test(value))
+  return (row) => matches(row.type) || (mayBePath && matches(pathTypeOf(row)))
+}
+
+function declaredTest(name: QueriedFieldName, term: Term): RowTest {
+  const { read, format } = INSTRUCTION_FIELDS[name]
+  if (format === 'duration' || format === 'count')
+    return on((row) => (read(row) ?? null) as number | null, numberMatcher(term))
+  return onAny(
+    (row) => textsOf(read(row)),
+    format === 'choice' ? choiceMatcher(name, term) : textMatcher(term),
+  )
+}
+
+const among =
+  (rows: ReadonlySet<unknown>): RowTest =>
+  (row) =>
+    rows.has(row)
+
 /** Whether a row has one of the term's values; negation is left to the caller. */
 export function rowTest(data: RecordingData, term: Term): RowTest {
   const { field } = term
@@ -86,15 +111,15 @@ export function rowTest(data: RecordingData, term: Term): RowTest {
     case null:
       return wordTest(wordMatcher(term))
     case 'type':
-      return on((row) => row.type, textMatcher(term))
-    case 'id':
-      return on((row) => row.id, textMatcher(term))
-    case 'correlation':
-      return on((row) => row.correlationId, textMatcher(term))
-    case 'resource':
-      return onAny((row) => row.resources, textMatcher(term))
-    case 'tag':
-      return onAny((row) => row.tags, textMatcher(term))
+      return typeTest(term)
+    case 'root': {
+      const roots = rootsMatching(data, term)
+      return (row) => roots.has(row.rootId)
+    }
+    case 'place':
+      return among(writersOf(data, writesMatching(data, term)))
+    case 'finding':
+      return among(rowsInFindings(data, term))
     case 'url':
       return onAny((row) => row.requests.map(({ url }) => url), urlMatcher(term))
     case 'event':
@@ -103,25 +128,16 @@ export function rowTest(data: RecordingData, term: Term): RowTest {
       return statusTest(data, choiceMatcher(field, term))
     case 'stage':
       return stageTest(data, choiceMatcher(field, term))
-    case 'origin':
-      return on((row) => row.origin, choiceMatcher(field, term))
-    case 'reason':
-      return on((row) => row.reasonClass, choiceMatcher(field, term))
-    case 'rolledback':
-      return on((row) => (row.rolledBackAt === null ? 'false' : 'true'), choiceMatcher(field, term))
-    case 'duration':
-      return on(durationOf, numberMatcher(term))
     case 'wait':
       return on((row) => queryWait(data, row), numberMatcher(term))
-    case 'retries':
-      return on(retriesOf, numberMatcher(term))
     case 'http':
       return onAny((row) => row.requests.map(({ status }) => status), numberMatcher(term))
     case 'after':
     case 'before':
       return on((row) => row.start, timeMatcher(data, term))
     default: {
-      const [phase] = NETWORK_PHASES.filter((name) => phaseField(name) === field)
+      const phase = NETWORK_PHASES.find((name) => phaseField(name) === field)
+      if (!phase) return declaredTest(field as QueriedFieldName, term)
       return on((row) => totalPhaseTime(row.requests, phase), numberMatcher(term))
     }
   }

@@ -2,6 +2,7 @@ import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { contains, type Scope } from '../recording/scope'
 import { Part, type Segment } from '../segment/segment'
+import { rootsMatching, writesMatching } from './app-tests'
 import { inTimeOrder, tagsAt } from './event-filter'
 import type { Term } from './fields'
 import { caselessMatcher, choiceMatcher, type Matcher, textMatcher, timeMatcher } from './matchers'
@@ -40,6 +41,13 @@ function onInstruction(data: RecordingData, term: Term): EventTest {
     })
 }
 
+function either(one: EventTest, other: EventTest): EventTest {
+  return (segment, first) => {
+    const [a, b] = [one(segment, first), other(segment, first)]
+    return (index) => a(index) || b(index)
+  }
+}
+
 /** A field that events have tests the event; any other tests its instruction. */
 function eventTest(data: RecordingData, term: Term): EventTest {
   switch (term.field) {
@@ -48,7 +56,19 @@ function eventTest(data: RecordingData, term: Term): EventTest {
     case 'stage':
       return onKind('stage', choiceMatcher('stage', term))
     case 'type':
-      return onSubject(Part.Type, textMatcher(term))
+      return either(onSubject(Part.Type, textMatcher(term)), onInstruction(data, term))
+    case 'root': {
+      // A root's own events, and the writes that it makes outside any instruction, have its id as their correlation id.
+      const roots = rootsMatching(data, term)
+      return either(
+        onSubject(Part.CorrelationId, (id) => roots.has(id)),
+        onInstruction(data, term),
+      )
+    }
+    case 'place': {
+      const positions = new Set(writesMatching(data, term).map(({ position }) => position))
+      return (_, first) => (index) => positions.has(first + index)
+    }
     case 'correlation':
       return onSubject(Part.CorrelationId, textMatcher(term))
     case 'tag': {

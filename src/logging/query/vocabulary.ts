@@ -20,6 +20,8 @@ export function vocabularyOf(data: RecordingData): Vocabulary {
     event: commonest(eventCountsOf(data)),
     id: wordsOf(rows.slice(0, WORDS_PER_FIELD).map((row) => row.id)),
     correlation: wordsOf(rows.slice(0, WORDS_PER_FIELD).map((row) => row.correlationId)),
+    root: wordsOf(data.app.roots.slice(-ROWS_READ).map(({ target }) => target)),
+    place: wordsOf(data.app.writes.slice(-ROWS_READ).map(({ place }) => place.name)),
     resource: wordsOf(rows.flatMap((row) => row.resources)),
     tag: wordsOf(rows.flatMap((row) => row.tags)),
     url: wordsOf(requests.map(({ url }) => url ?? '')),

@@ -55,6 +55,11 @@ export class RootRow {
     this.lastActive = start
   }
 
+  /** `click button Save`. */
+  get name(): string {
+    return `${this.trigger ?? this.kind ?? ''} ${this.target}`.trim() || this.id
+  }
+
   /** When it went idle for the last time; null while something of it is pending. */
   get idleAt(): EpochMilliseconds | null {
     const last = this.idleTimes.at(-1)

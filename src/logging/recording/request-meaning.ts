@@ -1,7 +1,8 @@
 // What a request was for, and how it ended.
 import type { EpochMilliseconds } from '../../model/clock'
-import { pathOf } from '../../model/request-type'
+import { pathOf, requestType } from '../../model/request-type'
 import type { RequestRow } from './request-row'
+import type { InstructionRow } from './row'
 
 const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
 /** Many APIs take a search as a POST, for the sake of its body. */
@@ -38,3 +39,11 @@ export const isSameTarget = (a: RequestRow, b: RequestRow): boolean =>
 /** The same target, with the same body as far as that is known. */
 export const isSameRequest = (a: RequestRow, b: RequestRow): boolean =>
   isSameTarget(a, b) && a.bodyDigest === b.bodyDigest
+
+/** A request's type by its method and path alone. Its own may be an operation's name, or have a route or a host. */
+export function pathTypeOf(row: InstructionRow): string | null {
+  const { method = null, url = null } = (row.kind === 'request' && row.requests.at(0)) || {}
+  return method === null || url === null ? null : requestType(method, url)
+}
+
+export const isPathType = (type: unknown): boolean => typeof type === 'string' && /^[A-Z]+ \//.test(type)

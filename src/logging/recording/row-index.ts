@@ -8,7 +8,6 @@ import { APP_FOLDS } from './fold-app'
 import { inferUpdates } from './optimistic-updates'
 import { OutcomeColumns } from './outcome-columns'
 import { InstructionRow, NONE } from './row'
-import { TextIndex } from './text-index'
 
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
 const MAX_STEPS_BACK = 64
@@ -17,7 +16,7 @@ const MAX_STEPS_BACK = 64
 export class RowIndex {
   readonly app = new AppIndex()
   private all: InstructionRow[] = []
-  private byId = this.indexOfIds()
+  private readonly byId = new Map<string, InstructionRow>()
   /** Rows that got events out of order. */
   private readonly unsettled = new Set<InstructionRow>()
   /** By segment and subject, as far as they have been looked up; null for events of no instruction. */
@@ -43,8 +42,7 @@ export class RowIndex {
 
   get(id: string): InstructionRow | undefined {
     this.settle()
-    // From the console, an id may be anything.
-    return typeof id === 'string' ? this.all[this.byId.find(id)] : undefined
+    return this.byId.get(id)
   }
 
   rowAt(position: Position): InstructionRow | undefined {
@@ -53,7 +51,7 @@ export class RowIndex {
     const subject = segment.columns.subjects[this.table.index]
     const rows = this.rowsOf(segment)
     if (rows[subject] === undefined)
-      rows[subject] = this.all[this.byId.find(segment.subjectText(subject, Part.Id))] ?? null
+      rows[subject] = this.byId.get(segment.subjectText(subject, Part.Id)) ?? null
     return rows[subject] ?? undefined
   }
 
@@ -122,14 +120,15 @@ export class RowIndex {
       moved[position] = doomed[position] ? -1 : kept++
     }
     this.all = []
-    this.byId = this.indexOfIds()
     for (const row of rows) {
       row.lastEvent = moved[row.lastEvent]
-      if (row.lastEvent < 0) continue
+      if (row.lastEvent < 0) {
+        this.byId.delete(row.id)
+        continue
+      }
       row.index = this.all.push(row) - 1
       // Its requests hold positions.
       row.outdateRequests()
-      this.byId.findOrAdd(row.id, row.index)
     }
     this.columns = new OutcomeColumns()
     for (const row of this.all) this.columns.update(row)
@@ -163,16 +162,14 @@ export class RowIndex {
 
   private rowFor(id: string): InstructionRow | null {
     if (id === '') return null
-    const index = this.byId.findOrAdd(id, this.all.length)
-    if (index === this.all.length) {
-      this.all.push(new InstructionRow(detached(id), index, this.foldRequests))
-      this.columns.update(this.all[index])
+    let row = this.byId.get(id)
+    if (!row) {
+      row = new InstructionRow(detached(id), this.all.length, this.foldRequests)
+      this.all.push(row)
+      this.byId.set(row.id, row)
+      this.columns.update(row)
     }
-    return this.all[index]
-  }
-
-  private indexOfIds(): TextIndex {
-    return new TextIndex((index) => this.all[index].id)
+    return row
   }
 
   /** Puts the event in its row's chain. True if it can be folded on top of those already folded. */
@@ -199,7 +196,7 @@ export class RowIndex {
     if (this.unsettled.size > 0) this.foldAgain()
     const { app, table } = this
     if (app.touched.size === 0) return
-    const context = { app, table, rowOf: (id: string) => this.all[this.byId.find(id)] }
+    const context = { app, table, rowOf: (id: string) => this.byId.get(id) }
     for (const root of app.touched) if (root.writes.length > 0) inferUpdates(root, context)
     app.touched.clear()
   }

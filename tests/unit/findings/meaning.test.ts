@@ -216,7 +216,7 @@ describe('stuck', () => {
 
   test('is still found after one of its type hung as long and recovered', () => {
     const many = Array.from({ length: 30 }, (_, at) => bare(`quick-${at}`, '', at, [at + 50, 'committed']))
-    expect(kinds([...many, bare('recovered', '', 0, [6000, 'committed']), hung])).toEqual(['stuck'])
+    expect(kinds([...many, bare('recovered', '', 0, [6000, 'committed']), hung])).toEqual(['stuck', 'stall'])
   })
 
   test('outlives a reload, but is not whatever a reload cut short', () => {

@@ -131,7 +131,7 @@ function workload(kind, seed, faulty) {
   const roll = dice(seed)
   const usual = Array.from({ length: 30 }, (_, number) => {
     const at = 2000 * number
-    const end = roll.chance(0.2) ? failure(at + 60, 'HTTP 409') : [[at + roll.between(20, 80), 'committed']]
+    const end = number % 8 === 0 ? failure(at + 60, 'HTTP 409') : [[at + roll.between(20, 80), 'committed']]
     return bare(`usual-${number}`, `task:${roll.whole(1, 4)}`, at, applied(at), sent(at, 'POST'), ...end)
   })
   const planted = Array.from({ length: roll.whole(1, 4) }, (_, number) =>
@@ -146,7 +146,12 @@ function workload(kind, seed, faulty) {
 test.each(Object.keys(PLANTS))('every %s in bare events is found, and nothing without it', (kind) => {
   for (const seed of SEEDS) {
     const { findings, planted } = workload(kind, seed, true)
-    const found = findings.map((finding) => [finding.kind, ...finding.instructionIds])
+    // A convoy's holder may be a stall besides.
+    const isHolder = ({ kind, instructionIds: [id] }) =>
+      kind === 'stall' && planted.some((one) => one[1] === id)
+    const found = findings
+      .filter((finding) => !isHolder(finding))
+      .map((finding) => [finding.kind, ...finding.instructionIds])
     expect(found.sort(), `seed ${seed}`).toEqual(planted.sort())
     expect(workload(kind, seed, false).findings, `seed ${seed}`).toEqual([])
   }

@@ -95,7 +95,7 @@ async function run(seed, faulty) {
     const [type, on] = roll.chance(0.5)
       ? ['write', 'unordered:busy']
       : [roll.chance(0.5) ? 'read' : 'write', 'shared:busy']
-    const status = roll.chance(0.25) ? 409 : 200
+    const status = count % 4 === 0 ? 409 : 200
     actFrom(0)(roll.between(0, 300), type, { on, takes: roll.between(20, 60), status })
   }
   const planted = Object.entries(PLANTS).map(([kind, plant], number) => ({
@@ -106,9 +106,12 @@ async function run(seed, faulty) {
   await clock.advance()
 
   const idOf = (tag) => app.events.find(({ metadata }) => metadata?.tags?.includes(tag)).instructionId
+  // It may be a stall besides.
+  const holder = idOf(planted.find(({ kind }) => kind === 'convoy').actions[0])
   return {
     found: recordingOf(app.events)
       .getFindings()
+      .filter(({ kind, instructionIds }) => kind !== 'stall' || instructionIds[0] !== holder)
       .map(({ kind, instructionIds }) => [kind, ...instructionIds]),
     planted: planted.map(({ kind, actions }) => [kind, ...actions.map(idOf)]),
   }

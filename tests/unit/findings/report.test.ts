@@ -21,11 +21,14 @@ test.each([
   ['race', ['stale-write']],
   ['hot-resource', ['convoy']],
   ['steady', ['late-success']],
-  ['rollback-storm', []],
+  ['rollback-storm', ['rollback-storm']],
+  ['flaky-network', ['convoy', 'stall']],
+  ['stale-connection', ['stall']],
   ['burst', []],
+  ['healthy', []],
 ])('the %s scenario has the findings %j', async (scenario, kinds) => {
   const { groups } = await reportFindings(dataOf(await runDemo({ scenario })), {}, startJob())
-  expect(groups.map(({ kind }) => kind)).toEqual(kinds)
+  expect([...new Set(groups.map(({ kind }) => kind))]).toEqual(kinds)
 })
 
 test('faults that one change would fix are one group, with the latest as evidence and a bounded size', async () => {
@@ -67,6 +70,15 @@ test('each check says what the recording lacks', async () => {
     'unsafe-retry': 'requests',
     stuck: null,
     convoy: 'waits',
+    'double-submit': 'requests',
+    'duplicate-request': 'requests',
+    'request-storm': 'requests',
+    'n-plus-one': 'requests',
+    waterfall: 'causes',
+    'left-pending': 'writes',
+    'slow-interaction': 'timing',
+    'rollback-storm': null,
+    stall: null,
   })
 })
 

@@ -56,10 +56,7 @@ export interface Example {
   moments: { lane: number; time: EpochMilliseconds; step: Step; fault: boolean }[]
 }
 
-export function nameOf(actor: Actor): string {
-  if (!(actor instanceof RootRow)) return actor.type || actor.id
-  return `${actor.trigger ?? actor.kind ?? ''} ${actor.target}`.trim() || actor.id
-}
+const nameOf = (actor: Actor): string => (actor instanceof RootRow ? actor.name : actor.type || actor.id)
 
 export const typeOf = (fault: Fault): string =>
   fault.type ?? fault.rows.at(0)?.type ?? nameOf(actorsOf(fault)[0])

@@ -1,4 +1,5 @@
 import type { CallSource, TimedStage } from '../../../model/events'
+import { type DetailFieldName, fieldsWith, textsOf } from '../../recording/instruction-fields'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { Field } from '../../segment/format'
@@ -37,10 +38,8 @@ export interface InstructionDetail {
   writes: { total: number; lines: WriteLine[] }
   stagesSeen: TimedStage[]
   correlationId: string
-  origin: string | null
-  priority: number | null
-  resources: readonly string[]
-  tags: readonly string[]
+  /** The declared fields that were recorded. */
+  fields: { name: DetailFieldName; values: readonly string[]; isQueried: boolean }[]
   source: CallSource | null
   requests: RequestTrace[]
   change: OptimisticChange | null
@@ -64,7 +63,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   const layers = layersOf(data, row, reach(row))
   const positions = data.positionsOf(row)
   const shown = [...positions.keys()].toSpliced(MOST_EVENTS / 2, Math.max(0, positions.length - MOST_EVENTS))
-  const { correlationId, origin, priority } = row
+  const { correlationId } = row
   // A root's own id only repeats its story.
   const correlated =
     correlationId && correlationId !== row.rootId
@@ -95,10 +94,11 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     },
     stagesSeen: stagesSeen(row),
     correlationId,
-    origin,
-    priority,
-    resources: row.resources.slice(0, MOST_LABELS),
-    tags: row.tags.slice(0, MOST_LABELS),
+    fields: fieldsWith('inDetail').flatMap(([name, { read, inQueries = false }]) => {
+      // A priority of 0 is the default, and says nothing.
+      const values = textsOf(read(row) || null).slice(0, MOST_LABELS)
+      return values.length > 0 ? [{ name, values, isQueried: inQueries }] : []
+    }),
     source:
       shown.map((index) => data.table.field(positions[index], Field.CallSource)).find(isCallSource) ?? null,
     requests: requestTraces(data, row),

@@ -1,12 +1,11 @@
 import type { RecordingData } from '../../recording/recording-data'
-import { TextIndex } from '../../recording/text-index'
 import type { Segment } from '../../segment/segment'
 import { countBy } from './statistics'
 
 export interface RecordingStats {
   totalEvents: number
   eventCounts: Record<string, number>
-  /** Instructions per type. */
+  /** Instructions per type. These two leave out partial ones, whose start is missing. */
   instructionCounts: Record<string, number>
   totalInstructions: number
   totalCorrelations: number
@@ -45,13 +44,13 @@ export function eventCountsOf(data: RecordingData): Map<string, number> {
 
 export function statsOf(data: RecordingData): RecordingStats {
   const { rows, table, state } = data
-  const correlations = new TextIndex((index) => rows[index].correlationId)
-  rows.forEach(({ correlationId }, index) => correlationId && correlations.findOrAdd(correlationId, index))
+  const correlations = new Set(rows.map(({ correlationId }) => correlationId).filter(Boolean))
+  const whole = rows.filter(({ partial }) => !partial)
   return {
     totalEvents: table.length,
     eventCounts: Object.fromEntries(eventCountsOf(data)),
-    instructionCounts: Object.fromEntries(countBy(rows, (row) => row.type)),
-    totalInstructions: rows.length,
+    instructionCounts: Object.fromEntries(countBy(whole, (row) => row.type)),
+    totalInstructions: whole.length,
     totalCorrelations: correlations.size,
     storageUsage: table.length,
     maxStorage: state.maxEvents,

@@ -24,7 +24,7 @@ export function percentile(ascending: ArrayLike<number>, fraction: number): numb
 }
 
 /**
- * The value that sorting would put at `index`, found in a tenth of the time. It moves the smaller values before
+ * The value that sorting would put at `index`, found several times as fast. It moves the smaller values before
  * that place and the larger after it, so the search for a later place can start `from` there.
  */
 export function select(values: Float64Array, index: number, from = 0): number {

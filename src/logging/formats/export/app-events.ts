@@ -73,11 +73,6 @@ export function rootAttributes({ id, kind, target, trigger, timing }: RootRow): 
   }
 }
 
-/** `click button Save`. */
-export function rootName({ id, kind, trigger, target }: RootRow): string {
-  return `${trigger ?? kind ?? ''} ${target}`.trim() || id
-}
-
 /** As far as anything that it caused reaches. */
 export function rootEnd(data: RecordingData, root: RootRow): EpochMilliseconds {
   const painted = root.start + (root.timing?.toPaint ?? 0)

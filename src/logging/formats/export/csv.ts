@@ -1,7 +1,6 @@
-import { type CPUEvent, TIMED_STAGES } from '../../../model/events'
-import { NETWORK_PHASES } from '../../../model/trace-event'
-import { totalPhaseTime } from '../../recording/request-row'
-import { durationOf, type InstructionRow, retriesOf, stagesOf } from '../../recording/row'
+import type { CPUEvent } from '../../../model/events'
+import { INSTRUCTION_FIELDS } from '../../recording/instruction-fields'
+import type { InstructionRow } from '../../recording/row'
 import { losslessJson } from '../tagged-values'
 import type { Output } from './output'
 import type { Selected } from './selected'
@@ -10,32 +9,15 @@ import { isoTime, toMicrosecond } from './units'
 /** What was not recorded is an empty cell. */
 type CsvColumn<Item> = [name: string, cell: (item: Item) => unknown]
 
-const INSTRUCTION_COLUMNS: CsvColumn<InstructionRow>[] = [
-  ['instructionId', (row) => row.id],
-  ['instructionType', (row) => row.type],
-  ['correlationId', (row) => row.correlationId],
-  ['status', (row) => row.status],
-  ['start', (row) => isoTime(row.start)],
-  ['duration', durationOf],
-  ...TIMED_STAGES.map((stage): CsvColumn<InstructionRow> => [stage, (row) => stagesOf(row)?.[stage]]),
-  ['resourceWait', (row) => row.resourceWait],
-  ['slotWait', (row) => row.slotWait],
-  ['rolledBack', (row) => row.rolledBackAt !== null],
-  ['reason', (row) => row.reasonClass],
-  ['error', (row) => row.error],
-  ['retries', retriesOf],
-  ['priority', (row) => row.priority],
-  ['origin', (row) => row.origin],
-  ['resources', (row) => row.resources.join(' ')],
-  ['tags', (row) => row.tags.join(' ')],
-  ['method', (row) => row.requests.at(-1)?.method],
-  ['url', (row) => row.requests.at(-1)?.url],
-  ['httpStatus', (row) => row.requests.at(-1)?.status],
-  ...NETWORK_PHASES.map((phase): CsvColumn<InstructionRow> => [
-    phase,
-    (row) => totalPhaseTime(row.requests, phase),
-  ]),
-]
+const INSTRUCTION_COLUMNS = Object.values(INSTRUCTION_FIELDS).map(
+  ({ column, read, format }): CsvColumn<InstructionRow> => [
+    column,
+    (row) => {
+      const value = read(row)
+      return Array.isArray(value) ? value.join(' ') : format === 'time' ? isoTime(Number(value)) : value
+    },
+  ],
+)
 
 const fields = (...names: (keyof CPUEvent)[]): CsvColumn<CPUEvent>[] =>
   names.map((name) => [name, (event) => event[name]])

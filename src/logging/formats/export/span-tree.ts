@@ -2,16 +2,16 @@ import type { EpochMilliseconds } from '../../../model/clock'
 import { TIMED_STAGES } from '../../../model/events'
 import { reachOf } from '../../analysis/network/request-time'
 import type { RootRow } from '../../recording/app-rows'
+import { INSTRUCTION_FIELDS } from '../../recording/instruction-fields'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
-import { type InstructionRow, retriesOf, stageBoundaries } from '../../recording/row'
+import { type InstructionRow, stageBoundaries } from '../../recording/row'
 import { type Span, spansOf } from '../../recording/spans'
 import {
   type Attributes,
   codeAttributes,
   rootAttributes,
   rootEnd,
-  rootName,
   type SpanEvent,
   spanEventAt,
   spanEventsOf,
@@ -39,7 +39,7 @@ const DEFAULT_PORTS = new Map([
 export function rootSpanOf(data: RecordingData, root: RootRow): SpanNode {
   return {
     kind: 'root',
-    name: rootName(root),
+    name: root.name,
     start: root.start,
     end: rootEnd(data, root),
     error: null,
@@ -91,31 +91,32 @@ export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
   }
 }
 
+const listed = (items: readonly string[]): readonly string[] | null => (items.length > 0 ? items : null)
+
+function declaredAttributes(row: InstructionRow): Attributes {
+  const attributes: Attributes = {}
+  for (const { attribute, read } of Object.values(INSTRUCTION_FIELDS)) {
+    if (!attribute) continue
+    const value = read(row)
+    attributes[attribute] = Array.isArray(value)
+      ? listed(value)
+      : typeof value === 'number'
+        ? toMicrosecond(value)
+        : value
+  }
+  return attributes
+}
+
 function instructionAttributes(row: InstructionRow, root: RootRow | undefined): Attributes {
-  const listed = (items: readonly string[]): readonly string[] | null => (items.length > 0 ? items : null)
   return {
-    'frontcpu.instruction.id': row.id,
-    'frontcpu.instruction.type': row.type,
-    'frontcpu.instruction.kind': row.kind,
-    'frontcpu.parent.id': row.parentId,
-    'frontcpu.root.id': row.rootId,
+    ...declaredAttributes(row),
     'frontcpu.root.target': root?.target || null,
-    'frontcpu.instruction.status': row.status,
     'frontcpu.instruction.unfinished': row.end === null || null,
     'frontcpu.instruction.partial': row.partial || null,
-    'frontcpu.correlation.id': row.correlationId || null,
-    'frontcpu.origin': row.origin,
-    'frontcpu.resources': listed(row.resources),
-    'frontcpu.tags': listed(row.tags),
-    'frontcpu.priority': row.priority,
-    'frontcpu.retries': retriesOf(row),
-    'frontcpu.wait.resource_ms': row.resourceWait && toMicrosecond(row.resourceWait),
-    'frontcpu.wait.slot_ms': row.slotWait && toMicrosecond(row.slotWait),
     'frontcpu.blocked_by': listed(row.conflicts.flatMap(({ blockers }) => blockers)),
     'frontcpu.rolled_back':
       row.appliedAt === null && row.rolledBackAt === null ? null : row.rolledBackAt !== null,
     'frontcpu.cancel.reason': row.status === 'cancelled' ? row.error : null,
-    'frontcpu.reason': row.reasonClass,
     'error.type': row.status === 'failed' ? (row.reasonClass ?? '_OTHER') : null,
   }
 }

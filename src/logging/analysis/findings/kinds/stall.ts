@@ -29,8 +29,10 @@ export const stall: Rule = {
 }
 
 /** A wait for a lock or a slot is its holder's doing. */
-const ownTime = (row: EndedRow): Milliseconds =>
-  row.end - row.start - (row.resourceWait ?? 0) - (row.slotWait ?? 0)
+function ownTime({ start, end, resourceWait, slotWait, conflicts }: EndedRow): Milliseconds {
+  const forLocks = resourceWait || conflicts.reduce((sum, { waitTime }) => sum + (waitTime ?? 0), 0)
+  return end - start - forLocks - (slotWait ?? 0)
+}
 
 /** An action may wait for the user or for a timer, and its requests are judged themselves. So is an update that timed out. */
 function isToBlame({ kind, requests, reasonClass, rolledBackAt }: InstructionRow): boolean {
