@@ -69,7 +69,7 @@ for (const [way, prepare, tag] of [
       context,
     }) => {
       server = await startServer(app, binOf(app, 'vite'), '--host', '127.0.0.1', '--port', '0')
-      expect(server.url).toMatch(/\/notes\/__cpu\/$/)
+      expect(server.url).toMatch(/\/notes\/__cpu\/#token=[\w-]+$/)
       await page.goto(server.url)
       await whenReady(page)
 

@@ -9,7 +9,8 @@ import {
   LOGGER_READS,
   methodsOf,
 } from './logger-api'
-import { runningLogger, startLogger } from './start-logger'
+import { runningLogger } from './running-logger'
+import { startLogger } from './start-logger'
 
 export type { EventCollector } from '../collector/collector'
 export type { ConsoleApi, Debugger, Logger } from './logger-api'

@@ -3,19 +3,9 @@ import { createClient } from './create-client'
 import type { ConsoleApi } from './logger-api'
 import type { LoggerOptions } from './options'
 import { Recorder } from './recorder'
+import { runningLogger, setRunningLogger } from './running-logger'
 import { spawnWorker } from './spawn-worker'
 import type { LoggerClient } from './types'
-
-// On the global object, so that every copy of this module finds the one logger of the page.
-const RUNNING = /* @__PURE__ */ Symbol.for('frontcpu.logger')
-
-export interface RunningLogger {
-  client: LoggerClient & ConsoleApi
-  recorder: Recorder
-}
-type Host = { [RUNNING]?: RunningLogger }
-
-export const runningLogger = (): RunningLogger | undefined => (globalThis as Host)[RUNNING]
 
 /**
  * Starts recording this page, and sets `window.frontcpu`. A later call returns the same client, and applies
@@ -30,7 +20,7 @@ export function startLogger(options?: LoggerOptions): LoggerClient & ConsoleApi 
   }
   const recorder = new Recorder(() => spawnWorker(options?.workerUrl), options ?? {})
   const client = createClient(recorder)
-  ;(globalThis as Host)[RUNNING] = { client, recorder }
+  setRunningLogger({ client, recorder })
   const { ready, collector, logger, recordings } = client
   setAmbientSink(collector)
   if (typeof window === 'object') {

@@ -16,8 +16,6 @@ export interface DevRelayOptions {
 }
 
 export interface AttachedRelay {
-  /** For the dashboard's `relay` setting. */
-  url: string | undefined
   /** For the end of the dashboard's printed address. It holds the token, and must be in nothing that is served. */
   fragment: string
   page: DevServerOptions
@@ -35,11 +33,11 @@ export function devRelay({ relay = true, dock = 'auto' }: DevRelayOptions): DevR
     throw new TypeError("frontcpu(): dock must be 'auto', true or false.")
   return {
     attach(server, home) {
-      const without = { url: undefined, fragment: '', page: { dock, dashboard: home } }
+      const without = { fragment: '', page: { dock, dashboard: home } }
       if (!relay) return without
       try {
         const { url, token, project } = keepRecordings(server, `${home}relay/`)
-        return { url, fragment: `#token=${token}`, page: { ...without.page, relay: { url, project } } }
+        return { fragment: `#token=${token}`, page: { ...without.page, relay: { url, project } } }
       } catch (error) {
         server.config.logger.warn(`[frontcpu] The dev server keeps no recordings: ${messageOf(error)}`)
         return without

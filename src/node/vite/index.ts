@@ -6,15 +6,17 @@ import { type HtmlTagDescriptor, normalizePath, type Plugin, type ResolvedConfig
 import { checkedProvokeSettings } from '../../capture/provoke/settings'
 import { checkRoutes } from '../../model/request-type'
 import type { StartRecordingOptions } from '../../page/start-recording'
+import { devRelay, type DevRelayOptions } from '../relay/dev-relay'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
 import { announce } from './announce'
 import { DASHBOARD_PATH, dashboardMiddleware, PAGE_SCRIPT_PATH } from './dashboard-middleware'
 import { installedVersion, libraryVersions } from './libraries'
 import { ModuleTransform } from './module-transform'
-import { frontCpuScript, pageScript, toSource } from './page-script'
+import { devServerScript, frontCpuScript, importAfterLoad, pageScript, toSource } from './page-script'
 
-export interface FrontcpuPluginOptions extends Omit<StartRecordingOptions, 'workerUrl'> {
+export interface FrontcpuPluginOptions
+  extends Omit<StartRecordingOptions, 'workerUrl' | 'relay'>, DevRelayOptions {
   /** Transform the app's code, to see which click or timer caused each request and write. True by default. */
   causes?: boolean
   /** Watch `front-cpu` if the app has it installed. True by default. */
@@ -27,6 +29,8 @@ const RECORD = '/@frontcpu/record'
 const START = '/@frontcpu/start'
 /** What needs the app's own packages or Vite's client. */
 const JOIN = '/@frontcpu/join'
+/** What can wait until the app has loaded. */
+const DOCK = '/@frontcpu/dock'
 
 /** A mistake is told in the terminal as the server starts, and not later in some page's console. */
 function checkOptions(options: StartRecordingOptions): void {
@@ -39,8 +43,11 @@ function checkOptions(options: StartRecordingOptions): void {
 export default function frontcpu({
   frontCpu = true,
   causes = true,
+  relay,
+  dock,
   ...options
 }: FrontcpuPluginOptions = {}): Plugin {
+  const keeping = devRelay({ relay, dock })
   const ownFiles = normalizePath(packageFile('dist'))
   const modules = new Map([[RECORD, `import '${START}'\nimport '${JOIN}'`]])
   let config: ResolvedConfig
@@ -79,12 +86,19 @@ export default function frontcpu({
       const { base, root } = config
       const home = base + DASHBOARD_PATH
       server.middlewares.use(requestGuard(home, config.server))
-      const recording = { ...options, workerUrl: `${home}worker.js` }
+      const { page, fragment } = keeping.attach(server, home)
+      const recording = { ...options, relay: page.relay, workerUrl: `${home}worker.js` }
       const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
-      modules.set(START, script).set(JOIN, frontCpuVersion ? frontCpuScript(frontCpuVersion) : '')
-      announce(server, home)
+      modules.set(START, script)
+      modules.set(JOIN, (frontCpuVersion ? frontCpuScript(frontCpuVersion) : '') + importAfterLoad(DOCK))
+      modules.set(DOCK, devServerScript(page))
+      announce(server, home + fragment)
       server.middlewares.use(
-        dashboardMiddleware(config, { pageScript: script, appFiles: transform.appFiles }),
+        dashboardMiddleware(config, {
+          pageScript: script,
+          appFiles: transform.appFiles,
+          relay: page.relay?.url,
+        }),
       )
     },
 

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import type { DevServerOptions } from '../../page/dock/options'
 import type { WatchAppSettings } from '../../page/watch-app'
 import { packageFile } from '../server/package-files'
 
@@ -23,6 +24,21 @@ export function toSource(value: unknown, path: string): string {
 export function pageScript(settings: WatchAppSettings): string {
   const bundle = readFileSync(packageFile('dist/page/watch-app.js'), 'utf8')
   return `(()=>{${bundle}\n;watchApp(${toSource(settings, 'settings')})})()\n`
+}
+
+/** Marks hot updates, and shows the dock. */
+export function devServerScript(options: DevServerOptions): string {
+  const bundle = readFileSync(packageFile('dist/page/join-dev-server.js'), 'utf8')
+  return `${bundle}\n;joinDevServer(${toSource(options, 'options')}, import.meta.hot)\n`
+}
+
+/** Imports a module once the app has loaded, so that it delays none of the app's. */
+export function importAfterLoad(id: string): string {
+  return `
+const importLater = () => import(${JSON.stringify(id)}).catch(() => {})
+if (globalThis.document?.readyState === 'complete') importLater()
+else addEventListener('load', importLater)
+`
 }
 
 /** Its bare imports resolve to the app's own copies. */

@@ -1,4 +1,4 @@
-import type { RunningLogger } from '../../logging/client/start-logger'
+import type { RunningLogger } from '../../logging/client/running-logger'
 import { ownTimeout } from '../../model/own-timeout'
 import type { DevServerOptions } from './options'
 import { STYLES } from './styles'

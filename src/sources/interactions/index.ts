@@ -20,6 +20,8 @@ const INPUTS = [
 
 /** Meets each input before the app does, while its target still reads as the user saw it. */
 function noteInput(event: Event): void {
+  // A click on our dock is none of the app's.
+  if ((event.target as Element | null)?.localName === 'frontcpu-dock') return
   const cause = causeOfEvent(event)
   if (!cause) return
   // These come only from the user, so none of the app's calls is in progress, whatever an exception left behind.

@@ -1,11 +1,10 @@
-import { runningLogger } from '../../logging/client/start-logger'
-import { ownTimeout } from '../../model/own-timeout'
-import type { DevServerOptions } from './options'
-
-export type { DevServerOptions }
+// Built as one script, which a page of the dev server loads after the app.
+import { runningLogger } from '../logging/client/running-logger'
+import { showDock } from './dock/dock'
+import type { DevServerOptions } from './dock/options'
 
 /** The part of `import.meta.hot` that is used. */
-export interface HotUpdates {
+interface HotUpdates {
   on(
     event: 'vite:beforeUpdate',
     listener: (payload: { updates: { type: string; path: string }[] }) => void,
@@ -13,11 +12,9 @@ export interface HotUpdates {
 }
 
 const STYLE = /\.(?:css|s[ac]ss|less|styl)(?:$|\?)|[?&]type=style/
-/** The app's load goes first. */
-const DOCK_DELAY_MS = 300
 
-/** Marks hot updates in the recording, and shows the dock. Call it after `startRecording`. */
-export function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
+/** Marks hot updates in the recording, and shows the dock. */
+export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
   const running = runningLogger()
   if (!running) return
   hot?.on('vite:beforeUpdate', ({ updates }) => {
@@ -26,7 +23,5 @@ export function joinDevServer(options: DevServerOptions, hot: HotUpdates | undef
     running.recorder.connection.call((service) => service.noteHotUpdate(time)).catch(() => undefined)
   })
   const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
-  if (!isWanted) return
-  const show = async (): Promise<void> => (await import('./dock')).showDock(running, options)
-  ownTimeout(() => void show().catch(() => undefined), DOCK_DELAY_MS)
+  if (isWanted) showDock(running, options)
 }
