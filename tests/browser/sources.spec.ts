@@ -97,9 +97,11 @@ test.describe('under the plugin', () => {
     ])
 
     await click(page, 'Collect')
+    await click(page, 'Collect')
     await seen(page, ({ told }) =>
       told('state.write')
         .filter(({ root }) => root === 'button Collect')
+        .slice(4)
         .map(({ place, readFirst }) => [place, readFirst]),
     ).toEqual([
       ['count', true],

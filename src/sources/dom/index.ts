@@ -21,7 +21,7 @@ const contents = /* @__PURE__ */ new WeakMap<Element, Content>()
 const stacks = /* @__PURE__ */ new Allowance(50, 20)
 
 function isFrameworks(element: Element): boolean {
-  return '__vnode' in element || Object.keys(element).some((key) => key.startsWith('__reactFiber'))
+  return '__vnode' in element || Object.keys(element).some((key) => /^__(?:react|vue_app)/.test(key))
 }
 
 function nameOf(element: Element, written: string | undefined): string {
@@ -74,7 +74,8 @@ async function writeOnceFilled(
   origin: WriteOrigin,
 ): Promise<void> {
   await undefined
-  if (content.value === '') content.place.write(before, (content.value = startOf(element)), origin)
+  // A framework empties the element that it mounts on.
+  if (content.value === '' && !isFrameworks(element)) content.place.write(before, (content.value = startOf(element)), origin)
 }
 
 function watch(prototype: object, key: string): void {

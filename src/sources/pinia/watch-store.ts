@@ -66,6 +66,8 @@ export class StoreWatch {
     patches.around(this.methods, '_hotUpdate', ({ args: [replacement], proceed }) => {
       withCause({ ...currentCause(), muted: true }, proceed)
       writes.own(store.$id, store.$state)
+      // A setup store's new actions write to the replacement's refs.
+      writes.own(store.$id, replacement as object)
       this.wrapActions((replacement as { _hmrPayload?: { actions?: object } })._hmrPayload?.actions)
     })
   }

@@ -7,6 +7,7 @@ test('the public exports', async () => {
     '.': await import('../../../src/index'),
     './vite': await import('../../../src/node/vite'),
     './front-cpu': await import('../../../src/sources/front-cpu'),
+    './source': await import('../../../src/capture/source-api'),
     './pinia': await import('../../../src/sources/pinia'),
   }
   const names = Object.keys(manifest.exports).map((path) => [path, Object.keys(modules[path] ?? {}).sort()])

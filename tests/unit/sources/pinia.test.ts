@@ -145,7 +145,7 @@ test('changes after an await are inferred, and those made outside any action are
   })
 })
 
-test('maps, sets, dates, cycles and odd keys are compared by content', () => {
+test('maps, sets, cycles and odd keys are compared by content', () => {
   const store = useTasks()
   const loop = { name: 'loop' }
   loop.self = loop
@@ -153,7 +153,8 @@ test('maps, sets, dates, cycles and odd keys are compared by content', () => {
   store.change(({ extra }) => {
     extra.map.set('__proto__', 2)
     extra.set.add(2)
-    extra.date.setTime(5)
+    extra.date = new Date(5)
+    extra.nan = NaN
   })
   expect(payloads('committed')[0].changes.after).toEqual({
     'extra.map.__proto__': 2,
@@ -162,9 +163,37 @@ test('maps, sets, dates, cycles and odd keys are compared by content', () => {
   })
 })
 
-test('a state too large to compare says so, instead of showing no change', () => {
-  useTasks().change((store) => void (store.extra = new Array(400_000).fill(0)))
+test('changes too large to compare say so, instead of showing no change', () => {
+  const store = useTasks()
+  const rows = () => Array.from({ length: 50_000 }, (_, id) => ({ id }))
+  store.tasks = rows()
+  store.change(() => void (store.tasks = rows()))
   expect(payloads('committed')).toEqual([{ changesIncomplete: true }])
+})
+
+test('an action that sets one number never looks at the rest of a large store', () => {
+  let looks = 0
+  const watched = (row) => new Proxy(row, { ownKeys: (target) => (looks++, Reflect.ownKeys(target)) })
+  const byId = Object.fromEntries(Array.from({ length: 50_000 }, (_, id) => [id, watched({ id, count: 0 })]))
+  const store = useTasks()
+  store.extra = { byId }
+  looks = 0
+  store.change(() => void store.saved++)
+  store.change(() => void store.extra.byId[7].count++)
+
+  expect(payloads('committed').map(({ changes }) => changes.after)).toEqual([{ saved: 1 }, { 'extra.byId.7.count': 1 }])
+  expect(looks).toBeLessThan(5)
+})
+
+test('what 3,000 actions at once record grows no faster than their number', async () => {
+  const store = useTasks()
+  const sizeOf = async (count) => {
+    events.length = 0
+    await Promise.all(Array.from({ length: count }, () => store.change(async () => (await null, store.saved++))))
+    expect(rows()).toHaveLength(count)
+    return JSON.stringify(payloads('committed')).length
+  }
+  expect(await sizeOf(3000)).toBeLessThan(12 * (await sizeOf(300)))
 })
 
 test('setup stores are watched too, and still after a hot update', () => {

@@ -29,9 +29,11 @@ export const CLOSE = ')))'
 export class Edits {
   private readonly list: Edit[] = []
   private readonly statementStarts = new Set<number>()
+  private readonly statementEnds = new Set<number>()
 
-  noteStatement({ start }: SyntaxNode): void {
+  noteStatement({ start, end }: SyntaxNode): void {
     this.statementStarts.add(start)
+    this.statementEnds.add(end)
   }
 
   around({ start, end }: SyntaxNode, before = '', after = ''): Edit {
@@ -52,7 +54,9 @@ export class Edits {
       // After a line with no semicolon, a statement that began with a parenthesis would be read as a call.
       const needsGuard = before.startsWith('(') && this.statementStarts.delete(start)
       if (before) edited.appendRight(start, needsGuard ? `0,${before}` : before)
-      if (after) edited.prependLeft(end, after)
+      // And one that ended with a parenthesis would take the next line's bracket as its own.
+      const needsSemicolon = after.endsWith(')') && this.statementEnds.delete(end)
+      if (after) edited.prependLeft(end, needsSemicolon ? `${after};` : after)
     }
     return edited
   }
