@@ -86,6 +86,10 @@ export interface FrameScript {
   duration: Milliseconds
 }
 
+/** The library has no source, its version or code is unknown, `causes: false` is set, or the browser lacks an API. */
+export const UNHOOKED_REASONS = ['library', 'version', 'code', 'transform', 'browser'] as const
+export type UnhookedReason = (typeof UNHOOKED_REASONS)[number]
+
 export const PROVOKE_MODES = ['reorder', 'slow', 'fail', 'lose-reply'] as const
 export type ProvokeMode = (typeof PROVOKE_MODES)[number]
 
@@ -128,7 +132,7 @@ export interface AppEventPayloads {
   /** What a source left out to keep the recording bounded, beyond any `skippedBefore`. */
   'source.skipped': { source: string; what: 'writes' | 'actions' | 'messages'; count: number }
   /** `causes` stands for the transform. A source that is not `hooked` records nothing, or not everything. */
-  'source.status': { source: string; hooked: boolean; version?: string; reason?: string }
+  'source.status': { source: string; hooked: boolean; version?: string; reason?: UnhookedReason }
   'instruction.paused': { reason: string }
   'instruction.resumed': Record<string, never>
   'instruction.retried': { attempt: number; error: string }

@@ -1,5 +1,6 @@
 import { runtime } from '../capture/causes/runtime'
 import { reportSource, type Source } from '../capture/source'
+import type { UnhookedReason } from '../model/app-events'
 import { ownTimeout } from '../model/own-timeout'
 import { SOURCES } from '../sources'
 
@@ -23,32 +24,39 @@ export function attachSources(versions: LibraryVersions, isTraced: boolean): voi
     reportSource({ source: source.name, hooked: !reason, version: versions[source.name], reason })
   }
 
-  function whyUnhooked(source: Source): string | undefined {
-    if (!isUnderstood(source)) return 'This version is not supported.'
-    if (source.needsTransform && !isTraced) return 'It needs the transform, which `causes: false` turns off.'
+  function whyUnhooked(source: Source): UnhookedReason | undefined {
+    if (source.library?.majors.length === 0) return 'library'
+    if (!isUnderstood(source)) return 'version'
+    if (source.needsTransform && !isTraced) return 'transform'
     if (hooked.has(source)) return undefined
-    return source.library ? 'Its code is not as expected.' : 'This browser does not support it.'
+    return source.library ? 'code' : 'browser'
   }
 
   const usable = SOURCES.filter((source) => isUnderstood(source) && (isTraced || !source.needsTransform))
   for (const source of usable) if (source.start?.() && !source.taps) hooked.add(source)
   for (const source of SOURCES) if (!source.library) report(source)
 
-  Object.assign(runtime(), {
-    /** A library's module has declared something that a source asked for. */
-    tap(name: string, declared: unknown): unknown {
-      for (const source of usable) {
-        try {
-          if (declared)
-            declared = source.taps?.[name]?.(declared as never, () => hooked.add(source)) ?? declared
-        } catch {
-          // It is reported as not hooked.
-        }
+  /** A library's module has declared something that a source asked for. */
+  function tap(name: string, declared: unknown): unknown {
+    for (const source of declared ? usable : []) {
+      try {
+        declared = source.taps?.[name]?.(declared as never, () => hooked.add(source)) ?? declared
+      } catch {
+        // It is reported as not hooked.
       }
-      return declared
-    },
+    }
+    return declared
+  }
+
+  const deferred = new Map<() => unknown, string>()
+
+  Object.assign(runtime(), {
+    tap,
+    /** For a class that is made only when the module is first required. */
+    tapLater: (name: string, read: () => unknown) => deferred.set(read, name),
     /** The app has loaded a library. Its other modules run in the same task. */
     loaded(name: string): void {
+      for (const [read, tapped] of deferred) if (tap(tapped, read())) deferred.delete(read)
       const source = SOURCES.find((candidate) => candidate.name === name)
       if (source && !reported.has(source)) ownTimeout(() => report(source), 0)
     },

@@ -26,7 +26,7 @@ export default function watchApp({ recording, causes, base, versions }: WatchApp
   reportSource({
     source: 'causes',
     hooked: causes,
-    reason: causes ? undefined : '`causes: false` turns the transform off.',
+    reason: causes ? undefined : 'transform',
   })
   attachSources(versions, causes)
 }

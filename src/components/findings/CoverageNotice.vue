@@ -29,7 +29,7 @@ const skipped = computed(() =>
           ? t('story.coverage.noCauses')
           : t('story.coverage.unhooked', { source: `${source} ${version ?? ''}`.trim() })
       }}</strong>
-      {{ reason }}
+      {{ reason && t(`story.coverage.reason.${reason}`) }}
     </p>
     <p v-if="skipped.length > 0">{{ t('story.coverage.title') }} {{ skipped.join(' ') }}</p>
   </AppNotice>

@@ -114,6 +114,14 @@ export default {
   coverage: {
     title: 'What came too fast was sampled.',
     unhooked: '{source} is not fully recorded.',
+    reason: {
+      library: 'Writes to its state are not seen, so races on that state cannot be named. Its requests are recorded.',
+      version: 'This version is not supported.',
+      code: 'Its code is not as expected.',
+      transform: 'The plugin’s option “causes: false” turns the transform off.',
+      browser: 'This browser does not support it.',
+    },
+    actions: '{count} action of {source} was left out. | {count} actions of {source} were left out.',
     noCauses: 'Causes are inferred, not seen.',
     writes: '{count} write of {source} was left out. | {count} writes of {source} were left out.',
     messages: '{count} message of {source} was left out. | {count} messages of {source} were left out.',

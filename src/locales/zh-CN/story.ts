@@ -112,6 +112,14 @@ export default {
   coverage: {
     title: '过于频繁的内容只做了抽样。',
     unhooked: '{source} 未被完整记录。',
+    reason: {
+      library: '看不到对其状态的写入，因此无法指出该状态上的竞态。其请求仍会被记录。',
+      version: '不支持此版本。',
+      code: '其代码与预期不符。',
+      transform: '插件选项“causes: false”关闭了代码转换。',
+      browser: '此浏览器不支持。',
+    },
+    actions: '略去了 {source} 的 {count} 次动作。',
     noCauses: '起因是推断的，并非直接观测。',
     writes: '略去了 {source} 的 {count} 次写入。',
     messages: '略去了 {source} 的 {count} 条消息。',

@@ -1,5 +1,5 @@
 // What is kept of an ordinary app's roots, places and writes. Values stay in the events until someone opens one.
-import type { FrameScript, ProvokeSettings, RootKind } from '../../model/app-events'
+import type { FrameScript, ProvokeSettings, RootKind, UnhookedReason } from '../../model/app-events'
 import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Position } from './event-table'
@@ -143,7 +143,7 @@ export interface SourceStatus {
   source: string
   hooked: boolean
   version: string | null
-  reason: string | null
+  reason: UnhookedReason | null
   time: EpochMilliseconds
   position: Position
 }
@@ -158,5 +158,6 @@ export interface ProvokeChange {
 /** All that one source left out to keep the recording bounded. */
 export interface SkippedCounts {
   writes: number
+  actions: number
   messages: number
 }

@@ -1,8 +1,8 @@
-import { type FrameScript, PROVOKE_MODES, type ProvokeSettings, ROOT_KINDS } from '../../model/app-events'
+import { type FrameScript, PROVOKE_MODES, type ProvokeSettings, ROOT_KINDS, UNHOOKED_REASONS } from '../../model/app-events'
 import { detached } from '../segment/detached'
 import { Picker } from '../segment/picker'
 import type { AppIndex } from './app-index'
-import { PlaceRow, type RootRow, WRITE_FLAGS, WriteRow } from './app-rows'
+import { PlaceRow, type RootRow, type SkippedCounts, WRITE_FLAGS, WriteRow } from './app-rows'
 import { asCallSource, asNumber, asOneOf, type EventCursor } from './event-cursor'
 import { type InstructionRow, NONE } from './row'
 import { appended, inserted } from './short-lists'
@@ -125,15 +125,15 @@ const stateWrite: AppFold = (app, event, row) => {
 
 const timeOf = ({ time }: WriteRow): number => time
 
-function countSkipped(app: AppIndex, source: string, what: 'writes' | 'messages', count: number): void {
-  const counts = app.skipped.get(source) ?? { writes: 0, messages: 0 }
+function countSkipped(app: AppIndex, source: string, what: keyof SkippedCounts, count: number): void {
+  const counts = app.skipped.get(source) ?? { writes: 0, actions: 0, messages: 0 }
   counts[what] += count
   app.skipped.set(source, counts)
 }
 
 const sourceSkipped: AppFold = (app, event) => {
   const [source, what, count] = event.payload(SOURCE)
-  countSkipped(app, event.text(source) ?? '', what === 'messages' ? what : 'writes', asNumber(count) ?? 0)
+  countSkipped(app, event.text(source) ?? '', what === 'messages' || what === 'actions' ? what : 'writes', asNumber(count) ?? 0)
 }
 
 const sourceStatus: AppFold = (app, event) => {
@@ -141,7 +141,7 @@ const sourceStatus: AppFold = (app, event) => {
   const { time, position } = event
   const source = event.text(name)
   if (source === null || time < (app.sources.get(source)?.time ?? -Infinity)) return
-  const details = { version: event.text(version), reason: event.text(reason) }
+  const details = { version: event.text(version), reason: asOneOf(UNHOOKED_REASONS, reason) }
   app.sources.set(source, { source, hooked: hooked === true, ...details, time, position })
 }
 

@@ -6,10 +6,10 @@ import { findUp, versionIn } from '../server/package-files'
 
 const TAPPED = [...new Set(SOURCES.flatMap(({ taps = {} }) => Object.keys(taps)))]
 // A bundler adds a number to a name that it meets twice.
-const DECLARATION = new RegExp(
-  `^(?:export )?(function|class|var|let|const) (_?(${TAPPED.join('|')})(?:\\$?\\d+)?)[ (]`,
-  'gm',
-)
+const NAME = `(_?(${TAPPED.join('|')})(?:\\$?\\d+)?)`
+const DECLARATION = new RegExp(`^(?:export )?(function|class|var|let|const) ${NAME}[ (]`, 'gm')
+// Once some CommonJS package requires a library, a bundler moves the library's classes into a function.
+const DEFERRED_CLASS = new RegExp(`^[ \\t]+${NAME} = (?:\\(\\w+ = )?class\\b`, 'gm')
 
 export function installedVersion(root: string, name: string): string | undefined {
   const manifest = findUp(root, `node_modules/${name}/package.json`)
@@ -37,6 +37,8 @@ export function libraryHooks(code: string, file: string): string {
     const tap = `${runtime}?.tap?.("${name}",${local})`
     return `try{${keyword === 'function' ? `${local}=${tap}??${local}` : tap}}catch{}`
   })
+  for (const [, local, name] of code.matchAll(DEFERRED_CLASS))
+    taps.push(`${runtime}?.tapLater?.("${name}",()=>typeof ${local}=="function"&&${local});`)
   const loaded = SOURCES.filter(({ library }) => library?.packages.some((name) => isOfPackage(file, name)))
   return [...taps, ...loaded.map(({ name }) => `${runtime}?.loaded?.("${name}");`)].join('')
 }

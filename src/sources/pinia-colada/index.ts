@@ -105,7 +105,7 @@ function plugin({ store }: PiniaPluginContext): void {
   if (store.$id === '_pc_query' && has('fetch', 'setEntryState')) watchQueries(store)
   else if (store.$id === '_pc_mutation' && has('mutate')) watchMutations(store)
   else if (/^_pc_(?:query|mutation)$/.test(store.$id))
-    reportSource({ source: SOURCE, hooked: false, reason: 'Its stores are not as expected.' })
+    reportSource({ source: SOURCE, hooked: false, reason: 'code' })
 }
 
 export const piniaColada: Source = {

@@ -1,6 +1,6 @@
 import type { Cause } from '../../capture/causes/cause'
 import { adoptCause, context, currentCause } from '../../capture/causes/context'
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { type AnyMethod, replaceMethod } from '../../capture/causes/replace-method'
 import { vueActivity } from './writes'
 
 /** One flush runs the watchers and renders of every write before it, so each keeps the cause that set it off. */
@@ -10,28 +10,33 @@ export function watchEffects({ prototype }: { prototype: object }): void {
   const state = context()
   let latest: { cause: Cause; turn: number; from: Cause } | undefined
 
-  replaceMethod(
-    prototype,
-    'trigger',
-    (original) =>
-      function () {
-        // A write may set off thousands.
-        const from = currentCause()
-        if (latest?.from !== from || latest.turn !== state.turn)
-          latest = { cause: { ...from, instruction: undefined, inEffect: true }, turn: state.turn, from }
-        pending.set(this as object, latest)
-        return original.call(this)
-      },
-  )
+  const notingCause = (original: AnyMethod, effect?: object): AnyMethod =>
+    function (...all) {
+      // A write may set off thousands.
+      const from = currentCause()
+      if (latest?.from !== from || latest.turn !== state.turn)
+        latest = { cause: { ...from, instruction: undefined, inEffect: true }, turn: state.turn, from }
+      pending.set(effect ?? (this as object), latest)
+      return original.apply(this, all)
+    }
+
+  replaceMethod(prototype, 'trigger', notingCause)
+  // Before Vue 3.5, a write calls each effect's own scheduler.
+  const scheduled = 'trigger' in prototype ? undefined : new WeakSet<object>()
 
   replaceMethod(
     prototype,
     'run',
     (original) =>
       function () {
-        const set = pending.get(this as object)
+        const effect = this as { scheduler?: AnyMethod }
+        if (scheduled && effect.scheduler && !scheduled.has(effect)) {
+          scheduled.add(effect)
+          effect.scheduler = notingCause(effect.scheduler, effect)
+        }
+        const set = pending.get(effect)
         // A watcher's callback runs after this returns, so the cause is left standing.
-        if (set && pending.delete(this as object) && set.turn !== state.turn) adoptCause(set.cause)
+        if (set && pending.delete(effect) && set.turn !== state.turn) adoptCause(set.cause)
         state.assignment = undefined
         activity.effects++
         try {

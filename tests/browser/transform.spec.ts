@@ -1,0 +1,149 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { SourceMap } from 'node:module'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { expect, test } from '@playwright/test'
+import vue from '@vitejs/plugin-vue'
+import { build, createLogger, createServer } from 'vite'
+
+const PAGE = '<!doctype html><title>App</title><div id="app"></div><script type="module" src="/main.ts"></script>'
+const COUNTER = `<script setup lang="ts">
+import { ref } from 'vue'
+const count = ref<number>(0)
+async function add() {
+  await null
+  count.value += 1
+}
+</script>
+<template><button @click="add">Count {{ count }}</button></template>
+`
+const VUE_APP = {
+  'index.html': PAGE,
+  'main.ts': "import { createApp } from 'vue'\nimport App from './App.vue'\ncreateApp(App).mount('#app')",
+  'App.vue': COUNTER,
+}
+
+let root
+let server
+let warnings
+test.beforeEach(() => {
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'frontcpu-app-')))
+  mkdirSync(join(root, 'node_modules'))
+  symlinkSync(resolve('node_modules/vue'), join(root, 'node_modules/vue'))
+  warnings = []
+})
+test.afterEach(async () => {
+  await server?.close()
+  rmSync(root, { recursive: true, force: true })
+})
+
+function write(files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true })
+    writeFileSync(join(root, name), text)
+  }
+}
+
+const plugin = async () => (await import('../../dist/lib/node/vite/index.js')).default()
+
+async function start(files, { plugins = [], ...config } = {}) {
+  write(files)
+  server = await createServer({
+    root,
+    configFile: false,
+    customLogger: { ...createLogger('error'), warn: (text) => warnings.push(text) },
+    plugins: [vue(), await plugin(), ...plugins],
+    server: { host: '127.0.0.1', port: 0 },
+    ...config,
+  })
+  await server.listen()
+  return server.resolvedUrls.local[0]
+}
+
+const eventsOf = (page, type) =>
+  page.evaluate(async (type) => (await window.frontcpu.logger.query({})).filter(({ eventType }) => eventType === type), type)
+
+test('a production build is the same, byte for byte', async () => {
+  write(VUE_APP)
+  const built = async (plugins) => {
+    const { output } = await build({ root, configFile: false, logLevel: 'error', plugins, build: { write: false } })
+    return output.map(({ fileName, code, source }) => [fileName, code ?? source])
+  }
+  expect(await built([vue(), await plugin()])).toEqual(await built([vue()]))
+})
+
+test('source maps lead to the lines and columns that the author wrote', async () => {
+  await start(VUE_APP)
+  const { code, map } = await server.transformRequest('/App.vue')
+  const lines = code.split('\n')
+  const line = lines.findIndex((text) => text.includes('count.value +='))
+  const entry = new SourceMap(map).findEntry(line, lines[line].indexOf('count.value'))
+  expect(lines[line]).toContain('__frontcpu')
+  expect([entry.originalLine + 1, entry.originalColumn]).toEqual([6, 2])
+})
+
+test('a hot update needs no reload, and later writes have their new lines', async ({ page }) => {
+  await page.goto(await start(VUE_APP))
+  await page.getByRole('button', { name: 'Count 0' }).click()
+  await page.evaluate(() => (window.sameLoad = true))
+  write({ 'App.vue': COUNTER.replace('  count.value += 1', '\n\n  count.value += 5').replace('Count', 'Total') })
+  await page.getByRole('button', { name: 'Total 0' }).click()
+
+  await expect(page.getByRole('button')).toHaveText('Total 5')
+  expect(await page.evaluate(() => window.sameLoad)).toBe(true)
+  expect((await eventsOf(page, 'state.write')).map(({ callSource }) => callSource.line)).toEqual([6, 8])
+})
+
+test('a module that cannot be transformed runs as it is, with one warning', async ({ page }) => {
+  const laterCompiler = { name: 'later', transform: { order: 'post', handler: (code) => code.replace('@@', '') } }
+  const files = { 'index.html': PAGE.replace('.ts', '.js'), 'main.js': "@@document.title = await 'ran'" }
+  await page.goto(await start(files, { plugins: [laterCompiler], optimizeDeps: { noDiscovery: true } }))
+  await expect(page).toHaveTitle('ran')
+  write({ 'main.js': files['main.js'].replace('ran', 'ran again') })
+  await expect(page).toHaveTitle('ran again')
+  expect(warnings).toEqual([expect.stringMatching(/main\.js, which runs as it is/)])
+})
+
+test('a library that cannot be hooked is named on screen, and there is no all-clear', async ({ page }) => {
+  const library = (name, version) => ({
+    [`node_modules/${name}/package.json`]: JSON.stringify({ name, version, type: 'module', main: 'index.js' }),
+    [`node_modules/${name}/index.js`]: 'export const isThere = true',
+  })
+  const names = ['@tanstack/query-core', 'pinia', 'zustand']
+  const imports = names.map((name, index) => `import { isThere as library${index} } from '${name}'`).join('\n')
+  const url = await start({
+    ...library(names[0], '9.0.0'),
+    ...library(names[1], '3.0.0'),
+    ...library(names[2], '5.0.0'),
+    'index.html': PAGE,
+    'main.ts': `${imports}\nif (library0 && library1 && library2) fetch('/main.ts')`,
+  })
+  await page.goto(url)
+  await expect.poll(async () => (await eventsOf(page, 'source.status')).filter(({ payload }) => !payload.hooked).length).toBe(3)
+
+  await page.goto(`${url}__cpu/#/findings`)
+  const main = page.getByRole('main')
+  await expect(main).toContainText(/tanstack-query 9\.0\.0.*This version is not supported/)
+  await expect(main).toContainText(/pinia 3\.0\.0.*Its code is not as expected/)
+  await expect(main).toContainText(/zustand 5\.0\.0.*Writes to its state are not seen/)
+  await expect(main).not.toContainText('No faults found')
+})
+
+test('Vue is hooked too where a CommonJS package requires it', async ({ page }) => {
+  await page.goto(
+    await start({
+      ...VUE_APP,
+      'node_modules/old-widget/package.json': '{ "name": "old-widget", "main": "index.js" }',
+      'node_modules/old-widget/index.js': "exports.label = require('vue').ref('widget')",
+      'main.ts': `import { label } from 'old-widget'\ndocument.title = label.value\n${VUE_APP['main.ts']}`,
+    }),
+  )
+  await page.getByRole('button').click()
+  await expect.poll(() => eventsOf(page, 'state.write')).toMatchObject([{ payload: { place: 'count', after: 1 } }])
+})
+
+test("under Vite's bundledDev, writes have their lines", async ({ page }) => {
+  await page.goto(await start(VUE_APP, { experimental: { bundledDev: true } }))
+  await page.getByRole('button').click()
+  await expect.poll(() => eventsOf(page, 'state.write')).toMatchObject([{ callSource: { file: 'App.vue', line: 6 } }])
+})
