@@ -9,4 +9,13 @@ import { UNWATCHED } from './unwatched'
 import { vue } from './vue'
 
 /** What the plugin attaches by itself. */
-export const SOURCES: readonly Source[] = [interactions, dom, vue, pinia, piniaColada, react, tanstackQuery, ...UNWATCHED]
+export const SOURCES: readonly Source[] = [
+  interactions,
+  dom,
+  vue,
+  pinia,
+  piniaColada,
+  react,
+  tanstackQuery,
+  ...UNWATCHED,
+]

@@ -6,7 +6,8 @@ import { expect, test } from '@playwright/test'
 import vue from '@vitejs/plugin-vue'
 import { build, createLogger, createServer } from 'vite'
 
-const PAGE = '<!doctype html><title>App</title><div id="app"></div><script type="module" src="/main.ts"></script>'
+const PAGE =
+  '<!doctype html><title>App</title><div id="app"></div><script type="module" src="/main.ts"></script>'
 const COUNTER = `<script setup lang="ts">
 import { ref } from 'vue'
 const count = ref<number>(0)
@@ -61,12 +62,25 @@ async function start(files, { plugins = [], ...config } = {}) {
 }
 
 const eventsOf = (page, type) =>
-  page.evaluate(async (type) => (await window.frontcpu.logger.query({})).filter(({ eventType }) => eventType === type), type)
+  page.evaluate(
+    async (type) => (await window.frontcpu.logger.query({})).filter(({ eventType }) => eventType === type),
+    type,
+  )
 
 test('a production build is the same, byte for byte', async () => {
   write(VUE_APP)
   const built = async (plugins) => {
-    const { output } = await build({ root, configFile: false, logLevel: 'error', plugins, build: { write: false } })
+    // A build sets NODE_ENV for the whole process, and so for later tests.
+    const environment = process.env
+    process.env = { ...environment }
+    const { output } = await build({
+      root,
+      configFile: false,
+      logLevel: 'error',
+      plugins,
+      build: { write: false },
+    })
+    process.env = environment
     return output.map(({ fileName, code, source }) => [fileName, code ?? source])
   }
   expect(await built([vue(), await plugin()])).toEqual(await built([vue()]))
@@ -86,7 +100,9 @@ test('a hot update needs no reload, and later writes have their new lines', asyn
   await page.goto(await start(VUE_APP))
   await page.getByRole('button', { name: 'Count 0' }).click()
   await page.evaluate(() => (window.sameLoad = true))
-  write({ 'App.vue': COUNTER.replace('  count.value += 1', '\n\n  count.value += 5').replace('Count', 'Total') })
+  write({
+    'App.vue': COUNTER.replace('  count.value += 1', '\n\n  count.value += 5').replace('Count', 'Total'),
+  })
   await page.getByRole('button', { name: 'Total 0' }).click()
 
   await expect(page.getByRole('button')).toHaveText('Total 5')
@@ -95,7 +111,10 @@ test('a hot update needs no reload, and later writes have their new lines', asyn
 })
 
 test('a module that cannot be transformed runs as it is, with one warning', async ({ page }) => {
-  const laterCompiler = { name: 'later', transform: { order: 'post', handler: (code) => code.replace('@@', '') } }
+  const laterCompiler = {
+    name: 'later',
+    transform: { order: 'post', handler: (code) => code.replace('@@', '') },
+  }
   const files = { 'index.html': PAGE.replace('.ts', '.js'), 'main.js': "@@document.title = await 'ran'" }
   await page.goto(await start(files, { plugins: [laterCompiler], optimizeDeps: { noDiscovery: true } }))
   await expect(page).toHaveTitle('ran')
@@ -106,11 +125,18 @@ test('a module that cannot be transformed runs as it is, with one warning', asyn
 
 test('a library that cannot be hooked is named on screen, and there is no all-clear', async ({ page }) => {
   const library = (name, version) => ({
-    [`node_modules/${name}/package.json`]: JSON.stringify({ name, version, type: 'module', main: 'index.js' }),
+    [`node_modules/${name}/package.json`]: JSON.stringify({
+      name,
+      version,
+      type: 'module',
+      main: 'index.js',
+    }),
     [`node_modules/${name}/index.js`]: 'export const isThere = true',
   })
   const names = ['@tanstack/query-core', 'pinia', 'zustand']
-  const imports = names.map((name, index) => `import { isThere as library${index} } from '${name}'`).join('\n')
+  const imports = names
+    .map((name, index) => `import { isThere as library${index} } from '${name}'`)
+    .join('\n')
   const url = await start({
     ...library(names[0], '9.0.0'),
     ...library(names[1], '3.0.0'),
@@ -119,7 +145,9 @@ test('a library that cannot be hooked is named on screen, and there is no all-cl
     'main.ts': `${imports}\nif (library0 && library1 && library2) fetch('/main.ts')`,
   })
   await page.goto(url)
-  await expect.poll(async () => (await eventsOf(page, 'source.status')).filter(({ payload }) => !payload.hooked).length).toBe(3)
+  await expect
+    .poll(async () => (await eventsOf(page, 'source.status')).filter(({ payload }) => !payload.hooked).length)
+    .toBe(3)
 
   await page.goto(`${url}__cpu/#/findings`)
   const main = page.getByRole('main')
@@ -139,11 +167,15 @@ test('Vue is hooked too where a CommonJS package requires it', async ({ page }) 
     }),
   )
   await page.getByRole('button').click()
-  await expect.poll(() => eventsOf(page, 'state.write')).toMatchObject([{ payload: { place: 'count', after: 1 } }])
+  await expect
+    .poll(() => eventsOf(page, 'state.write'))
+    .toMatchObject([{ payload: { place: 'count', after: 1 } }])
 })
 
 test("under Vite's bundledDev, writes have their lines", async ({ page }) => {
   await page.goto(await start(VUE_APP, { experimental: { bundledDev: true } }))
   await page.getByRole('button').click()
-  await expect.poll(() => eventsOf(page, 'state.write')).toMatchObject([{ callSource: { file: 'App.vue', line: 6 } }])
+  await expect
+    .poll(() => eventsOf(page, 'state.write'))
+    .toMatchObject([{ callSource: { file: 'App.vue', line: 6 } }])
 })

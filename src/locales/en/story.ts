@@ -115,7 +115,8 @@ export default {
     title: 'What came too fast was sampled.',
     unhooked: '{source} is not fully recorded.',
     reason: {
-      library: 'Writes to its state are not seen, so races on that state cannot be named. Its requests are recorded.',
+      library:
+        'Writes to its state are not seen, so races on that state cannot be named. Its requests are recorded.',
       version: 'This version is not supported.',
       code: 'Its code is not as expected.',
       transform: 'The plugin’s option “causes: false” turns the transform off.',

@@ -1,4 +1,10 @@
-import { type FrameScript, PROVOKE_MODES, type ProvokeSettings, ROOT_KINDS, UNHOOKED_REASONS } from '../../model/app-events'
+import {
+  type FrameScript,
+  PROVOKE_MODES,
+  type ProvokeSettings,
+  ROOT_KINDS,
+  UNHOOKED_REASONS,
+} from '../../model/app-events'
 import { detached } from '../segment/detached'
 import { Picker } from '../segment/picker'
 import type { AppIndex } from './app-index'
@@ -133,7 +139,12 @@ function countSkipped(app: AppIndex, source: string, what: keyof SkippedCounts, 
 
 const sourceSkipped: AppFold = (app, event) => {
   const [source, what, count] = event.payload(SOURCE)
-  countSkipped(app, event.text(source) ?? '', what === 'messages' || what === 'actions' ? what : 'writes', asNumber(count) ?? 0)
+  countSkipped(
+    app,
+    event.text(source) ?? '',
+    what === 'messages' || what === 'actions' ? what : 'writes',
+    asNumber(count) ?? 0,
+  )
 }
 
 const sourceStatus: AppFold = (app, event) => {

@@ -75,7 +75,8 @@ async function writeOnceFilled(
 ): Promise<void> {
   await undefined
   // A framework empties the element that it mounts on.
-  if (content.value === '' && !isFrameworks(element)) content.place.write(before, (content.value = startOf(element)), origin)
+  if (content.value === '' && !isFrameworks(element))
+    content.place.write(before, (content.value = startOf(element)), origin)
 }
 
 function watch(prototype: object, key: string): void {

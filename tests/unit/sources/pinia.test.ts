@@ -181,7 +181,10 @@ test('an action that sets one number never looks at the rest of a large store', 
   store.change(() => void store.saved++)
   store.change(() => void store.extra.byId[7].count++)
 
-  expect(payloads('committed').map(({ changes }) => changes.after)).toEqual([{ saved: 1 }, { 'extra.byId.7.count': 1 }])
+  expect(payloads('committed').map(({ changes }) => changes.after)).toEqual([
+    { saved: 1 },
+    { 'extra.byId.7.count': 1 },
+  ])
   expect(looks).toBeLessThan(5)
 })
 
@@ -189,7 +192,9 @@ test('what 3,000 actions at once record grows no faster than their number', asyn
   const store = useTasks()
   const sizeOf = async (count) => {
     events.length = 0
-    await Promise.all(Array.from({ length: count }, () => store.change(async () => (await null, store.saved++))))
+    await Promise.all(
+      Array.from({ length: count }, () => store.change(async () => (await null, store.saved++))),
+    )
     expect(rows()).toHaveLength(count)
     return JSON.stringify(payloads('committed')).length
   }

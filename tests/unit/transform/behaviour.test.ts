@@ -45,7 +45,10 @@ async function traceOf(code) {
   void count()
   new Function(code)()(log, state).then(log, (error) => log('threw', error))
   await nextTask()
-  return [...steps, ...['n', 'x', 'y', 'list'].map((key) => typeof state[key] === 'function' || shown(state[key]))]
+  return [
+    ...steps,
+    ...['n', 'x', 'y', 'list'].map((key) => typeof state[key] === 'function' || shown(state[key])),
+  ]
 }
 
 const plain = []
@@ -53,18 +56,23 @@ const ignore = () => {}
 const listeners = process.listeners('unhandledRejection')
 beforeAll(async () => {
   // The programs leave rejections unhandled, as apps do.
-  process.removeAllListeners('unhandledRejection').on('unhandledRejection', ignore).on('rejectionHandled', ignore)
+  process
+    .removeAllListeners('unhandledRejection')
+    .on('unhandledRejection', ignore)
+    .on('rejectionHandled', ignore)
   for (const code of PROGRAMS) plain.push(await traceOf(code))
 })
 afterAll(() => listeners.forEach((listener) => process.on('unhandledRejection', listener)))
 
 async function expectTheSame(change) {
-  for (const [index, code] of PROGRAMS.entries()) expect(await traceOf(change(code)), code).toEqual(plain[index])
+  for (const [index, code] of PROGRAMS.entries())
+    expect(await traceOf(change(code)), code).toEqual(plain[index])
 }
 
 test('the programs reach results, errors that quote code, and many microtasks', () => {
   const steps = plain.flat().join('\n')
-  for (const expected of [/is not a function/, /is not iterable/, /refused/, /^[2-9]\d: /m]) expect(steps).toMatch(expected)
+  for (const expected of [/is not a function/, /is not iterable/, /refused/, /^[2-9]\d: /m])
+    expect(steps).toMatch(expected)
 })
 
 test('where there is no recorder, as in a worker, transformed code does the same', () =>
@@ -98,5 +106,6 @@ test.each([
 })
 
 test('no line moves', () => {
-  for (const code of PROGRAMS) expect(transformed(code, APP).split('\n')).toHaveLength(code.split('\n').length)
+  for (const code of PROGRAMS)
+    expect(transformed(code, APP).split('\n')).toHaveLength(code.split('\n').length)
 })

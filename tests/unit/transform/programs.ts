@@ -14,10 +14,33 @@ function fromTemplates(templates, parts) {
 const LEAVES = ['N', 'log(N)', 'o.n', 'null', '[N, N]', 'Promise.resolve(N)', 'o.later(N)', 'o.refuse(N)']
 
 const EXPRESSIONS = [
-  ...['(await E)', '(await E)', '(await E)', 'log(E)', 'log(E, await E)', 'log(await E, E)', 'log(...[E, await E])'],
-  ...['(E || await E)', '(await E ? E : E)', '(E, E)', '`${await E}`', '({ a: await E }).a', 'typeof await E'],
+  ...[
+    '(await E)',
+    '(await E)',
+    '(await E)',
+    'log(E)',
+    'log(E, await E)',
+    'log(await E, E)',
+    'log(...[E, await E])',
+  ],
+  ...[
+    '(E || await E)',
+    '(await E ? E : E)',
+    '(E, E)',
+    '`${await E}`',
+    '({ a: await E }).a',
+    'typeof await E',
+  ],
   ...['o.self(E)', 'o?.self(await E)', 'o.missing?.(E)', 'o.self?.(E)', 'new o.Box(await E).value'],
-  ...['(o.x = E)', '(o.x = await E)', '(o.n += await E)', '(o.y ??= E)', 'o.n++', 'delete o.y', 'o.list.push(E)'],
+  ...[
+    '(o.x = E)',
+    '(o.x = await E)',
+    '(o.n += await E)',
+    '(o.y ??= E)',
+    'o.n++',
+    'delete o.y',
+    'o.list.push(E)',
+  ],
   '(async () => E)()',
   '(async function named() { S })()',
   '({ async method() { S } }).method()',
@@ -30,13 +53,31 @@ const EXPRESSIONS = [
   '({ then: (resolve) => resolve(N) })',
   'queueMicrotask(() => log(N))',
   // Each of these throws, with a message that may quote the code.
-  ...['o.missing(await E)', 'o.self(N).missing()', '(await E).a.b.c', '(await o.later(N))()', 'new (o.self(N))()'],
+  ...[
+    'o.missing(await E)',
+    'o.self(N).missing()',
+    '(await E).a.b.c',
+    '(await o.later(N))()',
+    'new (o.self(N))()',
+  ],
   ...['[...o.self(N)]', '[...await o.later(N)]', '(await o.later(N)).missing()', 'unknown(E)'],
 ]
 
 const STATEMENTS = [
-  ...['log(E);', 'log(await E)\n', 'await E\n', 'o.x = await E\n', 'o.n++\n[N].map(log);', 'o.x = () => {}\n[N].map(log);'],
-  ...['return E;', 'throw new RangeError(log(N));', 'if (E) { S } else { S }', 'if (log(N) % 2) o.self(E)\nelse log(N)\n'],
+  ...[
+    'log(E);',
+    'log(await E)\n',
+    'await E\n',
+    'o.x = await E\n',
+    'o.n++\n[N].map(log);',
+    'o.x = () => {}\n[N].map(log);',
+  ],
+  ...[
+    'return E;',
+    'throw new RangeError(log(N));',
+    'if (E) { S } else { S }',
+    'if (log(N) % 2) o.self(E)\nelse log(N)\n',
+  ],
   'try { S } catch (error) { log(error); S }',
   'try { await o.refuse(N) } catch { S }',
   'try { S } finally { S }',
