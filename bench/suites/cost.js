@@ -1,0 +1,38 @@
+// What watching adds to the main thread of a Vue and Pinia app under Vite's dev server, with the plugin's
+// defaults. An interval makes a call every 10 ms, so each call also pays for a root of its own. Requests are
+// real, to a loopback server. A round is 100 calls and the 350 ms after them, on the processor (Chromium's
+// ThreadTime), watched and unwatched in turn, after 3,000 calls to warm up. Each figure is the median of the
+// rounds' differences, with its 90% interval.
+import { withDevApp } from '../dev-app.js'
+import { median } from '../harness.js'
+import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
+import { checkRecorded, pacedRounds } from '../paced.js'
+
+const ROUNDS = roundsOr(8)
+const WORKLOADS = [
+  ['pipeline', 'task.update', 100, 'A pipeline instruction with its request, phases and call source'],
+  ['fetch', 'GET /api/tasks/:id', 150, 'A `fetch`, its `json()` and the write of its result'],
+  ['smallStore', 'board10.select', 50, 'A Pinia action with one write, in a store of 10 rows'],
+  ['largeStore', 'board50000.select', 50, 'The same in a store of 50,000 rows'],
+]
+
+export default (report) =>
+  withDevApp({}, async ({ watched, unwatched, open }) => {
+    const [on, off] = [await open(watched), await open(unwatched)]
+    for (const [workload, , target, measure] of WORKLOADS) {
+      const rounds = await inTurn(ROUNDS, {
+        on: await pacedRounds(on, workload),
+        off: await pacedRounds(off, workload),
+      })
+      const added = medianWithInterval(rounds.map((round) => round.on - round.off))
+      report({
+        measure,
+        ours: `+${withInterval(added, ' µs')}`,
+        beside: `${median(rounds.map((round) => round.off)).toFixed(0)} µs unwatched`,
+        result: `${(added.value / 100).toFixed(2)}% of the thread`,
+        target: `under ${target} µs`,
+        met: added.value < target,
+      })
+    }
+    for (const [, instructionType] of WORKLOADS) await checkRecorded(on, instructionType, ROUNDS)
+  })
