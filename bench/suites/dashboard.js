@@ -7,6 +7,7 @@
 // - Heap: the page's JavaScript heap, its buffers and its DOM after a collection, on the route where that is
 //   largest. The worker, which holds the events, has its own.
 // - First screen: every script that the page and its worker fetch until the overview shows the demo, gzipped.
+import { PANEL_ROUTES } from '../../tests/browser/support/routes.js'
 import { gzipSync } from 'node:zlib'
 import { longestTask, median, withBuiltPage } from '../harness.js'
 
@@ -49,11 +50,9 @@ async function measureRoutes(page, devtools, events) {
     await window.frontcpu.demo.start()
     return (await window.frontcpu.debugger.getSlowestInstructions(1))[0].instructionId
   }, events)
-  const links = page.getByRole('navigation', { name: 'Panels' }).getByRole('link')
-  const routes = await links.evaluateAll((all) => all.map(({ hash }) => hash.replace(/\?.*/, '')))
   const paints = new Map()
   let heap = 0
-  for (const route of [...routes, '#/instruction/:id']) {
+  for (const route of [...PANEL_ROUTES, '#/instruction/:id']) {
     const times = []
     for (let round = 0; round <= VISITS; round++)
       times.push(await visit(page, route.replace(':id', encodeURIComponent(id))))

@@ -1,4 +1,5 @@
 import type { InstructionDetail } from '../logging/analysis/instruction/instruction-detail'
+import type { ShownBar } from '../logging/analysis/instruction/shown-bar'
 import { answersOf } from './answers'
 import { stagesOfBar } from './bars'
 import { formatCount, formatDateTime, formatDuration } from './figures'
@@ -21,6 +22,11 @@ function partToMarkdown({ text, style, instruction, query, root, place }: Part):
 
 const inMarkdown = (sentence: Sentence): string => sentence.map(partToMarkdown).join('')
 
+function outcomeOf({ status, kind, rolledBackAt }: ShownBar): string {
+  if (status !== 'committed') return nameOf('status', status)
+  return rolledBackAt !== null ? word('common.rolledBack') : kind ? word('common.succeeded') : nameOf('status', status)
+}
+
 function findingBlocks({ findings }: InstructionDetail): string[] {
   return findings.flatMap(({ kind, severity, example }) => [
     `### ${word(`findings.kind.${kind}`)} (${word(`story.finding.severity.${severity}`)})`,
@@ -42,8 +48,7 @@ function listBlocks(title: string, lines: string[], total: number): string[] {
 
 function consequenceBlocks({ children, writes }: InstructionDetail): string[] {
   const started = children.bars.map(
-    ({ name, status, start, end }) =>
-      `${literal(name)} · ${nameOf('status', status)} · ${formatDuration(end - start)}`,
+    (bar) => `${literal(bar.name)} · ${outcomeOf(bar)} · ${formatDuration(bar.end - bar.start)}`,
   )
   const written = writes.lines.map(({ place, before, after, source }) =>
     [
@@ -62,11 +67,10 @@ export function toMarkdown(detail: InstructionDetail): string {
   const { diagnosis, source, stagesSeen, root } = detail
   const { instruction, caveats } = diagnosis
   const stages = stagesOfBar(instruction).filter(({ stage }) => stagesSeen.includes(stage))
-  const isUndone = instruction.status === 'committed' && instruction.rolledBackAt !== null
   const facts = [
     literal(instruction.id),
     ...(instruction.kind ? [nameOf('kind', instruction.kind)] : []),
-    isUndone ? word('common.rolledBack') : nameOf('status', instruction.status),
+    outcomeOf(instruction),
     formatDateTime(instruction.start),
   ]
   if (source) facts.push(literal(`${source.file}:${source.line}`))

@@ -232,7 +232,8 @@ test('a HAR claims no stages and no count of rollbacks', async ({ page }) => {
     response: { status: 200 },
   }
   await dropFile(page, 'run.har', JSON.stringify({ log: { version: '1.2', entries: [entry] } }))
-  await expect(card(page, 'Stage breakdown')).toContainText('Not in this file')
+  await expect(page.getByText('Not in this file:')).toBeVisible()
+  await expect(card(page, 'Stage breakdown')).toBeHidden()
   expect(await totals(page)).not.toHaveProperty('rolled back')
 })
 

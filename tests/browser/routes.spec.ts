@@ -1,15 +1,13 @@
 import { expect, expectAccessible, expectNoSidewaysScroll, openDashboard, test } from './support/dashboard'
+import { PANEL_ROUTES } from './support/routes.js'
 
 test.describe.configure({ timeout: 300_000 })
 
-/** Visits every route: the navigation's, then an instruction as a page and beside a panel. */
+/** Visits every route: the panels, then an instruction as a page and beside a panel. */
 async function walk(page, check) {
-  const links = page.getByRole('navigation').first().getByRole('link')
-  const panels = await links.evaluateAll((all) => all.map(({ hash }) => hash))
-  expect(panels.length).toBeGreaterThan(1)
   const [slowest] = await page.evaluate(() => window.frontcpu.debugger.getSlowestInstructions(1))
   const id = encodeURIComponent(slowest?.instructionId ?? 'absent')
-  for (const hash of [...panels.slice(1), panels[0], `#/instruction/${id}`, `#/query?instruction=${id}`]) {
+  for (const hash of [...PANEL_ROUTES, `#/instruction/${id}`, `#/query?instruction=${id}`]) {
     const title = await page.title()
     await page.evaluate((to) => (location.hash = to), hash)
     await expect(page).not.toHaveTitle(title)

@@ -61,7 +61,8 @@ test('a stuck instruction leaves the screen once it ends, and the checks say wha
   ])
   await shows('has not ended after 9,010 ms')
   client.append(instruction('hung', 'save', [9020, 'committed']))
-  await shows('No faults found in 2 instructions. 5 of the 7 checks need data')
+  await shows('The checks that could run found nothing in 2 instructions.')
+  expect(wrapper.text()).not.toContain('No faults found')
   expect(wrapper.text()).toContain('No instruction here names its resources.')
 })
 

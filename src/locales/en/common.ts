@@ -1,4 +1,5 @@
 export default {
+  succeeded: 'Succeeded',
   kind: { action: 'Action', query: 'Query', mutation: 'Mutation', request: 'Request', message: 'Message' },
   more: 'More',
   morePanels: 'More panels',

@@ -1,4 +1,5 @@
 export default {
+  succeeded: '成功',
   kind: { action: 'Action', query: '查询', mutation: '变更', request: '请求', message: '消息' },
   more: '更多',
   morePanels: '更多面板',
