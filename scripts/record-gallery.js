@@ -1,5 +1,6 @@
-// Plays some of the gallery's bugs in one tab, and saves the recording that the dashboard offers as a sample.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+// Plays some of the gallery's bugs in one tab, and saves the recording that the dashboard offers as a sample,
+// with the files that its findings point into.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -10,9 +11,10 @@ import { play } from '../examples/gallery/play.js'
 import { launchOptions } from './browser.js'
 
 const TARGET = new URL('../src/demo/gallery.fcpu', import.meta.url)
+const FILES_TARGET = new URL('../src/demo/gallery-files.json', import.meta.url)
 const BUGS = [
-  ...['dom/mailing', 'vue/orders', 'react/briefing', 'react/account', 'tanstack/rates', 'pinia/stars'],
-  ...['vue/invite', 'react/checkout', 'pinia/cart', 'tanstack/todos', 'vue/search'],
+  ...['vue/search', 'pinia/cart', 'react/checkout', 'vue/invite', 'tanstack/todos', 'pinia/stars'],
+  ...['tanstack/rates', 'react/account', 'dom/mailing', 'vue/orders', 'react/briefing'],
 ].map((id) => findPage(`/${id}/bug`))
 
 process.env.FRONTCPU_CACHE_DIR = mkdtempSync(join(tmpdir(), 'frontcpu-cache-'))
@@ -35,6 +37,8 @@ try {
     ...new Uint8Array(await (await window.frontcpu.logger.exportFile('fcpu')).arrayBuffer()),
   ])
   writeFileSync(TARGET, Uint8Array.from(bytes))
+  const files = BUGS.map(({ file }) => [file, readFileSync(join(root, file), 'utf8')])
+  writeFileSync(FILES_TARGET, `${JSON.stringify(Object.fromEntries(files), null, 2)}\n`)
   console.log(`Saved ${findings.length} findings in ${bytes.length} bytes to ${fileURLToPath(TARGET)}.`)
 } finally {
   await browser.close()

@@ -9,7 +9,7 @@ import { momentAt, stepFrom } from './analysis/timeline/moment'
 import { networkSummary, openRequests } from './analysis/network/network-summary'
 import { overviewOf } from './analysis/overview/overview'
 import { performanceReport } from './analysis/performance/performance-report'
-import { findingsAbout, shownFindings } from './analysis/story/shown-findings'
+import { blamedRoots, findingsAbout, shownFindings } from './analysis/story/shown-findings'
 import { eventResults, instructionResults } from './analysis/query/query-results'
 import { statsOf } from './analysis/shared/recording-stats'
 import { requestList } from './analysis/network/request-list'
@@ -35,6 +35,7 @@ export type ReadRecording = (id: string, job: Job) => Promise<RecordingData>
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */
 export const questions = {
   activity: activityOf,
+  blamedRoots,
   compare,
   conflictList,
   conflictSummary,

@@ -19,6 +19,8 @@ const EXTENSIONS: Record<ExportFormat, string> = {
 export const EXPORT_FORMATS = Object.keys(EXTENSIONS) as ExportFormat[]
 
 const language = (): Language => i18n.global.locale.value as Language
+const fileNameIn = (address: string): string =>
+  decodeURIComponent(new URL(address, location.href).pathname.replace(/.*\//, ''))
 const isHar = (file: File): boolean => /\.har(\.gz)?$/i.test(file.name)
 
 /** Importing and exporting, as the user sees them. Nothing here rejects: the outcome is reported. */
@@ -76,8 +78,9 @@ export const useFilesStore = defineStore('files', () => {
     }
   }
 
-  /** A HAR goes last, so that it can be joined to a `front-cpu` export dropped with it. */
-  async function importFiles(files: readonly File[]): Promise<void> {
+  /** A HAR goes last, so that it can be joined to a `front-cpu` export dropped with it. Gives the last one's id. */
+  async function importFiles(files: readonly File[]): Promise<string | undefined> {
+    let last: string | undefined
     let base: Pick<RecordingInfo, 'id' | 'name' | 'format'> | undefined = logger.recording
     forgetImports()
     for (const [index, file] of files.toSorted((a, b) => Number(isHar(a)) - Number(isHar(b))).entries()) {
@@ -91,17 +94,18 @@ export const useFilesStore = defineStore('files', () => {
         )
         .catch(alreadyReported)
       // Cancelling has no report, and stops the rest.
-      if (!result && !tasks.reports.has(key)) return
+      if (!result && !tasks.reports.has(key)) break
       if (!result) continue
       report(key, file, result, files.length > 1)
       if (result.format === 'har' && base?.format === 'front-cpu')
         tasks.reports.set('join', joinOffer(file, result.id, base, key))
       base = { ...result, name: file.name }
+      last = result.id
     }
+    return last
   }
 
-  async function importUrl(address: string): Promise<void> {
-    const name = decodeURIComponent(new URL(address, location.href).pathname.replace(/.*\//, ''))
+  async function importUrl(address: string, name = fileNameIn(address)): Promise<string | undefined> {
     const file = await tasks
       .track('import', name, async ({ signal }) => {
         const response = await fetch(address, { signal })
@@ -109,7 +113,7 @@ export const useFilesStore = defineStore('files', () => {
         return new File([await response.blob()], name)
       })
       .catch(alreadyReported)
-    if (file) await importFiles([file])
+    return file ? importFiles([file]) : undefined
   }
 
   async function exportAs(format: ExportFormat, selection: ExportSelection = {}): Promise<void> {

@@ -1,4 +1,5 @@
 import { computed } from 'vue'
+import { groupBy } from '../logging/analysis/shared/statistics'
 import type { ShownGroup } from '../logging/analysis/story/shown-findings'
 import { useFindingsReport } from './findings-report'
 import { useLoggerStore } from './logger'
@@ -15,14 +16,11 @@ export const useFindingsStore = definePanelStore('findings', () => {
   const ranked = computed<{ scope: string; groups: ShownGroup[] }>((previous) => {
     const known = previous?.scope === scope.value ? previous.groups.map(({ key }) => key) : []
     const place = ({ key }: ShownGroup): number => (known.includes(key) ? known.indexOf(key) : known.length)
-    const { checks = [], groups = [] } = report.data ?? {}
+    const { groups = [] } = report.data ?? {}
+    const runs = groupBy(groups, ({ severity, outdated, kind }) => `${severity} ${outdated} ${kind}`)
     return {
       scope: scope.value,
-      groups: checks
-        .flatMap(({ kind }) =>
-          groups.filter((group) => group.kind === kind).sort((a, b) => place(a) - place(b)),
-        )
-        .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
+      groups: [...runs.values()].flatMap((run) => run.sort((a, b) => place(a) - place(b))),
     }
   })
 

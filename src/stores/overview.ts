@@ -10,6 +10,7 @@ export const useOverviewStore = definePanelStore('overview', () => {
     inFlight: useQuestion('inFlight', () => url.scope),
     summary: useQuestion('overview', () => url.scope, { every: 1000 }),
     findings: useFindingsReport(1),
+    blamed: useQuestion('blamedRoots', () => url.scope, { every: 1000 }),
     stories: useQuestion('storyList', () => ({ ...url.scope, byUser: true, offset: 0, limit: 5 }), {
       every: 1000,
     }),

@@ -1,5 +1,5 @@
 import { computedAsync } from '@vueuse/core'
-import { computed, type Ref } from 'vue'
+import { computed, inject, type InjectionKey, type Ref } from 'vue'
 import type { CallSource } from '../model/call-source'
 import { readPageSettings } from './page-settings'
 
@@ -8,14 +8,25 @@ export interface SourceExcerpt {
   lines: string[]
 }
 
-/** The lines around one, as they are on disk now. Only a dev server has them, and only for its own modules. */
+/** Whether the open recording is the gallery's, whose files come with the dashboard. */
+export const isGalleryKey: InjectionKey<Ref<boolean>> = Symbol('isGallery')
+
+async function galleryFile(file: string): Promise<SourceExcerpt | undefined> {
+  const files = new Map(Object.entries((await import('../demo/gallery-files.json')).default))
+  const lines = files.get(file)?.split('\n')
+  return lines && { firstLine: 1, lines }
+}
+
+/** The lines around one. A dev server has them as they are on disk, and only for its own modules. */
 export function useSourceLines(source: () => CallSource): Ref<SourceExcerpt | undefined> {
   const endpoint = readPageSettings().source
+  const isGallery = inject(isGalleryKey, undefined)
   // As text, so that a live refresh of the same line asks nothing.
   const query = computed(() =>
     String(new URLSearchParams({ file: source().file, line: String(source().line) })),
   )
   return computedAsync(async () => {
+    if (isGallery?.value) return galleryFile(source().file)
     if (!endpoint) return undefined
     const response = await fetch(`${endpoint}?${query.value}`).catch(() => undefined)
     return response?.ok ? ((await response.json()) as SourceExcerpt) : undefined

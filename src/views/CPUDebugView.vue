@@ -1,13 +1,15 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, ref, useTemplateRef, watch, watchEffect } from 'vue'
+import { computed, defineAsyncComponent, provide, ref, toRef, useTemplateRef, watch, watchEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterView, useRoute } from 'vue-router'
 import RecordingStrip from '../components/shell/RecordingStrip.vue'
 import { useActivityStore } from '../stores/activity'
 import { useDemoStore } from '../stores/demo'
+import { useGalleryStore } from '../stores/gallery'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useUrlStore } from '../stores/url'
 import { paneCoversPanel } from '../ui/layout'
+import { isGalleryKey } from '../ui/source-lines'
 import AppHeader from './shell/AppHeader.vue'
 import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
@@ -26,6 +28,7 @@ const url = useUrlStore()
 const recording = useOpenRecordingStore()
 const strip = useActivityStore()
 const demo = useDemoStore()
+provide(isGalleryKey, toRef(useGalleryStore(), 'isOpen'))
 const main = useTemplateRef('main')
 useKeptPlace(main, () => url.instruction !== undefined)
 

@@ -23,11 +23,13 @@ import SteadyRows from '../components/overview/SteadyRows.vue'
 import VitalCards from '../components/overview/VitalCards.vue'
 import { useLoggerStore } from '../stores/logger'
 import { useOverviewStore } from '../stores/overview'
+import { useProvokeStore } from '../stores/provoke'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
 import { storyLocation } from '../ui/locations'
 import { recordedStages } from '../ui/stages'
+import GalleryOffer from './shell/GalleryOffer.vue'
 import GettingStarted from './shell/GettingStarted.vue'
 
 const { t } = useI18n()
@@ -37,11 +39,13 @@ const store = useOverviewStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
+const provoke = useProvokeStore()
 
 const stages = computed(() =>
   traits.pipeline ? recordedStages(store.summary.data?.averageStages ?? null, logger.recording) : null,
 )
 const inFlight = computed(() => store.inFlight.data)
+const provokable = computed(() => provoke.offered && !provoke.settings && logger.live && !logger.recording?.device && traits.all?.requests)
 const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0) > 0)
 </script>
 
@@ -50,8 +54,9 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
     <AnswerState v-slot="{ data }" :of="store.summary">
       <GettingStarted v-if="data.totals.events === 0 && !url.range" />
       <template v-else>
+        <GalleryOffer v-if="logger.recording?.simulated" />
         <AnswerState v-if="store.findings.error !== undefined" :of="store.findings" />
-        <FindingsSummary v-else :report="store.findings.data" />
+        <FindingsSummary v-else :report="store.findings.data" :provokable="provokable" @provoke="provoke.editing = true" />
         <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
         <div class="summary">
           <p class="lead"><SentenceText :of="stateOfThings(data, inFlight?.rows ?? [], stages)" /></p>
@@ -90,7 +95,7 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             >
             <SteadyRows :rows="store.stories.data?.rows ?? []">
               <template #default="{ rows }">
-                <LatestStories :rows="rows" @open="router.push(storyLocation(route.query, $event))" />
+                <LatestStories :rows="rows" :blamed="store.blamed.data" @open="router.push(storyLocation(route.query, $event))" />
               </template>
               <template #empty><EmptyState /></template>
             </SteadyRows>

@@ -14,6 +14,7 @@ import InstructionResultTable from '../components/query/InstructionResultTable.v
 import type { ExportSelection } from '../logging/client/types'
 import type { Sort } from '../logging/query/select-instructions'
 import { useQueryStore } from '../stores/query'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import type { Asked } from '../ui/asked'
 import { formatCount, formatDuration } from '../ui/format'
@@ -22,6 +23,7 @@ import ExportMenu from './shell/ExportMenu.vue'
 
 const { t } = useI18n()
 const store = useQueryStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 
 const list = computed(() => store[store.results])
@@ -83,7 +85,7 @@ const result = computed<ExportSelection>(() => ({
           v-else-if="store.results === 'instructions'"
           v-model:sort="sort"
           class="table"
-          :source="store.instructions"
+          :source="store.instructions" :pipeline="traits.pipeline" :roots="traits.all?.roots ?? false"
           :scale="store.instructions.page.data?.scale ?? undefined"
           :selected="url.instruction"
           @open="url.openInstruction"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import FindingsAbout from '../components/findings/FindingsAbout.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppBadge from '../components/kit/AppBadge.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
@@ -19,6 +20,7 @@ const MOST_ROWS = 10
 const { t } = useI18n()
 const store = usePlacesStore()
 const traits = useTraitsStore()
+const findings = computed(() => (!store.findings.loading && store.findings.data) || [])
 const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) * ROW_PX}px`)
 </script>
 
@@ -68,11 +70,12 @@ const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) 
             >
           </div>
         </header>
+        <FindingsAbout :findings="findings" />
         <PanelCard :title="t('story.state.history')" flush>
           <WriteTable
             v-if="total > 0"
             :style="{ height }"
-            :source="store.history"
+            :source="store.history" :findings="findings"
             :selected="store.write.data?.write.number"
             @open="store.chooseWrite"
           />

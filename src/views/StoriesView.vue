@@ -1,11 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import FindingLines from '../components/findings/FindingLines.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import ListAndDetail from '../components/kit/ListAndDetail.vue'
-import PanelCard from '../components/kit/PanelCard.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import StoryList from '../components/story/StoryList.vue'
 import StoryViewer from '../components/story/StoryViewer.vue'
@@ -45,7 +43,7 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
       <AnswerState :of="store.list.page">
         <StoryList
           v-if="store.list.total > 0"
-          :source="store.list"
+          :source="store.list" :blamed="store.blamed.data"
           :selected="store.chosen"
           @open="store.choose"
         />
@@ -57,14 +55,7 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
       </AnswerState>
     </template>
     <AnswerState v-slot="{ data }" :of="store.story">
-      <StoryViewer v-if="data" :story="data" :selected="url.instruction">
-        <PanelCard
-          v-if="store.findings.data?.length && !store.findings.loading"
-          :title="t('common.nav.findings')"
-          flush
-          ><FindingLines :findings="store.findings.data"
-        /></PanelCard>
-      </StoryViewer>
+      <StoryViewer v-if="data" :story="data" :findings="(!store.findings.loading && store.findings.data) || []" :selected="url.instruction" />
       <EmptyState
         v-else
         :title="t('story.missing')"

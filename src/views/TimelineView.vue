@@ -135,7 +135,7 @@ useTimelineKeys({
             <div class="row legends small">
               <ColorLegend v-if="hasStages" kind="stage" />
               <KindLegend :kinds="traits.all?.kinds ?? []" :page="data" />
-              <ColorLegend v-if="!data.fit" class="phases" kind="phase" />
+              <ColorLegend v-if="!data.fit && traits.all?.requests" class="phases" kind="phase" />
               <span class="row aside">
                 <span class="muted tip">{{ t('timeline.hint') }} ·</span>
                 <QueryLink query="" :range="timeline.view">{{ t('common.showTable') }}</QueryLink>

@@ -14,16 +14,21 @@ import {
   type Slots,
   textOf,
 } from './sentence'
-import { word } from './voice'
+import { nameOf, word } from './voice'
 
 const say = sayIn('findings')
 
-/** A link to each lane. Those with one name are told apart by letter. */
-export function laneLinks({ lanes }: ShownExample): Part[] {
-  const names = lanes.map(({ root, name, id }) => (root ? rootName(root) : name || id))
-  return lanes.map(({ id, isRoot }, index) => {
-    const twinsIn = (some: string[]): number => some.filter((name) => name === names[index]).length
-    const letter = twinsIn(names) > 1 ? ` (${String.fromCharCode(65 + twinsIn(names.slice(0, index)))})` : ''
+/** The lanes' numbers, in the order that they began. */
+export const laneOrder = ({ lanes }: ShownExample): number[] =>
+  [...lanes.keys()].sort((a, b) => lanes[a].start - lanes[b].start)
+
+/** A link to each lane. Those with one name are told apart by letter, in the order that they began. */
+export function laneLinks(example: ShownExample): Part[] {
+  const names = example.lanes.map(({ root, name, id }) => (root ? rootName(root) : name || id))
+  const order = laneOrder(example)
+  return example.lanes.map(({ id, isRoot }, index) => {
+    const twins = order.filter((other) => names[other] === names[index])
+    const letter = twins.length > 1 ? ` (${String.fromCharCode(65 + twins.indexOf(index))})` : ''
     return { text: names[index] + letter, ...(isRoot ? { root: id } : { instruction: id }) }
   })
 }
@@ -34,10 +39,13 @@ function slotsOf(example: ShownExample): Slots {
   function partOf(name: string, fact: string): Part {
     if (name === 'resource')
       return { text: fact, ...(place ? { place: place.id } : { query: term('resource', fact) }) }
+    if (name === 'type') return { text: fact, query: term('type', fact) }
+    if (name === 'phase') return figure(nameOf('phase', fact))
     const lane = ['first', 'second'].indexOf(name)
     if (lanes[lane])
       return fact === (lanes[lane].type || lanes[lane].id) ? links[lane] : { ...links[lane], text: fact }
-    return links.find((_, index) => lanes[index].isRoot && lanes[index].type === fact) ?? code(fact)
+    const named = links.filter((_, index) => (lanes[index].isRoot ? lanes[index].type : lanes[index].name) === fact)
+    return named.length === 1 ? named[0] : code(fact)
   }
   return Object.fromEntries(
     Object.entries(facts).map(([name, fact]) => [
@@ -52,9 +60,9 @@ function slotsOf(example: ShownExample): Slots {
 export const whatHappened = (example: ShownExample): Sentence =>
   say(`sentence.${example.variant}`, slotsOf(example))
 
-export function stepsOf(example: ShownExample): string[] {
+export function stepsOf(example: ShownExample): Sentence[] {
   const [slots, links] = [slotsOf(example), laneLinks(example)]
-  return example.moments.map(({ step, lane }) => textOf(say(`step.${step}`, { ...slots, name: links[lane] })))
+  return example.moments.map(({ step, lane }) => say(`step.${step}`, { ...slots, name: links[lane] }))
 }
 
 /** What stands between backticks in a remedy is code. */
@@ -71,8 +79,8 @@ export function verdictOf({ instructions, checks, total, errors, pending }: Find
     count > 0 ? [say(`lead.${key}`, { count: { text: formatCount(count) } }, count)] : []
   const found = [...counted('errors', errors), ...counted('warnings', total - errors)]
   if (pending > 0) return paragraph([...found, say('lead.checking')])
-  if (total > 0) return paragraph(found)
   const unchecked = checks.filter(({ ran }) => ran !== 'fully').length
+  if (total > 0) return paragraph([...found, ...counted('unchecked', unchecked)])
   const none = say(
     unchecked > 0 ? 'lead.noneSeen' : 'lead.none',
     { instructions: { text: formatCount(instructions) } },

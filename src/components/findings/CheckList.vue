@@ -9,17 +9,19 @@ import { groupLocation } from './present'
 import SeverityIcon from './SeverityIcon.vue'
 
 const OUTCOMES = { fully: 'clean', partly: 'partly', no: 'notChecked' }
+const OF_PIPELINES = ['convoy', 'duplicate-execution']
 
 /** Each kind of fault with how many were found, or what the recording lacks to look for it. */
 const props = defineProps<{
   checks: FindingsReport['checks']
   groups: readonly FindingGroup[]
   pending?: boolean
+  pipeline: boolean
 }>()
 const { t } = useI18n()
 const route = useRoute()
 const rows = computed(() =>
-  props.checks.map((check) => ({ check, group: props.groups.find(({ kind }) => kind === check.kind) })),
+  props.checks.filter(({ kind, ran, count }) => props.pipeline || !OF_PIPELINES.includes(kind) || ran !== 'fully' || count > 0).map((check) => ({ check, group: props.groups.find(({ kind }) => kind === check.kind) })),
 )
 </script>
 

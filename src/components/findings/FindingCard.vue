@@ -7,17 +7,16 @@ import { formatCount, formatDuration, formatTime } from '../../ui/format'
 import { storyLocation, term, timelineLocation } from '../../ui/locations'
 import { padded } from '../../ui/time-window'
 import { axisAround } from '../../wording/bars'
-import { lineName } from '../../wording/roots'
+import { lineName, rootName } from '../../wording/roots'
 import AppBadge from '../kit/AppBadge.vue'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
+import InferredBadge from '../kit/InferredBadge.vue'
 import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import FindingExample from './FindingExample.vue'
+import OutdatedBadge from './OutdatedBadge.vue'
 import { toneOf } from './present'
-
-/** The kinds whose whole cost a fix would save. */
-const AVOIDABLE = ['waterfall', 'n-plus-one']
 
 const props = defineProps<{
   group: ShownGroup
@@ -71,6 +70,11 @@ watch(
   },
 )
 
+const subject = computed(() => {
+  const root = example.value.lanes.find(({ type }) => type === props.group.type)?.root
+  return root ? rootName(root) : props.group.type
+})
+
 function show(next: number): void {
   shownId.value = examples.value[next].findingId
   emit('choose', shownId.value)
@@ -98,14 +102,15 @@ const onTimeline = computed((): RouteLocationRaw => {
         <AppIcon class="muted" :name="open ? 'chevron-down' : 'chevron-right'" />
         <span :id="id" class="title">
           {{ t(`findings.kind.${group.kind}`) }}
-          <span class="type">{{ group.type }}</span>
+          <span class="type">{{ subject }}</span>
         </span>
         <span class="figures num">
           <span v-if="group.callSource && !open" class="muted mono">{{ lineName(group.callSource) }}</span>
           <span v-if="group.cost !== null" class="muted">{{
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>
-          {{ t('findings.times', { count: formatCount(group.count) }) }}
+          <span v-if="group.count > 1">{{ t('findings.times', { count: formatCount(group.count) }) }}</span>
+          <OutdatedBadge v-if="group.outdated" class="wide" />
           <AppBadge :tone="toneOf(group.severity)">{{
             t(`story.finding.severity.${group.severity}`)
           }}</AppBadge>
@@ -113,7 +118,7 @@ const onTimeline = computed((): RouteLocationRaw => {
       </button>
     </h2>
     <div v-if="open" class="stack body">
-      <FindingExample :example="example" :saves="AVOIDABLE.includes(group.kind)" />
+      <FindingExample :example="example" />
       <div class="row footer small">
         <template v-if="examples.length > 1">
           <AppButton
@@ -129,9 +134,7 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span class="num">{{ t('findings.example', { number: index + 1, count: examples.length }) }}</span>
         </template>
         <span class="num muted">{{ formatTime(example.time, 'ms') }}</span>
-        <AppBadge v-if="example.inferred" :title="t('findings.inferredHint')">{{
-          t('findings.inferred')
-        }}</AppBadge>
+        <InferredBadge v-if="example.inferred" />
         <AppButton v-if="fresh > 0" @click="catchUp">{{
           t('common.fresh', { count: formatCount(fresh) })
         }}</AppButton>
@@ -208,7 +211,7 @@ h2 button {
   line-height: 24px;
 }
 @container page (max-width: 720px) {
-  .figures .muted {
+  .figures :is(.muted, .wide) {
     display: none;
   }
   .links {

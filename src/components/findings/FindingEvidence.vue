@@ -5,7 +5,7 @@ import { useI18n } from 'vue-i18n'
 import type { ShownExample } from '../../logging/analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
-import { laneLinks, stepsOf } from '../../wording/findings'
+import { laneLinks, laneOrder, stepsOf } from '../../wording/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import TimeAxis from '../network/TimeAxis.vue'
 
@@ -25,12 +25,13 @@ const span = computed(() => {
   return { start, length: Math.max(...times) - start || 1 }
 })
 const fraction = (time: number): number => (time - span.value.start) / span.value.length
-const bar = (from: number, to: number, stage: string): Record<string, string> => ({
+const bar = (from: number, to: number, color: string): Record<string, string> => ({
   left: `${fraction(from) * 100}%`,
   width: `${(fraction(to) - fraction(from)) * 100}%`,
-  backgroundColor: stageColor(stage),
+  backgroundColor: color,
 })
 
+const lanes = computed(() => laneOrder(example).map((index) => ({ lane: example.lanes[index], index })))
 const links = computed(() => laneLinks(example))
 const steps = computed(() => stepsOf(example))
 
@@ -51,19 +52,19 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
     <div class="lanes">
       <span />
       <div ref="scale" class="scale"><TimeAxis :length="span.length" /></div>
-      <template v-for="(lane, index) in example.lanes" :key="lane.id">
+      <template v-for="{ lane, index } in lanes" :key="lane.id">
         <span class="name truncate" :title="links[index].text"><SentenceText :of="[links[index]]" /></span>
         <div class="track" aria-hidden="true">
           <span
             v-if="lane.acquired > lane.start"
             class="bar"
-            :style="bar(lane.start, lane.acquired, 'SCH')"
+            :style="bar(lane.start, lane.acquired, stageColor('SCH'))"
           />
           <span
             v-if="lane.ended || lane.acquired < lane.end"
             class="bar"
             :class="{ open: !lane.ended }"
-            :style="bar(lane.acquired, lane.end, lane.isRoot ? 'IF' : 'EX')"
+            :style="bar(lane.acquired, lane.end, lane.failed ? 'var(--danger)' : stageColor(lane.isRoot ? 'IF' : 'EX'))"
           />
           <span
             v-for="{ number, at, fault } in markersOf(index)"
@@ -82,7 +83,7 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
     <ol>
       <li v-for="({ time, fault }, index) in example.moments" :key="index" :class="{ culprit: fault }">
         <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
-        <span class="what">{{ steps[index] }}</span>
+        <span class="what"><SentenceText :of="steps[index]" plain /></span>
         <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
       </li>
     </ol>
@@ -144,6 +145,7 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
   border-color: var(--danger);
   border-radius: 4px;
   background: var(--danger);
+  box-shadow: 0 0 0 2px var(--surface);
   color: var(--on-accent);
 }
 .track .marker {

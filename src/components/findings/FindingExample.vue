@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
 import type { ShownExample } from '../../logging/analysis/story/shown-findings'
-import { formatDuration } from '../../ui/format'
 import { howToFix, whatHappened } from '../../wording/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -9,8 +8,8 @@ import SourceLines from '../story/SourceLines.vue'
 import FindingEvidence from './FindingEvidence.vue'
 import RacePicture from './RacePicture.vue'
 
-/** What happened once, the evidence, the line, and the change that would fix it. `saves` if its cost is avoidable whole. */
-defineProps<{ example: ShownExample; saves?: boolean }>()
+/** What happened once, the evidence, the line, and the change that would fix it. */
+defineProps<{ example: ShownExample }>()
 const { t } = useI18n()
 </script>
 
@@ -23,16 +22,11 @@ const { t } = useI18n()
     <div class="beside">
       <RacePicture v-if="example.picture" :race="example.picture" />
       <FindingEvidence v-else :example="example" />
-      <SourceLines v-if="example.callSource" :source="example.callSource" faulty />
+      <SourceLines v-if="example.callSource" :source="example.callSource" :outdated="example.outdated" faulty />
     </div>
     <p class="remedy">
       <strong class="label">{{ t('findings.fix') }}</strong>
-      <span>
-        <SentenceText :of="howToFix(example)" plain />
-        <strong v-if="saves && example.cost !== null"
-          >{{ ' ' }}{{ t('story.finding.buys', { time: formatDuration(example.cost) }) }}</strong
-        >
-      </span>
+      <span><SentenceText :of="howToFix(example)" plain /></span>
     </p>
     <p v-if="example.provoked" class="muted small">
       {{ t('story.finding.repeat') }} <code>frontcpu.provoke({{ JSON.stringify(example.provoked) }})</code>

@@ -8,11 +8,13 @@ import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
+import InferredBadge from '../kit/InferredBadge.vue'
+import OutdatedBadge from './OutdatedBadge.vue'
 import { groupLocation, toneOf } from './present'
 import SeverityIcon from './SeverityIcon.vue'
 
 /** Findings in a sentence each, with their lines. Each leads to its evidence. With `leading` the first is the page's answer. */
-defineProps<{ findings: readonly (ShownFinding & { count?: number })[]; leading?: boolean }>()
+defineProps<{ findings: readonly (ShownFinding & { count?: number; outdated?: boolean })[]; leading?: boolean }>()
 const { t } = useI18n()
 const route = useRoute()
 </script>
@@ -20,7 +22,7 @@ const route = useRoute()
 <template>
   <ul>
     <li
-      v-for="({ key, kind, severity, example, count = 1 }, index) in findings"
+      v-for="({ key, kind, severity, example, count = 1, outdated }, index) in findings"
       :key="key"
       :class="{ first: leading && index === 0 }"
       :style="{ '--tone': `var(--${toneOf(severity)})` }"
@@ -32,6 +34,8 @@ const route = useRoute()
       </RouterLink>
       <div class="row facts small">
         <SourceLink v-if="example.callSource" class="line" :source="example.callSource" />
+        <OutdatedBadge v-if="outdated ?? example.outdated" class="mark" />
+        <InferredBadge v-if="example.inferred" class="mark" />
         <AppBadge v-if="example.provoked">{{ t('story.finding.provoked') }}</AppBadge>
         <span v-if="example.cost !== null" class="muted num">{{
           t('story.finding.cost', { time: formatDuration(example.cost) })
@@ -92,7 +96,7 @@ li:hover {
   grid-area: facts;
   gap: 0 var(--space-2);
 }
-.facts .line {
+.facts :is(.line, .mark) {
   position: relative;
   margin: 0;
 }

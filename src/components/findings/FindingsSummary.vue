@@ -5,6 +5,7 @@ import type { ShownReport } from '../../logging/analysis/story/shown-findings'
 import { formatCount } from '../../ui/format'
 import { verdictOf } from '../../wording/findings'
 import { textOf } from '../../wording/sentence'
+import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import PanelLink from '../kit/PanelLink.vue'
 import FindingLines from './FindingLines.vue'
@@ -12,7 +13,8 @@ import FindingLines from './FindingLines.vue'
 const MOST_SHOWN = 4
 
 /** What is wrong, worst first: the overview's first answer. */
-const { report } = defineProps<{ report: ShownReport | undefined }>()
+const { report } = defineProps<{ report: ShownReport | undefined; provokable?: boolean }>()
+const emit = defineEmits<{ provoke: [] }>()
 const { t } = useI18n()
 
 const worst = computed(
@@ -38,6 +40,10 @@ const isClear = computed(() => report?.pending === 0 && report.checks.every(({ r
           : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
       }}</PanelLink>
     </div>
+    <div v-if="provokable && report?.errors === 0 && report.pending === 0" class="verdict small muted">
+      <p>{{ t('story.finding.tryProvoking') }}</p>
+      <AppButton icon="shuffle" aria-haspopup="dialog" @click="emit('provoke')">{{ t('story.provoke.title') }}</AppButton>
+    </div>
   </section>
 </template>
 
@@ -54,7 +60,8 @@ section {
   gap: var(--space-2);
   padding: var(--space-2) var(--space-4);
 }
-ul + .verdict {
+ul + .verdict,
+.verdict + .verdict {
   padding-block: var(--space-1);
   border-top: 1px solid var(--border);
 }

@@ -7,6 +7,7 @@ import PlaceLink from '../kit/PlaceLink.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
 import { axisOfRace } from './race-layout'
+import { valuesOfRace } from './race-values'
 import RaceLane from './RaceLane.vue'
 import RaceValues from './RaceValues.vue'
 
@@ -16,6 +17,11 @@ const { t } = useI18n()
 const axis = computed(() => axisOfRace(race))
 const wrong = computed(() => race.older.write)
 const right = computed(() => race.newer.write)
+const values = computed(() => valuesOfRace(right.value, wrong.value))
+const inBrief = (side: 'right' | 'wrong'): string =>
+  values.value[side]
+    .map(({ path, value }) => `${path && `${path}: `}${value ?? t('rollbacks.diff.absent')}`)
+    .join(', ')
 </script>
 
 <template>
@@ -31,11 +37,11 @@ const right = computed(() => race.newer.write)
       </div>
       <div class="value mono" aria-hidden="true">
         <span class="truncate" :style="placeIn(axis, axis.start, right.time)">{{ right.before }}</span>
-        <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{ right.after }}</span>
+        <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{ inBrief('right') }}</span>
         <span
           class="truncate wrong"
           :style="placeIn(axis, wrong.time, race.endedBy === 'nothing' ? axis.end : race.wrong.end)"
-          >{{ wrong.after }}</span
+          >{{ inBrief('wrong') }}</span
         >
       </div>
       <span />
@@ -43,7 +49,7 @@ const right = computed(() => race.newer.write)
         {{ t(`story.race.for.${race.endedBy}`, { time: formatDuration(race.wrong.end - race.wrong.start) }) }}
       </p>
     </div>
-    <RaceValues :right="right" :wrong="wrong" />
+    <RaceValues :values="values" />
   </figure>
 </template>
 

@@ -1,39 +1,20 @@
 <script setup lang="ts">
-import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { WriteLine } from '../../logging/analysis/story/refs'
 import AppIcon from '../kit/AppIcon.vue'
+import type { ValueLine } from './race-values'
 
-const LONGEST_WHOLE = 100
-
-/** Both values of a race. Of large ones, only the fields in which they differ. */
-const { right, wrong } = defineProps<{ right: WriteLine; wrong: WriteLine }>()
+defineProps<{ values: Record<'right' | 'wrong', ValueLine[]> }>()
 const { t } = useI18n()
-
-const byField = computed(
-  () => wrong.changes.length > 0 && Math.max(right.after.length, wrong.after.length) > LONGEST_WHOLE,
-)
-const sides = computed(() =>
-  (['before', 'after'] as const).map((side) => ({
-    name: side === 'before' ? 'right' : 'wrong',
-    lines: byField.value
-      ? wrong.changes.map((change) => ({
-          path: change.path,
-          value: change[side] ?? t('rollbacks.diff.absent'),
-        }))
-      : [{ path: '', value: (side === 'before' ? right : wrong).after }],
-  })),
-)
 </script>
 
 <template>
   <dl>
-    <div v-for="{ name, lines } in sides" :key="name" :class="name">
+    <div v-for="(lines, name) in values" :key="name" :class="name">
       <dt>
         <AppIcon :name="name === 'right' ? 'check' : 'close'" :size="12" /> {{ t(`story.race.${name}`) }}
       </dt>
       <dd v-for="{ path, value } in lines" :key="path" class="mono">
-        <span v-if="path" class="muted">{{ path }}: </span>{{ value }}
+        <span v-if="path" class="muted">{{ path }}: </span>{{ value ?? t('rollbacks.diff.absent') }}
       </dd>
     </div>
   </dl>

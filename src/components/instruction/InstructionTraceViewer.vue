@@ -5,7 +5,7 @@ import type { InstructionDetail } from '../../logging/analysis/instruction/instr
 import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
 import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
-import FindingLines from '../findings/FindingLines.vue'
+import FindingsAbout from '../findings/FindingsAbout.vue'
 import AppBadge from '../kit/AppBadge.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -59,9 +59,7 @@ const possibleOwners = computed(() =>
 
     <div class="stack span-7">
       <DiagnosisAnswers :diagnosis="detail.diagnosis" />
-      <PanelCard v-if="detail.findings.length > 0" :title="t('common.nav.findings')" flush
-        ><FindingLines :findings="detail.findings"
-      /></PanelCard>
+      <FindingsAbout :findings="detail.findings" />
       <PanelCard
         v-if="detail.children.total > 0"
         :title="t('instruction.children')"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import type { Blame } from '../../logging/analysis/story/shown-findings'
 import type { StorySummary } from '../../logging/analysis/story/story'
 import { formatDuration } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
@@ -9,7 +10,7 @@ import type { Column } from '../kit/types'
 import RootIcon from '../story/RootIcon.vue'
 import StoryMarks from '../story/StoryMarks.vue'
 
-defineProps<{ rows: StorySummary[] }>()
+defineProps<{ rows: StorySummary[]; blamed?: ReadonlyMap<string, Blame> }>()
 const emit = defineEmits<{ open: [id: string] }>()
 const { t } = useI18n()
 
@@ -37,7 +38,7 @@ const columns = computed<Column<StorySummary>[]>(() => [
     <template #cause="{ row }">
       <div class="name">
         <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks
-          :story="row"
+          :story="row" :blame="blamed?.get(row.root.id)"
         />
       </div>
     </template>

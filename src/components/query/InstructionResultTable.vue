@@ -3,14 +3,15 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { InstructionListRow } from '../../logging/analysis/query/query-results'
 import type { PagedRows } from '../../ui/asked'
-import { formatDuration, formatTime } from '../../ui/format'
+import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'
+import RootLink from '../kit/RootLink.vue'
 import StageBar from '../kit/StageBar.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import type { Column, Sort } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 
-defineProps<{ source: PagedRows<InstructionListRow>; scale?: number; selected?: string }>()
+const { pipeline, roots } = defineProps<{ source: PagedRows<InstructionListRow>; pipeline: boolean; roots: boolean; scale?: number; selected?: string }>()
 const sort = defineModel<Sort>('sort')
 const emit = defineEmits<{ open: [id: string] }>()
 const { t } = useI18n()
@@ -21,9 +22,10 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
   { key: 'type', label: t('common.type'), sortable: true },
   { key: 'status', label: t('common.statusLabel'), sortable: true, width: 116 },
   { key: 'duration', label: t('common.duration'), ...figure },
-  { key: 'wait', label: t('common.wait'), ...figure, optional: true },
-  { key: 'stages', label: t('common.stages'), optional: true },
-  { key: 'detail', label: t('query.detail'), optional: true },
+  ...(pipeline ? [{ key: 'wait', label: t('common.wait'), ...figure, optional: true },
+  { key: 'stages', label: t('common.stages'), optional: true }] : []),
+  ...(roots ? [{ key: 'cause', label: t('story.list.cause'), optional: true }] : []),
+  { key: 'detail', label: t(pipeline ? 'query.detail' : 'query.errorOrUrl'), optional: true },
 ])
 </script>
 
@@ -39,9 +41,11 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
     <template #start="{ row }"
       ><span class="muted small num">{{ formatTime(row.start, 'ms') }}</span></template
     >
-    <template #type="{ row }"
-      ><InstructionLink :id="row.instructionId" :type="row.instructionType"
-    /></template>
+    <template #type="{ row }">
+      <span v-if="row.kind && row.kind !== 'request'" class="muted small">{{ `${nameOf('kind', row.kind)} ` }}</span>
+      <InstructionLink :id="row.instructionId" :type="row.name" />
+    </template>
+    <template #cause="{ row }"><RootLink v-if="row.root" class="small" :root="row.root" /></template>
     <template #status="{ row }">
       <StatusBadge :status="row.interrupted ? 'interrupted' : row.status" :rolled-back="row.rolledBack" />
     </template>
@@ -51,7 +55,7 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
     <template #wait="{ row }"
       ><span class="muted small">{{ formatDuration(row.wait) }}</span></template
     >
-    <template #stages="{ row }"><StageBar :stages="row.stages" :scale="scale" /></template>
+    <template #stages="{ row }"><StageBar :stages="row.kind ? null : row.stages" :scale="scale" /></template>
     <template #detail="{ row }"
       ><span class="muted small" :title="row.detail">{{ row.detail }}</span></template
     >

@@ -56,6 +56,6 @@ const shownLabel = computed(() =>
   gap: var(--space-2);
 }
 .path {
-  width: 22%;
+  width: 34%;
 }
 </style>

@@ -25,7 +25,7 @@ const reasons = computed(() =>
 
 const option = computed<EChartsOption>(() => ({
   xAxis: timeAxis(bucketRange(overTime, 0, overTime.count - 1)),
-  yAxis: { type: 'value', splitNumber: 3, axisLabel: { formatter: formatPercent } },
+  yAxis: { type: 'value', splitNumber: 2, axisLabel: { formatter: formatPercent } },
   series: reasons.value.map((name) => ({
     id: name,
     type: 'bar',

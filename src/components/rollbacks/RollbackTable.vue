@@ -33,7 +33,7 @@ const columns = computed<Column<RollbackRow>[]>(() => [
   { key: 'reason', label: t('rollbacks.reason') },
   ...(withValues
     ? [
-        { key: 'field', label: t('rollbacks.diff.field'), optional: true },
+        { key: 'field', label: t('rollbacks.diff.field'), optional: true, grow: 2 },
         { key: 'before', label: t('rollbacks.diff.before'), optional: true },
         { key: 'shown', label: t('rollbacks.diff.shown'), optional: true },
         { key: 'after', label: t('rollbacks.diff.afterRollback'), optional: true },
@@ -74,7 +74,7 @@ const changed = ({ change }: RollbackRow): FieldChange | undefined =>
     /></template>
     <template #reason="{ row }"><ReasonLabel :reason="row.reason" :title="row.error" /></template>
     <template #field="{ row }">
-      <code v-if="changed(row)">{{ changed(row)?.path || t('rollbacks.diff.value') }}</code>
+      <code v-if="changed(row)" :title="changed(row)?.path">{{ changed(row)?.path || t('rollbacks.diff.value') }}</code>
       <span v-else class="muted small">{{
         t(row.change?.shownRecorded ? 'rollbacks.noChange' : 'common.unknown')
       }}</span>

@@ -9,6 +9,7 @@ import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import ValueTree from '../instruction/ValueTree.vue'
 import AppBadge from '../kit/AppBadge.vue'
+import InferredBadge from '../kit/InferredBadge.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import SourceLines from '../story/SourceLines.vue'
 
@@ -30,9 +31,7 @@ const route = useRoute()
       <div v-if="write.source || write.unchanged || write.inferred" class="row">
         <SourceLink v-if="write.source" :source="write.source" />
         <AppBadge v-if="write.unchanged">{{ t('story.state.unchanged') }}</AppBadge>
-        <AppBadge v-if="write.inferred" :title="t('findings.inferredHint')">{{
-          t('findings.inferred')
-        }}</AppBadge>
+        <InferredBadge v-if="write.inferred" />
       </div>
       <div class="beside">
         <div><ValueTree v-for="node in values" :key="`${write.number} ${node.key}`" :node="node" /></div>

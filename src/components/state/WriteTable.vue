@@ -2,8 +2,11 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { WriteLine } from '../../logging/analysis/story/refs'
+import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
+import BlameBadge from '../findings/BlameBadge.vue'
+import { findingOfWrite } from '../findings/present'
 import SourceLink from '../instruction/SourceLink.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LinkButton from '../kit/LinkButton.vue'
@@ -13,7 +16,7 @@ import VirtualTable from '../kit/VirtualTable.vue'
 import WrittenValue from '../story/WrittenValue.vue'
 
 /** A place's history. `selected` is a write's number. */
-defineProps<{ source: PagedRows<WriteLine>; selected?: number }>()
+defineProps<{ source: PagedRows<WriteLine>; findings: readonly ShownFinding[]; selected?: number }>()
 const emit = defineEmits<{ open: [number: number] }>()
 const { t } = useI18n()
 
@@ -40,6 +43,7 @@ const columns = computed<Column<WriteLine>[]>(() => [
       }}</LinkButton>
     </template>
     <template #value="{ row }">
+      <BlameBadge v-if="findingOfWrite(findings, row)" class="blame" :blame="findingOfWrite(findings, row)!" />
       <span
         v-if="row.skippedBefore > 0"
         class="muted small"
@@ -61,3 +65,9 @@ const columns = computed<Column<WriteLine>[]>(() => [
     /></template>
   </VirtualTable>
 </template>
+
+<style scoped>
+.blame {
+  margin-right: 6px;
+}
+</style>

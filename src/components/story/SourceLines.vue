@@ -7,8 +7,8 @@ import { lineName } from '../../wording/roots'
 
 const [BEFORE, AFTER] = [6, 4]
 
-/** The code around a line. With no dev server to give it, this is nothing. */
-const { source } = defineProps<{ source: CallSource; faulty?: boolean }>()
+/** The code around a line. With nobody to give it, this is nothing. */
+const { source } = defineProps<{ source: CallSource; faulty?: boolean; outdated?: boolean }>()
 const { t } = useI18n()
 const excerpt = useSourceLines(() => source)
 
@@ -18,7 +18,10 @@ const lines = computed(() => {
     .map((text, index) => ({ number: firstLine + index, text }))
     .filter(({ number }) => number >= source.line - BEFORE && number <= source.line + AFTER)
   const indent = Math.min(...near.map(({ text }) => text.search(/\S/)).filter((column) => column >= 0))
-  return near.map(({ number, text }) => ({ number, text: text.slice(indent) }))
+  const isWritten = ({ text }: { text: string }): boolean => text.trim() !== ''
+  return near
+    .slice(near.findIndex(isWritten), near.findLastIndex(isWritten) + 1)
+    .map(({ number, text }) => ({ number, text: text.slice(indent) }))
 })
 </script>
 
@@ -27,7 +30,6 @@ const lines = computed(() => {
     v-if="lines.length > 0"
     class="source-lines mono"
     role="group"
-    tabindex="0"
     :aria-label="t('story.source', { file: lineName(source) })"
   >
     <div
@@ -39,15 +41,16 @@ const lines = computed(() => {
     >
       <span class="number num">{{ number }}</span><span class="code">{{ text }}</span>
     </div>
+    <p v-if="outdated" class="muted">{{ t('story.finding.codeMayDiffer') }}</p>
   </div>
 </template>
 
 <style scoped>
 .source-lines {
   display: grid;
+  grid-template-columns: minmax(0, 1fr);
   align-content: start;
   padding: var(--space-2) 0;
-  overflow-x: auto;
   border: 1px solid var(--border);
   border-radius: var(--radius);
   background: var(--bg);
@@ -76,7 +79,14 @@ const lines = computed(() => {
   user-select: none;
 }
 .code {
-  padding-right: var(--space-3);
-  white-space: pre;
+  min-width: 0;
+  padding: 0 var(--space-3) 0 6ch;
+  text-indent: -6ch;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+p {
+  padding: var(--space-1) var(--space-3) 0;
+  font-family: var(--font);
 }
 </style>

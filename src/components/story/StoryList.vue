@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
+import type { Blame } from '../../logging/analysis/story/shown-findings'
 import type { StorySummary } from '../../logging/analysis/story/story'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
@@ -11,7 +12,7 @@ import VirtualTable from '../kit/VirtualTable.vue'
 import RootIcon from './RootIcon.vue'
 import StoryMarks from './StoryMarks.vue'
 
-defineProps<{ source: PagedRows<StorySummary>; selected?: string }>()
+defineProps<{ source: PagedRows<StorySummary>; blamed?: ReadonlyMap<string, Blame>; selected?: string }>()
 const emit = defineEmits<{ open: [id: string] }>()
 const { t } = useI18n()
 const route = useRoute()
@@ -37,9 +38,11 @@ const columns = computed<Column<StorySummary>[]>(() => [
         <RouterLink class="truncate" :to="{ query: { ...route.query, root: row.root.id } }">{{
           rootName(row.root)
         }}</RouterLink>
-        <StoryMarks :story="row" />
       </div>
-      <div class="gist muted small truncate">{{ row.gist }}</div>
+      <div class="name gist">
+        <StoryMarks :story="row" :blame="blamed?.get(row.root.id)" />
+        <span class="muted small truncate">{{ row.gist }}</span>
+      </div>
     </template>
     <template #length="{ row }">
       <div>{{ formatDuration(row.end - row.start) }}</div>
@@ -60,7 +63,8 @@ a {
   line-height: 24px;
 }
 .gist {
-  margin-top: -3px;
+  min-height: 20px;
+  margin-top: -2px;
   padding-left: 18px;
 }
 </style>

@@ -1,20 +1,24 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
 import type { Story } from '../../logging/analysis/story/story'
 import type { StoryNode } from '../../logging/analysis/story/story-tree'
 import { formatDuration } from '../../ui/format'
 import { kindColor, spendColor } from '../../ui/theme'
 import { axisAround } from '../../wording/bars'
+import BlameBadge from '../findings/BlameBadge.vue'
+import { findingOfWrite } from '../findings/present'
 import SourceLink from '../instruction/SourceLink.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
 import StoryNodeLabel from './StoryNodeLabel.vue'
 
 /** One tree on one time axis, under the path that decided its length. `selected` is an instruction's id. */
-const { story } = defineProps<{ story: Story; selected?: string }>()
+const { story, findings } = defineProps<{ story: Story; findings: readonly ShownFinding[]; selected?: string }>()
 const { t } = useI18n()
 const axis = computed(() => axisAround([story]))
+const blames = computed(() => story.nodes.map((node) => node.what === 'write' ? findingOfWrite(findings, node.write) : undefined))
 
 const idOf = (node: StoryNode): string | null =>
   node.what === 'instruction' ? node.bar.id : node.what === 'request' ? node.request.id : null
@@ -60,13 +64,14 @@ function figureOf(node: StoryNode): string {
       >
         <span class="label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
           <StoryNodeLabel :node="node" />
+<BlameBadge v-if="blames[index]" :blame="blames[index]" />
           <span v-if="node.deciding" class="visually-hidden">{{ t('story.deciding') }}</span>
         </span>
         <SourceLink v-if="node.source" class="where" :source="node.source" brief />
         <span v-if="node.what !== 'more'" class="track" aria-hidden="true">
           <span
             v-if="isInstant(node)"
-            class="instant"
+            class="instant" :class="{ faulty: blames[index] }"
             :style="{ left: placeIn(axis, node.start, node.end).left }"
           />
           <span
@@ -163,6 +168,9 @@ strong {
   background: var(--text);
   rotate: 45deg;
   translate: -50%;
+}
+.track > .faulty {
+  background: var(--danger);
 }
 @container page (max-width: 720px) {
   .line {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
+import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
 import type { Story } from '../../logging/analysis/story/story'
 import { formatDateTime, formatDuration, formatTime } from '../../ui/format'
 import { term, timelineLocation } from '../../ui/locations'
@@ -8,6 +9,7 @@ import { spendColor } from '../../ui/theme'
 import { padded } from '../../ui/time-window'
 import { rootName } from '../../wording/roots'
 import { whereTimeWent } from '../../wording/story'
+import FindingsAbout from '../findings/FindingsAbout.vue'
 import SentenceText from '../instruction/SentenceText.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import PanelCard from '../kit/PanelCard.vue'
@@ -16,8 +18,8 @@ import RootLink from '../kit/RootLink.vue'
 import StoryMarks from './StoryMarks.vue'
 import StoryTree from './StoryTree.vue'
 
-/** All that one root caused. The slot holds its findings. */
-defineProps<{ story: Story; selected?: string }>()
+/** All that one root caused. */
+defineProps<{ story: Story; findings: readonly ShownFinding[]; selected?: string }>()
 const { t } = useI18n()
 const route = useRoute()
 </script>
@@ -35,7 +37,7 @@ const route = useRoute()
           >· {{ t('story.startedBy') }} <RootLink class="starter" :root="story.startedBy"
         /></span>
         <span class="row links">
-          <QueryLink v-if="story.instructions > 0" :query="term('correlation', story.root.id)">{{
+          <QueryLink v-if="story.instructions > 0" :query="term('root', story.root.id)">{{
             t('findings.showInstructions')
           }}</QueryLink>
           <RouterLink :to="timelineLocation(route.query, undefined, padded(story, 0.1, 0.1))">{{
@@ -45,7 +47,7 @@ const route = useRoute()
       </div>
     </header>
     <LeadAnswer><SentenceText :of="whereTimeWent(story)" /></LeadAnswer>
-    <slot />
+    <FindingsAbout :findings="findings" />
     <PanelCard :title="t('story.tree')" flush>
       <template #actions>
         <span v-for="{ spend, time } in story.spent" :key="spend" class="share num">
@@ -53,7 +55,7 @@ const route = useRoute()
           <span class="muted">{{ t(`story.spend.${spend}`) }}</span> {{ formatDuration(time) }}
         </span>
       </template>
-      <StoryTree :story="story" :selected="selected" />
+      <StoryTree :story="story" :findings="findings" :selected="selected" />
     </PanelCard>
     <p
       v-if="story.root.kind === 'interaction' && !story.nodes.some(({ what }) => what === 'paint')"

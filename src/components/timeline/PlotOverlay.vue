@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { TimeRange } from '../../logging/recording/scope'
 import { formatCount, formatDuration } from '../../ui/format'
@@ -7,35 +8,46 @@ import type { Geometry } from './geometry'
 
 /** A mark this near the right edge has its label on its left. */
 const LABEL_PX = 150
+/** With less room than this, a mark has no label. */
+const LEAST_LABEL_PX = 56
 
 /** Reloads, navigations, gaps, the range being selected and the playhead: what moves without the canvas being drawn again. */
-defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
+const { geometry } = defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
 const { t } = useI18n()
+
+const marks = computed(() => {
+  const all = [
+    ...geometry.page.marks.map((mark) => ({
+      kind: mark.kind,
+      time: mark.time,
+      label:
+        mark.kind === 'gap'
+          ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
+          : t('timeline.mark.reload'),
+    })),
+    ...geometry.page.navigations.map(({ start, target }) => ({ kind: 'navigation', time: start, label: `→ ${target}` })),
+  ].sort((a, b) => a.time - b.time)
+  const places = all.map(({ time }) => geometry.x(time))
+  return all.map((mark, index) => {
+    const [x, before = -Infinity, after = geometry.width] = [0, -1, 1].map((step) => places[index + step])
+    const late = x > geometry.width - LABEL_PX && x - before > 2 * LABEL_PX
+    const room = late ? LABEL_PX : after - x - 2
+    // A loss is never left unsaid.
+    return { ...mark, late, room: mark.kind === 'gap' ? geometry.width : room }
+  })
+})
 </script>
 
 <template>
   <div class="overlay">
     <div
-      v-for="(mark, index) in geometry.page.marks"
+      v-for="({ kind, time, label, late, room }, index) in marks"
       :key="index"
       class="mark"
-      :class="[mark.kind, { late: geometry.x(mark.time) > geometry.width - LABEL_PX }]"
-      :style="geometry.at(mark.time)"
+      :class="[kind, { late }]"
+      :style="geometry.at(time)"
     >
-      <span>{{
-        mark.kind === 'gap'
-          ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
-          : t('timeline.mark.reload')
-      }}</span>
-    </div>
-    <div
-      v-for="root in geometry.page.navigations"
-      :key="root.id"
-      class="mark navigation"
-      :class="{ late: geometry.x(root.start) > geometry.width - LABEL_PX }"
-      :style="geometry.at(root.start)"
-    >
-      <span class="truncate">→ {{ root.target }}</span>
+      <span v-if="room >= LEAST_LABEL_PX" class="truncate" :style="{ maxWidth: `${room}px` }">{{ label }}</span>
     </div>
     <div
       v-if="selection"
@@ -67,7 +79,9 @@ const { t } = useI18n()
   white-space: nowrap;
 }
 .mark {
-  border-left: 1px dashed;
+  display: flex;
+  align-items: end;
+  border-left: 1px dashed color-mix(in srgb, currentColor 60%, transparent);
   color: var(--text-muted);
 }
 .mark > span {
@@ -77,15 +91,13 @@ const { t } = useI18n()
   translate: calc(-100% - 1px);
 }
 .navigation {
-  display: flex;
-  align-items: end;
   color: var(--accent);
 }
 .navigation > span {
-  max-width: 150px;
   background: var(--accent-soft);
 }
 .gap {
+  align-items: start;
   color: var(--warning);
 }
 .gap > span {

@@ -132,7 +132,7 @@ function paintRow(context: Context, scene: Scene, row: TimelineRow, isBlocker: b
   ]
   const label = `${row.partial || !ended ? '≥ ' : ''}${words.join(' · ')}`
   const width = context.measureText(label).width + (row.rolledBackAt === null ? 0 : 15)
-  const after = geometry.x(row.end) + (isBlocker ? ARROW_ROOM_PX : 6)
+  const after = geometry.x(row.end) + (row.writes.length > 0 ? 3 : 0) + (isBlocker ? ARROW_ROOM_PX : 6)
   const x = after + width <= geometry.width ? after : geometry.x(row.start) - width - 6
   if (x < 0) return
   context.fillStyle = palette.token(row.status === 'failed' ? 'danger' : 'text-muted')

@@ -1,4 +1,5 @@
 export default {
+  errorOrUrl: 'Error or URL',
   nameInUse: '“{name}” is already saved. Replace it, or choose another name. It holds',
   replace: 'Replace',
   text: 'Query',
@@ -8,6 +9,7 @@ export default {
   useInstead: 'Use “{word}”',
   library: 'Ready-made and saved queries',
   ready: {
+    faulty: 'With findings',
     slow: 'Slow',
     failed: 'Failed',
     rolledBack: 'Rolled back',

@@ -102,11 +102,14 @@ export default {
   },
   source: 'Lines of {file}',
   finding: {
+    outdated: 'Before the last change',
+    outdatedHint: 'It has not happened since the app last reloaded or took a hot update. Repeat the steps to see whether it is fixed.',
+    codeMayDiffer: 'The app has changed or reloaded since, so this line may have moved.',
+    tryProvoking: 'Replies on your own machine come at once and in order, which hides races.',
     severity: { error: 'Error', warning: 'Warning' },
     more: 'View {count} more',
     why: 'See why',
     cost: 'Costs {time}',
-    buys: 'A fix would save about {time} here.',
     provoked: 'Provoked',
     repeat: 'Provoking brought this out. To see it again:',
     story: 'Open the story',
@@ -150,5 +153,5 @@ export default {
     refused:
       'The browser refuses storage, so the app cannot be told. Call frontcpu.provoke() in its console.',
   },
-  gallery: { name: 'Gallery of bugs', open: 'See an ordinary app’s bugs' },
+  gallery: { offer: 'This demo runs on a pipeline. Your Vue or React app needs none: one plugin line is enough.', name: 'Gallery of bugs', open: 'See an ordinary app’s bugs' },
 }

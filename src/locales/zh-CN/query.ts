@@ -1,4 +1,5 @@
 export default {
+  errorOrUrl: '错误或 URL',
   nameInUse: '“{name}”已存在。可以替换它，或换一个名称。它的内容是',
   replace: '替换',
   text: '查询',
@@ -7,7 +8,8 @@ export default {
   suggestions: '建议',
   useInstead: '改为“{word}”',
   library: '预设和已保存的查询',
-  ready: { slow: '缓慢', failed: '失败', rolledBack: '已回滚', blocked: '被阻塞', inFlight: '进行中' },
+  ready: {
+faulty: '有问题的', slow: '缓慢', failed: '失败', rolledBack: '已回滚', blocked: '被阻塞', inFlight: '进行中' },
   save: '保存查询',
   confirmSave: '保存',
   name: '名称',

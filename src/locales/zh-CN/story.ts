@@ -100,11 +100,14 @@ export default {
   },
   source: '{file} 的源码',
   finding: {
+    outdated: '发生在上次变更前',
+    outdatedHint: '自应用上次重新加载或热更新以来，它没有再发生。重复操作即可确认是否已修复。',
+    codeMayDiffer: '此后应用有过变更或重新加载，这一行可能已经移动。',
+    tryProvoking: '在你自己的机器上，响应总是立即、按顺序到达，竞态因此不易出现。',
     severity: { error: '错误', warning: '警告' },
     more: '查看另外 {count} 项',
     why: '查看原因',
     cost: '多花了 {time}',
-    buys: '修复后，这里大约可节省 {time}。',
     provoked: '诱发',
     repeat: '这是诱发出来的。重现方法：',
     story: '查看经过',
@@ -146,5 +149,5 @@ export default {
     only: '仅限 {match}。',
     refused: '浏览器拒绝了存储，无法通知应用。请在应用的控制台中调用 frontcpu.provoke()。',
   },
-  gallery: { name: '缺陷示例集', open: '查看普通应用的缺陷' },
+  gallery: { offer: '这个演示运行在流水线上。你的 Vue 或 React 应用不需要流水线，加一行插件即可。', name: '缺陷示例集', open: '查看普通应用的缺陷' },
 }

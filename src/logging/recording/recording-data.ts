@@ -43,6 +43,8 @@ export interface RecordingState {
   dropped: number
   /** Its last page is known to have run until then, though its events end earlier. */
   watchedUntil: EpochMilliseconds | null
+  /** When its app last loaded or took a hot update, where that is known. */
+  freshSince?: EpochMilliseconds
   wallClock: () => EpochMilliseconds
 }
 

@@ -46,8 +46,8 @@ export class LoadedRecording {
       else data.append(skipped > 0 ? mergeSegments([segment], (index) => index >= skipped) : segment)
       await job.pause((number + 1) / entries.length)
     }
-    const { marks, evicted, dropped, watchedUntil = null } = manifest
-    Object.assign(data.state, { marks: [...marks, ...damage], evicted, dropped, watchedUntil })
+    const { marks, evicted, dropped, watchedUntil = null, freshSince } = manifest
+    Object.assign(data.state, { marks: [...marks, ...damage], evicted, dropped, watchedUntil, freshSince })
     Object.assign(this, { manifest, data, damage })
     return true
   }

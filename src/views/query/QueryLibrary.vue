@@ -5,21 +5,27 @@ import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppIcon from '../../components/kit/AppIcon.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
+import type { Traits } from '../../logging/analysis/overview/traits'
 import { useQueryStore } from '../../stores/query'
 import { useSavedQueriesStore } from '../../stores/saved-queries'
+import { useTraitsStore } from '../../stores/traits'
 import { isComposing } from '../../ui/keys'
 
-const READY_MADE = [
+const READY_MADE: { name: string; text: string; sort?: string; needs?: keyof Traits }[] = [
+  { name: 'faulty', text: 'finding:error,warning' },
   { name: 'slow', text: 'duration>500ms', sort: '-duration' },
   { name: 'failed', text: 'status:failed' },
-  { name: 'rolledBack', text: 'rolledback:true' },
-  { name: 'blocked', text: 'wait>=10ms', sort: '-wait' },
+  { name: 'rolledBack', text: 'rolledback:true', needs: 'optimistic' },
+  { name: 'blocked', text: 'wait>=10ms', sort: '-wait', needs: 'pipeline' },
   { name: 'inFlight', text: 'status:inflight', sort: 'start' },
 ]
 
 const { t } = useI18n()
 const query = useQueryStore()
 const saved = useSavedQueriesStore()
+
+const traits = useTraitsStore()
+const readyMade = computed(() => READY_MADE.filter(({ needs }) => !needs || traits.all?.[needs]))
 
 const text = computed(() => query.text.trim())
 const naming = ref(false)
@@ -42,7 +48,7 @@ function save(): void {
 
 <template>
   <div class="library" role="group" :aria-label="t('query.library')">
-    <span v-for="ready in READY_MADE" :key="ready.name" class="pill">
+    <span v-for="ready in readyMade" :key="ready.name" class="pill">
       <button
         type="button"
         :title="ready.text"

@@ -5,11 +5,13 @@ import EmptyState from '../../components/kit/EmptyState.vue'
 import { useDemoStore } from '../../stores/demo'
 import { lacksToken } from '../../stores/dev-server'
 import { useFilesStore } from '../../stores/files'
+import { useGalleryStore } from '../../stores/gallery'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 
 const { t } = useI18n()
 const files = useFilesStore()
+const gallery = useGalleryStore()
 const demo = useDemoStore()
 const mode = useOpenRecordingStore().watching ? 'watch' : 'empty'
 const hint = lacksToken() ? 'tokenHint' : `${mode}Hint`
@@ -19,6 +21,7 @@ const hint = lacksToken() ? 'tokenHint' : `${mode}Hint`
   <div class="start">
     <EmptyState :title="t(`shell.start.${mode}`)" :hint="t(`shell.start.${hint}`)">
       <AppButton icon="upload" @click="files.pick">{{ t('shell.start.import') }}</AppButton>
+      <AppButton v-if="gallery.offered" @click="gallery.open">{{ t('story.gallery.open') }}</AppButton>
       <AppButton
         v-if="demo.offered"
         variant="primary"

@@ -7,6 +7,7 @@ import AppIcon from '../../components/kit/AppIcon.vue'
 import AppMenu from '../../components/kit/AppMenu.vue'
 import type { MenuGroup } from '../../components/kit/types'
 import type { RecordingInfo } from '../../logging/client/types'
+import { useGalleryStore } from '../../stores/gallery'
 import { useLoggerStore } from '../../stores/logger'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { useUrlStore } from '../../stores/url'
@@ -20,6 +21,7 @@ const route = useRoute()
 const router = useRouter()
 const logger = useLoggerStore()
 const url = useUrlStore()
+const gallery = useGalleryStore()
 const store = useOpenRecordingStore()
 
 function hintOf({ own, live, format, events, device }: RecordingInfo): string {
@@ -44,6 +46,7 @@ const groups = computed<MenuGroup[]>(() => [
       ...(store.watching && url.recording
         ? [{ label: t('shell.picker.follow'), run: () => void store.pick() }]
         : []),
+      ...(gallery.offered && !gallery.isOpen ? [{ label: t('story.gallery.open'), run: () => void gallery.open() }] : []),
       {
         label: t('shell.picker.manage'),
         run: () => void router.push(panelLocation(route.query, 'recordings')),

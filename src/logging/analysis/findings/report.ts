@@ -1,12 +1,12 @@
 // Findings for the dashboard, which words them itself.
 import type { CallSource } from '../../../model/call-source'
-import type { Milliseconds } from '../../../model/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { groupBy, highest } from '../shared/statistics'
 import { type Example, exampleOf, groupKeyOf, rootIdsOf, typeOf } from './example'
-import { actorsOf, type Fault, type Severity, type Variant } from './fault'
+import { actorsOf, type Fault, type Severity, timeOf, type Variant } from './fault'
 import type { FindingKind } from './rule'
 import { type CheckResult, type FindingScope, scan, scanInSlices } from './scan'
 
@@ -27,6 +27,8 @@ export interface FindingGroup {
   callSource: CallSource | null
   count: number
   cost: Milliseconds | null
+  /** When it last went wrong. */
+  latest: EpochMilliseconds
   /** Of the examples' instructions and then of others, up to a limit. */
   instructionIds: string[]
   /** The costliest first, else the latest. */
@@ -78,11 +80,11 @@ export function reportFindings(
 
 export type Involvement = Pick<FindingGroup, 'key' | 'kind' | 'severity'> & { example: Example }
 
-/** The findings that name an instruction or a root, the most harmful first. `key` is that of their group. */
+/** The findings that name an instruction, a root or a place, the most harmful first. `key` is that of their group. */
 export function findingsInvolving(data: RecordingData, id: string, limit = MAX_EXAMPLES): Involvement[] {
   const isRoot = data.app.root(id) !== undefined
   const involves = (fault: Fault): boolean =>
-    isRoot ? rootIdsOf(fault).includes(id) : fault.rows.some((row) => row.id === id)
+    isRoot ? rootIdsOf(fault).includes(id) : fault.place?.id === id || fault.rows.some((row) => row.id === id)
   return scan(data)
     .flatMap((check) => check.faults.filter(involves).map((fault) => ({ check, fault })))
     .slice(0, limit)
@@ -121,6 +123,7 @@ function groupOf(
     callSource: shown[0].callSource,
     count: faults.length,
     cost: costOf(faults),
+    latest: faults.reduce((latest, fault) => Math.max(latest, timeOf(fault)), -Infinity),
     instructionIds: [...ids].slice(0, MAX_LINKED_IDS),
     examples: shown.slice(0, examples),
   }

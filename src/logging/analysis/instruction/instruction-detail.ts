@@ -11,7 +11,7 @@ import type { InstructionRef } from '../shared/instruction-bar'
 import { type OptimisticChange, optimisticChangeOf } from '../rollbacks/optimistic-change'
 import { type RequestTrace, requestTraces } from '../network/request-trace'
 import { possibleOwnersIn, type StateChanges, stateChangesOf } from './state-changes'
-import { type RootRef, rootRefOf, type WriteLine, writeLineOf } from '../story/refs'
+import { causeOf, type RootRef, type WriteLine, writeLineOf } from '../story/refs'
 import { findingsAbout, type ShownFinding } from '../story/shown-findings'
 import { nameOfRow, type ShownBar, shownBarOf } from './shown-bar'
 import { valueTree, type ValueNode } from './value-tree'
@@ -74,7 +74,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
   )
   const change = optimisticChangeOf(data, row)
-  const [root, parent] = [data.app.root(row.rootId), data.row(row.parentId ?? '')]
+  const parent = data.row(row.parentId ?? '')
   const children = data.app.childrenOf(row)
   const writes = data.app.writes.filter(
     (write) => write.within === null && (write.instruction === row || write.afterRequest === row.id),
@@ -82,7 +82,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   return {
     diagnosis: diagnose(data, row, reach, layers),
     findings: findingsAbout(data, { id }),
-    root: root ? rootRefOf(root) : null,
+    root: causeOf(data, row),
     parent: parent ? { id: parent.id, type: nameOfRow(parent) } : null,
     children: {
       total: children.length,

@@ -10,10 +10,15 @@ import {
 } from '../../query/select-instructions'
 import type { RecordingData } from '../../recording/recording-data'
 import { durationOf } from '../../recording/row'
+import { nameOfRow, type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
+import { causeOf, type RootRef } from '../story/refs'
 import { percentile, sorted } from '../shared/statistics'
 import { isPlainObject, previewOf } from '../shared/value-diff'
 
 export interface InstructionListRow extends InstructionResult {
+  name: string
+  kind: OrdinaryKind | null
+  root: RootRef | null
   interrupted: boolean
   rolledBack: boolean
   wait: Milliseconds | null
@@ -60,6 +65,9 @@ export function instructionResults(
     scale: at(args.sort === '-duration' ? 1 : 0.99),
     rows: pageOf(found, args).map((row) => ({
       ...resultOf(row),
+      name: nameOfRow(row),
+      kind: ordinaryKindOf(row),
+      root: causeOf(data, row),
       interrupted: data.isInterrupted(row),
       rolledBack: row.rolledBackAt !== null,
       wait: queryWait(data, row),

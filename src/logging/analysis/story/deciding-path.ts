@@ -10,6 +10,7 @@ import { requestLineOf } from './refs'
 
 /** A longer gap in which no script was seen is a wait for something that was not recorded. */
 const LONGEST_UNSEEN_SCRIPT: Milliseconds = 50
+const LONGEST_DEBOUNCE: Milliseconds = 1000
 
 export type Spend = 'input' | 'script' | 'network' | 'provoked' | 'waiting' | 'paint'
 
@@ -24,12 +25,14 @@ export interface DecidingPath {
   steps: PathStep[]
 }
 
-/** When its work was done. What a timer writes after that, such as a toast going away, is no part of it. */
+/** When its work was done. What a timer writes long after that, such as a toast going away, is no part of it. */
 export function endOfStory(root: RootRow, reach: Reach): EpochMilliseconds {
   let end = root.start + (root.timing?.toPaint ?? 0)
   for (const rows of [root.instructions, root.senders])
     for (const row of rows) end = Math.max(end, reach(row))
-  return Math.max(end, root.writes.findLast((write) => !write.is('afterTimer'))?.time ?? end)
+  for (const write of root.writes)
+    if (!write.is('afterTimer') || write.time - end <= LONGEST_DEBOUNCE) end = Math.max(end, write.time)
+  return end
 }
 
 function chainOf({ app }: RecordingData, root: RootRow, reach: Reach): SentRequest[] {

@@ -4,6 +4,7 @@ import type { CallSource } from '../../../model/call-source'
 import type { EpochMilliseconds } from '../../../model/clock'
 import type { RootRow, SentRequest, WriteRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
 import { nameOfRequest } from '../instruction/shown-bar'
 import { requestEnd } from '../network/request-trace'
@@ -31,6 +32,11 @@ export const rootRefOf = ({ id, kind, target, trigger, start }: RootRow): RootRe
   trigger,
   start,
 })
+
+export function causeOf({ app }: RecordingData, { rootId }: InstructionRow): RootRef | null {
+  const root = app.root(rootId)
+  return root ? rootRefOf(root) : null
+}
 
 export interface RequestLine extends TimeRange {
   /** Of the instruction that holds it. */
@@ -90,8 +96,7 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
   const { before, after, changes } = data.valuesOf(write)
   const { time, place, root, instruction } = write
   const reply = data.app.request(write.afterRequest)
-  const side = (change: object, key: 'before' | 'after'): Cell =>
-    key in change ? previewOf(Reflect.get(change, key)) : null
+  const side = (value: unknown): Cell => (value === undefined ? null : previewOf(value))
   return {
     number: place.writes.indexOf(
       write,
@@ -105,7 +110,7 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
     unchanged: write.is('unchanged'),
     changes: (changes ?? [])
       .slice(0, MOST_CHANGES)
-      .map((change) => ({ path: change.path, before: side(change, 'before'), after: side(change, 'after') })),
+      .map((change) => ({ path: change.path, before: side(change.before), after: side(change.after) })),
     source: write.callSource,
     root: root && rootRefOf(root),
     instruction: instruction && refOf(instruction),

@@ -1,0 +1,16 @@
+<script setup lang="ts">
+import { useI18n } from 'vue-i18n'
+import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
+import PanelCard from '../kit/PanelCard.vue'
+import FindingLines from './FindingLines.vue'
+
+/** The findings that name an instruction, a root or a place. With none, this is nothing. */
+defineProps<{ findings: readonly ShownFinding[] }>()
+const { t } = useI18n()
+</script>
+
+<template>
+  <PanelCard v-if="findings.length > 0" :title="t('common.nav.findings')" flush>
+    <FindingLines :findings="findings" />
+  </PanelCard>
+</template>
