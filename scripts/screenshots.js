@@ -1,29 +1,47 @@
-// Makes the README's pictures from the production build and a seeded run of the demo.
+// Makes the README's pictures from the built dashboard: the gallery's recording, and a seeded run of the demo.
 import { fileURLToPath } from 'node:url'
-import { withBuiltPage } from '../bench/harness.js'
+import { chromium } from '@playwright/test'
+import { preview } from 'vite'
+import { launchOptions } from './browser.js'
 
 const pathOf = (name) => fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url))
+const WIDTH = 1280
 const SETTLE_MS = 1_500
 
-await withBuiltPage('index.html', async ({ context, url }) => {
-  const page = await context.newPage()
-  const start = (scenario) =>
-    page.evaluate((scenario) => window.frontcpu.demo.start({ scenario, seed: 1 }), scenario)
+const server = await preview({ logLevel: 'warn', preview: { host: '127.0.0.1', port: 0 } })
+const browser = await chromium.launch(launchOptions())
+const page = await browser.newPage({ viewport: { width: WIDTH, height: 800 }, deviceScaleFactor: 1.5 })
 
-  async function shoot(name) {
-    for (const colorScheme of ['light', 'dark']) {
-      await page.emulateMedia({ colorScheme })
-      await page.waitForTimeout(SETTLE_MS)
-      await page.screenshot({ path: pathOf(`${name}-${colorScheme}`) })
-    }
+/** The page down to a little under `last`, or all of it. */
+async function shoot(name, last) {
+  await page.mouse.move(0, 0)
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme })
+    await page.waitForTimeout(SETTLE_MS)
+    const box = await last?.boundingBox()
+    const clip = box && { x: 0, y: 0, width: WIDTH, height: box.y + box.height + 11 }
+    await page.screenshot({ path: pathOf(`${name}-${colorScheme}`), clip })
   }
+}
 
-  await page.goto(url)
-  await page.waitForTimeout(20_000)
-  await shoot('overview')
+try {
+  await page.goto(`${server.resolvedUrls.local[0]}?demo=off`)
+  await page.getByRole('button', { name: 'See an ordinary app’s bugs' }).click()
+  await page
+    .getByRole('link', { name: /^Stale write/ })
+    .first()
+    .click()
+  await shoot('race', page.getByRole('article').first())
 
-  await page.evaluate(() => window.frontcpu.recordings.create('Hot resource'))
-  await start('hot-resource')
+  await page.getByRole('link', { name: 'Stories' }).click()
+  await page.getByRole('row').filter({ hasText: 'Clobbered update' }).getByRole('link').click()
+  await shoot('story', page.getByRole('region', { name: 'What it caused' }))
+
+  await page.evaluate(async () => {
+    await window.frontcpu.recordings.create('Hot resource')
+    await window.frontcpu.demo.start({ scenario: 'hot-resource', seed: 1 })
+  })
+  await page.getByRole('button', { name: 'Demo', exact: true, pressed: true }).click()
   await page.waitForTimeout(6_000)
   await page.evaluate(async () => {
     await window.frontcpu.demo.stop()
@@ -31,4 +49,7 @@ await withBuiltPage('index.html', async ({ context, url }) => {
     location.hash = `/timeline?instruction=${instructionId}`
   })
   await shoot('timeline')
-})
+} finally {
+  await browser.close()
+  await server.close()
+}

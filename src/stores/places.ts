@@ -21,7 +21,11 @@ export const usePlacesStore = definePanelStore('places', () => {
     history: usePagedQuestion('placeHistory', () =>
       chosen.value === undefined ? undefined : { ...url.scope, id: chosen.value },
     ),
-    findings: useQuestion('findingsAbout', () => (chosen.value === undefined ? undefined : { id: chosen.value }), { every: 1000 }),
+    findings: useQuestion(
+      'findingsAbout',
+      () => (chosen.value === undefined ? undefined : { id: chosen.value }),
+      { every: 1000 },
+    ),
     write: useQuestion('write', () =>
       chosen.value === undefined ? undefined : { id: chosen.value, number: number.value },
     ),

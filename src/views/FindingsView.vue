@@ -49,7 +49,12 @@ const store = useFindingsStore()
           </p>
         </div>
         <PanelCard :title="t('findings.checks')" :hint="t('findings.checksHint')" flush>
-          <CheckList :checks="data.checks" :groups="store.groups" :pending="data.pending > 0" :pipeline="traits.pipeline" />
+          <CheckList
+            :checks="data.checks"
+            :groups="store.groups"
+            :pending="data.pending > 0"
+            :pipeline="traits.pipeline"
+          />
         </PanelCard>
       </template>
     </AnswerState>

@@ -45,7 +45,10 @@ const stages = computed(() =>
   traits.pipeline ? recordedStages(store.summary.data?.averageStages ?? null, logger.recording) : null,
 )
 const inFlight = computed(() => store.inFlight.data)
-const provokable = computed(() => provoke.offered && !provoke.settings && logger.live && !logger.recording?.device && traits.all?.requests)
+const provokable = computed(
+  () =>
+    provoke.offered && !provoke.settings && logger.live && !logger.recording?.device && traits.all?.requests,
+)
 const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0) > 0)
 </script>
 
@@ -56,7 +59,12 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
       <template v-else>
         <GalleryOffer v-if="logger.recording?.simulated" />
         <AnswerState v-if="store.findings.error !== undefined" :of="store.findings" />
-        <FindingsSummary v-else :report="store.findings.data" :provokable="provokable" @provoke="provoke.editing = true" />
+        <FindingsSummary
+          v-else
+          :report="store.findings.data"
+          :provokable="provokable"
+          @provoke="provoke.editing = true"
+        />
         <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
         <div class="summary">
           <p class="lead"><SentenceText :of="stateOfThings(data, inFlight?.rows ?? [], stages)" /></p>
@@ -95,7 +103,11 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             >
             <SteadyRows :rows="store.stories.data?.rows ?? []">
               <template #default="{ rows }">
-                <LatestStories :rows="rows" :blamed="store.blamed.data" @open="router.push(storyLocation(route.query, $event))" />
+                <LatestStories
+                  :rows="rows"
+                  :blamed="store.blamed.data"
+                  @open="router.push(storyLocation(route.query, $event))"
+                />
               </template>
               <template #empty><EmptyState /></template>
             </SteadyRows>

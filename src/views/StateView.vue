@@ -75,7 +75,8 @@ const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) 
           <WriteTable
             v-if="total > 0"
             :style="{ height }"
-            :source="store.history" :findings="findings"
+            :source="store.history"
+            :findings="findings"
             :selected="store.write.data?.write.number"
             @open="store.chooseWrite"
           />

@@ -43,7 +43,8 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
       <AnswerState :of="store.list.page">
         <StoryList
           v-if="store.list.total > 0"
-          :source="store.list" :blamed="store.blamed.data"
+          :source="store.list"
+          :blamed="store.blamed.data"
           :selected="store.chosen"
           @open="store.choose"
         />
@@ -55,7 +56,12 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
       </AnswerState>
     </template>
     <AnswerState v-slot="{ data }" :of="store.story">
-      <StoryViewer v-if="data" :story="data" :findings="(!store.findings.loading && store.findings.data) || []" :selected="url.instruction" />
+      <StoryViewer
+        v-if="data"
+        :story="data"
+        :findings="(!store.findings.loading && store.findings.data) || []"
+        :selected="url.instruction"
+      />
       <EmptyState
         v-else
         :title="t('story.missing')"

@@ -44,7 +44,9 @@ function slotsOf(example: ShownExample): Slots {
     const lane = ['first', 'second'].indexOf(name)
     if (lanes[lane])
       return fact === (lanes[lane].type || lanes[lane].id) ? links[lane] : { ...links[lane], text: fact }
-    const named = links.filter((_, index) => (lanes[index].isRoot ? lanes[index].type : lanes[index].name) === fact)
+    const named = links.filter(
+      (_, index) => (lanes[index].isRoot ? lanes[index].type : lanes[index].name) === fact,
+    )
     return named.length === 1 ? named[0] : code(fact)
   }
   return Object.fromEntries(

@@ -24,7 +24,11 @@ const inMarkdown = (sentence: Sentence): string => sentence.map(partToMarkdown).
 
 function outcomeOf({ status, kind, rolledBackAt }: ShownBar): string {
   if (status !== 'committed') return nameOf('status', status)
-  return rolledBackAt !== null ? word('common.rolledBack') : kind ? word('common.succeeded') : nameOf('status', status)
+  return rolledBackAt !== null
+    ? word('common.rolledBack')
+    : kind
+      ? word('common.succeeded')
+      : nameOf('status', status)
 }
 
 function findingBlocks({ findings }: InstructionDetail): string[] {

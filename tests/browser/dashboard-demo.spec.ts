@@ -121,7 +121,9 @@ test("the page's file is imported once, however often the page reloads", async (
   expect((await recordings(page)).filter(({ format }) => format)).toHaveLength(1)
 })
 
-test("the board's own tasks outlast a change of network and a reload, and a stopped demo stays stopped", async ({ page }) => {
+test("the board's own tasks outlast a change of network and a reload, and a stopped demo stays stopped", async ({
+  page,
+}) => {
   await page.setViewportSize({ width: 1440, height: 700 })
   await openDashboard(page, '/timeline', { demo: true })
   const tasks = page.getByRole('list', { name: 'Tasks' })
@@ -151,7 +153,9 @@ test("the board's own tasks outlast a change of network and a reload, and a stop
   await expect(page.locator('main .corner')).toHaveText(/^\d,\d{3} ms$/)
 })
 
-test('on a phone the board keeps the focus, arrows only browse its scenarios, and the timeline can be seen', async ({ page }) => {
+test('on a phone the board keeps the focus, arrows only browse its scenarios, and the timeline can be seen', async ({
+  page,
+}) => {
   await page.setViewportSize({ width: 390, height: 844 })
   await openDashboard(page, '/', { demo: true })
   await page.getByRole('button', { name: 'More', exact: true }).click()
@@ -169,5 +173,7 @@ test('on a phone the board keeps the focus, arrows only browse its scenarios, an
   await card(page, 'Slowest').locator('tbody a').first().click()
   await page.getByRole('button', { name: 'Show on timeline' }).click()
   await expect(sidePane(page)).toBeHidden()
-  await expect(page.getByRole('option', { selected: true }).and(page.locator('main .option'))).toBeInViewport()
+  await expect(
+    page.getByRole('option', { selected: true }).and(page.locator('main .option')),
+  ).toBeInViewport()
 })

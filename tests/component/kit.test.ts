@@ -65,7 +65,9 @@ test.each([
 ])('an error rate of %d is marked as dangerous: %s', async (errorRate, marked) => {
   const figures = { perSecond: 3, latency: 20, errorRate, utilisation: null }
   const vitals = { ...figures, over: 'recording', window: { start: 0, end: 1 }, history: [] }
-  const { wrapper } = await mountInDashboard(VitalCards, { props: { vitals, imported: true, pipeline: true } })
+  const { wrapper } = await mountInDashboard(VitalCards, {
+    props: { vitals, imported: true, pipeline: true },
+  })
   expect(wrapper.get('[aria-label="Error rate"]').find('.icon').exists()).toBe(marked)
   expect(wrapper.get('[aria-label="Utilisation"]').text()).toContain('Not in this file')
 })

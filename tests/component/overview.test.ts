@@ -1,7 +1,18 @@
-import { expect, test } from 'vitest'
+import { afterEach, expect, test, vi } from 'vitest'
 import InFlightTable from '../../src/components/overview/InFlightTable.vue'
 import { recordedStages } from '../../src/ui/stages'
+import OverviewView from '../../src/views/OverviewView.vue'
+import { localClient } from '../support/local-client'
 import { mountInDashboard } from '../support/mount'
+import { action, click, request, searchRace } from '../unit/timeline/app-events'
+
+afterEach(() => document.head.replaceChildren())
+
+async function overview(events, options = undefined) {
+  const { wrapper } = await mountInDashboard(OverviewView, { client: localClient(events, options) })
+  const shows = (text) => vi.waitFor(() => expect(wrapper.text()).toMatch(text), { timeout: 20_000 })
+  return { wrapper, shows }
+}
 
 test('an interrupted instruction is not stuck, and its age is only a least', async () => {
   const phase = { name: 'TTFB', length: 2000 }
@@ -23,4 +34,43 @@ test('a HAR has stages only once it is joined to a recording that has', () => {
   expect(recordedStages(executing, { format: 'har' })).toBeNull()
   expect(recordedStages(queued, { format: 'har' })).toBe(queued)
   expect(recordedStages(executing, {})).toBe(executing)
+})
+
+test('a finding from before the last hot update says so, while the app runs', async () => {
+  const running = await overview(searchRace(), { live: true, state: { freshSince: 500 } })
+  await running.shows(/Stale write.*src\/App.vue:12\s*Before the last change/)
+  for (const options of [{ live: true, state: { freshSince: 0 } }, { state: { freshSince: 500 } }]) {
+    const { wrapper, shows } = await overview(searchRace(), options)
+    await shows(/Typing in input Search\s*Stale write/)
+    expect(wrapper.text()).not.toContain('Before the last change')
+  }
+})
+
+test('a library that could not be hooked is named, what was left out is counted, and it is no all-clear', async () => {
+  const { wrapper, shows } = await overview([
+    ...click('r', 0),
+    ...request('q', 'GET /q', 1, 9, { rootId: 'r' }),
+    {
+      timestamp: 9,
+      eventType: 'source.status',
+      payload: { source: 'react', hooked: false, version: '20.1.0', reason: 'version' },
+    },
+    { timestamp: 9, eventType: 'source.skipped', payload: { source: 'vue', what: 'writes', count: 1200 } },
+  ])
+  await shows(
+    /react 20.1.0 is not fully recorded. This version is not supported.*1,200 writes of vue were left out/i,
+  )
+  await shows('The checks that could run found nothing in 1 request.')
+  expect(wrapper.text()).not.toContain('No faults found')
+})
+
+test('what is paused leads the state of things, and a running app with no error is offered provoking', async () => {
+  document.head.innerHTML = '<meta name="frontcpu-mode" content="watch">'
+  const paused = action('m', 'addTodo', 0, null, {}, 'mutation', [5, 'paused', { reason: 'offline' }])
+  const { shows } = await overview([...paused, ...request('q', 'GET /q', 1, 9)], {
+    live: true,
+    state: { wallClock: () => 2000 },
+  })
+  await shows('addTodo is paused, offline, after 2,000 ms.')
+  await shows('Make races happen')
 })

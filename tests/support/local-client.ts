@@ -5,9 +5,9 @@ import { Segment } from '../../src/logging/segment/segment'
 import { dataOf } from './recording'
 
 /** The reading side of a LoggerClient, answering the real questions in this thread after `delay(name, args)` ms. */
-export function localClient(events = [], { delay = () => 0, ...info } = {}) {
+export function localClient(events = [], { delay = () => 0, state = {}, ...info } = {}) {
   const open = { id: 'local', name: 'Local', live: false, own: true, simulated: false, ...info }
-  const data = dataOf(events, { live: open.live })
+  const data = dataOf(events, { live: open.live, ...state })
   const listeners = new Set()
   const status = () => ({ open, revision: data.revision, memoryOnly: false, notices: [] })
   const asked = []

@@ -21,7 +21,12 @@ const props = defineProps<{
 const { t } = useI18n()
 const route = useRoute()
 const rows = computed(() =>
-  props.checks.filter(({ kind, ran, count }) => props.pipeline || !OF_PIPELINES.includes(kind) || ran !== 'fully' || count > 0).map((check) => ({ check, group: props.groups.find(({ kind }) => kind === check.kind) })),
+  props.checks
+    .filter(
+      ({ kind, ran, count }) =>
+        props.pipeline || !OF_PIPELINES.includes(kind) || ran !== 'fully' || count > 0,
+    )
+    .map((check) => ({ check, group: props.groups.find(({ kind }) => kind === check.kind) })),
 )
 </script>
 

@@ -64,7 +64,13 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
             v-if="lane.ended || lane.acquired < lane.end"
             class="bar"
             :class="{ open: !lane.ended }"
-            :style="bar(lane.acquired, lane.end, lane.failed ? 'var(--danger)' : stageColor(lane.isRoot ? 'IF' : 'EX'))"
+            :style="
+              bar(
+                lane.acquired,
+                lane.end,
+                lane.failed ? 'var(--danger)' : stageColor(lane.isRoot ? 'IF' : 'EX'),
+              )
+            "
           />
           <span
             v-for="{ number, at, fault } in markersOf(index)"

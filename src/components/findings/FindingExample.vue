@@ -22,7 +22,12 @@ const { t } = useI18n()
     <div class="beside">
       <RacePicture v-if="example.picture" :race="example.picture" />
       <FindingEvidence v-else :example="example" />
-      <SourceLines v-if="example.callSource" :source="example.callSource" :outdated="example.outdated" faulty />
+      <SourceLines
+        v-if="example.callSource"
+        :source="example.callSource"
+        :outdated="example.outdated"
+        faulty
+      />
     </div>
     <p class="remedy">
       <strong class="label">{{ t('findings.fix') }}</strong>

@@ -14,7 +14,10 @@ import { groupLocation, toneOf } from './present'
 import SeverityIcon from './SeverityIcon.vue'
 
 /** Findings in a sentence each, with their lines. Each leads to its evidence. With `leading` the first is the page's answer. */
-defineProps<{ findings: readonly (ShownFinding & { count?: number; outdated?: boolean })[]; leading?: boolean }>()
+defineProps<{
+  findings: readonly (ShownFinding & { count?: number; outdated?: boolean })[]
+  leading?: boolean
+}>()
 const { t } = useI18n()
 const route = useRoute()
 </script>

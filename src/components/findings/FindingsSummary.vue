@@ -42,7 +42,9 @@ const isClear = computed(() => report?.pending === 0 && report.checks.every(({ r
     </div>
     <div v-if="provokable && report?.errors === 0 && report.pending === 0" class="verdict small muted">
       <p>{{ t('story.finding.tryProvoking') }}</p>
-      <AppButton icon="shuffle" aria-haspopup="dialog" @click="emit('provoke')">{{ t('story.provoke.title') }}</AppButton>
+      <AppButton icon="shuffle" aria-haspopup="dialog" @click="emit('provoke')">{{
+        t('story.provoke.title')
+      }}</AppButton>
     </div>
   </section>
 </template>

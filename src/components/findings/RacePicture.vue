@@ -37,7 +37,9 @@ const inBrief = (side: 'right' | 'wrong'): string =>
       </div>
       <div class="value mono" aria-hidden="true">
         <span class="truncate" :style="placeIn(axis, axis.start, right.time)">{{ right.before }}</span>
-        <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{ inBrief('right') }}</span>
+        <span class="truncate right" :style="placeIn(axis, right.time, wrong.time)">{{
+          inBrief('right')
+        }}</span>
         <span
           class="truncate wrong"
           :style="placeIn(axis, wrong.time, race.endedBy === 'nothing' ? axis.end : race.wrong.end)"

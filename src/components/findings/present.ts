@@ -8,7 +8,10 @@ export const toneOf = (severity: Severity): 'danger' | 'warning' =>
   severity === 'error' ? 'danger' : 'warning'
 
 /** The finding whose race this write lost. */
-export const findingOfWrite = (findings: readonly ShownFinding[], { placeId, number }: WriteLine): ShownFinding | undefined =>
+export const findingOfWrite = (
+  findings: readonly ShownFinding[],
+  { placeId, number }: WriteLine,
+): ShownFinding | undefined =>
   findings.find(({ example }) => {
     const faulty = example.picture?.older.write
     return faulty?.placeId === placeId && faulty.number === number

@@ -38,7 +38,8 @@ const columns = computed<Column<StorySummary>[]>(() => [
     <template #cause="{ row }">
       <div class="name">
         <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks
-          :story="row" :blame="blamed?.get(row.root.id)"
+          :story="row"
+          :blame="blamed?.get(row.root.id)"
         />
       </div>
     </template>

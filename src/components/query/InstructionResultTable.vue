@@ -11,7 +11,13 @@ import StatusBadge from '../kit/StatusBadge.vue'
 import type { Column, Sort } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 
-const { pipeline, roots } = defineProps<{ source: PagedRows<InstructionListRow>; pipeline: boolean; roots: boolean; scale?: number; selected?: string }>()
+const { pipeline, roots } = defineProps<{
+  source: PagedRows<InstructionListRow>
+  pipeline: boolean
+  roots: boolean
+  scale?: number
+  selected?: string
+}>()
 const sort = defineModel<Sort>('sort')
 const emit = defineEmits<{ open: [id: string] }>()
 const { t } = useI18n()
@@ -22,8 +28,12 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
   { key: 'type', label: t('common.type'), sortable: true },
   { key: 'status', label: t('common.statusLabel'), sortable: true, width: 116 },
   { key: 'duration', label: t('common.duration'), ...figure },
-  ...(pipeline ? [{ key: 'wait', label: t('common.wait'), ...figure, optional: true },
-  { key: 'stages', label: t('common.stages'), optional: true }] : []),
+  ...(pipeline
+    ? [
+        { key: 'wait', label: t('common.wait'), ...figure, optional: true },
+        { key: 'stages', label: t('common.stages'), optional: true },
+      ]
+    : []),
   ...(roots ? [{ key: 'cause', label: t('story.list.cause'), optional: true }] : []),
   { key: 'detail', label: t(pipeline ? 'query.detail' : 'query.errorOrUrl'), optional: true },
 ])
@@ -42,7 +52,9 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
       ><span class="muted small num">{{ formatTime(row.start, 'ms') }}</span></template
     >
     <template #type="{ row }">
-      <span v-if="row.kind && row.kind !== 'request'" class="muted small">{{ `${nameOf('kind', row.kind)} ` }}</span>
+      <span v-if="row.kind && row.kind !== 'request'" class="muted small">{{
+        `${nameOf('kind', row.kind)} `
+      }}</span>
       <InstructionLink :id="row.instructionId" :type="row.name" />
     </template>
     <template #cause="{ row }"><RootLink v-if="row.root" class="small" :root="row.root" /></template>

@@ -74,7 +74,9 @@ const changed = ({ change }: RollbackRow): FieldChange | undefined =>
     /></template>
     <template #reason="{ row }"><ReasonLabel :reason="row.reason" :title="row.error" /></template>
     <template #field="{ row }">
-      <code v-if="changed(row)" :title="changed(row)?.path">{{ changed(row)?.path || t('rollbacks.diff.value') }}</code>
+      <code v-if="changed(row)" :title="changed(row)?.path">{{
+        changed(row)?.path || t('rollbacks.diff.value')
+      }}</code>
       <span v-else class="muted small">{{
         t(row.change?.shownRecorded ? 'rollbacks.noChange' : 'common.unknown')
       }}</span>

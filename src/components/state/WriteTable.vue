@@ -43,7 +43,11 @@ const columns = computed<Column<WriteLine>[]>(() => [
       }}</LinkButton>
     </template>
     <template #value="{ row }">
-      <BlameBadge v-if="findingOfWrite(findings, row)" class="blame" :blame="findingOfWrite(findings, row)!" />
+      <BlameBadge
+        v-if="findingOfWrite(findings, row)"
+        class="blame"
+        :blame="findingOfWrite(findings, row)!"
+      />
       <span
         v-if="row.skippedBefore > 0"
         class="muted small"

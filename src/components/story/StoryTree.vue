@@ -15,10 +15,16 @@ import TimeAxis from '../network/TimeAxis.vue'
 import StoryNodeLabel from './StoryNodeLabel.vue'
 
 /** One tree on one time axis, under the path that decided its length. `selected` is an instruction's id. */
-const { story, findings } = defineProps<{ story: Story; findings: readonly ShownFinding[]; selected?: string }>()
+const { story, findings } = defineProps<{
+  story: Story
+  findings: readonly ShownFinding[]
+  selected?: string
+}>()
 const { t } = useI18n()
 const axis = computed(() => axisAround([story]))
-const blames = computed(() => story.nodes.map((node) => node.what === 'write' ? findingOfWrite(findings, node.write) : undefined))
+const blames = computed(() =>
+  story.nodes.map((node) => (node.what === 'write' ? findingOfWrite(findings, node.write) : undefined)),
+)
 
 const idOf = (node: StoryNode): string | null =>
   node.what === 'instruction' ? node.bar.id : node.what === 'request' ? node.request.id : null
@@ -64,14 +70,15 @@ function figureOf(node: StoryNode): string {
       >
         <span class="label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
           <StoryNodeLabel :node="node" />
-<BlameBadge v-if="blames[index]" :blame="blames[index]" />
+          <BlameBadge v-if="blames[index]" :blame="blames[index]" />
           <span v-if="node.deciding" class="visually-hidden">{{ t('story.deciding') }}</span>
         </span>
         <SourceLink v-if="node.source" class="where" :source="node.source" brief />
         <span v-if="node.what !== 'more'" class="track" aria-hidden="true">
           <span
             v-if="isInstant(node)"
-            class="instant" :class="{ faulty: blames[index] }"
+            class="instant"
+            :class="{ faulty: blames[index] }"
             :style="{ left: placeIn(axis, node.start, node.end).left }"
           />
           <span

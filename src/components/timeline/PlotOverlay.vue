@@ -25,7 +25,11 @@ const marks = computed(() => {
           ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
           : t('timeline.mark.reload'),
     })),
-    ...geometry.page.navigations.map(({ start, target }) => ({ kind: 'navigation', time: start, label: `→ ${target}` })),
+    ...geometry.page.navigations.map(({ start, target }) => ({
+      kind: 'navigation',
+      time: start,
+      label: `→ ${target}`,
+    })),
   ].sort((a, b) => a.time - b.time)
   const places = all.map(({ time }) => geometry.x(time))
   return all.map((mark, index) => {
@@ -33,7 +37,7 @@ const marks = computed(() => {
     const late = x > geometry.width - LABEL_PX && x - before > 2 * LABEL_PX
     const room = late ? LABEL_PX : after - x - 2
     // A loss is never left unsaid.
-    return { ...mark, late, room: mark.kind === 'gap' ? geometry.width : room }
+    return { ...mark, late, room: mark.kind === 'gap' ? 2 * LABEL_PX : room }
   })
 })
 </script>
@@ -47,7 +51,9 @@ const marks = computed(() => {
       :class="[kind, { late }]"
       :style="geometry.at(time)"
     >
-      <span v-if="room >= LEAST_LABEL_PX" class="truncate" :style="{ maxWidth: `${room}px` }">{{ label }}</span>
+      <span v-if="room >= LEAST_LABEL_PX" class="truncate" :style="{ maxWidth: `${room}px` }">{{
+        label
+      }}</span>
     </div>
     <div
       v-if="selection"

@@ -103,7 +103,8 @@ export default {
   source: 'Lines of {file}',
   finding: {
     outdated: 'Before the last change',
-    outdatedHint: 'It has not happened since the app last reloaded or took a hot update. Repeat the steps to see whether it is fixed.',
+    outdatedHint:
+      'It has not happened since the app last reloaded or took a hot update. Repeat the steps to see whether it is fixed.',
     codeMayDiffer: 'The app has changed or reloaded since, so this line may have moved.',
     tryProvoking: 'Replies on your own machine come at once and in order, which hides races.',
     severity: { error: 'Error', warning: 'Warning' },
@@ -153,5 +154,9 @@ export default {
     refused:
       'The browser refuses storage, so the app cannot be told. Call frontcpu.provoke() in its console.',
   },
-  gallery: { offer: 'This demo runs on a pipeline. Your Vue or React app needs none: one plugin line is enough.', name: 'Gallery of bugs', open: 'See an ordinary app’s bugs' },
+  gallery: {
+    offer: 'This demo runs on a pipeline. Your Vue or React app needs none: one plugin line is enough.',
+    name: 'Gallery of bugs',
+    open: 'See an ordinary app’s bugs',
+  },
 }

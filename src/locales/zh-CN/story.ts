@@ -149,5 +149,9 @@ export default {
     only: '仅限 {match}。',
     refused: '浏览器拒绝了存储，无法通知应用。请在应用的控制台中调用 frontcpu.provoke()。',
   },
-  gallery: { offer: '这个演示运行在流水线上。你的 Vue 或 React 应用不需要流水线，加一行插件即可。', name: '缺陷示例集', open: '查看普通应用的缺陷' },
+  gallery: {
+    offer: '这个演示运行在流水线上。你的 Vue 或 React 应用不需要流水线，加一行插件即可。',
+    name: '缺陷示例集',
+    open: '查看普通应用的缺陷',
+  },
 }

@@ -46,7 +46,9 @@ const groups = computed<MenuGroup[]>(() => [
       ...(store.watching && url.recording
         ? [{ label: t('shell.picker.follow'), run: () => void store.pick() }]
         : []),
-      ...(gallery.offered && !gallery.isOpen ? [{ label: t('story.gallery.open'), run: () => void gallery.open() }] : []),
+      ...(gallery.offered && !gallery.isOpen
+        ? [{ label: t('story.gallery.open'), run: () => void gallery.open() }]
+        : []),
       {
         label: t('shell.picker.manage'),
         run: () => void router.push(panelLocation(route.query, 'recordings')),

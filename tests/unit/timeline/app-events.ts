@@ -6,7 +6,12 @@ const loose = (timestamp, eventType, payload, fields = {}) => ({ timestamp, even
 export const line = (number) => ({ callSource: { file: 'src/App.vue', line: number, column: 1 } })
 
 export const click = (rootId, time, target = 'button Save', more = {}) => [
-  loose(time, 'root.started', { rootId, rootKind: 'interaction', target, trigger: 'click', ...more }, line(3)),
+  loose(
+    time,
+    'root.started',
+    { rootId, rootKind: 'interaction', target, trigger: 'click', ...more },
+    line(3),
+  ),
 ]
 
 export const idle = (rootId, time) => [loose(time, 'root.idle', { rootId })]
@@ -23,11 +28,22 @@ export const longFrame = (time, duration, functionName) => [
 ]
 
 export const write = (time, place, before, after, cause, fields = {}) => [
-  loose(time, 'state.write', { placeId: `p-${place}`, place, source: 'vue', before, after, ...cause }, { ...line(12), ...fields }),
+  loose(
+    time,
+    'state.write',
+    { placeId: `p-${place}`, place, source: 'vue', before, after, ...cause },
+    { ...line(12), ...fields },
+  ),
 ]
 
 /** A request as an instruction of its own. With a null `end` it has not ended. */
-export function request(id, name, start, end, { status = 200, error = undefined, steps = [], ...cause } = {}) {
+export function request(
+  id,
+  name,
+  start,
+  end,
+  { status = 200, error = undefined, steps = [], ...cause } = {},
+) {
   const [method, path] = name.split(' ')
   const type = `${method} ${path.replace(/\?.*/, '').replace(/\d+/g, ':id')}`
   const ending = [
@@ -39,7 +55,12 @@ export function request(id, name, start, end, { status = 200, error = undefined,
     type,
     [start, 'created', { kind: 'request', ...cause }, line(10)],
     [start, 'executing'],
-    [start, 'network.request_sent', { requestId: id, method, url: `https://app.test${path}`, type, ...cause }, line(10)],
+    [
+      start,
+      'network.request_sent',
+      { requestId: id, method, url: `https://app.test${path}`, type, ...cause },
+      line(10),
+    ],
     ...steps.map(([time, eventType, payload]) => [time, eventType, { requestId: id, ...payload }]),
     ...(end === null ? [] : ending),
   )
@@ -56,7 +77,14 @@ export const heldBack = (start, delay) => [
 ]
 
 export const action = (id, type, start, end, cause, kind = 'action', ...steps) =>
-  instruction(id, type, [start, 'created', { kind, ...cause }, line(8)], [start, 'executing'], ...steps, ...(end === null ? [] : [[end, 'committed']]))
+  instruction(
+    id,
+    type,
+    [start, 'created', { kind, ...cause }, line(8)],
+    [start, 'executing'],
+    ...steps,
+    ...(end === null ? [] : [[end, 'committed']]),
+  )
 
 /** The reply for "pe" comes after that for "pear", and is shown. */
 export const searchRace = () => [
@@ -66,6 +94,10 @@ export const searchRace = () => [
   ...request('pear', 'GET /search?q=pear', 101, 150, { rootId: 'newer' }),
   ...write(151, 'results', [], ['pear'], { rootId: 'newer', afterRequest: 'pear', fromReply: 'whole' }),
   ...idle('newer', 160),
-  ...write(401, 'results', ['pear'], ['peach', 'pear'], { rootId: 'older', afterRequest: 'pe', fromReply: 'whole' }),
+  ...write(401, 'results', ['pear'], ['peach', 'pear'], {
+    rootId: 'older',
+    afterRequest: 'pe',
+    fromReply: 'whole',
+  }),
   ...idle('older', 410),
 ]

@@ -37,13 +37,20 @@ test('an action that undoes its update after a 500 is rolled back, with the serv
       ...click(rootId, 0, 'button Like'),
       ...action('like', 'posts/like', 1, 92, { rootId }),
       ...write(2, 'post.liked', false, true, { rootId }, inAction),
-      ...request('q', 'POST /like', 3, 90, { rootId, parentId: 'like', status: 500, error: 'HTTP 500: Disk full' }),
+      ...request('q', 'POST /like', 3, 90, {
+        rootId,
+        parentId: 'like',
+        status: 500,
+        error: 'HTTP 500: Disk full',
+      }),
       ...write(91, 'post.liked', true, false, { rootId, afterRequest: 'q' }, inAction),
       ...idle(rootId, 100),
     ],
     'like',
   )
-  expect(text).toMatch(/Action · Rolled back[^]*Why rolled back[^]*\*\*500\*\*[^]*Disk full[^]*on screen for \*\*89 ms/)
+  expect(text).toMatch(
+    /Action · Rolled back[^]*Why rolled back[^]*\*\*500\*\*[^]*Disk full[^]*on screen for \*\*89 ms/,
+  )
   expect(text).toContain('- `POST /like` · Failed · 87 ms')
   expect(text).not.toContain('Committed')
 })
@@ -55,7 +62,9 @@ test('a reply that waited for a busy page blames the script, also in the action 
     ...request('q', 'GET /q', 0, 601, { parentId: 'a', steps: span('DISPATCH', 70, 601) }),
   ]
   for (const id of ['q', 'a'])
-    expect(explain(events, id)).toMatch(/\*\*531 ms\*\* \(88.\d%\) was spent held up by the main thread.*crunch \(src\/App.vue:40\)/)
+    expect(explain(events, id)).toMatch(
+      /\*\*531 ms\*\* \(88.\d%\) was spent held up by the main thread.*crunch \(src\/App.vue:40\)/,
+    )
 })
 
 test('a delay that provoking added is called that', () => {
@@ -68,7 +77,9 @@ test('a mutation that is paused says so, in flight and on its page', () => {
     ...action('m', 'addTodo', 0, null, {}, 'mutation', [5, 'paused', { reason: 'offline' }]),
     ...click(rootId, 2005),
   ]
-  expect(inFlightOf(dataOf(events), {}).rows).toMatchObject([{ held: { by: 'pause', reason: 'offline' }, stage: null }])
+  expect(inFlightOf(dataOf(events), {}).rows).toMatchObject([
+    { held: { by: 'pause', reason: 'offline' }, stage: null },
+  ])
   expect(explain(events, 'm')).toContain('For **2,000 ms** it has been paused, offline.')
 })
 
@@ -77,13 +88,18 @@ test('a request that a reload cut off has one length on every screen', () => {
     marks: [{ kind: 'reload', time: 5000 }],
   })
   const { diagnosis, requests } = instructionDetail(data, { id: 'q' })
-  expect([diagnosis.instruction.end, requests[0].end, inFlightOf(data, {}).rows[0].age]).toEqual([4000, 4000, 4000])
+  expect([diagnosis.instruction.end, requests[0].end, inFlightOf(data, {}).rows[0].age]).toEqual([
+    4000, 4000, 4000,
+  ])
   expect(requests[0].outcome).not.toBe('leak')
 })
 
 test('the overview and getStats both leave out an instruction with no start', () => {
   const data = dataOf([...searchRace(), ...instruction('cut', 'save', [5, 'committed'])])
-  expect(overviewOf(data, {}).totals).toMatchObject({ instructions: statsOf(data).totalInstructions, partial: 1 })
+  expect(overviewOf(data, {}).totals).toMatchObject({
+    instructions: statsOf(data).totalInstructions,
+    partial: 1,
+  })
 })
 
 test('only a recording with a scheduler has a pipeline', () => {
@@ -92,7 +108,15 @@ test('only a recording with a scheduler has a pipeline', () => {
 })
 
 test('messages take an ordinary app’s noun, and keep their placeholders', () => {
-  const messages = { en: 'An instruction, {instructions} instructions', zh: { one: '这条指令' }, status: 'Committed' }
-  expect(withNoun(messages, 'request')).toEqual({ en: 'A request, {instructions} requests', zh: { one: '这个请求' }, status: 'Succeeded' })
+  const messages = {
+    en: 'An instruction, {instructions} instructions',
+    zh: { one: '这条指令' },
+    status: 'Committed',
+  }
+  expect(withNoun(messages, 'request')).toEqual({
+    en: 'A request, {instructions} requests',
+    zh: { one: '这个请求' },
+    status: 'Succeeded',
+  })
   expect(withNoun(messages, 'operation').en).toBe('An operation, {instructions} operations')
 })

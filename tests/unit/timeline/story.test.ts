@@ -30,30 +30,58 @@ describe('a story', () => {
 
   test('is one tree, from the input to the paint', () => {
     const outline = checkout().nodes.map(
-      (node) => `${node.depth} ${node.request?.name ?? node.bar?.name ?? node.write?.place ?? node.what}${node.deciding ? '*' : ''}`,
+      (node) =>
+        `${node.depth} ${node.request?.name ?? node.bar?.name ?? node.write?.place ?? node.what}${node.deciding ? '*' : ''}`,
     )
-    expect(outline).toEqual(['0 input', '0 handler', '1 cart/checkout', '2 busy', '2 GET /cart*', '2 GET /ads', '2 POST /pay*', '0 paint'])
+    expect(outline).toEqual([
+      '0 input',
+      '0 handler',
+      '1 cart/checkout',
+      '2 busy',
+      '2 GET /cart*',
+      '2 GET /ads',
+      '2 POST /pay*',
+      '0 paint',
+    ])
   })
 
   test('counts only the path that decided its length', () => {
     expect(spent(checkout())).toEqual({ input: 10, script: 25, network: 465 })
-    expect(textOf(whereTimeWent(checkout()))).toBe('Took 500 ms. 465 ms (93%) was the network, in 2 requests one after another.')
+    expect(textOf(whereTimeWent(checkout()))).toBe(
+      'Took 500 ms. 465 ms (93%) was the network, in 2 requests one after another.',
+    )
   })
 
   test('calls a debounce waiting, and is over before its toast goes away', () => {
-    const story = tell(request('q', 'GET /q', 300, 340, { rootId, afterTimer: true }), write(3340, 'toast', 'Saved', '', { rootId, afterTimer: true }))
+    const story = tell(
+      request('q', 'GET /q', 300, 340, { rootId, afterTimer: true }),
+      write(3340, 'toast', 'Saved', '', { rootId, afterTimer: true }),
+    )
     expect(spent(story)).toEqual({ waiting: 300, network: 40 })
   })
 
+  test('lasts until a debounced write that sent no request', () => {
+    expect(spent(tell(write(300, 'filter', '', 'pe', { rootId, afterTimer: true })))).toEqual({
+      waiting: 300,
+    })
+  })
+
   test('blames neither a busy page nor provoking on the network', () => {
-    const busy = tell(longFrame(1, 600, 'crunch'), request('q', 'GET /q', 0, 601, { rootId, steps: span('DISPATCH', 70, 601) }))
+    const busy = tell(
+      longFrame(1, 600, 'crunch'),
+      request('q', 'GET /q', 0, 601, { rootId, steps: span('DISPATCH', 70, 601) }),
+    )
     expect(spent(busy)).toEqual({ network: 70, script: 531 })
     const held = tell(request('q', 'GET /q', 0, 1005, { rootId, steps: heldBack(5, 1000) }))
     expect(spent(held)).toEqual({ network: 5, provoked: 1000 })
   })
 
   test('shows the reply that it shared with another cause', () => {
-    const story = tell(click('first', -50), request('me', 'GET /me', -49, 200, { rootId: 'first' }), write(201, 'user', null, 'Ada', { rootId, afterRequest: 'me' }))
+    const story = tell(
+      click('first', -50),
+      request('me', 'GET /me', -49, 200, { rootId: 'first' }),
+      write(201, 'user', null, 'Ada', { rootId, afterRequest: 'me' }),
+    )
     expect(spent(story)).toEqual({ network: 200, script: 1 })
     expect(story.nodes.find(({ what }) => what === 'request')).toMatchObject({ shared: true, deciding: true })
   })
@@ -75,7 +103,9 @@ describe('a story', () => {
   })
 
   test('of thousands of requests stays small, keeps the deciding one, and counts the rest', () => {
-    const many = Array.from({ length: 3000 }, (_, n) => request(`q${n}`, `GET /users/${n}`, n, 5000 + n, { rootId }))
+    const many = Array.from({ length: 3000 }, (_, n) =>
+      request(`q${n}`, `GET /users/${n}`, n, 5000 + n, { rootId }),
+    )
     const { nodes } = tell(...many)
     expect(nodes.find(({ deciding }) => deciding).request.name).toBe('GET /users/2999')
     expect(nodes.filter(({ what }) => what === 'request').length + nodes.at(-1).count).toBe(3000)
@@ -124,7 +154,9 @@ describe('a place', () => {
   test('counts in the list the writes that its history holds, in any range', () => {
     const data = dataOf(searchRace())
     const range = { start: 0, end: 200 }
-    expect(placeList(data, { range, ...PAGE }).rows).toMatchObject([{ writes: 1, latest: { after: '["pear"]' } }])
+    expect(placeList(data, { range, ...PAGE }).rows).toMatchObject([
+      { writes: 1, latest: { after: '["pear"]' } },
+    ])
     expect(placeHistory(data, { id: 'p-results', range, ...PAGE }).total).toBe(1)
   })
 
@@ -147,8 +179,14 @@ test('a race has both requests, and lasts until the value changes or the page go
     wrong: { start: 401, end: 2000 },
     endedBy: 'nothing',
   })
-  expect(raceIn([...searchRace(), ...write(700, 'results', [], ['fig'], {})])).toMatchObject({ wrong: { end: 700 }, endedBy: 'write' })
-  expect(raceIn(searchRace(), { marks: [{ kind: 'reload', time: 900 }] })).toMatchObject({ wrong: { end: 900 }, endedBy: 'reload' })
+  expect(raceIn([...searchRace(), ...write(700, 'results', [], ['fig'], {})])).toMatchObject({
+    wrong: { end: 700 },
+    endedBy: 'write',
+  })
+  expect(raceIn(searchRace(), { marks: [{ kind: 'reload', time: 900 }] })).toMatchObject({
+    wrong: { end: 900 },
+    endedBy: 'reload',
+  })
 })
 
 test('the timeline groups by root, and has navigations and long frames', () => {
@@ -159,6 +197,17 @@ test('the timeline groups by root, and has navigations and long frames', () => {
     ...longFrame(300, 80, 'render'),
   ])
   const page = timelinePage(data, { mode: 'detail', lines: 20, top: 0, byRoot: true })
-  expect(page.rows.map(({ id, depth }) => `${depth} ${id}`)).toEqual(['0 older', '1 pe', '1 late', '0 newer', '1 pear', '0 away'])
-  expect(page).toMatchObject({ instructions: 3, navigations: [{ target: '/about' }], frames: [{ start: 300, end: 380 }] })
+  expect(page.rows.map(({ id, depth }) => `${depth} ${id}`)).toEqual([
+    '0 older',
+    '1 pe',
+    '1 late',
+    '0 newer',
+    '1 pear',
+    '0 away',
+  ])
+  expect(page).toMatchObject({
+    instructions: 3,
+    navigations: [{ target: '/about' }],
+    frames: [{ start: 300, end: 380 }],
+  })
 })

@@ -69,7 +69,12 @@ function shown(data: RecordingData, example: Example): ShownExample {
       failed: row?.status === 'failed',
     }
   })
-  return { ...example, lanes, picture: pictureOf(data, example), outdated: isOutdated(data, example.faultTime) }
+  return {
+    ...example,
+    lanes,
+    picture: pictureOf(data, example),
+    outdated: isOutdated(data, example.faultTime),
+  }
 }
 
 /** Errors first, and of each severity what the app's present code did. */

@@ -101,7 +101,7 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
       tells((row) => row.appliedAt !== null),
     ),
     network: listing(
-      active.flatMap((row) => phasesOf(data, row, time)),
+      active.flatMap((row, index) => phasesOf(data, row, time, index < MOST_TRACED)),
       tells((row) => row.requests.length > 0),
     ),
     values: {
@@ -185,9 +185,10 @@ function phasesOf(
   data: RecordingData,
   row: InstructionRow,
   time: EpochMilliseconds,
+  isTraced: boolean,
 ): Moment['network']['items'] {
   if (!row.requests.some(({ start }) => start <= time)) return []
-  const spans = row.requests.length <= MOST_TRACED ? spansOf(data, row) : undefined
+  const spans = isTraced && row.requests.length <= MOST_TRACED ? spansOf(data, row) : undefined
   const ref = { id: row.id, type: nameOfRow(row) }
   return row.requests.flatMap((request) => {
     const entry = (phase: string, since: EpochMilliseconds, attempt = 1): Moment['network']['items'] => [
