@@ -2,7 +2,7 @@ import { parseStack } from 'error-stack-parser-es/lite'
 import type { CallSource } from '../model/events'
 import { located, type UnreadSource } from './call-source'
 
-const LIBRARY = /\/node_modules\/|^node:|<anonymous>|^native$/
+const LIBRARY = /\/(?:node_modules|__cpu|@frontcpu|@vite)\/|^node:|<anonymous>|^native$/
 const MOST_REMEMBERED = 200
 /** Deep enough to get past an HTTP client's own frames. */
 const DEPTH = 24

@@ -2,7 +2,7 @@ import type { EventOwner } from './event-log'
 import { CallStack } from './call-stack'
 import type { AppCaller } from './caller'
 import type { Cause, RunningInstruction } from './causes/cause'
-import { pageState } from './causes/page-state'
+import { pageWide } from './causes/page-state'
 
 const MOST_NAMED = 20
 const ENDED = /* @__PURE__ */ new Set(['committed', 'failed', 'cancelled'])
@@ -44,72 +44,48 @@ function firstOf(all: Iterable<EventOwner>): EventOwner[] {
   return first
 }
 
-/** The instructions that a request or a change of state may belong to. */
+/** The instructions that a request may belong to. */
 interface Owners {
-  /** Whose code is on the call stack, innermost last. */
-  running: EventOwner[]
   /** Those whose requests carry an `X-Correlation-ID`. */
   byCorrelationId: Map<string, EventOwner>
-  /** Those that have not ended and put no mark on their requests, with their functions' names. */
+  /** With no transform: the actions that have not ended, with their functions' names. */
   awaiting: Awaiting
 }
 
-/** Certain, worked out, or one of several. */
-export interface Ownership<Owner = EventOwner> {
-  owner?: Owner
-  inferred?: true
-  possibleOwners?: string[]
-}
-
-// On the global object, since each adapter may come in a bundle of its own.
-const OWNERS = /* @__PURE__ */ Symbol.for('frontcpu.owners.2')
-
-export function owners(): Owners {
-  const host = globalThis as { [OWNERS]?: Owners }
-  return (host[OWNERS] ??= { running: [], byCorrelationId: new Map(), awaiting: new Awaiting() })
-}
-
-export function runAs<Result>(owner: EventOwner, run: () => Result): Result {
-  const { running } = owners()
-  running.push(owner)
-  try {
-    return run()
-  } finally {
-    running.pop()
-  }
-}
+export const owners = /* @__PURE__ */ pageWide<Owners>('owners', () => ({
+  byCorrelationId: new Map(),
+  awaiting: new Awaiting(),
+}))
 
 /** A request is part of its `owner`, or else an instruction of its own under its `parent`. */
-export interface RequestOwnership extends Ownership<RunningInstruction> {
+export interface RequestOwnership {
+  owner?: RunningInstruction
   parent?: RunningInstruction
+  inferred?: true
+  /** Where it may belong to any of several. */
+  possibleOwners?: string[]
 }
 
 export function ownerOfRequest(
   correlationId: string | undefined,
-  { instruction }: Cause,
+  { instruction, inferred }: Cause,
   caller: AppCaller,
 ): RequestOwnership {
-  const { running, byCorrelationId, awaiting } = owners()
-  const named = byCorrelationId.get(correlationId ?? '') ?? running.at(-1)
+  const { byCorrelationId, awaiting } = owners()
+  const named = byCorrelationId.get(correlationId ?? '')
   if (named) return { owner: named }
-  const { owner, ...doubts }: Ownership<RunningInstruction> =
-    instruction || pageState().traced || awaiting.size === 0 ? { owner: instruction } : guessOwner(caller)
-  const holds = owner && (owner.holdsRequests ?? !instruction) && !ENDED.has(owner.status)
+  // An inferred cause is only that of the latest reply, and a stack tells more.
+  const isGuessed = (inferred || !instruction) && awaiting.size > 0
+  const { owner, ...doubts }: RequestOwnership = isGuessed ? guessOwner(caller) : { owner: instruction }
+  const holds = owner?.holdsRequests && !ENDED.has(owner.status)
   return holds ? { owner, ...doubts } : { parent: owner, ...doubts }
 }
 
 /** Being the only one unfinished is not enough: a timer or a click may have made the request. */
-function guessOwner(caller: AppCaller): Ownership {
+function guessOwner(caller: AppCaller): RequestOwnership {
   const { awaiting } = owners()
   const onStack = caller instanceof CallStack ? awaiting.named(caller.functionNames()) : []
-  return onStack.length > 0 ? ownerAmong(onStack) : anyOf(awaiting.some())
-}
-
-/** For when one of the candidates is taken to be the owner. */
-export function ownerAmong<Owner extends EventOwner>(candidates: readonly Owner[]): Ownership<Owner> {
-  return candidates.length === 1 ? { owner: candidates[0], inferred: true } : anyOf(candidates)
-}
-
-function anyOf(candidates: readonly EventOwner[]): { possibleOwners?: string[] } {
-  return candidates.length === 0 ? {} : { possibleOwners: candidates.slice(-MOST_NAMED).map(({ id }) => id) }
+  if (onStack.length === 1) return { owner: onStack[0], inferred: true }
+  const candidates = onStack.length > 0 ? onStack : awaiting.some()
+  return { possibleOwners: candidates.slice(-MOST_NAMED).map(({ id }) => id) }
 }

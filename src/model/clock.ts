@@ -1,3 +1,5 @@
+import { trueTime } from './true-time'
+
 export type Milliseconds = number
 /** Milliseconds since 1970, fractional. */
 export type EpochMilliseconds = number
@@ -16,10 +18,10 @@ let timeOrigin: EpochMilliseconds | undefined
 
 export const realClock: Clock = {
   get origin() {
-    return (timeOrigin ??= performance.timeOrigin)
+    return (timeOrigin ??= trueTime.performance.timeOrigin)
   },
   now() {
-    return realClock.origin + performance.now()
+    return realClock.origin + trueTime.performance.now()
   },
   after(delay, callback) {
     const timer = setTimeout(callback, delay)

@@ -186,3 +186,17 @@ for (const timings of ['timing', 'hidden']) {
     expect(await time('TTFB')).toBeLessThan(350)
   })
 }
+
+test('a request that waited for a connection says so, though the app never reads its body', async ({
+  page,
+}) => {
+  await page.evaluate(async () => {
+    const options = { cache: 'no-store' }
+    for (let poll = 0; poll < 6; poll++)
+      fetch(`${window.api}/poll?delay=600`, options).then((reply) => reply.text())
+    window.saved = await fetch(`${window.api}/save?timing`, options)
+  })
+  const waited = async () => totalPhaseTime((await rows(page)).at(-1).requests, 'QUEUE')
+  await expect.poll(waited).toBeGreaterThan(300)
+  expect(await page.evaluate(() => window.saved.json())).toMatchObject({ url: '/save?timing' })
+})

@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
+import { trueTime } from '../../model/true-time'
 
 interface Watch {
   url: string
@@ -41,7 +42,7 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
     observer = new PerformanceObserver((list) => matchTimings(list.getEntries()))
     observer.observe({ type: 'resource' })
   }
-  const calledAt = performance.now()
+  const calledAt = trueTime.performance.now()
   const watch: Watch = {
     url: withoutHash(url),
     calledAt,
@@ -55,8 +56,8 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
   else watchesByUrl.set(watch.url, [watch])
   if (watches.size > MAX_WATCHES) forget(watches.values().next().value as Watch)
   return {
-    started: () => void (watch.returnedAt = performance.now()),
-    answered: () => void (watch.answeredAt = performance.now()),
+    started: () => void (watch.returnedAt = trueTime.performance.now()),
+    answered: () => void (watch.answeredAt = trueTime.performance.now()),
     forget: () => forget(watch),
   }
 }

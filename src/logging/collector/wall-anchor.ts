@@ -1,4 +1,5 @@
 import { type Milliseconds, realClock } from '../../model/clock'
+import { trueTime } from '../../model/true-time'
 
 /** Above the coarsest timer of any browser's privacy mode. */
 const DRIFT_TOLERANCE: Milliseconds = 500
@@ -19,10 +20,10 @@ export class WallAnchor {
 
   /** Compares the two clocks, and anchors again if they have parted. */
   check(): void {
-    const offset = Date.now() - realClock.now()
+    const offset = trueTime.Date.now() - realClock.now()
     if (Math.abs(offset - this.offset) < DRIFT_TOLERANCE) return
     // A pause between the two readings looks like a jump, but does not repeat.
-    if (Math.abs(Date.now() - realClock.now() - offset) > DRIFT_TOLERANCE / 10) return
+    if (Math.abs(trueTime.Date.now() - realClock.now() - offset) > DRIFT_TOLERANCE / 10) return
     const known = [...this.open, ...this.ended]
     this.earlierOffsets = new Map(known.map((id) => [id, this.earlierOffsets.get(id) ?? this.offset]))
     this.offset = offset

@@ -5,6 +5,7 @@ import type { WatchedRequest } from './watched-request'
 export interface Fetched {
   request: WatchedRequest
   signal: AbortSignal | null | undefined
+  gaveStream?: true
 }
 
 export async function followBody<Body>(

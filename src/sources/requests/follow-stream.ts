@@ -21,6 +21,7 @@ function overlay<Target extends object>(target: Target, ...keys: PropertyKey[]):
 export function followStream(stream: ReadableStream, fetched: Fetched): void {
   if (followed.has(stream)) return
   followed.add(stream)
+  fetched.gaveStream = true
   const { request } = fetched
   const iterable = stream as ReadableStream & Record<'values', () => AsyncIterator<unknown>>
   const iterators = 'values' in stream ? ['values', Symbol.asyncIterator] : []

@@ -28,7 +28,13 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     request.answered(status, isReal ? response.headers : undefined)
     if (isReal && status >= 400) void request.explainedBy(startOfBody(response))
     if (isReal) responses.set(response, fetched)
-    request.completeUnlessRead()
+    request.completeUnlessRead(() => {
+      // Cloning would take away a stream that the app already holds.
+      if (!isReal || fetched.gaveStream) return
+      responses.delete(response)
+      void startOfBody(response)
+      responses.set(response, fetched)
+    })
     request.wake()
     return response
   }

@@ -1,4 +1,4 @@
-// A response is followed through the app's own reads. Only an error's body is read by us, from a clone.
+// A response is followed through the app's own reads. We read only from a clone: of an error, or of a slow, unread one.
 import type { Patches } from '../../capture/patches'
 import type { Milliseconds } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
@@ -50,7 +50,7 @@ export function watchResponses(patches: Patches): WeakMap<Response, Fetched> {
   return responses
 }
 
-/** As much of an error's body as comes at once. Never rejects. */
+/** As much of a body as comes at once. Never rejects. */
 export async function startOfBody(response: Response): Promise<string> {
   let text = ''
   try {

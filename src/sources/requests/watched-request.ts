@@ -24,6 +24,7 @@ export type BeginRequest = (
 
 /** A batch that goes sooner after the headers may be going in their very task. */
 const SAME_TASK: Milliseconds = 2
+const WORTH_EXPLAINING: Milliseconds = 200
 
 /** One request of the app's: part of the instruction that made it, or else an instruction of its own. */
 export class WatchedRequest {
@@ -99,9 +100,14 @@ export class WatchedRequest {
   }
 
   /** If the app does not start on the body soon, the request ended with its headers. */
-  completeUnlessRead(): void {
+  completeUnlessRead(drain: () => void): void {
     const { writer, response } = this
-    const complete = (): void => void (this.isReading || this.complete(response?.at))
+    const complete = (): void => {
+      if (this.isReading || this.hasEnded) return
+      this.complete(response?.at)
+      // The browser may give no timings until a body is read, and they tell why a request was slow.
+      if (writer && response && response.seenAt - this.sentAt >= WORTH_EXPLAINING) drain()
+    }
     afterThisTask(complete)
     if (writer && response)
       writer.beforeBatch = () => this.isReading || realClock.now() - response.at < SAME_TASK || complete()

@@ -1,3 +1,4 @@
+import { Allowance } from '../../capture/allowance'
 import { appCallerOf } from '../../capture/caller'
 import type { Cause } from '../../capture/causes/cause'
 import { nobody } from '../../capture/event-owner'
@@ -26,8 +27,7 @@ export interface Message extends Omit<MessagePayload, 'data' | 'cutFrom'> {
 
 /** Records one socket's messages up to a rate, and counts the rest. */
 export class MessageLog {
-  private allowance = BURST
-  private allowedAt = realClock.now()
+  private readonly allowance = new Allowance(BURST, A_SECOND)
   private skipped = 0
 
   constructor(
@@ -36,21 +36,12 @@ export class MessageLog {
   ) {}
 
   record({ data, cause, callee, error, ...message }: Message): void {
-    if (!this.hasRoom()) return this.skip()
+    if (!this.allowance.take(realClock.now())) return this.skip()
     const type = messageType(this.channel, message, { routes: this.routes, page: pageOrigin() })
     const payload: MessagePayload = { ...message, ...messageText(textOf(data)) }
     const instruction = startInstruction('message', type, payload, cause, callee && appCallerOf(callee))
     if (error) instruction.end('failed', { error, reasonClass: 'network' })
     else instruction.end('committed', {})
-  }
-
-  private hasRoom(): boolean {
-    const now = realClock.now()
-    this.allowance = Math.min(BURST, this.allowance + ((now - this.allowedAt) * A_SECOND) / 1000)
-    this.allowedAt = now
-    if (this.allowance < 1) return false
-    this.allowance--
-    return true
   }
 
   private skip(): void {

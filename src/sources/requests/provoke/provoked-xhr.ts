@@ -1,3 +1,4 @@
+import { realClock } from '../../../model/clock'
 import { ownTimeout } from '../../../model/own-timeout'
 import type { WatchedRequest } from '../watched-request'
 import { type Provocation, PROVOKED_ERROR } from './provocation'
@@ -31,8 +32,7 @@ export class ProvokedXhr {
   private state: 'waiting' | 'keeping' | 'over' = 'waiting'
   private kept: KeptEvent[] = []
   private passing: Event | undefined
-  private timeout: ReturnType<typeof setTimeout> | undefined
-  private readonly sentAt = performance.now()
+  private readonly sentAt = realClock.now()
 
   constructor(
     private readonly xhr: XMLHttpRequest,
@@ -105,7 +105,6 @@ export class ProvokedXhr {
   leave(): void {
     this.state = 'over'
     this.kept = []
-    clearTimeout(this.timeout)
     this.show({})
   }
 
@@ -122,14 +121,16 @@ export class ProvokedXhr {
     if (this.state === 'over') return false
     this.show(this.withoutReply(OPENED))
     if (xhr.timeout > 0)
-      this.timeout = ownTimeout(() => this.breakOff('timeout'), this.sentAt + xhr.timeout - performance.now())
+      ownTimeout(
+        () => this.isKeepingBack && this.breakOff('timeout'),
+        this.sentAt + xhr.timeout - realClock.now(),
+      )
     return true
   }
 
   /** Returns false if a handler has aborted the request or opened it again. */
   private fireKept(): boolean {
     const { kept } = this
-    clearTimeout(this.timeout)
     for (const { type, progress, look } of kept) {
       this.show(look)
       this.passing = type === 'readystatechange' ? new Event(type) : new ProgressEvent(type, progress)

@@ -1,0 +1,86 @@
+import { writeFile } from 'node:fs/promises'
+import { relative } from 'node:path'
+import type { TestInfo } from '@playwright/test'
+import type { Finding } from '../../logging/analysis/findings/finding'
+import { exportFile } from '../../logging/formats/export/export-file'
+import { startJob } from '../../logging/job'
+import { findingLine, findingsText, skippedText } from '../terminal/finding-lines'
+import { type FrontcpuOptions, isKnown } from './options'
+import { sourceMapper } from './source-maps'
+import type { TestRecording } from './test-recording'
+
+const ATTACHMENT = 'recording.fcpu'
+const OPT_OUT = 'To leave such a test alone: test.use({ frontcpu: { enabled: false } }).'
+const NO_PLUGIN = "FrontCPU's Vite plugin did not transform this app, so not every check could run."
+
+/** Terminals do not show the annotations of a test that passes, so each worker also prints this one, once. */
+let hasToldOfPlugin = false
+
+/** Attaches the recording, and throws if it shows a fault or cannot show that there is none. */
+export async function judge(
+  recording: TestRecording,
+  options: FrontcpuOptions,
+  testInfo: TestInfo,
+): Promise<void> {
+  const note = (description: string): unknown => testInfo.annotations.push({ type: 'frontcpu', description })
+  if (recording.isEmpty) {
+    if (!recording.usedBrowser) return void note('Nothing was checked: the test had no page.')
+    // A test that has failed already has a better reason to give.
+    if (testInfo.errors.length > 0) return
+    throw failure(`FrontCPU recorded nothing: no page was loaded, or scripts could not run in it. ${OPT_OUT}`)
+  }
+
+  const whole = recording.whole()
+  const path = testInfo.outputPath(ATTACHMENT)
+  const file = await exportFile(whole, 'fcpu', {}, startJob())
+  await writeFile(path, new Uint8Array(await file.arrayBuffer()))
+  testInfo.attachments.push({ name: ATTACHMENT, path, contentType: 'application/octet-stream' })
+
+  const [skipped, skippedUntraced] = [true, false].map((isTraced) => recording.skippedChecks(isTraced))
+  const withoutPlugin = skippedUntraced && `${NO_PLUGIN}\n${skippedText(skippedUntraced)}`
+  if (skipped?.length) note(skippedText(skipped))
+  if (withoutPlugin) note(withoutPlugin)
+  if (recording.wasBusy) note('A page still had work under way when it was judged.')
+  if (recording.wasProvoked && whole.app.provoked.size === 0) note('Provoking was on, but met no request.')
+
+  const findings = await newFindings(recording, options)
+  const fails = ({ severity }: Finding): boolean => severity === 'error' || options.failOn === 'warning'
+  const failing = findings.filter(fails)
+  const warnings = findings.filter((finding) => !fails(finding))
+  for (const warning of new Map(warnings.map((one) => [`${one.kind} ${one.group}`, one])).values())
+    note(findingLine(warning))
+
+  if (failing.length > 0) {
+    const parts = [
+      `FrontCPU found ${[...new Set(failing.map(({ kind }) => kind))].join(', ')}.`,
+      findingsText(failing),
+      withoutPlugin,
+      `To see it: npx frontcpu-devtools ${JSON.stringify(relative(process.cwd(), path))}`,
+    ]
+    throw failure(parts.filter(Boolean).join('\n\n'))
+  }
+  if (withoutPlugin && !hasToldOfPlugin) {
+    hasToldOfPlugin = true
+    console.log(withoutPlugin)
+  }
+  if (recording.dropped > 0)
+    throw failure(
+      `FrontCPU lost ${recording.dropped} events, so it cannot say that there was no fault. ${OPT_OUT}`,
+    )
+  if (recording.wasCutShort)
+    throw failure(
+      `A page stopped recording before the test ended, so a fault may have been missed. ${OPT_OUT}`,
+    )
+}
+
+async function newFindings(recording: TestRecording, { ignore = [] }: FrontcpuOptions): Promise<Finding[]> {
+  const findings = recording.findings()
+  const inSource = sourceMapper(recording.origins)
+  for (const finding of findings) finding.callSource &&= await inSource(finding.callSource)
+  return findings.filter((finding) => !ignore.some((known) => isKnown(finding, known)))
+}
+
+/** With no stack, which would point at this file rather than at the app. */
+function failure(message: string): Error {
+  return Object.assign(new Error(message), { stack: `Error: ${message}` })
+}

@@ -1,0 +1,84 @@
+import {
+  type Finding,
+  findingsOf,
+  type SkippedCheck,
+  skippedChecksOf,
+} from '../../logging/analysis/findings/finding'
+import { type Mark, RecordingData } from '../../logging/recording/recording-data'
+import { Segment } from '../../logging/segment/segment'
+import type { Delivery } from '../../page/test-channel'
+
+interface Load {
+  segments: Segment[]
+  gaps: Mark[]
+  latest: Delivery
+}
+
+/** What the pages of one test have recorded. */
+export class TestRecording {
+  /** Whether the test had a page or a context at all. */
+  usedBrowser = false
+  dropped = 0
+  /** A page's recorder stopped before the test did. */
+  wasCutShort = false
+  /** A page still had work under way when it was judged. */
+  wasBusy = false
+  wasProvoked = false
+  private readonly allLoads = new Map<string, Load>()
+
+  add(delivery: Delivery): void {
+    const { segment, dropped, time } = delivery
+    const load = this.allLoads.get(delivery.load) ?? { segments: [], gaps: [], latest: delivery }
+    this.allLoads.set(delivery.load, load)
+    load.latest = delivery
+    this.wasProvoked ||= delivery.isProvoked
+    this.dropped += dropped
+    if (dropped > 0) load.gaps.push({ kind: 'gap', time, events: dropped, cause: 'dropped' })
+    if (!segment) return
+    const { buffer } = new Uint8Array(Buffer.from(segment.buffer, 'base64'))
+    load.segments.push(new Segment({ buffer, text: segment.text }))
+  }
+
+  get isEmpty(): boolean {
+    return this.loads.length === 0
+  }
+
+  get origins(): Set<string> {
+    return new Set(this.loads.map(({ latest }) => latest.origin))
+  }
+
+  /** Each load is judged alone: what two tabs do at once is no race within either. */
+  findings(): Finding[] {
+    return this.loads.flatMap((load) => findingsOf(dataOf([load])))
+  }
+
+  /** Of the pages that the plugin transformed, or of the others. Undefined where there were none. */
+  skippedChecks(isTraced: boolean): SkippedCheck[] | undefined {
+    const loads = this.loads.filter(({ latest }) => latest.isTraced === isTraced)
+    return loads.length > 0 ? skippedChecksOf(dataOf(loads)) : undefined
+  }
+
+  whole(): RecordingData {
+    return dataOf(this.loads)
+  }
+
+  private get loads(): Load[] {
+    return [...this.allLoads.values()].filter(({ latest }) => !latest.isBlank)
+  }
+}
+
+function dataOf(loads: readonly Load[]): RecordingData {
+  const data = new RecordingData({ closed: true, prunable: false })
+  const marks: Mark[] = []
+  let watchedUntil = -Infinity
+  for (const { segments, gaps, latest } of loads) {
+    const start = segments.at(0)?.firstTime ?? latest.time
+    // A reload ends all that was under way, which a popup beside its opener does not.
+    if (data.table.length > 0 && start >= watchedUntil) marks.push({ kind: 'reload', time: start })
+    marks.push(...gaps)
+    watchedUntil = Math.max(watchedUntil, latest.time)
+    for (const segment of segments) data.append(segment)
+  }
+  Object.assign(data.state, { marks, watchedUntil })
+  return data
+}

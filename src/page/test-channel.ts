@@ -1,0 +1,39 @@
+// What the Playwright fixture and the recorder that it injects say to each other. All of it is JSON.
+import type { ProvokeSettings } from '../model/app-events'
+import type { EpochMilliseconds } from '../model/clock'
+
+/** The function through which a page reaches the fixture. */
+export const DELIVER = '__frontcpuDeliver'
+/** The key, for `Symbol.for`, of a page's `TestedPage`. */
+export const TESTED_PAGE = 'frontcpu.tested-page'
+
+export interface InjectedOptions {
+  provoke: ProvokeSettings | null
+  routes?: readonly string[]
+}
+
+export interface Delivery {
+  /** Differs for each load of each frame. */
+  load: string
+  origin: string
+  /** Redacted, with its buffer in base64. */
+  segment?: { buffer: string; text: string }
+  dropped: number
+  time: EpochMilliseconds
+  /** It is still `about:blank`, and has done nothing. */
+  isBlank: boolean
+  /** The Vite plugin has transformed its code. */
+  isTraced: boolean
+  isProvoked: boolean
+}
+
+export interface PageActivity {
+  heldReplies: number
+  isIdle: boolean
+  isRecording: boolean
+}
+
+export interface TestedPage {
+  /** Resolves once all that has been recorded is with the fixture. */
+  deliver(): Promise<PageActivity>
+}

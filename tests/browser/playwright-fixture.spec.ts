@@ -1,0 +1,107 @@
+// Runs a team's suite with the installed package, and reads Playwright's report of it.
+import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { expect } from '@playwright/test'
+import { launchOptions } from '../../scripts/browser.js'
+import { binOf, startServer } from './support/consumer'
+import { startDevServer } from './support/dev-server'
+import { startVite, test } from './support/installed'
+
+let app, server, serverWithoutPlugin
+
+test.describe.configure({ mode: 'default' })
+test.beforeAll(async ({ install }) => {
+  app = await install('tests/fixtures/team-suite', ['vite', '@playwright/test'])
+  server = await startVite(app)
+  serverWithoutPlugin = await startDevServer({
+    root: app,
+    configFile: join(app, 'vite.config.js'),
+    mode: 'without-plugin',
+  })
+})
+test.afterAll(() => Promise.all([server?.stop(), serverWithoutPlugin?.close()]))
+
+/** The result of each test, by its title. */
+async function runSuite(provoke, ...args) {
+  const env = {
+    PATH: process.env.PATH,
+    HOME: process.env.HOME,
+    FRONTCPU_PROVOKE: provoke,
+    APP_URL: new URL(server.url).origin,
+    URL_WITHOUT_PLUGIN: serverWithoutPlugin.url,
+    LAUNCH_OPTIONS: JSON.stringify(launchOptions()),
+  }
+  const report = await new Promise((resolve) =>
+    execFile(
+      binOf(app, 'playwright'),
+      ['test', '--reporter=json', ...args],
+      { cwd: app, env, maxBuffer: 1e8 },
+      (_, stdout) => resolve(JSON.parse(stdout)),
+    ),
+  )
+  expect(report.errors).toEqual([])
+  const specsOf = ({ specs = [], suites = [] }) => [...specs, ...suites.flatMap(specsOf)]
+  return Object.fromEntries(
+    specsOf(report).map(
+      ({
+        title,
+        tests: [
+          {
+            results: [result],
+          },
+        ],
+      }) => [
+        title,
+        {
+          ...result,
+          said: result.errors.map(({ message }) => message).join('\n'),
+          notes: result.annotations.map(({ description }) => description).join('\n'),
+        },
+      ],
+    ),
+  )
+}
+
+test('under reorder, each racy test fails with its line, and its recording opens', async ({ page }) => {
+  const results = await runSuite('reorder')
+  const race = expect.stringMatching(/error {2}stale-write {2}src\/search\.js:10:\d+\n.*search\?q=pe\b/)
+  const passed = { status: 'passed', said: '' }
+  expect(results).toMatchObject({
+    racy: { said: race },
+    'racy, on a clock that stands still': { said: race },
+    'racy, in a popup that is closed': { said: race },
+    'racy, in its own context, before a navigation': { said: race },
+    'racy, but known': passed,
+    fixed: passed,
+    'ordered twice, without the plugin': {
+      said: expect.stringMatching(/double-submit {2}src\/order\.ts:7:/),
+    },
+    'ordered once, without the plugin': {
+      ...passed,
+      notes: expect.stringMatching(/Could not run:[^]*clobbered-update/),
+    },
+    'without scripts': { said: expect.stringContaining('recorded nothing') },
+    'with its recorder turned off': { said: expect.stringContaining('stopped recording') },
+    'without a page': { ...passed, notes: expect.stringContaining('Nothing was checked') },
+  })
+  expect(new Set(Object.values(results).map(({ parallelIndex }) => parallelIndex)).size).toBe(2)
+
+  const { path } = results.racy.attachments.find(({ name }) => name === 'recording.fcpu')
+  const dashboard = await startServer(app, binOf(app, 'frontcpu-devtools'), path, '--port', '0')
+  try {
+    await page.goto(dashboard.url)
+    await expect(page.getByRole('main')).toContainText('search.js:10')
+  } finally {
+    await dashboard.stop()
+  }
+})
+
+test('unprovoked the race stays hidden, and a mistyped mode is refused', async () => {
+  expect(await runSuite('', '--grep', 'racy$')).toMatchObject({ racy: { status: 'passed' } })
+  const { racy } = await runSuite('re-order', '--grep', 'racy$')
+  expect(racy.said).toContain(
+    'FRONTCPU_PROVOKE must be one of reorder, slow, fail, lose-reply, not "re-order"',
+  )
+})
