@@ -19,7 +19,11 @@ const known = /* @__PURE__ */ new Map<string, AppFrames>()
 export class CallStack implements UnreadSource {
   private readonly holder: { stack?: unknown } = {}
 
-  constructor(callee: (...all: never) => unknown) {
+  /** `earlier` stands in if this one has no frame of the app's. */
+  constructor(
+    callee: (...all: never) => unknown,
+    private readonly earlier?: CallStack,
+  ) {
     const limit = Error.stackTraceLimit
     if (limit < DEPTH) Reflect.set(Error, 'stackTraceLimit', DEPTH)
     // Without this there is no telling our own frames from the app's, and the stack stays unknown.
@@ -49,7 +53,7 @@ export class CallStack implements UnreadSource {
       if (known.size >= MOST_REMEMBERED) known.clear()
       known.set(text, (frames = appFramesOf(text)))
     }
-    return frames
+    return frames.sources.length > 0 ? frames : (this.earlier?.parsed() ?? frames)
   }
 }
 

@@ -24,7 +24,7 @@ class TracedCaller implements AppCaller {
 }
 
 /** From the transform where there is one, which costs next to nothing, and otherwise from a stack. */
-export function appCallerOf(callee: (...all: never) => unknown): AppCaller {
+export function appCallerOf(callee: (...all: never) => unknown, earlier?: CallStack): AppCaller {
   const ids = currentFrames()
-  return ids.length > 0 ? new TracedCaller(ids) : new CallStack(callee)
+  return ids.length > 0 ? new TracedCaller(ids) : new CallStack(callee, earlier)
 }

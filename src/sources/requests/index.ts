@@ -22,14 +22,14 @@ const TOOLING_PATH = /^[^?#]*\/(?:(?:@vite|@fs|@id|__cpu)\/|(?:__open-in-editor|
 /** Records the page's `fetch` and `XMLHttpRequest` calls, while a recorder runs. Returns the undo. */
 export function watchRequests({ ignore, routes }: WatchRequestsOptions = {}): () => void {
   checkRoutes(routes)
-  const begin: BeginRequest = (describe, callee) => {
+  const begin: BeginRequest = (describe, callee, earlier) => {
     if (!log() || (isUnwatched() && !provoking().provoker)) return undefined
     try {
       const facts = describe()
       if (!isAppTraffic(facts) || ignore?.(new URL(facts.url), facts.method)) return undefined
       const description = new RequestDescription(facts, routes)
       const correlationId = facts.headers['x-correlation-id']
-      if (!isUnwatched(correlationId)) return new WatchedRequest(description, appCallerOf(callee))
+      if (!isUnwatched(correlationId)) return new WatchedRequest(description, appCallerOf(callee, earlier))
       const recorded = provoking().provoker && recordedElsewhere(correlationId)
       return recorded && new WatchedRequest(description, recorded)
     } catch {

@@ -1,4 +1,9 @@
+import { CallStack } from '../../capture/call-stack'
+import type { Cause } from '../../capture/causes/cause'
+import { currentCause, withCause } from '../../capture/causes/context'
+import { pageState } from '../../capture/causes/page-state'
 import { pageHref } from '../../capture/network/page-url'
+import { log } from '../../capture/page-log'
 import type { Patches } from '../../capture/patches'
 import { isNamed } from '../../capture/watched-instruction'
 import { onConstructed } from '../../capture/wrap-constructor'
@@ -14,6 +19,8 @@ interface Opened {
   url: string
   headers: Record<string, string>
   isAsync: boolean
+  /** With no transform. By the time that axios sends, it has read a cookie in another task and both are lost. */
+  opener?: { cause: Cause; stack: CallStack }
 }
 
 interface Sent {
@@ -68,7 +75,7 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     proceed()
   })
 
-  patches.around(prototype, 'open', ({ self, args, proceed }) => {
+  patches.around(prototype, 'open', ({ self, args, proceed, callee }) => {
     endNow(self, 'The request was opened again')
     const seemedDone = self.readyState !== self.OPENED
     sent.get(self)?.provoked?.leave()
@@ -82,6 +89,8 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
       url: String(url),
       headers: {},
       isAsync: args.length < 3 || Boolean(isAsync),
+      opener:
+        log() && !pageState().traced ? { cause: currentCause(), stack: new CallStack(callee) } : undefined,
     })
     proceed()
     if (isUntold) self.dispatchEvent(new Event('readystatechange'))
@@ -96,7 +105,11 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
   patches.around(prototype, 'send', ({ self, args: [body], proceed, callee }) => {
     const facts = opened.get(self)
     opened.delete(self)
-    const request = facts && begin(() => ({ ...facts, url: pageHref(facts.url), body }), callee)
+    if (!facts) return proceed()
+    const { opener } = facts
+    const start = (): WatchedRequest | undefined =>
+      begin(() => ({ ...facts, url: pageHref(facts.url), body }), callee, opener?.stack)
+    const request = opener && !globalThis.event ? withCause(opener.cause, start) : start()
     if (!request) return proceed()
     const use: Sent = { request, at: performance.now() }
     sent.set(self, use)

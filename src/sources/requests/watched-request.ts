@@ -1,3 +1,4 @@
+import type { CallStack } from '../../capture/call-stack'
 import type { AppCaller } from '../../capture/caller'
 import type { Cause } from '../../capture/causes/cause'
 import { currentCause, replyArrives } from '../../capture/causes/context'
@@ -20,6 +21,7 @@ import { RequestWriter } from './request-writer'
 export type BeginRequest = (
   describe: () => RequestFacts,
   callee: (...all: never) => unknown,
+  earlier?: CallStack,
 ) => WatchedRequest | undefined
 
 /** A batch that goes sooner after the headers may be going in their very task. */
