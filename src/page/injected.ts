@@ -59,7 +59,7 @@ export default function recordForTest({ provoke, routes }: InjectedOptions): voi
     stops = [watchRequests({ routes }), watchSockets({ routes })]
     addEventListener('DOMContentLoaded', () => {
       if (ambientSink() !== collector) return
-      reportSource({ source: 'causes', hooked: false, reason: 'The app does not have the Vite plugin.' })
+      reportSource({ source: 'causes', hooked: false })
       Object.assign(window, { frontcpu: { ...window.frontcpu } })
       offerUnderTest()
     })
