@@ -25,10 +25,8 @@ const stateOf = () => ({
   self(value) {
     return this.list && value
   },
-  Box: class {
-    constructor(value) {
-      this.value = value
-    }
+  Box: function (value) {
+    this.value = value
   },
 })
 
