@@ -33,6 +33,7 @@ export interface WatchedPlace {
 
 class RecordedWork implements Work {
   private retries = 0
+  private isPaused = false
 
   constructor(
     private readonly cause: Cause,
@@ -63,12 +64,14 @@ class RecordedWork implements Work {
 
   pause(reason: string): void {
     const instruction = this.unfinished()
-    if (instruction) log()?.emit(instruction, 'instruction.paused', { reason })
+    if (instruction && !this.isPaused) log()?.emit(instruction, 'instruction.paused', { reason })
+    this.isPaused = true
   }
 
   resume(): void {
     const instruction = this.unfinished()
-    if (instruction) log()?.emit(instruction, 'instruction.resumed', {})
+    if (instruction && this.isPaused) log()?.emit(instruction, 'instruction.resumed', {})
+    this.isPaused = false
   }
 
   retry(error: unknown): void {

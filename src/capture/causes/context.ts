@@ -116,7 +116,11 @@ function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): C
   if (!wake || wake.number <= wakes) return cause
   const { root, reply = cause.reply, timeouts, afterTimer } = wake.cause
   if (wake.replaces === cause.root) return wake.cause
-  if (root === cause.root) return { ...cause, reply, timeouts: timeouts ?? cause.timeouts, afterTimer }
+  if (root === cause.root) {
+    // It may have waited for a reply and a timer together, as for a spinner's shortest time.
+    const meanwhile = root.lastReplyWake > wakes && !wake.byReply ? root.replies.at(-1) : undefined
+    return { ...cause, reply: meanwhile ?? reply, timeouts: timeouts ?? cause.timeouts, afterTimer }
+  }
   const isThisTask =
     wake.byReply && wake.event === globalThis.event && performance.now() - wake.at < LONGEST_TASK
   return isThisTask ? { ...cause, reply, afterTimer } : cause
@@ -168,6 +172,11 @@ export function runResumed<Result>(suspended: Suspended, run: () => Result): Res
   }
 }
 
+/** For a library's call of the app's function: the line that invalidated a query is no caller of its `queryFn`. */
+export function withoutCallers<Result>(run: () => Result): Result {
+  return runResumed(detached(currentCause()), run)
+}
+
 function wake(cause: Cause, byReply: boolean, replaces?: Root): void {
   const state = context()
   const { event } = globalThis as { event?: Event }
@@ -189,6 +198,7 @@ export function replyArrives(sender: Cause, reply: Reply): Cause {
   const cause = { ...sender, reply, afterTimer: undefined }
   sender.root.received(reply)
   wake(cause, true)
+  sender.root.lastReplyWake = context().wakes
   return cause
 }
 

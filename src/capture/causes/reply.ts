@@ -38,7 +38,7 @@ export class Reply {
   }
 
   /** The usual case, and a cheap one: the body, or one of its members. A flag counts only under the same name. */
-  private holdsItself(value: unknown, name: string): boolean {
+  holdsItself(value: unknown, name: string): boolean {
     const { body } = this
     if (value === body) return true
     if (value === undefined || !isObject(body) || Array.isArray(body)) return false

@@ -27,6 +27,8 @@ export class Root {
   slowestCall: TimedCall | undefined
   /** Its latest replies, until it goes idle. */
   replies: Reply[] = []
+  /** The number of the wake that brought the last of them. */
+  lastReplyWake = 0
   private owner: EventOwner | undefined
   private pending = 0
   private mayBeIdle = false

@@ -25,6 +25,8 @@ const SLOW: Milliseconds = 200
 const SHORTEST_FRAME: Milliseconds = 100
 /** A frame is reported a little after the events that it handled. */
 const FRAME_LAG: Milliseconds = 50
+/** The browser names the function that it called, which for a timer or a `then` is our wrapper. */
+const RECORDER = /\/__cpu\/|@frontcpu|@vite\/client/
 const MOST_SCRIPTS = 5
 const MOST_FRAMES = 10
 
@@ -37,8 +39,10 @@ function scriptsOf(overlapped: readonly LongFrame[], start: Milliseconds): Frame
     .slice(0, MOST_SCRIPTS)
     .map(({ invoker, sourceFunctionName, sourceURL, startTime, duration }) => ({
       invoker,
-      functionName: sourceFunctionName || undefined,
-      url: sourceURL.replace(/\?.*/, '') || undefined,
+      ...(!RECORDER.test(sourceURL) && {
+        functionName: sourceFunctionName || undefined,
+        url: sourceURL.replace(/\?.*/, '') || undefined,
+      }),
       offset: startTime - start,
       duration,
     }))

@@ -1,5 +1,5 @@
 import type { Pinia, PiniaPluginContext } from 'pinia'
-import { currentCause, detached, runningCall, runResumed } from '../../capture/causes/context'
+import { runningCall, withoutCallers } from '../../capture/causes/context'
 import { type AnyMethod, replaceMethod } from '../../capture/causes/replace-method'
 import { siteOf } from '../../capture/causes/sites'
 import { keyName, keyType, mutationType } from '../../capture/query-key'
@@ -65,9 +65,7 @@ function watchQueries(store: Store): void {
       fetching.get(entry)?.cancel('A newer fetch replaced it')
       const work = startWork({ kind: 'query', type: keyType(entry.key), payload: entry.key })
       fetching.set(entry, work)
-      // The line that invalidated a query is no caller of its function.
-      const query: AnyMethod = (...all) =>
-        work.run(() => runResumed(detached(currentCause()), () => options.query(...all)))
+      const query: AnyMethod = (...all) => work.run(() => withoutCallers(() => options.query(...all)))
       args[1] = { ...options, query }
       const forget = (): unknown => fetching.get(entry) === work && fetching.delete(entry)
       after(() => (work.commit(), forget()))
@@ -89,7 +87,7 @@ function watchMutations(store: Store): void {
         const [payload] = withoutSecretArguments(type, mutation, [entry.vars])
         const work = startWork({ kind: 'mutation', type, payload })
         running.set(entry, work)
-        return work.run(() => original.apply(this, all))
+        return work.run(() => withoutCallers(() => original.apply(this, all)))
       },
   )
   store.$onAction(({ name, args: [entry], after, onError }) => {

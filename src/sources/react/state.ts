@@ -29,20 +29,23 @@ class StateHook {
     return origin
   }
 
-  /** An object that is a record of fields, as `{ loading, results }` is, has a place for each. */
-  write(
-    before: unknown,
-    after: unknown,
-    origin: WriteOrigin,
-    isReplaced?: (value: unknown) => boolean,
-  ): void {
+  /**
+   * A state that is always a record of fields, as `{ loading, results }` is, has a place for each. An updater or a
+   * reducer builds on the old state, except where `isBrought` or a reply accounts for all of a value.
+   */
+  write(before: unknown, after: unknown, origin: WriteOrigin, isBrought?: (value: unknown) => boolean): void {
     this.value = after
-    const originOf = (value: unknown): WriteOrigin =>
-      isReplaced ? { ...origin, readFirst: isReplaced(value) ? undefined : true } : origin
-    if (!isRecord(before) || !isRecord(after)) return this.placeAt('').write(before, after, originOf(after))
+    const writeAt = (step: string, old: unknown, value: unknown): void => {
+      const replaces = isBrought && (isBrought(value) || isReplacedByReply(old, value, origin.cause))
+      this.placeAt(step).write(
+        old,
+        value,
+        isBrought ? { ...origin, readFirst: replaces ? undefined : true } : origin,
+      )
+    }
+    if (!isRecord(before) || !isRecord(after) || this.places?.has('')) return writeAt('', before, after)
     for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
-      if (!Object.is(before[key], after[key]))
-        this.placeAt(stepText(key)).write(before[key], after[key], originOf(after[key]))
+      if (!Object.is(before[key], after[key])) writeAt(stepText(key), before[key], after[key])
   }
 
   private placeAt(step: string): Place {
@@ -56,6 +59,18 @@ class StateHook {
 function isRecord(value: unknown): value is Record<string, unknown> {
   const isPlain = isObject(value) && Object.getPrototypeOf(value) === Object.prototype
   return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MOST_FIELDS
+}
+
+/** A number may be a sum or a maximum, and a list that keeps an old item was built on the old list. */
+function isReplacedByReply(before: unknown, after: unknown, { reply }: Cause): boolean {
+  if (!reply || (typeof after !== 'string' && !isObject(after))) return false
+  if (reply.holdsItself(after, '')) return true
+  if (!Array.isArray(after) || !Array.isArray(before) || reply.share(after, '') !== 'whole') return false
+  return (
+    !after.includes(before[0]) &&
+    !after.includes(before.at(-1)) &&
+    reply.share(after.slice(-1), '') === 'whole'
+  )
 }
 
 /** An action on its way to the reducer, which alone can tell what it changes. */
@@ -96,7 +111,7 @@ export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest
   // React calls it when it likes, and twice under StrictMode.
   const update = (before: unknown): unknown => {
     const after: unknown = next(before)
-    if (!isRecorded) hook.write(before, after, { ...origin, readFirst: true })
+    if (!isRecorded) hook.write(before, after, origin, () => false)
     isRecorded = true
     return after
   }
@@ -115,7 +130,6 @@ export function reducer(_: unknown, reduce: Reducer): Reducer {
     const { action, hook, origin, isRecorded } = dispatched
     const after = reduce(before, action)
     dispatched.isRecorded = true
-    // What the action brought replaces the old value. Anything else was worked out from it.
     if (!isRecorded) hook.write(before, after, origin, (value) => isWithin(action, value, 2))
     return after
   }

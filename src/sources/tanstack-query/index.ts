@@ -1,7 +1,7 @@
 import { replaceMethod } from '../../capture/causes/replace-method'
 import type { Source } from '../../capture/source'
 import { onMutationEvent } from './mutations'
-import { onQueryEvent, SOURCE, watchClient } from './queries'
+import { followConnection, onQueryEvent, SOURCE, watchClient } from './queries'
 
 interface LibraryClass {
   prototype: object
@@ -35,6 +35,7 @@ export const tanstackQuery: Source = {
     majors: [5],
   },
   taps: {
+    onlineManager: followConnection,
     QueryCache: (cache: LibraryClass, hooked) => void (listen(cache, onQueryEvent) && hooked()),
     MutationCache: (cache: LibraryClass) => void listen(cache, onMutationEvent),
     QueryClient: ({ prototype }: LibraryClass) =>

@@ -1,4 +1,4 @@
-import { runningCall } from '../../capture/causes/context'
+import { withoutCallers, runningCall } from '../../capture/causes/context'
 import { replaceMethod } from '../../capture/causes/replace-method'
 import { siteOf } from '../../capture/causes/sites'
 import { mutationType } from '../../capture/query-key'
@@ -45,7 +45,7 @@ function hookMutations(prototype: object): void {
         const [payload] = withoutSecretArguments(type, mutationFn, all.slice(0, 1))
         const work = startWork({ kind: 'mutation', type, payload })
         running.set(this as Mutation, work)
-        return work.run(() => original.apply(this, all))
+        return work.run(() => withoutCallers(() => original.apply(this, all)))
       },
   )
 }

@@ -1,4 +1,4 @@
-import { context, currentCause, detached, runResumed } from '../../capture/causes/context'
+import { context, withoutCallers } from '../../capture/causes/context'
 import { replaceMethod } from '../../capture/causes/replace-method'
 import { keyName, keyType } from '../../capture/query-key'
 import { startWork, type WatchedPlace, watchPlace, type Work } from '../../capture/source-api'
@@ -27,6 +27,7 @@ interface Watched {
 
 const watched = /* @__PURE__ */ new WeakMap<Query, Watched>()
 const hookedPrototypes = /* @__PURE__ */ new WeakSet<object>()
+let connection = { isOnline: () => navigator.onLine }
 /** The app is in `setQueryData` with a function of the old value. */
 let isUpdating = false
 /** The query whose fetch is starting, and so cancelling an earlier one. */
@@ -77,8 +78,13 @@ export function followRetries(work: Work | undefined, action: CacheAction | unde
 
 /** TanStack also pauses a retry while the tab is hidden, and a mutation behind another of its scope. */
 function pauseReason(): string {
-  if (navigator.onLine === false) return 'offline'
-  return document.hidden ? 'hidden' : 'offline or queued'
+  if (!connection.isOnline()) return 'offline'
+  return document.hidden ? 'hidden' : 'queued'
+}
+
+/** An app may tell TanStack that it is offline, whatever the browser says. */
+export function followConnection(onlineManager: typeof connection): void {
+  connection = onlineManager
 }
 
 /** Only a wrapper can run a query's function under a cause of its own. */
@@ -102,8 +108,7 @@ function hookQueries(prototype: object): void {
         starting = query
         known.fetching = work
         try {
-          // The line that invalidated a query is no caller of its function.
-          return work.run(() => runResumed(detached(currentCause()), () => original.apply(this, all)))
+          return work.run(() => withoutCallers(() => original.apply(this, all)))
         } finally {
           starting = undefined
         }

@@ -35,7 +35,9 @@ export class DeclarationMarker {
       return true
     }
     if (hook === 'useState' || (callback && hook === 'useReducer')) {
-      const name = declared?.elements?.[0]?.name ?? declared?.name ?? 'state'
+      const [value, setter] = declared?.elements ?? [declared]
+      const fromSetter = /^set([A-Z])(.*)/.exec(setter?.name ?? '')
+      const name = value?.name ?? (fromSetter ? fromSetter[1].toLowerCase() + fromSetter[2] : 'state')
       const site = this.table.add(node.start, name)
       if (!site) return true
       this.edits.around(node, passThrough(hook === 'useState' ? 'state' : 'reducerState', site.id), CLOSE)

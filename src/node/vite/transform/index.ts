@@ -31,10 +31,10 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   /** Awaits after which the declarator or loop around them resumes. */
   const resumedOutside = new Set<SyntaxNode>()
 
-  function visitScope(node: SyntaxNode, body: SyntaxNode, isNamed: boolean): void {
+  function visitScope(node: SyntaxNode, body: SyntaxNode, isNamed: boolean, outer?: Scope): void {
     const scope = {
       awaits: new AwaitMarker(edits, body),
-      sites: new FunctionSites(isNamed, node.params ?? []),
+      sites: new FunctionSites(isNamed, node.params ?? [], outer?.sites),
     }
     scope.sites.returnsValue = !Array.isArray(body.body)
     visitChildren(node, scope, false)
@@ -65,6 +65,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
         node,
         node.body as SyntaxNode,
         node.type === 'FunctionDeclaration' || NAMING_PARENTS.has(parent.type),
+        scope,
       )
     const { awaits } = scope
     const awaitsBefore = awaits.count
@@ -80,6 +81,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
         awaits.markAwait(node, resumedOutside.has(node))
         break
       case 'VariableDeclarator':
+        scope.sites.declare(node.id)
         if (node.id?.type !== 'ArrayPattern' || node.init?.type !== 'AwaitExpression') break
         resumedOutside.add(node.init)
         awaits.markDeclarator(node)

@@ -1,7 +1,7 @@
 import { SiteFlag } from '../../../model/sites'
 import { call, CLOSE, type Edits, passThrough } from './edits'
 import type { NewSite, SiteTable } from './site-table'
-import { contains, isFunction, nameOf, pathOf, type SyntaxNode } from './syntax'
+import { contains, isFunction, nameOf, namesIn, pathOf, type SyntaxNode } from './syntax'
 
 const MUTATING =
   /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|assign|\$patch|\$reset)$/
@@ -16,10 +16,23 @@ export class FunctionSites {
   writes = false
   private readonly calls: { site: NewSite; forwards: boolean }[] = []
 
+  private readonly declared: Set<string>
+
   constructor(
     private readonly isNamed: boolean,
     private readonly parameters: readonly SyntaxNode[],
-  ) {}
+    private readonly outer?: FunctionSites,
+  ) {
+    this.declared = new Set(parameters.flatMap(namesIn))
+  }
+
+  declare(pattern: SyntaxNode | null | undefined): void {
+    for (const name of namesIn(pattern)) this.declared.add(name)
+  }
+
+  declarerOf(name: string): FunctionSites | undefined {
+    return this.declared.has(name) ? this : this.outer?.declarerOf(name)
+  }
 
   addCall(site: NewSite, [url]: readonly SyntaxNode[]): void {
     this.calls.push({ site, forwards: url !== undefined && this.endsInParameter(url) })
@@ -64,7 +77,7 @@ export class SiteMarker {
     const mutates = MUTATING.test(method)
     const last = node.arguments?.at(-1)
     const target = mutates ? (method === 'assign' ? pathOf(node.arguments?.[0]) : path.slice(0, -1)) : path
-    const readsFirst = SETTER.test(method) && last !== undefined && isMadeFromState(last, method)
+    const readsFirst = SETTER.test(method) && last !== undefined && isMadeFromState(last, method, owner)
     const flags = (mutates ? SiteFlag.Mutates : 0) | (readsFirst ? SiteFlag.ReadsFirst : 0)
     const site = this.table.add((first.callee?.property ?? first).start, nameOf(target), flags)
     if (!site) return undefined
@@ -143,11 +156,10 @@ function mentions(value: SyntaxNode, path: readonly string[]): boolean {
 }
 
 /** `setCount(count + 1)` and `setCount((count) => …)`. */
-function isMadeFromState(value: SyntaxNode, setter: string): boolean {
-  const state = setter.charAt(3).toLowerCase() + setter.slice(4)
+function isMadeFromState(value: SyntaxNode, setter: string, scope: FunctionSites): boolean {
   if (isFunction(value)) return (value.params ?? []).length > 0
-  // `setUser(user)` passes on a local of the same name more often than the state itself.
-  return (
-    value.type !== 'Identifier' && contains(value, (node) => node.name === state) && !pathOf(value).length
-  )
+  const state = setter.charAt(3).toLowerCase() + setter.slice(4)
+  // The `user` of `setUser({ ...user })` is often a reply that has been given the state's name.
+  const isTheState = scope.declarerOf(state) === scope.declarerOf(setter)
+  return isTheState && !pathOf(value).length && contains(value, (node) => node.name === state)
 }

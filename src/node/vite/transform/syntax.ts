@@ -26,6 +26,7 @@ export interface SyntaxNode {
   local?: SyntaxNode
   object?: SyntaxNode
   params?: SyntaxNode[]
+  properties?: SyntaxNode[]
   property?: SyntaxNode
   quasis?: SyntaxNode[]
   right?: SyntaxNode
@@ -55,6 +56,15 @@ export function contains(node: SyntaxNode, matches: (node: SyntaxNode) => boolea
     found ||= !isOnlyAName && contains(child, matches)
   })
   return found
+}
+
+/** The names that a parameter or a declaration binds. */
+export function namesIn(pattern: SyntaxNode | null | undefined): string[] {
+  if (!pattern) return []
+  if (pattern.type === 'Identifier') return [pattern.name ?? '']
+  const parts = pattern.elements ??
+    pattern.properties ?? [pattern.left ?? pattern.argument ?? (pattern.value as SyntaxNode)]
+  return parts.flatMap(namesIn)
 }
 
 /** Where code may be added at the start of a program or a function, without ending its `'use strict'`. */
