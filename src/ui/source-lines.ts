@@ -8,6 +8,9 @@ export interface SourceExcerpt {
   lines: string[]
 }
 
+/** A line of the built demo, which is minified and no help to anyone. */
+export const isInDemoBundle = ({ file }: CallSource): boolean => /\bassets\/demo-[\w-]{8}\.js$/.test(file)
+
 /** Whether the open recording is the gallery's, whose files come with the dashboard. */
 export const isGalleryKey: InjectionKey<Ref<boolean>> = Symbol('isGallery')
 

@@ -15,6 +15,7 @@ function phraseOf({ kind, trigger, target }: RootRef): string {
   if (kind === null) return 'missing'
   if (kind === 'other') return trigger && target ? 'event' : 'other'
   if (kind !== 'interaction') return kind
+  if (trigger === 'submit' && !target.startsWith('form')) return 'submitWith'
   return GESTURES.find(([pattern]) => pattern.test(trigger ?? 'click'))?.[1] ?? 'event'
 }
 

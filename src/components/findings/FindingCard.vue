@@ -5,6 +5,7 @@ import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
 import type { ShownGroup } from '../../logging/analysis/story/shown-findings'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'
 import { storyLocation, term, timelineLocation } from '../../ui/locations'
+import { isInDemoBundle } from '../../ui/source-lines'
 import { padded } from '../../ui/time-window'
 import { axisAround } from '../../wording/bars'
 import { lineName, rootName } from '../../wording/roots'
@@ -105,7 +106,7 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span class="type">{{ subject }}</span>
         </span>
         <span class="figures num">
-          <span v-if="group.callSource && !open" class="muted mono">{{ lineName(group.callSource) }}</span>
+          <span v-if="group.callSource && !open && !isInDemoBundle(group.callSource)" class="muted mono">{{ lineName(group.callSource) }}</span>
           <span v-if="group.cost !== null" class="muted">{{
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>

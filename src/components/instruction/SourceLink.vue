@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/events'
 import { readPageSettings } from '../../ui/page-settings'
+import { isInDemoBundle } from '../../ui/source-lines'
 import { lineName } from '../../wording/roots'
 import AppButton from '../kit/AppButton.vue'
 
@@ -24,7 +25,8 @@ async function openInEditor(): Promise<void> {
 </script>
 
 <template>
-  <span class="source" :class="{ brief }">
+  <span v-if="isInDemoBundle(source)" class="muted small">{{ t('instruction.source.demo') }}</span>
+  <span v-else class="source" :class="{ brief }">
     <button
       v-if="editor"
       type="button"

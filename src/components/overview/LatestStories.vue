@@ -16,7 +16,7 @@ const { t } = useI18n()
 
 const columns = computed<Column<StorySummary>[]>(() => [
   { key: 'cause', label: t('story.list.cause') },
-  { key: 'gist', label: t('story.tree'), optional: true },
+  { key: 'gist', label: t('story.tree'), optional: true, width: 200 },
   {
     key: 'length',
     label: t('common.duration'),

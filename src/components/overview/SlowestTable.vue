@@ -5,6 +5,7 @@ import type { SlowInstruction } from '../../logging/analysis/overview/overview'
 import { formatDuration } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
+import KindLabel from '../kit/KindLabel.vue'
 import StageBar from '../kit/StageBar.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import type { Column } from '../kit/types'
@@ -38,7 +39,7 @@ const columns = computed<Column<SlowInstruction>[]>(() => [
     :selected="selected"
     @open="emit('open', $event.id)"
   >
-    <template #type="{ row }"><InstructionLink :id="row.id" :type="row.name" /></template>
+    <template #type="{ row }"><KindLabel :kind="row.kind" /><InstructionLink :id="row.id" :type="row.name" /></template>
     <template #status="{ row }"><StatusBadge :status="row.status" :rolled-back="row.rolledBack" /></template>
     <template #stages="{ row }"
       ><StageBar :stages="row.stages" :scale="rows[0].duration ?? undefined"

@@ -3,8 +3,9 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { InstructionListRow } from '../../logging/analysis/query/query-results'
 import type { PagedRows } from '../../ui/asked'
-import { formatDuration, formatTime, nameOf } from '../../ui/format'
+import { formatDuration, formatTime } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'
+import KindLabel from '../kit/KindLabel.vue'
 import RootLink from '../kit/RootLink.vue'
 import StageBar from '../kit/StageBar.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
@@ -52,9 +53,7 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
       ><span class="muted small num">{{ formatTime(row.start, 'ms') }}</span></template
     >
     <template #type="{ row }">
-      <span v-if="row.kind && row.kind !== 'request'" class="muted small">{{
-        `${nameOf('kind', row.kind)} `
-      }}</span>
+      <KindLabel :kind="row.kind" />
       <InstructionLink :id="row.instructionId" :type="row.name" />
     </template>
     <template #cause="{ row }"><RootLink v-if="row.root" class="small" :root="row.root" /></template>

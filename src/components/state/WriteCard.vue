@@ -1,9 +1,11 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
 import type { WriteLine } from '../../logging/analysis/story/refs'
-import { sharedParameters } from '../../ui/locations'
+import { rangeParameters, sharedParameters } from '../../ui/locations'
+import { padded } from '../../ui/time-window'
 import { whoWrote } from '../../wording/story'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -13,16 +15,25 @@ import InferredBadge from '../kit/InferredBadge.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import SourceLines from '../story/SourceLines.vue'
 
+/** The timeline opens on the time since the write's cause, within these bounds. */
+const [LEAST_MS, MOST_MS] = [200, 5000]
+
 /** One write: who made it, where, and both values in full. */
-defineProps<{ write: WriteLine; values: readonly ValueNode[] }>()
+const { write } = defineProps<{ write: WriteLine; values: readonly ValueNode[] }>()
 const { t } = useI18n()
 const route = useRoute()
+
+const travel = computed(() => {
+  const before = Math.min(MOST_MS, Math.max(LEAST_MS, write.time - (write.root?.start ?? write.time)))
+  const range = padded({ start: write.time - before, end: write.time }, 0.3, 0.5)
+  return { name: 'timeline', query: { ...sharedParameters(route.query), ...rangeParameters(range), at: write.time } }
+})
 </script>
 
 <template>
   <PanelCard :title="t('story.race.history')">
     <template #actions>
-      <RouterLink :to="{ name: 'timeline', query: { ...sharedParameters(route.query), at: write.time } }">{{
+      <RouterLink :to="travel">{{
         t('story.state.travel')
       }}</RouterLink>
     </template>

@@ -149,6 +149,7 @@ export default {
   notRecorded: 'Not recorded',
   notReached: 'Not reached',
   source: {
+    demo: 'In the demo’s code',
     open: 'Open in the editor',
     copy: 'Copy the location',
     failed: 'The editor could not be opened.',

@@ -1,6 +1,7 @@
 export default {
   unfinished: 'Unfinished',
   root: {
+    submitWith: 'Submit with {target}',
     click: 'Click on {target}',
     input: 'Typing in {target}',
     key: 'Key press in {target}',

@@ -1,6 +1,7 @@
 export default {
   unfinished: '未完成',
   root: {
+    submitWith: '通过 {target} 提交',
     click: '点击 {target}',
     input: '在 {target} 中输入',
     key: '在 {target} 中按键',

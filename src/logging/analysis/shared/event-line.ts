@@ -16,6 +16,9 @@ const GIST = new Picker([
   'error',
   'reason',
   'conflictingResources',
+  'place',
+  'trigger',
+  'target',
 ])
 
 /** An event in one line, without its payload. */

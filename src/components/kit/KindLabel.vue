@@ -1,0 +1,11 @@
+<script setup lang="ts">
+import type { OrdinaryKind } from '../../logging/analysis/instruction/shown-bar'
+import { nameOf } from '../../ui/format'
+
+/** Goes before a name in a list. A request's name already says what it is. */
+defineProps<{ kind: OrdinaryKind | null }>()
+</script>
+
+<template>
+  <span v-if="kind && kind !== 'request'" class="muted small">{{ `${nameOf('kind', kind)} ` }}</span>
+</template>
