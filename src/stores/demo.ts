@@ -99,10 +99,13 @@ export const useDemoStore = defineStore('demo', () => {
   ): Promise<void> {
     const { Demo, resolveSettings } = await import('../demo')
     resolveSettings(settings)
-    if (!(await claimRecording(byItself)) || (byItself && tenancy !== firstTenancy)) return
+    if ((await claimRecording(byItself)) && (!byItself || tenancy === firstTenancy)) setUp(Demo, settings, run)
+  }
+
+  function setUp(Board: typeof Demo, settings: Partial<DemoSettings> | undefined, run: boolean): void {
     if (!board.value) {
       const { signal } = tenancy
-      board.value = new Demo({ sink: gatedSink(() => !signal.aborted), edits: edits.value ?? undefined })
+      board.value = new Board({ sink: gatedSink(() => !signal.aborted), edits: edits.value ?? undefined })
       board.value.subscribe((latest) => !signal.aborted && (state.value = latest))
     }
     stopped.value = !run
@@ -110,9 +113,9 @@ export const useDemoStore = defineStore('demo', () => {
     else board.value.configure(settings)
   }
 
-  /** Another scenario gets a recording of its own, or the panels would answer for a mix of the two. */
+  /** Another scenario gets an empty recording, or the panels would answer for a mix of the two. */
   async function choose(settings: Partial<DemoSettings>, run: boolean): Promise<void> {
-    const { resolveSettings } = await import('../demo')
+    const { Demo, resolveSettings } = await import('../demo')
     const next = resolveSettings(settings)
     const last = state.value?.settings.scenario
     chosen.value = next
@@ -121,8 +124,16 @@ export const useDemoStore = defineStore('demo', () => {
     switching.value = true
     try {
       const { t } = i18n.global
-      await newRecording(t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) }))
-      await begin(next, false, run)
+      const name = t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) })
+      await logger.client.flush()
+      const own = await ownRecording()
+      if (own?.simulated && own.events === 0) {
+        await recordings.update(own.id, { name })
+        await begin(next, false, run)
+      } else {
+        await newRecording(name)
+        setUp(Demo, next, run)
+      }
     } finally {
       switching.value = false
     }

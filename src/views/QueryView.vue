@@ -11,6 +11,7 @@ import type { Sort as TableSort } from '../components/kit/types'
 import EventResultTable from '../components/query/EventResultTable.vue'
 import InstructionQueryBuilder from '../components/query/InstructionQueryBuilder.vue'
 import InstructionResultTable from '../components/query/InstructionResultTable.vue'
+import { quotedReading } from '../logging/client/query-language'
 import type { ExportSelection } from '../logging/client/types'
 import type { Sort } from '../logging/query/select-instructions'
 import { useQueryStore } from '../stores/query'
@@ -28,6 +29,7 @@ const url = useUrlStore()
 
 const list = computed(() => store[store.results])
 const page = computed<Asked<{ total: number }>>(() => list.value.page)
+const quoted = computed(() => quotedReading(url.query))
 const kinds = computed(() =>
   (['instructions', 'events'] as const).map((value) => ({ value, label: t(`common.${value}`) })),
 )
@@ -76,7 +78,8 @@ const result = computed<ExportSelection>(() => ({
       <EmptyState v-if="!store.runnable" :title="t('query.broken')" :hint="t('query.brokenHint')" />
       <AnswerState v-else :of="page">
         <EmptyState v-if="list.total === 0 && !url.query && !url.range" />
-        <EmptyState v-else-if="list.total === 0" :title="t('query.nothing')" :hint="t('query.nothingHint')">
+        <EmptyState v-else-if="list.total === 0" :title="t('query.nothing')" :hint="t(quoted ? 'query.quoteHint' : 'query.nothingHint')">
+          <AppButton v-if="quoted" variant="primary" @click="store.edit(quoted)">{{ t('query.useInstead', { word: quoted }) }}</AppButton>
           <AppButton v-if="url.range" @click="url.setRange(undefined)">{{
             t('shell.strip.clear')
           }}</AppButton>

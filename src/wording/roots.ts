@@ -1,7 +1,8 @@
 import type { FrameScript } from '../model/app-events'
 import type { CallSource } from '../model/call-source'
 import type { RootRef } from '../logging/analysis/story/refs'
-import { type Part, say, textOf } from './sentence'
+import { type Part, say, type Sentence, textOf } from './sentence'
+import { messageAt } from './voice'
 
 const GESTURES: [RegExp, string][] = [
   [/^(click|pointer(down|up)|mouse(down|up)|touch(start|end))$/, 'click'],
@@ -19,11 +20,18 @@ function phraseOf({ kind, trigger, target }: RootRef): string {
   return GESTURES.find(([pattern]) => pattern.test(trigger ?? 'click'))?.[1] ?? 'event'
 }
 
-/** "Click on button Save" */
-export function rootName(root: RootRef): string {
-  const slots = { target: { text: root.target }, trigger: { text: root.trigger ?? '' } }
-  return textOf(say(`story.root.${phraseOf(root)}`, slots)).trim()
+/** An interaction's target begins with its role, such as `button`. Any other is all label. */
+function targetOf({ kind, target }: RootRef): Sentence {
+  const [, role, name] = (kind === 'interaction' && /^(\S+) (.+)$/s.exec(target)) || []
+  if (!role) return [{ text: target, style: 'code' }]
+  return [{ text: `${messageAt('story', 'role', role) ?? role} ` }, { text: name, style: 'code' }]
 }
+
+/** "Click on button Save". The one styled part is "Save", which tells it from others. */
+export const rootPhrase = (root: RootRef): Sentence =>
+  say(`story.root.${phraseOf(root)}`, { target: targetOf(root), trigger: { text: root.trigger ?? '' } })
+
+export const rootName = (root: RootRef): string => textOf(rootPhrase(root)).trim()
 
 export const rootLink = (root: RootRef): Part => ({ text: rootName(root), root: root.id })
 

@@ -177,3 +177,27 @@ test('on a phone the board keeps the focus, arrows only browse its scenarios, an
     page.getByRole('option', { selected: true }).and(page.locator('main .option')),
   ).toBeInViewport()
 })
+
+test('a link to an instant shows the same in a new tab, and Back undoes a change of scenario', async ({ page, context }) => {
+  await openDashboard(page, '/timeline', { demo: true })
+  await expect(page.getByRole('listbox').getByRole('option').nth(3)).toBeVisible()
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await page.getByRole('button', { name: 'Step forward' }).click()
+  await expect(page).toHaveURL(/(?=.*\bat=)(?=.*recording=)/)
+  const instant = (tab) => tab.getByRole('slider', { name: 'Instant' })
+  const shown = await instant(page).getAttribute('aria-valuetext')
+
+  const other = await context.newPage()
+  await other.goto(page.url())
+  await expect(instant(other)).toHaveAttribute('aria-valuetext', shown)
+  await other.close()
+
+  await page.getByLabel('Scenario').selectOption('hot-resource')
+  await expect(page.getByRole('banner')).toContainText('Demo: Hot resource')
+  await page.getByLabel('Scenario').selectOption('burst')
+  await expect(page.getByRole('banner')).toContainText('Demo: Burst')
+  expect(await recordings(page)).toHaveLength(2)
+  await page.goBack()
+  await expect(page.getByRole('banner')).not.toContainText('Burst')
+  await expect(instant(page)).toHaveAttribute('aria-valuetext', shown)
+})

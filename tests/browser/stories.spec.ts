@@ -32,7 +32,7 @@ test('from the demo, one click shows the race with its line, and the next ones w
   const finding = page.getByRole('article', { name: 'Stale write results' })
   await expect(faultyLine(finding)).toContainText('results.value =')
   await expect(finding.getByRole('figure')).toContainText(
-    /Older.*q=pe\D.*Newer.*q=pear.*Wrong for.*Pear.*Peach/s,
+    /Older.*q=pe.*Newer.*q=pear.*Wrong for.*Pear.*Peach/s,
   )
 
   await finding.getByRole('link', { name: 'Open the story' }).press('Enter')
@@ -69,6 +69,15 @@ test('each bug of the recording shows its faulty line, also after a reload, and 
   await expect(card(page, 'Findings')).toContainText('vue/search.bug.vue')
   const all = await page.evaluate(() => window.frontcpu.recordings.list())
   expect(all.filter(({ format }) => format)).toHaveLength(1)
+})
+
+test('arrows move through the stories, and Enter moves on to the one that is open', async ({ page }) => {
+  await openGallery(page)
+  await goToPanel(page, 'Stories')
+  await page.getByRole('link', { name: 'Click on button Brief me' }).press('ArrowDown')
+  await expect(page.getByRole('heading', { name: 'Click on button Show orders' })).toBeVisible()
+  await page.keyboard.press('Enter')
+  await expect(page.locator('.detail:has(article)')).toBeFocused()
 })
 
 test('an action that undid its update is shown as rolled back, with the server’s message', async ({

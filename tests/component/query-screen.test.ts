@@ -56,6 +56,22 @@ test('a mistake is marked, and one click puts the nearest word in its place', as
   await eventually(() => expect(wrapper.text()).toContain('2 instructions'))
 })
 
+test.each([
+  ['type:POST /', 'type:"POST /*"'],
+  ['status:failed -root:button Save all duration>1s type:x', 'status:failed -root:"button Save all" duration>1s type:x'],
+])('%s finds nothing, and is offered with quotes', async (typed, quoted) => {
+  const { wrapper, text, button } = await screen(typed)
+  await eventually(() => expect(wrapper.text()).toContain('A value with a space in it needs quotes.'))
+  await button(`Use “${quoted}”`).trigger('click')
+  expect(text.element.value).toBe(quoted)
+})
+
+test('an edit in the form keeps a mistyped term', async () => {
+  const { text, labelled } = await screen('type:task.move stauts:failed')
+  await labelled('Value')[0].setValue('task.update')
+  expect(text.element.value).toBe('type:task.update stauts:failed')
+})
+
 test("fields, then the recording's own values, complete from the keyboard", async () => {
   const { wrapper, text } = await screen()
   const options = () => wrapper.findAll('[role="option"] .mono').map((option) => option.text())

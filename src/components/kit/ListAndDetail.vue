@@ -9,23 +9,41 @@ const ROOMY_PX = 960
 const { chosen, first } = defineProps<{ chosen?: string; first?: string; back: string }>()
 const emit = defineEmits<{ choose: [id: string | undefined, history?: 'replace'] }>()
 const whole = useTemplateRef('whole')
+const detail = useTemplateRef('detail')
 const { width } = useElementSize(whole, undefined, { box: 'border-box' })
 const roomy = computed(() => width.value >= ROOMY_PX)
 
 watchEffect(
   () => roomy.value && chosen === undefined && first !== undefined && emit('choose', first, 'replace'),
 )
+watch(
+  () => chosen,
+  () => detail.value?.scrollTo({ top: 0 }),
+)
 // The half that had the focus has gone.
 watch(
   () => chosen === undefined,
   () => roomy.value || nextTick(() => whole.value?.focus()),
 )
+
+/** Arrows move through the rows, and Enter moves on to the item, which Tab would reach only after every row. */
+function onKey(event: KeyboardEvent): void {
+  const row = (event.target as Element).closest('[role="row"]')
+  if (!row) return
+  if (event.key === 'Enter' && roomy.value) setTimeout(() => detail.value?.focus())
+  const next = { ArrowUp: row.previousElementSibling, ArrowDown: row.nextElementSibling }[event.key]
+  if (!next) return
+  event.preventDefault()
+  const link = next.querySelector('a')
+  if (roomy.value) link?.click()
+  link?.focus()
+}
 </script>
 
 <template>
   <div ref="whole" class="whole" :class="{ roomy }" tabindex="-1">
-    <div v-if="roomy || chosen === undefined" class="list"><slot name="list" /></div>
-    <div v-if="chosen !== undefined" :key="chosen" class="detail">
+    <div v-if="roomy || chosen === undefined" class="list" @keydown="onKey"><slot name="list" /></div>
+    <div v-if="chosen !== undefined" ref="detail" class="detail" tabindex="-1">
       <AppButton
         v-if="!roomy"
         class="back"
@@ -34,7 +52,7 @@ watch(
         @click="emit('choose', undefined)"
         >{{ back }}</AppButton
       >
-      <slot />
+      <div :key="chosen" class="item"><slot /></div>
     </div>
   </div>
 </template>
@@ -61,6 +79,9 @@ watch(
 }
 .list > :deep(:last-child) {
   height: 100%;
+}
+.item {
+  display: contents;
 }
 .detail {
   position: relative;

@@ -37,7 +37,7 @@ const columns = computed<Column<StorySummary>[]>(() => [
   >
     <template #cause="{ row }">
       <div class="name">
-        <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" /><StoryMarks
+        <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" tight /><StoryMarks
           :story="row"
           :blame="blamed?.get(row.root.id)"
         />

@@ -148,7 +148,7 @@ svg {
   position: absolute;
   inset-block: 0;
   width: 7px;
-  border-left: 1px dashed var(--text);
+  border-left: 1px dashed var(--text-muted);
   cursor: help;
 }
 .gap {

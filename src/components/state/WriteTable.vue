@@ -57,7 +57,7 @@ const columns = computed<Column<WriteLine>[]>(() => [
       <WrittenValue :write="row" />
     </template>
     <template #cause="{ row }">
-      <RootLink v-if="row.root" :root="row.root" />
+      <RootLink v-if="row.root" :root="row.root" tight />
       <span v-else class="muted small">{{ t('common.unknown') }}</span>
     </template>
     <template #line="{ row }">

@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
 import type { Story } from '../../logging/analysis/story/story'
 import type { StoryNode } from '../../logging/analysis/story/story-tree'
+import { overlap, type TimeRange } from '../../logging/recording/scope'
 import { formatDuration } from '../../ui/format'
 import { kindColor, spendColor } from '../../ui/theme'
 import { axisAround } from '../../wording/bars'
@@ -30,6 +31,12 @@ const idOf = (node: StoryNode): string | null =>
   node.what === 'instruction' ? node.bar.id : node.what === 'request' ? node.request.id : null
 const isInstant = (node: StoryNode): boolean =>
   node.what === 'write' || node.what === 'root' || (node.what === 'handler' && !node.timed)
+
+/** Where a request was out, but the page was too busy to take its reply. */
+const scriptDuring = ({ start, end }: StoryNode): TimeRange[] =>
+  story.steps
+    .filter((step) => step.spend === 'script' && overlap(step, start, end) > 0)
+    .map((step) => ({ start: Math.max(start, step.start), end: Math.min(end, step.end) }))
 
 function colorOf(node: StoryNode): string {
   if (node.what === 'instruction') return kindColor(node.bar.kind)
@@ -89,6 +96,12 @@ function figureOf(node: StoryNode): string {
               hatched: node.what === 'request' && node.request.open,
             }"
             :style="{ ...placeIn(axis, node.start, node.end), backgroundColor: colorOf(node) }"
+          />
+          <span
+            v-for="step in node.deciding ? scriptDuring(node) : []"
+            :key="step.start"
+            :title="t('story.spend.script')"
+            :style="{ ...placeIn(axis, step.start, step.end), backgroundColor: spendColor('script') }"
           />
           <span
             v-if="node.what === 'request' && node.request.held"
@@ -181,7 +194,7 @@ strong {
 }
 @container page (max-width: 720px) {
   .line {
-    grid-template: 'label where where' auto 'track track figure' auto / minmax(0, 1fr) auto 64px;
+    grid-template: 'label where where' auto 'track track figure' auto / minmax(0, 1fr) auto 72px;
     gap: 0 var(--space-1);
     padding: 2px var(--space-3) var(--space-1);
   }

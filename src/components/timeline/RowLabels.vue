@@ -8,6 +8,7 @@ import { stagesOfBar } from '../../wording/bars'
 import { rootName } from '../../wording/roots'
 import RootIcon from '../story/RootIcon.vue'
 import AppIcon from '../kit/AppIcon.vue'
+import RootName from '../kit/RootName.vue'
 import type { IconName } from '../kit/icons'
 import { type Geometry, ROW_PX } from './geometry'
 
@@ -118,7 +119,7 @@ function onKey(event: KeyboardEvent): void {
           :size="12"
           :style="{ color: statusColor(row.status) }"
         />
-        <span class="truncate">{{ labelOf(row) }}</span>
+        <span class="truncate"><RootName v-if="row.root" :root="row.root" /><template v-else>{{ row.name }}</template></span>
         <span v-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
       </span>
     </div>

@@ -1,4 +1,5 @@
 export default {
+  quoteHint: 'A value with a space in it needs quotes.',
   errorOrUrl: 'Error or URL',
   nameInUse: '“{name}” is already saved. Replace it, or choose another name. It holds',
   replace: 'Replace',
@@ -9,7 +10,7 @@ export default {
   useInstead: 'Use “{word}”',
   library: 'Ready-made and saved queries',
   ready: {
-    faulty: 'With findings',
+    faulty: 'Faulty',
     slow: 'Slow',
     failed: 'Failed',
     rolledBack: 'Rolled back',

@@ -1,4 +1,5 @@
 export default {
+  role: { button: 'button', link: 'link', input: 'input', textarea: 'textarea', select: 'select', checkbox: 'checkbox', radio: 'radio', form: 'form' },
   unfinished: 'Unfinished',
   root: {
     submitWith: 'Submit with {target}',

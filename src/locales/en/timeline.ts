@@ -1,5 +1,5 @@
 export default {
-  byRoot: 'Group by cause',
+  byRoot: 'By cause',
   write: 'Write',
   title: 'Pipeline',
   count: '{count} instruction | {count} instructions',

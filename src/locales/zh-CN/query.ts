@@ -1,4 +1,5 @@
 export default {
+  quoteHint: '含有空格的值需要加引号。',
   errorOrUrl: '错误或 URL',
   nameInUse: '“{name}”已存在。可以替换它，或换一个名称。它的内容是',
   replace: '替换',

@@ -1,4 +1,5 @@
 export default {
+  role: { button: '按钮', link: '链接', input: '输入框', textarea: '文本框', select: '下拉框', checkbox: '复选框', radio: '单选框', form: '表单' },
   unfinished: '未完成',
   root: {
     submitWith: '通过 {target} 提交',

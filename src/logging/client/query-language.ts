@@ -12,3 +12,4 @@ export {
 export { literal } from '../query/glob'
 export { type Mistake, type MistakeKind, parseQuery } from '../query/parse'
 export { exactly, printQuery } from '../query/print'
+export { quotedReading } from '../query/quoted-reading'

@@ -1,0 +1,22 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { RootRef } from '../../logging/analysis/story/refs'
+import { rootPhrase } from '../../wording/roots'
+
+/** For a column that is narrow on a phone, where "Click on button Save" is just "Save". */
+const { root } = defineProps<{ root: RootRef }>()
+const parts = computed(() => rootPhrase(root))
+const hasLabel = computed(() => parts.value.some(({ style, text }) => style && text))
+</script>
+
+<template>
+  <span v-for="({ text, style }, index) in parts" :key="index" :class="{ wordy: hasLabel && !style }">{{ text }}</span>
+</template>
+
+<style scoped>
+@container page (max-width: 560px) {
+  .wordy {
+    display: none;
+  }
+}
+</style>
