@@ -99,7 +99,8 @@ export const useDemoStore = defineStore('demo', () => {
   ): Promise<void> {
     const { Demo, resolveSettings } = await import('../demo')
     resolveSettings(settings)
-    if ((await claimRecording(byItself)) && (!byItself || tenancy === firstTenancy)) setUp(Demo, settings, run)
+    if ((await claimRecording(byItself)) && (!byItself || tenancy === firstTenancy))
+      setUp(Demo, settings, run)
   }
 
   function setUp(Board: typeof Demo, settings: Partial<DemoSettings> | undefined, run: boolean): void {

@@ -78,8 +78,14 @@ const result = computed<ExportSelection>(() => ({
       <EmptyState v-if="!store.runnable" :title="t('query.broken')" :hint="t('query.brokenHint')" />
       <AnswerState v-else :of="page">
         <EmptyState v-if="list.total === 0 && !url.query && !url.range" />
-        <EmptyState v-else-if="list.total === 0" :title="t('query.nothing')" :hint="t(quoted ? 'query.quoteHint' : 'query.nothingHint')">
-          <AppButton v-if="quoted" variant="primary" @click="store.edit(quoted)">{{ t('query.useInstead', { word: quoted }) }}</AppButton>
+        <EmptyState
+          v-else-if="list.total === 0"
+          :title="t('query.nothing')"
+          :hint="t(quoted ? 'query.quoteHint' : 'query.nothingHint')"
+        >
+          <AppButton v-if="quoted" variant="primary" @click="store.edit(quoted)">{{
+            t('query.useInstead', { word: quoted })
+          }}</AppButton>
           <AppButton v-if="url.range" @click="url.setRange(undefined)">{{
             t('shell.strip.clear')
           }}</AppButton>

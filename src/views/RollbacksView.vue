@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppSelect from '../components/kit/AppSelect.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
+import InferredBadge from '../components/kit/InferredBadge.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import OptimisticRollbackStats from '../components/rollbacks/OptimisticRollbackStats.vue'
@@ -12,12 +13,14 @@ import RollbackTable from '../components/rollbacks/RollbackTable.vue'
 import { REASON_CLASSES } from '../model/events'
 import { useLoggerStore } from '../stores/logger'
 import { useRollbacksStore } from '../stores/rollbacks'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, nameOf } from '../ui/format'
 
 const { t } = useI18n()
 const store = useRollbacksStore()
 const logger = useLoggerStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 
 const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, label: t(`common.${value}`) })))
@@ -41,6 +44,9 @@ const reasons = computed(() =>
       </PanelCard>
       <template v-else>
         <RollbackAnswer :summary="data" />
+        <p v-if="traits.all?.inferredUpdates" class="muted small">
+          <InferredBadge /> {{ t('rollbacks.inferred') }}
+        </p>
         <OptimisticRollbackStats :summary="data" @query="url.showQuery" />
         <PanelCard
           v-if="data.rollbacks > 0"

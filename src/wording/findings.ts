@@ -1,5 +1,4 @@
-import type { FindingsReport } from '../logging/analysis/findings/report'
-import type { ShownExample } from '../logging/analysis/story/shown-findings'
+import type { ShownExample, ShownReport } from '../logging/analysis/story/shown-findings'
 import { exactly as term } from '../logging/query/print'
 import { formatCount, formatDuration } from './figures'
 import { rootName } from './roots'
@@ -76,13 +75,22 @@ export function howToFix(example: ShownExample): Sentence {
 }
 
 /** The answer to "is anything wrong?". It is an all-clear only if every check ran over everything. */
-export function verdictOf({ instructions, checks, total, errors, pending }: FindingsReport): Sentence {
+export function verdictOf({
+  instructions,
+  checks,
+  total,
+  errors,
+  pending,
+  groups,
+  omitted,
+}: ShownReport): Sentence {
   const counted = (key: string, count: number): Sentence[] =>
     count > 0 ? [say(`lead.${key}`, { count: { text: formatCount(count) } }, count)] : []
   const found = [...counted('errors', errors), ...counted('warnings', total - errors)]
   if (pending > 0) return paragraph([...found, say('lead.checking')])
   const unchecked = checks.filter(({ ran }) => ran !== 'fully').length
-  if (total > 0) return paragraph([...found, ...counted('unchecked', unchecked)])
+  const since = omitted === 0 && groups.every(({ outdated }) => outdated) ? [say('lead.noneSince')] : []
+  if (total > 0) return paragraph([...found, ...since, ...counted('unchecked', unchecked)])
   const none = say(
     unchecked > 0 ? 'lead.noneSeen' : 'lead.none',
     { instructions: { text: formatCount(instructions) } },

@@ -178,7 +178,10 @@ test('on a phone the board keeps the focus, arrows only browse its scenarios, an
   ).toBeInViewport()
 })
 
-test('a link to an instant shows the same in a new tab, and Back undoes a change of scenario', async ({ page, context }) => {
+test('a link to an instant shows the same in a new tab, and Back undoes a change of scenario', async ({
+  page,
+  context,
+}) => {
   await openDashboard(page, '/timeline', { demo: true })
   await expect(page.getByRole('listbox').getByRole('option').nth(3)).toBeVisible()
   await page.getByRole('button', { name: 'Stop' }).click()

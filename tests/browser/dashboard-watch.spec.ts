@@ -3,7 +3,10 @@ import { findPage } from '../../examples/gallery/cases.js'
 import { card, expect, expectAccessible, whenReady } from './support/dashboard'
 import { test } from './support/gallery'
 
-test('provoking from the dashboard brings a race out, which it shows beside the lines on disk', async ({ context, gallery }) => {
+test('provoking from the dashboard brings a race out, which it shows beside the lines on disk', async ({
+  context,
+  gallery,
+}) => {
   const app = await context.newPage()
   await app.goto(new URL(`${findPage('/vue/search/bug').path}?server=instant`, gallery).href)
   await app.getByLabel('Fruit').fill('fig')
@@ -19,10 +22,15 @@ test('provoking from the dashboard brings a race out, which it shows beside the 
   await expect(async () => {
     await app.getByLabel('Fruit').fill('pe')
     await app.getByLabel('Fruit').fill('pear')
-    await expect(card(page, 'Findings')).toContainText(/Stale write.*search.bug.vue:\d+\s*Provoked/, { timeout: 6000 })
+    await expect(card(page, 'Findings')).toContainText(/Stale write.*search.bug.vue:\d+\s*Provoked/, {
+      timeout: 6000,
+    })
   }).toPass()
 
-  await page.getByRole('link', { name: /^Stale write/ }).first().click()
+  await page
+    .getByRole('link', { name: /^Stale write/ })
+    .first()
+    .click()
   const finding = page.getByRole('article').first()
   await expect(finding.locator('[aria-current="location"]')).toContainText('results.value =')
   await expect(finding).toContainText('frontcpu.provoke({"mode":"reorder"')

@@ -58,7 +58,10 @@ test('a mistake is marked, and one click puts the nearest word in its place', as
 
 test.each([
   ['type:POST /', 'type:"POST /*"'],
-  ['status:failed -root:button Save all duration>1s type:x', 'status:failed -root:"button Save all" duration>1s type:x'],
+  [
+    'status:failed -root:button Save all duration>1s type:x',
+    'status:failed -root:"button Save all" duration>1s type:x',
+  ],
 ])('%s finds nothing, and is offered with quotes', async (typed, quoted) => {
   const { wrapper, text, button } = await screen(typed)
   await eventually(() => expect(wrapper.text()).toContain('A value with a space in it needs quotes.'))

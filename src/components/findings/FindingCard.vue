@@ -106,7 +106,9 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span class="type">{{ subject }}</span>
         </span>
         <span class="figures num">
-          <span v-if="group.callSource && !open && !isInDemoBundle(group.callSource)" class="muted mono">{{ lineName(group.callSource) }}</span>
+          <span v-if="group.callSource && !open && !isInDemoBundle(group.callSource)" class="muted mono">{{
+            lineName(group.callSource)
+          }}</span>
           <span v-if="group.cost !== null" class="muted">{{
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>

@@ -21,6 +21,11 @@ const worst = computed(
   () => report?.groups.slice(0, MOST_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [],
 )
 const others = computed(() => (report?.groups.length ?? 0) - worst.value.length)
+const hasNoCurrentError = computed(
+  () =>
+    report?.pending === 0 &&
+    report.groups.every(({ severity, outdated }) => severity !== 'error' || outdated),
+)
 const isClear = computed(() => report?.pending === 0 && report.checks.every(({ ran }) => ran === 'fully'))
 </script>
 
@@ -40,7 +45,7 @@ const isClear = computed(() => report?.pending === 0 && report.checks.every(({ r
           : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
       }}</PanelLink>
     </div>
-    <div v-if="provokable && report?.errors === 0 && report.pending === 0" class="verdict small muted">
+    <div v-if="provokable && hasNoCurrentError" class="verdict small muted">
       <p>{{ t('story.finding.tryProvoking') }}</p>
       <AppButton icon="shuffle" aria-haspopup="dialog" @click="emit('provoke')">{{
         t('story.provoke.title')

@@ -15,6 +15,10 @@ const { lane, axis } = defineProps<{ lane: RaceLane; roleInRace: 'older' | 'newe
 const { t } = useI18n()
 
 const at = (time: number): { left: string } => ({ left: placeIn(axis, time, time).left })
+const held = computed(() => {
+  const range = lane.request?.held
+  return range ? t('story.race.held', { time: formatDuration(range.end - range.start) }) : undefined
+})
 /** A label begins with its request, unless that leaves it too little room. */
 const labelPlace = computed(() => ({
   paddingLeft: `min(${at(lane.request?.start ?? axis.start).left}, 100% - 220px)`,
@@ -43,6 +47,7 @@ const labelPlace = computed(() => ({
           lane.request.status ?? t('common.status.failed')
         }}</span>
         <span class="muted num">{{ formatDuration(lane.request.end - lane.request.start) }}</span>
+        <span v-if="held" class="muted truncate held">· {{ held }}</span>
       </div>
       <span
         class="bar"
@@ -54,9 +59,7 @@ const labelPlace = computed(() => ({
       <span
         v-if="lane.request.held"
         class="bar hatched"
-        :title="
-          t('story.race.held', { time: formatDuration(lane.request.held.end - lane.request.held.start) })
-        "
+        :title="held"
         :style="{
           ...placeIn(axis, lane.request.held.start, lane.request.held.end),
           backgroundColor: spendColor('provoked'),
@@ -110,6 +113,9 @@ const labelPlace = computed(() => ({
   align-items: baseline;
   gap: 6px;
   line-height: 24px;
+}
+.held {
+  flex-shrink: 1000;
 }
 .wait {
   top: var(--middle);

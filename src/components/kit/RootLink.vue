@@ -11,5 +11,7 @@ const route = useRoute()
 </script>
 
 <template>
-  <RouterLink :to="storyLocation(route.query, root.id)" :title="rootName(root)"><RootName v-if="tight" :root="root" /><template v-else>{{ rootName(root) }}</template></RouterLink>
+  <RouterLink :to="storyLocation(route.query, root.id)" :title="rootName(root)"
+    ><RootName v-if="tight" :root="root" /><template v-else>{{ rootName(root) }}</template></RouterLink
+  >
 </template>

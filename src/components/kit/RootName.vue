@@ -10,7 +10,9 @@ const hasLabel = computed(() => parts.value.some(({ style, text }) => style && t
 </script>
 
 <template>
-  <span v-for="({ text, style }, index) in parts" :key="index" :class="{ wordy: hasLabel && !style }">{{ text }}</span>
+  <span v-for="({ text, style }, index) in parts" :key="index" :class="{ wordy: hasLabel && !style }">{{
+    text
+  }}</span>
 </template>
 
 <style scoped>

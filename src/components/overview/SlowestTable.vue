@@ -39,7 +39,9 @@ const columns = computed<Column<SlowInstruction>[]>(() => [
     :selected="selected"
     @open="emit('open', $event.id)"
   >
-    <template #type="{ row }"><KindLabel :kind="row.kind" /><InstructionLink :id="row.id" :type="row.name" /></template>
+    <template #type="{ row }"
+      ><KindLabel :kind="row.kind" /><InstructionLink :id="row.id" :type="row.name"
+    /></template>
     <template #status="{ row }"><StatusBadge :status="row.status" :rolled-back="row.rolledBack" /></template>
     <template #stages="{ row }"
       ><StageBar :stages="row.stages" :scale="rows[0].duration ?? undefined"

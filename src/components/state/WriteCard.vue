@@ -26,16 +26,17 @@ const route = useRoute()
 const travel = computed(() => {
   const before = Math.min(MOST_MS, Math.max(LEAST_MS, write.time - (write.root?.start ?? write.time)))
   const range = padded({ start: write.time - before, end: write.time }, 0.3, 0.5)
-  return { name: 'timeline', query: { ...sharedParameters(route.query), ...rangeParameters(range), at: write.time } }
+  return {
+    name: 'timeline',
+    query: { ...sharedParameters(route.query), ...rangeParameters(range), at: write.time },
+  }
 })
 </script>
 
 <template>
   <PanelCard :title="t('story.race.history')">
     <template #actions>
-      <RouterLink :to="travel">{{
-        t('story.state.travel')
-      }}</RouterLink>
+      <RouterLink :to="travel">{{ t('story.state.travel') }}</RouterLink>
     </template>
     <div class="stack">
       <p class="lead"><SentenceText :of="whoWrote(write)" /></p>

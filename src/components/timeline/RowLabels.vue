@@ -119,7 +119,9 @@ function onKey(event: KeyboardEvent): void {
           :size="12"
           :style="{ color: statusColor(row.status) }"
         />
-        <span class="truncate"><RootName v-if="row.root" :root="row.root" /><template v-else>{{ row.name }}</template></span>
+        <span class="truncate"
+          ><RootName v-if="row.root" :root="row.root" /><template v-else>{{ row.name }}</template></span
+        >
         <span v-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
       </span>
     </div>

@@ -2,6 +2,7 @@ import words from '../../logging/analysis/findings/words/en'
 
 export default {
   lead: {
+    noneSince: 'None has come back since the last change.',
     none: 'No faults found in {instructions} instruction. | No faults found in {instructions} instructions.',
     noneSeen:
       'The checks that could run found nothing in {instructions} instruction. | The checks that could run found nothing in {instructions} instructions.',

@@ -1,4 +1,6 @@
 export default {
+  inferred:
+    'A write made before its request had ended counts as an optimistic update, and undoing it after a failure as a rollback.',
   answer: {
     top: '{type} rolls back most: {rollbacks} of its {applied} update ({rate}). The main reason is {reason}, in {share} of those. | {type} rolls back most: {rollbacks} of its {applied} updates ({rate}). The main reason is {reason}, in {share} of those.',
     all: 'In all, {rollbacks} of {applied} optimistic update rolled back ({rate}). | In all, {rollbacks} of {applied} optimistic updates rolled back ({rate}).',

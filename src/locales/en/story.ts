@@ -1,5 +1,14 @@
 export default {
-  role: { button: 'button', link: 'link', input: 'input', textarea: 'textarea', select: 'select', checkbox: 'checkbox', radio: 'radio', form: 'form' },
+  role: {
+    button: 'button',
+    link: 'link',
+    input: 'input',
+    textarea: 'textarea',
+    select: 'select',
+    checkbox: 'checkbox',
+    radio: 'radio',
+    form: 'form',
+  },
   unfinished: 'Unfinished',
   root: {
     submitWith: 'Submit with {target}',
@@ -99,7 +108,6 @@ export default {
       nothing: 'Still wrong after {time}',
     },
     held: 'Held by provoking for {time}',
-    optimistic: 'Optimistic update',
     history: 'Who wrote this?',
   },
   source: 'Lines of {file}',

@@ -2,6 +2,7 @@ import words from '../../logging/analysis/findings/words/zh-CN'
 
 export default {
   lead: {
+    noneSince: '自上次变更以来均未再出现。',
     none: '在 {instructions} 条指令中未发现问题。',
     noneSeen: '能够运行的检查在 {instructions} 条指令中没有发现问题。',
     errors: '{count} 个错误可能留下错误数据。',

@@ -137,7 +137,11 @@ export default {
   notRecorded: '未记录',
   notReached: '未到达',
   source: {
-    demo: '位于演示的代码中', open: '在编辑器中打开', copy: '复制位置', failed: '无法打开编辑器。' },
+    demo: '位于演示的代码中',
+    open: '在编辑器中打开',
+    copy: '复制位置',
+    failed: '无法打开编辑器。',
+  },
   showMore: '显示更多（还有 {count} 项）',
   notShown: '另有 {count} 项，导出录制即可查看',
   correlation: { title: '关联追踪', count: '{count} 条指令' },

@@ -1,4 +1,5 @@
 export default {
+  inferred: '请求结束前的写入算作乐观更新，请求失败后将其撤销算作回滚。',
   answer: {
     top: '{type} 回滚最多：{applied} 次更新中回滚了 {rollbacks} 次（{rate}）。主要原因是{reason}，占其中的 {share}。',
     all: '全部 {applied} 次乐观更新中，共回滚 {rollbacks} 次（{rate}）。',

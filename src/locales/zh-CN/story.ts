@@ -1,5 +1,14 @@
 export default {
-  role: { button: '按钮', link: '链接', input: '输入框', textarea: '文本框', select: '下拉框', checkbox: '复选框', radio: '单选框', form: '表单' },
+  role: {
+    button: '按钮',
+    link: '链接',
+    input: '输入框',
+    textarea: '文本框',
+    select: '下拉框',
+    checkbox: '复选框',
+    radio: '单选框',
+    form: '表单',
+  },
   unfinished: '未完成',
   root: {
     submitWith: '通过 {target} 提交',
@@ -97,7 +106,6 @@ export default {
       nothing: '{time} 后仍是错的',
     },
     held: '被诱发扣留了 {time}',
-    optimistic: '乐观更新',
     history: '谁写入了它？',
   },
   source: '{file} 的源码',

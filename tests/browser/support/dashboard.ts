@@ -62,7 +62,8 @@ export async function dropFile(page, name, content) {
 export const card = (page, name) => page.getByRole('region', { name, exact: true })
 
 /** The instruction that is open beside the panel. */
-export const sidePane = (page) => page.getByRole('complementary', { name: /^(Instruction|Operation|Request)$/ })
+export const sidePane = (page) =>
+  page.getByRole('complementary', { name: /^(Instruction|Operation|Request)$/ })
 
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze()

@@ -84,7 +84,9 @@ export type Involvement = Pick<FindingGroup, 'key' | 'kind' | 'severity'> & { ex
 export function findingsInvolving(data: RecordingData, id: string, limit = MAX_EXAMPLES): Involvement[] {
   const isRoot = data.app.root(id) !== undefined
   const involves = (fault: Fault): boolean =>
-    isRoot ? rootIdsOf(fault).includes(id) : fault.place?.id === id || fault.rows.some((row) => row.id === id || row.parentId === id)
+    isRoot
+      ? rootIdsOf(fault).includes(id)
+      : fault.place?.id === id || fault.rows.some((row) => row.id === id || row.parentId === id)
   return scan(data)
     .flatMap((check) => check.faults.filter(involves).map((fault) => ({ check, fault })))
     .slice(0, limit)

@@ -52,7 +52,7 @@ export const MOST_TRACED = 500
 
 export const isWait = ({ kind }: Activity): boolean => ['resource', 'slot', 'queue'].includes(kind)
 
-export const requestRef = ({ method, url }: RequestRow): RequestRef => ({
+export const requestRef = ({ method, url }: RequestRef): RequestRef => ({
   method,
   url: url?.slice(0, LONGEST_URL) ?? null,
 })

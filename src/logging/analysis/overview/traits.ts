@@ -15,6 +15,8 @@ export interface Traits {
   requests: boolean
   conflicts: boolean
   optimistic: boolean
+  /** Some optimistic updates were worked out from writes. */
+  inferredUpdates: boolean
   coverage: Coverage
 }
 
@@ -46,5 +48,6 @@ export function traitsOf(data: RecordingData): Traits {
     requests: has('network.request_sent', 'network.response_received', 'network.phase'),
     conflicts: has('scheduler.conflict_detected'),
     optimistic,
+    inferredUpdates: data.app.updates.size > 0,
   }
 }

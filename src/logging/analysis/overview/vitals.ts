@@ -65,7 +65,9 @@ function recentBuckets(data: RecordingData): TimeBuckets {
 export function vitalsOf(data: RecordingData, { range }: Scope): Vitals | null {
   const extent = extentOf(data)
   if (!extent) return null
-  const isBusy = data.state.live && Math.abs(data.now() - extent.end) < RECENT
+  // Writes and reloads are events too, but give no figure.
+  const latest = data.app.roots.length > 0 ? data.rows.findLast(({ end }) => end !== null)?.end : extent.end
+  const isBusy = data.state.live && Math.abs(data.now() - (latest ?? -Infinity)) < RECENT
   const over = range ? 'range' : isBusy ? 'recent' : 'recording'
   const window = range ?? (isBusy ? data.window(RECENT) : extent)
   const step = (window.end - window.start) / HISTORY_POINTS || 1

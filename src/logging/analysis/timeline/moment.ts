@@ -84,6 +84,10 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
     queued,
     tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
   )
+  const open = listing(
+    active.flatMap((row, index) => phasesOf(data, row, time, index < MOST_TRACED)),
+    tells((row) => row.requests.length > 0),
+  )
   const standing = standingAt(data, time)
   return {
     time,
@@ -100,10 +104,14 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
       active.flatMap((row) => updateOf(row, time)),
       tells((row) => row.appliedAt !== null),
     ),
-    network: listing(
-      active.flatMap((row, index) => phasesOf(data, row, time, index < MOST_TRACED)),
-      tells((row) => row.requests.length > 0),
-    ),
+    network: {
+      ...open,
+      items: open.items.map((item) => ({
+        ...item,
+        type: nameOfRow(data.row(item.id) as InstructionRow),
+        request: requestRef(item.request),
+      })),
+    },
     values: {
       total: standing.length,
       items: highest(standing, MOST_ITEMS, (write) => write.time).map((write) => ({
@@ -189,10 +197,9 @@ function phasesOf(
 ): Moment['network']['items'] {
   if (!row.requests.some(({ start }) => start <= time)) return []
   const spans = isTraced && row.requests.length <= MOST_TRACED ? spansOf(data, row) : undefined
-  const ref = { id: row.id, type: nameOfRow(row) }
   return row.requests.flatMap((request) => {
     const entry = (phase: string, since: EpochMilliseconds, attempt = 1): Moment['network']['items'] => [
-      { ...ref, since, phase, request: requestRef(request), attempt },
+      { id: row.id, type: row.type, since, phase, request, attempt },
     ]
     const { provoked, start } = request
     const isOut = start <= time && time < (requestEnd(row, request) ?? Infinity)
