@@ -53,6 +53,7 @@ const result = computed<ExportSelection>(() => ({
   results: store.results,
   sort: store.sort,
   range: list.value.page.answered?.range,
+  resultId: store.results === 'instructions' ? store.instructions.page.data?.resultId : undefined,
 }))
 </script>
 

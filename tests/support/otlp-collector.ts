@@ -17,6 +17,7 @@ export async function startCollector(...replies) {
     requests.push({
       path: request.url,
       headers: request.headers,
+      body,
       resource,
       spans,
       taken: status === 200 && !reset,

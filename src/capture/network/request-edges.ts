@@ -13,6 +13,8 @@ export interface RequestTiming {
   /** When the headers reached the page's thread. */
   seenAt: EpochMilliseconds
   responseEnd: EpochMilliseconds
+  /** Of the body once it is decompressed. 0 where the browser hides it. */
+  decodedSize: number
   /** When a body that had all come by `responseEnd` reached the app, if that was notably later. */
   bodyWait?: [from: EpochMilliseconds, until: EpochMilliseconds]
   /** Absent where the browser hides the early phases. */
@@ -82,8 +84,9 @@ export class TraceEdges {
   }
 
   /** DISPATCH is the time for which a reply lay waiting for the page's thread. */
-  measured({ seenAt, responseEnd, bodyWait, early, connection }: RequestTiming): void {
+  measured({ seenAt, responseEnd, decodedSize, bodyWait, early, connection }: RequestTiming): void {
     const sequence = this.sequence(SPANS.exactTtfb, 'SINGLE')
+    const size = decodedSize > 0 && { decodedSize }
     let arrivedAt = seenAt - responseEnd >= NOTABLE_WAIT ? responseEnd : seenAt
     if (early) {
       const [fetchStart, requestStart, responseStart, protocol] = early
@@ -100,10 +103,11 @@ export class TraceEdges {
         waitNs: nanoseconds(responseStart - requestStart),
         reusedConnection: !connection,
         ...(protocol && { protocol }),
+        ...size,
       })
     } else {
       const waitNs = nanoseconds(arrivedAt - this.request.sentAt)
-      this.edge('TTFB', 'SINGLE', SPANS.TTFB, arrivedAt, { sequence, waitNs, timingHidden: true })
+      this.edge('TTFB', 'SINGLE', SPANS.TTFB, arrivedAt, { sequence, waitNs, timingHidden: true, ...size })
     }
     const isLate = seenAt - arrivedAt >= NOTABLE_WAIT
     if (isLate) this.span('DISPATCH', arrivedAt, seenAt)

@@ -96,6 +96,8 @@ export interface ExportSelection {
   sort?: Sort
   range?: TimeRange
   instructionIds?: string[]
+  /** Of the answer on screen, whose instructions may since have stopped or begun to match the query. */
+  resultId?: number
   gzip?: boolean
 }
 

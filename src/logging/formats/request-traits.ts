@@ -3,16 +3,19 @@ import type { Milliseconds } from '../../model/clock'
 import { provokedDelay, type RequestRow } from '../recording/request-row'
 import { numberOf, textOf } from './reading/spellings'
 
+type SentTraits = Pick<RequestTraits, 'type' | 'read' | 'thirdParty' | 'bodyDigest' | 'replay'>
+
 /** What our HAR and OTLP exports say of a request beyond their standards, so that it is judged alike when it is back. */
-export interface CarriedTraits extends Pick<
-  RequestTraits,
-  'type' | 'read' | 'thirdParty' | 'bodyDigest' | 'replay'
-> {
+export interface CarriedTraits extends SentTraits {
   /** Its reply was opaque, so its outcome is unknown. */
   opaque?: true
   unfinished?: true
   provoked?: ProvokeMode
   provokedDelay?: Milliseconds
+}
+
+export function sentTraitsOf({ type, read, thirdParty, bodyDigest, replay }: CarriedTraits): SentTraits {
+  return { type, read, thirdParty, bodyDigest, replay }
 }
 
 export function carriedTraitsOf(request: RequestRow, unfinished: boolean, now: number): CarriedTraits {

@@ -36,7 +36,7 @@ const MAX_ITEMS = 24
 const MAX_TEXT = 200
 /** After this many events, limits that were reached start afresh. */
 const RENEWAL = 100_000
-const ALWAYS_BLANK = ['requestId', 'sequence', 'connectionGeneration', 'waitNs', 'error']
+const ALWAYS_BLANK = ['requestId', 'sequence', 'connectionGeneration', 'waitNs', 'error', 'decodedSize']
 
 /** Finds the kind that holds the most of an event: its tags and, for a network phase, most of its payload. */
 export class KindChooser {

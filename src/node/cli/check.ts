@@ -12,6 +12,8 @@ const OPTIONS = {
   'since-change': { type: 'boolean' },
 } as const
 
+const IN_PART = 'Part of the file could not be read, and was not checked.'
+
 export const check = defineCommand({
   help: `Usage: frontcpu-devtools check [FILE] [--json] [--fail-on error|warning] [--since-change]
 
@@ -34,7 +36,7 @@ ${SOURCE_HELP}
   },
 
   async run({ file, json, 'fail-on': failOn, 'since-change': isSinceChange }, output) {
-    const { data, warnings, recording, freshSince } = await openSource(file, output)
+    const { data, warnings, isPartial, recording, freshSince } = await openSource(file, output)
     const since = isSinceChange ? freshSince : undefined
     const { findings, skipped } = await verdictOf(data, { since }, startJob())
     const isAnyRecent =
@@ -53,7 +55,7 @@ ${SOURCE_HELP}
       output.print(
         JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2),
       )
-    } else if (exitCode !== 2) output.print(verdictText({ findings, skipped }))
+    } else if (exitCode !== 2) output.print(verdictText({ findings, skipped }) + (isPartial ? `\n${IN_PART}` : ''))
     if (exitCode === 2) output.complain(String(obstacle))
     return exitCode
   },

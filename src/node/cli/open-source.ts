@@ -19,6 +19,7 @@ export interface OpenedSource {
   format: ImportFormat
   data: RecordingData
   warnings: string[]
+  isPartial?: boolean
   /** Of one that the dev server kept. */
   recording?: string
   /** When its app last loaded or took a hot update, where that is known. */

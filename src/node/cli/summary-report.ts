@@ -21,7 +21,7 @@ export interface Summary {
   failed: number
   cancelled: number
   unfinished: number
-  /** Those of the above whose start is missing. They are in no figure of `byType`. */
+  /** Those whose start is missing. They are in no other count, and in no figure of `byType`. */
   partial: number
   rolledBack: number
   byType: Record<string, InstructionPerformance>
@@ -49,7 +49,8 @@ const FORMAT_NAMES: Record<ImportFormat, string> = {
 
 export function summarise({ format, recording, data, warnings }: OpenedSource, query?: string): Summary {
   const rows = selectInstructions(data, { query })
-  const count = (test: (row: InstructionRow) => boolean): number => rows.filter(test).length
+  const whole = rows.filter(({ partial }) => !partial)
+  const count = (test: (row: InstructionRow) => boolean): number => whole.filter(test).length
   const ids = query?.trim() ? new Set(rows.map(({ id }) => id)) : undefined
   const findings = findingsOf(data).filter(
     ({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)),
@@ -60,14 +61,14 @@ export function summarise({ format, recording, data, warnings }: OpenedSource, q
     recording,
     query,
     events: query?.trim() ? rows.reduce((sum, row) => sum + row.eventCount, 0) : data.table.length,
-    instructions: rows.length,
+    instructions: whole.length,
     committed: count((row) => row.status === 'committed'),
     failed: count((row) => row.status === 'failed'),
     cancelled: count((row) => row.status === 'cancelled'),
     unfinished: count((row) => row.end === null),
-    partial: count((row) => row.partial),
+    partial: rows.length - whole.length,
     rolledBack: count((row) => row.rolledBackAt !== null),
-    byType: Object.fromEntries([...performanceByType(rows)].sort(([a], [b]) => (a < b ? -1 : 1))),
+    byType: Object.fromEntries([...performanceByType(whole)].sort(([a], [b]) => (a < b ? -1 : 1))),
     slowest: highest(rows, SLOWEST, durationOf).map((row) => ({
       instructionId: row.id,
       instructionType: row.type,

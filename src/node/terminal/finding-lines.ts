@@ -24,13 +24,13 @@ export function findingLine(finding: Finding): string {
 /** The sentence, evidence and fix of each fault in the code, once however often it happened. */
 export function findingsText(findings: readonly Finding[]): string {
   const blocks = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()].map((same) => {
-    const [{ summary, evidence, fix, provoked, instructionIds }] = same
+    const [{ id, summary, evidence, fix, provoked, instructionIds }] = same
     const details = [
       summary,
       ...evidence.map((step) => `  ${step}`),
       ...(provoked ? [`Provoked. To repeat it: ${provoked.repeat}`] : []),
       `Fix: ${fix}`,
-      ...(instructionIds.length > 0 ? [`Instruction: ${instructionIds[0]}`] : []),
+      instructionIds.length > 0 ? `Instruction: ${instructionIds[0]}` : `Finding: ${id}`,
     ]
     const times = same.length > 1 ? `  (${same.length} times)` : ''
     return [headOf(same[0]) + times, ...details.map((line) => `  ${printable(line)}`)].join('\n')

@@ -85,8 +85,8 @@ export class RequestWriter {
 
   /** `offset` turns the entry's times into the clock's. */
   measured(entry: PerformanceResourceTiming, offset: number, seenAt: EpochMilliseconds): void {
-    const { requestStart, responseEnd } = entry
-    const timing: RequestTiming = { seenAt, responseEnd: offset + responseEnd }
+    const { requestStart, responseEnd, decodedBodySize: decodedSize } = entry
+    const timing: RequestTiming = { seenAt, responseEnd: offset + responseEnd, decodedSize }
     if (requestStart > 0) {
       const { fetchStart, connectEnd } = entry
       timing.early = [

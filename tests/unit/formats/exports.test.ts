@@ -1,11 +1,9 @@
-import * as Trace from '@paulirish/trace_engine'
-import Ajv from 'ajv'
 import { parse } from 'csv-parse/sync'
-import harSchemas from 'har-schema'
-import { createRequire } from 'node:module'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { OTLP_REQUEST } from '../../../src/logging/formats/otlp/write-otlp'
 import { durationOf, stagesOf } from '../../../src/logging/recording/row'
 import { harEntry, harOf, open, save, saveJson, T0 } from '../../support/files'
+import { readByChrome, validHarEntries } from '../../support/readers'
 import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'
 
@@ -128,25 +126,6 @@ describe('CSV', () => {
 })
 
 describe('HAR', () => {
-  const ajv = new Ajv({ schemas: [], schemaId: 'auto' })
-  ajv.addMetaSchema(createRequire(import.meta.url)('ajv/lib/refs/json-schema-draft-06.json'))
-  ajv.addSchema(Object.values(harSchemas))
-  async function validEntries(data) {
-    const har = await saveJson(data, 'har')
-    expect(ajv.validate('har.json', har) || ajv.errors).toBe(true)
-    for (const {
-      time,
-      timings: { ssl, ...timings },
-    } of har.log.entries) {
-      expect(Object.values(timings).reduce((sum, length) => sum + Math.max(0, length), 0)).toBeCloseTo(
-        time,
-        6,
-      )
-      expect(ssl).toBeLessThanOrEqual(timings.connect)
-    }
-    return har.log.entries
-  }
-
   test.each(odd.filter(([, data]) => attemptsIn(data).length === 0))(
     'of %s is refused, as it would be empty',
     (_, data) => expect(save(data, 'har')).rejects.toThrow('There are no requests'),
@@ -155,7 +134,7 @@ describe('HAR', () => {
   test.each([...demos, ...odd].filter(([, data]) => attemptsIn(data).length > 0))(
     'of %s passes the schema, with an entry for each attempt',
     async (_, data) => {
-      expect(await validEntries(data)).toHaveLength(attemptsIn(data).length)
+      expect(await validHarEntries(data)).toHaveLength(attemptsIn(data).length)
     },
   )
 
@@ -168,32 +147,18 @@ describe('HAR', () => {
     undefined,
   ])('makes a valid URL of %j', async (url) => {
     expect(
-      await validEntries(dataOf(instruction('A', 'load', [T0, 'network.request_sent', { url }]))),
+      await validHarEntries(dataOf(instruction('A', 'load', [T0, 'network.request_sent', { url }]))),
     ).toHaveLength(1)
   })
 
   test('gives back the entry that was imported', async () => {
     const timings = { blocked: 4, dns: -1, connect: 50, ssl: 30, send: 1, wait: 80, receive: 5 }
     const entry = harEntry({ time: 140, timings, status: 404, headers: [{ name: 'Accept', value: '*/*' }] })
-    expect(await validEntries((await open(harOf(entry))).data)).toMatchObject([entry])
+    expect(await validHarEntries((await open(harOf(entry))).data)).toMatchObject([entry])
   })
 })
 
 describe('a Chrome trace', () => {
-  async function readByChrome(data) {
-    const { traceEvents } = await saveJson(data, 'chrome-trace')
-    const model = Trace.TraceModel.Model.createWithAllHandlers()
-    await model.parse(traceEvents)
-    const { Renderer, Flows } = model.parsedTrace().data
-    const threads = [...Renderer.processes.values()].flatMap((process) => [...process.threads.values()])
-    return {
-      traceEvents,
-      slices: threads.flatMap((thread) => [...thread.entries]),
-      nodes: Renderer.entryToNode,
-      flows: Flows.flows,
-    }
-  }
-
   test('is in microseconds, with stages inside instructions and an arrow for a conflict', async () => {
     const { slices, nodes, flows } = await readByChrome(queue)
     const pathOf = (slice) => [nodes.get(slice).parent?.entry.name, slice.name, slice.dur]
@@ -254,6 +219,31 @@ describe('OTLP', () => {
       'http.response.status_code': '409',
       'error.type': '409',
     })
+  })
+
+  test.each([{ url: 'https://api.example.com/tasks/43' }, { at: 1 }, { status: 500 }, { time: 101 }])(
+    'of two HARs that differ by %j shares no id, and of one HAR is the same each time',
+    async (difference) => {
+      const idsOf = async (fields) =>
+        (await spansOf((await open(harOf(harEntry(fields)))).data)).flatMap((span) => [span.traceId, span.spanId])
+      const [one, same, other] = await Promise.all([{}, {}, difference].map(idsOf))
+      expect([same, other.filter((id) => one.includes(id))]).toEqual([one, []])
+    },
+  )
+
+  test("is cut into requests within a collector's limit, one to a line, and opens again", async () => {
+    const [, data] = demos[0]
+    const whole = await spansOf(data)
+    const { bytes } = OTLP_REQUEST
+    expect(bytes).toBeLessThan(20 * 2 ** 20 - 1_000)
+    onTestFinished(() => void (OTLP_REQUEST.bytes = bytes))
+    OTLP_REQUEST.bytes = 50_000
+    const file = await save(data, 'otlp')
+    const lines = (await file.text()).trim().split('\n')
+    expect(lines.length).toBeGreaterThan(2)
+    expect(Math.max(...lines.map((line) => Buffer.byteLength(line)))).toBeLessThan(51_000)
+    expect(lines.flatMap((line) => JSON.parse(line).resourceSpans[0].scopeSpans[0].spans)).toEqual(whole)
+    expect((await open(file)).data.rows).toHaveLength(data.rows.length)
   })
 
   test('holds no half of an emoji', async () => {

@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { NETWORK_PHASES } from '../../../src/model/trace-event'
+import { LIMITS } from '../../../src/logging/formats/reading/limits'
 import { totalPhaseTime } from '../../../src/logging/recording/request-row'
 import { durationOf } from '../../../src/logging/recording/row'
 import { eventsIn, harEntry, harOf, open, T0 } from '../../support/files'
@@ -94,6 +95,10 @@ test.each([
   [{ status: -1, _failureText: 'net::ERR_ABORTED' }, 'failed', 'cancelled', 'net::ERR_ABORTED'],
   [{ status: 0, _error: { message: 'Server disconnected' } }, 'failed', 'network', 'Server disconnected'],
   [null, 'failed', 'network', 'No response'],
+  [{ status: 200, _error: 'net::ERR_INCOMPLETE_CHUNKED_ENCODING' }, 'failed', 'network', 'net::ERR_INCOMPLETE_CHUNKED_ENCODING'],
+  [{ status: 206, _failureText: 'net::ERR_ABORTED' }, 'failed', 'cancelled', 'net::ERR_ABORTED'],
+  [{ status: 200, _error: null }, 'committed', null, null],
+  [{ status: 422, content: { text: '{"message":"No title"}' } }, 'failed', 'http-4xx', 'HTTP 422: No title'],
 ])('a response of %j is %s', async (response, status, reasonClass, error) => {
   expect(await rowOf({ response })).toMatchObject({ status, reasonClass, error })
 })
@@ -186,4 +191,73 @@ test.each([
   '2026-03-14T09:30:00.123+00:00Z',
 ])('a start of %s, which says its zone twice, is read', async (startedDateTime) => {
   expect((await rowOf({ startedDateTime })).start).toBe(T0 + 123)
+})
+
+test.each([
+  ['as text', (text) => ({ text })],
+  ['in base64', (text) => ({ text: btoa(text), encoding: 'base64' })],
+])('operations on one URL are types of their own, and errors with no data fail, %s', async (_, contentOf) => {
+  const operation = (query, reply) =>
+    harEntry({
+      request: { method: 'POST', url: 'https://app.test/graphql', postData: { text: JSON.stringify({ query }) } },
+      response: { status: 200, content: contentOf(JSON.stringify(reply)) },
+    })
+  const errors = [{ message: 'No reviews' }]
+  const { data } = await open(
+    harOf(
+      operation('query Books { books }', { data: { books: [] } }),
+      operation('mutation Rate { rate }', { data: { rate: 1 }, errors }),
+      operation('query Reviews { reviews }', { data: null, errors }),
+    ),
+  )
+  expect(data.rows.map(({ type, status, error, requests }) => [type, status, error, requests[0].read])).toEqual([
+    ['Books', 'committed', null, true],
+    ['Rate', 'committed', null, false],
+    ['Reviews', 'failed', 'No reviews', true],
+  ])
+})
+
+describe("a socket's messages", () => {
+  const socket = (messages) => harOf(harEntry({ url: 'wss://app.test/rooms/7', status: 101, _webSocketMessages: messages }))
+  const messagesIn = ({ data }) =>
+    data.rows.slice(1).map((row) => [row.type, row.start - T0, data.payloadOf(row, 'instruction.created').payload.data])
+
+  test.each([
+    ["Chrome's seconds", 1_000],
+    ["Playwright's milliseconds", 1],
+  ])('are children of their socket, timed in %s', async (_, unit) => {
+    const at = (time) => (T0 + time) / unit
+    const imported = await open(
+      socket([
+        { type: 'send', time: at(120.5), opcode: 1, data: 'hello' },
+        { type: 'receive', time: at(130), opcode: 2, data: btoa('12345') },
+        { type: 'receive', time: at(140), opcode: 9, data: '' },
+        { type: 'error', time: at(150), opcode: -1, data: 'closed' },
+      ]),
+    )
+    expect([imported.warnings, messagesIn(imported)]).toEqual([
+      [],
+      [
+        ['WS send /rooms/:id', 120.5, 'hello'],
+        ['WS receive /rooms/:id', 130, '[5 bytes]'],
+      ],
+    ])
+    const { rows } = imported.data
+    expect(rows.slice(1)).toMatchObject(Array(2).fill({ kind: 'message', parentId: rows[0].id }))
+  })
+
+  test('lose their secrets and their length, and a bad one costs only itself', async () => {
+    const sent = (data) => ({ type: 'send', time: T0, opcode: 1, data })
+    const imported = await open(socket([sent('{"password":"hunter2hunter2"}'), null, sent('word '.repeat(1e5))]))
+    const [[, , secret], [, , long]] = messagesIn(imported)
+    expect([secret.includes('hunter2'), long.length < 2_100]).toEqual([false, true])
+    expect(imported.warnings).toEqual([expect.stringContaining('socket message 2 of entry 1')])
+  })
+
+  test('count against the limit on events', async () => {
+    const { events } = LIMITS
+    onTestFinished(() => void Object.assign(LIMITS, { events }))
+    LIMITS.events = 100
+    await expect(open(socket(Array(60).fill({ type: 'send', time: T0, data: '' })))).rejects.toThrow('over the limit')
+  })
 })

@@ -15,7 +15,7 @@ export function reachOf(data: RecordingData, row: InstructionRow): EpochMillisec
   let known = reaches.get(data)
   if (known?.revision !== revision || known.marks !== state.marks)
     reaches.set(data, (known = { revision, marks: state.marks, reach: reachIn(data) }))
-  return Math.max(known.reach(row), data.endOf(row))
+  return known.reach(row)
 }
 
 /** Its reply has come, though provoking keeps it from the app. */
@@ -38,17 +38,20 @@ export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilli
   return attempts.every(({ end }) => end !== null) ? attempts[attempts.length - 1].end : null
 }
 
+/** In a real request, DISPATCH is the wait for the page's thread. */
+export const isReal = ({ source }: AttemptRow): boolean => source === 'measured' || source === 'imported'
+
 /** How long the reply lay ready while the page's main thread was busy. */
 export function mainThreadDelay({ attempts }: RequestRow): Milliseconds {
   let delay = 0
   for (const attempt of attempts)
-    if (attempt.source === 'measured') delay += phaseTime(attempt, 'DISPATCH') ?? 0
+    if (isReal(attempt)) delay += phaseTime(attempt, 'DISPATCH') ?? 0
   return delay
 }
 
 /** The time in the phase at `slot` of `NETWORK_PHASES`; NaN if there was none, or it was the main thread's. */
-export function networkPhaseTime({ phaseTimes, source }: AttemptRow, slot: number): Milliseconds {
-  return source === 'measured' && NETWORK_PHASES[slot] === 'DISPATCH' ? NaN : phaseTimes[slot]
+export function networkPhaseTime(attempt: AttemptRow, slot: number): Milliseconds {
+  return NETWORK_PHASES[slot] === 'DISPATCH' && isReal(attempt) ? NaN : attempt.phaseTimes[slot]
 }
 
 /** From its start to `end`, less what provoking and the main thread added. */

@@ -12,6 +12,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import { durationOf } from '../../recording/row'
 import { nameOfRow, type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { causeOf, type RootRef } from '../story/refs'
+import { keepResult } from './kept-results'
 import { percentile, sorted } from '../shared/statistics'
 import { isPlainObject, previewOf } from '../shared/value-diff'
 
@@ -36,6 +37,8 @@ export interface EventListRow {
 }
 
 export interface InstructionResults {
+  /** Names all of this result, for an export. */
+  resultId: number
   total: number
   rows: InstructionListRow[]
   /** Of the whole result; null if none has one. */
@@ -59,6 +62,7 @@ export function instructionResults(
   const at = (fraction: number): Milliseconds | null =>
     durations.length > 0 ? percentile(durations, fraction) : null
   return {
+    resultId: keepResult(data, found),
     total: found.length,
     p50: at(0.5),
     p95: at(0.95),

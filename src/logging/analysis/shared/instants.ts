@@ -36,7 +36,8 @@ export function reachIn(data: RecordingData): Reach {
     if (row.end !== null) return row.end
     if (!data.isInterrupted(row)) return data.endOf(row)
     const last = data.lastEventTime(row)
-    const reload = reloads.find((time) => time > last) ?? Infinity
+    const reload = reloads.find((time) => time > last)
+    if (reload === undefined) return data.seenUntil()
     return entryOf(lastSeen, reload, () => adjacentInstant(data, reload, -1) ?? last)
   }
 }

@@ -26,7 +26,7 @@ const EVENT_COLUMNS: CsvColumn<CPUEvent>[] = [
   ...fields('eventId', 'eventType'),
   ['time', (event) => isoTime(event.timestamp)],
   ...fields('timestamp', 'instructionId', 'instructionType', 'correlationId'),
-  ...fields('pipelineStage', 'instructionStatus', 'latency', 'duration', 'payload', 'metadata'),
+  ...fields('pipelineStage', 'instructionStatus', 'latency', 'duration', 'payload', 'metadata', 'callSource'),
 ]
 
 /** Spreadsheets skip leading blanks, and those for East Asian languages take the full-width signs too. */

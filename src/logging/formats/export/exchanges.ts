@@ -51,3 +51,10 @@ export function exchangesOf(data: RecordingData, row: InstructionRow): Exchange[
     })
   })
 }
+
+/** The reload that left an instruction unfinished. */
+export function reloadAfter(data: RecordingData, row: InstructionRow): EpochMilliseconds | undefined {
+  if (row.end !== null) return undefined
+  const last = data.lastEventTime(row)
+  return data.state.marks.find(({ kind, time }) => kind === 'reload' && time > last)?.time
+}

@@ -1,3 +1,4 @@
+import { keptResult } from '../../analysis/query/kept-results'
 import type { ExportSelection } from '../../client/types'
 import type { Job } from '../../job'
 import { RecordingData } from '../../recording/recording-data'
@@ -52,9 +53,11 @@ export async function exportFile(
   }
   const output = new Output(format, job, wordsIn(language), selection.gzip === true)
   const { table } = data
+  const counted = selection.query?.trim() ? keptResult(data, selection.resultId) : undefined
+  const chosen = counted ? { ...selection, query: undefined, instructionIds: counted } : selection
   try {
     await data.withoutEviction(async () =>
-      write(new Selected(await underTodaysRules(data, redact, job), selection, simulated), output),
+      write(new Selected(await underTodaysRules(data, redact, job), chosen, simulated), output),
     )
   } catch (error) {
     if (data.table === table) throw error

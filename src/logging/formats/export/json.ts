@@ -28,11 +28,12 @@ export async function writeJson(selected: Selected, output: Output): Promise<voi
     output.element(losslessJson(event))
   })
 
+  const whole = [...rows].filter(({ partial }) => !partial)
   const stats: RecordingStats = {
     totalEvents: positions.length,
     eventCounts: Object.fromEntries(eventCounts),
-    instructionCounts: Object.fromEntries(countBy(rows, (row) => row.type)),
-    totalInstructions: rows.size,
+    instructionCounts: Object.fromEntries(countBy(whole, (row) => row.type)),
+    totalInstructions: whole.length,
     totalCorrelations: new Set([...rows].map((row) => row.correlationId).filter(Boolean)).size,
     storageUsage: positions.length,
     maxStorage: data.state.maxEvents,

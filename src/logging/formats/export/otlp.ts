@@ -84,9 +84,10 @@ function contextOf(data: RecordingData, row: InstructionRow): SpanContext {
 }
 
 /** Ids such as `har-1` recur from file to file, so what else never changes in an instruction counts too. */
-function identityOf({ id, start, type, kind, requests }: InstructionRow): string {
-  const url = kind === 'request' ? requests.at(0)?.url : ''
-  return `${id} ${start} ${type} ${url}`
+function identityOf({ id, start, end, type, requests }: InstructionRow): string {
+  // An entry of a HAR is whole from the first. A live instruction keeps its id as it goes on.
+  const [request] = id.startsWith('har-') ? requests : []
+  return `${id} ${start} ${type} ${request && [request.url, request.status, request.size, end]}`
 }
 
 function contextOfRoot({ id }: RootRow): SpanContext {

@@ -16,7 +16,7 @@ import {
   spanEventAt,
   spanEventsOf,
 } from './app-events'
-import { type Exchange, exchangesOf } from './exchanges'
+import { type Exchange, exchangesOf, reloadAfter } from './exchanges'
 import { toMicrosecond } from './units'
 
 export interface SpanNode {
@@ -84,6 +84,7 @@ export function spanTreeOf(data: RecordingData, row: InstructionRow): SpanNode {
     error: row.status === 'failed' ? (row.error ?? '') : null,
     attributes: {
       ...instructionAttributes(row, data.app.root(row.rootId)),
+      'frontcpu.instruction.reloaded_at': reloadAfter(data, row),
       ...codeAttributes(data.callSourceOf(row)),
     },
     events: spanEventsOf(data, row),

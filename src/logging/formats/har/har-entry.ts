@@ -1,5 +1,5 @@
+import * as v from 'valibot'
 import type { EpochMilliseconds, Milliseconds } from '../../../model/clock'
-import type { NetworkPhase } from '../../../model/trace-event'
 import { isRecord, MAX_TIME, numberOf, quoted, recordOf, textOf, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
 import type { CarriedTraits } from '../request-traits'
@@ -26,10 +26,17 @@ export interface HarEntry {
   body?: string
   protocol?: string
   reusedConnection?: boolean
-  /** Those that happened, in order, each exclusive of the others. */
-  phases: [NetworkPhase, Milliseconds][]
+  /** Those that happened, by start. */
+  phases: PhaseSpan[]
   traits: CarriedTraits
 }
+
+/** `offset` counts from the request's start. A phase that is still going on has no length. */
+export type PhaseSpan = [phase: string, offset: Milliseconds, length: Milliseconds | null]
+
+const Length = v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_TIME))
+/** `timings` has no way to say that a phase was not seen, or where in the request it lay. */
+const OwnPhases = v.array(v.strictTuple([v.string(), Length, v.nullable(Length)]))
 
 const TIMINGS = ['blocked', 'dns', 'connect', 'ssl', 'send', 'wait', 'receive'] as const
 type Timings = Partial<Record<(typeof TIMINGS)[number], Milliseconds>>
@@ -64,11 +71,9 @@ export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | st
 
   const timings: Timings = Object.fromEntries(TIMINGS.map((name) => [name, notNegative(given[name])]))
   const total = notNegative(record.time)
-  // Our own export has no place but `blocked` for a delay that provoking added.
-  const provoked = notNegative(recordOf(record._frontcpu).provokedDelay) ?? 0
-  if (timings.blocked) timings.blocked = Math.max(0, timings.blocked - provoked)
-  const phases = phasesOf(timings, total && total - provoked, url)
-  const time = total ?? sum(phases.map(([, length]) => length))
+  const ownPhases = recordOf(record._frontcpu).phases
+  const phases = v.is(OwnPhases, ownPhases) ? ownPhases : phasesOf(timings, total, url)
+  const time = total ?? sum(phases.map(([, , length]) => length ?? 0))
   if (start + time > MAX_TIME) return words.tooLong(time)
   if (total === undefined && phases.length === 0) {
     warnings.note(words.noDuration)
@@ -107,7 +112,7 @@ export function headerOf(headers: Record<string, string>, name: string): string 
   return Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1]
 }
 
-function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): HarEntry['phases'] {
+function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): PhaseSpan[] {
   const { blocked, send, wait, receive } = timings
   let { dns, connect, ssl } = timings
   if (!dns && !connect && !ssl) dns = connect = ssl = undefined
@@ -132,7 +137,13 @@ function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string
     TTFB: wait,
     READ: receive,
   }
-  return Object.entries(lengths).filter(([, length]) => length !== undefined) as HarEntry['phases']
+  const phases: PhaseSpan[] = []
+  let offset = 0
+  for (const [phase, length] of Object.entries(lengths)) {
+    if (length !== undefined) phases.push([phase, offset, length])
+    offset += length ?? 0
+  }
+  return phases
 }
 
 /** Some producers write headers as an object. */

@@ -4,12 +4,13 @@ import { classOfStatus, classOfText } from '../../recording/reason-class'
 import type { TimedEvent } from '../import/event'
 import {
   type InstructionIds,
+  LAST_SEEN,
   networkEvent,
   numbered,
   provokedEvents,
   TraceBuilder,
 } from '../import/made-events'
-import { definedOf } from '../request-traits'
+import { definedOf, sentTraitsOf } from '../request-traits'
 import type { HarEntry } from './har-entry'
 
 const NO_RESPONSE = 'No response'
@@ -41,7 +42,9 @@ export function instructionEvents(entry: HarEntry, number: number): TimedEvent[]
     }),
     step('instruction.executing', start, {}),
     ...requestEvents(entry, ids, instructionId),
-    ...(entry.traits.unfinished ? [] : [{ ...step(outcome, start + time, cause), ...tags, latency: time }]),
+    entry.traits.unfinished
+      ? step('span.event', start + time, LAST_SEEN)
+      : { ...step(outcome, start + time, cause), ...tags, latency: time },
   ])
 }
 
@@ -67,27 +70,24 @@ function reasonOf(error: string | undefined, status: number): string {
 /** The request, its phases and its response. */
 export function requestEvents(entry: HarEntry, ids: InstructionIds, requestId: string): TimedEvent[] {
   const { start, time, method, url, headers, status, size, decodedSize, responseHeaders, phases } = entry
-  const { opaque, unfinished, provoked, provokedDelay = 0, ...traits } = entry.traits
+  const { opaque, unfinished, provoked, provokedDelay = 0 } = entry.traits
   const end = start + time
   const isAnswered = status > 0 || opaque === true
   const error = isAnswered ? (status < 400 ? entry.error : undefined) : (entry.error ?? NO_RESPONSE)
   // Producers write 0 for the phases that a failed request never reached.
-  const reached = isAnswered ? phases : phases.slice(0, phases.findLastIndex(([, length]) => length > 0) + 1)
+  const reached = isAnswered ? phases : phases.slice(0, phases.findLastIndex(([, , length]) => length !== 0) + 1)
   const failedPhase = reached.at(-1)?.[0] ?? 'UNKNOWN'
   const trace = new TraceBuilder(ids, requestId, url, start)
-  let offset = 0
-  reached.forEach(([phase, length], index) => {
+  for (const [phase, offset, length] of reached) {
     // A phase that would pass the entry's time stops there.
-    const until = Math.min(time, offset + length)
-    const isOpen = unfinished && index === reached.length - 1
-    trace.phase(phase, start + offset, isOpen ? undefined : start + until, until - offset)
-    offset = until
-  })
+    const [from, until] = [Math.min(time, offset), Math.min(time, offset + (length ?? 0))]
+    trace.phase(phase, start + from, length === null ? undefined : start + until, until - from)
+  }
   const sent = networkEvent(
     ids,
     'network.request_sent',
     start,
-    definedOf({ requestId, method, url, headers, resourceType: entry.resourceType, ...traits }),
+    definedOf({ requestId, method, url, headers, resourceType: entry.resourceType, ...sentTraitsOf(entry.traits) }),
   )
   if (unfinished) return [sent, ...trace.events]
   const { protocol, reusedConnection } = entry

@@ -22,8 +22,12 @@ export class HarTraits {
   complete(entry: HarEntry, record: Record<string, unknown>): HarEntry {
     const { method, url, status } = entry
     const own = record._frontcpu
-    if (isRecord(own)) return { ...entry, traits: carriedTraitsFrom((name) => own[name]) }
     const body = bodyOf(entry, recordOf(record.request))
+    const shownBody = body ? messageText(body).data : undefined
+    if (isRecord(own)) {
+      const reusedConnection = typeof own.reusedConnection === 'boolean' ? own.reusedConnection : undefined
+      return { ...entry, reusedConnection, body: shownBody, traits: carriedTraitsFrom((name) => own[name]) }
+    }
     const operation = operationOf(method, url, body)
     const reply = operation || status >= 400 ? replyOf(recordOf(record.response)) : undefined
     const traits: CarriedTraits = definedOf({
@@ -37,7 +41,7 @@ export class HarTraits {
       ? `HTTP ${status}: ${message}`
       : (entry.error ??
         (operation && status > 0 && status < 400 ? operationError(operation, reply) : undefined))
-    return { ...entry, traits, error, body: body ? messageText(body).data : undefined }
+    return { ...entry, traits, error, body: shownBody }
   }
 
   private digest(body: string, page: unknown): string {

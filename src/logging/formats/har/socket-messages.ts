@@ -1,25 +1,31 @@
+// The messages of a socket or an event stream, which Chrome and Playwright keep inside its entry.
 import { type MessagePayload, messageText, messageType } from '../../../model/message'
 import type { TimedEvent } from '../import/event'
 import { numbered } from '../import/made-events'
-import { numberOf, otherUnitOf, recordOf, timeOf } from '../reading/spellings'
+import { numberOf, otherUnitOf, recordOf, textOf, timeOf } from '../reading/spellings'
 import type { Warnings } from '../reading/warnings'
+import { definedOf } from '../request-traits'
 import type { HarEntry } from './har-entry'
 import { harIds } from './har-events'
 
 const [BINARY, FIRST_CONTROL] = [2, 8]
 
-/** The `_webSocketMessages` of an entry, each an instruction whose parent is the socket's. */
+/** Each message is an instruction, whose parent is the socket's. `record` is what `entry` was read from. */
 export function* messageEvents(
   entry: HarEntry,
   number: number,
-  messages: unknown,
+  record: Record<string, unknown>,
   warnings: Warnings,
 ): Generator<TimedEvent[]> {
+  const { _webSocketMessages: frames, _eventSourceMessages: pushes } = record
+  const [channel, messages] = Array.isArray(pushes) && pushes.length > 0 ? (['SSE', pushes] as const) : (['WS', frames] as const)
   if (!Array.isArray(messages)) return
   const { words } = warnings
-  const { instructionId: parentId, correlationId } = harIds(entry, number)
+  const { instructionId: socketId, correlationId } = harIds(entry, number)
+  const parentId = recordOf(record._frontcpu).messagesOnly === true ? undefined : socketId
   for (const [index, message] of messages.entries()) {
-    const { type: direction, time, opcode, data } = recordOf(message)
+    const { type, time, opcode, data, eventName } = recordOf(message)
+    const direction = channel === 'SSE' ? 'receive' : textOf(type)?.trim().toLowerCase()
     // Chrome lists a socket's errors among its frames. Pings and closes never reach the app.
     if (direction === 'error' || (numberOf(opcode) ?? 0) >= FIRST_CONTROL) continue
     const timestamp = timeOfMessage(time, entry, warnings)
@@ -28,20 +34,21 @@ export function* messageEvents(
       continue
     }
     const text = typeof data === 'string' ? data : ''
-    const payload: MessagePayload = {
+    const payload: MessagePayload = definedOf({
       url: entry.url,
       direction,
+      event: eventName === 'message' ? undefined : textOf(eventName),
       ...(numberOf(opcode) === BINARY ? { data: `[${bytesIn(text)} bytes]` } : messageText(text)),
-    }
-    const instructionId = `${parentId}-m${index + 1}`
-    const instructionType = messageType('WS', payload)
+    })
+    const instructionId = `${socketId}-m${index + 1}`
+    const instructionType = messageType(channel, payload)
     const common = { timestamp, instructionId, instructionType, correlationId }
-    const origin = direction === 'receive' ? { origin: 'sse' } : {}
+    const origin = direction === 'receive' ? 'sse' : undefined
     yield numbered(instructionId, [
       {
         eventType: 'instruction.created',
         ...common,
-        payload: { instructionType, kind: 'message', parentId, payload, ...origin },
+        payload: definedOf({ instructionType, kind: 'message', parentId, payload, origin }),
       },
       { eventType: 'instruction.committed', ...common, payload: {} },
     ])

@@ -17,4 +17,6 @@ export interface ImportedFile {
   /** The demo made it. */
   simulated: boolean
   warnings: string[]
+  /** Some of it was damaged or cut off, as `warnings` tell. */
+  isPartial: boolean
 }

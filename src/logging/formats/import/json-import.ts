@@ -73,11 +73,11 @@ export class JsonImport implements RecordListener {
       await job.pause(1)
     }
     data.append(new Segment(encoder.finish()))
-    const { simulated, ...history } = this.header.history ?? this.hints
+    const { simulated, ...history } = this.header.history ?? this.hints.history
     if (!joinTo) Object.assign(data.state, history)
     this.join?.finish(this.warnings)
     await job.pause(1)
-    return { format, data, simulated, warnings: this.warnings.list() }
+    return { format, data, simulated, warnings: this.warnings.list(), isPartial: this.warnings.isAnyLost }
   }
 
   record(value: unknown, text: string, envelope: Envelope): string | undefined {
@@ -144,11 +144,14 @@ export class JsonImport implements RecordListener {
     const record = recordOf(value)
     const entry = this.harTraits.complete(read, record)
     const number = ++this.entries
-    this.hints.hear(record._source, entry.traits.unfinished && entry.start + entry.time)
-    for (const event of this.join?.eventsOf(entry, number) ?? instructionEvents(entry, number))
-      this.add(event)
+    const { reloadedAt, messagesOnly } = recordOf(record._frontcpu)
+    this.hints.hear(record._source, entry.traits.unfinished && entry.start + entry.time, reloadedAt)
+    if (messagesOnly !== true) {
+      for (const event of this.join?.eventsOf(entry, number) ?? instructionEvents(entry, number))
+        this.add(event)
+    }
     if (this.join) return undefined
-    for (const events of messageEvents(entry, number, record._webSocketMessages, this.warnings))
+    for (const events of messageEvents(entry, number, record, this.warnings))
       for (const event of events) this.add(event)
     return undefined
   }

@@ -8,6 +8,9 @@ import type { TimedEvent } from './event'
 
 export type InstructionIds = Pick<CPUEvent, 'instructionId' | 'instructionType' | 'correlationId'>
 
+/** The payload of the event that says how far an unfinished instruction reached. */
+export const LAST_SEEN = { name: 'last seen' }
+
 const NETWORK = { tags: ['network'] }
 
 /** The same file gives the same ids each time that it is opened. */

@@ -68,12 +68,21 @@ export class RecordingHeader {
 }
 
 /** What the entries or spans of our HAR and OTLP exports tell of the recording that they came from. */
-export class RecordingHints implements Pick<FileHistory, 'watchedUntil' | 'simulated'> {
-  watchedUntil: number | null = null
-  simulated = false
+export class RecordingHints {
+  private watchedUntil: number | null = null
+  private simulated = false
+  private readonly reloads = new Set<number>()
 
-  hear(source: unknown, unfinishedUntil: number | undefined): void {
+  get history(): FileHistory {
+    const marks = [...this.reloads].sort((a, b) => a - b).map((time) => ({ kind: 'reload', time }))
+    return historyFrom({ marks, watchedUntil: this.watchedUntil, simulated: this.simulated })
+  }
+
+  /** `reloadedAt` is when the page of an unfinished instruction went, if the recording goes on after that. */
+  hear(source: unknown, unfinishedUntil: number | undefined, reloadedAt: unknown): void {
     this.simulated ||= source === 'simulated'
-    if (unfinishedUntil !== undefined) this.watchedUntil = Math.max(this.watchedUntil ?? 0, unfinishedUntil)
+    if (unfinishedUntil === undefined) return
+    if (v.is(Time, reloadedAt)) this.reloads.add(reloadedAt)
+    else this.watchedUntil = Math.max(this.watchedUntil ?? 0, unfinishedUntil)
   }
 }

@@ -1,6 +1,6 @@
 // A span that other software made, as an instruction.
 import type { InstructionKind } from '../../../model/app-events'
-import { requestType } from '../../../model/request-type'
+import { hostOf, requestType } from '../../../model/request-type'
 import type { NetworkPhase } from '../../../model/trace-event'
 import type { HarEntry } from '../har/har-entry'
 import { endingOf, requestEvents } from '../har/har-events'
@@ -20,9 +20,9 @@ const PHASES: [phase: NetworkPhase, from: string[], to: string[]][] = [
 ]
 const TIMING_EVENTS = new Set(PHASES.flatMap(([, from, to]) => [...from, ...to]))
 
-export function foreignEvents(span: OtlpSpan, id: string, parentId: string | undefined): TimedEvent[] {
+export function foreignEvents(span: OtlpSpan, id: string, parent?: OtlpSpan, parentId?: string): TimedEvent[] {
   const { start, end, service } = span
-  const request = requestOf(span)
+  const request = requestOf(span, parent)
   const type = request ? requestType(request.method, request.url) : span.name || id
   const ids: InstructionIds = { instructionId: id, instructionType: type, correlationId: span.traceId || id }
   const event = (eventType: string, timestamp: number, payload: object): TimedEvent => ({
@@ -71,15 +71,20 @@ function errorOf(span: OtlpSpan): string | undefined {
   )
 }
 
+const urlOf = (span: OtlpSpan): string | undefined => textIn(span, 'url.full', 'http.url')
+
 /** Of an HTTP client, by the present conventions or the earlier ones. */
-function requestOf(span: OtlpSpan): HarEntry | undefined {
+function requestOf(span: OtlpSpan, parent: OtlpSpan | undefined): HarEntry | undefined {
   const method = textIn(span, 'http.request.method', 'http.method')
-  const url = textIn(span, 'url.full', 'http.url')
+  const url = urlOf(span)
   if (!method || !url || span.kind === 'SERVER') return undefined
   const status = numberIn(span, 'http.response.status_code', 'http.status_code')
   // The earlier fetch instrumentation tells a network error as status 0 with its text.
   const error = errorOf(span) ?? (status === 0 ? textIn(span, 'http.status_text') : undefined)
-  const isUnknown = !status && error === undefined
+  // The present one gives a network error and an opaque reply alike. Only another origin's reply can be opaque,
+  // and it has Resource Timing.
+  const mayBeOpaque = span.events.length > 0 && hostOf(url) !== hostOf((parent && urlOf(parent)) ?? '')
+  const isUnknown = error === undefined && (status === undefined || (status === 0 && mayBeOpaque))
   return {
     start: span.start,
     time: (span.end ?? span.start) - span.start,
@@ -109,6 +114,6 @@ function phasesOf({ events, start }: OtlpSpan): HarEntry['phases'] {
     const isSkipped = isReused && ['DNS', 'CONNECT', 'TLS'].includes(phase)
     return begins === undefined || ends === undefined || isSkipped
       ? []
-      : [[phase, Math.max(0, ends - begins)]]
+      : [[phase, Math.max(0, begins - start), Math.max(0, ends - begins)]]
   })
 }

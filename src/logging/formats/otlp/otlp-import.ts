@@ -61,13 +61,13 @@ export class OtlpImport {
         ids.set(span, id)
       }
       const isUnfinished = attributes.has('frontcpu.instruction.unfinished')
-      this.hints.hear(attributes.get('frontcpu.source'), isUnfinished ? span.end : undefined)
+      this.hints.hear(attributes.get('frontcpu.source'), isUnfinished ? span.end : undefined, attributes.get('frontcpu.instruction.reloaded_at'))
     }
     for (const [span, id] of [...ids].sort(([a], [b]) => a.start - b.start)) {
       const parent = this.parentOf(span)
       const events =
         ownIdOf(span) === undefined
-          ? foreignEvents(span, id, parent && ids.get(parent))
+          ? foreignEvents(span, id, parent, parent && ids.get(parent))
           : ownEvents(span, id, (whole) => parts.get(whole) ?? [])
       yield numbered(id, events)
     }

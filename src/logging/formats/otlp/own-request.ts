@@ -3,7 +3,7 @@ import { TERMINALS } from '../../../model/trace-event'
 import { groupBy } from '../../analysis/shared/statistics'
 import type { TimedEvent } from '../import/event'
 import { type InstructionIds, networkEvent, provokedEvents, TraceBuilder } from '../import/made-events'
-import { carriedTraitsFrom, definedOf } from '../request-traits'
+import { carriedTraitsFrom, definedOf, sentTraitsOf } from '../request-traits'
 import { numberIn, type OtlpSpan, textIn } from './otlp-span'
 
 export function ownRequestEvents(
@@ -17,7 +17,7 @@ export function ownRequestEvents(
     const decisive =
       attempts.findLast((span) => terminalOf(span) === 'COMPLETED') ?? attempts[attempts.length - 1]
     const traits = carriedTraitsFrom((name) => decisive.attributes.get(`frontcpu.request.${name}`))
-    const { opaque, unfinished, provoked, provokedDelay = 0, ...told } = traits
+    const { opaque, unfinished, provoked, provokedDelay = 0 } = traits
     const [{ start }, end] = [attempts[0], decisive.end ?? decisive.start]
     const [method, url] = [textIn(decisive, 'http.request.method'), textIn(decisive, 'url.full')]
     const status = numberIn(decisive, 'http.response.status_code') ?? (opaque && 0)
@@ -28,7 +28,7 @@ export function ownRequestEvents(
       networkEvent(ids, type, time, definedOf({ requestId, ...payload }))
     const phase = textIn(decisive, 'frontcpu.attempt.failed_phase') ?? 'UNKNOWN'
     return [
-      event('network.request_sent', start, { method, url, ...told }),
+      event('network.request_sent', start, { method, url, ...sentTraitsOf(traits) }),
       ...attempts.flatMap((attempt) => traceOf(attempt, phasesOf(attempt), ids, requestId)),
       ...(provoked ? provokedEvents(ids, requestId, provoked, provokedDelay, end) : []),
       ...(status === undefined || unfinished

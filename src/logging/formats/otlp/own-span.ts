@@ -2,6 +2,7 @@
 import { INSTRUCTION_KINDS } from '../../../model/app-events'
 import type { EpochMilliseconds } from '../../../model/clock'
 import type { TimedEvent } from '../import/event'
+import { LAST_SEEN } from '../import/made-events'
 import { definedOf } from '../request-traits'
 import { callSourceIn, numberIn, type OtlpSpan, textIn, textsIn } from './otlp-span'
 import { ownRequestEvents } from './own-request'
@@ -123,7 +124,8 @@ function instant(event: OtlpSpan['events'][number]): PlannedEvent {
 
 function ending(span: OtlpSpan): PlannedEvent[] {
   const status = textIn(span, 'frontcpu.instruction.status')
-  if (span.end === undefined || !ENDINGS.has(status)) return []
+  if (span.end === undefined) return []
+  if (!ENDINGS.has(status)) return [['span.event', span.end, LAST_SEEN]]
   const cause = {
     error: span.error,
     reason: textIn(span, 'frontcpu.cancel.reason'),

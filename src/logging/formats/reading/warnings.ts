@@ -16,6 +16,11 @@ export class Warnings {
     return this.cutOffs.has(this.list()[0])
   }
 
+  /** Something that the file holds, or was meant to, has not been read. */
+  get isAnyLost(): boolean {
+    return this.skipped + this.cutOffs.size > 0
+  }
+
   /** Said once, however often it is true. */
   note(message: string): void {
     this.general.add(message)

@@ -1,24 +1,14 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
+import { overviewOf } from '../../../src/logging/analysis/overview/overview'
+import { statsOf } from '../../../src/logging/analysis/shared/recording-stats'
 import { summary } from '../../../src/node/cli/summary'
-import { sample } from '../../support/files'
+import { open, sample } from '../../support/files'
 import { instruction } from '../../support/recording'
+import { runner, temporaryFiles } from './support'
 
-const folder = mkdtempSync(join(tmpdir(), 'frontcpu-summary-'))
-afterAll(() => rmSync(folder, { recursive: true }))
-
-function fileOf(content, name = 'file') {
-  writeFileSync(join(folder, name), content)
-  return join(folder, name)
-}
-
-async function run(...args) {
-  const [out, err] = [[], []]
-  const code = await summary(args, { log: (text) => out.push(text), error: (text) => err.push(text) })
-  return { code, out: out.join('\n'), err: err.join('\n') }
-}
+const { folder, fileOf } = temporaryFiles()
+const run = runner(summary)
 
 const lines = [
   ...instruction('A', 'save', [0, 'created'], [10, 'committed']),
@@ -62,6 +52,15 @@ test('warns of a bad line apart from the JSON, and succeeds', async () => {
     1,
     expect.stringContaining('warning: Skipped line 3'),
   ])
+})
+
+test('leaves one whose start is missing out of the counts, as the overview and getStats do', async () => {
+  const text = lines.toSpliced(2, 1).join('\n')
+  const { data } = await open(text)
+  const counts = { instructions: 3, committed: 1, failed: 0, rolledBack: 0, partial: 1 }
+  expect(JSON.parse((await run(fileOf(text), '--json')).out)).toMatchObject(counts)
+  expect(overviewOf(data, {}).totals).toMatchObject(counts)
+  expect(statsOf(data).totalInstructions).toBe(3)
 })
 
 test.each([
