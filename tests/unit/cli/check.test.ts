@@ -96,11 +96,11 @@ describe('with no file', () => {
   test("they read this machine's latest recording, though the server is gone, and a phone's by its id", async () => {
     const relay = await inProject()
     expect(await check()).toMatchObject({ code: 2, err: expect.stringContaining('has kept no recording') })
-    await (await relay.connect()).put('desk', [doubleSubmit(T0)])
-    await (await relay.connect(PHONE)).put('phone', [fetched('a', { takes: 5 })])
+    await (await relay.connect()).put('desk-recording', [doubleSubmit(T0)])
+    await (await relay.connect(PHONE)).put('phone-recording', [fetched('a', { takes: 5 })])
     await relay.stop()
     expect(await check()).toMatchObject({ code: 1, err: expect.stringContaining('reading the recording desk') })
-    expect((await check('phone')).code).toBe(0)
+    expect((await check('phone-recording')).code).toBe(0)
     expect((await summary()).out).toContain('Findings: 1 error')
     expect((await explain(`order-${T0}-0`)).out).toContain('Checkout.vue:12')
   })
@@ -108,9 +108,9 @@ describe('with no file', () => {
   test('--since-change passes once the fixed code has run, and not before', async () => {
     const writer = await (await inProject()).connect()
     const fields = { freshSince: T0 + 5_000 }
-    await writer.put('desk', [doubleSubmit(T0)], { fields })
+    await writer.put('desk-recording', [doubleSubmit(T0)], { fields })
     expect(await check('--since-change')).toMatchObject({ code: 2, err: expect.stringContaining('since the last change') })
-    await writer.put('desk', [doubleSubmit(T0), fetched('a', { at: 6_000, takes: 5 })], { fields })
+    await writer.put('desk-recording', [doubleSubmit(T0), fetched('a', { at: 6_000, takes: 5 })], { fields })
     expect([(await check('--since-change')).code, (await check()).code]).toEqual([0, 1])
   })
 })

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { startedIn } from '../../../src/components/performance/queries'
 import { seededRandom } from '../../../src/model/random'
 import { compare } from '../../../src/logging/analysis/compare/compare'
 import {
@@ -8,6 +9,8 @@ import {
 } from '../../../src/logging/analysis/compare/distributions'
 import { survivors } from '../../../src/logging/analysis/compare/significance'
 import { startJob } from '../../../src/logging/job'
+import { selectInstructions } from '../../../src/logging/query/select-instructions'
+import { plainInstructions } from '../../support/instructions'
 import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'
 
@@ -137,4 +140,28 @@ test('parts of one recording: its halves, either side of a reload, and any two r
     expect(await parts(...sides)).toMatchObject({ overall: { counts: [100, 60] }, overlapping: false })
   }
   expect((await parts('all', 'second-half')).overlapping).toBe(true)
+})
+
+const runs = (count, type, takes, first = 0) => plainInstructions(count, { first, shape: (n) => ({ type, takes: takes + (n % 3) }) })
+
+test.each([1, 3, 7])('a large change in a type of %i runs is too rare to test, and not "no change"', async (count) => {
+  const [before, after] = [2_002, 102].map((takes) => dataOf([...runs(200, 'load', 20), ...runs(count, 'export', takes, 200)]))
+  const { verdict, types } = await compareAll(before, after)
+  expect(verdict).toBe('rare')
+  expect(types.find(({ type }) => type === 'export').outcomes.p50).toMatchObject({ verdict: 'untested', rare: true })
+})
+
+test('recordings that share no type get no verdict and no mark', async () => {
+  const comparison = await compareAll(dataOf(runs(100, 'load', 2_000)), dataOf(runs(100, 'save', 20)))
+  expect([comparison.verdict, marksOf(comparison)]).toEqual(['unrelated', []])
+})
+
+test('a count lists exactly what it counted, in a first look too', async () => {
+  const data = dataOf(runs(2_501, 'load', 950))
+  for (const quick of [false, true]) {
+    const sides = { before: { part: 'first-half' }, after: { part: 'second-half' }, quick }
+    const { firstLook, ranges, overall } = await compare(data, sides, startJob())
+    expect([firstLook, overall.counts[0] + overall.counts[1]]).toEqual([quick, 2_501])
+    expect(ranges.map((range) => selectInstructions(data, { query: startedIn(range) }).length)).toEqual(overall.counts)
+  }
 })

@@ -5,6 +5,7 @@ import { requestTraces } from '../../../src/logging/analysis/network/request-tra
 import { request } from '../../support/panels'
 import { dataOf, instruction } from '../../support/recording'
 import { runDemo } from '../../support/run-demo'
+import { fetched } from '../../support/watched-requests'
 
 const PAGE = { offset: 0, limit: 100 }
 const liveAt = (now) => ({ live: true, wallClock: () => now })
@@ -114,4 +115,34 @@ test('a range with no requests differs from a recording with none', () => {
     requests: 0,
   })
   expect(networkSummary(dataOf(instruction('A', 'load', [0, 'created'])), {}).recorded).toBe(false)
+})
+
+test('what provoking or the main thread added is told apart, and is in no figure of the network', () => {
+  const data = dataOf([
+    ...fetched('held', { takes: 810, provoked: 800, phases: [['TTFB', 0, 10]] }),
+    ...fetched('busy', { takes: 600, phases: [['TTFB', 0, 70], ['DISPATCH', 70, 600]] }),
+  ])
+  expect(networkSummary(data, {})).toMatchObject({
+    duration: { p50: 10, max: 70 },
+    tail: { phase: 'TTFB' },
+    provoked: { requests: 1, total: 800 },
+    mainThread: { requests: 1, total: 530 },
+  })
+  expect(requestList(data, { offset: 0, limit: 5, atLeast: 100 }).total).toBe(0)
+})
+
+test('backoff is a line of its own, with which the phases sum to the whole', async () => {
+  const data = dataOf(await runDemo({ scenario: 'flaky-network', duration: 15_000 }))
+  const { rows } = requestList(data, { offset: 0, limit: 100, kind: 'retried' })
+  const inTurn = rows.filter(({ gaps }) => gaps.some(({ cause }) => cause === 'BACKOFF'))
+  expect(inTurn.length).toBeGreaterThan(0)
+  for (const { start, end, attempts, gaps } of inTurn) {
+    // Spans that race count once.
+    let [covered, reached] = [0, start]
+    for (const part of [...attempts.flatMap(({ spans }) => spans), ...gaps].sort((a, b) => a.start - b.start)) {
+      covered += Math.max(0, part.end - Math.max(part.start, reached))
+      reached = Math.max(reached, part.end)
+    }
+    expect(covered).toBeCloseTo(end - start, 0)
+  }
 })

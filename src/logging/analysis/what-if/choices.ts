@@ -4,11 +4,11 @@ import type { RecordingData } from '../../recording/recording-data'
 import { isPipelined } from '../overview/traits'
 import { highest } from '../shared/statistics'
 import type { WhatIfChange } from './change'
-import { type Figures, figuresOf, Study, type StudyScope } from './study'
+import { type Figures, figuresOf, latencyIn, Study, type StudyScope } from './study'
 import { type Demand, isScheduled } from './workload'
 
 const MOST_CHOICES = 40
-const MOST_IDEAS = 4
+const MOST_IDEAS = 5
 /** The least share of the wait or of the p95 that a change must save to be suggested. */
 const WORTHWHILE = 0.01
 
@@ -49,7 +49,8 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
   const before = figuresOf(counted, baseline)
 
   const [pattern] = largest(waitedFor, 1)
-  const [type] = largest(worked, 1)
+  // The type with most work may lie below the p95, where only a queue would feel its speed.
+  const types = new Set([...largest(worked, 1), ...largest(totalsOf(counted.filter((demand) => latencyIn(baseline, demand) >= (before.p95 ?? 0))).worked, 1)])
   const changes: WhatIfChange[] = []
   if (slots !== null && counted.some(({ row }) => row.slotWait)) changes.push({ slots: 2 * slots })
   if (pattern !== undefined) {
@@ -58,7 +59,7 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
       { resource: { pattern, strategy: 'out-of-order' } },
     )
   }
-  if (type !== undefined) changes.push({ faster: { type, factor: 2 } })
+  for (const type of types) changes.push({ faster: { type, factor: 2 } })
   const ideas: Idea[] = []
   for (const change of changes) {
     const { outcomes, races } = await study.try(change)
