@@ -8,54 +8,11 @@
  * Last, a file just past each limit is timed to its refusal.
  */
 import { withBuiltPage } from '../harness.js'
+import { generate, roundTrip } from '../round-trip.js'
 
 const SMALL = 100_000
 const LARGE = 1_000_000
 const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`
-
-async function roundTrip(events) {
-  const { demo, logger, recordings, debugger: debug } = window.frontcpu
-  async function figures() {
-    const stats = await logger.getStats()
-    const types = Object.keys(stats.instructionCounts)
-    const all = [
-      stats,
-      await Promise.all(types.map((type) => logger.analyzeInstructionPerformance(type))),
-      (await logger.analyzeResourceConflicts()).map(({ resource, conflictCount, avgWaitTime }) => [
-        resource,
-        conflictCount,
-        avgWaitTime,
-      ]),
-      await logger.analyzeOptimisticRollbackRate(),
-      await debug.getSlowestInstructions(),
-    ]
-    const sortKeys = (_, value) =>
-      value?.constructor === Object
-        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-        : value
-    return JSON.stringify(all, sortKeys)
-  }
-  await demo.generate({ events, seed: 1 })
-  const before = await figures()
-
-  const tasks = []
-  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()))
-  observer.observe({ type: 'longtask' })
-  const start = performance.now()
-  const file = await logger.exportFile('json')
-  const exported = performance.now()
-  await recordings.import(new File([file], 'again.json'))
-  const imported = performance.now()
-  tasks.push(...observer.takeRecords())
-  observer.disconnect()
-  return {
-    exporting: exported - start,
-    importing: imported - exported,
-    bytes: file.size,
-    longest: Math.max(0, ...tasks.map(({ duration }) => duration)),
-    identical: before === (await figures()),
-  }
-}
 
 async function stringified() {
   const data = await window.frontcpu.logger.exportData()
@@ -95,13 +52,13 @@ export default (report) =>
   withBuiltPage('index.html', async ({ context, url }) => {
     const page = await context.newPage()
     await page.goto(`${url}?demo=off`)
-    await page.waitForFunction(() => window.frontcpu?.demo)
-    const small = await page.evaluate(roundTrip, SMALL)
+    await generate(page, SMALL)
+    const small = await page.evaluate(roundTrip, 'json')
     const peers = await page.evaluate(stringified)
     // Reloading frees what the peer left on the main thread's heap.
     await page.reload()
-    await page.waitForFunction(() => window.frontcpu?.demo)
-    const large = await page.evaluate(roundTrip, LARGE)
+    await generate(page, LARGE)
+    const large = await page.evaluate(roundTrip, 'json')
 
     for (const [index, [events, { exporting, importing, bytes, longest, identical }]] of [
       [SMALL, small],

@@ -17,15 +17,11 @@ export async function validHarEntries(data) {
     time,
     timings: { ssl, comment: _, ...timings },
   } of har.log.entries) {
-    expect(Object.values(timings).reduce((sum, length) => sum + Math.max(0, length), 0)).toBeCloseTo(
-      time,
-      6,
-    )
+    expect(Object.values(timings).reduce((sum, length) => sum + Math.max(0, length), 0)).toBeCloseTo(time, 6)
     expect(ssl).toBeLessThanOrEqual(timings.connect)
   }
   return har.log.entries
 }
-
 
 export async function readByChrome(data) {
   const { traceEvents } = await saveJson(data, 'chrome-trace')
@@ -40,4 +36,3 @@ export async function readByChrome(data) {
     flows: Flows.flows,
   }
 }
-

@@ -6,7 +6,12 @@ import { instruction } from './recording'
  * `phases` are `[phase, from, to]`. With neither `takes` nor `error` it never ends.
  */
 export function fetched(id, options = {}) {
-  const { at = 0, method = 'GET', url = `https://app.test/api/${id}`, type = `${method} /api/${id}` } = options
+  const {
+    at = 0,
+    method = 'GET',
+    url = `https://app.test/api/${id}`,
+    type = `${method} /api/${id}`,
+  } = options
   const { takes, status = 200, error, reasonClass, phases = [], provoked, parentId } = options
   const { body, sent, firstByte, response } = options
   const start = T0 + at

@@ -19,25 +19,42 @@ function addRequest(row: InstructionRow, id: string | null, event: EventCursor):
   return request
 }
 
+const FEW_REQUESTS = 32
+/** By a row's list, which is extended in place once it is long. */
+const indexes = new WeakMap<readonly RequestRow[], { byId: Map<string | null, RequestRow>; size: number }>()
+
+function requestNamed({ requests }: InstructionRow, id: string): RequestRow | undefined {
+  if (requests.length <= FEW_REQUESTS) {
+    for (let at = requests.length - 1; at >= 0; at--) if (requests[at].id === id) return requests[at]
+    return undefined
+  }
+  let index = indexes.get(requests)
+  if (!index) indexes.set(requests, (index = { byId: new Map(), size: 0 }))
+  for (; index.size < requests.length; index.size++)
+    index.byId.set(requests[index.size].id, requests[index.size])
+  return index.byId.get(id)
+}
+
 /** The request that an event belongs to. Without ids, that is the oldest one still waiting. */
 export function requestOf(row: InstructionRow, requestId: unknown, event: EventCursor): RequestRow {
   const id = asId(requestId)
+  const named = id === null ? undefined : requestNamed(row, id)
+  if (named) return named
   const requests = recent(row.requests)
   if (id === null)
     return requests.find(({ end }) => end === null) ?? requests.at(-1) ?? addRequest(row, id, event)
-  for (let index = requests.length - 1; index >= 0; index--)
-    if (requests[index].id === id) return requests[index]
   const unnamed = requests.find((request) => request.id === null)
-  if (unnamed) unnamed.id = detached(id)
-  return unnamed ?? addRequest(row, id, event)
+  if (!unnamed) return addRequest(row, id, event)
+  unnamed.id = detached(id)
+  indexes.get(row.requests)?.byId.set(unnamed.id, unnamed)
+  return unnamed
 }
 
 export function foldRequestSent(row: InstructionRow, event: EventCursor): void {
   const [requestId, method, url, idempotent] = event.payload(SENT)
   const id = asId(requestId)
-  const known = recent(row.requests).findLast((request) =>
-    id === null ? request.sends === 0 : request.id === id,
-  )
+  const known =
+    id === null ? recent(row.requests).findLast(({ sends }) => sends === 0) : requestNamed(row, id)
   const request = known ?? addRequest(row, id, event)
   request.sends++
   request.method = event.text(method)

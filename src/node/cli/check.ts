@@ -55,7 +55,8 @@ ${SOURCE_HELP}
       output.print(
         JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2),
       )
-    } else if (exitCode !== 2) output.print(verdictText({ findings, skipped }) + (isPartial ? `\n${IN_PART}` : ''))
+    } else if (exitCode !== 2)
+      output.print(verdictText({ findings, skipped }) + (isPartial ? `\n${IN_PART}` : ''))
     if (exitCode === 2) output.complain(String(obstacle))
     return exitCode
   },

@@ -15,8 +15,10 @@ export function temporaryFiles() {
 }
 
 /** Runs a command, and gives its exit code and what it printed. */
-export const runner = (command) => async (...args) => {
-  const [out, err] = [[], []]
-  const code = await command(args, { log: (text) => out.push(text), error: (text) => err.push(text) })
-  return { code, out: out.join('\n'), err: err.join('\n') }
-}
+export const runner =
+  (command) =>
+  async (...args) => {
+    const [out, err] = [[], []]
+    const code = await command(args, { log: (text) => out.push(text), error: (text) => err.push(text) })
+    return { code, out: out.join('\n'), err: err.join('\n') }
+  }

@@ -142,14 +142,23 @@ test('parts of one recording: its halves, either side of a reload, and any two r
   expect((await parts('all', 'second-half')).overlapping).toBe(true)
 })
 
-const runs = (count, type, takes, first = 0) => plainInstructions(count, { first, shape: (n) => ({ type, takes: takes + (n % 3) }) })
+const runs = (count, type, takes, first = 0) =>
+  plainInstructions(count, { first, shape: (n) => ({ type, takes: takes + (n % 3) }) })
 
-test.each([1, 3, 7])('a large change in a type of %i runs is too rare to test, and not "no change"', async (count) => {
-  const [before, after] = [2_002, 102].map((takes) => dataOf([...runs(200, 'load', 20), ...runs(count, 'export', takes, 200)]))
-  const { verdict, types } = await compareAll(before, after)
-  expect(verdict).toBe('rare')
-  expect(types.find(({ type }) => type === 'export').outcomes.p50).toMatchObject({ verdict: 'untested', rare: true })
-})
+test.each([1, 3, 7])(
+  'a large change in a type of %i runs is too rare to test, and not "no change"',
+  async (count) => {
+    const [before, after] = [2_002, 102].map((takes) =>
+      dataOf([...runs(200, 'load', 20), ...runs(count, 'export', takes, 200)]),
+    )
+    const { verdict, types } = await compareAll(before, after)
+    expect(verdict).toBe('rare')
+    expect(types.find(({ type }) => type === 'export').outcomes.p50).toMatchObject({
+      verdict: 'untested',
+      rare: true,
+    })
+  },
+)
 
 test('recordings that share no type get no verdict and no mark', async () => {
   const comparison = await compareAll(dataOf(runs(100, 'load', 2_000)), dataOf(runs(100, 'save', 20)))
@@ -162,6 +171,8 @@ test('a count lists exactly what it counted, in a first look too', async () => {
     const sides = { before: { part: 'first-half' }, after: { part: 'second-half' }, quick }
     const { firstLook, ranges, overall } = await compare(data, sides, startJob())
     expect([firstLook, overall.counts[0] + overall.counts[1]]).toEqual([quick, 2_501])
-    expect(ranges.map((range) => selectInstructions(data, { query: startedIn(range) }).length)).toEqual(overall.counts)
+    expect(ranges.map((range) => selectInstructions(data, { query: startedIn(range) }).length)).toEqual(
+      overall.counts,
+    )
   }
 })

@@ -225,7 +225,10 @@ describe('OTLP', () => {
     'of two HARs that differ by %j shares no id, and of one HAR is the same each time',
     async (difference) => {
       const idsOf = async (fields) =>
-        (await spansOf((await open(harOf(harEntry(fields)))).data)).flatMap((span) => [span.traceId, span.spanId])
+        (await spansOf((await open(harOf(harEntry(fields)))).data)).flatMap((span) => [
+          span.traceId,
+          span.spanId,
+        ])
       const [one, same, other] = await Promise.all([{}, {}, difference].map(idsOf))
       expect([same, other.filter((id) => one.includes(id))]).toEqual([one, []])
     },

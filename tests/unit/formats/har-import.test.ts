@@ -95,7 +95,12 @@ test.each([
   [{ status: -1, _failureText: 'net::ERR_ABORTED' }, 'failed', 'cancelled', 'net::ERR_ABORTED'],
   [{ status: 0, _error: { message: 'Server disconnected' } }, 'failed', 'network', 'Server disconnected'],
   [null, 'failed', 'network', 'No response'],
-  [{ status: 200, _error: 'net::ERR_INCOMPLETE_CHUNKED_ENCODING' }, 'failed', 'network', 'net::ERR_INCOMPLETE_CHUNKED_ENCODING'],
+  [
+    { status: 200, _error: 'net::ERR_INCOMPLETE_CHUNKED_ENCODING' },
+    'failed',
+    'network',
+    'net::ERR_INCOMPLETE_CHUNKED_ENCODING',
+  ],
   [{ status: 206, _failureText: 'net::ERR_ABORTED' }, 'failed', 'cancelled', 'net::ERR_ABORTED'],
   [{ status: 200, _error: null }, 'committed', null, null],
   [{ status: 422, content: { text: '{"message":"No title"}' } }, 'failed', 'http-4xx', 'HTTP 422: No title'],
@@ -199,7 +204,11 @@ test.each([
 ])('operations on one URL are types of their own, and errors with no data fail, %s', async (_, contentOf) => {
   const operation = (query, reply) =>
     harEntry({
-      request: { method: 'POST', url: 'https://app.test/graphql', postData: { text: JSON.stringify({ query }) } },
+      request: {
+        method: 'POST',
+        url: 'https://app.test/graphql',
+        postData: { text: JSON.stringify({ query }) },
+      },
       response: { status: 200, content: contentOf(JSON.stringify(reply)) },
     })
   const errors = [{ message: 'No reviews' }]
@@ -210,7 +219,9 @@ test.each([
       operation('query Reviews { reviews }', { data: null, errors }),
     ),
   )
-  expect(data.rows.map(({ type, status, error, requests }) => [type, status, error, requests[0].read])).toEqual([
+  expect(
+    data.rows.map(({ type, status, error, requests }) => [type, status, error, requests[0].read]),
+  ).toEqual([
     ['Books', 'committed', null, true],
     ['Rate', 'committed', null, false],
     ['Reviews', 'failed', 'No reviews', true],
@@ -218,9 +229,12 @@ test.each([
 })
 
 describe("a socket's messages", () => {
-  const socket = (messages) => harOf(harEntry({ url: 'wss://app.test/rooms/7', status: 101, _webSocketMessages: messages }))
+  const socket = (messages) =>
+    harOf(harEntry({ url: 'wss://app.test/rooms/7', status: 101, _webSocketMessages: messages }))
   const messagesIn = ({ data }) =>
-    data.rows.slice(1).map((row) => [row.type, row.start - T0, data.payloadOf(row, 'instruction.created').payload.data])
+    data.rows
+      .slice(1)
+      .map((row) => [row.type, row.start - T0, data.payloadOf(row, 'instruction.created').payload.data])
 
   test.each([
     ["Chrome's seconds", 1_000],
@@ -248,7 +262,9 @@ describe("a socket's messages", () => {
 
   test('lose their secrets and their length, and a bad one costs only itself', async () => {
     const sent = (data) => ({ type: 'send', time: T0, opcode: 1, data })
-    const imported = await open(socket([sent('{"password":"hunter2hunter2"}'), null, sent('word '.repeat(1e5))]))
+    const imported = await open(
+      socket([sent('{"password":"hunter2hunter2"}'), null, sent('word '.repeat(1e5))]),
+    )
     const [[, , secret], [, , long]] = messagesIn(imported)
     expect([secret.includes('hunter2'), long.length < 2_100]).toEqual([false, true])
     expect(imported.warnings).toEqual([expect.stringContaining('socket message 2 of entry 1')])
@@ -258,6 +274,8 @@ describe("a socket's messages", () => {
     const { events } = LIMITS
     onTestFinished(() => void Object.assign(LIMITS, { events }))
     LIMITS.events = 100
-    await expect(open(socket(Array(60).fill({ type: 'send', time: T0, data: '' })))).rejects.toThrow('over the limit')
+    await expect(open(socket(Array(60).fill({ type: 'send', time: T0, data: '' })))).rejects.toThrow(
+      'over the limit',
+    )
   })
 })

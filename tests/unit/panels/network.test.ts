@@ -120,7 +120,13 @@ test('a range with no requests differs from a recording with none', () => {
 test('what provoking or the main thread added is told apart, and is in no figure of the network', () => {
   const data = dataOf([
     ...fetched('held', { takes: 810, provoked: 800, phases: [['TTFB', 0, 10]] }),
-    ...fetched('busy', { takes: 600, phases: [['TTFB', 0, 70], ['DISPATCH', 70, 600]] }),
+    ...fetched('busy', {
+      takes: 600,
+      phases: [
+        ['TTFB', 0, 70],
+        ['DISPATCH', 70, 600],
+      ],
+    }),
   ])
   expect(networkSummary(data, {})).toMatchObject({
     duration: { p50: 10, max: 70 },
@@ -139,10 +145,26 @@ test('backoff is a line of its own, with which the phases sum to the whole', asy
   for (const { start, end, attempts, gaps } of inTurn) {
     // Spans that race count once.
     let [covered, reached] = [0, start]
-    for (const part of [...attempts.flatMap(({ spans }) => spans), ...gaps].sort((a, b) => a.start - b.start)) {
+    for (const part of [...attempts.flatMap(({ spans }) => spans), ...gaps].sort(
+      (a, b) => a.start - b.start,
+    )) {
       covered += Math.max(0, part.end - Math.max(part.start, reached))
       reached = Math.max(reached, part.end)
     }
     expect(covered).toBeCloseTo(end - start, 0)
   }
+})
+
+test('thousands of requests that one action has open at once each keep their own reply and phases', () => {
+  const owned = Array.from({ length: 2_000 }, (_, n) =>
+    fetched(`r${n}`, { takes: 100 + n, phases: [['TTFB', 0, 99 + n]] }),
+  )
+    .flat()
+    .filter(({ eventType }) => eventType.startsWith('network.'))
+    .map((event) => ({ ...event, instructionId: 'A' }))
+  const data = dataOf(owned.sort((a, b) => a.timestamp - b.timestamp))
+  expect(networkSummary(data, {})).toMatchObject({ requests: 2_000, duration: { count: 2_000, max: 2_099 } })
+  expect(requestList(data, { offset: 0, limit: 1, order: 'slowest' }).rows).toMatchObject([
+    { url: 'https://app.test/api/r1999', attempts: [{ spans: [{ phase: 'TTFB' }] }] },
+  ])
 })

@@ -12,7 +12,14 @@ import { fetched } from '../../support/watched-requests'
 test('the p95 is blamed on the stages of the tail, not on those of the average', () => {
   const saves = Array.from({ length: 100 }, (_, n) => {
     const [start, wait] = [T0 + n * 2_000, n % 15 === 0 ? 1_000 : 0]
-    return instruction(`save-${n}`, 'save', [start, 'created'], [start, 'issued'], [start + wait, 'executing'], [start + wait + 100, 'committed'])
+    return instruction(
+      `save-${n}`,
+      'save',
+      [start, 'created'],
+      [start, 'issued'],
+      [start + wait, 'executing'],
+      [start + wait + 100, 'committed'],
+    )
   })
   const { tail, types } = performanceReport(dataOf(saves.flat()), {})
   expect(types[0].stages).toMatchObject({ SCH: 70, EX: 100 })
@@ -20,10 +27,15 @@ test('the p95 is blamed on the stages of the tail, not on those of the average',
 })
 
 test('one slow call and one failing call are listed among hundreds of commoner types', async () => {
-  const modules = Array.from({ length: 460 }, (_, n) => harEntry({ url: `http://app.test/src/part${n >> 1}.js`, at: n }))
+  const modules = Array.from({ length: 460 }, (_, n) =>
+    harEntry({ url: `http://app.test/src/part${n >> 1}.js`, at: n }),
+  )
   const slow = harEntry({ url: 'http://app.test/api/report', at: 500, time: 9_000 })
   const failing = harEntry({ url: 'http://app.test/api/save', at: 600, time: 1, status: 500 })
-  const { tail, types, typeCount } = performanceReport((await open(harOf(...modules, slow, failing))).data, {})
+  const { tail, types, typeCount } = performanceReport(
+    (await open(harOf(...modules, slow, failing))).data,
+    {},
+  )
   expect([tail.type, tail.p95, typeCount]).toEqual(['GET /api/report', 9_000, 232])
   expect(types.map(({ type }) => type)).toEqual(expect.arrayContaining(['GET /api/report', 'GET /api/save']))
 })
@@ -42,13 +54,29 @@ test('each density cell, count and percentile lists exactly what it counted', ()
 
 test.each([
   ['provoked', { provoked: 900, phases: [['TTFB', 0, 100]] }, /provoking added/],
-  ['mainThread', { phases: [['TTFB', 0, 100], ['DISPATCH', 100, 1_000]] }, /main thread/],
+  [
+    'mainThread',
+    {
+      phases: [
+        ['TTFB', 0, 100],
+        ['DISPATCH', 100, 1_000],
+      ],
+    },
+    /main thread/,
+  ],
 ])('an action whose request was held (%s) does not blame the network', (cause, options, advice) => {
   const data = dataOf([
-    ...instruction('load', 'cart.load', [T0, 'created', { kind: 'action' }], [T0, 'executing'], [T0 + 1_001, 'committed']),
+    ...instruction(
+      'load',
+      'cart.load',
+      [T0, 'created', { kind: 'action' }],
+      [T0, 'executing'],
+      [T0 + 1_001, 'committed'],
+    ),
     ...fetched('cart', { takes: 1_000, parentId: 'load', ...options }),
   ])
   const { tail } = performanceReport(data, {})
   expect([tail.type, tail[cause]]).toEqual(['cart.load', 900 / 1_001])
-  for (const id of ['load', 'cart']) expect(diagnoseSlow(data, id).suggestions).toEqual([expect.stringMatching(advice)])
+  for (const id of ['load', 'cart'])
+    expect(diagnoseSlow(data, id).suggestions).toEqual([expect.stringMatching(advice)])
 })

@@ -178,6 +178,7 @@ test('the choices name what was waited for, and try the obvious changes', async 
     [4, false],
     ['out-of-order', true],
     ['faster', false],
+    ['faster', false],
   ])
   for (const { after } of ideas) expect(after.totalWait).toBeLessThan(before.totalWait)
 })

@@ -44,8 +44,7 @@ export const isReal = ({ source }: AttemptRow): boolean => source === 'measured'
 /** How long the reply lay ready while the page's main thread was busy. */
 export function mainThreadDelay({ attempts }: RequestRow): Milliseconds {
   let delay = 0
-  for (const attempt of attempts)
-    if (isReal(attempt)) delay += phaseTime(attempt, 'DISPATCH') ?? 0
+  for (const attempt of attempts) if (isReal(attempt)) delay += phaseTime(attempt, 'DISPATCH') ?? 0
   return delay
 }
 

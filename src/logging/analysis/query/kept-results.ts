@@ -12,5 +12,8 @@ export function keepResult(data: RecordingData, rows: readonly InstructionRow[])
 }
 
 export function keptResult(data: RecordingData, id: number | undefined): string[] | undefined {
-  return kept.get(data)?.find((result) => result.id === id)?.rows.map((row) => row.id)
+  return kept
+    .get(data)
+    ?.find((result) => result.id === id)
+    ?.rows.map((row) => row.id)
 }

@@ -50,7 +50,13 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
 
   const [pattern] = largest(waitedFor, 1)
   // The type with most work may lie below the p95, where only a queue would feel its speed.
-  const types = new Set([...largest(worked, 1), ...largest(totalsOf(counted.filter((demand) => latencyIn(baseline, demand) >= (before.p95 ?? 0))).worked, 1)])
+  const types = new Set([
+    ...largest(worked, 1),
+    ...largest(
+      totalsOf(counted.filter((demand) => latencyIn(baseline, demand) >= (before.p95 ?? 0))).worked,
+      1,
+    ),
+  ])
   const changes: WhatIfChange[] = []
   if (slots !== null && counted.some(({ row }) => row.slotWait)) changes.push({ slots: 2 * slots })
   if (pattern !== undefined) {

@@ -75,7 +75,9 @@ export function requestEvents(entry: HarEntry, ids: InstructionIds, requestId: s
   const isAnswered = status > 0 || opaque === true
   const error = isAnswered ? (status < 400 ? entry.error : undefined) : (entry.error ?? NO_RESPONSE)
   // Producers write 0 for the phases that a failed request never reached.
-  const reached = isAnswered ? phases : phases.slice(0, phases.findLastIndex(([, , length]) => length !== 0) + 1)
+  const reached = isAnswered
+    ? phases
+    : phases.slice(0, phases.findLastIndex(([, , length]) => length !== 0) + 1)
   const failedPhase = reached.at(-1)?.[0] ?? 'UNKNOWN'
   const trace = new TraceBuilder(ids, requestId, url, start)
   for (const [phase, offset, length] of reached) {
@@ -87,7 +89,14 @@ export function requestEvents(entry: HarEntry, ids: InstructionIds, requestId: s
     ids,
     'network.request_sent',
     start,
-    definedOf({ requestId, method, url, headers, resourceType: entry.resourceType, ...sentTraitsOf(entry.traits) }),
+    definedOf({
+      requestId,
+      method,
+      url,
+      headers,
+      resourceType: entry.resourceType,
+      ...sentTraitsOf(entry.traits),
+    }),
   )
   if (unfinished) return [sent, ...trace.events]
   const { protocol, reusedConnection } = entry

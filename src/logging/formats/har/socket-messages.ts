@@ -18,7 +18,8 @@ export function* messageEvents(
   warnings: Warnings,
 ): Generator<TimedEvent[]> {
   const { _webSocketMessages: frames, _eventSourceMessages: pushes } = record
-  const [channel, messages] = Array.isArray(pushes) && pushes.length > 0 ? (['SSE', pushes] as const) : (['WS', frames] as const)
+  const [channel, messages] =
+    Array.isArray(pushes) && pushes.length > 0 ? (['SSE', pushes] as const) : (['WS', frames] as const)
   if (!Array.isArray(messages)) return
   const { words } = warnings
   const { instructionId: socketId, correlationId } = harIds(entry, number)

@@ -111,6 +111,8 @@ function payloadsOf(data: RecordingData, row: InstructionRow): Map<string | null
     }
   }
   if (row.kind === 'request')
-    add(row.requests[0].id, { body: recordOf(recordOf(data.payloadOf(row, 'instruction.created')).payload).body })
+    add(row.requests[0].id, {
+      body: recordOf(recordOf(data.payloadOf(row, 'instruction.created')).payload).body,
+    })
   return payloads
 }

@@ -5,7 +5,10 @@ import { recordOf, textOf } from '../reading/spellings'
 import { entryParts } from './write-parts'
 
 const TEXT_FRAME = 1
-const NO_TIME = { time: 0, timings: { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: 0, receive: 0 } }
+const NO_TIME = {
+  time: 0,
+  timings: { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: 0, receive: 0 },
+}
 
 interface RecordedMessage {
   row: InstructionRow
@@ -51,7 +54,13 @@ export class HarMessages {
       const [{ row, channel, url, payload }] = messages
       const { start, type, error } = row
       if (channel === 'BEACON') {
-        const parts = entryParts({ start, method: 'POST', url, body: payload.data, error: error ?? undefined })
+        const parts = entryParts({
+          start,
+          method: 'POST',
+          url,
+          body: payload.data,
+          error: error ?? undefined,
+        })
         yield { ...parts, ...NO_TIME, _resourceType: 'ping', _frontcpu: { type, opaque: error === null } }
       } else {
         const parts = entryParts({ start, method: 'GET', url, status: channel === 'SSE' ? 200 : 101 })

@@ -39,7 +39,8 @@ export function entryParts(facts: EntryFacts): object {
   const httpVersion = PROTOCOLS.get(protocol) ?? protocol.toUpperCase()
   const common = { httpVersion, cookies: [], headersSize: -1 }
   const [sent, received] = [pairsOf(facts.headers), pairsOf(facts.responseHeaders)]
-  if (facts.encoding && received.length === 0) received.push({ name: 'content-encoding', value: facts.encoding })
+  if (facts.encoding && received.length === 0)
+    received.push({ name: 'content-encoding', value: facts.encoding })
   const text = textOf(facts.body)
   const size = Math.round(facts.size ?? -1)
   const isEncoded = !/^(?:identity)?$/i.test(valueIn(received, 'content-encoding'))

@@ -9,7 +9,10 @@ import { toMicrosecond } from '../export/units'
  * `timings` must sum to `time`. What provoking or the main thread added is `blocked`, as is time that no phase
  * accounts for, unless nothing was seen before the body: that is `wait`.
  */
-export function timingsOf({ attempt, start, end, traits }: Exchange): { time: Milliseconds; timings: object } {
+export function timingsOf({ attempt, start, end, traits }: Exchange): {
+  time: Milliseconds
+  timings: object
+} {
   let left = Math.max(0, toMicrosecond(end - start))
   const claim = (wanted: Milliseconds): Milliseconds => {
     // Phases may overlap, and timings may not.
@@ -51,6 +54,7 @@ export function timingsOf({ attempt, start, end, traits }: Exchange): { time: Mi
 }
 
 /** In these two, −1 is a phase that did not happen. */
-const sum = (lengths: Milliseconds[]): Milliseconds => lengths.reduce((total, one) => total + Math.max(0, one), 0)
+const sum = (lengths: Milliseconds[]): Milliseconds =>
+  lengths.reduce((total, one) => total + Math.max(0, one), 0)
 const both = (a: Milliseconds, b: Milliseconds): Milliseconds =>
   a < 0 || b < 0 ? Math.max(a, b) : toMicrosecond(a + b)

@@ -20,7 +20,12 @@ const PHASES: [phase: NetworkPhase, from: string[], to: string[]][] = [
 ]
 const TIMING_EVENTS = new Set(PHASES.flatMap(([, from, to]) => [...from, ...to]))
 
-export function foreignEvents(span: OtlpSpan, id: string, parent?: OtlpSpan, parentId?: string): TimedEvent[] {
+export function foreignEvents(
+  span: OtlpSpan,
+  id: string,
+  parent?: OtlpSpan,
+  parentId?: string,
+): TimedEvent[] {
   const { start, end, service } = span
   const request = requestOf(span, parent)
   const type = request ? requestType(request.method, request.url) : span.name || id

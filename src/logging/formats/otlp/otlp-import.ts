@@ -61,7 +61,11 @@ export class OtlpImport {
         ids.set(span, id)
       }
       const isUnfinished = attributes.has('frontcpu.instruction.unfinished')
-      this.hints.hear(attributes.get('frontcpu.source'), isUnfinished ? span.end : undefined, attributes.get('frontcpu.instruction.reloaded_at'))
+      this.hints.hear(
+        attributes.get('frontcpu.source'),
+        isUnfinished ? span.end : undefined,
+        attributes.get('frontcpu.instruction.reloaded_at'),
+      )
     }
     for (const [span, id] of [...ids].sort(([a], [b]) => a.start - b.start)) {
       const parent = this.parentOf(span)
