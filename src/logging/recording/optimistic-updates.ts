@@ -1,13 +1,14 @@
 // An ordinary app declares no optimistic updates, so they are worked out from its writes and its requests.
 import type { AppIndex } from './app-index'
 import type { OptimisticUpdate, RootRow, SentRequest, WriteRow } from './app-rows'
+import { followsSuccessToo, isClearedBySuccess } from './busy-flags'
 import type { EventTable } from './event-table'
 import { isNotice, mayBeBusyFlag } from './place-names'
 import { classOfStatus, classOfText } from './reason-class'
 import { hasFailed, hasSucceeded, isRead, isSameTarget, wasCancelled } from './request-meaning'
 import type { InstructionRow } from './row'
 import { firstIndex, LOOK_BACK } from './short-lists'
-import { isSameValue, reverses, writtenValues, type WrittenValues } from './written-values'
+import { reverses, writtenValues, type WrittenValues } from './written-values'
 
 /** How many neighbouring requests or writes are tried for each write. */
 const NEIGHBOURS = 32
@@ -106,7 +107,8 @@ function rollbackOf(
     const latest = latestTry(sent, later, changing)
     if (!takesBack(values, writtenValues(context.table, later), later)) continue
     if (hasSucceeded(latest.request)) return typeof values.after === 'boolean' ? 'flag' : undefined
-    return isClearedBySuccess(write, context) ? 'flag' : { write: later, failed: latest }
+    const isFlag = isClearedBySuccess(write, context) || followsSuccessToo(later, context)
+    return isFlag ? 'flag' : { write: later, failed: latest }
   }
   return undefined
 }
@@ -129,26 +131,6 @@ function latestTry(sent: SentRequest, write: WriteRow, changing: SentRequest[]):
   return hasFailed(sent.request)
     ? (ended.findLast(({ request }) => isSameTarget(request, sent.request)) ?? sent)
     : sent
-}
-
-/** Another root set the place in the same way, and put it back itself when its request had succeeded. */
-export function isClearedBySuccess(write: WriteRow, { app, table }: Pick<Context, 'app' | 'table'>): boolean {
-  const { writes } = write.place
-  const value = writtenValues(table, write).after
-  if (typeof value === 'object') return false
-  const here = firstIndex(writes, ({ time }) => time >= write.time)
-  const setters = new Map<RootRow | null, unknown>()
-  for (const other of writes.slice(Math.max(0, here - 4 * NEIGHBOURS), here + NEIGHBOURS)) {
-    const { before, after } = writtenValues(table, other)
-    const reply = app.request(other.afterRequest)?.request
-    const isPutBack = setters.has(other.root) && isSameValue(setters.get(other.root), after)
-    if (isPutBack && reply && hasSucceeded(reply) && other.fromReply !== 'whole' && other.within === null) {
-      if (other.root?.requests.every(({ request }) => !hasFailed(request))) return true
-    }
-    const isSameLine = other.callSource?.line === write.callSource?.line
-    if (isSameLine && isSameValue(after, value) && !other.is('unchanged')) setters.set(other.root, before)
-  }
-  return false
 }
 
 function mark(row: InstructionRow, { sent, changes }: OptimisticUpdate): void {

@@ -5,7 +5,7 @@ const BUSY_VERBS =
   'adding|refreshing|refetching|reloading|searching|syncing|posting|publishing|validating|checking|verifying|' +
   'connecting|authenticating|signing|logging|paying|importing|exporting|generating|requesting|working|mutating'
 const BUSY_NAME = new RegExp(
-  `\\b(?:${BUSY_VERBS}|pending|busy|spinner|spinning|loader|waiting|in (?:flight|progress))\\b`,
+  `\\b(?:${BUSY_VERBS}|pending|busy|spinner|spinning|loader|wait(?:ing)?|in (?:flight|progress))\\b`,
 )
 const BUSY_TEXT = new RegExp(
   `^(?:${BUSY_VERBS}|pending|busy|please wait)\\b|^正在|(?:加载|保存|提交|发送|上传|处理|请求)中`,
@@ -14,12 +14,16 @@ const BUSY_TEXT = new RegExp(
 /** What is true for as long as a change has not been saved, and rightly stays so after a failure. */
 const UNSAVED_NAME =
   /\b(?:dirty|unsaved|unsynced|changes?|changed|modified|stale|outdated|offline|touched|edited|editing)\b/
-const PANEL_NAME =
-  /\b(?:open(?:ed)?|show(?:n|ing)?|visible|modal|dialog|drawer|popup|expanded|active|selected)\b/
+const PANEL_NAME = /\b(?:open(?:ed)?|show(?:n|ing)?|visible|modal|dialog|drawer|popup|expanded)\b/
 const LOCK_NAME =
   /\b(?:disabled|locked|blocked)\b|^is (?!following|watching|attending|going|playing|tracking|sharing)\w+ing$/
+/** A busy word in these is about the app's data or its past: `showPending`, `loadingStartedAt`, `sendingAttempts`. */
+const ABOUT_BUSY_NAME =
+  /\b(?:(?:show|hide|only|include|has) (?:pending|waiting)|(?:pending|waiting) only|at|time|since|attempts?|retries|tries|failed|errors?|done|finished|complete(?:d)?|enabled|mode)\b/
+const TOAST_NAME = /\b(?:toasts?|snackbar|flash|notice|notification|alert|banner)\b/
 const NOTICE_NAME = /\b(?:errors?|err|toasts?|snackbar|flash|problem|failure|failed)\b/
 const NOTICE_TEXT_NAME = /\b(?:message|msg|notice|notification|alert|banner|warning|feedback|hint|success)\b/
+const RESTING_STATUS = /^(?:idle|success|succeeded|error|failed|resolved|rejected|fulfilled)$/i
 const LONGEST_BUSY_TEXT = 60
 
 /** `cart.isLoading` gives `cart is loading`. What stands in brackets is an id or a key, and says nothing. */
@@ -50,23 +54,43 @@ function isBusyText(value: unknown): boolean {
   return text.length <= LONGEST_BUSY_TEXT && BUSY_TEXT.test(text)
 }
 
-/** The name or the value says that work is under way. */
-export function saysBusy(name: string, value: unknown): boolean {
-  if (typeof value !== 'string') return Boolean(value) && isNamedBusy(name, value)
+/** `savingIds` has gained an id. A list of what is `pending` may be a queue, which a failure rightly leaves. */
+function hasGainedBusyId(name: string, before: unknown, after: unknown): boolean {
+  const [old, ids] = [before, after].map((value) =>
+    value instanceof Set || Array.isArray(value) ? [...value] : [],
+  )
+  const words = lastWordsOf(name)
+  return (
+    ids.length > old.length && ids.every(isScalar) && BUSY_NAME.test(words) && !/pending|waiting/.test(words)
+  )
+}
+
+/** The name or the value says that this write sets work under way. */
+export function saysBusy(name: string, before: unknown, after: unknown): boolean {
+  const words = lastWordsOf(name)
+  if (!isScalar(after)) return hasGainedBusyId(name, before, after)
+  const isNamed = isNamedBusy(name, after) && !ABOUT_BUSY_NAME.test(words)
+  if (typeof after === 'boolean') return after && isNamed
+  const isId = isNamed && Boolean(after) && /\bid$/.test(words)
+  // A count of what is under way, or the id of the row that is.
+  if (typeof after === 'number') return isId || (isNamed && (before === null || after === Number(before) + 1))
+  if (typeof after !== 'string' || !isBusyText(after)) return isId
   // A to-do may be called "Saving up", and an order's status may be "pending".
-  const isStatus =
-    /^[a-z]+$/i.test(value) &&
-    !/^(?:pending|processing)$/i.test(value) &&
-    /\b(?:status|state|phase)$/.test(lastWordsOf(name))
-  if (isBusyText(value)) return isStatus || /…|\.\.\.|中|正在/.test(value) || isNamedBusy(name, value)
-  return value !== '' && isNamedBusy(name, value) && /\bid$/.test(lastWordsOf(name))
+  const isAmbiguous = /^(?:pending|processing)$/i.test(after) && !RESTING_STATUS.test(String(before))
+  const isStatus = /^[a-z]+$/i.test(after) && /\b(?:status|state|phase)$/.test(words) && !isAmbiguous
+  return isStatus || isNamed || /…|\.\.\.|中|正在/.test(after)
 }
 
 /** It may be a busy flag. Where a flag must be ruled out, doubt is enough. */
 export function mayBeBusyFlag(name: string, before: unknown, after: unknown): boolean {
-  if (isNamedBusy(name, after) || saysBusy(name, before) || saysBusy(name, after)) return true
+  if (isNamedBusy(name, after) || saysBusy(name, before, after) || saysBusy(name, after, before)) return true
+  if (typeof after === 'number')
+    return /\b(?:progress|percent)$/.test(lastWordsOf(name)) && (before === 0 || after === 0)
   return typeof after === 'boolean' && LOCK_NAME.test(lastWordsOf(name))
 }
+
+/** `canSave` is cleared while work is under way. */
+export const isPermission = (name: string): boolean => /^can |\benabled$/.test(lastWordsOf(name))
 
 /** It rightly stays set after a failure: an open dialog, or a mark of unsaved changes. */
 export function outlastsFailure(name: string): boolean {
@@ -79,3 +103,6 @@ export function isNotice(name: string, value: unknown): boolean {
   if (name.startsWith('[')) return false
   return NOTICE_NAME.test(wordsOf(name)) || (isScalar(value) && NOTICE_TEXT_NAME.test(lastWordsOf(name)))
 }
+
+/** It tells of what has just happened, and goes away. */
+export const isToast = (name: string): boolean => TOAST_NAME.test(wordsOf(name))

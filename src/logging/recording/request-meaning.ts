@@ -7,13 +7,18 @@ import type { InstructionRow } from './row'
 const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
 /** Many APIs take a search as a POST, for the sake of its body. */
 const READING_PATH =
-  /\/_?(?:search|query|filter|lookup|suggest|autocomplete|preview|validate|list|get[A-Z_-]\w*)\/?$/
+  /\/_?(?:search|query|filter|find|lookup|suggest|autocomplete|preview|validate|translate|calculate|estimate|list|(?:get|find|search)[A-Z_-]\w*)\/?$/
+const CREATED = 201
 
 export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
 
 /** It changes nothing on the server. */
-export function isRead({ method, read, url }: RequestRow): boolean {
-  return read || isSafeMethod(method) || (method === 'POST' && READING_PATH.test(pathOf(url ?? '')))
+export function isRead({ method, read, url, status }: RequestRow): boolean {
+  return (
+    read ||
+    isSafeMethod(method) ||
+    (method === 'POST' && status !== CREATED && READING_PATH.test(pathOf(url ?? '')))
+  )
 }
 
 export const wasCancelled = ({ attempts, error }: RequestRow): boolean =>

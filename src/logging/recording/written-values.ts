@@ -11,12 +11,37 @@ export interface WrittenValues {
   changes: LeafChange[] | null
 }
 
+/** A longer list may have been cut. */
+const LONGEST_COMPARED = 50
 const VALUES = new Picker(['before', 'after', 'changes'])
 
 export function writtenValues(table: EventTable, { position }: WriteRow): WrittenValues {
   const [before, after, changes] = table.locate(position).pick(table.index, Field.Payload, VALUES)
   const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
-  return { before, after, changes: Array.isArray(changes) ? changes.filter(isChange) : null }
+  const recorded = Array.isArray(changes) ? changes.filter(isChange) : null
+  const isByEntity = recorded?.every(({ path }) => /^\[\w+=/.test(path))
+  return { before, after, changes: (isByEntity ? null : membersChanged(before, after)) ?? recorded }
+}
+
+/** The page compares items with no id by their index, which shifts when a list or a set gains or loses one. */
+function membersChanged(before: unknown, after: unknown): LeafChange[] | null {
+  const [old, fresh] = [before, after].map((value) =>
+    value instanceof Set || Array.isArray(value) ? ([...value] as unknown[]) : null,
+  )
+  if (!old || !fresh || old.length === fresh.length || Math.max(old.length, fresh.length) > LONGEST_COMPARED)
+    return null
+  const gained = [...fresh]
+  const lost = old.filter((item) => {
+    const index = gained.findIndex((other) => isSameValue(item, other))
+    if (index >= 0) gained.splice(index, 1)
+    return index < 0
+  })
+  const pathOf = (item: unknown): string =>
+    `[${JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value))}]`
+  return [
+    ...lost.map((item) => ({ path: pathOf(item), before: item })),
+    ...gained.map((item) => ({ path: pathOf(item), after: item })),
+  ]
 }
 
 /** Deeply equal as recorded. Values that were cut or redacted can be equal here and not on the page. */
@@ -48,7 +73,8 @@ export function touchesSame(earlier: WrittenValues, later: WrittenValues): boole
 /** `later` puts back what `earlier` changed. */
 export function reverses(earlier: WrittenValues, later: WrittenValues): boolean {
   const { changes } = later
-  if (!earlier.changes || !changes) return isSameValue(earlier.before, later.after)
+  if (isSameValue(earlier.before, later.after)) return true
+  if (!earlier.changes || !changes) return false
   return earlier.changes.some((one) =>
     changes.some((other) => other.path === one.path && isSameValue(other.after, one.before)),
   )

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { findingsOf } from '../../../src/logging/analysis/findings/finding'
-import { simulate } from '../../support/pipeline'
+import { simulate, testPipeline } from '../../support/pipeline'
 import { dataOf, instruction } from '../../support/recording'
 import { bare, inTimeOrder } from './support'
 
@@ -254,4 +254,17 @@ describe('a convoy', () => {
     expect(await convoysOf([...'ABCDE'].map((name) => `${name} serial x takes 1000`).join('\n'))).toEqual([])
     expect(await convoysOf('A serial x takes 1000\nB serial x at 1 takes 10')).toEqual([])
   })
+})
+
+test('a commit that awaits an instruction on its own resource is named as a deadlock', async () => {
+  const meta = { resourceIdentifier: () => ['cart'] }
+  const app = testPipeline({
+    outer: { meta, execute() {}, commit: () => app.send('inner') },
+    inner: { meta, execute() {} },
+  })
+  void app.send('outer')
+  await app.clock.advance(2000)
+  expect(findingsOf(dataOf(app.events, { watchedUntil: 2000 }))).toMatchObject([
+    { kind: 'stuck', resource: 'cart', summary: expect.stringContaining('inner, dispatched during it') },
+  ])
 })

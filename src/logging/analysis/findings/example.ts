@@ -63,8 +63,11 @@ export const typeOf = (fault: Fault): string =>
 
 /** Shared by the faults that one change would fix: the same form, in the same type and at the same line. */
 export function groupKeyOf(fault: Fault): string {
-  const { variant, callSource } = fault
-  return `${variant}:${typeOf(fault)}${callSource ? `@${callSource.file}:${callSource.line}` : ''}`
+  const { variant, callSource, place, rows } = fault
+  if (!callSource) return `${variant}:${typeOf(fault)}`
+  // One line serves every row of a list, and every button in it.
+  const type = place || rows.length === 0 ? '' : typeOf(fault)
+  return `${variant}:${type}@${callSource.file}:${callSource.line}`
 }
 
 export function rootIdsOf(fault: Fault): string[] {
@@ -77,11 +80,12 @@ export function rootIdsOf(fault: Fault): string[] {
 }
 
 function callSourceOf(data: RecordingData, fault: Fault): CallSource | null {
-  const row = fault.rows.at(0)
+  const [row, root] = [fault.rows.at(0), data.app.root(rootIdsOf(fault).at(0))]
   return (
     fault.callSource ??
     (row && (data.callSourceOf(row) ?? row.requests.at(0)?.callSource)) ??
-    data.app.root(rootIdsOf(fault).at(0))?.callSource ??
+    root?.callSource ??
+    root?.writes.at(0)?.callSource ??
     null
   )
 }

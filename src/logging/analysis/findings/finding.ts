@@ -112,7 +112,7 @@ export function inEnglish(example: Example): Pick<Finding, 'summary' | 'evidence
   const { variant, remedy, facts, lanes, moments } = example
   const nameAt = (lane: number): string => {
     const { type, id } = lanes[lane]
-    const twins = lanes.filter((other) => other.type === type)
+    const twins = lanes.filter((other) => other.type === type).sort((a, b) => a.start - b.start)
     return twins.length > 1 && type ? `${type} (${'ABCDEF'[twins.indexOf(lanes[lane])]})` : type || id
   }
   return {

@@ -18,9 +18,6 @@ export function indexAmong(writes: readonly WriteRow[], write: WriteRow): number
   return index < 0 ? writes.lastIndexOf(write) : index
 }
 
-export const isSameLine = ({ callSource: a }: WriteRow, { callSource: b }: WriteRow): boolean =>
-  a !== null && a.file === b?.file && a.line === b.line
-
 /** Made by one root on one reply. */
 export const isSameTurn = (a: WriteRow, b: WriteRow): boolean =>
   a.root === b.root && a.afterRequest === b.afterRequest

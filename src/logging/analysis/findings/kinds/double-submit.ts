@@ -24,7 +24,7 @@ import {
 
 /** Reports that are counted or thrown away, and so may be sent twice. */
 const REPORTING_PATH =
-  /\/(?:logs?|track(?:ing)?|analytics|metrics|telemetry|collect|beacon|rum|heartbeat|ping|keep-?alive|envelope)\/?$/i
+  /\/(?:analytics|telemetry|tracking|rum|beacon)(?:\/|$)|\/(?:metrics|heartbeat|ping|keep-?alive|envelope)\/?$|^(?:\/api|\/v\d)*\/(?:logs?|track|collect)\/?$/i
 const REFRESH = /refresh|renew|\btoken\b/i
 /** An abort is recorded a little after the request that replaces it. */
 const ABORT_LAG: Milliseconds = 50

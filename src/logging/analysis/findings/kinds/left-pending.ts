@@ -1,7 +1,7 @@
 import type { Milliseconds } from '../../../../model/clock'
 import type { RootRow, SentRequest, WriteRow } from '../../../recording/app-rows'
-import { isClearedBySuccess } from '../../../recording/optimistic-updates'
-import { outlastsFailure, saysBusy } from '../../../recording/place-names'
+import { isClearedBySuccess } from '../../../recording/busy-flags'
+import { isPermission, outlastsFailure, saysBusy } from '../../../recording/place-names'
 import type { RecordingData } from '../../../recording/recording-data'
 import { hasFailed, hasSucceeded, isSameTarget, wasCancelled } from '../../../recording/request-meaning'
 import { MAX_NEIGHBOURS } from '../access'
@@ -34,7 +34,8 @@ function inspect(scene: Scene, root: RootRow): Fault | undefined {
     )
     if (!failure || write.within !== null || !isUnderWay(write, failure)) continue
     const evidence = evidenceOfFlag(data, write)
-    if (evidence && !isOthersToClear(scene, root, write)) return describe(root, write, failure, evidence)
+    if (evidence && !isOffScreen(data, root, write, failure) && !isOthersToClear(scene, root, write))
+      return describe(root, write, failure, evidence)
   }
   return undefined
 }
@@ -63,14 +64,33 @@ function hasNavigated({ app }: RecordingData, root: RootRow, { request }: SentRe
     )
 }
 
+/** A store outlasts its screen. Any other place may have left with its component or its element, unrecorded. */
+function isOffScreen(data: RecordingData, root: RootRow, write: WriteRow, { request }: SentRequest): boolean {
+  const { source } = write.place
+  if (source === 'pinia') return false
+  const hasLeft = data.app.roots
+    .slice(root.index + 1, root.index + MAX_NEIGHBOURS)
+    .some(
+      ({ kind, start, startedBy }) =>
+        kind === 'navigation' &&
+        startedBy !== root.id &&
+        start > write.time &&
+        start <= (root.idleAt as number),
+    )
+  if (hasLeft || source !== 'dom') return hasLeft
+  // An element within it may have rewritten itself.
+  const text = String(data.valuesOf(write).after)
+  const mayBeWithin = (other: WriteRow): boolean =>
+    other.place.source === 'dom' && (/<\w/.test(text) || String(data.valuesOf(other).before).includes(text))
+  return root.writes.some((other) => other.time >= (request.end as number) && mayBeWithin(other))
+}
+
 function evidenceOfFlag(data: RecordingData, write: WriteRow): 'success' | 'name' | undefined {
   const { name } = write.place
   const { before, after } = data.valuesOf(write)
-  const isNamed = saysBusy(name, after) && !(typeof after === 'number' && after <= Number(before))
-  const mayBeFlag =
-    isNamed ||
-    (after === true && !outlastsFailure(name)) ||
-    (typeof after === 'string' && /(?:…|\.\.\.)$/.test(after))
+  const isNamed = saysBusy(name, before, after)
+  const isSwitched = typeof after === 'boolean' && (after ? !outlastsFailure(name) : isPermission(name))
+  const mayBeFlag = isNamed || isSwitched || (typeof after === 'string' && /(?:…|\.\.\.)$/.test(after))
   if (mayBeFlag && isClearedBySuccess(write, data)) return 'success'
   return isNamed ? 'name' : undefined
 }

@@ -8,6 +8,7 @@ import { groupBy, percentile, sorted } from '../../shared/statistics'
 import type { Fault } from '../fault'
 import { provokedTimeIn } from '../held-time'
 import { remedyForRequest } from '../library'
+import { isIdName, isPagingName, queryOf } from '../parameters'
 import type { Rule } from '../rule'
 import {
   anchorOf,
@@ -24,8 +25,8 @@ import {
 const FEWEST_READS = 10
 /** A longer pause ends a burst. Where no cause is recorded, only a short one shows that no user came between. */
 const LONGEST_PAUSE = { caused: 1_000, guessed: 50 }
-const ID_NAME =
-  /(?:^|[_\-[])(?:id|uuid|slug|sku)\]?$|[a-z](?:Id|ID)$|^(?:user(?:name)?|author|product|item|symbol)$/
+/** Reads that differ in one of these are parts of a whole, or searches. */
+const NO_ID_NAME = /limit|size|date|day|month|year|time|until|query|search|^(?:[qxyz]|to|end)$/i
 const PAGED_PATH = /\/(?:pages?|p|offset|chunks?|parts?|segments?|tiles?)\/:id|\/:id\/:id\/:id/
 
 /** One cause sent many reads that differ only in an id. */
@@ -80,13 +81,14 @@ function patternOf(request: RequestRow): string | undefined {
   if (method === 'POST' || (type !== null && !type.includes(' ')))
     return request.rootId === null ? undefined : `${requestTypeOf(request)} ${afterRequest}`
   const url = withoutCacheBuster(request.url)
-  const query = [...new URLSearchParams(url.split('?')[1])].map(([name, value]) =>
-    ID_NAME.test(name) ? name : `${name}=${value}`,
-  )
+  const isId = (name: string, value: string): boolean =>
+    !isPagingName(name) &&
+    (isIdName(name) || (!NO_ID_NAME.test(name) && (request.rootId !== null || /^\d+$/.test(value))))
+  const query = queryOf(url).map(([name, value]) => (isId(name, value) ? name : `${name}=${value}`))
   let path = type?.includes('/:') ? type : requestType('GET', url)
   if (PAGED_PATH.test(path)) return undefined
   // A slug has no shape to be known by, but it comes from a reply, and one line asks for them all.
-  if (!path.includes('/:') && usesReply && callSource && query.every((part) => part.includes('='))) {
+  if (!path.includes('/:') && usesReply && callSource && !queryOf(url).some(([name]) => isIdName(name))) {
     const segments = pathOf(url).split('/')
     path = `${segments.length} ${segments.slice(0, segments.length > 3 ? 3 : 2).join('/')} ${callSource.file}:${callSource.line}`
   }

@@ -52,7 +52,12 @@ function judge(data: RecordingData, all: InstructionRow[]): Fault | undefined {
     anchor: latest[0].type,
     place: change?.write.place,
     callSource: change?.write.callSource,
-    facts: { count: rolledBack.length, total: updates.length, error: error.slice(0, MAX_ERROR_LENGTH) },
+    facts: {
+      type: latest[0].type,
+      count: rolledBack.length,
+      total: updates.length,
+      error: error.slice(0, MAX_ERROR_LENGTH),
+    },
     inferred: change !== undefined,
     moments: latest
       .slice(0, MAX_SHOWN)

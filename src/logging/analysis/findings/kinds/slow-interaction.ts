@@ -5,8 +5,6 @@ import type { Fault } from '../fault'
 import type { Rule } from '../rule'
 
 const LONGEST_TO_PAINT: Milliseconds = 200
-/** With less script than this, a busy machine is as likely a cause as the app. */
-const SHORTEST_SCRIPT: Milliseconds = 50
 const EARLIER_ROOTS = 20
 
 /** The page took long to show anything after an input. */
@@ -22,8 +20,14 @@ export const slowInteraction: Rule = {
   }),
 }
 
-const isSlow = ({ toPaint, handlerTime, scripts }: RootTiming): boolean =>
-  toPaint > LONGEST_TO_PAINT && Math.max(handlerTime, scripts.at(0)?.duration ?? 0) >= SHORTEST_SCRIPT
+/** Where script took less than half of the time, and would have been quick enough alone, the machine was busy. */
+function isSlow({ toPaint, handlerTime, scripts }: RootTiming): boolean {
+  const scriptTime = Math.max(
+    handlerTime,
+    scripts.reduce((sum, { duration }) => sum + duration, 0),
+  )
+  return toPaint > LONGEST_TO_PAINT && scriptTime >= Math.min(LONGEST_TO_PAINT, toPaint / 2)
+}
 
 /** It only waited behind another interaction, which is the one to name. */
 function isQueued({ app }: RecordingData, root: RootRow, { handlerTime }: RootTiming): boolean {

@@ -1,12 +1,14 @@
 import type { Milliseconds } from '../../../../model/clock'
+import { pathOf } from '../../../../model/request-type'
 import type { RootRow, SentRequest } from '../../../recording/app-rows'
 import type { RecordingData } from '../../../recording/recording-data'
 import { finishOf, hasSucceeded, isRead } from '../../../recording/request-meaning'
-import { provokedDelay } from '../../../recording/request-row'
+import { provokedDelay, type RequestRow } from '../../../recording/request-row'
 import type { Fault } from '../fault'
 import { remedyForRequest } from '../library'
+import { queryOf } from '../parameters'
 import type { Rule } from '../rule'
-import { anchorOf, isAppRequest, labelOf, requestTypeOf, rowsOf } from '../traffic'
+import { anchorOf, headersOf, isAppRequest, labelOf, requestTypeOf, rowsOf } from '../traffic'
 
 const FEWEST_READS = 3
 const MOST_READS = 50
@@ -40,19 +42,46 @@ function inspect(data: RecordingData, root: RootRow): Fault | undefined {
     )
       continue
     const before = chains.get(request.afterRequest) ?? []
-    const chain = before.length > 0 && needNotWait(before, sent) ? [...before, sent] : [sent]
+    const chain = before.length > 0 && needNotWait(data, before, sent) ? [...before, sent] : [sent]
     chains.set(request.id, chain)
     if (chain.length > longest.length) longest = chain
   }
   return longest.length < FEWEST_READS ? undefined : describe(data, longest)
 }
 
-function needNotWait(before: SentRequest[], { request }: SentRequest): boolean {
+function needNotWait(data: RecordingData, before: SentRequest[], { request }: SentRequest): boolean {
   const pause = request.start - (finishOf(before[before.length - 1].request) ?? request.start)
-  if (request.usesReply !== false || request.afterTimer || pause > LONGEST_PAUSE) return false
+  if (request.usesReply === null || request.afterTimer || pause > LONGEST_PAUSE) return false
+  // A fraction, such as a latitude, is seldom written in the code. It may be a reply's, rounded.
+  if (queryOf(request.url).some(([, value]) => /^-?\d+\.\d+$/.test(value))) return false
+  if (request.usesReply && !repeatsKnownIds(data, before[0].request, request)) return false
   return (
     before.length < MOST_READS &&
     before.every((earlier) => requestTypeOf(earlier.request) !== requestTypeOf(request))
+  )
+}
+
+/** Each value with the name of its thing: `/users/42` and `?userId=42` both give `user 42`. */
+function idsOf({ url }: RequestRow): string[] {
+  const segments = pathOf(url ?? '').split('/')
+  const inPath = segments.flatMap((segment, index) =>
+    /\d/.test(segment) && !/^v\d$/.test(segment) ? [[segments[index - 1] ?? '', segment]] : [],
+  )
+  return [...inPath, ...queryOf(url)].map(
+    ([name, value]) => `${name.toLowerCase().replace(/(?:_?id|s)$/, '')} ${value}`,
+  )
+}
+
+/** A reply repeats the id that it was asked for, and the app had that id before the reply came. */
+function repeatsKnownIds(data: RecordingData, first: RequestRow, request: RequestRow): boolean {
+  const [known, ids] = [idsOf(first), idsOf(request)]
+  const headers = headersOf(data, first)
+  const isNew = ([name, value]: [string, unknown]): boolean => headers.get(name) !== value
+  return (
+    request.method === 'GET' &&
+    ids.length > 0 &&
+    ids.every((id) => known.includes(id)) &&
+    ![...headersOf(data, request)].some(isNew)
   )
 }
 

@@ -107,7 +107,7 @@ export default {
     retriesWithoutBackoff: '{request} failed and was tried {times} times in {span}, with no backoff.',
     effectLoop: 'An effect sent {request} {times} times in {span}: what it writes makes it run again.',
     requestLoop: '{request} was sent {times} times in {span}, each as soon as the last was answered.',
-    rollbackStorm: '{count} of {total} optimistic updates by {first} rolled back, most often for “{error}”.',
+    rollbackStorm: '{count} of {total} optimistic updates by {type} rolled back, most often for “{error}”.',
     stalled: '{first} took {took}. Its type usually takes {usual}.',
     stalledIn: '{first} took {took}, of which {phaseTime} in {phase}. Its type usually takes {usual}.',
     slowScript: '{first} took {toPaint} to show. The longest script was {script}, at {scriptTime}.',

@@ -91,7 +91,7 @@ export default {
     retriesWithoutBackoff: '{request} 失败后在 {span} 内尝试了 {times} 次，没有退避。',
     effectLoop: '某个副作用在 {span} 内发送了 {times} 次 {request}：它写入的状态又触发了它自己。',
     requestLoop: '{request} 在 {span} 内发送了 {times} 次，每次都紧接着上一次的响应。',
-    rollbackStorm: '{first} 的 {total} 次乐观更新中有 {count} 次回滚，最常见的原因是“{error}”。',
+    rollbackStorm: '{type} 的 {total} 次乐观更新中有 {count} 次回滚，最常见的原因是“{error}”。',
     stalled: '{first} 耗时 {took}，该类型通常只需 {usual}。',
     stalledIn: '{first} 耗时 {took}，其中 {phaseTime} 花在 {phase} 阶段。该类型通常只需 {usual}。',
     slowScript: '{first} 过了 {toPaint} 才显示结果。耗时最长的脚本是 {script}，用了 {scriptTime}。',

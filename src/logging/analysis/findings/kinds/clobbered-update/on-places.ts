@@ -1,4 +1,9 @@
-import type { OptimisticUpdate, RootRow, WriteRow } from '../../../../recording/app-rows'
+import {
+  isSameSite,
+  type OptimisticUpdate,
+  type RootRow,
+  type WriteRow,
+} from '../../../../recording/app-rows'
 import { isNotice, mayBeBusyFlag } from '../../../../recording/place-names'
 import type { RecordingData } from '../../../../recording/recording-data'
 import { hasFailed } from '../../../../recording/request-meaning'
@@ -25,13 +30,16 @@ export function onPlaces(data: RecordingData, write: WriteRow): Fault | undefine
   return undefined
 }
 
-/** Putting back a whole list also writes every place within it. */
+/** Putting back a whole list also writes every place within it, and putting back a record writes each field. */
 function writesOfRollback(data: RecordingData, rollback: WriteRow): WriteRow[] {
   const holder = holderWriteOf(data, rollback)
   const own = holder.root?.writes ?? []
   const index = indexAmong(own, holder)
-  const within = own.slice(index + 1, index + MAX_NEIGHBOURS)
-  return [holder, ...within.filter((write) => isSameTurn(write, holder) && write.within === holder.place.id)]
+  const isPart = (write: WriteRow): boolean =>
+    write !== holder &&
+    isSameTurn(write, holder) &&
+    (write.within === holder.place.id || isSameSite(write, holder))
+  return [holder, ...own.slice(Math.max(0, index - MAX_NEIGHBOURS), index + MAX_NEIGHBOURS).filter(isPart)]
 }
 
 /** The latest write of another root's, since `applied`, that `restoring` undoes. */

@@ -9,7 +9,8 @@ import { remedyForPlace } from '../../library'
 import type { Scene } from '../../rule'
 import { labelOf, requestTypeOf, rowsOf } from '../../traffic'
 import { askedAt, indexAmong, isSameTurn, replyOf } from '../../write-order'
-import { isSound, type Race } from './sound-races'
+import type { WriteRace } from './race'
+import { isSound } from './sound-races'
 
 /** How long a root that is still at work is given to put the value right. */
 const PATIENCE: Milliseconds = 10_000
@@ -35,7 +36,7 @@ export function onPlaces(scene: Scene): (write: WriteRow) => Fault | undefined {
 }
 
 /** Quick, and reads no value. */
-function raceOf(data: RecordingData, older: WriteRow): Race | undefined {
+function raceOf(data: RecordingData, older: WriteRow): WriteRace | undefined {
   const { root, place, afterRequest } = older
   if (!root || afterRequest === null || place.writes.length < 2) return undefined
   const { writes } = place
@@ -73,10 +74,10 @@ function isIntended(write: WriteRow): boolean {
   return kind === 'interaction' || kind === 'navigation' || kind === 'message'
 }
 
-/** A read that was retried, or that needed an earlier read's reply, answers a question as old as the first. */
+/** A read that was retried, or that waited for an earlier read, answers a question as old as the first. */
 function firstAskedAt(
   data: RecordingData,
-  { older, reply, newerReply }: Omit<Race, 'isAdjacent'>,
+  { older, reply, newerReply }: Omit<WriteRace, 'isAdjacent'>,
 ): EpochMilliseconds {
   const { request } = reply
   const other = newerReply?.request
@@ -88,7 +89,7 @@ function firstAskedAt(
   if (!isRival || !isRead(request) || older.root?.kind === 'timer' || request.rootId !== older.root?.id)
     return Infinity
   let { start } = request
-  for (let step = request, left = 10; left > 0 && step.usesReply && !step.afterTimer; left--) {
+  for (let step = request, left = 10; left > 0 && !step.afterTimer; left--) {
     const before = data.app.request(step.afterRequest)?.request
     if (!before || !isRead(before) || hasFailed(before) || before.rootId !== request.rootId) break
     start = (step = before).start
@@ -99,7 +100,7 @@ function firstAskedAt(
   return older.root.kind === 'load' || !tried ? start : Math.min(start, tried.request.start)
 }
 
-function judge({ data, later }: Scene, race: Race): Fault | undefined {
+function judge({ data, later }: Scene, race: WriteRace): Fault | undefined {
   const soundness = isSound(data, race)
   if (soundness === true) return undefined
   const saved = savingRequestOf(data, race.newer)
@@ -117,7 +118,7 @@ function savingRequestOf(data: RecordingData, write: WriteRow): SentRequest | un
 }
 
 /** Undefined while that is too early to tell. */
-function standsOnceIdle(data: RecordingData, { older, newer }: Race): boolean | undefined {
+function standsOnceIdle(data: RecordingData, { older, newer }: WriteRace): boolean | undefined {
   const { writes } = older.place
   const roots = [older.root, newer.root] as RootRow[]
   const idleAt = (root: RootRow): EpochMilliseconds =>
@@ -141,7 +142,12 @@ function standsOnceIdle(data: RecordingData, { older, newer }: Race): boolean | 
   return roots.some(mayWriteAgain) ? undefined : true
 }
 
-function describe(data: RecordingData, race: Race, saved: SentRequest | undefined, isUnsure: boolean): Fault {
+function describe(
+  data: RecordingData,
+  race: WriteRace,
+  saved: SentRequest | undefined,
+  isUnsure: boolean,
+): Fault {
   const { older, newer, reply, newerReply } = race
   const rival = saved ?? newerReply
   const variant: Variant = saved ? 'staleOverOptimistic' : newerReply ? 'staleReply' : 'staleOverEdit'

@@ -1,86 +1,69 @@
 // Replies come out of order in every app. These are the ways in which that does no harm.
-import type { RootRow, SentRequest, WriteRow } from '../../../../recording/app-rows'
-import { isNotice, mayBeBusyFlag } from '../../../../recording/place-names'
+import { isSameSite, type RootRow, type WriteRow } from '../../../../recording/app-rows'
+import { isNotice, isToast, mayBeBusyFlag } from '../../../../recording/place-names'
 import type { RecordingData } from '../../../../recording/recording-data'
-import { hasFailed, isRead, isSameRequest, isSameTarget } from '../../../../recording/request-meaning'
-import { isSameValue, touchesSame, type WrittenValues } from '../../../../recording/written-values'
-import { requestTypeOf } from '../../traffic'
-import { askedAt, holderWriteOf, isSameLine } from '../../write-order'
-
-/** `older` was asked for first, and written last. */
-export interface Race {
-  older: WriteRow
-  newer: WriteRow
-  /** The writes that the older reply made to the place in a row. `older` is the last. */
-  run: WriteRow[]
-  reply: SentRequest
-  newerReply: SentRequest | undefined
-  /** No other root wrote between the two. */
-  isAdjacent: boolean
-}
+import { hasFailed, isRead, isSameRequest } from '../../../../recording/request-meaning'
+import { isSameValue, touchesSame } from '../../../../recording/written-values'
+import { MAX_NEIGHBOURS } from '../../access'
+import { isPaging, mayBeWider } from '../../parameters'
+import { askedAt, indexAmong, isSameTurn } from '../../write-order'
+import { isCounter, isReceipt, keepsGrowing, mayBeWorkedOut, numbersOf } from './bookkeeping'
+import { type OpenedRace, openRace, type WriteRace } from './race'
 
 const VERSION =
   /^_?(?:version|rev(?:ision)?|seq(?:uence)?|(?:updated|modified)_?at|last_?modified|timestamp)$/i
-const MEASUREMENT_NAME =
-  /time|duration|elapsed|latency|took|(?:[a-z]|\b)(?:At|Ms)$|(?:updated|fetched|synced)$/i
-const CLOCK_TEXT = /\d:\d\d|\d ?ms\b/
 const LATER_ROOTS = 50
+const FIRST_WRITES = 10
 
 /** `unsure` is a fault whose value is only taken to come from the reply. */
-export function isSound(data: RecordingData, race: Race): boolean | 'unsure' {
-  const { older, newer, run, reply, newerReply, isAdjacent } = race
+export function isSound(data: RecordingData, unopened: WriteRace): boolean | 'unsure' {
+  const { older, run, reply, newerReply, isAdjacent } = unopened
   if (run[0].is('readFirst') || (isAdjacent && run.every((write) => write.is('unchanged')))) return true
   if (newerReply && hasFailed(newerReply.request)) return true
 
-  const theirs = data.valuesOf(newer)
-  const last = data.valuesOf(older)
-  const ours =
-    isAdjacent && run.length === 1 ? last : { before: theirs.after, after: last.after, changes: null }
+  const race = openRace(data, unopened)
+  const { ours, share, areRivals, areTwins, isTyped } = race
   const { name } = older.place
-  if (ours !== last && isSameValue(ours.before, ours.after)) return true
-  if (mayBeBusyFlag(name, undefined, ours.after) || isNotice(name, ours.after)) return true
+  if (!(isAdjacent && run.length === 1) && isSameValue(ours.before, ours.after)) return true
+  if (mayBeBusyFlag(name, undefined, ours.after)) return true
+  // A message may be the answer itself, as "That name is taken" is.
+  const isAnswer = areTwins && (isTyped || share === 'whole') && !isToast(name)
+  if (isNotice(name, ours.after) && !isAnswer) return true
+  if (isLaterVersion(race) || hasReturned(data, race) || isReceipt(race) || isCounter(race)) return true
+  if ((areRivals ? listsBoth(race) : keepsNewer(race)) || isDerivedFromMerged(data, race)) return true
 
-  const isRival =
-    newerReply !== undefined &&
-    requestTypeOf(newerReply.request) === requestTypeOf(reply.request) &&
-    isRead(reply.request)
-  if (isLaterVersion(ours) && (!isRival || isSameRequest(reply.request, newerReply.request))) return true
-  if (isRival ? hasReturned(data, race, newerReply) : keepsNewer(race, theirs, ours)) return true
-  if (!isRead(reply.request) && isReceipt(race, ours)) return true
-
-  const shares = run.map((write) => holderWriteOf(data, write).fromReply)
-  if (shares.includes('whole') || shares.includes('part')) return isRival && listsBoth(race, theirs, ours)
+  if (share === 'whole' || share === 'part')
+    return isPaging(race.contrasts) && share === 'part' && keepsGrowing(race)
   // An empty list has nothing to be known by, and the body of a reply is not always seen.
-  if (shares.includes(null) && isRead(reply.request) && typeof ours.after === 'object' && ours.after !== null)
+  if (share === null && isRead(reply.request) && typeof ours.after === 'object' && ours.after !== null)
     return ours.after instanceof Date
-  const isTwin = isRival && isSameLine(older, newer) && !isSameRequest(reply.request, newerReply.request)
-  return isTwin && mayBeDerived(name, ours) ? 'unsure' : true
+  return areTwins && mayBeWorkedOut(race) ? 'unsure' : true
 }
 
 /** The server handled the older request last, and its reply says so. */
-function isLaterVersion({ changes }: WrittenValues): boolean {
+function isLaterVersion({ ours, areRivals, contrasts }: OpenedRace): boolean {
+  if (!ours.changes || (areRivals && contrasts.length > 0)) return false
   const isOrdered = (value: unknown): value is number | string =>
     typeof value === 'number' || typeof value === 'string'
-  return (
-    changes?.some(
-      ({ path, before, after }) =>
-        VERSION.test(path) && isOrdered(before) && isOrdered(after) && after > before,
-    ) ?? false
+  return ours.changes.some(
+    ({ path, before, after }) =>
+      VERSION.test(path) && isOrdered(before) && isOrdered(after) && after > before,
   )
 }
 
 /** What the newer write brought is still there. */
-function keepsNewer({ older, newer, newerReply }: Race, theirs: WrittenValues, ours: WrittenValues): boolean {
+function keepsNewer(race: OpenedRace): boolean {
+  const { older, newer, newerReply, theirs, ours, share } = race
   // One line draws or derives the place from other state, whoever changed that.
   const isCleared = !newer.is('unchanged') && isEmpty(theirs.after)
-  if (!newerReply && isSameLine(older, newer) && !isCleared) return true
+  if (!newerReply && isSameSite(older, newer) && !isCleared && share !== 'whole') return true
   if (newer.is('unchanged')) return newer.is('readFirst')
-  return !touchesSame(theirs, ours) || holdsAddedText(theirs, ours)
+  return !touchesSame(theirs, ours) || holdsAddedText(race)
 }
 
 const isEmpty = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0)
 
-function holdsAddedText({ before, after }: WrittenValues, ours: WrittenValues): boolean {
+function holdsAddedText({ theirs: { before, after }, ours }: OpenedRace): boolean {
   if (typeof after !== 'string' || typeof ours.after !== 'string') return false
   const wordsOf = (text: unknown): Set<string> => new Set(String(text).match(/[\p{L}\d]+/gu))
   const [old, kept] = [wordsOf(before), wordsOf(ours.after)]
@@ -88,57 +71,78 @@ function holdsAddedText({ before, after }: WrittenValues, ours: WrittenValues): 
   return added.length > 0 && added.every((word) => kept.has(word))
 }
 
+function onlyAdds(race: OpenedRace): boolean {
+  const { after, changes } = race.ours
+  if (typeof after === 'string') return holdsAddedText(race)
+  return (
+    !isEmpty(race.theirs.after) && changes !== null && changes.every(({ before }) => before === undefined)
+  )
+}
+
 /** Each reply is about a thing of its own, and the page shows all that it has. A wider search is no such case. */
-function listsBoth({ reply, newerReply }: Race, theirs: WrittenValues, ours: WrittenValues): boolean {
-  const [own, other] = [reply, newerReply].map((sent) => sent?.request.url?.split('?')[0])
-  if (own === other) return false
-  if (typeof ours.after === 'string') return holdsAddedText(theirs, ours)
-  return ours.changes !== null && ours.changes.every(({ before }) => before === undefined)
+function listsBoth(race: OpenedRace): boolean {
+  const { contrasts, share } = race
+  const mayBeMerged =
+    isPaging(contrasts) || (contrasts.length > 0 && share !== 'whole' && !mayBeWider(contrasts))
+  return mayBeMerged && onlyAdds(race)
+}
+
+/** The reply was first put beside the others, in a list or under a key of its own, and this follows from them all. */
+function isDerivedFromMerged(data: RecordingData, race: OpenedRace): boolean {
+  const { older, newer, run, ours, share } = race
+  const own = older.root?.writes ?? []
+  const index = indexAmong(own, run[0])
+  return own.slice(Math.max(0, index - MAX_NEIGHBOURS), index).some((kept) => {
+    if (!isSameTurn(kept, older) || kept.is('unchanged') || kept.within !== null) return false
+    if (kept.fromReply !== 'whole' && kept.fromReply !== 'part') return false
+    const isAppend = kept.is('readFirst')
+    if (!isAppend && newer.root?.writes.some(({ place }) => place === kept.place)) return false
+    const { after } = data.valuesOf(kept)
+    if (typeof after !== 'object' || after === null) return false
+    if (older.is('inEffect') && !kept.is('inEffect')) return true
+    if (share !== 'whole' && (numbersOf(race) || onlyAdds(race))) return true
+    if (!isAppend || !Array.isArray(after)) return false
+    return Array.isArray(ours.after)
+      ? after.some((item) => isSameValue(item, (ours.after as unknown[])[0]))
+      : keepsGrowing(race)
+  })
 }
 
 /** The user has asked for the older thing again since, so a guard that compares the two rightly lets it through. */
-function hasReturned(data: RecordingData, { older, newer, reply }: Race, rival: SentRequest): boolean {
-  if (isSameRequest(reply.request, rival.request)) return false
+function hasReturned(
+  data: RecordingData,
+  { older, newer, reply, newerReply, areRivals }: OpenedRace,
+): boolean {
   const [own, other] = [older.root, newer.root] as RootRow[]
-  const since = askedAt(data, newer)
   const choices = (root: RootRow): WriteRow[] =>
-    root.writes.slice(0, 10).filter((write) => write.afterRequest === null && !write.is('unchanged'))
+    root.writes
+      .slice(0, FIRST_WRITES)
+      .filter((write) => write.afterRequest === null && !write.is('unchanged') && write.place !== older.place)
   const chosenIn = (root: RootRow, { place }: WriteRow): unknown => {
     const write = choices(root).find((one) => one.place === place)
     return write && data.valuesOf(write).after
   }
-  const latest = data.app.roots
-    .slice(other.index + 1, other.index + 1 + LATER_ROOTS)
-    .filter((root) => root.start >= other.start && root.start <= older.time && root !== own)
+  const isOwnChoice = (write: WriteRow): boolean => {
+    const { after } = data.valuesOf(write)
+    return (
+      Boolean(after) &&
+      after !== true &&
+      !mayBeBusyFlag(write.place.name, undefined, after) &&
+      isSameValue(after, chosenIn(own, write))
+    )
+  }
+  if (!newerReply) return choices(other).some((write) => write.place.writes.length > 2 && isOwnChoice(write))
+  if (!areRivals || isSameRequest(reply.request, newerReply.request)) return false
+
+  const since = askedAt(data, newer)
   const isAskedAgain = (root: RootRow): boolean =>
     root.requests.some(({ request }) => request.start >= since && isSameRequest(request, reply.request))
   const isChosenAgain = (write: WriteRow): boolean => {
     const [again, first, between] = [data.valuesOf(write).after, chosenIn(own, write), chosenIn(other, write)]
     return between !== undefined && isSameValue(again, first) && !isSameValue(again, between)
   }
-  return latest.some((root) => isAskedAgain(root) || choices(root).some(isChosenAgain))
-}
-
-/** It tells which save ended last, as "Saved A" does, and that is true whichever it was. */
-function isReceipt({ older, reply, newerReply }: Race, { before, after }: WrittenValues): boolean {
-  if (/(?:^|\.)(?:last|latest|recent)(?![a-z])/.test(older.place.name)) return true
-  if (typeof after === 'object' && after !== null) {
-    const [id, otherId] = [after, before].map((value) => Object(value).id as unknown)
-    return id !== undefined && otherId !== undefined && id !== otherId
-  }
-  if (typeof after !== 'string' && !/id$/i.test(older.place.name)) return false
-  if (!newerReply) return older.fromReply !== 'whole'
-  return (
-    older.fromReply !== 'whole' ||
-    reply.request.method === 'POST' ||
-    !isSameTarget(reply.request, newerReply.request)
-  )
-}
-
-/** It may be worked out from the reply, as a count or a verdict is. A tally or a time is not. */
-function mayBeDerived(name: string, { before, after }: WrittenValues): boolean {
-  if (MEASUREMENT_NAME.test(name) || after instanceof Date || CLOCK_TEXT.test(String(after))) return false
-  if (typeof after === 'object' || typeof after === 'boolean') return true
-  const [from, to] = [before, after].map((value) => Number(/-?\d+(?:\.\d+)?/.exec(String(value))?.[0]))
-  return Number.isInteger(to) && to < 1e9 && Math.abs(to - from) !== 1
+  return data.app.roots
+    .slice(other.index + 1, other.index + 1 + LATER_ROOTS)
+    .filter((root) => root.start >= other.start && root.start <= older.time && root !== own)
+    .some((root) => isAskedAgain(root) || choices(root).some(isChosenAgain))
 }

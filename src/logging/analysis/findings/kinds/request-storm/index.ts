@@ -1,13 +1,13 @@
-import type { Milliseconds } from '../../../../model/clock'
-import { hostOf, pathOf } from '../../../../model/request-type'
-import type { SentRequest } from '../../../recording/app-rows'
-import type { RecordingData } from '../../../recording/recording-data'
-import { hasFailed, hasSucceeded, isRead, wasCancelled } from '../../../recording/request-meaning'
-import { provokedDelay, totalPhaseTime } from '../../../recording/request-row'
-import { firstIndex, groupBy, percentile, sorted } from '../../shared/statistics'
-import type { Fault, Remedy } from '../fault'
-import { remedyForRequest } from '../library'
-import type { Rule, Scene } from '../rule'
+import type { Milliseconds } from '../../../../../model/clock'
+import { pathOf } from '../../../../../model/request-type'
+import type { SentRequest } from '../../../../recording/app-rows'
+import type { RecordingData } from '../../../../recording/recording-data'
+import { hasFailed, hasSucceeded, isRead, wasCancelled } from '../../../../recording/request-meaning'
+import { provokedDelay } from '../../../../recording/request-row'
+import { firstIndex, groupBy, percentile, sorted } from '../../../shared/statistics'
+import type { Fault, Remedy } from '../../fault'
+import { remedyForRequest } from '../../library'
+import type { Rule, Scene } from '../../rule'
 import {
   anchorOf,
   burstsOf,
@@ -19,12 +19,10 @@ import {
   requestTypeOf,
   rowsOf,
   trafficOf,
-} from '../traffic'
+} from '../../traffic'
+import { CONNECTIONS, type Waiter, waitersBehind } from './waiters'
 
-/** What a browser opens to one host over HTTP/1.1. */
-const CONNECTIONS = 6
 const FEWEST_POLLS_AT_ONCE = 4
-const SHORTEST_WAIT: Milliseconds = 50
 const FEWEST_TRIES = 5
 const LONGEST_RETRY_PAUSE: Milliseconds = 250
 /** A loop sends its next request within this long of a reply. One that is not seen to be an effect must go on longer. */
@@ -33,7 +31,6 @@ const FEWEST_TURNS = { inEffect: 10, elsewhere: 20 }
 /** A long poll loops too, but the server makes it wait. */
 const LONGEST_LOOPING_REPLY = { inEffect: 1_000, elsewhere: 100 }
 const LONG_POLL = /poll|subscribe|stream|wait|watch|events|updates|sync/i
-const MOST_WAITERS = 100
 
 type Variant = 'pollsPileUp' | 'retriesWithoutBackoff' | 'effectLoop' | 'requestLoop'
 type Storm = [under: SentRequest, variant: Variant, requests: SentRequest[]]
@@ -188,35 +185,12 @@ function loops(data: RecordingData, same: SentRequest[]): Storm[] {
   })
 }
 
-const waitOf = ({ request }: SentRequest): Milliseconds => totalPhaseTime([request], 'QUEUE') ?? 0
-
-/** Other requests to the same host that queued for a connection while the storm held them. */
-function waitersBehind(storm: SentRequest[], all: SentRequest[]): SentRequest[] {
-  const [{ request: first }] = storm
-  const ends = sorted(storm.map(({ request }) => request.end ?? Infinity))
-  const inFlightAt = (time: number): number =>
-    firstIndex(storm, ({ request }) => request.start > time) - firstIndex(ends, (end) => end > time)
-  const [from, to] = [first.start, ends[ends.length - 1]].map((time) =>
-    firstIndex(all, ({ request }) => request.start >= time),
-  )
-  const isBehind = (sent: SentRequest): boolean =>
-    waitOf(sent) >= SHORTEST_WAIT &&
-    inFlightAt(sent.request.start) >= FEWEST_POLLS_AT_ONCE &&
-    requestTypeOf(sent.request) !== requestTypeOf(first) &&
-    hostOf(sent.request.url ?? '') === hostOf(first.url ?? '')
-  return all
-    .slice(from, to)
-    .filter(isBehind)
-    .sort((a, b) => waitOf(b) - waitOf(a))
-    .slice(0, MOST_WAITERS)
-}
-
 function describe(
   data: RecordingData,
   under: SentRequest,
   variant: Variant,
   requests: SentRequest[],
-  waiters: SentRequest[],
+  waiters: Waiter[],
 ): Fault {
   const [first, last] = [requests[0], requests[requests.length - 1]]
   const waiter = waiters.at(0)
@@ -232,9 +206,10 @@ function describe(
       times: requests.length,
       span: { ms: last.request.start - first.request.start },
       peak: crowdOf(data, requests, Infinity).peak,
-      ...(waiter && { waiter: labelOf(waiter.request), wait: { ms: waitOf(waiter) } }),
+      ...(waiter && { waiter: labelOf(waiter.request), wait: { ms: waiter.wait } }),
     },
-    cost: waiter && waiters.reduce((sum, one) => sum + waitOf(one), 0),
+    inferred: waiter?.isInferred,
+    cost: waiter && waiters.reduce((sum, one) => sum + one.wait, 0),
     moments: [
       { row: first.row, time: first.request.start, step: 'setOut' },
       {
