@@ -2,8 +2,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const QUIET_TIME = 200
+/** The network shows nothing of a reply that provoking holds, which it does for up to so long. */
+const LONGEST_HOLD = { reorder: 1000, slow: 1500 }
 
-function userOf(page) {
+function userOf(page, hold = 0) {
   const app = page.locator('#app')
   const button = (name) => app.getByRole('button', { name, exact: true })
   const control = (name) => page.request.post(new URL(`/api/${name}`, page.url()).href)
@@ -29,6 +31,7 @@ function userOf(page) {
       await control('resume')
     },
     async waitForReplies() {
+      await sleep(hold)
       do await sleep(50)
       while (inFlight.size > 0 || Date.now() - lastEnd < QUIET_TIME)
     },
@@ -41,7 +44,7 @@ function userOf(page) {
  * `provoke` takes the settings of `window.frontcpu.provoke`, and makes the server answer at once.
  */
 export async function play(page, origin, { entry, variant, path }, { provoke } = {}) {
-  const user = userOf(page)
+  const user = userOf(page, LONGEST_HOLD[provoke?.mode])
   await page.goto(new URL(provoke ? `${path}?server=instant` : path, origin).href)
   await page.locator('#app > *').first().waitFor({ state: 'attached' })
   await page.evaluate(() => window.frontcpu.ready)

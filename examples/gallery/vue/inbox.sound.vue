@@ -5,13 +5,14 @@ import { api } from '../api.js'
 const unread = ref()
 const checks = ref(0)
 let edits = 0
+let saving = 0
 let timer
 
 async function poll() {
   const editsBefore = edits
   try {
     const inbox = await api('/inbox')
-    if (edits === editsBefore) unread.value = inbox.unread
+    if (edits === editsBefore && saving === 0) unread.value = inbox.unread
     checks.value++
   } finally {
     timer = setTimeout(poll, 500)
@@ -19,7 +20,8 @@ async function poll() {
 }
 
 async function markRead() {
-  await api('/inbox/read', { method: 'POST' })
+  saving++
+  await api('/inbox/read', { method: 'POST' }).finally(() => saving--)
   edits++
   unread.value = 0
 }
