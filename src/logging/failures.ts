@@ -1,6 +1,8 @@
 /** What the worker and storage say when they fail. The dashboard knows a message by its text here, and translates it. */
 export const FAILURES = {
   noSuchRecording: 'There is no recording with the id "{id}". It may have been deleted.',
+  needsToken:
+    'This browser has no recording with the id "{id}". If it is from another one, first open the address that the dev server printed, in this tab.',
   liveCannotBeDeleted:
     'Another tab is writing this recording, so it cannot be deleted. Close that tab first.',
   liveCannotBeCleared:

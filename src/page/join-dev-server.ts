@@ -13,14 +13,17 @@ interface HotUpdates {
 
 const STYLE = /\.(?:css|s[ac]ss|less|styl)(?:$|\?)|[?&]type=style/
 
-/** Marks hot updates in the recording, and shows the dock. */
+/** Names the recording, marks hot updates in it, and shows the dock. */
 export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
   const running = runningLogger()
   if (!running) return
+  const { connection } = running.recorder
+  const { title } = document
+  if (title) connection.call((service) => service.noteTitle(title)).catch(() => undefined)
   hot?.on('vite:beforeUpdate', ({ updates }) => {
     if (updates.every(({ type, path }) => type !== 'js-update' || STYLE.test(path))) return
     const time = Date.now()
-    running.recorder.connection.call((service) => service.noteHotUpdate(time)).catch(() => undefined)
+    connection.call((service) => service.noteHotUpdate(time)).catch(() => undefined)
   })
   const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
   if (isWanted) showDock(running, options)

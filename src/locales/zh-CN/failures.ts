@@ -1,5 +1,7 @@
 export default {
   noSuchRecording: '没有 id 为“{id}”的录制，它可能已被删除。',
+  needsToken:
+    '此浏览器中没有 id 为“{id}”的录制。如果它来自另一个浏览器，请先在此标签页中打开开发服务器打印的地址。',
   liveCannotBeDeleted: '另一个标签页正在写入这份录制，因此无法删除。请先关闭那个标签页。',
   liveCannotBeCleared: '另一个标签页正在写入这份录制，因此无法清空。请先关闭那个标签页。',
   readOnly: '这份录制由开发服务器为另一个浏览器保存，在这里只能查看。',

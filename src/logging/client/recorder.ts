@@ -7,7 +7,7 @@ import { Connection } from './connection'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
 import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
-import { noteRecording, recordingOfTab } from './tab'
+import { readTabNote, type TabNote, writeTabNote } from './tab'
 import type { LoggerStatus } from './types'
 
 /** A page that is still there this long after `beforeunload` has probably stayed. */
@@ -27,6 +27,7 @@ export class Recorder {
   readonly collector = this.control.collector
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
   readonly page: Page
+  private readonly tab: TabNote
   private status: LoggerStatus | undefined
   /** The offset that this page's spill reaches, while there is one. */
   private spilledUpTo: number | undefined
@@ -34,7 +35,7 @@ export class Recorder {
 
   constructor(spawn: () => Promise<Worker>, options: LoggerOptions) {
     const title = globalThis.document?.title || globalThis.location?.host || 'Recording'
-    const recording = recordingOfTab(options.relay?.project)
+    const { recording, secret } = (this.tab = readTabNote(options.relay?.project))
     this.page = { id: uniqueId(), startedAt: Date.now(), recording, title, since: 0 }
     this.apply(options)
     this.noteTab(false)
@@ -42,6 +43,7 @@ export class Recorder {
       spawn,
       greeting: () => ({
         page: this.page,
+        secret,
         settings: this.settings,
         spills: readSpills(this.page.id).filter(({ page }) => page.recording === this.page.recording),
         open: this.status?.open.own ? undefined : this.status?.open.id,
@@ -145,7 +147,7 @@ export class Recorder {
   }
 
   private noteTab(left: boolean): void {
-    noteRecording(this.page.recording, left, this.settings.relay?.project)
+    writeTabNote({ ...this.tab, recording: this.page.recording }, left)
   }
 
   private watchPage(): void {

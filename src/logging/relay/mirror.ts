@@ -127,9 +127,12 @@ export class Mirror {
     const isLost = ({ key }: SegmentEntry): boolean => this.unreadable.has(key)
     const readable = stored.segments.filter((entry) => !isLost(entry))
     const end = readable.findIndex(({ key }) => !isThere(key))
-    const gaps = stored.segments
-      .filter(isLost)
-      .map(({ start, events }): Mark => ({ kind: 'gap', time: start, events, cause: 'damaged' }))
+    const gapOf = ({ start, events }: SegmentEntry, cause: 'damaged' | 'dropped'): Mark => {
+      return { kind: 'gap', time: start, events, cause }
+    }
+    const gaps = stored.segments.filter(isLost).map((entry) => gapOf(entry, 'damaged'))
+    // If the tab closes first, no reader may take the part that came for the whole.
+    const unsent = end < 0 ? [] : readable.slice(end).map((entry) => gapOf(entry, 'dropped'))
     const { forwarding } = stored
     const manifest: Manifest = {
       ...stored,
@@ -141,7 +144,7 @@ export class Mirror {
       },
       history: gaps.length > 0 ? `${stored.history} less ${gaps.length}` : stored.history,
       segments: end < 0 ? readable : readable.slice(0, end),
-      marks: [...stored.marks, ...gaps],
+      marks: [...stored.marks, ...gaps, ...unsent],
     }
     return { manifest, isWhole: end < 0 }
   }

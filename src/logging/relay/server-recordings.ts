@@ -21,6 +21,10 @@ export class ServerRecordings implements ReadableStorage {
     private readonly onFault: () => void,
   ) {}
 
+  get hasToken(): boolean {
+    return this.access.token !== undefined
+  }
+
   /** While the server is away, those that it last had. */
   async list(): Promise<Manifest[]> {
     const kept = await this.get('', (response) => response.json() as Promise<KeptManifest[]>).catch(

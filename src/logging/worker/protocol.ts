@@ -65,6 +65,8 @@ export type Settings = WorkerSettings & ViewerSettings
 
 export interface Greeting {
   page: Page
+  /** What the tab shows the dev server as the creator of its recordings. */
+  secret: string
   settings: Settings
   /** Left by earlier pages of the same recording, oldest first. */
   spills: Spill[]

@@ -19,7 +19,14 @@ import { packParcel } from './pack-parcel'
 import type { Batch, Greeting, Parcel, Settings, Spill } from './protocol'
 import { bytesIn, isLeftover } from './retention'
 import { type Host, Session } from './session'
-import { clearOpenRecording, recoverSpills, removeRecording, renewRecording, updateRecording } from './upkeep'
+import {
+  clearOpenRecording,
+  nameAfterTitle,
+  recoverSpills,
+  removeRecording,
+  renewRecording,
+  updateRecording,
+} from './upkeep'
 
 /** What a page can ask of its worker. Calls take effect in the order in which they were made. */
 export class LoggerService {
@@ -62,6 +69,10 @@ export class LoggerService {
 
   async noteHotUpdate(time: number): Promise<void> {
     ;(await this.ready).own.note({ freshSince: time })
+  }
+
+  async noteTitle(title: string): Promise<void> {
+    return nameAfterTitle(await this.ready, title)
   }
 
   async read(method: keyof RecordingReader, args: unknown[]): Promise<Parcel> {

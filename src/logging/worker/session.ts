@@ -6,7 +6,6 @@ import { Mirror } from '../relay/mirror'
 import { ServerRecordings } from '../relay/server-recordings'
 import { FallbackStorage } from '../storage/fallback-storage'
 import type { Manifest, Storage } from '../storage/storage'
-import { uniqueId } from '../unique-id'
 import { foldAhead } from './fold-ahead'
 import { Follower } from './follower'
 import { TabForwarding } from './tab-forwarding'
@@ -44,6 +43,7 @@ export class Session {
   watched = false
 
   private readonly forwarding: TabForwarding
+  private secret = ''
   private revision = Date.now()
   private statusTimer: ReturnType<typeof setTimeout> | undefined
 
@@ -68,8 +68,8 @@ export class Session {
     return this.follower.recording ?? this.own
   }
 
-  async start({ page, settings, spills, open, watched }: Greeting): Promise<void> {
-    Object.assign(this, { settings, watched })
+  async start({ page, secret, settings, spills, open, watched }: Greeting): Promise<void> {
+    Object.assign(this, { secret, settings, watched })
     await this.write(page)
     for (const spill of spills) this.own.recover(spill)
     await this.own.commit()
@@ -85,7 +85,7 @@ export class Session {
     own.data.state.maxEvents = maxEvents
     if (server) shelf.server ??= new ServerRecordings(server, () => this.changed())
     if (relay && own.manifest.relay?.project !== relay.project)
-      own.note({ relay: { project: relay.project, secret: uniqueId() + uniqueId() } })
+      own.note({ relay: { project: relay.project, secret: this.secret } })
     if (relay) {
       this.mirror ??= new Mirror(relay, this.storage, {
         own: () => this.own.manifest.id,

@@ -1,3 +1,4 @@
+import { failure } from '../failures'
 import type { Job } from '../job'
 import type { ServerRecordings } from '../relay/server-recordings'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../storage/storage'
@@ -46,7 +47,8 @@ export class Shelf implements ReadableStorage {
 
   async load(id: string, job: Job): Promise<LoadedRecording> {
     const recording = await LoadedRecording.load(this, id, job)
-    if (!recording) throw noSuchRecording(id)
+    if (!recording)
+      throw this.server?.hasToken === false ? new Error(failure('needsToken', { id })) : noSuchRecording(id)
     await this.checkLiveness(recording)
     return recording
   }

@@ -26,6 +26,17 @@ export async function updateRecording(
   await announce(session, id)
 }
 
+/** A recording that began ahead of its page's `<title>` is named after the host, until this is called. */
+export async function nameAfterTitle(session: Session, title: string): Promise<void> {
+  const { own, storage } = session
+  const { recording, title: host } = own.page
+  own.page.title = title
+  if (own.manifest.wanted || own.manifest.name !== host || title === host) return
+  await own.commit()
+  await storage.change(recording, (current) => current && { manifest: { ...current, name: title } })
+  await announce(session, recording)
+}
+
 export async function removeRecording(session: Session, id: string): Promise<void> {
   const { shelf, storage, follower } = session
   if (id === session.own.manifest.id) await session.switchTo(uniqueId(), {})

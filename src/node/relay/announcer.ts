@@ -59,17 +59,19 @@ export class Announcer {
     const groups = new Map(
       findings.toReversed().map((finding) => [`${finding.kind} ${finding.group}`, finding]),
     )
-    const fresh = [...groups]
+    const unnoted = [...groups]
       .reverse()
       .map(([group, finding]) => ({ digest: digestOf(group).slice(0, 12), finding }))
-      .filter(({ digest }) => !this.said.has(digest) && !record.printed.includes(digest))
-    if (fresh.length === 0) return
-    for (const { digest } of fresh) this.said.add(digest)
+      .slice(0, MAX_REMEMBERED)
+      .filter(({ digest }) => !record.printed.includes(digest))
+    const fresh = unnoted.filter(({ digest }) => !this.said.has(digest))
+    for (const digest of [...record.printed, ...fresh.map(({ digest }) => digest)]) this.said.add(digest)
+    if (unnoted.length === 0) return
     for (const { finding } of fresh.slice(0, MAX_LINES_AT_ONCE)) this.say(lineOf(finding, record))
     if (fresh.length > MAX_LINES_AT_ONCE)
       this.say(`and ${fresh.length - MAX_LINES_AT_ONCE} more: run "npx frontcpu-devtools check".`)
     try {
-      const printed = [...record.printed, ...fresh.map(({ digest }) => digest)].slice(-MAX_REMEMBERED)
+      const printed = [...record.printed, ...unnoted.map(({ digest }) => digest)].slice(-MAX_REMEMBERED)
       this.store.write({ ...record, printed })
     } catch {
       // On a full disk, the next server prints them once more.

@@ -24,10 +24,13 @@ const url = useUrlStore()
 const gallery = useGalleryStore()
 const store = useOpenRecordingStore()
 
-function hintOf({ own, live, format, events, device }: RecordingInfo): string {
+const browserOf = ({ device }: RecordingInfo): string | undefined => device?.replace(/,.*/, '')
+
+function hintOf(recording: RecordingInfo): string {
+  const { own, live, format, events } = recording
   const kind = own ? 'thisTab' : live ? 'live' : format && 'imported'
   const size = t('shell.picker.events', { count: formatCompact(events) })
-  return [device?.replace(/,.*/, ''), kind && t(`shell.picker.${kind}`), size].filter(Boolean).join(' · ')
+  return [browserOf(recording), kind && t(`shell.picker.${kind}`), size].filter(Boolean).join(' · ')
 }
 
 const groups = computed<MenuGroup[]>(() => [
@@ -65,6 +68,9 @@ const groups = computed<MenuGroup[]>(() => [
       <span class="truncate">{{
         logger.recording ? recordingName(logger.recording) : t('common.loading')
       }}</span>
+      <span v-if="logger.recording?.device" class="truncate muted" :title="logger.recording.device">
+        {{ browserOf(logger.recording) }}
+      </span>
       <AppIcon class="muted" name="chevron-down" :size="12" />
     </AppButton>
   </AppMenu>

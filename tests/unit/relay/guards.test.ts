@@ -175,6 +175,34 @@ test.each([1, 2])(
   },
 )
 
+test.each([1, 2])('a kill half way through write %i leaves the recording as it was', async (fatal) => {
+  const relay = await startRelay()
+  const { folder } = relay.project
+  const writer = await relay.connect()
+  await writer.put(ID, [saves(0, 5)])
+  const write = fs.writeFileSync.getMockImplementation()
+  if (fatal === 2) fs.writeFileSync.mockImplementationOnce(write)
+  fs.writeFileSync.mockImplementationOnce((file, content, options) => {
+    write(file, content.slice(0, content.length / 2), options)
+    fs.cpSync(folder, `${folder}-at-kill`, { recursive: true })
+    write(file, content)
+  })
+  await writer.put(ID, [saves(0, 5), saves(5, 5)])
+  await relay.stop()
+  fs.rmSync(folder, { recursive: true })
+  fs.renameSync(`${folder}-at-kill`, folder)
+
+  expect(await eventsOf(relay)).toBe(10)
+  relay.start()
+  await (await relay.connect()).put(ID, [saves(0, 5), saves(5, 5)])
+  expect(await eventsOf(relay)).toBe(20)
+  expect(fs.readdirSync(join(folder, 'recordings', ID)).sort()).toEqual([
+    'recording.json',
+    'segment0',
+    'segment1',
+  ])
+})
+
 test('two dev servers on one project share the token and the recordings', async () => {
   const first = await startRelay()
   const second = await startRelay(first.project)

@@ -30,7 +30,7 @@ export class Origin {
     this.tabs.add(tab)
     tab.service = new LoggerService(
       { disk: this.disk, presence, channel, quota: async () => quota, report },
-      { page, settings, spills, watched: false },
+      { page, secret: `the-secret-of-${recording}`, settings, spills, watched: false },
     )
     tab.batch = (events) => {
       const batch = { offset: tab.offset, time: 0, segment: encodeEvents(events)[0] }
