@@ -195,6 +195,9 @@ test.describe('under the plugin', () => {
     expect(writes('count')).toMatchObject([
       { before: 0, after: 1, readFirst: true, line: 'setCount((old) => old + 1)' },
     ])
+    expect(writes('page.items').map(({ readFirst }) => readFirst)).toEqual([undefined])
+    expect(writes('page.seen')).toMatchObject([{ readFirst: true }])
+    expect(writes('path').map(({ readFirst }) => readFirst)).toEqual([undefined])
     expect(writes('view.loads')).toMatchObject([{ readFirst: true }])
     expect(writes('view.path').map(({ readFirst, line }) => [readFirst, line])).toEqual([
       [undefined, 'dispatch({ path })'],
@@ -248,6 +251,9 @@ test.describe('under the plugin', () => {
     await seen(page, ({ writes }) => writes('#second')).toMatchObject([
       { root: 'button Served', after: '/served', line: "list.innerHTML = ''" },
     ])
+
+    await click(page, 'Shadowed')
+    await seen(page, ({ requests }) => requests('shadowed')).toMatchObject([{ root: 'button Shadowed' }])
 
     await click(page, 'Poll')
     await expect(page.locator('#third')).toHaveText('polled')

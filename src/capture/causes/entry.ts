@@ -73,7 +73,7 @@ function newCause(event: Event, state: Entries): Cause | undefined {
     return { root }
   }
   // By the time that the root is recorded, the handler may have changed a button's text or removed it.
-  const words = targetInWords(target)
+  const words = targetInWords(event.composedPath()[0] ?? target)
   const gesture: Gesture = {
     cause: { root: new Root('interaction', () => ({ target: words, trigger: gesture.event.type }), start) },
     event,
@@ -99,6 +99,9 @@ export function pagePath(): string {
 /** The page's load, until the user has acted on a loaded page. After that, a root for this task alone. */
 export function unknownCause(): Cause {
   const state = entries()
+  // A listener in a shadow tree sees no `window.event`.
+  const gesture = state.gestures.at(-1)
+  if (gesture && gesture.event.eventPhase !== Event.NONE) return gesture.cause
   if (typeof document === 'object' && (document.readyState !== 'complete' || state.gestures.length === 0)) {
     const target = state.load ? '' : pagePath()
     return (state.load ??= { root: new Root('load', () => ({ target })) })

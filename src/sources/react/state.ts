@@ -1,10 +1,11 @@
 // The transform hands us what `useState` and `useReducer` return, so none of React's insides is touched, and a
 // library's own state stays out.
 import type { Cause } from '../../capture/causes/cause'
-import { adoptCause, runningCall } from '../../capture/causes/context'
+import { adoptCause, context, runningCall } from '../../capture/causes/context'
 import { type SiteId, siteOf } from '../../capture/causes/sites'
 import { entityOf, isObject, stepText } from '../../capture/writes/differences'
 import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
+import { countSkipped } from '../../capture/writes/skipped'
 import { SiteFlag } from '../../model/sites'
 
 type Dispatch = (action: unknown, ...rest: unknown[]) => void
@@ -22,30 +23,29 @@ class StateHook {
 
   constructor(private readonly site: SiteId) {}
 
-  origin(): WriteOrigin {
-    const site = siteOf(runningCall())
-    const origin = originNow(site?.source, site && site.flags & SiteFlag.ReadsFirst ? true : undefined)
-    this.unrendered = origin.cause
-    return origin
+  /** `action` is a reducer's. */
+  write(before: unknown, after: unknown, origin: WriteOrigin, action?: unknown): void {
+    this.value = after
+    if (!Object.is(before, after)) this.unrendered = origin.cause
+    try {
+      // A state that is always a record of fields, as `{ loading, results }` is, has a place for each.
+      if (!isRecord(before) || !isRecord(after) || this.places?.has(''))
+        return this.writeAt('', before, after, origin, action)
+      for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
+        if (!Object.is(before[key], after[key]))
+          this.writeAt(stepText(key), before[key], after[key], origin, action)
+    } catch {
+      // One of the values is a proxy that throws when it is looked into.
+      countSkipped('react', 'writes')
+    }
   }
 
-  /**
-   * A state that is always a record of fields, as `{ loading, results }` is, has a place for each. An updater or a
-   * reducer builds on the old state, except where `isBrought` or a reply accounts for all of a value.
-   */
-  write(before: unknown, after: unknown, origin: WriteOrigin, isBrought?: (value: unknown) => boolean): void {
-    this.value = after
-    const writeAt = (step: string, old: unknown, value: unknown): void => {
-      const replaces = isBrought && (isBrought(value) || isReplacedByReply(old, value, origin.cause))
-      this.placeAt(step).write(
-        old,
-        value,
-        isBrought ? { ...origin, readFirst: replaces ? undefined : true } : origin,
-      )
-    }
-    if (!isRecord(before) || !isRecord(after) || this.places?.has('')) return writeAt('', before, after)
-    for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
-      if (!Object.is(before[key], after[key])) writeAt(stepText(key), before[key], after[key])
+  /** An update builds on the old state, except where its action or a reply accounts for all of a value. */
+  private writeAt(step: string, before: unknown, after: unknown, origin: WriteOrigin, action: unknown): void {
+    const replaces =
+      origin.readFirst &&
+      ((action !== undefined && isWithin(action, after, 2)) || isReplacedByReply(before, after, origin.cause))
+    this.placeAt(step).write(before, after, replaces ? { ...origin, readFirst: undefined } : origin)
   }
 
   private placeAt(step: string): Place {
@@ -54,6 +54,14 @@ class StateHook {
     this.places.set(step, place)
     return place
   }
+}
+
+function originOfUpdate(isFunctional: boolean): WriteOrigin {
+  const site = siteOf(runningCall())
+  return originNow(
+    site?.source,
+    isFunctional || Boolean(site && site.flags & SiteFlag.ReadsFirst) || undefined,
+  )
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
@@ -86,6 +94,17 @@ class Dispatched {
 
 const hooks = /* @__PURE__ */ new WeakMap<Dispatch, StateHook>()
 
+let rendering: Cause | undefined
+
+/**
+ * React renders the writes of several causes together, so a component and its children take their own write's.
+ * Where a user's change meets a reply's, it is the user's that sets effects off.
+ */
+function renderUnder(cause: Cause): void {
+  if (cause.reply && rendering && !rendering.reply && context().cause === rendering) return
+  adoptCause((rendering = cause))
+}
+
 function watching(wrap: (hook: StateHook, dispatch: Dispatch) => Dispatch) {
   return (site: SiteId, [value, dispatch]: [unknown, Dispatch]): [unknown, Dispatch] => {
     let hook = hooks.get(dispatch)
@@ -94,15 +113,14 @@ function watching(wrap: (hook: StateHook, dispatch: Dispatch) => Dispatch) {
       hook.dispatch = wrap(hook, dispatch)
       hook.value = value
     }
-    // React renders the writes of several causes together. This component and its children are this one's.
-    if (hook.unrendered) adoptCause(hook.unrendered)
+    if (hook.unrendered) renderUnder(hook.unrendered)
     hook.unrendered = undefined
     return [value, hook.dispatch]
   }
 }
 
 export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest) => {
-  const origin = hook.origin()
+  const origin = originOfUpdate(typeof next === 'function')
   if (typeof next !== 'function') {
     hook.write(hook.value, next, origin)
     return dispatch(next, ...rest)
@@ -111,7 +129,7 @@ export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest
   // React calls it when it likes, and twice under StrictMode.
   const update = (before: unknown): unknown => {
     const after: unknown = next(before)
-    if (!isRecorded) hook.write(before, after, origin, () => false)
+    if (!isRecorded) hook.write(before, after, origin)
     isRecorded = true
     return after
   }
@@ -121,7 +139,7 @@ export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest
 export const reducerState = /* @__PURE__ */ watching(
   (hook, dispatch) =>
     (action, ...rest) =>
-      dispatch(new Dispatched(action, hook, hook.origin()), ...rest),
+      dispatch(new Dispatched(action, hook, originOfUpdate(true)), ...rest),
 )
 
 export function reducer(_: unknown, reduce: Reducer): Reducer {
@@ -130,7 +148,7 @@ export function reducer(_: unknown, reduce: Reducer): Reducer {
     const { action, hook, origin, isRecorded } = dispatched
     const after = reduce(before, action)
     dispatched.isRecorded = true
-    if (!isRecorded) hook.write(before, after, origin, (value) => isWithin(action, value, 2))
+    if (!isRecorded) hook.write(before, after, origin, action)
     return after
   }
 }
