@@ -11,7 +11,7 @@ const { t } = useI18n()
 </script>
 
 <template>
-  <AppNotice class="first-look" class="first-look" aria-busy="true">
+  <AppNotice class="first-look" aria-busy="true">
     <slot />
     <template #actions>
       <ProgressBar :label="t('common.loading')" :value="of.progress" />
