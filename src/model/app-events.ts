@@ -129,6 +129,8 @@ export interface AppEventPayloads {
   /** Stamped with the frame's start. */
   'frame.long': { duration: Milliseconds; scripts: FrameScript[] }
   'state.write': StateWrite
+  /** The component that held the place is gone, so nobody sees its value. */
+  'state.unmounted': { placeId: string }
   /** What a source left out to keep the recording bounded, beyond any `skippedBefore`. */
   'source.skipped': { source: string; what: 'writes' | 'actions' | 'messages'; count: number }
   /** `causes` stands for the transform. A source that is not `hooked` records nothing, or not everything. */

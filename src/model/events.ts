@@ -30,6 +30,7 @@ export const CPUEventType = {
   ROOT_TIMED: 'root.timed',
   FRAME_LONG: 'frame.long',
   STATE_WRITE: 'state.write',
+  STATE_UNMOUNTED: 'state.unmounted',
   SOURCE_SKIPPED: 'source.skipped',
   SOURCE_STATUS: 'source.status',
   INSTRUCTION_PAUSED: 'instruction.paused',

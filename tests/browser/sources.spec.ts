@@ -281,6 +281,20 @@ test.describe('under the plugin', () => {
     })
   })
 
+  for (const library of ['vue', 'react']) {
+    test(`a flag in a ${library} component that the failure unmounts is not left pending`, async ({
+      page,
+    }) => {
+      await page.goto(`${server.url}${library}.html`)
+      await click(page, 'Submit')
+      await seen(page, ({ told }) => told('root.idle').map(({ root }) => root)).toContain('button Submit')
+      const { told, writes } = await recorded(page)
+      expect(told('state.unmounted')).toMatchObject([{ placeId: writes('saving')[0].placeId }])
+      const findings = await page.evaluate(() => window.frontcpu.debugger.getFindings())
+      expect(findings.map(({ kind }) => kind)).not.toContain('left-pending')
+    })
+  }
+
   test('lines of source are given only for what the page has loaded', async ({ page, request }) => {
     await page.goto(`${server.url}vue.html`)
     const ask = (file) => request.get(`${server.url}__cpu/source`, { params: { file, line: 1 } })

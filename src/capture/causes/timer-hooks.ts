@@ -8,6 +8,7 @@ import { siteOf } from './sites'
 
 /** A longer timeout is a cache's expiry or a watchdog, and no part of what its root is doing. */
 const LONGEST_PENDING: Milliseconds = 5_000
+const LONGEST_BACKOFF: Milliseconds = 60_000
 /** A shorter one only hands work to the next task. */
 const SHORTEST_WAIT: Milliseconds = 5
 const MOST_REMEMBERED = 8
@@ -39,6 +40,16 @@ function identityOf(callback: AnyMethod, { frames }: Suspended): string {
   // All that `sleep` hands to the timer is a promise's `resolve`, so its caller tells one sleep from another.
   const caller = source.length < 40 && !callback.name ? siteOf(frames[1])?.source : undefined
   return `${source.length}:${source.slice(-48)}${caller ? caller.file + caller.line : ''}`
+}
+
+/** The same timeout again, after another failure: the root is still trying. */
+function isBackoff(callback: AnyMethod, suspended: Suspended, delay: Milliseconds): boolean {
+  const { reply, timeouts } = suspended.cause
+  return (
+    delay <= LONGEST_BACKOFF &&
+    reply?.failed === true &&
+    timeouts?.includes(identityOf(callback, suspended)) === true
+  )
 }
 
 /** Runs a timeout's or a frame's callback under the root that set it, or under a new one if it has rearmed itself. */
@@ -88,7 +99,7 @@ export function carryCausesThroughTimers(): void {
           },
           ...rest,
         )
-        if (delay <= LONGEST_PENDING) {
+        if (delay <= LONGEST_PENDING || isBackoff(callback as AnyMethod, suspended, delay)) {
           suspended.cause.root.hold()
           holding.set(id, suspended.cause.root)
         }

@@ -4,6 +4,7 @@ import type { CallSource } from '../../model/events'
 import { Allowance } from '../allowance'
 import { type Cause, causedBy, repliesOf } from '../causes/cause'
 import { context, currentCause } from '../causes/context'
+import { nobody } from '../event-log'
 import { log, nextId } from '../page-log'
 import { compare, isObject, rawOf, stepText } from './differences'
 import { countSkipped, recordLater } from './skipped'
@@ -99,6 +100,11 @@ export class Place {
     }
     this.skipped = 0
     this.lastSkipped = undefined
+  }
+
+  /** Its component is gone. */
+  unmount(): void {
+    if (this.id) log()?.emit(nobody('EX'), 'state.unmounted', { placeId: this.id })
   }
 
   private describe(before: unknown, after: unknown, { cause, readFirst, within }: WriteOrigin): StateWrite {

@@ -80,6 +80,7 @@ export class PlaceRow {
   writes: readonly WriteRow[] = NONE
   /** Writes that its source left out. */
   skipped = 0
+  unmountedAt = Infinity
 
   constructor(
     readonly id: string,

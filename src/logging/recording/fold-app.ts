@@ -137,6 +137,11 @@ function countSkipped(app: AppIndex, source: string, what: keyof SkippedCounts, 
   app.skipped.set(source, counts)
 }
 
+const stateUnmounted: AppFold = (app, event) => {
+  const place = app.places.get(event.text(event.payload(WRITE)[0]) ?? '')
+  if (place) place.unmountedAt = event.time
+}
+
 const sourceSkipped: AppFold = (app, event) => {
   const [source, what, count] = event.payload(SOURCE)
   countSkipped(
@@ -208,6 +213,7 @@ export const APP_FOLDS = new Map<string, AppFold>([
   ['root.timed', rootTimed],
   ['frame.long', frameLong],
   ['state.write', stateWrite],
+  ['state.unmounted', stateUnmounted],
   ['source.skipped', sourceSkipped],
   ['source.status', sourceStatus],
   ['provoke.changed', provokeChanged],

@@ -7,6 +7,7 @@ import { entityOf, isObject, stepText } from '../../capture/writes/differences'
 import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
 import { countSkipped } from '../../capture/writes/skipped'
 import { SiteFlag } from '../../model/sites'
+import { watchUnmounts } from './unmounts'
 
 type Dispatch = (action: unknown, ...rest: unknown[]) => void
 type Reducer = (state: unknown, action: unknown) => unknown
@@ -46,6 +47,10 @@ class StateHook {
       origin.readFirst &&
       ((action !== undefined && isWithin(action, after, 2)) || isReplacedByReply(before, after, origin.cause))
     this.placeAt(step).write(before, after, replaces ? { ...origin, readFirst: undefined } : origin)
+  }
+
+  unmount(): void {
+    this.places?.forEach((place) => place.unmount())
   }
 
   private placeAt(step: string): Place {
@@ -94,6 +99,8 @@ class Dispatched {
 
 const hooks = /* @__PURE__ */ new WeakMap<Dispatch, StateHook>()
 
+const unmount = (dispatch: object): void => hooks.get(dispatch as Dispatch)?.unmount()
+
 let rendering: Cause | undefined
 
 /**
@@ -112,6 +119,7 @@ function watching(wrap: (hook: StateHook, dispatch: Dispatch) => Dispatch) {
       hooks.set(dispatch, (hook = new StateHook(site)))
       hook.dispatch = wrap(hook, dispatch)
       hook.value = value
+      watchUnmounts(unmount)
     }
     if (hook.unrendered) renderUnder(hook.unrendered)
     hook.unrendered = undefined

@@ -64,6 +64,11 @@ export class Holder {
     return place
   }
 
+  /** The component that declared it is gone. What it held may live on elsewhere, so only its own places end. */
+  unmount(): void {
+    if (!this.top) this.places?.forEach((place) => place.unmount())
+  }
+
   /** Within its store, with list items by their index: `tasks.0`. */
   path(): string[] {
     return this.ancestry()

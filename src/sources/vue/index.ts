@@ -5,14 +5,20 @@ import { watchEffects } from './effects'
 import { knownHolder, noteList } from './holders'
 import { type RefClass, watchReactivity } from './reactivity'
 
+const scopes: { getCurrentScope?: () => unknown; onScopeDispose?: (cleanup: () => void) => void } = {}
+
 /** `const results = ref([])` gives the ref its name. */
 function named(name: string, value: unknown): unknown {
   const { __v_isRef: isRef, __v_raw: raw } = (isObject(value) ? value : {}) as {
     __v_isRef?: true
     __v_raw?: object
   }
-  if (isRef) knownHolder(value as object).name ??= name
-  else if (raw) knownHolder(rawOf(raw) as object).name ??= name
+  if (!isRef && !raw) return value
+  const holder = knownHolder((isRef ? value : rawOf(raw)) as object)
+  // `reactive(shared)` may be called by many components.
+  if (holder.name === undefined && !holder.parent && scopes.getCurrentScope?.())
+    scopes.onScopeDispose?.(() => holder.unmount())
+  holder.name ??= name
   noteList(raw, true)
   return value
 }
@@ -25,5 +31,7 @@ export const vue: Source = {
   taps: {
     RefImpl: (Ref: RefClass, hooked) => void (watchReactivity(Ref) && hooked()),
     ReactiveEffect: watchEffects,
+    getCurrentScope: (found: () => unknown) => void (scopes.getCurrentScope ??= found),
+    onScopeDispose: (found: () => void) => void (scopes.onScopeDispose ??= found),
   },
 }

@@ -12,6 +12,7 @@ const NEEDED = new Map<string, 'by root' | 'by time' | 'always'>([
   ['root.timed', 'by root'],
   ['state.write', 'by root'],
   ['frame.long', 'by time'],
+  ['state.unmounted', 'by time'],
   ['source.skipped', 'by time'],
   ['source.status', 'always'],
   ['provoke.changed', 'always'],

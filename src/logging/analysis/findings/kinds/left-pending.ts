@@ -33,6 +33,7 @@ function inspect(scene: Scene, root: RootRow): Fault | undefined {
       ({ request }) => write.time < (request.end ?? Infinity) && request.id !== write.afterRequest,
     )
     if (!failure || write.within !== null || !isUnderWay(write, failure)) continue
+    if (write.place.unmountedAt <= root.idleAt) continue
     const evidence = evidenceOfFlag(data, write)
     if (evidence && !isOffScreen(data, root, write, failure) && !isOthersToClear(scene, root, write))
       return describe(root, write, failure, evidence)

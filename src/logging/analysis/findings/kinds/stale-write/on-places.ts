@@ -38,7 +38,8 @@ export function onPlaces(scene: Scene): (write: WriteRow) => Fault | undefined {
 /** Quick, and reads no value. */
 function raceOf(data: RecordingData, older: WriteRow): WriteRace | undefined {
   const { root, place, afterRequest } = older
-  if (!root || afterRequest === null || place.writes.length < 2) return undefined
+  if (!root || afterRequest === null || place.writes.length < 2 || place.unmountedAt <= older.time)
+    return undefined
   const { writes } = place
   const last = indexAmong(writes, older)
   if (writes[last + 1] && isSameTurn(writes[last + 1], older)) return undefined
