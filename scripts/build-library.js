@@ -80,7 +80,7 @@ for (const [index, entry] of PAGE_SCRIPTS.entries()) {
   const name = basename(entry, '.ts')
   await build({
     ...shared,
-    ...(name === 'watch-app' ? servedWorker : inlineWorker),
+    ...(name === 'logger' ? servedWorker : inlineWorker),
     define: { 'process.env.NODE_ENV': '"development"' },
     build: {
       outDir: 'dist/page',

@@ -1,45 +1,14 @@
 import { type LoggerOptions, startLogger } from '../logging/client'
-import type { ProvokeSettings } from '../model/app-events'
-import { watchRequests } from '../sources/requests'
-import { startProvoking } from '../sources/requests/provoke'
-import { watchSockets } from '../sources/sockets'
+import { watchPage, type WatchPageOptions } from './watch-page'
 
-export interface StartRecordingOptions extends LoggerOptions {
-  /** Record the page's requests and socket messages. True by default. */
-  requests?: boolean
-  /** Paths whose requests are of one type, such as `/articles/:slug`. Ids are folded without it. */
-  routes?: readonly string[]
-  /** Make races happen: see `window.frontcpu.provoke`. It does nothing in a production build. */
-  provoke?: ProvokeSettings
-}
-
-// On the global object, since the Vite plugin and the app may each have a copy of this module.
-const STARTED = /* @__PURE__ */ Symbol.for('frontcpu.started')
+export interface StartRecordingOptions extends LoggerOptions, WatchPageOptions {}
 
 /**
  * Starts recording this page, and sets `window.frontcpu`. Returns the undo; once every call is undone, recording
  * stops and `fetch` and `XMLHttpRequest` are put back. On a server it does nothing, so code that is rendered
  * there may call it too.
  */
-export function startRecording({
-  requests = true,
-  routes,
-  provoke,
-  ...options
-}: StartRecordingOptions = {}): () => void {
+export function startRecording({ requests, routes, provoke, ...options }: StartRecordingOptions = {}): () => void {
   if (typeof window !== 'object') return () => undefined
-  const { collector } = startLogger(options)
-  collector.setEnabled(true)
-  const undos = [
-    startProvoking(provoke),
-    ...(requests ? [watchRequests({ routes }), watchSockets({ routes })] : []),
-  ]
-  const started = ((globalThis as { [STARTED]?: Set<() => void> })[STARTED] ??= new Set())
-  const stop = (): void => {
-    if (!started.delete(stop)) return
-    for (const undo of undos.reverse()) undo()
-    if (started.size === 0) collector.setEnabled(false)
-  }
-  started.add(stop)
-  return stop
+  return watchPage(startLogger(options).collector, { requests, routes, provoke })
 }

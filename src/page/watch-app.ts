@@ -4,10 +4,13 @@ import { traceCauses } from '../capture/causes/runtime'
 import { reportSource } from '../capture/source'
 import { attachSources, type LibraryVersions } from './attach-sources'
 import { locateByCallLines, locateBySites } from './call-lines'
-import { startRecording, type StartRecordingOptions } from './start-recording'
+import { startLoggerLate } from './late-logger'
+import type { StartRecordingOptions } from './start-recording'
+import { watchPage } from './watch-page'
 
 export interface WatchAppSettings {
   recording: StartRecordingOptions
+  loggerUrl: string
   causes: boolean
   base: string
   versions: LibraryVersions
@@ -15,13 +18,15 @@ export interface WatchAppSettings {
 
 const page = /* @__PURE__ */ pageWide('watched-app', () => ({ isWatched: false }))
 
-export default function watchApp({ recording, causes, base, versions }: WatchAppSettings): void {
+export default function watchApp({ recording, loggerUrl, causes, base, versions }: WatchAppSettings): void {
   // A worker may load Vite's client, and a page may be given this script in two ways.
   if (typeof window !== 'object' || page().isWatched) return
   page().isWatched = true
   if (causes) locateBySites(base)
   else locateByCallLines()
-  startRecording(recording)
+  const { requests, routes, provoke, ...options } = recording
+  startLoggerLate(loggerUrl, options, (collector) => {
+  watchPage(collector, { requests, routes, provoke })
   if (causes) traceCauses()
   reportSource({
     source: 'causes',
@@ -29,4 +34,5 @@ export default function watchApp({ recording, causes, base, versions }: WatchApp
     reason: causes ? undefined : 'transform',
   })
   attachSources(versions, causes)
+})
 }

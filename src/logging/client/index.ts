@@ -6,7 +6,7 @@ import {
   type Debugger,
   DEBUGGER_READS,
   type Logger,
-  LOGGER_READS,
+  LOGGER_METHODS,
   methodsOf,
 } from './logger-api'
 import { runningLogger } from './running-logger'
@@ -52,9 +52,6 @@ function lazyCollector(): EventCollector & PipelineSink {
   return Object.assign(collector, { observe: pipelineSink(collector).observe })
 }
 
-const lazyLogger = (): Logger =>
-  lazy('logger', [...LOGGER_READS, 'ingestBatch', 'clear', 'flush', 'exportFile'])
-
 export const cpuEventCollector: EventCollector & PipelineSink = /* @__PURE__ */ lazyCollector()
-export const cpuLogger: Logger = /* @__PURE__ */ lazyLogger()
+export const cpuLogger: Logger = /* @__PURE__ */ lazy('logger', LOGGER_METHODS)
 export const cpuDebugger: Debugger = /* @__PURE__ */ lazy('debugger', DEBUGGER_READS)

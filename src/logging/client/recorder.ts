@@ -1,9 +1,10 @@
 import { ownTimeout } from '../../model/own-timeout'
-import { createCollector } from '../collector/collector'
+import { type CollectorControl, createCollector } from '../collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../unique-id'
 import type { Page, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
 import { Connection } from './connection'
+import type { EarlyCollector } from './early-collector'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
 import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
@@ -23,8 +24,8 @@ export class Recorder {
   findings: number | null = null
   onFindings: ((count: number | null) => void) | undefined
 
-  private readonly control = createCollector(this.outbox)
-  readonly collector = this.control.collector
+  private readonly control: CollectorControl
+  readonly collector: CollectorControl['collector']
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
   readonly page: Page
   private readonly tab: TabNote
@@ -33,10 +34,13 @@ export class Recorder {
   private spilledUpTo: number | undefined
   private leavingTimer: ReturnType<typeof setTimeout> | undefined
 
-  constructor(spawn: () => Promise<Worker>, options: LoggerOptions) {
+  constructor(spawn: () => Promise<Worker>, options: LoggerOptions, early?: EarlyCollector) {
+    this.control = early?.control ?? createCollector(this.outbox)
+    this.control.afterEach = undefined
+    this.collector = this.control.collector
     const title = globalThis.document?.title || globalThis.location?.host || 'Recording'
     const { recording, secret } = (this.tab = readTabNote(options.relay?.project))
-    this.page = { id: uniqueId(), startedAt: Date.now(), recording, title, since: 0 }
+    this.page = { id: uniqueId(), startedAt: early?.startedAt ?? Date.now(), recording, title, since: 0 }
     this.apply(options)
     this.noteTab(false)
     this.connection = new Connection({
@@ -55,6 +59,7 @@ export class Recorder {
       onFailure: (error) => this.onFailure(error),
     })
     this.connection.start()
+    early?.connect(this.outbox)
     if (typeof window === 'object') this.watchPage()
   }
 

@@ -1,5 +1,6 @@
 import { setAmbientSink } from '../../capture/event-sink'
 import { createClient } from './create-client'
+import { earlyCollector } from './early-collector'
 import type { ConsoleApi } from './logger-api'
 import type { LoggerOptions } from './options'
 import { Recorder } from './recorder'
@@ -18,7 +19,11 @@ export function startLogger(options?: LoggerOptions): LoggerClient & ConsoleApi 
     if (options) running.recorder.configure(options)
     return running.client
   }
-  const recorder = new Recorder(() => spawnWorker(options?.workerUrl), options ?? {})
+  const early = earlyCollector()
+  const first = early?.options ?? options ?? {}
+  checkOptions(first)
+  const recorder = new Recorder(() => spawnWorker(first.workerUrl), first, early)
+  if (early && options) recorder.configure(options)
   const client = createClient(recorder)
   setRunningLogger({ client, recorder })
   const { ready, collector, logger, recordings } = client

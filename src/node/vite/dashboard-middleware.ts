@@ -5,11 +5,13 @@ import { sendSourceLines } from './source-lines'
 
 export const DASHBOARD_PATH = '__cpu/'
 export const PAGE_SCRIPT_PATH = `${DASHBOARD_PATH}page.js`
+export const LOGGER_SCRIPT_PATH = `${DASHBOARD_PATH}logger.js`
 const EDITOR_PATH = 'open-in-editor'
 const SOURCE_PATH = 'source'
 
 export interface Served {
-  pageScript: string
+  /** By their URLs' paths. */
+  scripts: ReadonlyMap<string, string>
   appFiles: ReadonlyMap<string, string>
   /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
@@ -17,7 +19,7 @@ export interface Served {
 
 export function dashboardMiddleware(
   { base, root, server, html }: ResolvedConfig,
-  { pageScript, appFiles, relay }: Served,
+  { scripts, appFiles, relay }: Served,
 ): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
   const site = dashboardSite({
@@ -38,12 +40,12 @@ export function dashboardMiddleware(
       next()
     } else if (pathname === home + SOURCE_PATH) {
       void sendSourceLines(new URLSearchParams(search), appFiles, response)
-    } else if (pathname === base + PAGE_SCRIPT_PATH) {
+    } else if (scripts.has(pathname)) {
       response.writeHead(200, {
         'Content-Type': 'text/javascript; charset=utf-8',
         'Cache-Control': 'no-cache',
       })
-      response.end(pageScript)
+      response.end(scripts.get(pathname))
     } else if (pathname.startsWith(home)) {
       // An isolated app can start only a worker that is served with the same headers.
       for (const [name, value] of Object.entries(server.headers ?? {}))

@@ -10,10 +10,10 @@ import { devRelay, type DevRelayOptions } from '../relay/dev-relay'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
 import { announce } from './announce'
-import { DASHBOARD_PATH, dashboardMiddleware, PAGE_SCRIPT_PATH } from './dashboard-middleware'
+import { DASHBOARD_PATH, dashboardMiddleware, LOGGER_SCRIPT_PATH, PAGE_SCRIPT_PATH } from './dashboard-middleware'
 import { installedVersion, libraryVersions } from './libraries'
 import { ModuleTransform } from './module-transform'
-import { devServerScript, frontCpuScript, importAfterLoad, pageScript, toSource } from './page-script'
+import { devServerScript, frontCpuScript, importAfterLoad, loggerScript, pageScript, toSource } from './page-script'
 
 export interface FrontcpuPluginOptions
   extends Omit<StartRecordingOptions, 'workerUrl' | 'relay'>, DevRelayOptions {
@@ -88,14 +88,15 @@ export default function frontcpu({
       server.middlewares.use(requestGuard(home, config.server))
       const { page, fragment } = keeping.attach(server, home)
       const recording = { ...options, relay: page.relay, workerUrl: `${home}worker.js` }
-      const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
+      const loggerUrl = base + LOGGER_SCRIPT_PATH
+      const script = pageScript({ recording, loggerUrl, causes, base, versions: libraryVersions(root) })
       modules.set(START, script)
       modules.set(JOIN, (frontCpuVersion ? frontCpuScript(frontCpuVersion) : '') + importAfterLoad(DOCK))
       modules.set(DOCK, devServerScript(page))
       announce(server, home + fragment)
       server.middlewares.use(
         dashboardMiddleware(config, {
-          pageScript: script,
+          scripts: new Map([[base + PAGE_SCRIPT_PATH, script], [loggerUrl, loggerScript()]]),
           appFiles: transform.appFiles,
           relay: page.relay?.url,
         }),

@@ -26,6 +26,11 @@ export function pageScript(settings: WatchAppSettings): string {
   return `(()=>{${bundle}\n;watchApp(${toSource(settings, 'settings')})})()\n`
 }
 
+/** What that loads once the app has begun. */
+export function loggerScript(): string {
+  return `(()=>{${readFileSync(packageFile('dist/page/logger.js'), 'utf8')}\n;logger()})()\n`
+}
+
 /** Marks hot updates, and shows the dock. */
 export function devServerScript(options: DevServerOptions): string {
   const bundle = readFileSync(packageFile('dist/page/join-dev-server.js'), 'utf8')
