@@ -6,6 +6,7 @@ import type { Cause } from './causes/cause'
 import { currentCause, runningCall, runResumed, suspend, withCause } from './causes/context'
 import { siteOf } from './causes/sites'
 import { log } from './page-log'
+import { parametersOf } from './redaction/arguments'
 import { describeFailure, isNamed, startInstruction, type WatchedInstruction } from './watched-instruction'
 import { originNow, Place } from './writes/place'
 
@@ -96,15 +97,18 @@ export function startWork({
   kind,
   type,
   payload,
+  givenTo,
 }: {
   kind: InstructionKind
   type: string
   payload?: unknown
+  /** The app's function that takes `payload`. If its parameter has a secret's name, the payload is redacted. */
+  givenTo?: unknown
 }): Work {
   const cause = currentCause()
   // A library's callbacks go on running under work that has ended, and what they start is no part of it.
   const own = cause.instruction?.status === 'executing' ? cause : { ...cause, instruction: undefined }
-  return new RecordedWork(cause, log() && startInstruction(kind, type, payload, own, appCallerOf(startWork)))
+  return new RecordedWork(cause, log() && startInstruction(kind, type, payload, own, appCallerOf(startWork), parametersOf(givenTo, 1)))
 }
 
 /** `source` names the library, and `name` the place as its author knows it. Keep one for as long as the place lasts. */

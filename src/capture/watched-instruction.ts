@@ -84,11 +84,12 @@ export function startInstruction(
   payload: unknown,
   cause: Cause,
   callSource?: UnreadSource,
+  parameters?: string,
 ): WatchedInstruction {
   const parent = cause.instruction
   const instruction = new WatchedInstruction(nextId(), type, parent?.context.correlationId ?? cause.root.id)
   instruction.created(
-    { payload, origin: originOf(cause), kind, parentId: parent?.id, ...causedBy(cause) },
+    { payload, parameters, origin: originOf(cause), kind, parentId: parent?.id, ...causedBy(cause) },
     callSource,
   )
   instruction.executing()

@@ -107,6 +107,8 @@ export interface EventPayloads extends AppEventPayloads {
       parentId?: string
       instructionType: string
       payload: unknown
+      /** The names of the arguments in `payload`, joined by commas. Redaction uses them, and takes them out. */
+      parameters?: string
       origin: Origin
       locks?: Lock[]
       /** The pipeline's concurrency limit, where it has one. */

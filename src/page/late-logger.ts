@@ -1,89 +1,78 @@
-// The app's first line waits only for what watches it. What redacts, encodes and stores is loaded after that.
+// The app's first line waits only for what watches it. What redacts, stores and provokes is loaded after that.
 import { setAmbientSink } from '../capture/event-sink'
+import { isProvokeStored } from '../capture/provoke/settings'
 import { startEarlyCollector } from '../logging/client/early-collector'
 import { type ConsoleApi, DEBUGGER_READS, LOGGER_METHODS, methodsOf } from '../logging/client/logger-api'
 import type { LoggerOptions } from '../logging/client/options'
 import { runningLogger } from '../logging/client/running-logger'
 import type { EventCollector } from '../logging/collector/collector'
+import type { ProvokeSettings } from '../model/app-events'
+import { LateScript } from './late-script'
 
 const RECORDINGS_METHODS = ['list', 'open', 'create', 'remove', 'update', 'import', 'usage']
 
 /**
- * Starts collecting, and sets `window.frontcpu`. `watch` starts the sources. The logger at `url` is loaded at the
- * app's first event or when its modules have run, whichever comes first.
+ * Starts collecting, sets `window.frontcpu`, and calls `watch`. The logger at `url` is loaded at the app's first
+ * event or when its modules have run, whichever comes first.
  */
-export function startLoggerLate(url: string, options: LoggerOptions, watch: (collector: EventCollector) => void): void {
+export function startLoggerLate(
+  url: string,
+  { provoke, ...options }: LoggerOptions & { provoke?: ProvokeSettings },
+  watch: (collector: EventCollector) => void,
+): void {
+  const script = new LateScript(url)
   const running = runningLogger()
   if (running) {
     running.recorder.configure(options)
-    return watch(running.client.collector)
+    watch(running.client.collector)
+  } else {
+    const control = startEarlyCollector(options)
+    setAmbientSink(control.collector)
+    window.frontcpu = { ...window.frontcpu, ...standInsFor(script, control.collector) }
+    watch(control.collector)
+    control.afterEach = script.load
   }
-  const control = startEarlyCollector(options)
-  const { collector } = control
-  let load = (): void => undefined
-  const loaded = new Promise<ConsoleApi>((resolve, reject) => {
-    load = loader(url, () => {
-      const client = runningLogger()?.client
-      if (client) return resolve(client)
-      collector.enabled = false
-      const message = `The recorder could not be loaded from ${url}, so nothing is recorded.`
-      console.warn(`[frontcpu] ${message}`)
-      reject(new Error(message))
-    })
+  if (provoke || isProvokeStored()) return script.loadNow()
+  if (document.readyState === 'complete') script.load()
+  else document.addEventListener('DOMContentLoaded', script.load)
+
+  // Only the logger can spill. Chromium lets no page wait in `beforeunload`, and others may not have `navigate`.
+  function beforeLeaving(event: Event): void {
+    const { destination } = event as { destination?: { sameDocument: boolean } }
+    if (script.isWanted && !destination?.sameDocument) script.loadNow()
+  }
+  ;(globalThis as { navigation?: EventTarget }).navigation?.addEventListener('navigate', beforeLeaving)
+  addEventListener('beforeunload', beforeLeaving)
+}
+
+function standInsFor(script: LateScript, collector: EventCollector & { enabled: boolean }): ConsoleApi {
+  const loaded = script.ended.then(() => {
+    const client = runningLogger()?.client
+    if (client) return client
+    collector.enabled = false
+    const message = "The recorder's script could not be loaded, so nothing is recorded."
+    console.warn(`[frontcpu] ${message}`)
+    throw new Error(message)
   })
   const ready = loaded.then((client) => client.ready)
   ready.catch(() => undefined)
 
   const standIn = <Part extends 'logger' | 'debugger' | 'recordings'>(part: Part, names: readonly string[]) =>
-    methodsOf<ConsoleApi[Part]>(names, async (name, args) =>
-      Reflect.apply(Reflect.get((runningLogger()?.client ?? (await loaded))[part], name) as () => unknown, undefined, args),
-    )
-  setAmbientSink(collector)
-  window.frontcpu = {
-    ...window.frontcpu,
-    ready,
-    collector,
+    methodsOf<ConsoleApi[Part]>(names, async (name, args) => {
+      script.load()
+      const client = runningLogger()?.client ?? (await loaded)
+      return Reflect.apply(Reflect.get(client[part], name) as () => unknown, undefined, args)
+    })
+  function provoke(settings: ProvokeSettings | null): void {
+    script.loadNow()
+    const loadedProvoke = (window.frontcpu as { provoke?: typeof provoke }).provoke
+    if (loadedProvoke !== provoke) loadedProvoke?.(settings)
+  }
+  const parts = {
     logger: standIn('logger', LOGGER_METHODS),
     debugger: standIn('debugger', DEBUGGER_READS),
     recordings: standIn('recordings', RECORDINGS_METHODS),
+    provoke,
   }
-  watch(collector)
-  control.afterEach = load
-  if (document.readyState === 'complete') load()
-  else document.addEventListener('DOMContentLoaded', load)
-}
-
-/** Returns the function that starts the loading. */
-function loader(url: string, onEnd: () => void): () => void {
-  const { XMLHttpRequest } = globalThis
-  const { navigation } = globalThis as { navigation?: EventTarget }
-  let isLoading = false
-
-  function run(source: { src: string } | { text: string }): void {
-    const { nonce } = document.querySelector<HTMLElement>('script[nonce]') ?? { nonce: '' }
-    const script = Object.assign(document.createElement('script'), source, { nonce, onload: onEnd, onerror: onEnd })
-    document.head.appendChild(script).remove()
-  }
-
-  /** Only the logger can spill, so an app that leaves in its first task has to wait for it. */
-  function beforeLeaving(event: Event): void {
-    const { destination } = event as { destination?: { sameDocument: boolean } }
-    if (!isLoading || runningLogger() || destination?.sameDocument) return
-    try {
-      const request = new XMLHttpRequest()
-      request.open('GET', url, false)
-      request.send()
-      if (request.status === 200) run({ text: request.responseText })
-    } catch {
-      // Chromium refuses this in `beforeunload`, and other browsers may not have `navigate`.
-    }
-  }
-  navigation?.addEventListener('navigate', beforeLeaving)
-  addEventListener('beforeunload', beforeLeaving)
-
-  return () => {
-    if (isLoading) return
-    isLoading = true
-    run({ src: url })
-  }
+  return { ready, collector, ...parts }
 }

@@ -1,6 +1,15 @@
 // Built as one script, which a page of the dev server loads once the app has begun.
+import { pageWide } from '../capture/causes/page-state'
 import { startLogger } from '../logging/client/start-logger'
+import type { ProvokeSettings } from '../model/app-events'
+import { startProvoking } from '../sources/requests/provoke'
 
-export default function logger(): void {
+const page = /* @__PURE__ */ pageWide('late-logger', () => ({ hasRun: false }))
+
+export default function logger(provoke: ProvokeSettings | undefined): void {
+  // A page that cannot wait for it loads it a second time.
+  if (page().hasRun) return
+  page().hasRun = true
   startLogger()
+  startProvoking(provoke)
 }

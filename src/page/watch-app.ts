@@ -24,9 +24,9 @@ export default function watchApp({ recording, loggerUrl, causes, base, versions 
   page().isWatched = true
   if (causes) locateBySites(base)
   else locateByCallLines()
-  const { requests, routes, provoke, ...options } = recording
+  const { requests, routes, ...options } = recording
   startLoggerLate(loggerUrl, options, (collector) => {
-  watchPage(collector, { requests, routes, provoke })
+  watchPage(collector, { requests, routes })
   if (causes) traceCauses()
   reportSource({
     source: 'causes',

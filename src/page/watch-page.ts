@@ -1,7 +1,5 @@
 import type { EventCollector } from '../logging/collector/collector'
-import type { ProvokeSettings } from '../model/app-events'
 import { watchRequests } from '../sources/requests'
-import { startProvoking } from '../sources/requests/provoke'
 import { watchSockets } from '../sources/sockets'
 
 export interface WatchPageOptions {
@@ -9,20 +7,14 @@ export interface WatchPageOptions {
   requests?: boolean
   /** Paths whose requests are of one type, such as `/articles/:slug`. Ids are folded without it. */
   routes?: readonly string[]
-  /** Make races happen: see `window.frontcpu.provoke`. It does nothing in a production build. */
-  provoke?: ProvokeSettings
 }
 
 // On the global object, since the Vite plugin and the app may each have a copy of this module.
 const STARTED = /* @__PURE__ */ Symbol.for('frontcpu.started')
 
-/** Switches the collector on, and watches requests and sockets. Returns the undo. */
-export function watchPage(collector: EventCollector, { requests = true, routes, provoke }: WatchPageOptions): () => void {
-  collector.setEnabled(true)
-  const undos = [
-    startProvoking(provoke),
-    ...(requests ? [watchRequests({ routes }), watchSockets({ routes })] : []),
-  ]
+/** Watches requests and sockets. Returns the undo; the last one switches the collector off. */
+export function watchPage(collector: EventCollector, { requests = true, routes }: WatchPageOptions): () => void {
+  const undos = requests ? [watchRequests({ routes }), watchSockets({ routes })] : []
   const started = ((globalThis as { [STARTED]?: Set<() => void> })[STARTED] ??= new Set())
   const stop = (): void => {
     if (!started.delete(stop)) return

@@ -1,35 +1,16 @@
-import { copyValue, WRITE_LIMITS } from '../copy-value'
-import { secretsIn } from './known-secrets'
-import { isSecretHere, REDACTED, revealsNothing, secrecyOf } from './names'
-import { noteSecret } from './page-secrets'
+const known = /* @__PURE__ */ new WeakMap<object, { count: number; names: string }>()
 
-/** Empty where none of them could be a secret's. */
-const parameters = /* @__PURE__ */ new WeakMap<object, string[]>()
-
-/** The arguments of a call as they may be recorded: without those whose parameters have a secret's name. */
-export function withoutSecretArguments(
-  type: string,
-  action: unknown,
-  args: readonly unknown[],
-): readonly unknown[] {
-  if (typeof action !== 'function' || args.length === 0) return args
-  let names = parameters.get(action)
-  if (!names) {
-    names = parameterNames(Function.prototype.toString.call(action))
-    if (names.every((name) => secrecyOf(name) === 'harmless')) names = []
-    parameters.set(action, names)
+/** The names under which `action` takes so many arguments, joined by commas. Redaction judges each by its name. */
+export function parametersOf(action: unknown, count: number): string | undefined {
+  if (typeof action !== 'function' || count === 0) return undefined
+  let last = known.get(action)
+  if (last?.count !== count) {
+    const names = parameterNames(Function.prototype.toString.call(action))
+    const rest = names.at(-1)?.startsWith('...') ? names.at(-1) : undefined
+    last = { count, names: Array.from({ length: Math.min(count, 100) }, (_, at) => names[at] ?? rest).join() }
+    known.set(action, last)
   }
-  if (names.length === 0) return args
-  const rest = names.at(-1)?.startsWith('...') ? names.at(-1) : undefined
-  const surroundings = { isParameter: false, neighbours: `${type} ${names.join(' ')}` }
-  return args.map((given, index) => {
-    const name = names[index] ?? rest ?? ''
-    const secrecy = secrecyOf(name)
-    const isSecret = secrecy === 'doubtful' ? isSecretHere(name, given, surroundings) : secrecy === 'secret'
-    if (!isSecret || revealsNothing(given)) return given
-    for (const secret of secretsIn(copyValue(given, WRITE_LIMITS))) noteSecret(secret, 'seen')
-    return REDACTED
-  })
+  return last.names
 }
 
 const TOKEN = /\/\*[^]*?\*\/|\/\/.*|(["'`])(?:\\.|(?!\1)[^\\])*\1|=>|(?:\.{3})?[\p{L}\d_$]+|\S/gu

@@ -81,8 +81,11 @@ export class KnownSecrets {
   private lengthAt(text: string, at: number): number {
     for (const spelling of this.spellings.get(text.slice(at, at + LONG_SECRET)) ?? []) {
       if (text.startsWith(spelling, at)) return spelling.length
-      const cut = text.length - at < spelling.length + 40 ? text.lastIndexOf(' [Cut: ') : -1
-      if (cut > at && spelling.startsWith(text.slice(at, cut))) return cut - at
+      let same = LONG_SECRET
+      while (text[at + same] === spelling[same]) same++
+      // It was cut off, and its start may be most of it.
+      const rest = text.slice(at + same, at + same + 7)
+      if (rest === ' [Cut: ' || (same >= 2 * LONG_SECRET && (rest === '' || rest[0] === '…'))) return same
     }
     return 0
   }

@@ -3,6 +3,7 @@ import { pageWide } from '../causes/page-state'
 import { LONG_SECRET } from './known-secrets'
 
 const MOST_KEPT = 300
+const MOST_BODIES = 100
 /** Long enough for a debounced or rate-limited write of what had been typed so far. */
 const PREFIX_LIFETIME: Milliseconds = 10_000
 
@@ -11,6 +12,14 @@ const secrets = /* @__PURE__ */ pageWide('secrets', () => ({
   typed: new Map<string, Milliseconds>(),
   seen: new Map<string, Milliseconds>(),
 }))
+
+/** Bodies that the app has read since the last batch. They are not recorded, but may name a token that is. */
+export const replyBodies = /* @__PURE__ */ pageWide('reply-bodies', (): unknown[] => [])
+
+export function noteReplyBody(body: unknown): void {
+  const bodies = replyBodies()
+  if (bodies.length < MOST_BODIES) bodies.push(body)
+}
 
 export function noteSecret(value: string, how: 'typed' | 'seen'): void {
   const values = secrets()[how]

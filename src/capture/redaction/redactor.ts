@@ -184,7 +184,7 @@ export class Redactor implements Judge {
       : this.text(key)
   }
 
-  private named(name: string, value: unknown, isParameter: boolean, neighbours: () => string): unknown {
+  named(name: string, value: unknown, isParameter: boolean, neighbours: () => string): unknown {
     const secrecy = this.secrecyOf(name)
     // A number of tokens is a count.
     if (secrecy === 'secret')

@@ -1,4 +1,5 @@
 import { noteSecret } from '../../capture/redaction/page-secrets'
+import { takeSecretsOfReplies } from '../../capture/redaction/reply-secrets'
 import type { BatchOutlet } from '../collector/batcher'
 import { Expander } from '../collector/expander'
 import type { Journal } from '../collector/journal'
@@ -52,6 +53,10 @@ export class Outbox implements BatchOutlet {
   }
 
   send(journal: Journal | undefined, droppedBefore: number): void {
+    for (const secret of takeSecretsOfReplies()) {
+      noteSecret(secret, 'seen')
+      journal?.secrets.push(secret)
+    }
     this.offset += droppedBefore
     this.hold({ journal }, journal?.count ?? 0, journal?.size ?? 0)
   }

@@ -96,7 +96,7 @@ export default function frontcpu({
       announce(server, home + fragment)
       server.middlewares.use(
         dashboardMiddleware(config, {
-          scripts: new Map([[base + PAGE_SCRIPT_PATH, script], [loggerUrl, loggerScript()]]),
+          scripts: new Map([[base + PAGE_SCRIPT_PATH, script], [loggerUrl, loggerScript(options.provoke)]]),
           appFiles: transform.appFiles,
           relay: page.relay?.url,
         }),

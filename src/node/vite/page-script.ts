@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import type { ProvokeSettings } from '../../model/app-events'
 import type { DevServerOptions } from '../../page/dock/options'
 import type { WatchAppSettings } from '../../page/watch-app'
 import { packageFile } from '../server/package-files'
@@ -27,8 +28,8 @@ export function pageScript(settings: WatchAppSettings): string {
 }
 
 /** What that loads once the app has begun. */
-export function loggerScript(): string {
-  return `(()=>{${readFileSync(packageFile('dist/page/logger.js'), 'utf8')}\n;logger()})()\n`
+export function loggerScript(provoke: ProvokeSettings | undefined): string {
+  return `(()=>{${readFileSync(packageFile('dist/page/logger.js'), 'utf8')}\n;logger(${toSource(provoke, 'provoke')})})()\n`
 }
 
 /** Marks hot updates, and shows the dock. */

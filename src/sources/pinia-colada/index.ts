@@ -3,7 +3,6 @@ import { runningCall, withoutCallers } from '../../capture/causes/context'
 import { type AnyMethod, replaceMethod } from '../../capture/causes/replace-method'
 import { siteOf } from '../../capture/causes/sites'
 import { keyName, keyType, mutationType } from '../../capture/query-key'
-import { withoutSecretArguments } from '../../capture/redaction/arguments'
 import { reportSource, type Source } from '../../capture/source'
 import { startWork, type WatchedPlace, watchPlace, type Work } from '../../capture/source-api'
 import { rawOf } from '../../capture/writes/differences'
@@ -84,8 +83,7 @@ function watchMutations(store: Store): void {
         const entry = all[0] as Entry
         const mutation = entry.options?.mutation
         const type = mutationType(entry.key, mutation, siteOf(runningCall())?.name)
-        const [payload] = withoutSecretArguments(type, mutation, [entry.vars])
-        const work = startWork({ kind: 'mutation', type, payload })
+        const work = startWork({ kind: 'mutation', type, payload: entry.vars, givenTo: mutation })
         running.set(entry, work)
         return work.run(() => withoutCallers(() => original.apply(this, all)))
       },

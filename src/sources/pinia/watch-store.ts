@@ -8,7 +8,7 @@ import type { AnyMethod } from '../../capture/causes/replace-method'
 import { owners } from '../../capture/owners'
 import { log, nextId } from '../../capture/page-log'
 import { Patches } from '../../capture/patches'
-import { withoutSecretArguments } from '../../capture/redaction/arguments'
+import { parametersOf } from '../../capture/redaction/arguments'
 import { describeFailure, isNamed, originOf } from '../../capture/watched-instruction'
 import { rawOf } from '../../capture/writes/differences'
 import { countSkipped } from '../../capture/writes/skipped'
@@ -113,10 +113,10 @@ export class StoreWatch {
     const action = new Action(nextId(), type, parent?.context.correlationId ?? cause.root.id)
     action.parent = parent?.status === 'executing' ? parent : undefined
     action.holdsRequests = this.asked !== undefined
-    const shown = withoutSecretArguments(type, this.definitions[name], args)
-    const payload = shown.length > 1 ? shown : shown[0]
+    const payload = args.length > 1 ? args : args[0]
+    const parameters = parametersOf(this.definitions[name], args.length)
     action.created(
-      { payload, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) },
+      { payload, parameters, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) },
       caller,
     )
     action.executing()

@@ -2,7 +2,7 @@ import { pageHref } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
 import { onConstructed } from '../../capture/wrap-constructor'
 import { type Fetched, rethrow } from './fetched'
-import { provokedFetch } from './provoke/provoked-fetch'
+import { provokedTransports } from './provoke/transports'
 import { UNSEEN_BODY } from './request-body'
 import { addHeader, type RequestFacts } from './request-description'
 import { startOfBody, watchResponses } from './watch-response'
@@ -49,7 +49,7 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     try {
       return follow(
         fetched,
-        provocation ? provokedFetch(fetched, provocation, proceed) : request.send(proceed),
+        provocation ? provokedTransports().fetch(fetched, provocation, proceed) : request.send(proceed),
       )
     } catch (error) {
       return rethrow(fetched, error)

@@ -9,6 +9,7 @@ import type { RequestAnswered, RequestEnded } from '../../capture/network/reques
 import { collectTimings, type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { unwatched } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
+import { noteReplyBody } from '../../capture/redaction/page-secrets'
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import type { ReasonClass } from '../../model/events'
 import { operationError } from '../../model/operation'
@@ -126,7 +127,7 @@ export class WatchedRequest {
   /** `body` is its text or what that parses to; undefined if the app took it in another form. */
   bodyRead(body: unknown): void {
     const { description, reply } = this
-    if (body !== undefined) reply.body = body
+    if (body !== undefined) noteReplyBody((reply.body = body))
     description.replyWasRead()
     const error = !reply.failed && description.operation && operationError(description.operation, body)
     if (error) this.fail(error, 'other', 'DECODE')

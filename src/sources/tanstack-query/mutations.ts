@@ -2,7 +2,6 @@ import { withoutCallers, runningCall } from '../../capture/causes/context'
 import { replaceMethod } from '../../capture/causes/replace-method'
 import { siteOf } from '../../capture/causes/sites'
 import { mutationType } from '../../capture/query-key'
-import { withoutSecretArguments } from '../../capture/redaction/arguments'
 import { startWork, type Work } from '../../capture/source-api'
 import { type CacheAction, followRetries } from './queries'
 
@@ -42,8 +41,7 @@ function hookMutations(prototype: object): void {
       function (...all) {
         const { mutationKey, mutationFn } = (this as Mutation).options
         const type = mutationType(mutationKey, mutationFn, siteOf(runningCall())?.name)
-        const [payload] = withoutSecretArguments(type, mutationFn, all.slice(0, 1))
-        const work = startWork({ kind: 'mutation', type, payload })
+        const work = startWork({ kind: 'mutation', type, payload: all[0], givenTo: mutationFn })
         running.set(this as Mutation, work)
         return work.run(() => withoutCallers(() => original.apply(this, all)))
       },

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { withoutSecretArguments } from '../../../src/capture/redaction/arguments'
+import { parametersOf } from '../../../src/capture/redaction/arguments'
+import { noteReplyBody } from '../../../src/capture/redaction/page-secrets'
+import { takeSecretsOfReplies } from '../../../src/capture/redaction/reply-secrets'
 import { copyEvent } from '../../../src/capture/copy-event'
 import { encodeEvents } from '../../../src/logging/segment/event-encoder'
 import { EventWriter } from '../../../src/logging/segment/event-writer'
@@ -199,6 +201,21 @@ describe('by value', () => {
     })
   })
 
+  test.each([
+    [{ user: { name: 'Ada', token: X } }, [X]],
+    [`{"expires_in":3600,"access_token": "${X}","scope":"read1 write"}`, [X]],
+    [{ password: 'Choose a password', tokenType: 'Bearer2024', id: X }, []],
+  ])('the reply %j, which is not recorded, makes %j known', (body, expected) => {
+    noteReplyBody(body)
+    expect(takeSecretsOfReplies()).toEqual(expected)
+  })
+
+  test('a long one goes where only its start was kept', () => {
+    const secret = X.repeat(20)
+    const places = [`['me', '${secret.slice(0, 100)}…]`, `Bad: ${secret.slice(0, 30)}`]
+    expect(storedText(event({ token: secret }), event(places))).not.toContain(X)
+  })
+
   test("a server's words about a password are not hunted as one", () => {
     expect(
       kept({ errors: { password: ["can't be blank"], email: ["can't be blank"] } }).errors.email,
@@ -217,15 +234,10 @@ describe('arguments, writes and roots', () => {
     [{ save(id, ...secrets) {} }.save, ['a@b.test', '[redacted]', '[redacted]']],
     [(author, code) => [author, code], ['a@b.test', 'y']],
   ])('%s is recorded with %j', (action, expected) => {
-    expect(
-      withoutSecretArguments(
-        'act',
-        action,
-        ['a@b.test', 'y', 'z']
-          .slice(0, expected.length)
-          .map((given, index) => (expected[index] === given ? given : `${given}${X}!`)),
-      ),
-    ).toEqual(expected)
+    const args = expected.map((shown, index) => (shown === '[redacted]' ? `${X}${index}` : shown))
+    const payload = { payload: args.length > 1 ? args : args[0], parameters: parametersOf(action, args.length) }
+    const [created] = stored(event(payload, { eventType: 'instruction.created', instructionType: 'act' }))
+    expect(created.payload).toStrictEqual({ payload: args.length > 1 ? expected : expected[0] })
   })
 
   test.each([
