@@ -1,13 +1,17 @@
 import { transfer } from 'comlink'
+import type { RedactionRules } from '../../capture/redaction/redactor'
 import type { CPUEvent } from '../../model/events'
 import { RecordingReader } from '../recording-api'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import { EventCopier } from '../segment/event-copier'
 import type { SegmentData } from '../segment/format'
+import { redactedSegments } from '../segment/redact-stored'
+import { Segment } from '../segment/segment'
 import type { Parcel } from './protocol'
 
-export function packParcel(data: RecordingData, read: (reader: RecordingReader) => unknown): Parcel {
+/** With `rules`, the events are an export, and are redacted again as any file is. */
+export function packParcel(data: RecordingData, read: (reader: RecordingReader) => unknown, rules?: RedactionRules): Parcel {
   const lists: Parcel['lists'] = []
   const wanted: Position[][] = []
   const answer = read(
@@ -19,7 +23,8 @@ export function packParcel(data: RecordingData, read: (reader: RecordingReader) 
     }),
   )
   const positions = wanted.flat()
-  const segments = segmentsOf(data, positions)
+  let segments = segmentsOf(data, positions)
+  if (rules) segments = redactedSegments(segments.map((stored) => new Segment(stored)), rules).map((segment) => segment.data)
   const latencies = new Float64Array(positions.length)
   positions.forEach((position, index) => (latencies[index] = data.latencyAt(position) ?? NaN))
   const buffers = [latencies, ...segments].map(({ buffer }) => buffer)

@@ -76,8 +76,9 @@ export class LoggerService {
   }
 
   async read(method: keyof RecordingReader, args: unknown[]): Promise<Parcel> {
-    const { data } = (await this.loaded()).opened
-    return packParcel(data, (reader) => Reflect.apply(reader[method], reader, args))
+    const { opened, settings } = await this.loaded()
+    const rules = method === 'exportData' ? (settings.redact ?? {}) : undefined
+    return packParcel(opened.data, (reader) => Reflect.apply(reader[method], reader, args), rules)
   }
 
   ask(jobId: number, name: QuestionName, args: unknown): Promise<unknown> {
