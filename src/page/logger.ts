@@ -2,6 +2,7 @@
 import { pageWide } from '../capture/causes/page-state'
 import { startLogger } from '../logging/client/start-logger'
 import type { ProvokeSettings } from '../model/app-events'
+import { watchTimings } from '../sources/interactions/timing'
 import { startProvoking } from '../sources/requests/provoke'
 
 const page = /* @__PURE__ */ pageWide('late-logger', () => ({ hasRun: false }))
@@ -12,4 +13,5 @@ export default function logger(provoke: ProvokeSettings | undefined): void {
   page().hasRun = true
   startLogger()
   startProvoking(provoke)
+  watchTimings()
 }

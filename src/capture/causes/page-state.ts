@@ -28,12 +28,29 @@ export const pageState = /* @__PURE__ */ pageWide<PageState>('tasks', () => ({
 }))
 
 /** One timer serves all that comes in this time, since waking the thread costs more than the work. */
-const SHARED_DELAY: Milliseconds = 40
+const SHARED_DELAY: Milliseconds = 50
+const NEARLY_DUE: Milliseconds = 35
+
+const sharedTimer = /* @__PURE__ */ pageWide('after-task-timer', () => ({
+  id: undefined as ReturnType<typeof setTimeout> | undefined,
+  setAt: 0,
+}))
 
 export function afterThisTask(callback: () => void): void {
-  const { afterTask } = pageState()
-  if (afterTask.push(callback) > 1) return
-  ownTimeout(() => {
-    for (const due of afterTask.splice(0)) due()
-  }, SHARED_DELAY)
+  if (pageState().afterTask.push(callback) > 1) return
+  const timer = sharedTimer()
+  timer.id = ownTimeout(runDue, SHARED_DELAY)
+  timer.setAt = performance.now()
+}
+
+/** Call at the start of a task. The thread is awake anyway, so what is nearly due is done now. */
+export function taskBegins(): void {
+  const timer = sharedTimer()
+  if (pageState().afterTask.length === 0 || performance.now() - timer.setAt < NEARLY_DUE) return
+  clearTimeout(timer.id)
+  runDue()
+}
+
+function runDue(): void {
+  for (const due of pageState().afterTask.splice(0)) due()
 }

@@ -2,6 +2,7 @@ import type { Milliseconds } from '../../model/clock'
 import type { Cause } from './cause'
 import { currentCause, runResumed, suspend, type Suspended, timerFires } from './context'
 import { entries } from './entry'
+import { taskBegins } from './page-state'
 import { type AnyMethod, replaceMethod } from './replace-method'
 import { Root } from './root'
 import { siteOf } from './sites'
@@ -94,6 +95,7 @@ export function carryCausesThroughTimers(): void {
         const id = original.call(
           this,
           function (this: unknown, ...all: unknown[]) {
+            taskBegins()
             release(id)
             fire(suspended, callback as AnyMethod, 'timeout', delay, () => callback.apply(this, all))
           },
@@ -116,6 +118,7 @@ export function carryCausesThroughTimers(): void {
         const suspended = suspend()
         const every = typeof rest[0] === 'number' ? rest[0] : undefined
         function tick(this: unknown, ...all: unknown[]): void {
+          taskBegins()
           const cause = { root: tickOf(suspended, callback as AnyMethod, 'interval', every) }
           timerFires(cause)
           runResumed({ cause, frames: suspended.frames, wakes: Infinity }, () =>

@@ -64,9 +64,8 @@ export class Batcher implements Notebook {
     if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
     const copy = copyEvent(event)
     const isDated = timestamp !== undefined && Number.isFinite(timestamp)
-    const time = isDated
-      ? timestamp
-      : (at ?? realClock.now()) + this.anchor.offsetFor(eventType, copy.instructionId)
+    at ??= realClock.now()
+    const time = isDated ? timestamp : at + this.anchor.offsetFor(eventType, copy.instructionId, at)
     this.add([NoteKind.Whole, time, copy], 1)
   }
 
@@ -81,7 +80,7 @@ export class Batcher implements Notebook {
     const { metadata, callSource } = details
     const note: OwnNote = [
       NoteKind.Own,
-      at + this.anchor.offsetFor(eventType, owner.id),
+      at + this.anchor.offsetFor(eventType, owner.id, at),
       this.addressOf(owner),
       eventType,
       details.pipelineStage ?? owner.stage,

@@ -1,4 +1,4 @@
-import { type Milliseconds, realClock } from '../../model/clock'
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import { trueTime } from '../../model/true-time'
 
 /** Above the coarsest timer of any browser's privacy mode. */
@@ -29,10 +29,10 @@ export class WallAnchor {
     this.offset = offset
   }
 
-  offsetFor(eventType: string, instructionId: string): Milliseconds {
+  offsetFor(eventType: string, instructionId: string, at: EpochMilliseconds): Milliseconds {
     switch (eventType) {
       case 'instruction.created':
-        this.check()
+        if (Math.abs(Date.now() - at - this.offset) >= DRIFT_TOLERANCE) this.check()
         if (this.open.size >= MAX_OPEN) this.open.clear()
         this.open.add(instructionId)
         break

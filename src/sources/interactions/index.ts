@@ -4,7 +4,6 @@ import { causeOfEvent, pagePath } from '../../capture/causes/entry'
 import { replaceMethod } from '../../capture/causes/replace-method'
 import { Root } from '../../capture/causes/root'
 import type { Source } from '../../capture/source'
-import { watchTimings } from './timing'
 
 const INPUTS = [
   'pointerdown',
@@ -56,6 +55,7 @@ export const interactions: Source = {
     addEventListener('popstate', (event) => causeOfEvent(event)?.root.recorded())
     watchHistory('pushState')
     watchHistory('replaceState')
-    return watchTimings()
+    // They are timed by `watchTimings`, which can start after the app.
+    return PerformanceObserver.supportedEntryTypes.includes('event')
   },
 }

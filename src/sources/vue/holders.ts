@@ -35,7 +35,7 @@ export class Holder {
   constructor(public target: object) {}
 
   get owner(): StateOwner | undefined {
-    return this.ancestry().at(-1)?.top?.owner
+    return (this.top ?? this.ancestry().at(-1)?.top)?.owner
   }
 
   /** Itself and its parents, up to a store's top. Links may form a circle. */
@@ -71,6 +71,7 @@ export class Holder {
 
   /** Within its store, with list items by their index: `tasks.0`. */
   path(): string[] {
+    if (this.top) return this.top.path
     return this.ancestry()
       .reverse()
       .flatMap(({ top, parent, key, target }) => {
@@ -151,6 +152,7 @@ export function noteList(list: unknown, isHeld: boolean): void {
 
 /** An item that was linked to its children before it was known where it stands itself. */
 export function withWholeAncestry(holder: Holder): Holder {
+  if (holder.top) return holder
   for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent;)
     top = holder.ancestry().at(-1)
   return holder
