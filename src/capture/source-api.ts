@@ -108,7 +108,10 @@ export function startWork({
   const cause = currentCause()
   // A library's callbacks go on running under work that has ended, and what they start is no part of it.
   const own = cause.instruction?.status === 'executing' ? cause : { ...cause, instruction: undefined }
-  return new RecordedWork(cause, log() && startInstruction(kind, type, payload, own, appCallerOf(startWork), parametersOf(givenTo, 1)))
+  return new RecordedWork(
+    cause,
+    log() && startInstruction(kind, type, payload, own, appCallerOf(startWork), parametersOf(givenTo, 1)),
+  )
 }
 
 /** `source` names the library, and `name` the place as its author knows it. Keep one for as long as the place lasts. */

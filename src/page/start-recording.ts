@@ -13,7 +13,12 @@ export interface StartRecordingOptions extends LoggerOptions, WatchPageOptions {
  * stops and `fetch` and `XMLHttpRequest` are put back. On a server it does nothing, so code that is rendered
  * there may call it too.
  */
-export function startRecording({ requests, routes, provoke, ...options }: StartRecordingOptions = {}): () => void {
+export function startRecording({
+  requests,
+  routes,
+  provoke,
+  ...options
+}: StartRecordingOptions = {}): () => void {
   if (typeof window !== 'object') return () => undefined
   const { collector } = startLogger(options)
   collector.setEnabled(true)

@@ -26,13 +26,13 @@ export default function watchApp({ recording, loggerUrl, causes, base, versions 
   else locateByCallLines()
   const { requests, routes, ...options } = recording
   startLoggerLate(loggerUrl, options, (collector) => {
-  watchPage(collector, { requests, routes })
-  if (causes) traceCauses()
-  reportSource({
-    source: 'causes',
-    hooked: causes,
-    reason: causes ? undefined : 'transform',
+    watchPage(collector, { requests, routes })
+    if (causes) traceCauses()
+    reportSource({
+      source: 'causes',
+      hooked: causes,
+      reason: causes ? undefined : 'transform',
+    })
+    attachSources(versions, causes)
   })
-  attachSources(versions, causes)
-})
 }

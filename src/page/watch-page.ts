@@ -13,7 +13,10 @@ export interface WatchPageOptions {
 const STARTED = /* @__PURE__ */ Symbol.for('frontcpu.started')
 
 /** Watches requests and sockets. Returns the undo; the last one switches the collector off. */
-export function watchPage(collector: EventCollector, { requests = true, routes }: WatchPageOptions): () => void {
+export function watchPage(
+  collector: EventCollector,
+  { requests = true, routes }: WatchPageOptions,
+): () => void {
   const undos = requests ? [watchRequests({ routes }), watchSockets({ routes })] : []
   const started = ((globalThis as { [STARTED]?: Set<() => void> })[STARTED] ??= new Set())
   const stop = (): void => {

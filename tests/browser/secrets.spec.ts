@@ -19,8 +19,13 @@ const api = {
       if (request.url === '/traces') forwarded.push(body)
       if (request.url === '/refuse') response.writeHead(400).end(`Refused ${body.slice('typed='.length)}`)
       else if (request.url === '/messages')
-        response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write('data: {"refresh_token":"Hidden9Message"}\n\n')
-      else response.setHeader('Content-Type', 'application/json').end('{"data":{"login":{"token":"Hidden9Reply"}}}')
+        response
+          .writeHead(200, { 'Content-Type': 'text/event-stream' })
+          .write('data: {"refresh_token":"Hidden9Message"}\n\n')
+      else
+        response
+          .setHeader('Content-Type', 'application/json')
+          .end('{"data":{"login":{"token":"Hidden9Reply"}}}')
     })
   },
 }
@@ -28,7 +33,11 @@ const api = {
 let server
 test.beforeAll(async () => {
   const { default: frontcpu } = await import('../../dist/lib/node/vite/index.js')
-  server = await startDevServer({ root: resolve('tests/fixtures/secrets'), configFile: false, plugins: [vue(), api, frontcpu()] })
+  server = await startDevServer({
+    root: resolve('tests/fixtures/secrets'),
+    configFile: false,
+    plugins: [vue(), api, frontcpu()],
+  })
 })
 test.afterAll(() => server.close())
 
@@ -38,10 +47,13 @@ async function everythingInIndexedDb() {
   const rows = []
   for (const { name } of await indexedDB.databases()) {
     const database = await done(indexedDB.open(name))
-    for (const store of database.objectStoreNames) rows.push(await done(database.transaction(store).objectStore(store).getAll()))
+    for (const store of database.objectStoreNames)
+      rows.push(await done(database.transaction(store).objectStore(store).getAll()))
     database.close()
   }
-  return JSON.stringify(rows, (_, value) => (value instanceof ArrayBuffer || ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : value))
+  return JSON.stringify(rows, (_, value) =>
+    value instanceof ArrayBuffer || ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : value,
+  )
 }
 
 function everythingOnTheServer() {
@@ -57,11 +69,15 @@ function everythingOnTheServer() {
   return files.map(read).join()
 }
 
-test('a sign-in leaves no secret in storage, on the dev server, at a collector or in an export', async ({ page }) => {
+test('a sign-in leaves no secret in storage, on the dev server, at a collector or in an export', async ({
+  page,
+}) => {
   await page.goto(`${server.url}#access_token=Hidden9Fragment`)
   await page.evaluate(async () => {
     await window.frontcpu.ready
-    window[Symbol.for('frontcpu.logger')].recorder.configure({ otlp: { url: `${location.origin}/api/traces` } })
+    window[Symbol.for('frontcpu.logger')].recorder.configure({
+      otlp: { url: `${location.origin}/api/traces` },
+    })
   })
   await page.getByLabel('Who').fill('AdaLovelace')
   await page.getByLabel('Word').pressSequentially('Hidden9 "&é')
@@ -69,9 +85,18 @@ test('a sign-in leaves no secret in storage, on the dev server, at a collector o
   await page.getByRole('button', { name: 'Hidden9Reply' }).click()
   await page.evaluate(() => window.frontcpu.logger.flush())
 
-  const exported = (format) => page.evaluate(async (format) => (await window.frontcpu.logger.exportFile(format)).text(), format)
+  const exported = (format) =>
+    page.evaluate(async (format) => (await window.frontcpu.logger.exportFile(format)).text(), format)
   const stored = await page.evaluate(everythingInIndexedDb)
-  for (const neighbour of [...NEIGHBOURS, 'account.byId', "['profile'", 'Refused', 'refresh_token', '<password>']) expect(stored).toContain(neighbour)
+  for (const neighbour of [
+    ...NEIGHBOURS,
+    'account.byId',
+    "['profile'",
+    'Refused',
+    'refresh_token',
+    '<password>',
+  ])
+    expect(stored).toContain(neighbour)
   await expect.poll(everythingOnTheServer).toContain('refresh_token')
   await expect.poll(() => forwarded.join()).toContain('/api/beacon')
   const formats = await Promise.all(['json', 'csv', 'har', 'chrome-trace', 'otlp'].map(exported))
@@ -82,7 +107,9 @@ test('a sign-in leaves no secret in storage, on the dev server, at a collector o
 test('an app that leaves in its first task loses no event, and spills no secret', async ({ page }) => {
   await page.goto(`${server.url}leaving.html`, { waitUntil: 'commit' })
   await page.getByLabel('Who').waitFor()
-  const { events, stats } = await page.evaluate(() => window.frontcpu.logger.exportData({ eventType: 'first' }))
+  const { events, stats } = await page.evaluate(() =>
+    window.frontcpu.logger.exportData({ eventType: 'first' }),
+  )
   expect(events.map(({ payload }) => payload)).toEqual([{ password: '[redacted]', author: 'Ada' }])
   expect(stats.dropped).toBe(0)
   expect(await page.evaluate(everythingInIndexedDb)).not.toMatch(SECRET)

@@ -63,7 +63,8 @@ function redactPayload(
   payload: Fields,
   redactor: Redactor,
 ): unknown {
-  if (eventType === 'instruction.created' && 'parameters' in payload) payload = withoutParameters(instructionType, payload, redactor)
+  if (eventType === 'instruction.created' && 'parameters' in payload)
+    payload = withoutParameters(instructionType, payload, redactor)
   const place = eventType === 'state.write' && typeof payload.place === 'string' ? payload.place : undefined
   return redactor.fields(payload, '', (key, value) => {
     if (place !== undefined && redactor.mayBeSecret(place)) {
@@ -93,9 +94,14 @@ function withoutParameters(type: string, created: Fields, redactor: Redactor): F
   if (typeof parameters !== 'string' || !/^[\p{L}\d_$.,[{]*$/u.test(parameters)) return created
   const names = parameters.split(',')
   const judge = (given: unknown, index: number): unknown =>
-    redactor.secrecyOf(names[index] ?? '') === 'harmless' ? given : redactor.named(names[index], given, false, () => `${type} ${parameters}`)
+    redactor.secrecyOf(names[index] ?? '') === 'harmless'
+      ? given
+      : redactor.named(names[index], given, false, () => `${type} ${parameters}`)
   const { payload } = rest
-  return { ...rest, payload: names.length > 1 && Array.isArray(payload) ? payload.map(judge) : judge(payload, 0) }
+  return {
+    ...rest,
+    payload: names.length > 1 && Array.isArray(payload) ? payload.map(judge) : judge(payload, 0),
+  }
 }
 
 function redactChanges(place: string, changes: unknown[], redactor: Redactor): unknown[] {

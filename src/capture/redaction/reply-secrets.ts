@@ -10,12 +10,15 @@ const NAMED_STRING = /"([\w-]{3,40})"\s*:\s*"([^"\\\s]{8,})"/g
 export function takeSecretsOfReplies(): string[] {
   const found: string[] = []
   const judge = (name: string, value: string): void => {
-    if (value.length >= 8 && secrecyOf(name) === 'secret' && isGenerated(value) && !value.includes(' ')) found.push(value)
+    if (value.length >= 8 && secrecyOf(name) === 'secret' && isGenerated(value) && !value.includes(' '))
+      found.push(value)
   }
   for (const body of replyBodies().splice(0)) {
     try {
       if (typeof body !== 'string') eachNamedString(body, judge)
-      else for (const [, name, value] of body.slice(0, MOST_CHARACTERS).matchAll(NAMED_STRING)) judge(name, value)
+      else
+        for (const [, name, value] of body.slice(0, MOST_CHARACTERS).matchAll(NAMED_STRING))
+          judge(name, value)
     } catch {
       // The app has since put a getter there, and it throws.
     }

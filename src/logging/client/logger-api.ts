@@ -20,7 +20,12 @@ export const LOGGER_READS = [
   'exportData',
 ] as const
 
-export const LOGGER_METHODS = /* @__PURE__ */ (LOGGER_READS as readonly string[]).concat('ingestBatch', 'clear', 'flush', 'exportFile')
+export const LOGGER_METHODS = /* @__PURE__ */ (LOGGER_READS as readonly string[]).concat(
+  'ingestBatch',
+  'clear',
+  'flush',
+  'exportFile',
+)
 
 export const DEBUGGER_READS = [
   'getSlowestInstructions',

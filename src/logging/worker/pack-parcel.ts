@@ -11,7 +11,11 @@ import { Segment } from '../segment/segment'
 import type { Parcel } from './protocol'
 
 /** With `rules`, the events are an export, and are redacted again as any file is. */
-export function packParcel(data: RecordingData, read: (reader: RecordingReader) => unknown, rules?: RedactionRules): Parcel {
+export function packParcel(
+  data: RecordingData,
+  read: (reader: RecordingReader) => unknown,
+  rules?: RedactionRules,
+): Parcel {
   const lists: Parcel['lists'] = []
   const wanted: Position[][] = []
   const answer = read(
@@ -24,7 +28,11 @@ export function packParcel(data: RecordingData, read: (reader: RecordingReader) 
   )
   const positions = wanted.flat()
   let segments = segmentsOf(data, positions)
-  if (rules) segments = redactedSegments(segments.map((stored) => new Segment(stored)), rules).map((segment) => segment.data)
+  if (rules)
+    segments = redactedSegments(
+      segments.map((stored) => new Segment(stored)),
+      rules,
+    ).map((segment) => segment.data)
   const latencies = new Float64Array(positions.length)
   positions.forEach((position, index) => (latencies[index] = data.latencyAt(position) ?? NaN))
   const buffers = [latencies, ...segments].map(({ buffer }) => buffer)

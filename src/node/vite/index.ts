@@ -10,10 +10,22 @@ import { devRelay, type DevRelayOptions } from '../relay/dev-relay'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
 import { announce } from './announce'
-import { DASHBOARD_PATH, dashboardMiddleware, LOGGER_SCRIPT_PATH, PAGE_SCRIPT_PATH } from './dashboard-middleware'
+import {
+  DASHBOARD_PATH,
+  dashboardMiddleware,
+  LOGGER_SCRIPT_PATH,
+  PAGE_SCRIPT_PATH,
+} from './dashboard-middleware'
 import { installedVersion, libraryVersions } from './libraries'
 import { ModuleTransform } from './module-transform'
-import { devServerScript, frontCpuScript, importAfterLoad, loggerScript, pageScript, toSource } from './page-script'
+import {
+  devServerScript,
+  frontCpuScript,
+  importAfterLoad,
+  loggerScript,
+  pageScript,
+  toSource,
+} from './page-script'
 
 export interface FrontcpuPluginOptions
   extends Omit<StartRecordingOptions, 'workerUrl' | 'relay'>, DevRelayOptions {
@@ -96,7 +108,10 @@ export default function frontcpu({
       announce(server, home + fragment)
       server.middlewares.use(
         dashboardMiddleware(config, {
-          scripts: new Map([[base + PAGE_SCRIPT_PATH, script], [loggerUrl, loggerScript(options.provoke)]]),
+          scripts: new Map([
+            [base + PAGE_SCRIPT_PATH, script],
+            [loggerUrl, loggerScript(options.provoke)],
+          ]),
           appFiles: transform.appFiles,
           relay: page.relay?.url,
         }),

@@ -116,7 +116,14 @@ export class StoreWatch {
     const payload = args.length > 1 ? args : args[0]
     const parameters = parametersOf(this.definitions[name], args.length)
     action.created(
-      { payload, parameters, origin: originOf(cause), kind: 'action', parentId: parent?.id, ...causedBy(cause) },
+      {
+        payload,
+        parameters,
+        origin: originOf(cause),
+        kind: 'action',
+        parentId: parent?.id,
+        ...causedBy(cause),
+      },
       caller,
     )
     action.executing()

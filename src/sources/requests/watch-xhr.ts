@@ -117,7 +117,8 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     // It may have been made before watching began.
     listenTo(self)
     if (facts.isAsync) request.provoke()
-    if (request.provocation) use.provoked = new (provokedTransports().Xhr)(self, request, request.provocation, abort)
+    if (request.provocation)
+      use.provoked = new (provokedTransports().Xhr)(self, request, request.provocation, abort)
     try {
       if (request.provocation?.mode === 'fail') use.provoked?.answerWithError()
       else request.send(proceed)

@@ -21,6 +21,7 @@ beforeEach(() => {
       constructor(callback) {
         report = (...entries) => callback({ getEntries: () => entries })
       }
+      takeRecords = () => []
       observe() {}
       disconnect() {}
     },

@@ -235,7 +235,10 @@ describe('arguments, writes and roots', () => {
     [(author, code) => [author, code], ['a@b.test', 'y']],
   ])('%s is recorded with %j', (action, expected) => {
     const args = expected.map((shown, index) => (shown === '[redacted]' ? `${X}${index}` : shown))
-    const payload = { payload: args.length > 1 ? args : args[0], parameters: parametersOf(action, args.length) }
+    const payload = {
+      payload: args.length > 1 ? args : args[0],
+      parameters: parametersOf(action, args.length),
+    }
     const [created] = stored(event(payload, { eventType: 'instruction.created', instructionType: 'act' }))
     expect(created.payload).toStrictEqual({ payload: args.length > 1 ? expected : expected[0] })
   })
