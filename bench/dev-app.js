@@ -61,6 +61,7 @@ export async function withDevApp({ entries = [] }, use) {
   execFileSync(process.execPath, ['scripts/build.js', 'dashboard', 'library'], { cwd: project })
   const { default: frontcpu } = await import('../dist/lib/node/vite/index.js')
   const scratch = mkdtempSync(join(tmpdir(), 'frontcpu-bench-'))
+  process.env.FRONTCPU_CACHE_DIR = join(scratch, 'cache')
   const watched = await serveApp(join(scratch, 'watched'), [frontcpu()], [])
   const unwatched = await serveApp(join(scratch, 'unwatched'), [], entries)
   const contexts = []

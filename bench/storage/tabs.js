@@ -7,8 +7,8 @@ export async function freshTab(context, url, keepStored = false) {
   if (!keepStored)
     await session.send('Storage.clearDataForOrigin', { origin: new URL(url).origin, storageTypes: 'all' })
   await page.goto(url)
-  const empty = await memoryOf(page)
-  return { page, memory: async () => ((await memoryOf(page)) - empty) / 1e6 }
+  const empty = (await memoryOf(page)).total
+  return { page, memory: async () => ((await memoryOf(page)).total - empty) / 1e6 }
 }
 
 export async function inFreshTab(context, url, measure) {

@@ -44,7 +44,7 @@ async function reload({ page, processorTime }) {
   return {
     mounted,
     processor: (await processorTime('ProcessTime')) - before,
-    memory: (await memoryOf(page)) / 1e6,
+    memory: (await memoryOf(page)).total / 1e6,
   }
 }
 

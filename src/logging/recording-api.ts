@@ -25,7 +25,7 @@ import { RecordingData } from './recording/recording-data'
 import { isPathType, pathTypeOf } from './recording/request-meaning'
 import { durationOf, type InstructionRow } from './recording/row'
 import { encodeEvents } from './segment/event-encoder'
-import type { RedactionRules } from './segment/redaction'
+import type { RedactionRules } from '../capture/redaction/redactor'
 import { Segment } from './segment/segment'
 
 export interface InstructionSummary {

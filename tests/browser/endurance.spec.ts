@@ -1,3 +1,4 @@
+import { memoryOf } from '../support/page-memory'
 import { runDemo } from '../support/run-demo'
 import { expect, openDashboard, test } from './support/dashboard'
 
@@ -54,7 +55,7 @@ async function retained(devtools) {
 }
 
 test(
-  'through an hour of events under a small cap and 200 changes of panel, the page levels off',
+  'through an hour of events under a small cap and 200 changes of panel, the page and its worker level off',
   { tag: '@slow' },
   async ({ page }) => {
     test.setTimeout(600_000)
@@ -79,7 +80,8 @@ test(
       for (const hash of routes) {
         await page.evaluate(changePanel, [change, hash, hourAgo + (change++ * HOUR) / (laps * routes.length)])
       }
-      if (lap === Math.ceil(laps / 2) || lap === laps) samples.push(await retained(devtools))
+      if (lap === Math.ceil(laps / 2) || lap === laps)
+        samples.push({ ...(await retained(devtools)), memory: await memoryOf(page) })
     }
 
     const { totalEvents, evicted } = await page.evaluate(() => window.frontcpu.logger.getStats())
@@ -91,6 +93,7 @@ test(
     expect(end.listeners - halfway.listeners).toBeLessThan(laps / 3)
     expect(end.nodes - halfway.nodes).toBeLessThan(200)
     expect(end.heap / halfway.heap).toBeLessThan(1.15)
+    expect(end.memory.workers / halfway.memory.workers).toBeLessThan(1.15)
 
     await page.evaluate(changePanel, [laps * routes.length, '#/conflicts', Date.now()])
     expect((await retained(devtools)).canvases, 'the count sees live charts').toBeGreaterThan(end.canvases)

@@ -17,13 +17,14 @@ export async function memoryOf(page) {
       .send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) })
       .then(() => reply)
   })
-  let bytes = 0
+  const sizes = []
   for (const send of [(method) => session.send(method), ...senders]) {
     await send('HeapProfiler.collectGarbage')
     await send('HeapProfiler.collectGarbage')
     const { usedSize, backingStorageSize } = await send('Runtime.getHeapUsage')
-    bytes += usedSize + backingStorageSize
+    sizes.push(usedSize + backingStorageSize)
   }
   await session.detach()
-  return bytes
+  const total = sizes.reduce((sum, size) => sum + size)
+  return { total, workers: total - sizes[0] }
 }

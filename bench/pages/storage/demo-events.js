@@ -1,6 +1,6 @@
 import { generate } from '../../../src/demo'
 
-export const PAYLOAD_BYTES = 500
+const PAYLOAD_BYTES = 500
 
 let runs = 0
 

@@ -1,7 +1,7 @@
 import type { Mark } from '../recording/recording-data'
 import type { SegmentData } from '../segment/format'
 import { redactedSegments } from '../segment/redact-stored'
-import type { RedactionRules } from '../segment/redaction'
+import type { RedactionRules } from '../../capture/redaction/redactor'
 import type { Manifest, SegmentEntry, Storage, Trouble } from '../storage/storage'
 import { restoreSegment } from '../storage/stored-segment'
 import { ServerLink } from './server-link'

@@ -5,7 +5,7 @@ import type { Journal } from '../collector/journal'
 import type { OtlpOptions } from '../forwarding/settings'
 import type { RelayTarget, ServerAccess } from '../relay/wire'
 import type { SegmentData } from '../segment/format'
-import type { RedactionRules } from '../segment/redaction'
+import type { RedactionRules } from '../../capture/redaction/redactor'
 
 /** One load of one tab: the source of a stream of batches. */
 export interface Page {

@@ -1,6 +1,6 @@
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
-import type { RedactionRules } from '../../segment/redaction'
+import type { RedactionRules } from '../../../capture/redaction/redactor'
 import type { ImportFormat, Language } from '../format-names'
 
 export interface ImportFileOptions {

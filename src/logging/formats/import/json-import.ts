@@ -1,5 +1,5 @@
 import { RecordingData, type RecordingState } from '../../recording/recording-data'
-import { NO_LIMITS } from '../../segment/capture'
+import { NO_LIMITS } from '../../../capture/copy-value'
 import { EventEncoder } from '../../segment/event-encoder'
 import { Segment } from '../../segment/segment'
 import type { ImportFormat } from '../format-names'

@@ -1,1 +1,0 @@
-export { NO_LIMITS } from '../../capture/copy-value'

@@ -1,1 +1,0 @@
-export type { RedactionRules } from '../../capture/redaction/redactor'
