@@ -31,6 +31,12 @@ const textOf = (tab, selector) =>
 const rowsOf = async (tab, query) =>
   (await tab.evaluate((text) => window.frontcpu.logger.queryInstructions(text), query)).rows
 
+async function requestOf(tab, type) {
+  const [{ instructionId }] = await rowsOf(tab, `type:"${type}"`)
+  const trace = await tab.evaluate((id) => window.frontcpu.logger.getInstructionTrace(id), instructionId)
+  return { created: trace[0], phases: trace.map(({ payload }) => payload.phase) }
+}
+
 /** The gallery's `play`, with what all three drivers can do. Each page gets a recording of its own. */
 async function play(tab, { entry, variant, path }) {
   await tab.goto(new URL(path, server.url).href)
@@ -40,8 +46,12 @@ async function play(tab, { entry, variant, path }) {
   await entry.play?.({
     click: (name) => tab.click(`//*[@id="app"]//button[normalize-space()="${name}"]`),
     async fill(label, text) {
-      const typed = await tab.evaluate(() => document.querySelector('#app input').value)
-      await tab.type(`//label[contains(., "${label}")]/input`, text.slice(typed.length))
+      await tab.click(`//label[contains(., "${label}")]/input`)
+      // One input event for the whole text, as in Playwright.
+      await tab.evaluate((whole) => {
+        document.activeElement.select()
+        document.execCommand('insertText', false, whole)
+      }, text)
     },
     async quickly(...steps) {
       await control('pause')
@@ -109,17 +119,18 @@ test.describe('installed from a tarball', { tag: '@slow' }, () => {
 
       test('a request from a tail call, through a helper that awaits, has its line, owner and phases', async () => {
         await play(tab, findPage('/tanstack/seats/fixed'))
-        const [{ instructionId }] = await rowsOf(tab, 'type:"GET /api/seats"')
         const [query] = await rowsOf(tab, 'kind:query')
-        const trace = await tab.evaluate(
-          (id) => window.frontcpu.logger.getInstructionTrace(id),
-          instructionId,
-        )
-        expect(trace[0].payload.parentId).toBe(query.instructionId)
-        expect(textAt(trace[0].callSource)).toContain("api('/seats')")
-        expect(trace.map(({ payload }) => payload.phase)).toEqual(
-          expect.arrayContaining(['QUEUE', 'TTFB', 'READ']),
-        )
+        const { created, phases } = await requestOf(tab, 'GET /api/seats')
+        expect(created.payload.parentId).toBe(query.instructionId)
+        expect(textAt(created.callSource)).toContain("api('/seats')")
+        expect(phases).toEqual(expect.arrayContaining(['QUEUE', 'TTFB', 'READ']))
+      })
+
+      test('a redirected request has its line and phases', async () => {
+        await play(tab, findPage('/react/parcel/sound'))
+        const { created, phases } = await requestOf(tab, 'GET /api/orders/latest')
+        expect(textAt(created.callSource)).toContain("api('/orders/latest')")
+        expect(phases).toEqual(expect.arrayContaining(['TTFB', 'READ']))
       })
     })
   }

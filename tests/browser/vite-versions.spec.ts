@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs'
+import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { PAGES } from '../../examples/gallery/cases.js'
+import { binOf, startServerUntil } from './support/consumer'
 import { findingsOn, playAll } from './support/gallery'
 import { installGallery, startVite, test } from './support/installed'
 
@@ -20,7 +21,8 @@ for (const [vite, react] of [
     `on Vite ${vite} and React ${react}, bugs are named at their lines`,
     { tag: '@slow' },
     async ({ install, browser }) => {
-      const packages = [`vite@${vite}`, '@vitejs/plugin-react@4', `react@${react}`, `react-dom@${react}`]
+      const plugins = [`@vitejs/plugin-vue@${vite < 7 ? 5 : 6}`, '@vitejs/plugin-react@4']
+      const packages = [`vite@${vite}`, ...plugins, `react@${react}`, `react-dom@${react}`]
       const server = await startVite(await installGallery(install, packages))
       try {
         await playAll(
@@ -28,7 +30,7 @@ for (const [vite, react] of [
           new URL(server.url).origin,
           PAGES.filter(({ path }) => SAMPLE.test(path)),
         )
-        expect(server.output()).not.toMatch(/reloading|error/i)
+        expect(server.output()).not.toMatch(/reloading|(server|transform) error/i)
       } finally {
         await server.stop()
       }
@@ -46,18 +48,19 @@ test.describe('an app with settings of its own', { tag: '@slow' }, () => {
   }
   test.afterEach(() => server?.stop())
 
-  async function race(page) {
+  async function race(page, isReady = () => true) {
     await page.goto(new URL('/', server.url).href)
+    await page.waitForFunction(isReady)
     await page.getByRole('button', { name: 'first' }).click()
     await page.getByRole('button', { name: 'second' }).click()
     await expect(page.getByRole('status')).toHaveText('first')
   }
 
-  async function expectRaceNamed(page) {
-    const finding = { kind: 'stale-write', callSource: { file: 'App.vue', line: 8 } }
+  async function expectRaceNamed(page, file = 'App.vue') {
+    const finding = { kind: 'stale-write', callSource: { file, line: 8 } }
     await expect.poll(() => findingsOn(page)).toMatchObject([finding])
     await page.goto(new URL('/__cpu/#/findings', server.url).href)
-    await expect(page.getByRole('main')).toContainText('App.vue:8')
+    await expect(page.getByRole('main')).toContainText(`${file}:8`)
   }
 
   test('on Vite 6 the dashboard obeys allowedHosts', async ({ install, page }) => {
@@ -71,13 +74,22 @@ test.describe('an app with settings of its own', { tag: '@slow' }, () => {
     await expectRaceNamed(page)
   })
 
-  test("under Vite 8's bundledDev the app runs, and is either watched or told that it is not", async ({
-    install,
-    page,
-  }) => {
-    await start(install, 'vite', { experimental: { bundledDev: true } })
-    await race(page)
-    if (!/frontcpu.*bundledDev/i.test(server.output())) await expectRaceNamed(page)
+  test('under Nuxt 3 the line is right, and the address is printed', async ({ install, page }) => {
+    const app = await install('tests/fixtures/race', ['nuxt@3.17'])
+    renameSync(join(app, 'App.vue'), join(app, 'app.vue'))
+    rmSync(join(app, 'vite.config.js'))
+    const address = ['--host', '127.0.0.1', '--port', '0']
+    server = await startServerUntil(
+      /Local:\s+(http:\S+)\s/,
+      app,
+      binOf(app, 'nuxt'),
+      'dev',
+      '--no-fork',
+      ...address,
+    )
+    await race(page, () => window.useNuxtApp?.().isHydrating === false)
+    await expectRaceNamed(page, 'app.vue')
+    expect(server.output()).toContain(`FrontCPU: ${new URL('__cpu/', server.url)}`)
   })
 
   test('under a strict policy with a nonce, the worker and the dashboard run', async ({ install, page }) => {

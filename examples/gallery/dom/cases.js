@@ -55,7 +55,7 @@ export default {
       'The handler searches the whole list for each address. Its request is answered in 70 ms, and only looks slow.',
     fix: 'A `Set` finds the duplicates in one pass.',
     tryIt: 'Clean the list.',
-    faultyLine: /cleanList/,
+    faultyLine: 'addresses.filter',
     play: (user) => user.click('Clean the list'),
     right: '12000 readers',
   },

@@ -39,24 +39,17 @@ export async function answer(request, response) {
     return response.end()
   }
 
-  const {
-    delay,
-    status = 200,
-    body = {},
-    whenDone,
-    breaks,
-  } = findRoute(
-    request.method,
-    pathname,
-  )({
+  const route = findRoute(request.method, pathname)
+  const reply = route({
     visit,
     query: Object.fromEntries(searchParams),
     headers: request.headers,
     body: JSON.parse((await text(request)) || '{}'),
   })
+  const { delay, status = 200, headers, body = {}, whenDone, breaks } = reply
   // The reply is settled now and arrives later, as on a slow network.
   const json = JSON.stringify(body)
-  response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
+  response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store', ...headers })
   if (breaks) response.write(json.slice(0, -1))
   if (!visit.isInstant) await Promise.resolve(visit.paused).then(() => sleep(delay))
   whenDone?.()

@@ -85,7 +85,8 @@ export const ROUTES = {
   'POST /uploads': ({ body }) =>
     body.megabytes > 100 ? refuse(300, 413, 'That file is too large') : after(300),
   'POST /basket': ({ body }) => after(body.name === 'Piano' ? SLOW : QUICK, body),
-  'GET /orders/latest': () => after(250, { parcelId: 4711 }),
+  'GET /orders/latest': () => ({ delay: 50, status: 302, headers: { Location: '/api/orders/77' } }),
+  'GET /orders/:id': () => after(200, { parcelId: 4711 }),
   'GET /parcels/:id': () => after(250, { vanId: 815 }),
   'GET /vans/:id': () => after(250, { street: 'Mill Lane' }),
 

@@ -75,14 +75,17 @@ export const installInto = (folder, source) =>
   installApp('tests/fixtures/consumer', folder, source, ['vite', 'typescript', 'pinia', 'vue', '@types/node'])
 
 /** Starts a server, and waits for it to print the dashboard's address. */
-export async function startServer(cwd, command, ...args) {
+export const startServer = (...args) => startServerUntil(/FrontCPU.*(http:\S+)\n/, ...args)
+
+/** `announcement` captures the server's address. */
+export async function startServerUntil(announcement, cwd, command, ...args) {
   const child = spawn(command, args, { cwd, env })
   const closed = once(child, 'close')
   let output = ''
   const url = await new Promise((resolve, reject) => {
     const read = (chunk) => {
       output += stripVTControlCharacters(String(chunk))
-      const address = /FrontCPU.*(http:\S+)\n/.exec(output)
+      const address = announcement.exec(output)
       if (address) resolve(address[1])
     }
     child.stdout.on('data', read)

@@ -5,10 +5,16 @@ import { test as base } from '@playwright/test'
 import { asTarball, binOf, installApp, startServer } from './consumer'
 
 const GALLERY_PACKAGES = [
-  ...['vue', 'pinia', '@pinia/colada', '@vitejs/plugin-vue', '@tanstack/react-query'],
-  ...['axios', 'ky', 'ofetch', 'ws'],
+  'vue',
+  'pinia',
+  '@pinia/colada',
+  '@tanstack/react-query',
+  'axios',
+  'ky',
+  'ofetch',
+  'ws',
 ]
-const NEWEST = ['vite', '@vitejs/plugin-react', 'react', 'react-dom']
+const NEWEST = ['vite', '@vitejs/plugin-vue', '@vitejs/plugin-react', 'react', 'react-dom']
 
 export const installGallery = (install, packages = NEWEST) =>
   install('examples/gallery', [...GALLERY_PACKAGES, ...packages])

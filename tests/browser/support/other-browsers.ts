@@ -17,7 +17,6 @@ async function withPuppeteer(options) {
     reload: () => page.reload(),
     evaluate: (run, argument) => page.evaluate(run, argument),
     click: (xpath) => page.click(`xpath/${xpath}`),
-    type: (xpath, text) => page.type(`xpath/${xpath}`, text),
     close: () => browser.close(),
   }
 }
@@ -73,7 +72,6 @@ async function withWebKitGtk(driverPath) {
         }),
       ),
     click: async (xpath) => send(`${await element(xpath)}/click`),
-    type: async (xpath, text) => send(`${await element(xpath)}/value`, { text }),
     close: () => send('', {}, 'DELETE').finally(stop),
   }
 }
