@@ -1,6 +1,7 @@
 import { StorageSerializers, useMediaQuery, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref, type Ref, shallowRef, watch } from 'vue'
+import { useRouter } from 'vue-router'
 import { ambientSink, type EventSink } from '../capture/event-sink'
 import type { BoardEdits, Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
 import { i18n } from '../locales'
@@ -9,6 +10,7 @@ import { formatCount } from '../ui/format'
 import { isUnnamed, readPageSettings } from '../ui/page-settings'
 import { useLoggerStore } from './logger'
 import { useTasksStore } from './tasks'
+import { useUrlStore } from './url'
 
 /** The page's recorder, for as long as `isOpen` says so. */
 function gatedSink(isOpen: () => boolean): EventSink {
@@ -32,6 +34,8 @@ const keptInTab = <Value>(key: string): Ref<Value | null> =>
 export const useDemoStore = defineStore('demo', () => {
   const logger = useLoggerStore()
   const tasks = useTasksStore()
+  const url = useUrlStore()
+  const router = useRouter()
   const { recordings } = logger.client
   const page = readPageSettings()
 
@@ -81,7 +85,10 @@ export const useDemoStore = defineStore('demo', () => {
   async function claimRecording(byItself: boolean): Promise<boolean> {
     const own = await ownRecording()
     const name = i18n.global.t('demo.recording')
-    if (byItself && tenancy !== firstTenancy) return false
+    await router.isReady()
+    // A link to another recording was opened to read that one.
+    const isLinked = !own?.simulated && url.recording !== undefined && url.recording !== own?.id
+    if (byItself && (isLinked || tenancy !== firstTenancy)) return false
     if (!own || (!own.simulated && own.events > 0)) {
       if (!byItself) await newRecording(name)
       return !byItself

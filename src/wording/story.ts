@@ -3,6 +3,7 @@ import type { Story } from '../logging/analysis/story/story'
 import { formatCount, formatDuration, formatPercent, formatTime } from './figures'
 import { rootLink } from './roots'
 import { figure, paragraph, sayIn, type Sentence } from './sentence'
+import { nameOf, word } from './voice'
 
 const say = sayIn('story')
 /** A further kind of work is worth a sentence from this share of the time on. */
@@ -33,6 +34,14 @@ export function whoWrote({ root, reply, instruction, time }: WriteLine): Sentenc
   if (!instruction || instruction.id === reply?.id) return wrote
   return paragraph([
     wrote,
-    say('state.within', { instruction: { text: instruction.type, instruction: instruction.id } }),
+    say('state.within', {
+      kind: {
+        text: (instruction.kind
+          ? nameOf('kind', instruction.kind)
+          : word('common.instruction')
+        ).toLowerCase(),
+      },
+      instruction: { text: instruction.type, instruction: instruction.id },
+    }),
   ])
 }

@@ -199,7 +199,7 @@ test('a link to an instant shows the same in a new tab, and Back undoes a change
   await expect(page.getByRole('banner')).toContainText('Demo: Hot resource')
   await page.getByLabel('Scenario').selectOption('burst')
   await expect(page.getByRole('banner')).toContainText('Demo: Burst')
-  expect(await recordings(page)).toHaveLength(2)
+  expect((await recordings(page)).filter(({ simulated }) => simulated)).toHaveLength(2)
   await page.goBack()
   await expect(page.getByRole('banner')).not.toContainText('Burst')
   await expect(instant(page)).toHaveAttribute('aria-valuetext', shown)

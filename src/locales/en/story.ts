@@ -1,4 +1,8 @@
 export default {
+  shortcuts: {
+    rows: { keys: '↑ ↓', does: 'Move through the list' },
+    open: { keys: 'Enter', does: 'Move on to the open story or place' },
+  },
   role: {
     button: 'button',
     link: 'link',
@@ -90,7 +94,7 @@ export default {
     wrote: '{root} wrote this at {time}.',
     wroteAfter: '{root} wrote this at {time}, after the reply to {request}.',
     wroteUnknown: 'It was written at {time}, by an unknown cause.',
-    within: 'It was in {instruction}.',
+    within: 'It was part of the {kind} {instruction}.',
     travel: 'Travel to this instant',
     values: 'Values',
     writesTitle: 'Writes',

@@ -1,4 +1,8 @@
 export default {
+  shortcuts: {
+    rows: { keys: '↑ ↓', does: '在列表中移动' },
+    open: { keys: 'Enter', does: '转到打开的经过或位置' },
+  },
   role: {
     button: '按钮',
     link: '链接',
@@ -88,7 +92,7 @@ export default {
     wrote: '{root} 于 {time} 写入了这个值。',
     wroteAfter: '{root} 于 {time} 写入了这个值，此前收到了 {request} 的响应。',
     wroteUnknown: '它写入于 {time}，起因未知。',
-    within: '写入发生在 {instruction} 中。',
+    within: '写入发生在{kind} {instruction} 中。',
     travel: '回溯到这一刻',
     values: '值',
     writesTitle: '写入',

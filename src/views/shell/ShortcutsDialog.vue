@@ -3,8 +3,10 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppDialog from '../../components/kit/AppDialog.vue'
 
+const TITLES: Record<string, string> = { shell: 'shell.keys.everywhere', story: 'common.nav.stories' }
+
 const open = defineModel<boolean>('open', { required: true })
-const { t, te, getLocaleMessage } = useI18n()
+const { t, getLocaleMessage } = useI18n()
 
 /** Any area of the messages may list keys of its own under `shortcuts`. */
 const groups = computed(() =>
@@ -12,7 +14,7 @@ const groups = computed(() =>
     .filter(([, messages]) => messages.shortcuts)
     .sort(([a], [b]) => Number(b === 'shell') - Number(a === 'shell'))
     .map(([area, { shortcuts = {} }]) => ({
-      title: te(`common.nav.${area}`) ? t(`common.nav.${area}`) : t('shell.keys.everywhere'),
+      title: t(TITLES[area] ?? `common.nav.${area}`),
       rows: Object.keys(shortcuts).map((name) => ({
         keys: t(`${area}.shortcuts.${name}.keys`).split(' '),
         does: t(`${area}.shortcuts.${name}.does`),

@@ -67,6 +67,15 @@ test('a reply that waited for a busy page blames the script, also in the action 
     )
 })
 
+test('of an action with very many requests, the time with any of them out is one wait', () => {
+  const many = Array.from({ length: 600 }, (_, n) =>
+    request(`q${n}`, `GET /q/${n}`, n, n + 2, { parentId: 'a' }),
+  )
+  expect(explain([...action('a', 'load', 0, 700, {}), ...many.flat()], 'a')).toMatch(
+    /\*\*601 ms\*\* \(.*\) was spent waiting for a response/,
+  )
+})
+
 test('a delay that provoking added is called that', () => {
   const events = request('q', 'GET /q', 0, 1005, { steps: heldBack(5, 1000) })
   expect(explain(events, 'q')).toContain('**1,000 ms** (99.5%) was spent held back by provoking')

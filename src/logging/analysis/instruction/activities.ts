@@ -50,6 +50,8 @@ const LONGEST_URL = 200
 /** Of more requests than this under one instruction, the phases are not read. */
 export const MOST_TRACED = 500
 
+const SOME_REQUEST: Activity = { kind: 'request', request: { method: null, url: null } }
+
 export const isWait = ({ kind }: Activity): boolean => ['resource', 'slot', 'queue'].includes(kind)
 
 export const requestRef = ({ method, url }: RequestRef): RequestRef => ({
@@ -144,7 +146,23 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
       }
     })
   }
-  return [...requests, ...pauses, ...phases.sort((a, b) => a.start - b.start), ...holds]
+  return [
+    ...(all.length > MOST_TRACED ? joined(requests) : requests),
+    ...pauses,
+    ...phases.sort((a, b) => a.start - b.start),
+    ...holds,
+  ]
+}
+
+/** Requests that overlap, as one wait for no request in particular. */
+function joined(requests: Stretch[]): Stretch[] {
+  const runs: Stretch[] = []
+  for (const next of requests.sort((a, b) => a.start - b.start)) {
+    const run = runs.at(-1)
+    if (!run || next.start > run.end) runs.push(next)
+    else Object.assign(run, { end: Math.max(run.end, next.end), activity: SOME_REQUEST })
+  }
+  return runs
 }
 
 function longestScriptIn(data: RecordingData, range: TimeRange): FrameScript | null {
@@ -200,7 +218,7 @@ export function sharesOf(layers: readonly Stretch[], within: TimeRange): Share[]
       activity.kind === 'request' &&
       share.activity.request.url !== activity.request.url
     )
-      share.activity = { kind: 'request', request: { method: null, url: null } }
+      share.activity = SOME_REQUEST
     share.time += end - start
   }
   return leadWithLargestFamily([...shares.values()].sort((a, b) => b.time - a.time))

@@ -6,7 +6,7 @@ import { type Activity, longFramesIn, networkLayers, pauseLayers } from '../inst
 import { topmost } from '../instruction/layers'
 import type { Reach } from '../shared/instants'
 import { highest } from '../shared/statistics'
-import { requestLineOf } from './refs'
+import { endOfRequest, requestLineOf } from './refs'
 
 /** A longer gap in which no script was seen is a wait for something that was not recorded. */
 const LONGEST_UNSEEN_SCRIPT: Milliseconds = 50
@@ -36,7 +36,7 @@ export function endOfStory(root: RootRow, reach: Reach): EpochMilliseconds {
 }
 
 function chainOf({ app }: RecordingData, root: RootRow, reach: Reach): SentRequest[] {
-  const endOf = (sent: SentRequest): EpochMilliseconds => requestLineOf(sent, reach).end
+  const endOf = (sent: SentRequest): EpochMilliseconds => endOfRequest(sent) ?? reach(sent.row)
   // A root that shares another's request, as a deduplicated read does, knows it only from its writes.
   const awaited = app.request(root.writes.findLast(({ afterRequest }) => afterRequest !== null)?.afterRequest)
   const chain = new Map<unknown, SentRequest>()

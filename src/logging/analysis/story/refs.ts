@@ -6,7 +6,7 @@ import type { RootRow, SentRequest, WriteRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
-import { nameOfRequest } from '../instruction/shown-bar'
+import { nameOfRequest, type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { requestEnd } from '../network/request-trace'
 import type { Reach } from '../shared/instants'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
@@ -50,10 +50,13 @@ export interface RequestLine extends TimeRange {
   source: CallSource | null
 }
 
+/** Null while it is out. A request's own instruction lasts until the body has been read. */
+export const endOfRequest = ({ request, row }: SentRequest): EpochMilliseconds | null =>
+  row.kind === 'request' ? row.end : requestEnd(row, request)
+
 export function requestLineOf({ request, row }: SentRequest, reach: Reach): RequestLine {
   const isOwn = row.kind === 'request'
-  // Its own instruction lasts until the body has been read.
-  const ended = isOwn ? row.end : requestEnd(row, request)
+  const ended = endOfRequest({ request, row })
   const end = ended ?? reach(row)
   const { provoked, status } = request
   return {
@@ -85,7 +88,7 @@ export interface WriteLine {
   changes: { path: string; before: Cell; after: Cell }[]
   source: CallSource | null
   root: RootRef | null
-  instruction: InstructionRef | null
+  instruction: (InstructionRef & { kind: OrdinaryKind | null }) | null
   /** The reply that it followed. */
   reply: { id: string; name: string } | null
   inferred: boolean
@@ -113,7 +116,7 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
       .map((change) => ({ path: change.path, before: side(change.before), after: side(change.after) })),
     source: write.callSource,
     root: root && rootRefOf(root),
-    instruction: instruction && refOf(instruction),
+    instruction: instruction && { ...refOf(instruction), kind: ordinaryKindOf(instruction) },
     reply: reply ? { id: reply.row.id, name: requestLineOf(reply, () => time).name } : null,
     inferred: write.is('causeInferred'),
     skippedBefore: write.skippedBefore,
