@@ -7,6 +7,7 @@ export const REQUEST_KINDS: readonly RequestKind[] = [
   'reused',
   'new-connection',
   'unended',
+  'interrupted',
 ]
 
 /** A request that has been in one phase this long is stuck. */

@@ -42,8 +42,12 @@ const current = computed(() => ({
   data: store.comparison.loading ? undefined : store.comparison.data,
 }))
 
+const hasUpdates = computed(() => {
+  const rate = current.value.data?.overall.outcomes.rollbackRate
+  return (rate?.before ?? rate?.after ?? null) !== null
+})
 const outcomes = computed(() =>
-  OUTCOMES.map((key): Measure => ({
+  OUTCOMES.filter((key) => key !== 'rollbackRate' || hasUpdates.value).map((key): Measure => ({
     key,
     label: t(`compare.outcome.${key}`),
     unit: UNITS[key],
@@ -96,10 +100,12 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
 
     <AnswerState v-slot="{ data }" :of="current">
       <AppNotice v-if="data.overlapping" tone="warning">{{ t('compare.overlapping') }}</AppNotice>
+      <AppNotice v-if="data.provoked" tone="warning">{{ t('compare.provoked') }}</AppNotice>
       <FirstLookNotice v-if="data.firstLook" :of="store.comparison">{{
         t('compare.firstLook')
       }}</FirstLookNotice>
       <CompareVerdict :comparison="data" />
+      <AppNotice v-if="data.otherMix && data.verdict !== 'unrelated'">{{ t('compare.otherMix') }}</AppNotice>
       <template v-if="data.types.length > 0">
         <PanelCard :title="t('compare.byType')" :hint="t('compare.byTypeHint')" flush>
           <DifferenceTable

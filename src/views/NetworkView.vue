@@ -20,17 +20,29 @@ import TailAnatomy from '../components/network/TailAnatomy.vue'
 import type { RequestFilter } from '../logging/analysis/network/request-list'
 import { useLoggerStore } from '../stores/logger'
 import { useNetworkStore } from '../stores/network'
+import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration } from '../ui/format'
 import { reveal } from '../ui/reveal'
+import { phaseColor } from '../ui/theme'
+
+/** A browser tells none of these, so only a recording that has them lists them. */
+const ENGINE_PHASES = ['SEND', 'DECODE', 'DISPATCH']
 
 const { t } = useI18n()
 const store = useNetworkStore()
 const logger = useLoggerStore()
+const traits = useTraitsStore()
 const url = useUrlStore()
 const waterfall = useTemplateRef('waterfall')
 
 const hiding = computed(() => store.summary.data?.origins.filter(({ timingHidden }) => timingHidden) ?? [])
+const phases = computed(
+  () =>
+    store.summary.data?.phases
+      .filter(({ phase, time }) => time || !ENGINE_PHASES.includes(phase))
+      .map(({ phase }) => phase) ?? [],
+)
 const unended = computed(() => {
   const { leaks = 0, incomplete = 0 } = store.summary.data ?? {}
   const count = leaks + incomplete
@@ -89,6 +101,21 @@ const chooseOrigin = (origin?: string): Promise<void> =>
             <AppButton @click="pick({ kind: 'unended' })">{{ t('common.viewAll') }}</AppButton>
           </template>
         </AppNotice>
+        <AppNotice v-if="data.interrupted.requests > 0">
+          {{
+            t(
+              'network.answer.interrupted',
+              {
+                count: formatCount(data.interrupted.requests),
+                time: formatDuration(data.interrupted.longest),
+              },
+              data.interrupted.requests,
+            )
+          }}
+          <template #actions>
+            <AppButton @click="pick({ kind: 'interrupted' })">{{ t('common.viewAll') }}</AppButton>
+          </template>
+        </AppNotice>
         <template v-for="cause in ['provoked', 'mainThread'] as const" :key="cause">
           <AppNotice v-if="data[cause].requests > 0">
             {{
@@ -109,11 +136,16 @@ const chooseOrigin = (origin?: string): Promise<void> =>
           :hint="store.filter.origin ? originName(store.filter.origin) : t('network.measured')"
           flush
         >
-          <PhasePercentiles :summary="data" @pick="pick" />
+          <PhasePercentiles :summary="data" :phases="phases" @pick="pick" />
         </PanelCard>
         <div class="span-6 side">
           <PanelCard :title="t('network.connections')">
-            <ConnectionFigures :summary="data" :imported="logger.imported" @pick="pick({ kind: $event })" />
+            <ConnectionFigures
+              :summary="data"
+              :imported="logger.imported"
+              :with-attempts="traits.pipeline"
+              @pick="pick({ kind: $event })"
+            />
           </PanelCard>
           <PanelCard
             :title="t('network.byOrigin')"
@@ -145,8 +177,20 @@ const chooseOrigin = (origin?: string): Promise<void> =>
             <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
           </AnswerState>
           <footer class="row">
-            <ColorLegend kind="phase" />
-            <AppBadge v-for="source in data.sources" :key="source">{{ sourceName(source) }}</AppBadge>
+            <ColorLegend kind="phase" :only="phases" />
+            <span
+              v-if="data.mainThread.requests > 0"
+              class="row muted small"
+              :title="t('network.mainThreadHint')"
+            >
+              <span class="swatch" :style="{ background: phaseColor('DISPATCH') }" />
+              {{ t('network.mainThread') }}
+            </span>
+            <span class="row sources"
+              ><AppBadge v-for="source in data.sources" :key="source">{{
+                sourceName(source)
+              }}</AppBadge></span
+            >
           </footer>
         </PanelCard>
       </template>
@@ -167,7 +211,7 @@ footer {
   padding: var(--space-2) var(--space-4);
   border-top: 1px solid var(--border);
 }
-footer > :first-child {
-  margin-right: auto;
+.sources {
+  margin-left: auto;
 }
 </style>

@@ -40,9 +40,13 @@ function answer({ tail }: PerformanceReport): string {
   const delay = (['provoked', 'mainThread'] as const).find((cause) => tail[cause] >= NOTABLE_SHARE)
   if (delay) return joinSentences([worst, t(`performance.${delay}`, { share: formatPercent(tail[delay]) })])
   const longest = traits.pipeline && longestStage(tail.stages)
-  if (!longest) return worst
-  const share = formatPercent(longest.share)
-  return joinSentences([worst, t('performance.worstStage', { share, stage: nameOf('stage', longest.stage) })])
+  const { network } = tail
+  const where = (share: number, stage: string): string =>
+    joinSentences([worst, t('performance.worstStage', { share: formatPercent(share), stage })])
+  if (longest) return where(longest.share, nameOf('stage', longest.stage))
+  return network && network.share >= NOTABLE_SHARE
+    ? where(network.share, nameOf('phase', network.phase))
+    : worst
 }
 
 function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): string | undefined {

@@ -1,4 +1,8 @@
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { gzipSync } from 'node:zlib'
+import { WebSocketServer } from 'ws'
 import { startCollector } from '../support/otlp-collector'
 import { instruction } from '../support/recording'
 import { expect, expectAccessible, ingest, openDashboard, test, whenReady } from './support/dashboard'
@@ -42,6 +46,39 @@ test("the browser's own gzip keeps what comes before a cut, or before junk", asy
   expect(cut.events).toBeGreaterThan(17_500)
   expect(cut.warnings.at(-1)).toContain('gzip data is cut off')
   expect((await importBytes(page, [...file, 10])).events).toBe(20_000)
+})
+
+test("Playwright's HAR opens with its socket's messages, and its trace is named", async ({
+  page,
+  browser,
+}, testInfo) => {
+  const server = createServer((request, response) => response.end()).listen(0, '127.0.0.1')
+  new WebSocketServer({ server }).on('connection', (socket) =>
+    socket.on('message', () => socket.send('pong')),
+  )
+  await once(server, 'listening')
+  const [har, trace] = ['run.har', 'trace.zip'].map((name) => testInfo.outputPath(name))
+  const context = await browser.newContext({ recordHar: { path: har } })
+  await context.tracing.start()
+  const app = await context.newPage()
+  await app.goto(`http://127.0.0.1:${server.address().port}/`)
+  const answered = app.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived'))
+  await app.evaluate(() => {
+    const socket = new WebSocket(`ws://${location.host}/chat`)
+    socket.onopen = () => socket.send('ping')
+  })
+  await answered
+  await context.tracing.stop({ path: trace })
+  await context.close()
+  server.close()
+
+  await openDashboard(page)
+  expect(await importBytes(page, readFileSync(har))).toMatchObject({ format: 'har', warnings: [] })
+  const { rows } = await page.evaluate(() => window.frontcpu.logger.queryInstructions('kind:message'))
+  expect(rows.map(({ instructionType }) => instructionType)).toEqual(['WS send /chat', 'WS receive /chat'])
+  await expect(importBytes(page, readFileSync(trace))).rejects.toThrow(
+    /is a Playwright trace.*frontcpu-devtools\/playwright/,
+  )
 })
 
 test('forwarding is set from the dashboard, rides out an outage and a reload, and stops', async ({

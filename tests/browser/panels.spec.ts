@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { holder, optimistic, request, waiter } from '../support/panels'
 import { instruction } from '../support/recording'
 import { runDemo } from '../support/run-demo'
@@ -231,4 +232,24 @@ test('a leak and hidden timing are explained, and the leak can be listed', async
   )
   await page.getByRole('status').filter({ hasText: '1 attempt leaked' }).getByRole('button').click()
   await expect(table(page, 'Waterfall').getByRole('rowgroup')).toHaveText(/^[\d:.]+GET \/lost\s*Leak/)
+})
+
+test('an ordinary app is told nothing of a pipeline', async ({ page }) => {
+  await openDashboard(page)
+  await dropFile(page, 'gallery.fcpu', readFileSync(new URL('../fixtures/gallery-v1.fcpu', import.meta.url)))
+  await expect(page).toHaveURL(/recording=/)
+  const main = page.getByRole('main')
+  for (const [panel, text] of [
+    ['Performance', /GET \/api\/job has the highest p95.* goes to Queue[^]*Action\s*people\.select/],
+    ['Network', /Provoking held 1 reply/],
+    ['Compare', /too rare to test[^]*different mixes of types/],
+    ['What if', /GET \/api\/job 2× faster/],
+    ['Conflicts', /Nothing here takes locks/],
+  ]) {
+    await goToPanel(page, panel)
+    await expect(main).toContainText(text)
+    await expect(main).not.toContainText(
+      /instruction|committed|\bstage|Execute|Leaks|Concurrency|Total wait/i,
+    )
+  }
 })

@@ -6,16 +6,27 @@ import type { RequestKind } from '../../logging/analysis/network/request-list'
 import { formatCount, formatPercent } from '../../ui/format'
 import LinkButton from '../kit/LinkButton.vue'
 
-const { summary } = defineProps<{ summary: NetworkSummary; imported: boolean }>()
+const { summary, withAttempts } = defineProps<{
+  summary: NetworkSummary
+  imported: boolean
+  /** Only a pipeline retries within one request. An app's retry is another request. */
+  withAttempts: boolean
+}>()
 const emit = defineEmits<{ pick: [kind: RequestKind] }>()
 const { t } = useI18n()
 
-const figures = computed((): { kind: RequestKind; label: string; value: string | false }[] => {
+interface Figure {
+  kind: RequestKind
+  label: string
+  value: string | false
+}
+
+const figures = computed(() => {
   const { reused, newConnections, retried, failed, attempts, leaks, incomplete } = summary
   // A HAR has one attempt for each request by its nature, and each has an end.
   const traced = attempts > 0 && (retried + leaks + incomplete > 0 || summary.sources.join() !== 'imported')
   const connections = reused + newConnections
-  return [
+  const all: Figure[] = [
     {
       kind: 'reused',
       label: t('network.reuse'),
@@ -34,6 +45,8 @@ const figures = computed((): { kind: RequestKind; label: string; value: string |
       value: traced && formatCount(leaks + incomplete),
     },
   ]
+  const counts: Partial<Record<RequestKind, number>> = { retried, unended: leaks + incomplete }
+  return all.filter(({ kind }) => withAttempts || counts[kind] !== 0)
 })
 </script>
 

@@ -14,12 +14,12 @@ import type { Column } from '../kit/types'
 type Row = { phase?: string; time: Distribution | null }
 const FIGURES = ['p50', 'p95', 'p99', 'max'] as const
 
-const { summary } = defineProps<{ summary: NetworkSummary }>()
+const { summary, phases } = defineProps<{ summary: NetworkSummary; phases: readonly string[] }>()
 const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
 const { t } = useI18n()
 
 const rows = computed<Row[]>(() => [
-  ...(summary.attempts > 0 ? summary.phases : []),
+  ...(summary.attempts > 0 ? summary.phases.filter(({ phase }) => phases.includes(phase)) : []),
   { time: summary.duration },
 ])
 const columns = computed<Column<Row>[]>(() => [

@@ -5,6 +5,7 @@ import type { TypePerformance } from '../../logging/analysis/performance/perform
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import { term } from '../../ui/locations'
 import DataTable from '../kit/DataTable.vue'
+import KindLabel from '../kit/KindLabel.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import type { Column, Sort } from '../kit/types'
 import { MEASURED, measuredFrom } from './queries'
@@ -16,7 +17,7 @@ const { t } = useI18n()
 const sort = ref<Sort>({ key: 'p95', descending: true })
 
 const figure = (
-  key: Exclude<keyof TypePerformance, 'type' | 'stages'>,
+  key: Exclude<keyof TypePerformance, 'type' | 'kind' | 'stages'>,
   label: string,
 ): Column<TypePerformance> => ({
   key,
@@ -50,6 +51,7 @@ const atLeast = (row: TypePerformance, ms: number): string => `${term('type', ro
     :selected="selected"
   >
     <template #type="{ row }">
+      <KindLabel :kind="row.kind" />
       <QueryLink :query="term('type', row.type)" :title="row.type">{{
         row.type || t('common.unknown')
       }}</QueryLink>

@@ -40,6 +40,9 @@ export default {
   mostlyIn: 'mostly in {stage}',
   more: 'and {count} more, marked below',
   overlapping: 'The two sides share instructions, which hides differences. Choose parts that do not overlap.',
+  otherMix:
+    'The two sides hold different mixes of types, so each type is tested, and not all of them together.',
+  provoked: 'Provoking delayed some replies, and these times include that delay.',
   allTypes: 'All types',
   byType: 'By type',
   byTypeHint: 'Before → after',

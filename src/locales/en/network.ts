@@ -10,6 +10,8 @@ export default {
       'Provoking held {count} reply for {time}. That time is left out of these figures. | Provoking held {count} replies for {time} in all. That time is left out of these figures.',
     mainThread:
       '{count} reply waited {time} for the page’s busy main thread. That time is left out of these figures. | {count} replies waited {time} in all for the page’s busy main thread. That time is left out of these figures.',
+    interrupted:
+      '{count} request had waited {time} when its page or the recording ended. It is in no percentile. | {count} requests had waited up to {time} when their page or the recording ended. They are in no percentile.',
     leaks:
       '{count} attempt leaked: its instruction ended, and it never did. | {count} attempts leaked: their instruction ended, and they never did.',
     incomplete:
@@ -49,6 +51,7 @@ export default {
     reused: 'Reused connection',
     'new-connection': 'New connection',
     unended: 'Never ended',
+    interrupted: 'Interrupted',
   },
   untraced: 'No phases were recorded',
   untracedHint:

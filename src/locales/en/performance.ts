@@ -4,7 +4,7 @@ export default {
   provoked: '{share} of the time of its slowest runs is a delay that provoking added.',
   mainThread: 'For {share} of the time of its slowest runs, the reply waited for the busy main thread.',
   byType: 'Latency by type',
-  byTypeHint: 'Committed and failed instructions',
+  byTypeHint: 'Finished instructions, less any that were cancelled',
   someTypes: 'The {shown} commonest and slowest of {total} types',
   spread: 'p50 to p99',
   success: 'Success',

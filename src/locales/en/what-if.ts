@@ -63,7 +63,7 @@ export default {
     '{count} cancelled instruction would now finish; its time is taken from others of its type. | {count} cancelled instructions would now finish; their times are taken from others of their type.',
   firstLook: 'A first look, from the latest {count} instructions. Replaying all of them…',
   unscheduled:
-    'Nothing here waits in a queue, so only a faster type can be tried, and only its own times change. What a waterfall or an N+1 costs is in its finding.',
+    'No pipeline schedules this app, so only a faster type can be tried, and only its own times change. What a waterfall or an N+1 costs is in its finding.',
   locks: {
     none: 'This recording names no resources, so only the concurrency limit and a faster type can be tried. A wait whose cause was not recorded stays as it was.',
     assumed: 'Some resources were recorded without their strategy, and are replayed as serial.',

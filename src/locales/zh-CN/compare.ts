@@ -37,6 +37,8 @@ export default {
   mostlyIn: '主要在{stage}阶段',
   more: '另有 {count} 项，已在下方标出',
   overlapping: '两侧包含相同的指令，这会掩盖差异。请选择互不重叠的范围。',
+  otherMix: '两侧的类型构成不同，因此只逐个检验各类型，不检验“所有类型”。',
+  provoked: '诱发延迟了部分响应，这里的耗时包含该延迟。',
   allTypes: '所有类型',
   byType: '按类型',
   byTypeHint: '之前 → 之后',

@@ -4,7 +4,7 @@ export default {
   provoked: '其最慢的几次中，{share} 的时间是诱发所加的延迟。',
   mainThread: '其最慢的几次中，{share} 的时间里响应在等待繁忙的主线程。',
   byType: '各类型延迟',
-  byTypeHint: '已提交和失败的指令',
+  byTypeHint: '已结束的指令，不含已取消的',
   someTypes: '{total} 种类型中最常见和最慢的 {shown} 种',
   spread: 'p50 至 p99',
   success: '成功率',

@@ -176,3 +176,9 @@ test('a count lists exactly what it counted, in a first look too', async () => {
     )
   }
 })
+
+test('more of a slow type and less of a quick one is no change in either', async () => {
+  const mix = (quick, slow) => dataOf([...runs(quick, 'load', 20), ...runs(slow, 'export', 2_000, quick)])
+  const comparison = await compareAll(mix(180, 20), mix(20, 180))
+  expect([comparison.verdict, comparison.otherMix, marksOf(comparison)]).toEqual(['same', true, []])
+})

@@ -89,6 +89,7 @@ test.each([
   expect(networkSummary(data, {})).toMatchObject({
     leaks: Number(outcome === 'leak'),
     incomplete: Number(outcome === 'incomplete'),
+    interrupted: { requests: Number(outcome === 'interrupted') },
     duration: null,
   })
 })

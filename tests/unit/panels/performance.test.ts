@@ -77,6 +77,7 @@ test.each([
   ])
   const { tail } = performanceReport(data, {})
   expect([tail.type, tail[cause]]).toEqual(['cart.load', 900 / 1_001])
+  expect(tail.network).toEqual({ phase: 'TTFB', share: 100 / 1_001 })
   for (const id of ['load', 'cart'])
     expect(diagnoseSlow(data, id).suggestions).toEqual([expect.stringMatching(advice)])
 })

@@ -15,6 +15,9 @@ const MAX_TYPES = 100
  */
 const LEVEL = 0.015
 
+/** Where more than this share of a side would have to change type to match the other, their mixes differ. */
+const MOST_MIX_DISTANCE = 1 / 3
+
 export interface Side {
   /** By default, the open one. */
   recording?: string
@@ -45,6 +48,10 @@ export interface Comparison {
   ranges: [before: TimeRange | null, after: TimeRange | null]
   /** Some instructions are on both sides. */
   overlapping: boolean
+  /** The sides hold their types in such different shares that `overall` is not tested. */
+  otherMix: boolean
+  /** Provoking delayed replies on a side, which lengthens its times. */
+  provoked: boolean
   overall: TypeComparison
   /** The most frequent first. Those that take most time are always among them. */
   types: TypeComparison[]
@@ -89,15 +96,20 @@ async function compareSamples(
   const totals = [before, after].map(({ counts }) =>
     [...counts.values()].reduce((sum, count) => sum + count, 0),
   )
-  const overall = { ...compareType(null, all, headline, detail), counts: totals as Pair<number> }
+  const names = new Set([...before.counts.keys(), ...after.counts.keys()])
+  const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
+  const sharedMix = [...names]
+    .map(countsOf)
+    .reduce((sum, [a, b]) => sum + Math.min(a / totals[0], b / totals[1]), 0)
+  const otherMix = names.size > 0 && sharedMix < 1 - MOST_MIX_DISTANCE
+  const [ofOutcomes, ofStages] = otherMix ? [new Family(), new Family()] : [headline, detail]
+  const overall = { ...compareType(null, all, ofOutcomes, ofStages), counts: totals as Pair<number> }
   const findings = before.checked
     .filter((kind) => after.checked.includes(kind))
     .flatMap((kind) => compareFindings(kind, all, headline) ?? [])
 
   const [earlier, later] = all.map((side) => groupBy(side, ({ type }) => type))
-  const names = new Set([...before.counts.keys(), ...after.counts.keys()])
   const sidesOf = (type: string): Pair<Observation[]> => [earlier.get(type) ?? [], later.get(type) ?? []]
-  const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
   // Neither score looks at the difference between the sides, which would favour false marks.
   const shown = leaders(
     [...names].map((type) => ({
@@ -115,18 +127,21 @@ async function compareSamples(
     await job.pause(types.length / shown.length)
     types.push({ ...compareType(type, sidesOf(type), detail, detail), counts: countsOf(type) })
   }
-  const isUnrelated = !totals.includes(0) && names.size === before.counts.size + after.counts.size
+  const isUnrelated = otherMix && sharedMix === 0
   for (const family of isUnrelated ? [] : [headline, detail]) family.decide(LEVEL)
 
-  if (isUnrelated) {
-    const untested = [...Object.values(overall.outcomes), ...Object.values(overall.stages), ...findings]
-    for (const difference of untested)
-      Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
-  }
+  const untested = [
+    ...(otherMix ? [...Object.values(overall.outcomes), ...Object.values(overall.stages)] : []),
+    ...(isUnrelated ? findings : []),
+  ]
+  for (const difference of untested)
+    Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
   const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
   return {
     verdict: isUnrelated ? 'unrelated' : verdictOf(outcomes, findings),
     firstLook: before.isPart || after.isPart,
+    otherMix,
+    provoked: before.provoked || after.provoked,
     overall,
     types,
     omittedTypes: names.size - types.length,

@@ -37,6 +37,8 @@ export interface ComparedSample {
   counts: Map<string, number>
   /** The observations are a sample, and no check has run. */
   isPart: boolean
+  /** Provoking delayed a reply in the range. */
+  provoked: boolean
 }
 
 /** Far below the clock's resolution, and still told apart at the size of epoch times. */
@@ -70,6 +72,9 @@ export async function sampleOf(
   const range = rangeOf(data, part)
   const rowsOf = (): InstructionRow[] => (range ? data.rows.filter((row) => contains(range, row.start)) : [])
   const all = rowsOf()
+  const provoked = [...data.app.provoked.values()].some(
+    ({ start, delay }) => delay !== 0 && !!range && contains(range, start),
+  )
   if (!range || (quick && data.rows.length > 4 * QUICK_ROWS)) {
     // Every few rows may be the same type, so the places are spread by the golden ratio instead.
     const share = QUICK_ROWS / all.length
@@ -80,6 +85,7 @@ export async function sampleOf(
       observations: rows.map((row) => observationOf(row, [])),
       checked: [],
       isPart: !!range,
+      provoked,
     }
   }
   return scanInSlices(data, { range }, job, (results) => {
@@ -94,6 +100,7 @@ export async function sampleOf(
       observations: rows.map((row) => observationOf(row, kindsOf.get(row) ?? [])),
       checked: results.filter(({ ran }) => ran !== 'no').map(({ kind }) => kind),
       isPart: false,
+      provoked,
     }
   })
 }

@@ -68,6 +68,8 @@ export interface NetworkSummary extends Counts {
   /** Replies that were kept from the app, and for how long in all. That time is in no other figure. */
   provoked: Delay
   mainThread: Delay
+  /** Still waiting when their page or the recording ended. They are in no percentile. */
+  interrupted: { requests: number; longest: Milliseconds }
 }
 
 const noCounts = (): Counts => ({
@@ -104,6 +106,8 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   const sources: string[] = []
   const delays = { provoked: { requests: 0, total: 0 }, mainThread: { requests: 0, total: 0 } }
 
+  const interrupted = { requests: 0, longest: 0 }
+
   forEachRequest(data, args, (row, request, duration) => {
     const name = originOf(request)
     const origin = entryOf(byOrigin, name, noOrigin)
@@ -117,6 +121,10 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
     if (request.provoked) addDelay(delays.provoked, provokedDelay(request, data.endOf(row)))
     addDelay(delays.mainThread, mainThreadDelay(request))
     if (isMeasured(outcome)) times.add(request, duration)
+    if (outcome === 'interrupted') {
+      interrupted.requests++
+      interrupted.longest = Math.max(interrupted.longest, duration)
+    }
     for (const attempt of request.attempts) {
       const { source, terminal } = attempt
       if (source !== null && sources.length < MAX_SOURCES && !sources.includes(source)) sources.push(source)
@@ -149,6 +157,7 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
   return {
     ...counts,
     ...delays,
+    interrupted,
     recorded: recorded > 0,
     origins,
     sources,

@@ -6,7 +6,7 @@ import type { InstructionRow } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
 import { rankedPage, type Paging } from '../shared/ranked-page'
 import { groupBy } from '../shared/statistics'
-import { networkPhaseTime, networkTime, reachOf, requestEnd } from './request-time'
+import { networkTime, reachOf, requestEnd, timeInPhase } from './request-time'
 import {
   attemptOutcome,
   type RequestFate,
@@ -15,7 +15,8 @@ import {
   requestTraces,
 } from './request-trace'
 
-export type RequestKind = 'open' | 'failed' | 'retried' | 'reused' | 'new-connection' | 'unended'
+export type RequestKind =
+  'open' | 'failed' | 'retried' | 'reused' | 'new-connection' | 'unended' | 'interrupted'
 
 export interface RequestFilter {
   origin?: string
@@ -51,14 +52,6 @@ export function originOf({ attempts, url }: RequestRow): string {
 /** Like latency, percentiles are over what completed or failed. */
 export const isMeasured = (outcome: RequestFate): boolean =>
   outcome === 'completed' || outcome === 'failed' || outcome === 'opaque'
-
-/** The time in the phase at `slot` of `NETWORK_PHASES`, over all attempts; NaN if there was none. */
-function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
-  let total = NaN
-  for (const attempt of attempts)
-    if (networkPhaseTime(attempt, slot) >= 0) total = (total || 0) + attempt.phaseTimes[slot]
-  return total
-}
 
 function isOfKind(data: RecordingData, row: InstructionRow, request: RequestRow, kind: RequestKind): boolean {
   const { attempts } = request

@@ -53,6 +53,14 @@ export function networkPhaseTime(attempt: AttemptRow, slot: number): Millisecond
   return NETWORK_PHASES[slot] === 'DISPATCH' && isReal(attempt) ? NaN : attempt.phaseTimes[slot]
 }
 
+/** `networkPhaseTime`, over all attempts. */
+export function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
+  let total = NaN
+  for (const attempt of attempts)
+    if (networkPhaseTime(attempt, slot) >= 0) total = (total || 0) + attempt.phaseTimes[slot]
+  return total
+}
+
 /** From its start to `end`, less what provoking and the main thread added. */
 export function networkTime(request: RequestRow, end: EpochMilliseconds): Milliseconds {
   return Math.max(0, end - request.start - provokedDelay(request, end) - mainThreadDelay(request))

@@ -2,6 +2,7 @@ import type { Milliseconds } from '../../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import { type EndedRow, hasLatency, type StageTimes } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
+import { type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { coveredRange } from '../overview/activity'
 import { type InstructionPerformance, performanceOf } from '../shared/latency'
 import { averageStages } from '../shared/stage-averages'
@@ -22,6 +23,7 @@ function decadeFrom(first: Milliseconds): Milliseconds[] {
 
 export interface TypePerformance extends InstructionPerformance {
   type: string
+  kind: OrdinaryKind | null
   stages: StageTimes | null
 }
 
@@ -103,7 +105,11 @@ export function performanceReport(
       ({ count }) => count,
       ({ p95 }) => p95,
       ({ count, successRate }) => count * (1 - successRate),
-    ).map(({ measured, ...figures }) => ({ ...figures, stages: averageStages(measured) })),
+    ).map(({ measured, ...figures }) => ({
+      ...figures,
+      kind: ordinaryKindOf(measured[0]),
+      stages: averageStages(measured),
+    })),
     tail: slowTailOf(data, worst.type, worst.p95, worst.measured),
     typeCount: groups.length,
     overall: performanceOf(chosen),

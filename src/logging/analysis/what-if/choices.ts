@@ -1,6 +1,7 @@
 import type { Milliseconds } from '../../../model/clock'
 import type { Job } from '../../job'
 import type { RecordingData } from '../../recording/recording-data'
+import { lastBlocker } from '../conflicts/conflict-waits'
 import { isPipelined } from '../overview/traits'
 import { highest } from '../shared/statistics'
 import type { WhatIfChange } from './change'
@@ -49,14 +50,7 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
   const before = figuresOf(counted, baseline)
 
   const [pattern] = largest(waitedFor, 1)
-  // The type with most work may lie below the p95, where only a queue would feel its speed.
-  const types = new Set([
-    ...largest(worked, 1),
-    ...largest(
-      totalsOf(counted.filter((demand) => latencyIn(baseline, demand) >= (before.p95 ?? 0))).worked,
-      1,
-    ),
-  ])
+  const types = new Set([...largest(worked, 1), ...largest(timeBehindTail(data, study, before), 1)])
   const changes: WhatIfChange[] = []
   if (slots !== null && counted.some(({ row }) => row.slotWait)) changes.push({ slots: 2 * slots })
   if (pattern !== undefined) {
@@ -93,6 +87,24 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
   }
 }
 
+/** By type, the time of the instructions at or above the p95: their own work, and their waits for other types. */
+function timeBehindTail(data: RecordingData, { counted, baseline }: Study, { p95 }: Figures): TimeByName {
+  const times: TimeByName = new Map()
+  for (const demand of counted) {
+    if (latencyIn(baseline, demand) < (p95 ?? 0)) continue
+    add(times, demand.row.type, demand.work)
+    for (const conflict of demand.row.conflicts) {
+      const blocker = lastBlocker(data, conflict)
+      if (blocker) add(times, blocker.type, conflict.waitTime ?? 0)
+    }
+  }
+  return times
+}
+
+function add(totals: TimeByName, key: string, time: Milliseconds): void {
+  totals.set(key, (totals.get(key) ?? 0) + time)
+}
+
 /** Time by resource and by type. A resource's time also counts for its family: `task:1` for `task:*`. */
 function totalsOf(demands: readonly Demand[]): {
   held: TimeByName
@@ -100,8 +112,6 @@ function totalsOf(demands: readonly Demand[]): {
   worked: TimeByName
 } {
   const [held, waitedFor, worked]: TimeByName[] = [new Map(), new Map(), new Map()]
-  const add = (totals: TimeByName, key: string, time: Milliseconds): void =>
-    void totals.set(key, (totals.get(key) ?? 0) + time)
   const addResource = (totals: TimeByName, id: string, time: Milliseconds): void => {
     if (id.includes(':')) add(totals, `${id.slice(0, id.indexOf(':'))}:*`, time)
     add(totals, id, time)
