@@ -13,8 +13,11 @@ export const SiteFlag = {
   Destructures: 16,
 } as const
 
-/** `name` is what the site writes to, declares or calls, as written. `servedLine` is its line in the compiled module. */
-export type SiteRow = [line: number, column: number, flags: number, name: string, servedLine: number]
+/**
+ * `name` is what the site writes to, declares or calls, as written, and `within` the function that it stands in.
+ * `servedLine` is its line in the compiled module.
+ */
+export type SiteRow = [line: number, column: number, flags: number, name: string, servedLine: number, within?: string]
 
 /** A site's id is its module's id, a dot, and the index of its row. The rows are JSON, parsed when first needed. */
 export type SiteTables = Record<string, [file: string, rows: string]>

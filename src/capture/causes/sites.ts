@@ -7,6 +7,8 @@ export interface Site {
   readonly flags: number
   /** What it writes to, declares or calls, as written: `results`, `todo.done`, `api.save`. */
   readonly name: string
+  /** The function that it stands in. */
+  readonly within?: string
 }
 
 export type SiteId = string
@@ -31,8 +33,8 @@ export function siteOf(id: SiteId | undefined): Site | undefined {
   const [moduleId, index] = id.split('.')
   const table = tables()[moduleId]
   if (!table) return undefined
-  const [line, column, flags, name] = rowsOf(table)[Number(index)]
-  known.set(id, (site = { source: { file: table[0], line, column }, flags, name }))
+  const [line, column, flags, name, , within] = rowsOf(table)[Number(index)]
+  known.set(id, (site = { source: { file: table[0], line, column }, flags, name, within }))
   return site
 }
 

@@ -60,6 +60,10 @@ function noteFrame(frame: LongFrame): void {
   )
 }
 
+function isHandlersListener({ invoker, url }: FrameScript, timings: readonly EventTiming[]): boolean {
+  return url?.includes('/node_modules/') === true && timings.some(({ name }) => invoker.endsWith(`.on${name}`))
+}
+
 function timeRoot(root: Root, timings: readonly EventTiming[]): void {
   const start = Math.min(...timings.map(({ startTime }) => startTime))
   const end = Math.max(...timings.map(({ startTime, duration }) => startTime + duration))
@@ -72,6 +76,7 @@ function timeRoot(root: Root, timings: readonly EventTiming[]): void {
   )
   const call = root.slowestCall
   const site = siteOf(call?.site)
+  const handler = siteOf(root.handler)
   // The app's own call stands for the listener around it, which is the framework's.
   if (call && site && call.duration > (scripts[0]?.duration ?? 0) / 2) {
     const own = {
@@ -80,6 +85,8 @@ function timeRoot(root: Root, timings: readonly EventTiming[]): void {
       source: site.source,
     }
     scripts[0] = { ...own, offset: call.start - start, duration: call.duration }
+  } else if (handler && scripts[0] && isHandlersListener(scripts[0], timings)) {
+    scripts[0] = { ...scripts[0], functionName: handler.within, source: handler.source, url: undefined }
   }
   const payload = {
     rootId: root.id,

@@ -31,10 +31,10 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   /** Awaits after which the declarator or loop around them resumes. */
   const resumedOutside = new Set<SyntaxNode>()
 
-  function visitScope(node: SyntaxNode, body: SyntaxNode, isNamed: boolean, outer?: Scope): void {
+  function visitScope(node: SyntaxNode, body: SyntaxNode, name: string | undefined, outer?: Scope): void {
     const scope = {
       awaits: new AwaitMarker(edits, body),
-      sites: new FunctionSites(isNamed, node.params ?? [], outer?.sites),
+      sites: new FunctionSites(name, node.params ?? [], outer?.sites),
     }
     scope.sites.returnsValue = !Array.isArray(body.body)
     visitChildren(node, scope, false)
@@ -64,7 +64,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
       return visitScope(
         node,
         node.body as SyntaxNode,
-        node.type === 'FunctionDeclaration' || NAMING_PARENTS.has(parent.type),
+        nameOfFunction(node, parent),
         scope,
       )
     const { awaits } = scope
@@ -109,15 +109,21 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
       case 'UpdateExpression':
       case 'UnaryExpression':
         if (!isQuoted && (node.type === 'UpdateExpression' || node.operator === 'delete'))
-          sites?.markUpdate(node)
+          sites?.markUpdate(node, scope.sites)
     }
     visitChildren(node, scope, isQuoted)
     finish?.(awaits.count > awaitsBefore)
   }
 
-  visitScope(program, program, false)
+  visitScope(program, program, undefined)
   registration.before = table?.registration() ?? ''
   return edits.applyTo(code)
+}
+
+/** Undefined for a callback, and empty where the name is computed. */
+function nameOfFunction(node: SyntaxNode, parent: SyntaxNode): string | undefined {
+  if (node.type === 'FunctionDeclaration') return node.id?.name ?? ''
+  return NAMING_PARENTS.has(parent.type) ? ((parent.id ?? parent.key)?.name ?? '') : undefined
 }
 
 function hasOffsetWithin(offsets: readonly number[], { start, end }: SyntaxNode): boolean {

@@ -19,7 +19,7 @@ export class FunctionSites {
   private readonly declared: Set<string>
 
   constructor(
-    private readonly isNamed: boolean,
+    readonly name: string | undefined,
     private readonly parameters: readonly SyntaxNode[],
     private readonly outer?: FunctionSites,
   ) {
@@ -39,7 +39,7 @@ export class FunctionSites {
   }
 
   finish(): void {
-    if (!this.isNamed || !this.returnsValue || this.writes) return
+    if (this.name === undefined || !this.returnsValue || this.writes) return
     for (const { site, forwards } of this.calls)
       site.addFlags(SiteFlag.Returns | (forwards ? SiteFlag.Forwards : 0))
   }
@@ -79,7 +79,7 @@ export class SiteMarker {
     const target = mutates ? (method === 'assign' ? pathOf(node.arguments?.[0]) : path.slice(0, -1)) : path
     const readsFirst = SETTER.test(method) && last !== undefined && isMadeFromState(last, method, owner)
     const flags = (mutates ? SiteFlag.Mutates : 0) | (readsFirst ? SiteFlag.ReadsFirst : 0)
-    const site = this.table.add((first.callee?.property ?? first).start, nameOf(target), flags)
+    const site = this.table.add((first.callee?.property ?? first).start, nameOf(target), flags, owner.name)
     if (!site) return undefined
     owner.writes ||= SETTER.test(method) && path.length === 1
     owner.addCall(site, first.arguments ?? [])
@@ -107,19 +107,20 @@ export class SiteMarker {
     const isPlain = ['=', '??=', '||=', '&&='].includes(operator)
     const readsFirst = operator !== '=' || (!isPattern && mentions(right, path))
     const flags = isPattern ? SiteFlag.Destructures : readsFirst ? SiteFlag.ReadsFirst : 0
-    const site = this.table.add(node.start, nameOf(path), flags)
+    const site = this.table.add(node.start, nameOf(path), flags, owner.name)
     if (!site) return
     owner.writes ||= path[0] === 'this' || path[1] === 'value' || /^(?:inner|text)/.test(path.at(-1) ?? '')
     this.edits.around(right, passThrough(isPlain && !isPattern ? 'assign' : 'update', site.id), CLOSE)
   }
 
   /** `a.b++` and `delete a.b`. */
-  markUpdate(node: SyntaxNode): void {
+  markUpdate(node: SyntaxNode, owner: FunctionSites): void {
     if (!node.argument || !isState(node.argument)) return
     const site = this.table.add(
       node.start,
       nameOf(pathOf(node.argument)),
       node.operator === 'delete' ? 0 : SiteFlag.ReadsFirst,
+      owner.name,
     )
     if (site) this.edits.around(node, `(${call('update', site.id)},`, ')')
   }

@@ -26,11 +26,12 @@ export class SiteTable {
     this.moduleId = createHash('sha256').update(file).update(code).digest('base64url').slice(0, 8)
   }
 
-  add(offset: number, name: string, flags = 0): NewSite | undefined {
+  add(offset: number, name: string, flags = 0, within?: string): NewSite | undefined {
     const line = this.lineOf(offset)
     const source = this.locate(line, offset - this.lineStarts[line - 1] + 1)
     if (!source) return undefined
     const row: SiteRow = [source.line, source.column, flags, name, line]
+    if (within) row.push(within)
     return { id: `"${this.moduleId}.${this.rows.push(row) - 1}"`, addFlags: (more) => void (row[2] |= more) }
   }
 
