@@ -17,7 +17,14 @@ export const SiteFlag = {
  * `name` is what the site writes to, declares or calls, as written, and `within` the function that it stands in.
  * `servedLine` is its line in the compiled module.
  */
-export type SiteRow = [line: number, column: number, flags: number, name: string, servedLine: number, within?: string]
+export type SiteRow = [
+  line: number,
+  column: number,
+  flags: number,
+  name: string,
+  servedLine: number,
+  within?: string,
+]
 
 /** A site's id is its module's id, a dot, and the index of its row. The rows are JSON, parsed when first needed. */
 export type SiteTables = Record<string, [file: string, rows: string]>

@@ -284,7 +284,10 @@ test.describe('under the plugin', () => {
   test("a slow handler is named, and not the framework's listener around it", async ({ page }) => {
     await page.goto(`${server.url}vue.html`)
     await click(page, 'Sort')
-    await seen(page, ({ told }) => told('root.timed')[0]?.scripts[0]).toMatchObject({ functionName: 'sortAll', source: { file: 'App.vue' } })
+    await seen(page, ({ told }) => told('root.timed')[0]?.scripts[0]).toMatchObject({
+      functionName: 'sortAll',
+      source: { file: 'App.vue' },
+    })
   })
 
   for (const library of ['vue', 'react']) {

@@ -61,7 +61,9 @@ function noteFrame(frame: LongFrame): void {
 }
 
 function isHandlersListener({ invoker, url }: FrameScript, timings: readonly EventTiming[]): boolean {
-  return url?.includes('/node_modules/') === true && timings.some(({ name }) => invoker.endsWith(`.on${name}`))
+  return (
+    url?.includes('/node_modules/') === true && timings.some(({ name }) => invoker.endsWith(`.on${name}`))
+  )
 }
 
 function timeRoot(root: Root, timings: readonly EventTiming[]): void {

@@ -61,12 +61,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
 
   function visit(node: SyntaxNode, parent: SyntaxNode, scope: Scope, isQuoted: boolean): void {
     if (isFunction(node))
-      return visitScope(
-        node,
-        node.body as SyntaxNode,
-        nameOfFunction(node, parent),
-        scope,
-      )
+      return visitScope(node, node.body as SyntaxNode, nameOfFunction(node, parent), scope)
     const { awaits } = scope
     const awaitsBefore = awaits.count
     let finish: ((heldAwait: boolean) => void) | undefined
