@@ -1,5 +1,5 @@
 // Built as one script, which a page of the dev server loads after the app.
-import { runningLogger } from '../logging/client/running-logger'
+import { type RunningLogger, runningLogger } from '../logging/client/running-logger'
 import { showDock } from './dock/dock'
 import type { DevServerOptions } from './dock/options'
 
@@ -15,16 +15,20 @@ const STYLE = /\.(?:css|s[ac]ss|less|styl)(?:$|\?)|[?&]type=style/
 
 /** Names the recording, marks hot updates in it, and shows the dock. */
 export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
-  const running = runningLogger()
-  if (!running) return
-  const { connection } = running.recorder
-  const { title } = document
-  if (title) connection.call((service) => service.noteTitle(title)).catch(() => undefined)
+  const started = Promise.resolve(window.frontcpu?.ready).then(runningLogger)
+  // A logger that cannot start has said so itself.
+  const withLogger = (use: (running: RunningLogger) => unknown): void =>
+    void started.then((running) => running && use(running)).catch(() => undefined)
+
+  withLogger(
+    ({ recorder }) =>
+      document.title && recorder.connection.call((service) => service.noteTitle(document.title)),
+  )
   hot?.on('vite:beforeUpdate', ({ updates }) => {
     if (updates.every(({ type, path }) => type !== 'js-update' || STYLE.test(path))) return
     const time = Date.now()
-    connection.call((service) => service.noteHotUpdate(time)).catch(() => undefined)
+    withLogger(({ recorder }) => recorder.connection.call((service) => service.noteHotUpdate(time)))
   })
   const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
-  if (isWanted) showDock(running, options)
+  if (isWanted) withLogger((running) => showDock(running, options))
 }

@@ -34,7 +34,7 @@ test('the dashboard forwards every instruction, over reloads, a second tab and a
   app,
   page,
 }) => {
-  const collector = await startCollector({ status: 503, headers: { 'Retry-After': '3' } })
+  const collector = await startCollector({ status: 503 })
   app.cleanUps.push(collector.close)
   const { dashboard, url } = await openBoth(app, page)
   await dashboard.getByRole('button', { name: 'Export' }).click()

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { watch } from 'node:fs'
+import { watch, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chromium, devices } from '@playwright/test'
 import { launchOptions } from '../../scripts/browser.js'
@@ -15,6 +15,14 @@ const fixed = (text) =>
       /shown\.value = .*/,
       'const page = await response.json()\n  if (name === asked) shown.value = page.name',
     )
+
+const OWN_SERVER = `
+import { createServer } from 'node:http'
+import { createServer as createVite } from 'vite'
+const vite = await createVite({ base: '/shop/', server: { middlewareMode: true, ws: false } })
+const server = createServer((request, response) =>
+  request.url === '/restart' ? vite.restart().then(() => response.end()) : vite.middlewares(request, response))
+server.listen(0, '127.0.0.1', () => console.log('http://127.0.0.1:' + server.address().port + '/shop/'))`
 
 const summaryOf = async (app, ...id) => JSON.parse((await app.run('summary', ...id, '--json')).stdout || '{}')
 const linesOf = (server, text) => server.output.split('\n').filter((line) => line.includes(text))
@@ -164,6 +172,22 @@ for (const [way, tag] of [
       await expect(dashboard.getByRole('button', { name: 'Live' })).toBeHidden()
       await page.close()
       expect(linesOf(other, 'stale-write')).toEqual([])
+    })
+
+    test('in middleware mode and under a base, a race reaches the terminal, after a restart too', async ({
+      app,
+      page,
+    }) => {
+      writeFileSync(join(app.folder, 'server.js'), OWN_SERVER)
+      const server = app.node(['server.js'])
+      await expect.poll(() => server.output).toContain('/shop/')
+      await page.goto(/http:\S+/.exec(server.output)[0])
+      await save(page, 1)
+      await expect.poll(async () => (await summaryOf(app)).byType?.save?.count).toBe(1)
+      await page.request.post(new URL('/restart', page.url()).href)
+      await page.reload()
+      await race(page)
+      await expect.poll(() => linesOf(server, 'stale-write')).toEqual([expect.stringContaining('App.vue:8')])
     })
 
     test('with `relay: false` the server keeps nothing, and the dock counts by itself', async ({

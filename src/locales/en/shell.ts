@@ -59,7 +59,7 @@ export default {
     },
     kept: {
       label: 'Not removed:',
-      text: 'personal data, other URLs, bodies and state, and any secret with none of those signs. Look before you share.',
+      text: 'personal data, a secret with none of those signs, and the rest of each URL, body and value. Look before you share.',
     },
     format: {
       fcpu: 'fcpu',

@@ -98,7 +98,7 @@ export class Mirror {
     )
     const trouble = live ? this.host.trouble() : undefined
     if (trouble) manifest.trouble = { kind: trouble.kind, message: trouble.message }
-    const put: Put = { project: relay.project, secret: relay.secret, live, manifest }
+    const put: Put = { project: relay.project, secret: relay.secret, live, sentAt: Date.now(), manifest }
     const answer = await this.link.send(packFrame(put, segments))
     if (!answer) return 0
     if ('refused' in answer) {

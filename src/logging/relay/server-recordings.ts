@@ -1,3 +1,4 @@
+import type { EpochMilliseconds } from '../../model/clock'
 import { failure } from '../failures'
 import { readApart } from '../storage/read-apart'
 import type { Manifest, ReadableStorage, Reading, SegmentEntry, SelectEntries } from '../storage/storage'
@@ -10,8 +11,8 @@ const BYTES_PER_REQUEST = 4_000_000
 
 /** The recordings that the dev server keeps. Each reader loads and analyses them for itself. */
 export class ServerRecordings implements ReadableStorage {
-  /** As of the last answer. */
-  readonly live = new Set<string>()
+  /** Those that were being written at the last answer, each with the time by its writer's clock. */
+  readonly live = new Map<string, EpochMilliseconds>()
   fault: 'server-lost' | 'token-refused' | undefined
 
   private listed: Manifest[] = []
@@ -72,8 +73,8 @@ export class ServerRecordings implements ReadableStorage {
     return found
   }
 
-  private take({ live, ...manifest }: KeptManifest): Manifest {
-    if (live) this.live.add(manifest.id)
+  private take({ live, now, ...manifest }: KeptManifest): Manifest {
+    if (live) this.live.set(manifest.id, now)
     else this.live.delete(manifest.id)
     return manifest
   }

@@ -1,4 +1,5 @@
 // What the browser's worker and the dev server say to each other.
+import type { EpochMilliseconds } from '../../model/clock'
 import type { SegmentData } from '../segment/format'
 import type { Manifest } from '../storage/storage'
 
@@ -31,6 +32,8 @@ export interface Put {
   secret: string
   /** It is the recording that the sender's page writes now. */
   live: boolean
+  /** By the sender's clock, which on a phone can be minutes from the server's. */
+  sentAt: EpochMilliseconds
   manifest: Manifest
 }
 
@@ -42,8 +45,8 @@ export type PutAnswer =
 
 export type ServerMessage = PutAnswer | { findings: number }
 
-/** A manifest as readers get it. */
-export type KeptManifest = Manifest & { live: boolean }
+/** A manifest as readers get it. `now` is by its writer's clock. */
+export type KeptManifest = Manifest & { live: boolean; now: EpochMilliseconds }
 
 export type Frame = Uint8Array<ArrayBuffer>
 

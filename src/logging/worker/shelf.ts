@@ -66,6 +66,9 @@ export class Shelf implements ReadableStorage {
 
   private async checkLiveness(recording: LoadedRecording): Promise<void> {
     const live = (await this.liveness())(recording.manifest)
-    Object.assign(recording.data.state, { live, closed: !live })
+    const { id, device } = recording.manifest
+    // It stands still while the server is away, or all that was in flight would seem stuck.
+    const wallClock = (): number => (device ? this.server?.live.get(id) : undefined) ?? Date.now()
+    Object.assign(recording.data.state, { live, closed: !live, wallClock })
   }
 }

@@ -9,6 +9,7 @@ import { durationOf } from '../../logging/recording/row'
 import type { CallSource } from '../../model/call-source'
 import { toMarkdown } from '../../wording/markdown'
 import type { KeptRecording, KeptRecordings } from '../relay/kept-recordings'
+import { counted } from '../terminal/printable'
 import { pageOfItems, pageOfText } from './answers'
 
 const MAX_EVIDENCE = 8
@@ -125,7 +126,7 @@ export const TOOLS: Record<string, Tool> = {
       return [
         ...heading(opened),
         ...(isFresh ? [] : [`Findings in the whole recording: ${findings.length}.`]),
-        `Since the last change: ${fresh} findings, in ${interactions} user interactions and ${instructions} instructions.`,
+        `Since the last change: ${counted(fresh, 'finding')}, in ${counted(interactions, 'user interaction')} and ${counted(instructions, 'instruction')}.`,
         ...(fresh === 0
           ? ['That shows a fix only if the steps that caused the fault were repeated since.']
           : []),

@@ -1,4 +1,5 @@
 import type { Finding } from '../../logging/analysis/findings/finding'
+import type { EpochMilliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { findingLine } from '../terminal/finding-lines'
 import { printable } from '../terminal/printable'
@@ -12,6 +13,8 @@ const MAX_REMEMBERED = 500
 const MAX_LINE = 600
 
 export interface AnnouncerHooks {
+  /** By its writer's clock. */
+  nowOf(record: KeptRecord): EpochMilliseconds
   onCount(id: string, count: number): void
   /** A line for the terminal, safe to print. */
   onLine(line: string): void
@@ -34,6 +37,10 @@ export class Announcer {
   changed(id: string, isLive: boolean): void {
     if (isLive && !this.watches.has(id)) {
       const watch = new FindingWatch(this.store, id, {
+        now: () => {
+          const record = this.store.record(id)
+          return record ? this.hooks.nowOf(record) : 0
+        },
         onFindings: (findings) => this.announce(id, findings),
         onError: (error) => this.sayOnce(`The recording ${id} could not be checked: ${messageOf(error)}`),
         onEnd: () => this.watches.delete(id),

@@ -4,7 +4,7 @@ import { packFrame, unpackFrame } from '../../logging/relay/wire'
 import type { SegmentData } from '../../logging/segment/format'
 import { readApart } from '../../logging/storage/read-apart'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../../logging/storage/storage'
-import type { EpochMilliseconds } from '../../model/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './project'
 
 const VERSION = 1
@@ -19,6 +19,8 @@ export interface KeptRecord {
   deviceKey: string
   /** By this machine's clock. */
   keptAt: EpochMilliseconds
+  /** How far its writer's clock is ahead of this machine's. */
+  clockAhead: Milliseconds
   /** The process that its page is connected to, while it is. */
   server: number | null
   /** Digests of the groups of findings that a terminal has shown. */
@@ -34,6 +36,13 @@ function isRunning(pid: number): boolean {
 }
 
 export const isLive = ({ server }: KeptRecord): boolean => server !== null && isRunning(server)
+
+/** An event can take this long to come from a busy page. */
+const DELIVERY: Milliseconds = 1_500
+
+/** By its writer's clock: what had ended by then has come, so the rest was still in flight. */
+export const heardUntil = ({ clockAhead }: KeptRecord): EpochMilliseconds =>
+  Date.now() + clockAhead - DELIVERY
 
 /**
  * A project's recordings as files, which several processes share. Segments are written first and the record last,

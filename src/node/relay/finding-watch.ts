@@ -2,6 +2,7 @@ import { type Finding, verdictOf } from '../../logging/analysis/findings/finding
 import { startJob } from '../../logging/job'
 import type { ReadableStorage } from '../../logging/storage/storage'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
+import type { EpochMilliseconds } from '../../model/clock'
 
 const AFTER_CHANGE_MS = 100
 /** An instruction becomes stuck by time alone. */
@@ -12,6 +13,7 @@ const REST_FACTOR = 9
 const LINGER_MS = 20_000
 
 export interface WatchHooks {
+  now(): EpochMilliseconds
   onFindings(findings: Finding[]): void
   onError(error: unknown): void
   onEnd(): void
@@ -52,12 +54,13 @@ export class FindingWatch {
     Object.assign(this, { isChecking: true, isOutdated: false, dueAt: Infinity })
     try {
       const job = startJob()
+      const now = this.hooks.now()
       const isFirst = !this.recording
       this.recording ??= await LoadedRecording.load(this.storage, this.id, job)
       const started = performance.now()
       if (this.recording && (await this.recording.catchUp(this.storage, job))) {
         const { data } = this.recording
-        Object.assign(data.state, { live: this.isLive, closed: !this.isLive })
+        Object.assign(data.state, { live: this.isLive, closed: !this.isLive, wallClock: () => now })
         this.hooks.onFindings((await verdictOf(data, {}, job)).findings)
       }
       // The first check reads all history, and the next will not.

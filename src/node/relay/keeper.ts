@@ -2,10 +2,11 @@ import { type Frame, type KeptManifest, packFrame, type PutAnswer } from '../../
 import { checksumOf } from '../../logging/segment/checksum'
 import type { SegmentData } from '../../logging/segment/format'
 import type { SegmentEntry } from '../../logging/storage/storage'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { Announcer } from './announcer'
 import type { Device } from './device'
-import { FileStore, isLive, type KeptRecord } from './file-store'
+import { FileStore, heardUntil, isLive, type KeptRecord } from './file-store'
 import { digestOf, type Project } from './project'
 import { readPut } from './read-put'
 import { footprintOf, LIMITS, type Limits, makeRoom, prunableFor, removeExpired } from './room'
@@ -37,6 +38,7 @@ export class Keeper {
     this.store = new FileStore(project.folder)
     this.announcer = new Announcer(this.store, {
       onLine: events.line,
+      nowOf: (record) => this.nowOf(record),
       onCount: (id, findings) => {
         for (const [connection, writer] of this.writers) {
           if (writer.id === id && writer.findings !== findings)
@@ -50,7 +52,7 @@ export class Keeper {
   put(connection: number, device: Device, frame: Uint8Array): PutAnswer {
     const message = readPut(frame)
     if (typeof message === 'string') return { refused: message, retry: false }
-    const { project, secret, live, manifest } = message.put
+    const { project, secret, live, sentAt, manifest } = message.put
     const { id } = manifest
     if (project !== this.project.id) return { refused: 'This server runs another project.', retry: false }
     const before = this.store.record(id)
@@ -74,8 +76,14 @@ export class Keeper {
     }
     const record: KeptRecord = {
       ...(before ?? { secretDigest, deviceKey: device.key, printed: [] }),
-      manifest: { ...manifest, segments, device: before?.manifest.device ?? device.label },
+      manifest: {
+        ...manifest,
+        segments,
+        device: before?.manifest.device ?? device.label,
+        watchedUntil: live ? null : before?.manifest.watchedUntil,
+      },
       keptAt: Date.now(),
+      clockAhead: sentAt - Date.now(),
       server: live || this.isWritten(id, connection) ? process.pid : null,
     }
     const refused = this.keep(record, before, added)
@@ -94,14 +102,17 @@ export class Keeper {
     return { stored: true, keys: segments.map(({ key }) => key) }
   }
 
-  disconnect(connection: number): void {
+  /** `silence` is the time for which the page may have been gone already. */
+  disconnect(connection: number, silence: Milliseconds = 0): void {
     const id = this.writers.get(connection)?.id
     this.writers.delete(connection)
     if (id === undefined || this.isWritten(id, connection)) return
     this.announcer.changed(id, false)
     const record = this.store.record(id)
+    if (record?.server !== process.pid) return
+    const manifest = { ...record.manifest, watchedUntil: this.nowOf(record) - silence }
     try {
-      if (record?.server === process.pid) this.store.write({ ...record, server: null })
+      this.store.write({ ...record, manifest, server: null })
     } catch {
       // On a full disk, other processes take it for live until this one ends.
     }
@@ -143,11 +154,22 @@ export class Keeper {
     return [...this.writers].some(([connection, writer]) => writer.id === id && connection !== except)
   }
 
+  /** Time stands still for a recording whose events are being refused. */
+  private nowOf(record: KeptRecord): EpochMilliseconds {
+    const { id, updatedAt } = record.manifest
+    return this.troubles.has(id) ? updatedAt : heardUntil(record)
+  }
+
   private shown(record: KeptRecord): KeptManifest {
     const { manifest, server } = record
     const message = this.troubles.get(manifest.id)
     const live = server === process.pid ? this.isWritten(manifest.id) : isLive(record)
-    return { ...manifest, live, ...(message && { trouble: { kind: 'server-full', message } }) }
+    return {
+      ...manifest,
+      live,
+      now: this.nowOf(record),
+      ...(message && { trouble: { kind: 'server-full', message } }),
+    }
   }
 
   /** Returns why it could not be kept, if it could not. */

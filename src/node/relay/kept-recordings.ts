@@ -5,7 +5,7 @@ import { describe } from '../../logging/worker/library'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
 import type { EpochMilliseconds } from '../../model/clock'
 import { THIS_MACHINE } from './device'
-import { FileStore, isLive } from './file-store'
+import { FileStore, heardUntil, isLive } from './file-store'
 import { type Project, projectAt } from './project'
 
 const MAX_NAMED = 5
@@ -29,6 +29,7 @@ export class KeptRecordings {
   private last: LoadedRecording | undefined
   private queue: Promise<unknown> = Promise.resolve()
 
+  /** The project is the one that `folder` is in. */
   constructor(folder: string) {
     this.project = projectAt(folder)
     this.store = new FileStore(this.project.folder)
@@ -71,16 +72,13 @@ export class KeptRecordings {
 
   private async load(info: KeptInfo): Promise<KeptRecording> {
     const { store, last } = this
+    const record = store.record(info.id)
+    const now = record && heardUntil(record)
     const isCurrent = last?.manifest.id === info.id && (await last.catchUp(store, startJob()))
     const recording = (this.last = isCurrent ? last : await LoadedRecording.load(store, info.id, startJob()))
-    if (!recording) throw new Error(`The recording ${info.id} has just been deleted.`)
+    if (!recording || now === undefined) throw new Error(`The recording ${info.id} has just been deleted.`)
     const { data, manifest } = recording
-    Object.assign(data.state, { live: info.live, closed: !info.live })
+    Object.assign(data.state, { live: info.live, closed: !info.live, wallClock: () => now })
     return { info, data, freshSince: manifest.freshSince ?? manifest.createdAt }
   }
-}
-
-/** The project is the one that `folder` is in. */
-export function openKept(id?: string, folder = process.cwd()): Promise<KeptRecording> {
-  return new KeptRecordings(folder).open(id)
 }

@@ -46,6 +46,7 @@ const PUT = v.object({
   project: text,
   secret: v.pipe(v.string(), v.minLength(16), v.maxLength(200)),
   live: v.boolean(),
+  sentAt: time,
   manifest: v.object({
     id: name,
     ...v.entriesFromList(['name', 'writer', 'history'], text),

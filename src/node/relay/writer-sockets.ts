@@ -64,7 +64,7 @@ export class WriterSockets {
       messages: new Allowance(MESSAGES_PER_SECOND, MESSAGES_PER_SECOND),
       bytes: new Allowance(BYTES_PER_SECOND, 2 * MAX_FRAME_BYTES),
     }))
-    let [isBusy, isSilent, refusals] = [false, false, 0]
+    let [isBusy, isSilent, refusals, silence] = [false, false, 0, 0]
     const answer = (reply: PutAnswer): void => {
       this.send(connection, reply)
       refusals = 'refused' in reply ? refusals + 1 : 0
@@ -82,8 +82,10 @@ export class WriterSockets {
       )
     })
     const pings = setInterval(() => {
-      if (isSilent) socket.terminate()
-      else socket.ping()
+      if (isSilent) {
+        silence = 2 * PING_MS
+        socket.terminate()
+      } else socket.ping()
       isSilent = true
     }, PING_MS).unref()
     socket.on('pong', () => (isSilent = false))
@@ -91,7 +93,7 @@ export class WriterSockets {
     socket.on('error', () => undefined)
     socket.on('close', () => {
       clearInterval(pings)
-      if (this.sockets.delete(connection)) keeper.disconnect(connection).catch(() => undefined)
+      if (this.sockets.delete(connection)) keeper.disconnect(connection, silence).catch(() => undefined)
     })
   }
 }

@@ -40,9 +40,15 @@ const groups = computed(() => [
   <AppMenu :groups="groups">
     <slot />
     <template #note>
-      <p v-for="part in ['removed', 'kept']" :key="part">
+      <p v-for="part in ['removed', 'kept']" :key="part" :class="part">
         <strong>{{ t(`shell.export.${part}.label`) }}</strong> {{ t(`shell.export.${part}.text`) }}
       </p>
     </template>
   </AppMenu>
 </template>
+
+<style scoped>
+.kept {
+  margin-top: var(--space-1);
+}
+</style>

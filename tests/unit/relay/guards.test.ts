@@ -5,10 +5,9 @@ import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { WebSocketServer } from 'ws'
 import { MAX_FRAME_BYTES, packFrame } from '../../../src/logging/relay/wire'
-import { openKept } from '../../../src/node/relay/kept-recordings'
 import { projectAt, tokenOf } from '../../../src/node/relay/project'
 import { saves } from '../storage/support'
-import { newProject, PHONE, SECRET, startRelay } from './support'
+import { newProject, openKept, PHONE, SECRET, startRelay } from './support'
 
 vi.mock('node:fs', async (original) => {
   const real = await original()

@@ -58,7 +58,10 @@ test('an agent reads a finding with its line, and after the fix sees that it is 
 
   await page.put(ID, [doubleSubmit(1000), doubleSubmit(9000).slice(0, 4)], { fields: { freshSince: 8000 } })
   const after = await call('get_findings', { since: 'last-change' })
-  expect([after.items(), after.ours]).toEqual([[], expect.stringMatching(/0 findings, in .* 1 instructions/)])
+  expect([after.items(), after.ours]).toEqual([
+    [],
+    expect.stringMatching(/0 findings, in .* 1 instruction\./),
+  ])
   expect((await call('get_findings')).items()).toMatchObject([{ seenSinceLastChange: false }])
   expect((await call('query', { since: 'last-change' })).items()).toMatchObject([{ id: 'order-9000-0' }])
 })

@@ -1,8 +1,8 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { WebSocket } from 'ws'
-import { openKept } from '../../../src/node/relay/kept-recordings'
+import { findingsOf } from '../../../src/logging/analysis/findings/finding'
 import { Origin, saves } from '../storage/support'
-import { doubleSubmit, PHONE, startRelay } from './support'
+import { doubleSubmit, openKept, PHONE, startRelay } from './support'
 
 const ID = 'recording1'
 const PATIENT = { timeout: 30_000 }
@@ -135,3 +135,22 @@ test('a finding is printed once, escaped, also over a restart, and only its own 
   expect(relay.lines).toEqual([expect.stringMatching(/^error +double-submit +src\/Checkout\.vue:12/)])
   expect(relay.lines[0]).not.toContain('\u001b')
 })
+
+test.each([-600_000, 600_000])(
+  "what is in flight ages by its device's clock, %i ms from ours",
+  async (ahead) => {
+    const { relay } = await setUp()
+    const phone = await relay.connect(PHONE)
+    const sentAt = Date.now() + ahead
+    const begun = (type, age) => ({ ...saves(age, 1)[0], instructionType: type, timestamp: sentAt - age })
+    await phone.put(ID, [[begun('hung', 60_000), begun('young', 10)]], { sentAt })
+    await expect.poll(() => relay.lines, PATIENT).toEqual([expect.stringMatching(/stuck +hung/)])
+    const dashboard = await new Origin().tab('dashboard', { server: { url: relay.url, token: relay.token } })
+    await dashboard.service.open(1, ID)
+    const hung = [{ kind: 'stuck', instructionIds: ['save-60000'] }]
+    expect(await dashboard.read('getFindings')).toMatchObject(hung)
+    expect(findingsOf((await openKept(ID, relay.project.root)).data)).toMatchObject(hung)
+    await relay.stop()
+    expect(findingsOf((await openKept(ID, relay.project.root)).data)).toMatchObject(hung)
+  },
+)

@@ -10,6 +10,7 @@ import { packFrame } from '../../../src/logging/relay/wire'
 import { encodeEvents } from '../../../src/logging/segment/event-encoder'
 import { newManifest } from '../../../src/logging/worker/ledger'
 import { Keeper } from '../../../src/node/relay/keeper'
+import { KeptRecordings } from '../../../src/node/relay/kept-recordings'
 import { projectAt, tokenOf } from '../../../src/node/relay/project'
 import { RelayServer } from '../../../src/node/relay/relay-server'
 import { LIMITS } from '../../../src/node/relay/room'
@@ -26,6 +27,8 @@ export function newProject() {
   onTestFinished(() => [root, cache].forEach((folder) => rmSync(folder, { recursive: true, force: true })))
   return projectAt(root)
 }
+
+export const openKept = async (id, folder) => new KeptRecordings(folder).open(id)
 
 /** The relay on a loopback server, with its keeper on this thread. It keeps its port while it is down. */
 export async function startRelay(project = newProject(), limits = {}) {
@@ -90,7 +93,10 @@ export async function startRelay(project = newProject(), limits = {}) {
       const segments = parts.map((events, index) => [`segment${index}`, encodeEvents(events)[0]])
       const entries = segments.map(([key]) => ({ key, events: 0, bytes: 0, start: 0, checksum: 0 }))
       const manifest = newManifest(id, id, { history: 'one', segments: entries, ...fields })
-      return packFrame({ project: project.id, secret: SECRET, live: true, manifest, ...put }, segments)
+      return packFrame(
+        { project: project.id, secret: SECRET, live: true, sentAt: Date.now(), manifest, ...put },
+        segments,
+      )
     }
     return { socket, answers, counts, send, frameOf, put: (...args) => send(frameOf(...args)) }
   }
