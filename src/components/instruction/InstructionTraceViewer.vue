@@ -93,7 +93,7 @@ const possibleOwners = computed(() =>
         ><StageWaterfall :bar="bar" :seen="detail.stagesSeen"
       /></PanelCard>
       <PanelCard v-if="detail.requests.length > 0" :title="t('common.nav.network')">
-        <RequestWaterfall :requests="detail.requests" />
+        <RequestWaterfall :requests="detail.requests" :total="detail.requestCount" />
       </PanelCard>
     </div>
 

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../logging/analysis/network/request-trace'
-import { formatBytes, formatDuration } from '../../ui/format'
+import { formatBytes, formatCount, formatDuration } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 import AttemptPhases from './AttemptPhases.vue'
 import GapLine from './GapLine.vue'
@@ -11,7 +11,7 @@ import { extentOf, formatLength, placeName, requestLabel } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
 /** One instruction's requests on one time axis, phase by phase. `requestTraces` makes `requests`. */
-const { requests } = defineProps<{ requests: readonly RequestTrace[] }>()
+const { requests, total = 0 } = defineProps<{ requests: readonly RequestTrace[]; total?: number }>()
 const { t } = useI18n()
 
 const axis = computed(() => extentOf(requests))
@@ -26,6 +26,9 @@ const sendUnseen = computed(() =>
 
 <template>
   <div class="stack">
+    <p v-if="total > requests.length" class="muted small">
+      {{ t('network.slowestOf', { shown: requests.length, total: formatCount(total) }) }}
+    </p>
     <div v-for="(request, index) in requests" :key="index" class="stack request">
       <div class="title">
         <span class="mono truncate" :title="request.url ?? undefined">{{ requestLabel(request) }}</span>

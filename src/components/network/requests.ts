@@ -62,5 +62,3 @@ export function phasesOf(
     return { phase, spans, time }
   })
 }
-
-export { requestName }

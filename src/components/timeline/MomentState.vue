@@ -10,7 +10,7 @@ import SentenceText from '../instruction/SentenceText.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
-import { requestName } from '../network/requests'
+import { requestName } from '../../wording/request-name'
 import MomentList from './MomentList.vue'
 
 /** The values, queues, locks, pending updates and open network phases at one instant. */

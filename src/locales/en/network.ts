@@ -30,6 +30,7 @@ export default {
   waterfall: 'Waterfall',
   slowest: 'Slowest 1%',
   typical: 'Faster half',
+  slowestOf: 'The {shown} slowest of {total} requests.',
   slowestFirst: 'Slowest',
   phase: 'Phase',
   origin: 'Origin',

@@ -23,6 +23,7 @@ export default {
   waterfall: '瀑布图',
   slowest: '最慢的 1%',
   typical: '较快的一半',
+  slowestOf: '{total} 个请求中最慢的 {shown} 个。',
   slowestFirst: '最慢',
   phase: '阶段',
   origin: '源',

@@ -49,20 +49,21 @@ function doubtfulEvents(segment: Segment, redactor: Redactor): number[] {
     redactor.value(text) !== text ||
     (text.length < LONGEST_NAME && (redactor.hasKeys || NAME_HINT.test(text)) && redactor.mayBeSecret(text))
   const kindTexts = new Set(columns.kindTexts)
-  const strings = Uint8Array.from(
-    columns.stringEnds,
-    (_, number) => +(!kindTexts.has(number) && isDoubtful(reader.cut(number))),
+  const strings = flags(
+    columns.stringEnds.length,
+    (number) => !kindTexts.has(number) && isDoubtful(reader.cut(number)),
   )
   const doubtfulKinds = kinds.map(({ text }) =>
     (JSON.parse(text) as unknown[]).flat(2).some((part) => typeof part === 'string' && isDoubtful(part)),
   )
-  const doubtfulSubjects = Array.from(
-    { length: segment.subjectCount },
-    (_, subject) =>
-      columns.subjectTexts.subarray(subject * 3, subject * 3 + 3).some((number) => strings[number]) ||
+  const doubtfulSubjects = flags(
+    segment.subjectCount,
+    (subject) =>
+      [0, 1, 2].some((part) => strings[columns.subjectTexts[subject * 3 + part]]) ||
       roleOf(segment.subjectText(subject, Part.Type)) !== undefined,
   )
-  const readsBodies = strings.includes(1) || redactor.known.hasNumbers
+  const { hasNumbers } = redactor.known
+  const readsBodies = strings.includes(1) || hasNumbers
   const shapes: (boolean | undefined)[] = []
 
   function hasDoubtfulValue(index: number): boolean {
@@ -72,7 +73,7 @@ function doubtfulEvents(segment: Segment, redactor: Redactor): number[] {
       const { operand } = reader
       if (tag === Tag.Float) reader.offset += 8
       else if (tag === Tag.String && strings[operand]) return true
-      else if (tag === Tag.Integer && redactor.value(operand) !== operand) return true
+      else if (tag === Tag.Integer && hasNumbers && redactor.value(operand) !== operand) return true
       else if (tag === Tag.Object && (shapes[operand] ??= reader.keysOf(operand).some(isDoubtful)))
         return true
       left += reader.childCount(tag)
@@ -80,14 +81,21 @@ function doubtfulEvents(segment: Segment, redactor: Redactor): number[] {
     return false
   }
 
-  const found: number[] = []
-  for (let index = 0; index < segment.count; index++) {
-    if (
+  const events = flags(
+    segment.count,
+    (index) =>
       doubtfulKinds[columns.kinds[index]] ||
-      doubtfulSubjects[columns.subjects[index]] ||
-      (readsBodies && hasDoubtfulValue(index))
-    )
-      found.push(index)
-  }
+      doubtfulSubjects[columns.subjects[index]] === 1 ||
+      (readsBodies && hasDoubtfulValue(index)),
+  )
+  const found: number[] = []
+  for (let at = events.indexOf(1); at >= 0; at = events.indexOf(1, at + 1)) found.push(at)
   return found
+}
+
+/** Several times quicker than `Uint8Array.from`, which goes through an iterator. */
+function flags(length: number, test: (index: number) => boolean): Uint8Array {
+  const result = new Uint8Array(length)
+  for (let index = 0; index < length; index++) if (test(index)) result[index] = 1
+  return result
 }

@@ -165,6 +165,7 @@ test('thousands of requests that one action has open at once each keep their own
     .map((event) => ({ ...event, instructionId: 'A' }))
   const data = dataOf(owned.sort((a, b) => a.timestamp - b.timestamp))
   expect(networkSummary(data, {})).toMatchObject({ requests: 2_000, duration: { count: 2_000, max: 2_099 } })
+  expect(requestTraces(data, data.rows[0]).at(-1).url).toContain('r1999')
   expect(requestList(data, { offset: 0, limit: 1, order: 'slowest' }).rows).toMatchObject([
     { url: 'https://app.test/api/r1999', attempts: [{ spans: [{ phase: 'TTFB' }] }] },
   ])

@@ -1,7 +1,7 @@
 import type { SentRequest } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { requestEnd } from '../network/request-trace'
+import { requestEnd } from '../network/request-time'
 import { countBy, highest } from '../shared/statistics'
 import type { Stretch } from './activities'
 

@@ -41,7 +41,9 @@ export interface InstructionDetail {
   /** The declared fields that were recorded. */
   fields: { name: DetailFieldName; values: readonly string[]; isQueried: boolean }[]
   source: CallSource | null
+  /** Of very many, the slowest. */
   requests: RequestTrace[]
+  requestCount: number
   change: OptimisticChange | null
   /** Null with an optimistic update, since `change` tells those. */
   stateChanges: StateChanges | null
@@ -102,6 +104,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     source:
       shown.map((index) => data.table.field(positions[index], Field.CallSource)).find(isCallSource) ?? null,
     requests: requestTraces(data, row),
+    requestCount: row.requests.length,
     change,
     stateChanges: change ? null : stateChangesOf(data, row),
     possibleOwners: possibleOwnersIn(data, data.payloadOf(row, 'instruction.created')),

@@ -7,8 +7,6 @@ import { highest } from '../shared/statistics'
 import { gapsOf, type RequestGap, spansOfRequests } from './request-spans'
 import { mainThreadDelay, reachOf, requestEnd } from './request-time'
 
-export { requestEnd }
-
 const MAX_REQUESTS = 50
 const MAX_ATTEMPTS = 12
 const MAX_SPANS = 60
@@ -149,11 +147,19 @@ function traceAttempt(
   }
 }
 
+/** In the order in which they were sent. */
+function slowestRequests(data: RecordingData, row: InstructionRow): RequestRow[] {
+  const lengthOf = (request: RequestRow): Milliseconds =>
+    (requestEnd(row, request) ?? reachOf(data, row)) - request.start
+  const slowest = new Set(highest(row.requests, MAX_REQUESTS, lengthOf))
+  return row.requests.filter((request) => slowest.has(request))
+}
+
 /** What `RequestWaterfall` draws: an instruction's requests, each with its attempts and their spans. */
 export function requestTraces(
   data: RecordingData,
   row: InstructionRow,
-  requests: readonly RequestRow[] = row.requests.slice(0, MAX_REQUESTS),
+  requests: readonly RequestRow[] = slowestRequests(data, row),
 ): RequestTrace[] {
   const spans = spansOfRequests(data, row, requests)
   return requests.map((request) => {
