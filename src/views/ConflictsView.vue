@@ -44,7 +44,7 @@ async function pick(filter: WaitFilter): Promise<void> {
       <PanelCard v-if="data.conflicts === 0" :title="t('conflicts.graph')">
         <EmptyState v-if="data.recorded" :title="t('conflicts.none')" :hint="t('conflicts.noneHint')" />
         <EmptyState
-          v-else-if="traits.all?.instructions && !traits.pipeline"
+          v-else-if="traits.all?.kinds.length && !traits.pipeline"
           :title="t('conflicts.noLocks')"
           :hint="t('conflicts.noLocksHint')"
         >
