@@ -2,9 +2,9 @@
 import { execFile } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
 import { expect } from '@playwright/test'
 import { launchOptions } from '../../scripts/browser.js'
+import { eventsIn, open } from '../support/files'
 import { binOf, startServer } from './support/consumer'
 import { startDevServer } from './support/dev-server'
 import { startVite, test } from './support/installed'
@@ -87,8 +87,12 @@ test('under reorder, each racy test fails with its line, and its recording opens
     'without a page': { ...passed, notes: expect.stringContaining('Nothing was checked') },
   })
   expect(new Set(Object.values(results).map(({ parallelIndex }) => parallelIndex)).size).toBe(2)
+  expect(results.racy.said).toContain('results.textContent = found')
 
   const { path } = results.racy.attachments.find(({ name }) => name === 'recording.fcpu')
+  const { data } = await open(readFileSync(path))
+  const sent = eventsIn(data).find(({ eventType }) => eventType === 'network.request_sent')
+  expect(sent.payload.headers).toEqual({ 'x-tenant': expect.stringMatching(/redacted/i) })
   const dashboard = await startServer(app, binOf(app, 'frontcpu-devtools'), path, '--port', '0')
   try {
     await page.goto(dashboard.url)

@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { relative } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import type { TestInfo } from '@playwright/test'
 import type { Finding } from '../../logging/analysis/findings/finding'
 import { exportFile } from '../../logging/formats/export/export-file'
 import { startJob } from '../../logging/job'
-import { findingLine, findingsText, skippedText } from '../terminal/finding-lines'
+import { findingLine, findingsText, locationOf, skippedText } from '../terminal/finding-lines'
 import { type FrontcpuOptions, isKnown } from './options'
 import { sourceMapper } from './source-maps'
 import type { TestRecording } from './test-recording'
@@ -57,7 +58,7 @@ export async function judge(
       withoutPlugin,
       `To see it: npx frontcpu-devtools ${JSON.stringify(relative(process.cwd(), path))}`,
     ]
-    throw failure(parts.filter(Boolean).join('\n\n'))
+    throw failure(parts.filter(Boolean).join('\n\n'), frameOf(failing[0], testInfo))
   }
   if (withoutPlugin && !hasToldOfPlugin) {
     hasToldOfPlugin = true
@@ -80,7 +81,17 @@ async function newFindings(recording: TestRecording, { ignore = [] }: FrontcpuOp
   return findings.filter((finding) => !ignore.some((known) => isKnown(finding, known)))
 }
 
-/** With no stack, which would point at this file rather than at the app. */
-function failure(message: string): Error {
-  return Object.assign(new Error(message), { stack: `Error: ${message}` })
+/** The app's line as a frame of a stack, of which Playwright shows the code. Empty if its file is not found. */
+function frameOf({ callSource }: Finding, { config }: TestInfo): string {
+  if (!callSource) return ''
+  const location = locationOf(callSource)
+  const folder = [dirname(config.configFile ?? '.'), process.cwd()].find((candidate) =>
+    existsSync(resolve(candidate, location.replace(/(?::\d+)+$/, ''))),
+  )
+  return folder ? `    at ${resolve(folder, location)}` : ''
+}
+
+/** Without its own stack, which would point at this file rather than at the app. */
+function failure(message: string, frame = ''): Error {
+  return Object.assign(new Error(message), { stack: `Error\n${frame}` })
 }
