@@ -1,10 +1,8 @@
 // Runs a team's suite with the installed package, and reads Playwright's report of it.
 import { execFile } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { launchOptions } from '../../scripts/browser.js'
-import { eventsIn, open } from '../support/files'
 import { binOf, startServer } from './support/consumer'
 import { startDevServer } from './support/dev-server'
 import { startVite, test } from './support/installed'
@@ -90,13 +88,12 @@ test('under reorder, each racy test fails with its line, and its recording opens
   expect(results.racy.said).toContain('results.textContent = found')
 
   const { path } = results.racy.attachments.find(({ name }) => name === 'recording.fcpu')
-  const { data } = await open(readFileSync(path))
-  const sent = eventsIn(data).find(({ eventType }) => eventType === 'network.request_sent')
-  expect(sent.payload.headers).toEqual({ 'x-tenant': expect.stringMatching(/redacted/i) })
   const dashboard = await startServer(app, binOf(app, 'frontcpu-devtools'), path, '--port', '0')
   try {
     await page.goto(dashboard.url)
     await expect(page.getByRole('main')).toContainText('search.js:10')
+    const [sent] = await page.evaluate(() => window.frontcpu.logger.getEventsByType('network.request_sent'))
+    expect(sent.payload.headers).toEqual({ 'x-tenant': expect.stringMatching(/redacted/i) })
   } finally {
     await dashboard.stop()
   }
