@@ -135,6 +135,8 @@ export interface OptimisticUpdate {
   /** The request that failed, or else the first. */
   sent: SentRequest
   changes: { write: WriteRow; rollback: WriteRow | null }[]
+  /** The first of the changes' rollbacks. */
+  rollback?: WriteRow
 }
 
 export interface LongFrame {

@@ -42,6 +42,7 @@ export function inferUpdates(root: RootRow, context: Context): void {
     updates.set(owner, update)
     update.changes.push({ write, rollback: rollback?.write ?? null })
     if (rollback) update.sent = rollback.failed
+    update.rollback ??= rollback?.write
   }
   for (const [row, update] of updates) {
     context.app.updates.set(row, update)
@@ -105,8 +106,9 @@ function rollbackOf(
   for (const later of writes.slice(first, first + LOOK_BACK)) {
     if (later.root !== write.root || later === write) continue
     const latest = latestTry(sent, later, changing)
+    if (hasSucceeded(latest.request) && typeof values.after !== 'boolean') return undefined
     if (!takesBack(values, writtenValues(context.table, later), later)) continue
-    if (hasSucceeded(latest.request)) return typeof values.after === 'boolean' ? 'flag' : undefined
+    if (hasSucceeded(latest.request)) return 'flag'
     const isFlag = isClearedBySuccess(write, context) || followsSuccessToo(later, context)
     return isFlag ? 'flag' : { write: later, failed: latest }
   }
@@ -133,10 +135,9 @@ function latestTry(sent: SentRequest, write: WriteRow, changing: SentRequest[]):
     : sent
 }
 
-function mark(row: InstructionRow, { sent, changes }: OptimisticUpdate): void {
+function mark(row: InstructionRow, { sent, changes, rollback }: OptimisticUpdate): void {
   row.updateInferred = true
   row.appliedAt = changes[0].write.time
-  const rollback = changes.find((change) => change.rollback)?.rollback
   if (!rollback) return
   const { request } = sent
   const own = sent.row.kind === 'request' ? sent.row : undefined

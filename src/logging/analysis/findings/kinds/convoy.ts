@@ -16,6 +16,8 @@ const SHORTEST_HOLD_WITH_NO_USUAL: Milliseconds = 1_000
 const FEWEST_WAITERS = 3
 /** Counting stops here, so that one endless queue does not make the check quadratic. */
 const MOST_WAITERS = 1_000
+/** It stops sooner in a queue with more slow holders than this, each of which has the same waiters behind it. */
+const MANY_HOLDERS = 100
 
 interface Wait extends TimeRange {
   row: InstructionRow
@@ -64,22 +66,22 @@ function judgeOf({ data, rows }: Scene): (row: InstructionRow) => Fault | undefi
   }
 
   /** Those that queued for what it held, and whoever they blocked in turn, while it held it. */
-  function waitsBehind(holder: InstructionRow, hold: TimeRange, held: Queue[]): Set<Wait> {
+  function waitsBehind(holder: InstructionRow, hold: TimeRange, held: Queue[], most: number): Set<Wait> {
     const found = new Set<Wait>()
     const consider = (wait: Wait): void => {
-      if (found.size <= MOST_WAITERS && wait.row !== holder && overlap(hold, wait.start, wait.end) > 0)
+      if (found.size <= most && wait.row !== holder && overlap(hold, wait.start, wait.end) > 0)
         found.add(wait)
     }
     for (const { waits, reach } of held) {
       const first = firstIndex(reach, (end) => end > hold.start)
       const last = Math.min(
         firstIndex(waits, ({ start }) => start >= hold.end),
-        first + 10 * MOST_WAITERS,
+        first + 10 * most,
       )
-      for (let index = first; index < last; index++) consider(waits[index])
+      for (let index = first; index < last && found.size <= most; index++) consider(waits[index])
     }
     byBlocker.get(holder.id)?.forEach(consider)
-    for (const { row } of found) if (found.size <= MOST_WAITERS) byBlocker.get(row.id)?.forEach(consider)
+    for (const { row } of found) if (found.size <= most) byBlocker.get(row.id)?.forEach(consider)
     return found
   }
 
@@ -95,8 +97,9 @@ function judgeOf({ data, rows }: Scene): (row: InstructionRow) => Fault | undefi
     const isSlow =
       held.length > 0 ? held.some((queue) => isSlowFor(own, queue)) : byBlocker.has(row.id) && isSlowFor(own)
     if (!isSlow) return undefined
-    const waits = [...waitsBehind(row, hold, held)]
-    return describe(row, hold, waits, resources)
+    const isCrowded = held.some(({ holds }) => holds[holds.length - MANY_HOLDERS] >= SHORTEST_HOLD)
+    const most = isCrowded ? MANY_HOLDERS : MOST_WAITERS
+    return describe(row, hold, [...waitsBehind(row, hold, held, most)], resources, most)
   }
 }
 
@@ -138,6 +141,7 @@ function describe(
   hold: TimeRange,
   waits: Wait[],
   held: readonly string[],
+  most: number,
 ): Fault | undefined {
   waits.sort((a, b) => a.start - b.start)
   const waiters = [...new Set(waits.map(({ row }) => row))]
@@ -145,13 +149,13 @@ function describe(
   const total = waits.reduce((sum, { start, end }) => sum + overlap(hold, start, end), 0)
   const resource = waits.flatMap(({ resources }) => resources).find((id) => held.includes(id)) ?? held.at(0)
   return {
-    variant: waits.length > MOST_WAITERS ? 'longConvoy' : 'convoy',
+    variant: waits.length > most ? 'longConvoy' : 'convoy',
     rows: [holder, ...waiters],
     resource,
     facts: {
       resource: resource ?? '?',
       held: { ms: hold.end - hold.start },
-      waiters: Math.min(waiters.length, MOST_WAITERS),
+      waiters: Math.min(waiters.length, most),
       total: { ms: total },
     },
     cost: total,

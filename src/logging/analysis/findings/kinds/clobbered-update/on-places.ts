@@ -17,7 +17,7 @@ import { holderWriteOf, indexAmong, isSameTurn, replyOf } from '../../write-orde
 /** An update is judged once, at the first write of its rollback. */
 export function onPlaces(data: RecordingData, write: WriteRow): Fault | undefined {
   const update = write.afterRequest === null ? undefined : data.app.updateOfWrite.get(write)
-  if (!update || update.changes.find(({ rollback }) => rollback)?.rollback !== write) return undefined
+  if (update?.rollback !== write || (write.place.unmountedAt ?? Infinity) <= write.time) return undefined
   for (const { write: applied, rollback } of update.changes) {
     const reply = rollback && replyOf(data, rollback)
     // What a refetch brings is the server's word, and no snapshot.

@@ -51,17 +51,18 @@ function raceOf(data: RecordingData, older: WriteRow): WriteRace | undefined {
 
   // With three replies in flight, the last writer may itself be stale. What counts is the newest before this one.
   let newer: WriteRow | undefined
+  let newerAskedAt = -Infinity
   for (let index = first - 1; index >= Math.max(0, first - MAX_NEIGHBOURS); index--) {
     const other = writes[index]
     if (other.time < root.start || other.root === root || writes[index + 1].skippedBefore > 0) break
-    if (other.root && isIntended(other) && (!newer || askedAt(data, other) > askedAt(data, newer)))
-      newer = other
+    const time = other.root && isIntended(other) ? askedAt(data, other) : -Infinity
+    if (time > newerAskedAt) [newer, newerAskedAt] = [other, time]
     if (other.time < reply.request.start && newer) break
   }
   if (!newer || (newer.afterRequest !== null && !replyOf(data, newer))) return undefined
   const race = { older, newer, reply, run: writes.slice(first, last + 1), newerReply: replyOf(data, newer) }
   const olderAskedAt = Math.min(askedAt(data, older), firstAskedAt(data, race))
-  return olderAskedAt < askedAt(data, newer)
+  return olderAskedAt < newerAskedAt
     ? { ...race, isAdjacent: writes[first - 1] === newer }
     : undefined
 }
