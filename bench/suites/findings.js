@@ -1,55 +1,43 @@
-// Findings and Compare in the built dashboard, in Chromium, on 1,000,000 events of the demo's `race` scenario.
-// The time runs from the change of route until the answer is on screen, and is the median of five visits after
-// one that loads the code; beside it is the same for 100,000 events, which shows how the time grows. Progress
-// counts the different values that the progress bar showed. The longest task is that of the page's main
-// thread in a Chrome trace over those five visits.
+// Findings in the built dashboard, on 10,000 and then 1,000,000 events of the demo's `race` scenario. The time runs
+// from the change of route to the frame after the first finding is on screen. On a large recording those are of
+// its latest events, and the screen says so; "whole" is when all have been checked. The first visit to a recording
+// is given apart, since no cache can have helped it, and the other times are medians of five visits. The longest
+// task is that of the page's main thread in a Chrome trace of those five.
 import { longestTask, median, withBuiltPage } from '../harness.js'
 
-const [SMALL, LARGE] = [100_000, 1_000_000]
+const [SMALL, LARGE] = [10_000, 1_000_000]
 const VISITS = 5
-const SCREENS = { Findings: ['#/findings', 'main article'], Compare: ['#/compare', 'main .verdict'] }
 
 /** Runs in the page. */
-function timeAnswer([hash, answer]) {
-  const shown = new Set()
+async function visit() {
+  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+  location.hash = '#/recordings'
+  await new Promise((resolve) => setTimeout(resolve, 500))
   const start = performance.now()
-  return new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      shown.add(document.querySelector('main [role=progressbar]')?.ariaValueNow ?? null)
-      if (!document.querySelector(answer)) return
-      observer.disconnect()
-      shown.delete(null)
-      resolve({ elapsed: performance.now() - start, steps: shown.size })
-    })
-    observer.observe(document.body, { subtree: true, childList: true, attributes: true })
-    location.hash = hash
-  })
-}
-
-async function visit(page, screen) {
-  await page.evaluate(() => (location.hash = '#/recordings'))
-  await page.waitForTimeout(500)
-  return page.evaluate(timeAnswer, screen)
+  location.hash = '#/findings'
+  do await frame()
+  while (!document.querySelector('main article'))
+  await frame()
+  const first = performance.now() - start
+  await window.frontcpu.debugger.getSkippedChecks()
+  return { first, whole: performance.now() - start }
 }
 
 async function measure(page, devtools, events) {
-  await page.evaluate(
-    (events) => window.frontcpu.demo.generate({ events, seed: 1, scenario: 'race' }),
-    events,
-  )
-  await page.evaluate(() => window.frontcpu.logger.flush())
-  const results = {}
-  for (const [name, screen] of Object.entries(SCREENS)) {
-    await visit(page, screen)
-    const visits = []
-    const task = await longestTask(page, devtools, async () => {
-      while (visits.length < VISITS) visits.push(await visit(page, screen))
-    })
-    const middle = (field) => median(visits.map((one) => one[field]))
-    results[name] = { elapsed: middle('elapsed'), steps: middle('steps'), task }
-  }
-  return results
+  await page.evaluate(async (events) => {
+    location.hash = '#/recordings'
+    await window.frontcpu.demo.generate({ events, seed: 1, scenario: 'race' })
+    await window.frontcpu.logger.flush()
+  }, events)
+  const cold = await page.evaluate(visit)
+  const times = []
+  const task = await longestTask(page, devtools, async () => {
+    while (times.length < VISITS) times.push((await page.evaluate(visit)).first)
+  })
+  return { 'first visit': cold.first, median: median(times), whole: cold.whole, task }
 }
+
+const ms = (time) => `${time.toFixed(0)} ms`
 
 export default (report) =>
   withBuiltPage('index.html', async ({ context, url }) => {
@@ -57,28 +45,27 @@ export default (report) =>
     await page.goto(`${url}?demo=off#/recordings`)
     await page.waitForFunction(() => window.frontcpu?.demo)
     const devtools = await context.newCDPSession(page)
-    const small = await measure(page, devtools, SMALL)
-    const large = await measure(page, devtools, LARGE)
+    // This loads the screen's code.
+    await measure(page, devtools, SMALL)
+    const [small, large] = [await measure(page, devtools, SMALL), await measure(page, devtools, LARGE)]
 
-    for (const [name, { elapsed, steps, task }] of Object.entries(large)) {
+    for (const which of ['first visit', 'median']) {
+      const ratio = large[which] / small[which]
       report({
-        measure: `${name} on 1,000,000 events`,
-        ours: `${elapsed.toFixed(0)} ms`,
-        beside: `${small[name].elapsed.toFixed(0)} ms on 100,000`,
-        result: `${(elapsed / small[name].elapsed).toFixed(1)}×`,
-      })
-      report({
-        measure: `${name}: steps of progress shown`,
-        ours: steps,
-        target: 'at least 1',
-        met: steps >= 1,
-      })
-      report({
-        measure: `${name}: longest task of the page`,
-        ours: `${task.wall.toFixed(0)} ms`,
-        beside: `${task.processor.toFixed(0)} ms on the processor`,
-        target: '50 ms',
-        met: task.wall <= 50,
+        measure: `Findings: first useful paint at 1,000,000 events, ${which}`,
+        ours: ms(large[which]),
+        beside: `${ms(small[which])} at 10,000`,
+        result: `${ratio.toFixed(1)}×`,
+        target: '≤ 3×',
+        met: ratio <= 3,
       })
     }
+    report({ measure: 'Findings: the whole answer at 1,000,000 events, first visit', ours: ms(large.whole) })
+    report({
+      measure: 'Findings: longest task of the page',
+      ours: ms(large.task.wall),
+      beside: `${ms(large.task.processor)} on the processor`,
+      target: '50 ms',
+      met: large.task.wall <= 50,
+    })
   })

@@ -7,7 +7,7 @@ import type {
   QueuedInstruction,
   WriteBackExecution,
 } from './definition'
-import { type Fault, messageOf } from '../model/errors'
+import { type Abandonment, messageOf } from '../model/errors'
 import type { InstructionStatus, Lock, Origin, TimedStage } from '../model/events'
 import type { Machine } from './machine'
 import type { OptimisticUpdate } from './optimistic-update'
@@ -67,7 +67,7 @@ export class Instruction implements QueuedInstruction {
   locks: readonly Lock[] = NONE
   ticket: Ticket<Instruction> | undefined
   update: OptimisticUpdate | undefined
-  fault: Fault | undefined
+  fault: Abandonment | undefined
   /** From the start of its commit or rollback, when it is too late to cancel. */
   decided = false
   stopTimer: (() => void) | undefined

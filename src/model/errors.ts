@@ -22,7 +22,7 @@ export class CancelledError extends Error {
 }
 
 /** Why an instruction will not commit. `error` is whatever was thrown, and rejects the dispatch. */
-export interface Fault {
+export interface Abandonment {
   error: unknown
   /** Absent where the error itself tells. */
   reasonClass?: ReasonClass

@@ -1,7 +1,7 @@
 // What a pipeline and its observer know of each other. The pipeline imports only these types, and so an app
 // that records nothing ships no recording code.
 import type { Clock, EpochMilliseconds, Milliseconds } from '../../model/clock'
-import type { Fault } from '../../model/errors'
+import type { Abandonment } from '../../model/errors'
 import type { Lock, Origin, TimedStage } from '../../model/events'
 import type { Caller } from '../call-source'
 import type { EventOwner } from '../event-owner'
@@ -40,7 +40,7 @@ export interface ObservedInstruction extends EventOwner {
   readonly timestamps: Partial<Record<TimedStage, EpochMilliseconds>>
   readonly optimisticSnapshot: unknown
   readonly result: unknown
-  readonly fault: Fault | undefined
+  readonly fault: Abandonment | undefined
   readonly cancelled: boolean
   timeInStage(at: EpochMilliseconds): Milliseconds
 }

@@ -4,7 +4,7 @@ import { currentCause } from '../causes/context'
 import { pageState } from '../causes/page-state'
 import type { Root } from '../causes/root'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
-import { type Fault, messageOf } from '../../model/errors'
+import { type Abandonment, messageOf } from '../../model/errors'
 import { EventLog } from '../event-log'
 import { type EventOwner, nobody } from '../event-owner'
 import type { EventSink } from '../sink'
@@ -153,7 +153,7 @@ export class Observer {
 
   rolledBack(
     instruction: ObservedInstruction,
-    fault: Fault,
+    fault: Abandonment,
     later: readonly { owner: string }[],
     before: Sample,
   ): void {
@@ -223,6 +223,6 @@ export class Observer {
   }
 }
 
-function classOf({ error, reasonClass }: Fault): ReasonClass {
+function classOf({ error, reasonClass }: Abandonment): ReasonClass {
   return reasonClass ?? classify(error)
 }

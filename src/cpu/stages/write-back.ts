@@ -1,5 +1,5 @@
 import type { WriteBackExecution } from '../definition'
-import { asError, type Fault, isThenable } from '../../model/errors'
+import { asError, type Abandonment, isThenable } from '../../model/errors'
 import { ignore, type Instruction } from '../instruction'
 import type { Sample } from '../../capture/pipeline/sample'
 import type { OptimisticUpdate } from '../optimistic-update'
@@ -17,7 +17,7 @@ export function commit(instruction: Instruction): void {
 }
 
 /** Stops the timer and the requests of an instruction that will not commit. */
-export function stopWork(instruction: Instruction, fault: Fault): void {
+export function stopWork(instruction: Instruction, fault: Abandonment): void {
   instruction.decided = true
   instruction.fault = fault
   instruction.error = asError(fault.error)
@@ -27,7 +27,7 @@ export function stopWork(instruction: Instruction, fault: Fault): void {
 }
 
 /** Ends an instruction as failed or cancelled, having rolled it back. */
-export function abandon(instruction: Instruction, fault: Fault): void {
+export function abandon(instruction: Instruction, fault: Abandonment): void {
   const { core, update } = instruction
   core.updates.withdraw(instruction.id)
   if (!instruction.fault) stopWork(instruction, fault)
@@ -61,7 +61,7 @@ function runCommit(instruction: Instruction, turn: Turn): void {
     turn.close()
   }
   const fail = (error: unknown): void => {
-    const fault: Fault = { error, reasonClass: 'commit-error' }
+    const fault: Abandonment = { error, reasonClass: 'commit-error' }
     stopWork(instruction, fault)
     record.commitSuccess = false
     record.commitError = instruction.error
@@ -95,7 +95,7 @@ function reapply({ later }: Pick<Turn, 'later'>): void {
 function rollBack(
   instruction: Instruction,
   update: OptimisticUpdate,
-  fault: Fault,
+  fault: Abandonment,
   turn: Turn,
   before: Sample,
 ): void {

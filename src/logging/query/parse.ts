@@ -74,20 +74,20 @@ export function parseQuery(text: string): ParsedQuery {
   return parsed
 }
 
-type Fault = Omit<Mistake, 'text'>
+type Flaw = Omit<Mistake, 'text'>
 
 const fault = (
   kind: MistakeKind,
   { start, end }: Pick<Token, 'start' | 'end'>,
-  more?: Partial<Fault>,
-): Fault => ({
+  more?: Partial<Flaw>,
+): Flaw => ({
   kind,
   start,
   end,
   ...more,
 })
 
-function check(raw: RawTerm): Term | Fault | null {
+function check(raw: RawTerm): Term | Flaw | null {
   const { head, values } = raw
   const unclosed = values.find((value) => value.unclosed)
   if (unclosed) return fault('unclosed-quote', unclosed)
@@ -117,7 +117,7 @@ function check(raw: RawTerm): Term | Fault | null {
   return term
 }
 
-function checkWords({ negated, values }: RawTerm): Term | Fault | null {
+function checkWords({ negated, values }: RawTerm): Term | Flaw | null {
   const keyword = values.length === 1 && !negated && !values[0].quoted ? values[0].text : undefined
   if (keyword === 'OR') return fault('or-keyword', values[0])
   if (keyword === 'AND' || values.length === 0) return null

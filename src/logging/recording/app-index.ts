@@ -2,7 +2,7 @@ import type { EpochMilliseconds } from '../../model/clock'
 import { detached } from '../segment/detached'
 import {
   type LongFrame,
-  type OptimisticUpdate,
+  type InferredUpdate,
   type PlaceRow,
   type ProvokeChange,
   RootRow,
@@ -12,7 +12,7 @@ import {
   type WriteRow,
 } from './app-rows'
 import type { Position } from './event-table'
-import type { Provocation, RequestRow } from './request-row'
+import type { ProvokeRow, RequestRow } from './request-row'
 import { type InstructionRow, NONE } from './row'
 import { LOOK_BACK } from './short-lists'
 
@@ -31,13 +31,13 @@ export class AppIndex {
   readonly skipped = new Map<string, SkippedCounts>()
   provoking: ProvokeChange[] = []
   /** These two are by request id. */
-  readonly provoked = new Map<string, Provocation>()
+  readonly provoked = new Map<string, ProvokeRow>()
   readonly holders = new Map<string, InstructionRow>()
   /** By the parent's id. */
   readonly children = new Map<string, readonly InstructionRow[]>()
   /** Inferred ones: by the instruction that stands for each, and by each of its writes and rollbacks. */
-  readonly updates = new Map<InstructionRow, OptimisticUpdate>()
-  readonly updateOfWrite = new Map<WriteRow, OptimisticUpdate>()
+  readonly updates = new Map<InstructionRow, InferredUpdate>()
+  readonly updateOfWrite = new Map<WriteRow, InferredUpdate>()
   /** Roots whose optimistic updates must be worked out again. */
   readonly touched = new Set<RootRow>()
 

@@ -127,11 +127,13 @@ export class WriteRow {
 }
 
 /** One expression of the app's made both. */
-export const isSameSite = ({ callSource: a }: WriteRow, { callSource: b }: WriteRow): boolean =>
-  a !== null && a.line === b?.line && a.column === b.column && a.file === b.file
+export const isSameSite = <Sited extends WriteRow | RequestRow>(
+  { callSource: a }: Sited,
+  { callSource: b }: Sited,
+): boolean => a !== null && a.line === b?.line && a.column === b.column && a.file === b.file
 
 /** Writes that came before their root's request had ended, and the writes that took them back when it failed. */
-export interface OptimisticUpdate {
+export interface InferredUpdate {
   /** The request that failed, or else the first. */
   sent: SentRequest
   changes: { write: WriteRow; rollback: WriteRow | null }[]

@@ -1,6 +1,6 @@
 // An ordinary app declares no optimistic updates, so they are worked out from its writes and its requests.
 import type { AppIndex } from './app-index'
-import type { OptimisticUpdate, RootRow, SentRequest, WriteRow } from './app-rows'
+import type { InferredUpdate, RootRow, SentRequest, WriteRow } from './app-rows'
 import { followsSuccessToo, isClearedBySuccess } from './busy-flags'
 import type { EventTable } from './event-table'
 import { isNotice, mayBeBusyFlag } from './place-names'
@@ -23,7 +23,7 @@ interface Context {
 export function inferUpdates(root: RootRow, context: Context): void {
   const changing = root.requests.filter(({ request, row }) => !isRead(request) && !isDeclared(row))
   if (changing.length === 0) return
-  const updates = new Map<InstructionRow, OptimisticUpdate>()
+  const updates = new Map<InstructionRow, InferredUpdate>()
   const writes = root.writes.slice(Math.max(0, root.writesExamined - LOOK_BACK))
   root.writesExamined = root.writes.length
 
@@ -135,7 +135,7 @@ function latestTry(sent: SentRequest, write: WriteRow, changing: SentRequest[]):
     : sent
 }
 
-function mark(row: InstructionRow, { sent, changes, rollback }: OptimisticUpdate): void {
+function mark(row: InstructionRow, { sent, changes, rollback }: InferredUpdate): void {
   row.updateInferred = true
   row.appliedAt = changes[0].write.time
   if (!rollback) return

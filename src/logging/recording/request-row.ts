@@ -5,7 +5,7 @@ import { NETWORK_PHASES, type NetworkPhase, type Terminal } from '../../model/tr
 import type { Position } from './event-table'
 
 /** What provoking did to one request. */
-export interface Provocation {
+export interface ProvokeRow {
   settings: ProvokeSettings
   start: EpochMilliseconds
   /** The time that it added; null while the reply is still held. */
@@ -40,7 +40,7 @@ export class RequestRow {
   replay = false
   inEffect = false
   causeInferred = false
-  provoked: Provocation | null = null
+  provoked: ProvokeRow | null = null
 
   constructor(
     public id: string | null,

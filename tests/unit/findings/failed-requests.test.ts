@@ -91,6 +91,10 @@ testRule('clobbered-update', {
         c.set('todos', await c.get('/todos', { reply: marking(true)(todos, 2) })),
       )
     }),
+    'edits that one request saves together': overlapping({ quantity: 2 }, [3, 4], (c, quantity, send) => {
+      c.set('quantity', quantity)
+      return quantity === 3 && send().catch(() => c.set('quantity', 2))
+    }),
     'a busy flag': overlapping(
       { savingId: null },
       [1, 2],
@@ -151,6 +155,15 @@ testRule('left-pending', {
     "an order's status": forgetting('order.status', 'draft', 'pending'),
     'a filter': forgetting('showPending', false, true),
     'a time': forgetting('loadingStartedAt', null, 1_750_000_000_000),
+    'a flag that a later run of the effect has taken over': (app) => {
+      const run = (id, options) => async (c) => {
+        if (!app.state.loading) c.set('loading', true)
+        await c.get(`/users/${id}`, options)
+        c.set('loading', false)
+      }
+      app.click(0, run(1, { takes: 100, ...FAILS }))
+      app.click(50, run(2, { takes: Infinity }))
+    },
     'a screen that the user has left': (app) => {
       forgetting('loading', false, true)(app)
       app.root(10, { rootKind: 'navigation' }, () => undefined)

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { findingsOf } from '../../../src/logging/analysis/findings/finding'
 import { reportFindings } from '../../../src/logging/analysis/findings/report'
-import { Ledger } from '../../../src/logging/analysis/findings/ledger'
+import { VerdictCache } from '../../../src/logging/analysis/findings/verdict-cache'
 import { startJob } from '../../../src/logging/job'
 import { queryInstructions } from '../../../src/logging/query/select-instructions'
 import { selectEvents } from '../../../src/logging/query/select-events'
@@ -64,7 +64,7 @@ test('new events are checked without the old ones, and a quick answer says that 
   expect((await reportFindings(data, { quick: true }, startJob())).pending).toBeGreaterThan(0.3)
   findingsOf(data)
 
-  const checks = vi.spyOn(Ledger.prototype, 'checkNext')
+  const checks = vi.spyOn(VerdictCache.prototype, 'checkNext')
   append(data, events.slice(-20))
   findingsOf(data)
   const checked = checks.mock.results.filter(({ value }) => value).length

@@ -225,6 +225,14 @@ describe('stuck', () => {
     expect(kinds([...usual(50), hung, later(60_000)], reloadAt(100))).toEqual([])
   })
 
+  test('is not an action that polls in a loop', () => {
+    const action = instruction('watch', 'job.watch', [0, 'created', { kind: 'action', rootId: 'click' }])
+    const tick = { rootId: 'tick', rootKind: 'timer', trigger: 'timeout', startedBy: 'click' }
+    const started = { eventType: 'root.started', timestamp: 2000, instructionId: '', payload: tick }
+    expect(kinds([action, later(40_000)])).toEqual(['stuck'])
+    expect(kinds([action, [started], later(40_000)])).toEqual([])
+  })
+
   test('is not an instruction whose ending may have been dropped', () => {
     const marks = [{ kind: 'gap', time: 20, events: 3, cause: 'dropped' }]
     expect(kinds([...usual(50), hung, later(5000)], { marks })).toEqual([])

@@ -82,6 +82,18 @@ test('each check says what the recording lacks', async () => {
   })
 })
 
+test("a healthy pipeline's report does not claim to have compared its requests", async () => {
+  const { checks } = await reportFindings(
+    dataOf(await runDemo({ scenario: 'healthy', duration: 2000 })),
+    {},
+    startJob(),
+  )
+  expect(checks.find(({ kind }) => kind === 'double-submit')).toMatchObject({
+    ran: 'no',
+    missing: 'orderedRequests',
+  })
+})
+
 test('a scan reports its progress, can be cancelled, and starts again if the recording is cleared', async () => {
   const data = dataOf(races(500))
   const fractions = []

@@ -104,6 +104,14 @@ testRule('stale-write', {
       await c.send('DELETE', '/todos/1')
       c.update('todos', () => [])
     }),
+    'a reload that one function draws over an optimistic update': (app) => {
+      const draw = (c, mark) => c.set('#todos', `<li>Milk: ${mark}</li>`)
+      app.state['#todos'] = '<li>Milk: open</li>'
+      app.click(0, async (c) =>
+        draw(c, (await c.get('/todos/1', { takes: 300, reply: { mark: 'open' } })).mark),
+      )
+      app.click(50, (c) => [draw(c, 'done'), c.send('PATCH', '/todos/1', { mark: 'done' }, { takes: 500 })])
+    },
     'the reply to an older save': typed(async (c, text, takes) =>
       c.set('note', await c.send('PUT', '/notes/1', { text }, { takes, reply: { id: 1, text } })),
     ),
@@ -157,6 +165,16 @@ testRule('stale-write', {
         },
         { '#list': '', names: [] },
       )(app)
+    },
+    'a page that one function draws from plain state, whichever reply came': (app) => {
+      const state = { name: 'Nobody', online: 0 }
+      const draw = (c, news = {}) => {
+        const { name, online } = Object.assign(state, news)
+        c.set('#page', `<h1>${name}</h1> ${online} online`)
+      }
+      app.click(0, async (c) => draw(c, await load(c, 1, 300)))
+      app.tick(50, async (c) => draw(c, await c.get('/stats', { reply: { online: 0 } })))
+      app.click(0, draw)
     },
     'a busy flag, a time and a status': chosen(async (c, id, takes, { clock }) => {
       c.set('isLoading', true)
@@ -213,6 +231,18 @@ testRule('stale-write', {
       app.click(0, choose(1, 300))
       app.click(50, choose(2, 20))
       app.click(100, choose(1, 0))
+    },
+    'a reply over the placeholder of a click that asks for the same': (app) => {
+      let current
+      const choose = (id, takes) => async (c) => {
+        current = id
+        c.set('#user', 'Loading…')
+        const { name } = await load(c, id, takes)
+        if (current === id) c.set('#user', name)
+      }
+      const clicks = [choose(1, 300), choose(2, 900), choose(1, 900)]
+      clicks.forEach((handler, index) => app.click(50 * index, handler))
+      app.click(400, choose(2, 900))
     },
     'two saves with a version': saves((text) => ({ text, version: text.length })),
     'two saves of different fields': saves((text) => ({ [text]: true })),

@@ -2,6 +2,7 @@ import type { EpochMilliseconds } from '../../../model/clock'
 import type { Position } from '../../recording/event-table'
 import type { RecordingData } from '../../recording/recording-data'
 import { isSafeMethod } from '../../recording/request-meaning'
+import type { RequestRow } from '../../recording/request-row'
 import type { EndedRow, InstructionRow } from '../../recording/row'
 import { entryOf } from '../shared/statistics'
 
@@ -50,6 +51,11 @@ export function onlyReads(row: InstructionRow, resource: string): boolean {
 /** When it took its resources, as far as its source tells. */
 export function acquiredAt(row: InstructionRow): EpochMilliseconds | null {
   return row.issuedAt ?? row.executingAt ?? row.appliedAt ?? row.requests.at(0)?.start ?? null
+}
+
+/** A pipeline sent it, and tells no cause. Its instructions have checks of their own. */
+export function isOrderedByPipeline({ locks, resources }: InstructionRow, { rootId }: RequestRow): boolean {
+  return rootId === null && (locks !== null || resources.length > 0)
 }
 
 /** It is one request or message from a HAR, and no more is known of it. */

@@ -1,7 +1,7 @@
 import type { RecordingData } from '../../recording/recording-data'
 import { isRead } from '../../recording/request-meaning'
 import type { InstructionRow } from '../../recording/row'
-import { isHarEntry } from './access'
+import { isHarEntry, isOrderedByPipeline } from './access'
 
 /** What some instruction of a recording may show. */
 const TRAITS = {
@@ -10,6 +10,8 @@ const TRAITS = {
   optimistic: (row) => !row.updateInferred && (row.appliedAt ?? row.rolledBackAt) !== null,
   optimisticResources: ({ appliedAt, resources }) => appliedAt !== null && resources.length > 0,
   requests: ({ requests }) => requests.length > 0,
+  orderedRequests: (row) => row.requests.some((request) => isOrderedByPipeline(row, request)),
+  freeRequests: (row) => row.requests.some((request) => !isOrderedByPipeline(row, request)),
   /** A request that changes something, and one such whose body can be compared. */
   changes: ({ requests, locks }) =>
     locks === null && requests.some((one) => /^P(OST|ATCH)$/.test(one.method ?? '') && !isRead(one)),

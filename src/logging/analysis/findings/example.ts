@@ -11,7 +11,7 @@ import {
   type Facts,
   type Fault,
   type Remedy,
-  type Step,
+  type StepName,
   timeOf,
   type Variant,
 } from './fault'
@@ -53,7 +53,7 @@ export interface Example {
   lanes: EvidenceLane[]
   omittedLanes: number
   /** In time order. */
-  moments: { lane: number; time: EpochMilliseconds; step: Step; fault: boolean }[]
+  moments: { lane: number; time: EpochMilliseconds; step: StepName; fault: boolean }[]
 }
 
 const nameOf = (actor: Actor): string => (actor instanceof RootRow ? actor.name : actor.type || actor.id)

@@ -9,7 +9,7 @@ export type Severity = 'error' | 'warning'
 /** The form that a fault took. It chooses the sentence, and the fix unless the fault names another. */
 export type Variant = keyof typeof words.sentence
 export type Remedy = keyof typeof words.remedy
-export type Step = keyof typeof words.step
+export type StepName = keyof typeof words.step
 
 /** What fills the placeholders of a sentence, a step or a fix: a name, a count or a duration. */
 export type Facts = Record<string, string | number | { ms: Milliseconds }>
@@ -20,7 +20,7 @@ export type Actor = InstructionRow | RootRow
 export interface EvidenceStep {
   row: Actor
   time: EpochMilliseconds
-  step: Step
+  step: StepName
   /** This is where it went wrong. */
   fault?: true
 }

@@ -14,12 +14,12 @@ export interface Lack {
   partly?: boolean
 }
 
-/** A stretch of a recording. Checks see one at a time, so that a new event costs no scan of the rest. */
+/** A block of a recording. Checks see one at a time, so that a new event costs no scan of the rest. */
 export interface Scene {
   data: RecordingData
   /** The instructions being checked, and all that were under way with them or shortly before. */
   rows: readonly InstructionRow[]
-  /** Call it where events yet to come could change a verdict: the stretch is then checked again. */
+  /** Call it where events yet to come could change a verdict: the block is then checked again. */
   later(): undefined
 }
 

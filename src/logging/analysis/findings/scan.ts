@@ -5,7 +5,7 @@ import type { InstructionRow } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
 import { contentsOf } from './contents'
 import type { Fault, Severity } from './fault'
-import { type Ledger, ledgerOf } from './ledger'
+import { type VerdictCache, verdictCacheOf } from './verdict-cache'
 import type { FindingKind, Lack, Missing } from './rule'
 import { RULES } from './rules'
 
@@ -24,13 +24,13 @@ export interface CheckResult {
 }
 
 /** Of each sort, for a quick answer. */
-const LATEST_STRETCHES = 2
+const LATEST_BLOCKS = 2
 
 /** Runs every check, the most harmful kind first. */
 export function scan(data: RecordingData, scope: FindingScope = {}): CheckResult[] {
-  const ledger = ledgerOf(data)
-  while (ledger.checkNext());
-  return resultsOf(data, ledger, scope)
+  const cache = verdictCacheOf(data)
+  while (cache.checkNext());
+  return resultsOf(data, cache, scope)
 }
 
 /**
@@ -45,24 +45,24 @@ export function scanInSlices<Result>(
 ): Promise<Result> {
   return data.withoutEviction(async () => {
     await job.pause(0)
-    let ledger = ledgerOf(data)
+    let cache = verdictCacheOf(data)
     if (quick) {
       for (const sort of ['row', 'write', 'root'] as const)
-        for (let turn = 0; turn < LATEST_STRETCHES; turn++) ledger.checkNext(sort)
+        for (let turn = 0; turn < LATEST_BLOCKS; turn++) cache.checkNext(sort)
     }
-    while (!quick && ledger.checkNext()) {
-      await job.pause(1 - ledger.pending)
-      if (!ledger.isValid()) ledger = ledgerOf(data)
+    while (!quick && cache.checkNext()) {
+      await job.pause(1 - cache.pending)
+      if (!cache.isValid()) cache = verdictCacheOf(data)
     }
-    return use(resultsOf(data, ledger, scope), ledger.pending)
+    return use(resultsOf(data, cache, scope), cache.pending)
   })
 }
 
-function resultsOf(data: RecordingData, ledger: Ledger, scope: FindingScope): CheckResult[] {
+function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope): CheckResult[] {
   // One that is due again still has its last verdicts, which a quick answer keeps.
-  const stretches = ledger.all
-  const contents = contentsOf(data, new Set(stretches.flatMap(({ traits }) => traits)))
-  const unfinished = ledger.faultsOfUnfinished()
+  const blocks = cache.all
+  const contents = contentsOf(data, new Set(blocks.flatMap(({ traits }) => traits)))
+  const unfinished = cache.faultsOfUnfinished()
   const { range, since = -Infinity } = scope
   const isRowInScope = (row: InstructionRow): boolean =>
     row.start >= since && (!range || (row.start <= range.end && data.endOf(row) >= range.start))
@@ -74,8 +74,8 @@ function resultsOf(data: RecordingData, ledger: Ledger, scope: FindingScope): Ch
   }
 
   return RULES.map(({ kind, severity, lacks, overall }, number) => {
-    const found = [...stretches.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
-    const suspects = overall ? stretches.flatMap((stretch) => stretch.suspects[number] ?? []) : []
+    const found = [...blocks.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
+    const suspects = overall ? blocks.flatMap((block) => block.suspects[number] ?? []) : []
     const faults = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
     const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? lossIn(data, since))
     const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'

@@ -7,6 +7,8 @@ import type { RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
 import { Picker } from '../../segment/picker'
 import { entryOf, groupBy } from '../shared/statistics'
+import { isOrderedByPipeline } from './access'
+import type { Contents } from './contents'
 import type { Fault } from './fault'
 import type { Inspectors, Lack, Scene } from './rule'
 
@@ -31,13 +33,13 @@ export function isStatic(data: RecordingData, { url, method, position, rootId }:
   return method === 'GET' && (MODULE_PATH.test(path) || STATIC_FILE.test(path))
 }
 
-/** A pipeline orders its own requests, and has checks of its own. */
-export function isScheduled({ locks, resources }: InstructionRow): boolean {
-  return locks !== null || resources.length > 0
-}
-
 export function isAppRequest(data: RecordingData, { request, row }: SentRequest): boolean {
-  return request.url !== null && !request.thirdParty && !isScheduled(row) && !isStatic(data, request)
+  return (
+    request.url !== null &&
+    !request.thirdParty &&
+    !isOrderedByPipeline(row, request) &&
+    !isStatic(data, request)
+  )
 }
 
 export const requestTypeOf = ({ type, method, url }: RequestRow): string =>
@@ -89,20 +91,20 @@ export const inFlightUntil = (data: RecordingData, { request, row }: SentRequest
 export const isTick = ({ app }: RecordingData, { rootId }: RequestRow): boolean =>
   app.root(rootId)?.kind === 'timer'
 
-export interface Traffic {
+export interface SceneTraffic {
   /** These lists are by start. */
   all: SentRequest[]
   /** Of each method, URL and body. */
   repeats: SentRequest[][]
 }
 
-const traffics = new WeakMap<Scene['rows'], Traffic>()
+const traffics = new WeakMap<Scene['rows'], SceneTraffic>()
 
-export function trafficOf({ data, rows }: Scene): Traffic {
+export function trafficOf({ data, rows }: Scene): SceneTraffic {
   let traffic = traffics.get(rows)
   if (!traffic) {
     const all = rows
-      .flatMap((row) => (isScheduled(row) ? [] : row.requests.map((request) => ({ request, row }))))
+      .flatMap((row) => row.requests.map((request) => ({ request, row })))
       .filter((sent) => isAppRequest(data, sent))
       .sort((a, b) => a.request.start - b.request.start)
     const same = groupBy(
@@ -126,7 +128,7 @@ export function burstsOf(data: RecordingData, requests: readonly SentRequest[], 
   return bursts
 }
 
-/** For a check that looks at a whole scene. Each fault is filed under one request, so that only one stretch has it. */
+/** For a check that looks at a whole scene. Each fault is filed under one request, so that only one block has it. */
 export function inspectTraffic(
   find: () => [under: SentRequest, fault: Fault][],
 ): Required<Inspectors>['row'] {
@@ -148,10 +150,12 @@ export const anchorOf = ({ request, row }: SentRequest): string =>
   row.kind === 'request' ? row.id : `${row.id}/${request.id ?? request.start}`
 
 /** An app that was watched and sent nothing has been checked. */
-export const lacksRequests = ({
+export function lacksRequests({
   requests,
   roots,
-}: {
-  requests: boolean
-  roots: boolean
-}): Lack | undefined => (requests || roots ? undefined : { missing: 'requests' })
+  orderedRequests,
+  freeRequests,
+}: Contents): Lack | undefined {
+  if (orderedRequests) return { missing: 'orderedRequests', partly: freeRequests }
+  return requests || roots ? undefined : { missing: 'requests' }
+}

@@ -1,5 +1,5 @@
 import type { Milliseconds } from '../../../model/clock'
-import type { OptimisticUpdate } from '../../recording/app-rows'
+import type { InferredUpdate } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { type Cell, diffSides, isPlainObject, UNKNOWN } from '../shared/value-diff'
@@ -45,7 +45,7 @@ function patched(before: unknown, changes: unknown): unknown {
 /** Of an ordinary app's update. Where some of its writes were taken back, only those are the update's. */
 function diffOfWrites(
   data: RecordingData,
-  { changes }: OptimisticUpdate,
+  { changes }: InferredUpdate,
   limit: number,
 ): ReturnType<typeof diffSides> {
   const undone = changes.filter(({ rollback }) => rollback)

@@ -2,7 +2,7 @@ import type { CPUEvent } from '../../../../model/events'
 import type { RecordingData } from '../../../recording/recording-data'
 import type { InstructionRow } from '../../../recording/row'
 import { keyOf, positionsOfType } from '../access'
-import type { Fault, EvidenceStep, Step, Variant } from '../fault'
+import type { Fault, EvidenceStep, StepName, Variant } from '../fault'
 import type { Rule } from '../rule'
 
 const ENDINGS = ['instruction.committed', 'instruction.failed', 'instruction.cancelled']
@@ -45,7 +45,7 @@ function confirm(data: RecordingData, row: InstructionRow): Fault | undefined {
         ? ['endedTwice', endings.length]
         : [FRONT_CPU_ID.test(row.id) ? 'ranTwiceInFrontCpu' : 'ranTwice', Math.max(runs, frontCpuRuns)]
 
-  const steps = (events: CPUEvent[], first: Step | undefined, again: Step): EvidenceStep[] =>
+  const steps = (events: CPUEvent[], first: StepName | undefined, again: StepName): EvidenceStep[] =>
     events.slice(0, MAX_REPEATS_SHOWN).flatMap(({ timestamp: time }, index): EvidenceStep[] => {
       if (index > 0) return [{ row, time, step: again, fault: true }]
       return first ? [{ row, time, step: first }] : []

@@ -1,5 +1,5 @@
 import type { Milliseconds } from '../../../../model/clock'
-import type { RootRow, SentRequest, WriteRow } from '../../../recording/app-rows'
+import { isSameSite, type RootRow, type SentRequest, type WriteRow } from '../../../recording/app-rows'
 import { isClearedBySuccess } from '../../../recording/busy-flags'
 import { isPermission, outlastsFailure, saysBusy } from '../../../recording/place-names'
 import type { RecordingData } from '../../../recording/recording-data'
@@ -35,8 +35,9 @@ function inspect(scene: Scene, root: RootRow): Fault | undefined {
     if (!failure || write.within !== null || !isUnderWay(write, failure)) continue
     if (write.place.unmountedAt <= root.idleAt) continue
     const evidence = evidenceOfFlag(data, write)
-    if (evidence && !isOffScreen(data, root, write, failure) && !isOthersToClear(scene, root, write))
-      return describe(root, write, failure, evidence)
+    if (!evidence || isOffScreen(data, root, write, failure) || isSuperseded(data, root, write, failure))
+      continue
+    if (!isOthersToClear(scene, root, write)) return describe(root, write, failure, evidence)
   }
   return undefined
 }
@@ -84,6 +85,20 @@ function isOffScreen(data: RecordingData, root: RootRow, write: WriteRow, { requ
   const mayBeWithin = (other: WriteRow): boolean =>
     other.place.source === 'dom' && (/<\w/.test(text) || String(data.valuesOf(other).before).includes(text))
   return root.writes.some((other) => other.time >= (request.end as number) && mayBeWithin(other))
+}
+
+/** A later run of the same code may set the flag again unrecorded, as in a React record whose field stays equal. */
+function isSuperseded(
+  { app }: RecordingData,
+  root: RootRow,
+  write: WriteRow,
+  { request }: SentRequest,
+): boolean {
+  const isRerun = ({ request: other }: SentRequest): boolean =>
+    other.start > request.start && other.start <= (request.end as number) && isSameSite(other, request)
+  return app.roots
+    .slice(root.index + 1, root.index + MAX_NEIGHBOURS)
+    .some((other) => other.requests.some(isRerun) && !other.writes.some((own) => isSameSite(own, write)))
 }
 
 function evidenceOfFlag(data: RecordingData, write: WriteRow): 'success' | 'name' | undefined {

@@ -1,4 +1,5 @@
 import type { EpochMilliseconds, Milliseconds } from '../../../../model/clock'
+import type { RootRow } from '../../../recording/app-rows'
 import type { RecordingData } from '../../../recording/recording-data'
 import { hasSucceeded } from '../../../recording/request-meaning'
 import { openSpanOf } from '../../../recording/request-row'
@@ -6,6 +7,7 @@ import { type InstructionRow, openPauseOf } from '../../../recording/row'
 import { blockersOf } from '../../conflicts/resource-conflicts'
 import { attemptOutcome } from '../../network/request-trace'
 import { entryOf, groupBy } from '../../shared/statistics'
+import { MAX_NEIGHBOURS } from '../access'
 import type { Fault } from '../fault'
 import { familyOf, heldTime } from '../held-time'
 import { type Inspectors, once, type Rule, type Scene } from '../rule'
@@ -42,6 +44,7 @@ function inspect(scene: Scene): Inspectors {
       if (waiters) return deadlock(data, row, waiters)
       if (committingBlockerOf(data, row)) return undefined
       const started = [...familyOf(data, row)].slice(1).filter(({ end }) => end === null)
+      if (row.kind === 'action' && isLooping(data, row)) return undefined
       // What it waits for is the one to name.
       if (started.some((child) => openPauseOf(child) || isOpenEnded(data, child) || overdueOf(child)))
         return undefined
@@ -49,6 +52,21 @@ function inspect(scene: Scene): Inspectors {
     },
     row: (row) => (row.end === null ? undefined : leak(scene, row, row.end)),
   }
+}
+
+/** An action that polls never ends, and is meant not to. Each turn of its timer is a root of its own. */
+function isLooping(data: RecordingData, row: InstructionRow): boolean {
+  const { app } = data
+  const root = app.root(row.rootId)
+  const children = app.childrenOf(row)
+  const isActive =
+    children.length > 2 && lastSeen(data, row) - children[children.length - 1].start < LIMIT_WITH_NO_USUAL
+  const isOwnTick = ({ trigger, startedBy }: RootRow): boolean =>
+    trigger === 'timeout' && startedBy === row.rootId
+  return (
+    isActive ||
+    (root !== undefined && app.roots.slice(root.index, root.index + MAX_NEIGHBOURS).some(isOwnTick))
+  )
 }
 
 function overdue(data: RecordingData, row: InstructionRow): Fault | undefined {

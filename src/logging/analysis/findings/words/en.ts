@@ -47,6 +47,7 @@ export default {
     optimistic: 'There are no optimistic updates here.',
     server: 'There are no responses or server pushes here.',
     requests: 'There are no requests here.',
+    orderedRequests: 'A pipeline’s requests are not compared with each other. Its instructions are.',
     retries: 'A HAR does not tell a retry from a new request.',
     waits: 'No locks or waits for them are recorded here.',
     lifecycle: 'A HAR holds requests, not the actions behind them.',

@@ -43,6 +43,7 @@ export default {
     optimistic: '这里没有乐观更新。',
     server: '这里没有响应或服务器推送。',
     requests: '这里没有请求。',
+    orderedRequests: '流水线的请求之间不做比较，只比较它的指令。',
     retries: 'HAR 无法区分重试和新请求。',
     waits: '这里没有记录锁或对锁的等待。',
     lifecycle: 'HAR 只有请求，没有发起请求的操作。',

@@ -1,9 +1,4 @@
-import {
-  isSameSite,
-  type OptimisticUpdate,
-  type RootRow,
-  type WriteRow,
-} from '../../../../recording/app-rows'
+import { isSameSite, type InferredUpdate, type RootRow, type WriteRow } from '../../../../recording/app-rows'
 import { isNotice, mayBeBusyFlag } from '../../../../recording/place-names'
 import type { RecordingData } from '../../../../recording/recording-data'
 import { hasFailed } from '../../../../recording/request-meaning'
@@ -17,7 +12,7 @@ import { holderWriteOf, indexAmong, isSameTurn, replyOf } from '../../write-orde
 /** An update is judged once, at the first write of its rollback. */
 export function onPlaces(data: RecordingData, write: WriteRow): Fault | undefined {
   const update = write.afterRequest === null ? undefined : data.app.updateOfWrite.get(write)
-  if (update?.rollback !== write || (write.place.unmountedAt ?? Infinity) <= write.time) return undefined
+  if (update?.rollback !== write || write.place.unmountedAt <= write.time) return undefined
   for (const { write: applied, rollback } of update.changes) {
     const reply = rollback && replyOf(data, rollback)
     // What a refetch brings is the server's word, and no snapshot.
@@ -54,6 +49,8 @@ function victimOf(data: RecordingData, applied: WriteRow, restoring: WriteRow): 
   for (const other of writes.slice(Math.max(0, index - MAX_NEIGHBOURS), index).reverse()) {
     if (other === applied || other.time < applied.time) break
     if (!other.root || other.root === applied.root || other.is('unchanged')) continue
+    // An edit that sent nothing itself was left to this root to save, and has failed with it.
+    if (isSameSite(other, applied) && !other.root.mayChangeServer && other.afterRequest === null) continue
     // The other update has failed too, and either value is its to lose.
     const { request } = data.app.updateOfWrite.get(other)?.sent ?? {}
     if (request && hasFailed(request) && (request.end ?? Infinity) <= restoring.time) continue
@@ -76,7 +73,7 @@ function isOnlyConfirmed(data: RecordingData, applied: WriteRow, other: WriteRow
 
 function describe(
   data: RecordingData,
-  { sent }: OptimisticUpdate,
+  { sent }: InferredUpdate,
   applied: WriteRow,
   restoring: WriteRow,
   victim: WriteRow,

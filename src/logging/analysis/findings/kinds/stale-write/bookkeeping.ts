@@ -1,4 +1,5 @@
 // Some values tell what the app has done rather than what the server said: receipts, tallies and times.
+import { isSameSite } from '../../../../recording/app-rows'
 import { isRead, isSameTarget } from '../../../../recording/request-meaning'
 import type { OpenedRace } from './race'
 
@@ -9,6 +10,8 @@ const MEASUREMENT_NAME =
   /time|duration|elapsed|latency|took|(?:[a-z]|\b)(?:At|Ms)$|(?:updated|fetched|synced)$/i
 const CLOCK_TEXT = /\d:\d\d|\d ?ms\b/
 const NUMBER = /-?\d+(?:[.,]\d+)*/g
+/** What a root does before its first reply is among so many of its writes. */
+export const FIRST_WRITES = 10
 const LONGEST_LABEL = 100
 /** Any larger number is a time. */
 const LARGEST_AMOUNT = 1e9
@@ -41,14 +44,15 @@ export function isReceipt({
 /** Before the race, after the newer write and after the older: if they are numbers, or one label around numbers. */
 export function numbersOf({ theirs, ours }: OpenedRace): [number, number, number] | undefined {
   const texts = [theirs.before, theirs.after, ours.after].map((value) =>
-    typeof value === 'number' || typeof value === 'string' ? String(value) : '',
-  )
-  if (texts[2].length > LONGEST_LABEL) return undefined
-  const [first, newer, older] = texts.map((text) =>
-    parseFloat(text.match(NUMBER)?.[0].replaceAll(',', '') ?? ''),
+    typeof value === 'number' || typeof value === 'string' ? String(value).replace(/<[^>]*>/g, ' ') : '',
   )
   const [, shape, otherShape] = texts.map((text) => text.replace(NUMBER, '').replace(/s\b/g, ''))
-  return shape === otherShape && !Number.isNaN(newer + older) ? [first || 0, newer, older] : undefined
+  if (shape !== otherShape || shape.length > LONGEST_LABEL) return undefined
+  const [first, newer, older] = texts.map((text) =>
+    (text.match(NUMBER) ?? []).map((one) => parseFloat(one.replaceAll(',', ''))),
+  )
+  const index = older.findIndex((number, at) => at < newer.length && number !== newer[at])
+  return index < 0 ? undefined : [first[index] ?? 0, newer[index], older[index]]
 }
 
 /** Each reply moved it the same way, as it does a sum that the app keeps in a plain variable. */
@@ -68,6 +72,11 @@ export function mayBeWorkedOut(race: OpenedRace): boolean {
   const { after } = race.ours
   if (MEASUREMENT_NAME.test(race.older.place.name) || after instanceof Date || CLOCK_TEXT.test(String(after)))
     return false
+  // What also runs before the reply draws the place from other state.
+  const isDrawn = race.older.root?.writes
+    .slice(0, FIRST_WRITES)
+    .some((one) => one.afterRequest === null && one.place === race.older.place && isSameSite(one, race.older))
+  if (isDrawn) return false
   if (typeof after === 'object' || typeof after === 'boolean') return true
   const [, newer, older] = numbersOf(race) ?? []
   if (older === undefined) return race.isTyped

@@ -62,9 +62,7 @@ function raceOf(data: RecordingData, older: WriteRow): WriteRace | undefined {
   if (!newer || (newer.afterRequest !== null && !replyOf(data, newer))) return undefined
   const race = { older, newer, reply, run: writes.slice(first, last + 1), newerReply: replyOf(data, newer) }
   const olderAskedAt = Math.min(askedAt(data, older), firstAskedAt(data, race))
-  return olderAskedAt < newerAskedAt
-    ? { ...race, isAdjacent: writes[first - 1] === newer }
-    : undefined
+  return olderAskedAt < newerAskedAt ? { ...race, isAdjacent: writes[first - 1] === newer } : undefined
 }
 
 /** A cache that fills a place first, or a clock that ticks in it, means to be overwritten by the reply. */

@@ -36,7 +36,8 @@ export function onServer(
 
   return inspectTraffic(() => {
     const saves = trafficOf(scene).all.filter(
-      ({ request }) => request.method === 'PUT' || request.method === 'PATCH',
+      ({ request, row }) =>
+        (request.method === 'PUT' || request.method === 'PATCH') && row.resources.length === 0,
     )
     return [...groupBy(saves, ({ request }) => request.url).values()].flatMap((same) =>
       same.flatMap((older, index): [SentRequest, Fault][] => {

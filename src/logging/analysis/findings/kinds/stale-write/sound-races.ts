@@ -3,17 +3,16 @@ import { isSameSite, type RootRow, type WriteRow } from '../../../../recording/a
 import { isNotice, isToast, mayBeBusyFlag } from '../../../../recording/place-names'
 import type { RecordingData } from '../../../../recording/recording-data'
 import { hasFailed, isRead, isSameRequest } from '../../../../recording/request-meaning'
-import { isSameValue, touchesSame } from '../../../../recording/written-values'
+import { isSameValue, reverses, touchesSame } from '../../../../recording/written-values'
 import { MAX_NEIGHBOURS } from '../../access'
 import { isPaging, mayBeWider } from '../../parameters'
 import { askedAt, indexAmong, isSameTurn } from '../../write-order'
-import { isCounter, isReceipt, keepsGrowing, mayBeWorkedOut, numbersOf } from './bookkeeping'
+import { FIRST_WRITES, isCounter, isReceipt, keepsGrowing, mayBeWorkedOut, numbersOf } from './bookkeeping'
 import { type OpenedRace, openRace, type WriteRace } from './race'
 
 const VERSION =
   /^_?(?:version|rev(?:ision)?|seq(?:uence)?|(?:updated|modified)_?at|last_?modified|timestamp)$/i
 const LATER_ROOTS = 50
-const FIRST_WRITES = 10
 
 /** `unsure` is a fault whose value is only taken to come from the reply. */
 export function isSound(data: RecordingData, unopened: WriteRace): boolean | 'unsure' {
@@ -30,7 +29,7 @@ export function isSound(data: RecordingData, unopened: WriteRace): boolean | 'un
   const isAnswer = areTwins && (isTyped || share === 'whole') && !isToast(name)
   if (isNotice(name, ours.after) && !isAnswer) return true
   if (isLaterVersion(race) || hasReturned(data, race) || isReceipt(race) || isCounter(race)) return true
-  if ((areRivals ? listsBoth(race) : keepsNewer(race)) || isDerivedFromMerged(data, race)) return true
+  if ((areRivals ? listsBoth(race) : keepsNewer(data, race)) || isDerivedFromMerged(data, race)) return true
 
   if (share === 'whole' || share === 'part')
     return isPaging(race.contrasts) && share === 'part' && keepsGrowing(race)
@@ -52,11 +51,14 @@ function isLaterVersion({ ours, areRivals, contrasts }: OpenedRace): boolean {
 }
 
 /** What the newer write brought is still there. */
-function keepsNewer(race: OpenedRace): boolean {
+function keepsNewer(data: RecordingData, race: OpenedRace): boolean {
   const { older, newer, newerReply, theirs, ours, share } = race
-  // One line draws or derives the place from other state, whoever changed that.
-  const isCleared = !newer.is('unchanged') && isEmpty(theirs.after)
-  if (!newerReply && isSameSite(older, newer) && !isCleared && share !== 'whole') return true
+  const isCleared = !newerReply && !newer.is('unchanged') && isEmpty(theirs.after)
+  // One line draws the place from other state, whoever changed that. Only an edit that it takes back is a fault.
+  if (isSameSite(older, newer) && share !== 'whole' && !isCleared) {
+    const isEdit = newerReply ? !isRead(newerReply.request) : data.app.updateOfWrite.has(newer)
+    return !(isEdit && !newer.is('unchanged') && reverses(theirs, ours))
+  }
   if (newer.is('unchanged')) return newer.is('readFirst')
   return !touchesSame(theirs, ours) || holdsAddedText(race)
 }
@@ -95,11 +97,12 @@ function isDerivedFromMerged(data: RecordingData, race: OpenedRace): boolean {
   return own.slice(Math.max(0, index - MAX_NEIGHBOURS), index).some((kept) => {
     if (!isSameTurn(kept, older) || kept.is('unchanged') || kept.within !== null) return false
     if (kept.fromReply !== 'whole' && kept.fromReply !== 'part') return false
+    // An effect only passes on what that write did, and that one is judged itself.
+    if (older.is('inEffect') && !kept.is('inEffect')) return true
     const isAppend = kept.is('readFirst')
     if (!isAppend && newer.root?.writes.some(({ place }) => place === kept.place)) return false
     const { after } = data.valuesOf(kept)
     if (typeof after !== 'object' || after === null) return false
-    if (older.is('inEffect') && !kept.is('inEffect')) return true
     if (share !== 'whole' && (numbersOf(race) || onlyAdds(race))) return true
     if (!isAppend || !Array.isArray(after)) return false
     return Array.isArray(ours.after)
@@ -131,12 +134,18 @@ function hasReturned(
       isSameValue(after, chosenIn(own, write))
     )
   }
-  if (!newerReply) return choices(other).some((write) => write.place.writes.length > 2 && isOwnChoice(write))
-  if (!areRivals || isSameRequest(reply.request, newerReply.request)) return false
-
-  const since = askedAt(data, newer)
+  const since = newerReply ? askedAt(data, newer) : other.start
   const isAskedAgain = (root: RootRow): boolean =>
     root.requests.some(({ request }) => request.start >= since && isSameRequest(request, reply.request))
+  if (!newerReply) {
+    // What the newer root wrote is then only a placeholder for this very answer.
+    const isPlaceholder = isRead(reply.request) && !data.app.updateOfWrite.has(newer) && isAskedAgain(other)
+    return (
+      isPlaceholder || choices(other).some((write) => write.place.writes.length > 2 && isOwnChoice(write))
+    )
+  }
+  if (!areRivals || isSameRequest(reply.request, newerReply.request)) return false
+
   const isChosenAgain = (write: WriteRow): boolean => {
     const [again, first, between] = [data.valuesOf(write).after, chosenIn(own, write), chosenIn(other, write)]
     return between !== undefined && isSameValue(again, first) && !isSameValue(again, between)

@@ -8,32 +8,32 @@ import { traitsOf } from './contents'
 import type { Fault } from './fault'
 import type { Inspectors } from './rule'
 import { RULES } from './rules'
-import { SceneRows, Stretch } from './stretch'
+import { SceneRows, Block } from './block'
 
 const SIZES = { row: 512, write: 2_048, root: 512 }
 /** A new event can change the verdict on what ended this long before it. */
 const AFTERMATH: Milliseconds = 1_000
 const ROOT_ID = new Picker(['rootId'])
 
-const ledgers = new WeakMap<RecordingData, Ledger>()
+const caches = new WeakMap<RecordingData, VerdictCache>()
 
 /** Brought up to date with the recording, but not yet checked. */
-export function ledgerOf(data: RecordingData): Ledger {
-  let ledger = ledgers.get(data)
-  if (!ledger?.isValid()) ledgers.set(data, (ledger = new Ledger(data)))
-  ledger.catchUp()
-  return ledger
+export function verdictCacheOf(data: RecordingData): VerdictCache {
+  let cache = caches.get(data)
+  if (!cache?.isValid()) caches.set(data, (cache = new VerdictCache(data)))
+  cache.catchUp()
+  return cache
 }
 
-/** Keeps what the checks found in each stretch of a recording, and checks again only where events came. */
-export class Ledger {
-  readonly stretches: Record<Stretch['of'], Stretch[]> = { row: [], write: [], root: [] }
-  /** The stretches still to check, the latest last. */
-  private due: Stretch[] = []
+/** Keeps what the checks found in each block of a recording, and checks again only where events came. */
+export class VerdictCache {
+  readonly blocks: Record<Block['of'], Block[]> = { row: [], write: [], root: [] }
+  /** The blocks still to check, the latest last. */
+  private due: Block[] = []
   private seen: Position = 0
   private scenes = new SceneRows([], [])
   private inspectors = new Map<readonly InstructionRow[], Inspectors[]>()
-  private current: Stretch | undefined
+  private current: Block | undefined
   private readonly table: EventTable
   private readonly circumstances: string
 
@@ -46,13 +46,13 @@ export class Ledger {
     return this.table === this.data.table && this.circumstances === circumstancesOf(this.data)
   }
 
-  get all(): Stretch[] {
-    return Object.values(this.stretches).flat()
+  get all(): Block[] {
+    return Object.values(this.blocks).flat()
   }
 
   /** The share of the recording that is still to check. */
   get pending(): number {
-    const size = (stretches: Stretch[]): number => stretches.reduce((sum, { from, to }) => sum + to - from, 0)
+    const size = (blocks: Block[]): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0)
     return this.due.length && size(this.due) / size(this.all)
   }
 
@@ -63,36 +63,33 @@ export class Ledger {
     this.extend('row', rows.length)
     this.extend('write', app.writes.length)
     this.extend('root', app.roots.length)
-    for (const stretch of this.all) {
-      if (stretch.isUndecided || stretch.reach >= since) stretch.isChecked = false
-      if (stretch.start === Infinity) this.measure(stretch)
+    for (const block of this.all) {
+      if (block.isUndecided || block.reach >= since) block.isChecked = false
+      if (block.start === Infinity) this.measure(block)
     }
     this.due = this.all.filter(({ isChecked }) => !isChecked).sort((a, b) => a.reach - b.reach)
-    this.scenes = new SceneRows(rows, this.stretches.row)
+    this.scenes = new SceneRows(rows, this.blocks.row)
     this.inspectors.clear()
   }
 
-  /** Checks the latest stretch that is due, of one sort if that is given. False if there was none. */
-  checkNext(of?: Stretch['of']): boolean {
-    const place = this.due.findLastIndex((stretch) => (of ?? stretch.of) === stretch.of)
+  /** Checks the latest block that is due, of one sort if that is given. False if there was none. */
+  checkNext(of?: Block['of']): boolean {
+    const place = this.due.findLastIndex((block) => (of ?? block.of) === block.of)
     if (place < 0) return false
-    const [stretch] = this.due.splice(place, 1)
+    const [block] = this.due.splice(place, 1)
     const { rows, app } = this.data
-    const items = { row: rows, write: app.writes, root: app.roots }[stretch.of].slice(
-      stretch.from,
-      stretch.to,
-    )
-    const own = stretch.of === 'row' ? (items as InstructionRow[]) : []
-    const around = own.length > 0 ? this.scenes.around(stretch) : own
-    stretch.isUndecided = false
-    this.current = stretch
+    const items = { row: rows, write: app.writes, root: app.roots }[block.of].slice(block.from, block.to)
+    const own = block.of === 'row' ? (items as InstructionRow[]) : []
+    const around = own.length > 0 ? this.scenes.around(block) : own
+    block.isUndecided = false
+    this.current = block
     // Only a shared scene is asked for again, and then at once.
     if (!this.inspectors.has(around)) this.inspectors.clear()
     const inspectors = entryOf(this.inspectors, around, () => this.inspectorsFor(around))
-    stretch.faults = inspectors.map((all) => faultsAmong(items, all[stretch.of]))
-    stretch.suspects = RULES.map(({ overall }) => (overall ? own.filter(overall.isSuspect) : []))
-    stretch.traits = traitsOf(own)
-    stretch.isChecked = true
+    block.faults = inspectors.map((all) => faultsAmong(items, all[block.of]))
+    block.suspects = RULES.map(({ overall }) => (overall ? own.filter(overall.isSuspect) : []))
+    block.traits = traitsOf(own)
+    block.isChecked = true
     this.current = undefined
     if (this.due.length === 0) this.inspectors.clear()
     return true
@@ -100,9 +97,7 @@ export class Ledger {
 
   /** By rule. */
   faultsOfUnfinished(): Fault[][] {
-    const unfinished = this.stretches.row
-      .flatMap((stretch) => stretch.unfinished)
-      .filter(({ end }) => end === null)
+    const unfinished = this.blocks.row.flatMap((block) => block.unfinished).filter(({ end }) => end === null)
     if (unfinished.length === 0) return RULES.map(() => [])
     return this.inspectorsFor(this.scenes.aroundUnfinished()).map((all) =>
       faultsAmong(unfinished, all.unfinished),
@@ -114,13 +109,13 @@ export class Ledger {
     return RULES.map((rule) => rule.inspect?.({ data: this.data, rows, later }) ?? {})
   }
 
-  /** Outdates the stretches of the rows and roots that got events. Returns the earliest time that changed. */
+  /** Outdates the blocks of the rows and roots that got events. Returns the earliest time that changed. */
   private noteNewEvents(): EpochMilliseconds {
     const { data } = this
     const { table, app } = data
     const rows = new Set<InstructionRow>()
-    const outdate = (of: Stretch['of'], index = NaN): void =>
-      outdated(this.stretches[of][Math.floor(index / SIZES[of])])
+    const outdate = (of: Block['of'], index = NaN): void =>
+      outdated(this.blocks[of][Math.floor(index / SIZES[of])])
     let earliest = Infinity
     for (let position = this.seen; position < table.length; position++) {
       const row = data.rowAt(position)
@@ -131,53 +126,52 @@ export class Ledger {
         outdate('root', app.root(event.payload(ROOT_ID)[0] as string)?.index)
     }
     for (const row of rows) {
-      const stretch = this.stretches.row[Math.floor(row.index / SIZES.row)] as Stretch | undefined
+      const block = this.blocks.row[Math.floor(row.index / SIZES.row)] as Block | undefined
       // How it ended matters to all that ran beside it.
-      if (row.end !== null && stretch && stretch.unfinished.length > 0)
-        earliest = Math.min(earliest, row.start)
-      outdated(stretch)
+      if (row.end !== null && block && block.unfinished.length > 0) earliest = Math.min(earliest, row.start)
+      outdated(block)
       outdate('root', app.root(row.rootId)?.index)
     }
     return earliest
   }
 
-  private extend(of: Stretch['of'], length: number): void {
-    const stretches = this.stretches[of]
-    const last = stretches.at(-1)
+  private extend(of: Block['of'], length: number): void {
+    const blocks = this.blocks[of]
+    const last = blocks.at(-1)
     if (last && last.to < Math.min(length, last.from + SIZES[of])) {
       last.to = Math.min(length, last.from + SIZES[of])
       outdated(last)
     }
     for (let from = last?.to ?? 0; from < length; from += SIZES[of])
-      stretches.push(new Stretch(of, from, Math.min(length, from + SIZES[of])))
+      blocks.push(new Block(of, from, Math.min(length, from + SIZES[of])))
   }
 
-  private measure(stretch: Stretch): void {
+  private measure(block: Block): void {
     const { rows, app } = this.data
-    const { of, from, to } = stretch
-    if (of === 'row') return measureRows(stretch, rows)
+    const { of, from, to } = block
+    if (of === 'row') return measureRows(block, rows)
     // Writes and roots need no scene, and arrive so nearly in order that the last one stands for all.
     const timeAt = (index: number): number =>
       of === 'write' ? app.writes[index].time : app.roots[index].start
-    stretch.start = timeAt(from)
-    stretch.reach = Math.max(stretch.start, timeAt(to - 1))
+    block.start = timeAt(from)
+    block.reach = Math.max(block.start, timeAt(to - 1))
   }
 }
 
-function measureRows(stretch: Stretch, rows: readonly InstructionRow[]): void {
+function measureRows(block: Block, rows: readonly InstructionRow[]): void {
   const unfinished: InstructionRow[] = []
   let [start, reach] = [Infinity, -Infinity]
-  for (let index = stretch.from; index < stretch.to; index++) {
+  for (let index = block.from; index < block.to; index++) {
     const row = rows[index]
     if (row.end === null) unfinished.push(row)
     start = Math.min(start, row.start)
     reach = Math.max(reach, row.end ?? row.start)
   }
-  Object.assign(stretch, { start, reach, unfinished })
+  Object.assign(block, { start, reach, unfinished })
 }
 
-function outdated(stretch: Stretch | undefined): void {
-  if (stretch) Object.assign(stretch, { isChecked: false, start: Infinity })
+function outdated(block: Block | undefined): void {
+  if (block) Object.assign(block, { isChecked: false, start: Infinity })
 }
 
 /** What any verdict may rest on, beside the events. Eviction also moves every row. */

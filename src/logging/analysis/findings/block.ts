@@ -7,11 +7,11 @@ import type { Fault } from './fault'
 const HISTORY: Milliseconds = 10_000
 const EARLIER_ROWS = 256
 const MOST_UNFINISHED = 2_000
-/** Stretches that overlap more than this many others share one scene, so that a pile-up is not quadratic. */
-const FEW_STRETCHES = 4
+/** Blocks that overlap more than this many others share one scene, so that a pile-up is not quadratic. */
+const FEW_BLOCKS = 4
 
 /** A run of rows, writes or roots, in order of arrival, and what the checks made of it. */
-export class Stretch {
+export class Block {
   /** From its earliest start to its latest end. What has not ended reaches only to its start. */
   start: EpochMilliseconds = Infinity
   reach: EpochMilliseconds = -Infinity
@@ -31,40 +31,40 @@ export class Stretch {
   ) {}
 }
 
-/** Gives each stretch of rows its scene, the same whichever stretches are checked with it. */
+/** Gives each block of rows its scene, the same whichever blocks are checked with it. */
 export class SceneRows {
   private readonly shared = new Map<string, InstructionRow[]>()
 
   constructor(
     private readonly rows: readonly InstructionRow[],
-    private readonly stretches: readonly Stretch[],
+    private readonly blocks: readonly Block[],
   ) {}
 
-  around(own: Stretch): readonly InstructionRow[] {
-    const { rows, stretches } = this
+  around(own: Block): readonly InstructionRow[] {
+    const { rows, blocks } = this
     const since = own.start - HISTORY
-    const overlaps = (other: Stretch): boolean =>
+    const overlaps = (other: Block): boolean =>
       other === own || (other.reach >= since && other.start <= own.reach)
-    const [first, last] = [stretches.findIndex(overlaps), stretches.findLastIndex(overlaps)]
-    if (last - first > FEW_STRETCHES) return this.aligned(first, last)
+    const [first, last] = [blocks.findIndex(overlaps), blocks.findLastIndex(overlaps)]
+    if (last - first > FEW_BLOCKS) return this.aligned(first, last)
     const earlier = Math.max(0, own.from - EARLIER_ROWS)
-    const from = Math.min(earlier, stretches[first].from)
+    const from = Math.min(earlier, blocks[first].from)
     const isNear = (row: InstructionRow): boolean =>
       (row.index >= earlier && row.index < own.to) ||
       ((row.end ?? Infinity) >= since && row.start <= own.reach)
-    return [...this.unfinishedBefore(from), ...rows.slice(from, stretches[last].to).filter(isNear)]
+    return [...this.unfinishedBefore(from), ...rows.slice(from, blocks[last].to).filter(isNear)]
   }
 
   /** All that has not ended, and the latest rows. */
   aroundUnfinished(): readonly InstructionRow[] {
-    const from = this.stretches.at(-2)?.from ?? 0
+    const from = this.blocks.at(-2)?.from ?? 0
     return [...this.unfinishedBefore(from, Infinity), ...this.rows.slice(from)]
   }
 
   private aligned(first: number, last: number): InstructionRow[] {
     const size = 2 ** Math.ceil(Math.log2(last - first))
-    const { from } = this.stretches[first - (first % size)]
-    const to = this.stretches[last - (last % size) + size]?.from ?? this.rows.length
+    const { from } = this.blocks[first - (first % size)]
+    const to = this.blocks[last - (last % size) + size]?.from ?? this.rows.length
     const key = `${from}-${to}`
     if (!this.shared.has(key))
       this.shared.set(key, [...this.unfinishedBefore(from), ...this.rows.slice(from, to)])
@@ -73,8 +73,8 @@ export class SceneRows {
 
   private unfinishedBefore(index: number, most = MOST_UNFINISHED): InstructionRow[] {
     const found: (readonly InstructionRow[])[] = []
-    for (let number = this.stretches.length - 1, count = 0; number >= 0 && count < most; number--) {
-      const { from, unfinished } = this.stretches[number]
+    for (let number = this.blocks.length - 1, count = 0; number >= 0 && count < most; number--) {
+      const { from, unfinished } = this.blocks[number]
       if (from >= index || unfinished.length === 0) continue
       found.push(unfinished.filter((row) => row.index < index))
       count += unfinished.length
