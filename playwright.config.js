@@ -13,6 +13,7 @@ export default defineConfig({
   workers: Number(process.env.FRONTCPU_TEST_WORKERS ?? 2),
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  reportSlowTests: { max: 8, threshold: 30_000 },
   globalSetup: './tests/support/temporary-cache.ts',
   use: { baseURL, viewport: { width: 1440, height: 900 }, launchOptions: launchOptions() },
   projects: [

@@ -51,7 +51,7 @@ export async function play(page, origin, { entry, variant, path }, { provoke } =
   if (entry.loaded) await user.see(entry.loaded)
   if (provoke) await page.evaluate((settings) => window.frontcpu.provoke(settings), provoke)
   await entry.play?.(user, variant)
-  await user.waitForReplies()
+  if (!entry.hangs) await user.waitForReplies()
   await user.see((variant === 'bug' && entry.wrong) || entry.right)
   user.leave()
 }

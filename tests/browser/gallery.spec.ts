@@ -16,7 +16,7 @@ const outcomes = async (page, query) =>
 /** What some pages must show besides their findings. */
 const ALSO = {
   async '/vue/search/bug'(page) {
-    await expect(page.locator('#source .blamed')).toContainText('results.value =')
+    await expect(page.locator('#source .blamed', { hasText: 'results.value =' })).toBeVisible()
     await page.reload()
     await expect(page.locator('#found')).toContainText('stale-write vue/search.bug.vue:9')
   },

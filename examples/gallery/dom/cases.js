@@ -48,6 +48,18 @@ export default {
     wrong: '90000 streets',
     right: 'Type a name',
   },
+  labels: {
+    title: 'A request never ends',
+    kind: 'stuck',
+    story: 'The printer jams on the last label, and the page waits for it for ever.',
+    fix: 'Each request has a timeout.',
+    tryIt: 'Print the labels, and wait two seconds.',
+    faultyLine: 'await fetch',
+    hangs: true,
+    play: (user) => user.click('Print 12 labels'),
+    wrong: 'Label 12 of 12',
+    right: /does not answer|Done/,
+  },
   mailing: {
     title: 'A click freezes the page',
     kind: 'slow-interaction',

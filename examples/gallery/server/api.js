@@ -51,7 +51,7 @@ export async function answer(request, response) {
   const json = JSON.stringify(body)
   response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store', ...headers })
   if (breaks) response.write(json.slice(0, -1))
-  if (!visit.isInstant) await Promise.resolve(visit.paused).then(() => sleep(delay))
+  if (!visit.isInstant) await Promise.resolve(visit.paused).then(() => sleep(delay, null, { ref: false }))
   whenDone?.()
   if (breaks) response.destroy()
   else response.end(json)

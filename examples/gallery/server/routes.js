@@ -1,5 +1,6 @@
 const QUICK = 120
 const SLOW = 1200
+const AN_HOUR = 3_600_000
 
 const FRUITS = ['Apple', 'Papaya', 'Peach', 'Pear', 'Pecan', 'Pepper', 'Persimmon', 'Plum', 'Pomelo']
 const PEOPLE = { 1: ['Ada', 'a pilot'], 2: ['Bo', 'a baker'], 3: ['Cy', 'a nurse'] }
@@ -17,6 +18,7 @@ export const freshData = () => ({
   unread: 0,
   todos: ['the report', 'the slides'].map((title, index) => ({ id: index + 1, title, done: false })),
   todoReads: 0,
+  tips: new Set(),
   isRefreshed: false,
 })
 
@@ -100,6 +102,13 @@ export const ROUTES = {
   'POST /seats/:id/booking': ({ id }) =>
     id === '1' ? refuse(SLOW, 409, 'Someone else was quicker') : after(QUICK),
   'GET /rates': () => refuse(20, 503, 'The exchange is closed'),
+  'POST /tips': ({ visit, headers, body }) => {
+    const isFirst = visit.tips.size === 0
+    visit.tips.add(headers['idempotency-key'] ?? visit.tips.size)
+    return isFirst
+      ? refuse(300, 504, 'The gateway timed out')
+      : after(QUICK, { charged: visit.tips.size * body.amount })
+  },
   'GET /feed': ({ query }) =>
     after(QUICK, {
       posts: upTo(10)
@@ -115,7 +124,8 @@ export const ROUTES = {
       : after(QUICK, { html: '<b>Oslo</b>: 3 °C' }),
   'GET /job': () => after(800, { text: 'Still running' }),
   'POST /work': () => after(10),
-  'GET /streets': ({ query: { q } }) => after(q ? 20 : 2500, { count: Math.ceil(90_000 / 3 ** q.length) }),
+  'GET /streets': ({ query: { q } }) => after(q ? 20 : 4000, { count: Math.ceil(90_000 / 3 ** q.length) }),
+  'PUT /labels/:id': ({ id }) => after(id === '12' ? AN_HOUR : 20),
   'POST /backups': () => after(70),
   'POST /graphql': ({ body: { query } }) => {
     const field = /{ (\w+) }/.exec(query)[1]

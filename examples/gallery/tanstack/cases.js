@@ -47,6 +47,17 @@ export default {
     wrong: '13 tries',
     right: '4 tries',
   },
+  tip: {
+    title: 'A retry charges twice',
+    kind: 'unsafe-retry',
+    story: 'The gateway times out after the charge was made, and the mutation sends it again.',
+    fix: 'Every try carries one `Idempotency-Key`, so the server knows a repeat.',
+    tryIt: 'Tip 5, once.',
+    faultyLine: 'mutationFn',
+    play: (user) => user.click('Tip 5'),
+    wrong: '10 charged',
+    right: '5 charged',
+  },
   rows: {
     title: 'A query in every row',
     kind: 'n-plus-one',

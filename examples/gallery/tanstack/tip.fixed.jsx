@@ -1,0 +1,20 @@
+import { useMutation } from '@tanstack/react-query'
+import { api } from '../api.js'
+
+export default function Tip() {
+  const tip = useMutation({
+    mutationKey: ['tip'],
+    mutationFn: ({ amount, key }) =>
+      api('/tips', { method: 'POST', body: { amount }, headers: { 'Idempotency-Key': key } }),
+    retry: 2,
+  })
+
+  return (
+    <>
+      <button disabled={tip.isPending} onClick={() => tip.mutate({ amount: 5, key: crypto.randomUUID() })}>
+        Tip 5
+      </button>
+      <p>{tip.isSuccess && `${tip.data.charged} charged in all`}</p>
+    </>
+  )
+}
