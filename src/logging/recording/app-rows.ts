@@ -57,7 +57,8 @@ export class RootRow {
 
   /** `click button Save`. */
   get name(): string {
-    return `${this.trigger ?? this.kind ?? ''} ${this.target}`.trim() || this.id
+    const act = this.trigger === 'input' ? 'typing in' : (this.trigger ?? this.kind ?? '')
+    return `${act} ${this.target}`.trim() || this.id
   }
 
   /** When it went idle for the last time; null while something of it is pending. */

@@ -142,6 +142,18 @@ testRule('request-storm', {
   guilty: {
     'polls that pile up': polling(50, { takes: 800 }),
     'retries at a fixed pace': failing(8, () => 50),
+    'retries at once, on a slow machine': once(async (c) => {
+      for (let index = 0; index < 8; index++)
+        await c.get('/rates', { status: 503 }).catch(() => c.lag(100 * index))
+    }),
+    'an effect that loops, with a slow render': (app) =>
+      app.click(
+        0,
+        async (c) => {
+          for (let turn = 0; turn < 12; turn++) await c.get('/stock').then(() => c.lag(400))
+        },
+        { inEffect: true },
+      ),
     'an effect that loops': (app) => app.click(0, inTurn(twelve(() => '/stock')), { inEffect: true }),
   },
   sound: {

@@ -6,6 +6,8 @@ import { findingsOf } from '../../../src/logging/analysis/findings/finding'
 import { VirtualClock } from '../../../src/model/virtual-clock'
 import { dataOf } from '../../support/recording'
 
+const LONGEST_PROMISE_CHAIN = 20
+
 /** The line of the test that called the chain. */
 function callerLine() {
   const frame = new Error().stack.split('\n').find((line) => line.includes('.test.ts'))
@@ -42,7 +44,7 @@ class Chain {
       this.caused.afterRequest &&
       this.replies.some((one) => url.split(/[/?=&]/).some((part) => part && one.has(part)))
     const bodyDigest = method === 'GET' ? undefined : JSON.stringify(body ?? '')
-    const [start, callSource] = [app.clock.now(), callerLine()]
+    const [start, callSource] = [app.clock.now(), app.callSource()]
 
     emit(
       'instruction.created',
@@ -77,6 +79,9 @@ class Chain {
     this.caused = { ...this.caused, afterTimer: true }
   }
 
+  /** Time that passes with no timer, as a long render does. */
+  lag = (time) => this.wait(time)
+
   set(place, after, more = {}) {
     const { state, source } = this.app
     const before = state[place]
@@ -93,7 +98,7 @@ class Chain {
       changes: isObject(before) && changes[0]?.path ? changes : undefined,
       fromReply: ['whole', 'part', 'none'].find((share) => shares.includes(share)),
     }
-    this.app.emit('state.write', write, { correlationId: this.rootId, callSource: callerLine() })
+    this.app.emit('state.write', write, { correlationId: this.rootId, callSource: this.app.callSource() })
   }
 
   /** A write that reads the place first, as a functional update does. */
@@ -122,6 +127,8 @@ export class ScriptedApp {
   readonly state: Record<string, unknown> = {}
   source = 'vue'
   ids = 0
+  /** Reading the stack is slow, so a long session may replace this. */
+  callSource = callerLine
 
   emit(eventType, payload, more = {}) {
     this.events.push({ eventType, timestamp: this.clock.now(), instructionId: '', payload, ...more })
@@ -153,7 +160,7 @@ export async function eventsOf(script: Script) {
   const app = new ScriptedApp()
   for (const source of ['causes', 'vue']) app.emit('source.status', { source, hooked: true })
   script(app)
-  await app.clock.advance()
+  while (app.clock.step()) for (let job = 0; job < LONGEST_PROMISE_CHAIN; job++) await undefined
   return app.events
 }
 

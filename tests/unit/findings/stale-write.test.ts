@@ -194,6 +194,15 @@ testRule('stale-write', {
       c.set('line', reply.text)
       c.set('info', { kind: 'ok', text: `${reply.title} is safe` })
     }),
+    "the server's receipt over an earlier note": (app) => {
+      app.click(0, async (c) =>
+        c.set('info', await c.send('POST', '/export', {}, { takes: 300, reply: 'Exported' })),
+      )
+      app.click(50, (c) => c.set('info', 'Copied'))
+    },
+    'what every reply tells': crossing(['news', 'mail'], async (c, path, takes) =>
+      c.set('serverTime', (await c.get(`/${path}`, { takes, reply: { time: `10:00:${takes}` } })).time),
+    ),
     'a toast for two reads': chosen(async (c, id, takes) => c.set('toast', (await load(c, id, takes)).name)),
     'a poll that began before a click, and asks after it': (app) => {
       app.tick(0, async (c) => {

@@ -27,7 +27,7 @@ export interface Contrast {
   newer: string
 }
 
-function fieldsOf(body: unknown, depth = 0): [string, string][] {
+export function fieldsOf(body: unknown, depth = 0): [string, string][] {
   if (!isPlainObject(body) || depth > DEEPEST_FIELD) return []
   return Object.entries(body).flatMap(([name, value]): [string, string][] =>
     typeof value === 'object' ? fieldsOf(value, depth + 1) : [[name, String(value)]],

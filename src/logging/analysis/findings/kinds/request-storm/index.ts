@@ -30,6 +30,8 @@ const LONGEST_RENDER: Milliseconds = 100
 const FEWEST_TURNS = { inEffect: 10, elsewhere: 20 }
 /** A long poll loops too, but the server makes it wait. */
 const LONGEST_LOOPING_REPLY = { inEffect: 1_000, elsewhere: 100 }
+/** After a longer pause, a chain with no timer has waited for something else, such as the user. */
+const LONGEST_LAG: Milliseconds = 2_000
 const LONG_POLL = /poll|subscribe|stream|wait|watch|events|updates|sync/i
 
 type Variant = 'pollsPileUp' | 'retriesWithoutBackoff' | 'effectLoop' | 'requestLoop'
@@ -139,9 +141,22 @@ function isUnprompted({ app }: RecordingData, before: SentRequest, { request }: 
   return request.rootId === before.request.rootId || root?.kind === 'other' || root?.trigger === 'timeout'
 }
 
+/** How long the app chose to wait. Where it is seen to have set no timer, any pause was a busy main thread's. */
+function chosenPause(before: SentRequest, next: SentRequest): Milliseconds {
+  const { rootId, afterRequest, afterTimer, causeInferred } = next.request
+  const pause = pauseBetween(before, next)
+  const isAtOnce =
+    rootId !== null &&
+    rootId === before.request.rootId &&
+    afterRequest !== null &&
+    !afterTimer &&
+    !causeInferred
+  return isAtOnce && pause < LONGEST_LAG ? Math.min(0, pause) : pause
+}
+
 function retries(data: RecordingData, same: SentRequest[]): Storm[] {
   const isRetry = (before: SentRequest, next: SentRequest): boolean => {
-    const pause = pauseBetween(before, next)
+    const pause = chosenPause(before, next)
     return (
       hasFailed(before.request) &&
       !wasCancelled(before.request) &&
@@ -152,14 +167,14 @@ function retries(data: RecordingData, same: SentRequest[]): Storm[] {
   }
   return runsOf(same, isRetry).flatMap((run): Storm[] => {
     if (run.length < FEWEST_TRIES) return []
-    const pauses = run.slice(1).map((sent, index) => pauseBetween(run[index], sent))
+    const pauses = run.slice(1).map((sent, index) => chosenPause(run[index], sent))
     const half = pauses.length >> 1
     const grows = median(pauses.slice(-half)) > 1.5 * median(pauses.slice(0, half)) + 15
     // A quick poll goes on at its usual pace while the server is down.
     const before = same[same.indexOf(run[0]) - 1] as SentRequest | undefined
     const pace =
       before && hasSucceeded(before.request) && isUnprompted(data, before, run[0])
-        ? pauseBetween(before, run[0])
+        ? chosenPause(before, run[0])
         : NaN
     return grows || pace < 2 * median(pauses) ? [] : [[run[FEWEST_TRIES - 1], 'retriesWithoutBackoff', run]]
   })
@@ -169,7 +184,7 @@ function loops(data: RecordingData, same: SentRequest[]): Storm[] {
   if (!isRead(same[0].request)) return []
   const isNextTurn = (before: SentRequest, next: SentRequest): boolean => {
     const { afterTimer, rootId } = next.request
-    const pause = pauseBetween(before, next)
+    const pause = chosenPause(before, next)
     const isPaced =
       afterTimer ||
       isTick(data, next.request) ||

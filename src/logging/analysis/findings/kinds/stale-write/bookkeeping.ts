@@ -1,6 +1,7 @@
 // Some values tell what the app has done rather than what the server said: receipts, tallies and times.
 import { isSameSite } from '../../../../recording/app-rows'
 import { isRead, isSameTarget } from '../../../../recording/request-meaning'
+import { requestTypeOf } from '../../traffic'
 import type { OpenedRace } from './race'
 
 const LAST_OF_ANYTHING = /(?:^|\.)(?:last|latest|recent)(?![a-z]|_?[nN]ame)/
@@ -8,6 +9,7 @@ const LAST_TO_END =
   /(?:^|\.)last_?(?:request|response|reply|loaded|fetched|received|completed|finished)_?(?:id|url)?$/i
 const MEASUREMENT_NAME =
   /time|duration|elapsed|latency|took|(?:[a-z]|\b)(?:At|Ms)$|(?:updated|fetched|synced)$/i
+const IN_EVERY_REPLY = /time$|remaining|quota|rate_?limit|csrf|xsrf|etag|(?:request|trace)_?id/i
 const CLOCK_TEXT = /\d:\d\d|\d ?ms\b/
 const NUMBER = /-?\d+(?:[.,]\d+)*/g
 /** What a root does before its first reply is among so many of its writes. */
@@ -24,9 +26,13 @@ export function isReceipt({
   ours: { before, after },
   share,
   areRivals,
+  isEcho,
 }: OpenedRace): boolean {
   const { name } = older.place
   const isObject = typeof after === 'object' && after !== null
+  const isOfAnyReply =
+    newerReply !== undefined && requestTypeOf(reply.request) !== requestTypeOf(newerReply.request)
+  if (!isObject && isOfAnyReply && IN_EVERY_REPLY.test(name)) return true
   if (areRivals || isRead(reply.request)) return !isObject && LAST_TO_END.test(name)
   if (LAST_OF_ANYTHING.test(name)) return true
   const isOfAnother = newerReply !== undefined && !isSameTarget(reply.request, newerReply.request)
@@ -38,7 +44,12 @@ export function isReceipt({
     )
   }
   if (typeof after !== 'string' && !/id$/i.test(name)) return false
-  return share !== 'whole' || isOfAnother || (newerReply !== undefined && reply.request.method === 'POST')
+  // A save that echoes its own text may overwrite what has been typed since.
+  return (
+    share !== 'whole' ||
+    isOfAnother ||
+    (reply.request.method === 'POST' && (newerReply !== undefined || !isEcho))
+  )
 }
 
 /** Before the race, after the newer write and after the older: if they are numbers, or one label around numbers. */
@@ -81,7 +92,9 @@ export function mayBeWorkedOut(race: OpenedRace): boolean {
   const [, newer, older] = numbersOf(race) ?? []
   if (older === undefined) return race.isTyped
   // "Loaded 1" and "Loaded 2" only repeat what was asked.
-  const isEcho = race.contrasts.some((one) => Number(one.older) === older && Number(one.newer) === newer)
+  const repeatsQuestion = race.contrasts.some(
+    (one) => Number(one.older) === older && Number(one.newer) === newer,
+  )
   const isRandom = typeof after === 'number' && String(after).length > 15 && after < 1
-  return older < LARGEST_AMOUNT && !isEcho && !isRandom && !keepsGrowing(race)
+  return older < LARGEST_AMOUNT && !repeatsQuestion && !isRandom && !keepsGrowing(race)
 }

@@ -2,8 +2,8 @@ import { isSameSite, type SentRequest, type WriteRow } from '../../../../recordi
 import type { RecordingData } from '../../../../recording/recording-data'
 import { isRead, isSameRequest } from '../../../../recording/request-meaning'
 import type { WrittenValues } from '../../../../recording/written-values'
-import { type Contrast, contrastsOf, isTyping, mayBeWider } from '../../parameters'
-import { requestTypeOf } from '../../traffic'
+import { type Contrast, contrastsOf, fieldsOf, isTyping, mayBeWider } from '../../parameters'
+import { bodyOf, requestTypeOf } from '../../traffic'
 import { holderWriteOf } from '../../write-order'
 
 /** `older` was asked for first, and written last. */
@@ -25,11 +25,14 @@ export interface OpenedRace extends WriteRace {
   ours: WrittenValues
   /** How much of the older value is its reply's. */
   share: WriteRow['fromReply']
+  /** The older request sent this very value. */
+  isEcho: boolean
   contrasts: Contrast[]
   /** The two requests ask one question, so only one answer can stand. */
   areRivals: boolean
   /** Rivals that ask about different things, and whose answers one piece of code wrote. */
   areTwins: boolean
+  /** They carry one text as it was at two keystrokes. */
   isTyped: boolean
 }
 
@@ -42,7 +45,8 @@ export function openRace(data: RecordingData, race: WriteRace): OpenedRace {
   const found = (['whole', 'part', null] as const).find((one) => shares.includes(one))
   // A number that merely contains one of the reply's does so by chance.
   const share = found === undefined || (found === 'part' && typeof ours.after === 'number') ? 'none' : found
-  const opened = { ...race, theirs, ours, share } as const
+  const isEcho = fieldsOf(bodyOf(data, reply)).some(([, value]) => value === ours.after)
+  const opened = { ...race, theirs, ours, share, isEcho } as const
   if (!newerReply) return { ...opened, contrasts: [], areRivals: false, areTwins: false, isTyped: false }
 
   const contrasts = contrastsOf(data, reply, newerReply)
@@ -53,7 +57,7 @@ export function openRace(data: RecordingData, race: WriteRace): OpenedRace {
   const isTyped = (isOneSite || isOneType) && isTyping(contrasts)
   const bothRead = isRead(reply.request) && isRead(newerReply.request)
   const areRivals = bothRead
-    ? isOneType || (isOneSite && (share === 'whole' || mayBeWider(contrasts)))
+    ? isOneType || (isOneSite && (share === 'whole' || (contrasts.length === 1 && mayBeWider(contrasts))))
     : isTyped &&
       isOneType &&
       share === 'whole' &&

@@ -24,9 +24,9 @@ export function isSound(data: RecordingData, unopened: WriteRace): boolean | 'un
   const { ours, share, areRivals, areTwins, isTyped } = race
   const { name } = older.place
   if (!(isAdjacent && run.length === 1) && isSameValue(ours.before, ours.after)) return true
-  if (mayBeBusyFlag(name, undefined, ours.after)) return true
-  // A message may be the answer itself, as "That name is taken" is.
+  // Whatever its name, a value may be the answer itself, as `pendingOrders` and "That name is taken" are.
   const isAnswer = areTwins && (isTyped || share === 'whole') && !isToast(name)
+  if (mayBeBusyFlag(name, undefined, ours.after) && !(isAnswer && share === 'whole')) return true
   if (isNotice(name, ours.after) && !isAnswer) return true
   if (isLaterVersion(race) || hasReturned(data, race) || isReceipt(race) || isCounter(race)) return true
   if ((areRivals ? listsBoth(race) : keepsNewer(data, race)) || isDerivedFromMerged(data, race)) return true
