@@ -8,10 +8,11 @@ const TOKENS =
 const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
 const prose = (text) => escape(text).replace(/`(.*?)`/g, '<code>$1</code>')
 const read = (file) => readFileSync(new URL(`../${file}`, import.meta.url), 'utf8').trimEnd()
-const chip = ({ kind, faultyLine }) =>
-  kind
-    ? `<span class="chip fault">${kind}</span>`
-    : `<span class="chip ${faultyLine ? '' : 'sound'}">${faultyLine ? 'no finding' : 'sound'}</span>`
+
+function chip({ kind, variants }, variant = variants[0]) {
+  if (variant !== 'bug') return `<span class="chip sound">${variant}</span>`
+  return kind ? `<span class="chip fault">${kind}</span>` : '<span class="chip">no finding</span>'
+}
 
 const frame = (title, body) => `<!doctype html>
 <html lang="en">
@@ -82,7 +83,7 @@ export function casePage(page, { isInstant }) {
   )
   return frame(
     `${entry.title}: ${VARIANT_NAMES[variant]}`,
-    `<p class="above">${LIBRARIES[entry.library].label} ${chip(entry)}</p>
+    `<p class="above">${LIBRARIES[entry.library].label} ${chip(entry, variant)}</p>
     <h1>${entry.title}</h1>
     <p class="lead">${prose(variant === 'fixed' ? entry.fix : entry.story)}</p>
     <div class="switches">

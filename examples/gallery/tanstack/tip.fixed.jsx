@@ -8,10 +8,11 @@ export default function Tip() {
       api('/tips', { method: 'POST', body: { amount }, headers: { 'Idempotency-Key': key } }),
     retry: 2,
   })
+  const give = (amount) => tip.mutate({ amount, key: crypto.randomUUID() })
 
   return (
     <>
-      <button disabled={tip.isPending} onClick={() => tip.mutate({ amount: 5, key: crypto.randomUUID() })}>
+      <button disabled={tip.isPending} onClick={() => give(5)}>
         Tip 5
       </button>
       <p>{tip.isSuccess && `${tip.data.charged} charged in all`}</p>
