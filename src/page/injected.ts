@@ -13,16 +13,18 @@ import {
 } from '../logging/collector/collector'
 import { Expander } from '../logging/collector/expander'
 import type { SegmentData } from '../logging/segment/format'
-import type { Milliseconds } from '../model/clock'
+import { type Milliseconds, realClock } from '../model/clock'
+import { ownTimeout } from '../model/own-timeout'
 import { trueTime } from '../model/true-time'
 import { watchRequests } from '../sources/requests'
 import { offerUnderTest, provokeUnderTest } from '../sources/requests/provoke'
 import { provoking } from '../sources/requests/provoke/provocation'
 import { watchSockets } from '../sources/sockets'
-import { DELIVER, type Delivery, type InjectedOptions, TESTED_PAGE, type TestedPage } from './test-channel'
+import { DELIVER, type Delivery, type InjectedOptions, type Patience, TESTED_PAGE, type TestedPage } from './test-channel'
 
 /** What a page sends as it unloads may not arrive, so little is left until then. */
 const DELIVERY_EVERY: Milliseconds = 50
+const POLL: Milliseconds = 20
 
 /**
  * Records requests and messages until the app starts a recorder of its own, and hands the batches of either to
@@ -70,18 +72,24 @@ export default function recordForTest({ provoke, routes }: InjectedOptions): voi
   setInterval(flush, DELIVERY_EVERY)
   for (const type of ['beforeunload', 'pagehide']) addEventListener(type, flush)
   const page: TestedPage = {
-    async deliver() {
-      flush()
-      const activity = {
-        heldReplies: provoking().held.size,
-        isIdle: isPageIdle(),
-        isRecording: collectors.at(-1)?.enabled ?? true,
-      }
+    async settle(patience) {
+      const isAtRest = await comesToRest(patience, flush)
       if (collectors.length > 0) await channel.send(undefined, 0)
-      return activity
+      return { isAtRest, isRecording: collectors.at(-1)?.enabled ?? true }
     },
   }
   Object.defineProperty(globalThis, key, { value: page })
+}
+
+async function comesToRest({ idle, most }: Patience, flush: () => void): Promise<boolean> {
+  const start = realClock.now()
+  for (let lastHeld = start; ; await new Promise<void>((resolve) => ownTimeout(resolve, POLL))) {
+    flush()
+    const now = realClock.now()
+    if (provoking().held.size > 0) lastHeld = now
+    else if (isPageIdle()) return true
+    if (now - lastHeld >= idle || now - start >= most) return false
+  }
 }
 
 /** Another origin's frame, such as a payment form, is somebody else's app. */

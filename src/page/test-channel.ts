@@ -1,6 +1,6 @@
 // What the Playwright fixture and the recorder that it injects say to each other. All of it is JSON.
 import type { ProvokeSettings } from '../model/app-events'
-import type { EpochMilliseconds } from '../model/clock'
+import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 
 /** The function through which a page reaches the fixture. */
 export const DELIVER = '__frontcpuDeliver'
@@ -27,13 +27,20 @@ export interface Delivery {
   isProvoked: boolean
 }
 
+/** How long to wait for a page to come to rest. */
+export interface Patience {
+  /** For its roots to go idle, since the last reply was let go. */
+  idle: Milliseconds
+  /** In all. A page that polls may never be without a held reply. */
+  most: Milliseconds
+}
+
 export interface PageActivity {
-  heldReplies: number
-  isIdle: boolean
+  isAtRest: boolean
   isRecording: boolean
 }
 
 export interface TestedPage {
-  /** Resolves once all that has been recorded is with the fixture. */
-  deliver(): Promise<PageActivity>
+  /** Waits for held replies and what follows from them, and until all that was recorded is with the fixture. */
+  settle(patience: Patience): Promise<PageActivity>
 }

@@ -6,7 +6,7 @@ import { readPageSettings } from '../ui/page-settings'
 
 /** What is being provoked in the app's tabs in this browser. Only a dashboard beside the app can tell or set it. */
 export const useProvokeStore = defineStore('provoke', () => {
-  const offered = readPageSettings().watch
+  const offered = readPageSettings().source !== undefined
   const settings = shallowRef(offered ? readProvoke() : null)
   const editing = ref(false)
   const refused = ref(false)

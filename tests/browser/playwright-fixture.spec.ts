@@ -71,6 +71,7 @@ test('under reorder, each racy test fails with its line, and its recording opens
     'racy, on a clock that stands still': { said: race },
     'racy, in a popup that is closed': { said: race },
     'racy, in its own context, before a navigation': { said: race },
+    'racy, from CommonJS, with nothing awaited at its end': { said: race },
     'racy, but known': passed,
     fixed: passed,
     'ordered twice, without the plugin': {

@@ -194,3 +194,18 @@ test('the page says that it is provoked, follows another tab, and keeps that ove
     'mode must be one of reorder, slow, fail, lose-reply, not "race"',
   )
 })
+
+test("a pipeline's own request is provoked too, and recorded once", async ({ page }) => {
+  const sent = sentBy(page)
+  await start(page, { mode: 'fail' })
+  await page.evaluate(async () => {
+    const { Pipeline } = await import('/src/cpu/pipeline.ts')
+    const pipeline = new Pipeline({ isa: { save: { meta: {}, request: { method: 'PUT', url: `${window.api}/tasks/1` } } } })
+    pipeline.start()
+    await pipeline.dispatch('save', {}).catch(() => undefined)
+  })
+  await expect
+    .poll(async () => dataOf(await events(page)).rows)
+    .toMatchObject([{ type: 'save', status: 'failed', requests: [{ status: 500 }] }])
+  expect([sent, await applied(page)]).toMatchObject([[], [{ mode: 'fail' }]])
+})

@@ -6,7 +6,7 @@ import { TRUE_TIME } from '../../model/true-time'
 import {
   DELIVER,
   type Delivery,
-  type PageActivity,
+  type PageActivity, type Patience,
   TESTED_PAGE,
   type TestedPage,
 } from '../../page/test-channel'
@@ -14,19 +14,11 @@ import { packageFile } from '../server/package-files'
 import { type FrontcpuOptions, injectedOptions } from './options'
 import { TestRecording } from './test-recording'
 
-interface Patience {
-  /** For the page's roots to go idle, since the last reply was let go. */
-  idle: Milliseconds
-  /** In all. A page that polls may never be without a held reply. */
-  most: Milliseconds
-}
-
 const AT_THE_END: Patience = { idle: 2000, most: 8000 }
 /** A test may mean to leave in the middle of a request, so only what has just ended is waited for. */
 const BEFORE_LEAVING: Patience = { idle: 120, most: 4000 }
-const POLL: Milliseconds = 20
 /** A page that shows a dialog, or is stuck in a loop, does not answer. */
-const LONGEST_ANSWER: Milliseconds = 5000
+const LONGEST_ANSWER: Milliseconds = 2000
 const KEEP_TRUE_TIME = `globalThis[Symbol.for('${TRUE_TIME}')] ??= { Date, performance, setTimeout }`
 const WAYS_TO_LEAVE = ['goto', 'reload', 'goBack', 'goForward', 'close'] as const
 
@@ -73,30 +65,26 @@ export class ContextWatcher {
   }
 
   private async settle(pages: readonly Page[], patience = AT_THE_END): Promise<void> {
-    const start = performance.now()
-    for (let lastHeld = start; ; await sleep(POLL)) {
-      const answers = await Promise.all(pages.flatMap((page) => page.frames()).map(activityOf))
-      const activities = answers.filter((activity) => activity !== undefined)
-      const now = performance.now()
-      if (activities.some(({ isRecording }) => !isRecording)) this.recording.wasCutShort = true
-      if (activities.some(({ heldReplies }) => heldReplies > 0)) lastHeld = now
-      else if (activities.every(({ isIdle }) => isIdle)) return
-      if (now - lastHeld < patience.idle && now - start < patience.most) continue
-      if (patience === AT_THE_END) this.recording.wasBusy = true
-      return
+    const frames = pages.flatMap((page) => page.frames())
+    for (const activity of await Promise.all(frames.map((frame) => settled(frame, patience)))) {
+      if (activity?.isRecording === false) this.recording.wasCutShort = true
+      if (activity?.isAtRest === false && patience === AT_THE_END) this.recording.wasBusy = true
     }
   }
 }
 
 /** Undefined for a frame that has no recorder, or has gone. */
-async function activityOf(frame: Frame): Promise<PageActivity | undefined> {
+async function settled(frame: Frame, patience: Patience): Promise<PageActivity | undefined> {
   // A lazy frame has no document to ask until it is scrolled to.
   if (frame.url() === '') return undefined
-  const answer = frame.evaluate(
-    (key) => (Reflect.get(globalThis, Symbol.for(key)) as TestedPage | undefined)?.deliver(),
-    TESTED_PAGE,
-  )
-  return Promise.race([answer.catch(() => undefined), sleep(LONGEST_ANSWER, undefined, { ref: false })])
+  const ask = (): Promise<PageActivity | undefined> =>
+    frame.evaluate(
+      ({ key, ...limits }) => (Reflect.get(globalThis, Symbol.for(key)) as TestedPage | undefined)?.settle(limits),
+      { key: TESTED_PAGE, ...patience },
+    )
+  // If it navigates meanwhile, its next document is asked.
+  const answer = ask().catch(ask).catch(() => undefined)
+  return Promise.race([answer, sleep(patience.most + LONGEST_ANSWER, undefined, { ref: false })])
 }
 
 function before<Name extends string>(

@@ -1,7 +1,8 @@
 import type { ProvokeSettings } from '../../../model/app-events'
 
+/** It stands above the dock. */
 const STYLE =
-  'all:initial;position:fixed;z-index:2147483647;left:8px;bottom:8px;max-width:calc(100vw - 120px);padding:4px 10px;border-radius:999px;background:#92400e;color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;pointer-events:none'
+  'all:initial;position:fixed;z-index:2147483647;left:12px;bottom:52px;max-width:calc(100vw - 44px);padding:4px 10px;border-radius:999px;background:#92400e;color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;pointer-events:none'
 
 /** Says on the page that it is being provoked. It takes no focus and no clicks. Returns the undo. */
 export function showBadge({ mode, match }: ProvokeSettings): () => void {
