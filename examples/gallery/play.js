@@ -11,13 +11,14 @@ function userOf(page, hold = 0) {
   const control = (name) => page.request.post(new URL(`/api/${name}`, page.url()).href)
   const inFlight = new Set()
   let lastEnd = 0
+  let isHurried = false
   const ended = (request) => inFlight.delete(request) && (lastEnd = Date.now())
   const answered = (response) => ended(response.request())
   const started = (request) => request.url().includes('/api/') && inFlight.add(request)
   page.on('request', started).on('response', answered).on('requestfailed', ended)
 
   return {
-    click: (name) => button(name).click(),
+    click: (name) => button(name).click({ force: isHurried }),
     doubleClick: (name) => button(name).dblclick({ delay: 40 }),
     fill: (label, text) => app.getByLabel(label).fill(text),
     type: (label, text) => app.getByLabel(label).pressSequentially(text, { delay: 60 }),
@@ -27,7 +28,12 @@ function userOf(page, hold = 0) {
     /** No reply comes before the last of the steps. */
     async quickly(...steps) {
       await control('pause')
-      for (const step of steps) await step()
+      for (const step of steps) {
+        await step()
+        // On a busy machine, waiting for the next button to stand still can outlast a hold.
+        isHurried = hold > 0
+      }
+      isHurried = false
       await control('resume')
     },
     async waitForReplies() {

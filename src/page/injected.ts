@@ -20,7 +20,14 @@ import { watchRequests } from '../sources/requests'
 import { offerUnderTest, provokeUnderTest } from '../sources/requests/provoke'
 import { provoking } from '../sources/requests/provoke/provocation'
 import { watchSockets } from '../sources/sockets'
-import { DELIVER, type Delivery, type InjectedOptions, type Patience, TESTED_PAGE, type TestedPage } from './test-channel'
+import {
+  DELIVER,
+  type Delivery,
+  type InjectedOptions,
+  type Patience,
+  TESTED_PAGE,
+  type TestedPage,
+} from './test-channel'
 
 /** What a page sends as it unloads may not arrive, so little is left until then. */
 const DELIVERY_EVERY: Milliseconds = 50

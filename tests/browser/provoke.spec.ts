@@ -200,7 +200,9 @@ test("a pipeline's own request is provoked too, and recorded once", async ({ pag
   await start(page, { mode: 'fail' })
   await page.evaluate(async () => {
     const { Pipeline } = await import('/src/cpu/pipeline.ts')
-    const pipeline = new Pipeline({ isa: { save: { meta: {}, request: { method: 'PUT', url: `${window.api}/tasks/1` } } } })
+    const pipeline = new Pipeline({
+      isa: { save: { meta: {}, request: { method: 'PUT', url: `${window.api}/tasks/1` } } },
+    })
     pipeline.start()
     await pipeline.dispatch('save', {}).catch(() => undefined)
   })

@@ -6,7 +6,8 @@ import { TRUE_TIME } from '../../model/true-time'
 import {
   DELIVER,
   type Delivery,
-  type PageActivity, type Patience,
+  type PageActivity,
+  type Patience,
   TESTED_PAGE,
   type TestedPage,
 } from '../../page/test-channel'
@@ -79,11 +80,14 @@ async function settled(frame: Frame, patience: Patience): Promise<PageActivity |
   if (frame.url() === '') return undefined
   const ask = (): Promise<PageActivity | undefined> =>
     frame.evaluate(
-      ({ key, ...limits }) => (Reflect.get(globalThis, Symbol.for(key)) as TestedPage | undefined)?.settle(limits),
+      ({ key, ...limits }) =>
+        (Reflect.get(globalThis, Symbol.for(key)) as TestedPage | undefined)?.settle(limits),
       { key: TESTED_PAGE, ...patience },
     )
   // If it navigates meanwhile, its next document is asked.
-  const answer = ask().catch(ask).catch(() => undefined)
+  const answer = ask()
+    .catch(ask)
+    .catch(() => undefined)
   return Promise.race([answer, sleep(patience.most + LONGEST_ANSWER, undefined, { ref: false })])
 }
 
