@@ -45,8 +45,8 @@ try {
   await page.waitForTimeout(6_000)
   await page.evaluate(async () => {
     await window.frontcpu.demo.stop()
-    const [{ instructionId }] = await window.frontcpu.debugger.getSlowestInstructions(1)
-    location.hash = `/timeline?instruction=${instructionId}`
+    const [{ instructionId, duration, events }] = await window.frontcpu.debugger.getSlowestInstructions(1)
+    location.hash = `/timeline?instruction=${instructionId}&at=${events[0].timestamp + duration / 2}`
   })
   await shoot('timeline')
 } finally {

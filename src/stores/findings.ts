@@ -1,5 +1,4 @@
 import { computed } from 'vue'
-import { groupBy } from '../logging/analysis/shared/statistics'
 import type { ShownGroup } from '../logging/analysis/story/shown-findings'
 import { useFindingsReport } from './findings-report'
 import { useLoggerStore } from './logger'
@@ -17,11 +16,11 @@ export const useFindingsStore = definePanelStore('findings', () => {
     const known = previous?.scope === scope.value ? previous.groups.map(({ key }) => key) : []
     const place = ({ key }: ShownGroup): number => (known.includes(key) ? known.indexOf(key) : known.length)
     const { groups = [] } = report.data ?? {}
-    const runs = groupBy(groups, ({ severity, outdated, kind }) => `${severity} ${outdated} ${kind}`)
-    return {
-      scope: scope.value,
-      groups: [...runs.values()].flatMap((run) => run.sort((a, b) => place(a) - place(b))),
-    }
+    const run = ({ severity, outdated, kind }: ShownGroup): number =>
+      groups.findIndex(
+        (other) => other.severity === severity && other.outdated === outdated && other.kind === kind,
+      )
+    return { scope: scope.value, groups: groups.toSorted((a, b) => run(a) - run(b) || place(a) - place(b)) }
   })
 
   return {

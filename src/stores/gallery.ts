@@ -1,4 +1,4 @@
-import { useLocalStorage } from '@vueuse/core'
+import { computedAsync, useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed } from 'vue'
 import address from '../demo/gallery.fcpu?url'
@@ -14,6 +14,7 @@ export const useGalleryStore = defineStore('gallery', () => {
   const recordings = useOpenRecordingStore()
   const imported = useLocalStorage('frontcpu:gallery', { address: '', id: '' }, { writeDefaults: false })
   const id = computed(() => (imported.value.address === address ? imported.value.id : undefined))
+  const isOpen = computed(() => id.value !== undefined && logger.recordingId === id.value)
   let opening: Promise<void> | undefined
 
   async function open(): Promise<void> {
@@ -26,7 +27,12 @@ export const useGalleryStore = defineStore('gallery', () => {
 
   return {
     offered: !readPageSettings().watch,
-    isOpen: computed(() => id.value !== undefined && logger.recordingId === id.value),
+    isOpen,
+    files: computedAsync(async () =>
+      isOpen.value
+        ? new Map(Object.entries((await import('../demo/gallery-files.json')).default))
+        : undefined,
+    ),
     open: () => (opening ??= open().finally(() => (opening = undefined))),
   }
 })

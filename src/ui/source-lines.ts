@@ -11,25 +11,20 @@ export interface SourceExcerpt {
 /** A line of the built demo, which is minified and no help to anyone. */
 export const isInDemoBundle = ({ file }: CallSource): boolean => /\bassets\/demo-[\w-]{8}\.js$/.test(file)
 
-/** Whether the open recording is the gallery's, whose files come with the dashboard. */
-export const isGalleryKey: InjectionKey<Ref<boolean>> = Symbol('isGallery')
-
-async function galleryFile(file: string): Promise<SourceExcerpt | undefined> {
-  const files = new Map(Object.entries((await import('../demo/gallery-files.json')).default))
-  const lines = files.get(file)?.split('\n')
-  return lines && { firstLine: 1, lines }
-}
+/** Gives the app's files by name, where they come with the open recording. */
+export const sourceFilesKey: InjectionKey<Ref<Map<string, string> | undefined>> = Symbol('sourceFiles')
 
 /** The lines around one. A dev server has them as they are on disk, and only for its own modules. */
 export function useSourceLines(source: () => CallSource): Ref<SourceExcerpt | undefined> {
   const endpoint = readPageSettings().source
-  const isGallery = inject(isGalleryKey, undefined)
+  const files = inject(sourceFilesKey, undefined)
   // As text, so that a live refresh of the same line asks nothing.
   const query = computed(() =>
     String(new URLSearchParams({ file: source().file, line: String(source().line) })),
   )
   return computedAsync(async () => {
-    if (isGallery?.value) return galleryFile(source().file)
+    const text = files?.value?.get(source().file)
+    if (text !== undefined) return { firstLine: 1, lines: text.split('\n') }
     if (!endpoint) return undefined
     const response = await fetch(`${endpoint}?${query.value}`).catch(() => undefined)
     return response?.ok ? ((await response.json()) as SourceExcerpt) : undefined

@@ -9,7 +9,7 @@ import { useGalleryStore } from '../stores/gallery'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useUrlStore } from '../stores/url'
 import { paneCoversPanel } from '../ui/layout'
-import { isGalleryKey } from '../ui/source-lines'
+import { sourceFilesKey } from '../ui/source-lines'
 import AppHeader from './shell/AppHeader.vue'
 import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
@@ -28,7 +28,7 @@ const url = useUrlStore()
 const recording = useOpenRecordingStore()
 const strip = useActivityStore()
 const demo = useDemoStore()
-provide(isGalleryKey, toRef(useGalleryStore(), 'isOpen'))
+provide(sourceFilesKey, toRef(useGalleryStore(), 'files'))
 const main = useTemplateRef('main')
 useKeptPlace(main, () => url.instruction !== undefined)
 

@@ -64,9 +64,8 @@ test('each bug of the recording shows its faulty line, also after a reload, and 
     await expect(faultyLine(finding)).toContainText(CASES.find((entry) => entry.id === id).faultyLine)
   }
 
-  await openDashboard(page)
-  await page.getByRole('button', OFFER).click()
-  await expect(card(page, 'Findings')).toContainText('vue/search.bug.vue')
+  await page.goto('about:blank')
+  await openGallery(page)
   const all = await page.evaluate(() => window.frontcpu.recordings.list())
   expect(all.filter(({ format }) => format)).toHaveLength(1)
 })

@@ -30,7 +30,7 @@ const { t } = useI18n()
     </template>
     <dt>{{ t('instruction.fact.source') }}</dt>
     <dd>
-      <SourceLink v-if="detail.source" :source="detail.source" />
+      <SourceLink v-if="detail.source" exact :source="detail.source" />
       <span v-else class="muted">{{ t('instruction.notRecorded') }}</span>
     </dd>
   </dl>

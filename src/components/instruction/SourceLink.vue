@@ -8,15 +8,21 @@ import { isInDemoBundle } from '../../ui/source-lines'
 import { lineName } from '../../wording/roots'
 import AppButton from '../kit/AppButton.vue'
 
-/** A line of the app. It opens in the editor where the page names an endpoint for that. `brief` has no folders. */
-const { source, brief } = defineProps<{ source: CallSource; brief?: boolean }>()
+/**
+ * A line of the app. It opens in the editor where the page names an endpoint for that.
+ * `brief` has no folders, and `exact` has the column too.
+ */
+const { source, brief, exact } = defineProps<{ source: CallSource; brief?: boolean; exact?: boolean }>()
 const { t } = useI18n()
 const { copy, copied } = useClipboard({ legacy: true })
 const failed = refAutoReset(false, 6000)
 
 const editor = readPageSettings().editor
 const location = computed(() => `${source.file}:${source.line}:${source.column ?? 1}`)
-const short = computed(() => (brief ? lineName(source).replace(/.*\//, '') : lineName(source)))
+const short = computed(() => {
+  if (exact) return location.value
+  return brief ? lineName(source).replace(/.*\//, '') : lineName(source)
+})
 
 async function openInEditor(): Promise<void> {
   const response = await fetch(editor + encodeURIComponent(location.value)).catch(() => undefined)

@@ -4,7 +4,7 @@ import { useI18n } from 'vue-i18n'
 import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
 import type { Story } from '../../logging/analysis/story/story'
 import type { StoryNode } from '../../logging/analysis/story/story-tree'
-import { overlap, type TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../logging/recording/scope'
 import { formatDuration } from '../../ui/format'
 import { kindColor, spendColor } from '../../ui/theme'
 import { axisAround } from '../../wording/bars'
@@ -35,7 +35,7 @@ const isInstant = (node: StoryNode): boolean =>
 /** Where a request was out, but the page was too busy to take its reply. */
 const scriptDuring = ({ start, end }: StoryNode): TimeRange[] =>
   story.steps
-    .filter((step) => step.spend === 'script' && overlap(step, start, end) > 0)
+    .filter((step) => step.spend === 'script' && step.start < end && step.end > start)
     .map((step) => ({ start: Math.max(start, step.start), end: Math.min(end, step.end) }))
 
 function colorOf(node: StoryNode): string {

@@ -69,10 +69,10 @@ const more = computed<MenuGroup[]>(() => [
   <aside
     ref="pane"
     tabindex="-1"
-    @keydown.esc="onEscape"
     class="demo"
     :class="{ covering: !demo.roomy }"
     :aria-label="t('demo.title')"
+    @keydown.esc="onEscape"
   >
     <section>
       <div class="head">

@@ -60,7 +60,7 @@ nav {
   /* A shadow at the right edge while there are more tabs to scroll to. */
   background:
     linear-gradient(to left, var(--surface) 50%, transparent) right / 32px 100% no-repeat local,
-    linear-gradient(to left, var(--border-strong), transparent) right / 12px 60% no-repeat scroll;
+    linear-gradient(to left, var(--border-strong), transparent) right 1px center / 12px 60% no-repeat scroll;
 }
 .group {
   display: flex;
