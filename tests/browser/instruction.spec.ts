@@ -134,6 +134,6 @@ test('the dispatching line opens in the editor where the page names one, and is 
     location.hash = '/?instruction=B'
   })
   const opening = page.waitForRequest('**/editor?*')
-  await page.getByTitle('Open in the editor').click()
+  await card(page, 'Dispatch').getByTitle('Open in the editor').click()
   expect(new URL((await opening).url()).searchParams.get('file')).toBe('/src/my board.ts:12:3')
 })
