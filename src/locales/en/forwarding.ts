@@ -2,7 +2,7 @@ export default {
   menu: 'Forward live…',
   title: 'Forward to a collector',
   about:
-    'Sends each instruction as OpenTelemetry spans when it ends, from every tab that records while this one stays open. Payloads are not sent.',
+    'Sends each instruction as OpenTelemetry spans when it ends, from every tab that records while this one stays open. Payloads, bodies and written values are not sent.',
   url: 'OTLP/HTTP address',
   serviceName: 'Service name',
   headers: 'Headers, one to a line (kept until this tab closes)',

@@ -72,7 +72,7 @@ export class Backlog {
       const data = this.sources.get(waiting.recording)?.data
       const row = data?.row(waiting.id)
       if (data && row) {
-        for (const span of otlpSpans(data, row)) spans.push(span)
+        for (const span of otlpSpans(data, row, { omitValues: true })) spans.push(span)
         this.batch.push(waiting)
       } else this.onDropped(1)
     }

@@ -89,6 +89,17 @@ test('sends the same spans as the export, in small batches, with the headers and
   })
 })
 
+test("sends a write's place, and neither its values nor any payload", async () => {
+  const { collector, record, reaches } = await forwarding()
+  const [created, committed] = whole('save').map((event) => ({ ...event, payload: { payload: 'PRIVATE' } }))
+  const values = { before: 'PRIVATE', after: { name: 'PRIVATE' }, changes: [{ path: ['PRIVATE'] }] }
+  const payload = { placeId: '1', place: 'user.name', source: 'vue', ...values }
+  record([created, { ...created, eventId: undefined, eventType: 'state.write', payload }, committed])
+  await reaches({ sent: 1 })
+  const sent = JSON.stringify(collector.requests)
+  expect([sent.includes('user.name'), sent.includes('PRIVATE')]).toEqual([true, false])
+})
+
 test('sends what ends from now on, once, even if it ends twice', async () => {
   const [begun, ended] = whole('in flight')
   const { collector, record, reaches } = await forwarding({ earlier: [...whole('earlier'), begun] })

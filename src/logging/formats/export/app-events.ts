@@ -18,6 +18,7 @@ export interface SpanEvent {
 }
 
 const LONGEST_VALUE = 1_000
+const WHERE_AND_WHY = /^(?:code\..*|frontcpu\.(?:place|placeId|source|rootId|afterRequest))$/
 const TOLD = new Set([
   'state.write',
   'instruction.paused',
@@ -52,6 +53,13 @@ export function spanEventAt(data: RecordingData, position: Position): SpanEvent 
       : text.slice(0, LONGEST_VALUE) + (text.length > LONGEST_VALUE ? '…' : '')
   }
   return { name: eventType, time: timestamp, attributes }
+}
+
+/** Of a write, this leaves where it was and what caused it. */
+export function withoutValues(event: SpanEvent): SpanEvent {
+  if (event.name !== 'state.write') return event
+  const kept = Object.entries(event.attributes).filter(([key]) => WHERE_AND_WHY.test(key))
+  return { ...event, attributes: Object.fromEntries(kept) }
 }
 
 /** By OpenTelemetry's conventions. */

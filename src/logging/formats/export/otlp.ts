@@ -4,7 +4,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { hexHash } from '../hash'
 import { nanosecondsOf } from '../otlp/nanoseconds'
-import type { Attributes, SpanEvent } from './app-events'
+import { type Attributes, type SpanEvent, withoutValues } from './app-events'
 import { rootSpanOf, type SpanNode, spanTreeOf } from './span-tree'
 
 interface SpanContext {
@@ -32,12 +32,14 @@ export function otlpEnvelope(serviceName?: string): [string, string] {
  * The JSON of each span. Ids follow from the instruction, so a parent or a link finds a span that was sent
  * apart. `root` is given where its span is sent too.
  */
-export function otlpSpans(data: RecordingData, row: InstructionRow, root?: RootRow): string[] {
+export function otlpSpans(data: RecordingData, row: InstructionRow, { root, omitValues }: { root?: RootRow; omitValues?: true }): string[] {
   const context = contextOf(data, row)
   const parent = parentOf(data, row)
   const above = parent ? contextOf(data, parent) : root && contextOfRoot(root)
   const isInSameTrace = above?.traceId === context.traceId
-  return spansOf(spanTreeOf(data, row), context, {
+  const tree = spanTreeOf(data, row)
+  if (omitValues) tree.events = tree.events?.map(withoutValues)
+  return spansOf(tree, context, {
     ...(isInSameTrace && { parentSpanId: above.spanId }),
     links: [...linksOf(data, row), ...(above && !isInSameTrace ? [above] : [])],
   })

@@ -30,7 +30,7 @@ export async function writeOtlp(selected: Selected, output: Output): Promise<voi
   await output.each([...roots, ...selected.rows()], (item) => {
     if (!('type' in item)) return write(otlpRootSpans(data, item))
     const root = data.app.root(item.rootId)
-    write(otlpSpans(data, item, root && roots.has(root) ? root : undefined))
+    write(otlpSpans(data, item, { root: root && roots.has(root) ? root : undefined }))
   })
   output.write(`${closing}\n`)
 }
