@@ -2,7 +2,7 @@ export default {
   menu: '实时转发…',
   title: '转发到收集器',
   about:
-    '每条指令结束后，将其作为 OpenTelemetry span 发送。只要本标签页保持打开，所有正在录制的标签页都会被转发。不会发送载荷。',
+    '每条指令结束后，将其作为 OpenTelemetry span 发送。只要本标签页保持打开，所有正在录制的标签页都会被转发。不会发送载荷、请求体和写入的值。',
   url: 'OTLP/HTTP 地址',
   serviceName: '服务名称',
   headers: '请求头，每行一个（保留到本标签页关闭）',

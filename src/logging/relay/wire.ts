@@ -43,7 +43,7 @@ export type PutAnswer =
   /** With `retry`, the same message may succeed later. */
   | { refused: string; retry: boolean }
 
-export type ServerMessage = PutAnswer | { findings: number }
+export type ServerMessage = PutAnswer | { findings: number | null }
 
 /** A manifest as readers get it. `now` is by its writer's clock. */
 export type KeptManifest = Manifest & { live: boolean; now: EpochMilliseconds }

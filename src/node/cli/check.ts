@@ -36,7 +36,7 @@ ${SOURCE_HELP}
   },
 
   async run({ file, json, 'fail-on': failOn, 'since-change': isSinceChange }, output) {
-    const { data, warnings, isPartial, recording, freshSince } = await openSource(file, output)
+    const { data, warnings, isPartial, recording, freshSince, shortfall } = await openSource(file, output)
     const since = isSinceChange ? freshSince : undefined
     const { findings, skipped } = await verdictOf(data, { since }, startJob())
     const isAnyRecent =
@@ -45,8 +45,10 @@ ${SOURCE_HELP}
     // An all-clear is worth nothing where there was nothing to check.
     const obstacle = !isAnyRecent
       ? `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
-      : skipped.filter(({ partly }) => !partly).length === RULES.length &&
-        'No check could run on this recording.'
+      : shortfall
+        ? 'The recording is incomplete, so it cannot be called clean.'
+        : skipped.filter(({ partly }) => !partly).length === RULES.length &&
+          'No check could run on this recording.'
     const failing = findings.some(({ severity }) => severity === 'error' || failOn === 'warning')
     const exitCode = failing ? 1 : obstacle && findings.length === 0 ? 2 : 0
     const errors = findings.filter(({ severity }) => severity === 'error').length

@@ -22,6 +22,8 @@ export interface OpenedSource {
   isPartial?: boolean
   /** Of one that the dev server kept. */
   recording?: string
+  /** Says so if the dev server had no room for its latest events. */
+  shortfall?: string
   /** When its app last loaded or took a hot update, where that is known. */
   freshSince: EpochMilliseconds | undefined
 }
@@ -44,12 +46,16 @@ export async function openSource(
     for (const warning of opened.warnings) complain(`warning: ${printable(warning)}`)
     return opened
   }
-  const { info, data, freshSince } = await (kept as KeptRecordings).open(name).catch((fault: unknown) => {
-    throw new UsageError(`${printable(messageOf(fault))}${name === undefined ? ' Or give a file.' : ''}`)
-  })
+  const { info, data, freshSince, shortfall } = await (kept as KeptRecordings)
+    .open(name)
+    .catch((fault: unknown) => {
+      throw new UsageError(`${printable(messageOf(fault))}${name === undefined ? ' Or give a file.' : ''}`)
+    })
   const written = info.live ? 'still being written' : `last written ${new Date(info.updatedAt).toISOString()}`
   complain(printable(`reading the recording ${info.id} (${info.device ?? info.name}, ${written})`))
-  return { format: 'frontcpu-recording', data, warnings: [], recording: info.id, freshSince }
+  const warnings = shortfall ? [shortfall] : []
+  for (const warning of warnings) complain(`warning: ${warning}`)
+  return { format: 'frontcpu-recording', data, warnings, recording: info.id, freshSince, shortfall }
 }
 
 async function openFile(path: string): Promise<OpenedSource> {

@@ -60,13 +60,14 @@ const lineOf = (source: CallSource | null | undefined): string | undefined =>
   source ? `${source.file}:${source.line}` : undefined
 
 /** With what the recording has lost, since an answer from a part of it can miss things. */
-function heading({ info, data, freshSince }: KeptRecording): string[] {
+function heading({ info, data, freshSince, shortfall }: KeptRecording): string[] {
   const { evicted, marks } = data.state
   const lost = marks.reduce((sum, mark) => sum + (mark.kind === 'gap' ? mark.events : 0), 0)
   const state = info.live ? 'its page is open' : 'its page is closed'
   return [
     `Recording ${info.id}: ${state}, last written ${iso(info.updatedAt)}, last reload or hot update ${iso(freshSince)}.`,
     ...(lost + evicted > 0 ? [`It is incomplete: ${lost} events were lost and ${evicted} pruned.`] : []),
+    ...(shortfall ? [shortfall] : []),
   ]
 }
 

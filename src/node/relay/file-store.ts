@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { packFrame, unpackFrame } from '../../logging/relay/wire'
 import type { SegmentData } from '../../logging/segment/format'
@@ -9,6 +19,8 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from './project'
 
 const VERSION = 1
 const RECORD = 'recording.json'
+/** An empty file, which a full disk still has room for. */
+const BEHIND = 'behind'
 /** An id or a key. It is a file's name, and safe as one on every system. */
 export const NAME = /^[0-9a-z]{8,64}$/
 
@@ -120,6 +132,20 @@ export class FileStore implements ReadableStorage {
     this.sweep(id, record.manifest)
   }
 
+  /** Its page has later events, which were refused. */
+  isBehind(id: string): boolean {
+    return existsSync(this.pathOf(id, BEHIND))
+  }
+
+  setBehind(id: string, isBehind: boolean): void {
+    try {
+      if (isBehind) closeSync(openSync(this.pathOf(id, BEHIND), 'w', PRIVATE_FILE.mode))
+      else rmSync(this.pathOf(id, BEHIND), { force: true })
+    } catch {
+      // Then only the dev server's terminal and its dashboards tell.
+    }
+  }
+
   remove(id: string): void {
     // First, so that no reader finds it with half its segments.
     rmSync(this.pathOf(id, RECORD), { force: true })
@@ -130,7 +156,7 @@ export class FileStore implements ReadableStorage {
   private sweep(id: string, manifest: Manifest | undefined): void {
     if (!existsSync(this.pathOf(id))) return
     if (!manifest) return this.remove(id)
-    const wanted = new Set([RECORD, ...manifest.segments.map(({ key }) => key)])
+    const wanted = new Set([RECORD, BEHIND, ...manifest.segments.map(({ key }) => key)])
     for (const name of readdirSync(this.pathOf(id)))
       if (!wanted.has(name)) rmSync(this.pathOf(id, name), { force: true })
   }

@@ -16,8 +16,8 @@ const GROWTH_PER_CHECK = 0.002
 const MAX_ANSWER_BYTES = 8_000_000
 
 export interface KeeperEvents {
-  /** How many findings the recording has that is written through a connection. */
-  count(connection: number, findings: number): void
+  /** How many findings the recording has that is written through a connection. Null if that is unknown. */
+  count(connection: number, findings: number | null): void
   line(text: string): void
 }
 
@@ -26,7 +26,7 @@ export class Keeper {
   private readonly store: FileStore
   private readonly announcer: Announcer
   /** By connection: the recording that its page writes. */
-  private readonly writers = new Map<number, { id: string; findings?: number }>()
+  private readonly writers = new Map<number, { id: string; findings?: number | null }>()
   /** By recording: why its latest events are not kept. */
   private readonly troubles = new Map<string, string>()
 
@@ -39,7 +39,8 @@ export class Keeper {
     this.announcer = new Announcer(this.store, {
       onLine: events.line,
       nowOf: (record) => this.nowOf(record),
-      onCount: (id, findings) => {
+      onCount: (id, found) => {
+        const findings = this.troubles.has(id) ? null : found
         for (const [connection, writer] of this.writers) {
           if (writer.id === id && writer.findings !== findings)
             events.count(connection, (writer.findings = findings))
@@ -87,6 +88,7 @@ export class Keeper {
       server: live || this.isWritten(id, connection) ? process.pid : null,
     }
     const refused = this.keep(record, before, added)
+    if (before) this.store.setBehind(id, refused !== undefined)
     if (refused) {
       if (before) this.troubles.set(id, refused)
       this.announcer.sayOnce(`Recordings are not being kept: ${refused} The browser's own are whole.`)

@@ -9,6 +9,7 @@ import { FileStore, heardUntil, isLive } from './file-store'
 import { type Project, projectAt } from './project'
 
 const MAX_NAMED = 5
+const BEHIND = "The dev server had no room for this recording's latest events, so they cannot be checked."
 
 export interface KeptInfo extends RecordingInfo {
   /** It is from one of this machine's own browsers. */
@@ -20,6 +21,8 @@ export interface KeptRecording {
   data: RecordingData
   /** When its app last loaded, or took a hot update. */
   freshSince: EpochMilliseconds
+  /** Says so if the server had no room for its latest events. */
+  shortfall: string | undefined
 }
 
 /** Reads what the dev server has kept for a project, whether or not it still runs. */
@@ -73,12 +76,18 @@ export class KeptRecordings {
   private async load(info: KeptInfo): Promise<KeptRecording> {
     const { store, last } = this
     const record = store.record(info.id)
-    const now = record && heardUntil(record)
+    const isBehind = store.isBehind(info.id)
+    const now = isBehind ? info.updatedAt : record && heardUntil(record)
     const isCurrent = last?.manifest.id === info.id && (await last.catchUp(store, startJob()))
     const recording = (this.last = isCurrent ? last : await LoadedRecording.load(store, info.id, startJob()))
     if (!recording || now === undefined) throw new Error(`The recording ${info.id} has just been deleted.`)
     const { data, manifest } = recording
     Object.assign(data.state, { live: info.live, closed: !info.live, wallClock: () => now })
-    return { info, data, freshSince: manifest.freshSince ?? manifest.createdAt }
+    return {
+      info,
+      data,
+      freshSince: manifest.freshSince ?? manifest.createdAt,
+      shortfall: isBehind ? BEHIND : undefined,
+    }
   }
 }

@@ -164,13 +164,16 @@ test.each([1, 2])(
     }
     expect(relay.lines).toEqual([expect.stringContaining('disk is full')])
     expect(await relay.list()).toMatchObject([{ trouble: { kind: 'server-full' } }])
+    expect((await openKept(ID, relay.project.root)).shortfall).toContain('no room')
     expect(fs.readdirSync(join(relay.project.folder, 'recordings', ID)).sort()).toEqual([
+      'behind',
       'recording.json',
       'segment0',
     ])
     expect(await eventsOf(relay)).toBe(10)
     await writer.put(ID, [saves(0, 5), saves(5, 5)])
     expect([await eventsOf(relay), (await relay.list())[0].trouble]).toEqual([20, undefined])
+    expect((await openKept(ID, relay.project.root)).shortfall).toBeUndefined()
   },
 )
 

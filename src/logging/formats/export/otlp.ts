@@ -32,7 +32,11 @@ export function otlpEnvelope(serviceName?: string): [string, string] {
  * The JSON of each span. Ids follow from the instruction, so a parent or a link finds a span that was sent
  * apart. `root` is given where its span is sent too.
  */
-export function otlpSpans(data: RecordingData, row: InstructionRow, { root, omitValues }: { root?: RootRow; omitValues?: true }): string[] {
+export function otlpSpans(
+  data: RecordingData,
+  row: InstructionRow,
+  { root, omitValues }: { root?: RootRow; omitValues?: true },
+): string[] {
   const context = contextOf(data, row)
   const parent = parentOf(data, row)
   const above = parent ? contextOf(data, parent) : root && contextOfRoot(root)
