@@ -1,5 +1,6 @@
 // Opens what is encoded inside a text, hands it to `clean`, and encodes it again only if that changed it.
 import { pastBrackets, percentDecoded } from './extents'
+import { isGenerated } from './names'
 import { fromBase64 } from './shapes'
 
 const JSON_START = /\{(?=\s*")|(?<!\w)\[(?=[\s\d.,-]{0,200}(?:["{[]|true|false|null))|^"/g
@@ -55,6 +56,25 @@ export function insideEscapes(text: string, clean: (text: string) => string): st
   })
 }
 
+const ESCAPED_BRACKETS = [
+  ['&lt;', '&gt;'],
+  ['\\u003c', '\\u003e'],
+]
+
+/** Markup that is itself the content of markup, or of JSON that is cut off. */
+export function insideEscapedMarkup(text: string, clean: (text: string) => string): string {
+  for (const [opening, closing] of ESCAPED_BRACKETS) {
+    if (!text.includes(opening)) continue
+    text = text.replace(/[^<>]+/g, (run) => {
+      if (!run.includes(opening)) return run
+      const decoded = run.replaceAll(opening, '<').replaceAll(closing, '>')
+      const cleaned = clean(decoded)
+      return cleaned === decoded ? run : cleaned.replaceAll('<', opening).replaceAll('>', closing)
+    })
+  }
+  return text
+}
+
 /** Only JSON objects, which all begin alike. */
 export function insideBase64(text: string, clean: (text: string) => string): string {
   if (!text.includes('eyJ')) return text
@@ -75,7 +95,11 @@ export function withoutOpaqueFragments(text: string): string {
     /(?<![^\s"'(=])((?:https?:\/|wss?:\/)?\/[^\s"#]{0,2000}#)([^\s"<>)?]+)/g,
     (whole, address: string, fragment: string) =>
       PLAIN_FRAGMENT.test(percentDecoded(fragment.slice(0, 100)).replaceAll(' ', '-'))
-        ? whole
+        ? address + fragment.replace(/^[^/!].*/, withoutGeneratedValues)
         : `${address}redacted`,
   )
+}
+
+function withoutGeneratedValues(parameters: string): string {
+  return parameters.replace(/=([^&]+)/g, (whole, value: string) => (isGenerated(value) && !value.includes('%') ? '=redacted' : whole))
 }

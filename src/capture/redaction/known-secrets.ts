@@ -1,4 +1,4 @@
-import { revealsNothing } from './names'
+import { isGenerated, revealsNothing } from './names'
 
 /** A secret shorter than this is removed only as a whole value. */
 export const LONG_SECRET = 8
@@ -130,11 +130,6 @@ export function secretsIn(value: unknown, found: string[] = []): string[] {
     }
   }
   return found
-}
-
-/** Unlike a word, it would hardly stand anywhere else by chance. */
-export function isGenerated(value: string): boolean {
-  return value.length >= LONG_SECRET && /\d/.test(value) && /[a-z]/i.test(value)
 }
 
 /** The token of `Bearer …`, and the values of cookies. */

@@ -1,7 +1,6 @@
 // Reads names and their values out of text: queries, forms, headers, GraphQL, markup, code and JSON that is cut off.
 import { closingQuote, pastBrackets, percentDecoded, QUOTE, quoteAt, until } from './extents'
-import { isGenerated } from './known-secrets'
-import { isSecretHere, PAIR_NAME, PAIR_VALUE, REDACTED, revealsNothing, type Secrecy, stepsOf } from './names'
+import { isGenerated, isSecretHere, PAIR_NAME, PAIR_VALUE, REDACTED, revealsNothing, type Secrecy, stepsOf } from './names'
 
 export interface Judge {
   secrecyOf(name: string): Secrecy
@@ -31,12 +30,14 @@ const END_OF_WORD = /[\s,;)}]/g
 const END_OF_LINE = /[\r\n]/g
 const END_OF_PART = /\r?\n--/g
 const END_OF_TEXT_NODE = /</g
+const NAME_THEN_ELEMENT = />([\w.-]{1,80})<\/\w+>\s{0,80}<(\w+)(?=>)/y
 const PART_HEADERS = /(?:\r?\n[\w-]{1,40}:.{0,200}){0,3}\r?\n\r?\n/y
 /** A sentence about the secret goes on, or a GraphQL variable stands for it. */
 const NOT_A_VALUE =
   /^(?:is|must|can(?:not|'t)?|should|required|invalid|expired|missing|too|not?|has|was|does|incorrect|wrong|field|the|this|an?|please|\$[a-z]\w*|String!?)\.?$/i
 /** `token:1` names a resource, `password:change` an action, and `token.ts:3:9` a line. */
-const NAME_AFTER_COLON = /^(?:[\d:]+|[A-Za-z:/_-]+)$/
+const NUMBERS = /^[\d:]+$/
+const WHOLE_NAME = /^[\w./-]+:[a-z][A-Za-z:/_-]*$/
 
 export function withoutNamedValues(text: string, judge: Judge): string {
   const isForm = FORM.test(text)
@@ -52,6 +53,7 @@ export function withoutNamedValues(text: string, judge: Judge): string {
     let extent: Extent | undefined
     if (element) {
       if (judge.secrecyOf(element) === 'secret') extent = contentOf(text, element, from, unclosed)
+      else if (PAIR_NAME.test(element)) extent = pairedElement(text, from, judge)
     } else {
       const name = written.includes('%') ? percentDecoded(written) : written
       const before = text[match.index - 1] ?? ''
@@ -90,7 +92,7 @@ export function withoutNamedValues(text: string, judge: Judge): string {
             ? END_OF_LINE
             : END_OF_WORD
         const isProse = !quote && separator !== '=' && NOT_A_VALUE.test(short.value)
-        const isName = !quote && !closesName && separator === ':' && NAME_AFTER_COLON.test(short.value)
+        const isName = !quote && !closesName && separator === ':' && (NUMBERS.test(short.value) || (text.length < 200 && WHOLE_NAME.test(text)))
         if (!isProse && !isName) extent = valueAt(text, from, isParameter && isForm ? '' : quote, stop)
         if (extent && secrecy === 'doubtful') extent.isBare = true
       }
@@ -139,6 +141,14 @@ function contentOf(text: string, element: string, from: number, unclosed: Set<st
   // Either the text is cut off, or it is a sentence: "expected <token> here".
   unclosed.add(element)
   return unclosed.size > 8 || /\S/.test(text[start] ?? '') ? between(text, start, text.length) : undefined
+}
+
+/** The value of `<name>password</name><value>…</value>`, from within its first tag. */
+function pairedElement(text: string, from: number, judge: Judge): Extent | undefined {
+  NAME_THEN_ELEMENT.lastIndex = from
+  const [, name, element] = NAME_THEN_ELEMENT.exec(text) ?? []
+  if (!element || !PAIR_VALUE.test(element) || judge.secrecyOf(name) !== 'secret') return undefined
+  return contentOf(text, element, NAME_THEN_ELEMENT.lastIndex, new Set())
 }
 
 /** What follows `name="password"` in a multipart body, or in an element. */

@@ -7,14 +7,14 @@ export type Secrecy = 'secret' | 'doubtful' | 'harmless'
 
 /** Every name that is not harmless has one of these. */
 export const NAME_HINT =
-  /pass|pw|psw|token|secret|credential|cookie|auth|jwt|otp|cv[vc]|[cx]srf|bearer|mnemonic|key|sess|sid|sig|code|pin|saml|assertion|card|密|令/i
+  /pass|pw|psw|token|secret|cred|cookie|auth|jwt|otp|cv[vc]|[cx]srf|bearer|mnemonic|key|sess|sid|sig|code|pin|saml|assertion|card|verifier|hmac|phrase|ticket|密|令/i
 
 const SECRET =
-  /pass(?:word|wd|phrase|code)|token(?!i[sz])|secret(?!ar|io)|credential|cookie|authori[sz]ation|authentication|\b(?:pwd?|psw|jwt|t?otp|cv[vc]|[cx]srf|bearer|mnemonic|jsessionid|phpsessid)\b|\bpass(?: (?:confirm\w*|again|repeat|hash|new|old|value))?$|(?:api|access|private|priv|functions?|subscription|licen[cs]e|signing|encryption|master|app|client|auth|session|account|admin|service|shared|ssh|stream) ?keys?\b|^x (?:.*key|.*\bauth)$|code verifier|\b(?:auth|device|recovery|backup|verification|security|mfa) codes?$|saml ?response|client assertion|card ?number|密[码碼钥]|口令|令牌/
+  /pass(?:wor[dt]|wd|phrase|code)|\b(?:user|old|new|confirm|current|admin|db)(?:pass|pwd?)\b|token(?!i[sz])|secret(?!ar|io)|credential|cookies?(?: (?:header|value|jar|string))?$|authori[sz]ation|authentication|\b(?:pwd?|pword|psw|creds|jwt|t?otp|cv[vc]|[cx]srf|bearer|mnemonic|jsessionid|phpsessid)\b|\bpass(?: (?:confirm\w*|again|repeat|hash|new|old|value))?$|(?:api|access|private|priv|functions?|subscription|licen[cs]e|signing|encryption|master|app|client|auth|session|account|admin|service|shared|ssh|stream) ?keys?\b|^x (?:.*key|.*\bauth|session(?: id)?|.*signature)$|\bauth ?header$|code ?verifier|(?:seed|recovery) ?phrase|\b(?:auth|device|recovery|backup|verification|security|mfa|otp) ?codes?$|saml ?response|client assertion|card ?number|密[码碼钥]|口令|令牌/
 /** It says something about a secret, or has a secret's word in another sense. */
 const ABOUT_SECRET =
   / (?:counts?|length|size|type|kind|expires|expiry|expiration|at|in|ttl|ur[li]|endpoint|errors?|message|valid|visible|visibility|strength|score|policy|rules?|label|placeholder|status|required|enabled|usage|used|limit|name|mode|methods?|provider|consent|banner|symbol|date|time|age)$|tokens?count|(?:page|next|cursor|continuation|cancel|design) ?tokens?$|(?:boarding|render|season|day|bus|first|second) pass$|(?:idempotency|cache|request) key$/
-const DOUBTFUL = /^(?:key|sid|code|pin)$|\b(?:auth|sig|signature|session(?: ?id)?)$/
+const DOUBTFUL = /^(?:key|sid|code|ticket)$|\b(?:auth|pin|hmac|verifier|sig|signature|session(?: ?id)?)$/
 
 /** Lower case, with a space between words and no digits: `X-Auth2` gives `x auth`. */
 export function wordsOf(name: string): string {
@@ -30,6 +30,11 @@ export function secrecyOf(name: string): Secrecy {
   const words = wordsOf(name)
   if (SECRET.test(words) && !ABOUT_SECRET.test(words)) return 'secret'
   return DOUBTFUL.test(words) ? 'doubtful' : 'harmless'
+}
+
+/** Unlike a word, it would hardly stand anywhere else by chance. */
+export function isGenerated(value: string): boolean {
+  return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value)
 }
 
 /** Long, and made by a machine: neither words nor a constant such as `ERR_BAD_REQUEST_400`. */
@@ -64,17 +69,18 @@ export function isSecretHere(
   if (word === 'pin') return /^\d{4,8}$/.test(text)
   if (word === 'auth') return typeof value === 'string'
   if (word === 'key' || word === 'sid') return isParameter
-  if (word !== 'code') return isParameter || isOpaque(text)
+  if (word === 'ticket') return isParameter && isOpaque(text)
+  if (word !== 'code') return isParameter || isGenerated(text)
   if (typeof value === 'number') return false
   if (/^\d{4,6}(?:-\d{3,4})?$/.test(text)) return /grant_?type|callback/i.test(neighbours)
   if (OAUTH.test(neighbours) || isOpaque(text)) return true
   if (POSTAL_CODE.test(text)) return /\bstate=[^&\s]{3}/.test(neighbours)
-  return isParameter ? /\bstate\b/.test(neighbours) || (text.length > 10 && /\d/.test(text)) : false
+  return isParameter ? /\bstate\b/.test(neighbours) || (text.length > 10 && !/^[a-z]+(?:[_-][a-z]+)+$/i.test(text)) : false
 }
 
 /** In a name and value pair such as `{ name: 'password', value: … }`: the keys of the one and of the other. */
 export const PAIR_NAME = /^(?:name|key|field|path|type|id|header|property)$/i
-export const PAIR_VALUE = /^(?:values?|val|(?:old|new|default)_?value|before|after|content)$/i
+export const PAIR_VALUE = /^(?:values?|val|(?:old|new|default)_?value|before|after|content|text|data|payload)$/i
 
 /** Under these, a secret's name holds a text about the secret. It is hidden there, but not hunted elsewhere. */
 export const ABOUT_FIELDS = /(?:error|message|label|rule|placeholder|translation)s?\b/i

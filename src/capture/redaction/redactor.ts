@@ -1,9 +1,10 @@
 import { setOwn } from '../copy-value'
-import { aroundJson, insideBase64, insideEscapes, withoutOpaqueFragments } from './encodings'
-import { isGenerated, KnownSecrets, secretsIn } from './known-secrets'
+import { aroundJson, insideBase64, insideEscapedMarkup, insideEscapes, withoutOpaqueFragments } from './encodings'
+import { KnownSecrets, secretsIn } from './known-secrets'
 import { type Judge, withoutNamedValues } from './named-values'
 import {
   ABOUT_FIELDS,
+  isGenerated,
   isSecretHere,
   PAIR_NAME,
   PAIR_VALUE,
@@ -24,10 +25,11 @@ export interface RedactionRules {
 }
 
 /** Text without any of these has no name, encoding or shape in it. */
-const STRUCTURE = /[=:："%<#/]|eyJ|bearer |basic |-----|[_-][\w-]{16}|A[KS]IA|AIza/i
+const STRUCTURE = /[=:："%<#/&\\]|eyJ|(?:bearer|token|password|secret|key)\s|basic |-----|[_-][\w-]{16}|A[KS]IA|AIza/i
 const PARAMETERS = /^(?:(?:search_?)?params|query(?:_?string)?|headers)$/i
 /** Encodings inside each other. What lies deeper is removed unread. */
 const MOST_LAYERS = 12
+const LONGEST_WORD = 40
 const MOST_REMEMBERED = 5_000
 
 type Fields = Record<string, unknown>
@@ -41,6 +43,7 @@ export class Redactor implements Judge {
   private readonly patterns: readonly RegExp[]
   private readonly names = new Map<string, Secrecy>()
   private readonly texts = new Map<string, string>()
+  private readonly plainWords = new Set<string>()
   private textsVersion = 0
   private layers = 0
   private isLearning = true
@@ -117,7 +120,7 @@ export class Redactor implements Judge {
 
   /** Leaves short known values, which `value` removes where they are the whole text. */
   text(text: string): string {
-    if (this.patterns.length === 0 && !STRUCTURE.test(text)) return this.known.removeFrom(text)
+    if (this.patterns.length === 0 && this.isPlain(text)) return this.known.removeFrom(text)
     if (this.textsVersion !== this.known.version || this.texts.size >= MOST_REMEMBERED) this.texts.clear()
     this.textsVersion = this.known.version
     let cleaned = text.length < 500 ? this.texts.get(text) : undefined
@@ -130,7 +133,7 @@ export class Redactor implements Judge {
   /** For a word or an id of the recorder's own, which is no leak if a password happens to equal it. */
   ownText(text: string): string {
     text = this.withoutPatterns(text)
-    if (!STRUCTURE.test(text)) return text
+    if (this.isPlain(text)) return text
     if (this.layers >= MOST_LAYERS) return REDACTED
     this.layers++
     try {
@@ -150,6 +153,7 @@ export class Redactor implements Judge {
 
   /** `special` returns something for the fields that it deals with itself. */
   fields(fields: Fields, under: string, special?: (key: string, value: unknown) => unknown): Fields {
+    if (typeof fields.query === 'string' && fields.variables) fields = this.withoutSecretVariables(fields, fields.query)
     const keys = Object.keys(fields)
     const isParameter = under !== '' && PARAMETERS.test(under)
     const neighbours = (): string => keys.slice(0, 30).join(' ')
@@ -171,9 +175,29 @@ export class Redactor implements Judge {
     return result ?? fields
   }
 
+  /** Keys and the recorder's own words come again and again, and a look-up costs less than the search. */
+  private isPlain(text: string): boolean {
+    const isWord = text.length < LONGEST_WORD
+    if (isWord && this.plainWords.has(text)) return true
+    if (STRUCTURE.test(text)) return false
+    if (this.plainWords.size >= MOST_REMEMBERED) this.plainWords.clear()
+    if (isWord) this.plainWords.add(text)
+    return true
+  }
+
+  /** GraphQL's `login(password: $p)` makes a secret of the variable `p`. */
+  private withoutSecretVariables(request: Fields, query: string): Fields {
+    for (const [, argument, name] of query.matchAll(/\b(\w{1,80})\s{0,9}:\s{0,9}\$(\w+)/g)) {
+      const variables = request.variables as Fields
+      if (this.secrecyOf(argument) !== 'secret' || !Object.hasOwn(variables, name) || revealsNothing(variables[name])) continue
+      request = { ...request, variables: { ...variables, [name]: this.hidden(variables[name]) } }
+    }
+    return request
+  }
+
   private readonly flatText = (text: string): string => {
     const clean = (inner: string): string => this.text(inner)
-    const named = withoutNamedValues(insideEscapes(text, clean), this)
+    const named = withoutNamedValues(insideEscapedMarkup(insideEscapes(text, clean), clean), this)
     return withoutOpaqueFragments(insideBase64(withoutSecretShapes(named, this.found), clean))
   }
 
@@ -211,7 +235,7 @@ export class Redactor implements Judge {
   private items(items: unknown[], under: string): unknown[] {
     const [name] = items
     // Two names may also be a list, so what is hidden here is hunted elsewhere only if it looks generated.
-    const isPair = items.length === 2 && typeof name === 'string' && /^[\w-]+$/.test(name) && name !== 'auth'
+    const isPair = items.length === 2 && typeof name === 'string' && /^[\w-]+$/.test(name) && (name !== 'auth' || isGenerated(String(items[1])))
     let result = items
     for (let index = 0; index < items.length; index++) {
       const item = items[index]

@@ -1,5 +1,4 @@
-import { isGenerated } from './known-secrets'
-import { secrecyOf } from './names'
+import { isGenerated, secrecyOf } from './names'
 import { replyBodies } from './page-secrets'
 
 const MOST_KEYS = 60
