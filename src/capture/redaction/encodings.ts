@@ -101,5 +101,7 @@ export function withoutOpaqueFragments(text: string): string {
 }
 
 function withoutGeneratedValues(parameters: string): string {
-  return parameters.replace(/=([^&]+)/g, (whole, value: string) => (isGenerated(value) && !value.includes('%') ? '=redacted' : whole))
+  return parameters.replace(/=([^&]+)/g, (whole, value: string) =>
+    isGenerated(value) && !value.includes('%') ? '=redacted' : whole,
+  )
 }

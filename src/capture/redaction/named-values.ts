@@ -1,6 +1,15 @@
 // Reads names and their values out of text: queries, forms, headers, GraphQL, markup, code and JSON that is cut off.
 import { closingQuote, pastBrackets, percentDecoded, QUOTE, quoteAt, until } from './extents'
-import { isGenerated, isSecretHere, PAIR_NAME, PAIR_VALUE, REDACTED, revealsNothing, type Secrecy, stepsOf } from './names'
+import {
+  isGenerated,
+  isSecretHere,
+  PAIR_NAME,
+  PAIR_VALUE,
+  REDACTED,
+  revealsNothing,
+  type Secrecy,
+  stepsOf,
+} from './names'
 
 export interface Judge {
   secrecyOf(name: string): Secrecy
@@ -92,7 +101,11 @@ export function withoutNamedValues(text: string, judge: Judge): string {
             ? END_OF_LINE
             : END_OF_WORD
         const isProse = !quote && separator !== '=' && NOT_A_VALUE.test(short.value)
-        const isName = !quote && !closesName && separator === ':' && (NUMBERS.test(short.value) || (text.length < 200 && WHOLE_NAME.test(text)))
+        const isName =
+          !quote &&
+          !closesName &&
+          separator === ':' &&
+          (NUMBERS.test(short.value) || (text.length < 200 && WHOLE_NAME.test(text)))
         if (!isProse && !isName) extent = valueAt(text, from, isParameter && isForm ? '' : quote, stop)
         if (extent && secrecy === 'doubtful') extent.isBare = true
       }

@@ -75,12 +75,15 @@ export function isSecretHere(
   if (/^\d{4,6}(?:-\d{3,4})?$/.test(text)) return /grant_?type|callback/i.test(neighbours)
   if (OAUTH.test(neighbours) || isOpaque(text)) return true
   if (POSTAL_CODE.test(text)) return /\bstate=[^&\s]{3}/.test(neighbours)
-  return isParameter ? /\bstate\b/.test(neighbours) || (text.length > 10 && !/^[a-z]+(?:[_-][a-z]+)+$/i.test(text)) : false
+  return isParameter
+    ? /\bstate\b/.test(neighbours) || (text.length > 10 && !/^[a-z]+(?:[_-][a-z]+)+$/i.test(text))
+    : false
 }
 
 /** In a name and value pair such as `{ name: 'password', value: … }`: the keys of the one and of the other. */
 export const PAIR_NAME = /^(?:name|key|field|path|type|id|header|property)$/i
-export const PAIR_VALUE = /^(?:values?|val|(?:old|new|default)_?value|before|after|content|text|data|payload)$/i
+export const PAIR_VALUE =
+  /^(?:values?|val|(?:old|new|default)_?value|before|after|content|text|data|payload)$/i
 
 /** Under these, a secret's name holds a text about the secret. It is hidden there, but not hunted elsewhere. */
 export const ABOUT_FIELDS = /(?:error|message|label|rule|placeholder|translation)s?\b/i

@@ -1,5 +1,11 @@
 import { setOwn } from '../copy-value'
-import { aroundJson, insideBase64, insideEscapedMarkup, insideEscapes, withoutOpaqueFragments } from './encodings'
+import {
+  aroundJson,
+  insideBase64,
+  insideEscapedMarkup,
+  insideEscapes,
+  withoutOpaqueFragments,
+} from './encodings'
 import { KnownSecrets, secretsIn } from './known-secrets'
 import { type Judge, withoutNamedValues } from './named-values'
 import {
@@ -25,7 +31,8 @@ export interface RedactionRules {
 }
 
 /** Text without any of these has no name, encoding or shape in it. */
-const STRUCTURE = /[=:："%<#/&\\]|eyJ|(?:bearer|token|password|secret|key)\s|basic |-----|[_-][\w-]{16}|A[KS]IA|AIza/i
+const STRUCTURE =
+  /[=:："%<#/&\\]|eyJ|(?:bearer|token|password|secret|key)\s|basic |-----|[_-][\w-]{16}|A[KS]IA|AIza/i
 const PARAMETERS = /^(?:(?:search_?)?params|query(?:_?string)?|headers)$/i
 /** Encodings inside each other. What lies deeper is removed unread. */
 const MOST_LAYERS = 12
@@ -153,7 +160,8 @@ export class Redactor implements Judge {
 
   /** `special` returns something for the fields that it deals with itself. */
   fields(fields: Fields, under: string, special?: (key: string, value: unknown) => unknown): Fields {
-    if (typeof fields.query === 'string' && fields.variables) fields = this.withoutSecretVariables(fields, fields.query)
+    if (typeof fields.query === 'string' && fields.variables)
+      fields = this.withoutSecretVariables(fields, fields.query)
     const keys = Object.keys(fields)
     const isParameter = under !== '' && PARAMETERS.test(under)
     const neighbours = (): string => keys.slice(0, 30).join(' ')
@@ -189,7 +197,12 @@ export class Redactor implements Judge {
   private withoutSecretVariables(request: Fields, query: string): Fields {
     for (const [, argument, name] of query.matchAll(/\b(\w{1,80})\s{0,9}:\s{0,9}\$(\w+)/g)) {
       const variables = request.variables as Fields
-      if (this.secrecyOf(argument) !== 'secret' || !Object.hasOwn(variables, name) || revealsNothing(variables[name])) continue
+      if (
+        this.secrecyOf(argument) !== 'secret' ||
+        !Object.hasOwn(variables, name) ||
+        revealsNothing(variables[name])
+      )
+        continue
       request = { ...request, variables: { ...variables, [name]: this.hidden(variables[name]) } }
     }
     return request
@@ -235,7 +248,11 @@ export class Redactor implements Judge {
   private items(items: unknown[], under: string): unknown[] {
     const [name] = items
     // Two names may also be a list, so what is hidden here is hunted elsewhere only if it looks generated.
-    const isPair = items.length === 2 && typeof name === 'string' && /^[\w-]+$/.test(name) && (name !== 'auth' || isGenerated(String(items[1])))
+    const isPair =
+      items.length === 2 &&
+      typeof name === 'string' &&
+      /^[\w-]+$/.test(name) &&
+      (name !== 'auth' || isGenerated(String(items[1])))
     let result = items
     for (let index = 0; index < items.length; index++) {
       const item = items[index]
