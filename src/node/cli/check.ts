@@ -1,10 +1,11 @@
 import { parseArgs } from 'node:util'
-import { verdictOf } from '../../logging/analysis/findings/finding'
+import { type Verdict, verdictOf } from '../../logging/analysis/findings/finding'
 import { RULES } from '../../logging/analysis/findings/rules'
 import { startJob } from '../../logging/job'
+import type { EpochMilliseconds } from '../../model/clock'
 import { verdictText } from '../terminal/finding-lines'
 import { defineCommand } from './command'
-import { openSource, SOURCE_HELP } from './open-source'
+import { type OpenedSource, openSource, SOURCE_HELP } from './open-source'
 
 const OPTIONS = {
   json: { type: 'boolean' },
@@ -36,30 +37,37 @@ ${SOURCE_HELP}
   },
 
   async run({ file, json, 'fail-on': failOn, 'since-change': isSinceChange }, output) {
-    const { data, warnings, isPartial, recording, freshSince, shortfall } = await openSource(file, output)
+    const source = await openSource(file, output)
+    const { data, warnings, isPartial, recording, freshSince } = source
     const since = isSinceChange ? freshSince : undefined
     const { findings, skipped } = await verdictOf(data, { since }, startJob())
-    const isAnyRecent =
-      data.rows.some(({ start }) => start >= (since ?? -Infinity)) ||
-      data.app.writes.some(({ time }) => time >= (since ?? -Infinity))
-    // An all-clear is worth nothing where there was nothing to check.
-    const obstacle = !isAnyRecent
-      ? `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
-      : shortfall
-        ? 'The recording is incomplete, so it cannot be called clean.'
-        : skipped.filter(({ partly }) => !partly).length === RULES.length &&
-          'No check could run on this recording.'
+    const obstacle = obstacleOf(source, since, { findings, skipped })
     const failing = findings.some(({ severity }) => severity === 'error' || failOn === 'warning')
-    const exitCode = failing ? 1 : obstacle && findings.length === 0 ? 2 : 0
+    const exitCode = failing ? 1 : obstacle ? 2 : 0
     const errors = findings.filter(({ severity }) => severity === 'error').length
     if (json) {
       const counts = { error: errors, warning: findings.length - errors }
       output.print(
         JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2),
       )
-    } else if (exitCode !== 2)
+    } else if (exitCode !== 2 || findings.length > 0)
       output.print(verdictText({ findings, skipped }) + (isPartial ? `\n${IN_PART}` : ''))
-    if (exitCode === 2) output.complain(String(obstacle))
+    if (obstacle && !failing) output.complain(obstacle)
     return exitCode
   },
 })
+
+/** Why the recording cannot be called clean, whatever was found. */
+function obstacleOf(
+  { data, shortfall }: OpenedSource,
+  since: EpochMilliseconds | undefined,
+  { findings, skipped }: Verdict,
+): string | undefined {
+  if (shortfall) return 'The recording is incomplete, so it cannot be called clean.'
+  if (findings.length > 0) return undefined
+  const isRecent = (time: EpochMilliseconds): boolean => time >= (since ?? -Infinity)
+  if (!data.rows.some(({ start }) => isRecent(start)) && !data.app.writes.some(({ time }) => isRecent(time)))
+    return `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
+  const isAllSkipped = skipped.filter(({ partly }) => !partly).length === RULES.length
+  return isAllSkipped ? 'No check could run on this recording.' : undefined
+}
