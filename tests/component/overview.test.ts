@@ -65,7 +65,7 @@ test('a library that could not be hooked is named, what was left out is counted,
 })
 
 test('what is paused leads the state of things, and a running app with no error is offered provoking', async () => {
-  document.head.innerHTML = '<meta name="frontcpu-mode" content="watch">'
+  document.head.innerHTML = '<meta name="frontcpu-source" content="/source">'
   const paused = action('m', 'addTodo', 0, null, {}, 'mutation', [5, 'paused', { reason: 'offline' }])
   const { shows } = await overview([...paused, ...request('q', 'GET /q', 1, 9)], {
     live: true,
