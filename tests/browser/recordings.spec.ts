@@ -44,6 +44,26 @@ test('a recording is renamed, pinned, found after a reload, opened and deleted',
   await expect(card(page, 'Space used')).toContainText('0 B of')
 })
 
+test('a filter stays behind with its recording, and one that another tab deletes is announced', async ({
+  page,
+  context,
+}) => {
+  await openDashboard(page, '/network')
+  await dropFile(page, 'first.json', JSON.stringify(saved('a')))
+  await expect(page.getByRole('button', { name: 'Recording: first.json' })).toBeVisible()
+  await page.evaluate(() => (location.hash += '&origin=https://first.test'))
+  await expect(page).toHaveURL(/origin=/)
+  await dropFile(page, 'second.json', JSON.stringify(saved('b')))
+  await expect(page.getByRole('button', { name: 'Recording: second.json' })).toBeVisible()
+  await expect(page).not.toHaveURL(/origin=/)
+
+  const other = await context.newPage()
+  await openDashboard(other, '/recordings')
+  await press(other, 'Delete second.json')
+  await press(other, 'Delete')
+  await expect(page.getByText('“second.json”, which was open here, has been deleted.')).toBeVisible()
+})
+
 test("another tab's recording and an import are told apart, on a phone too", async ({ page, context }) => {
   const other = await context.newPage()
   await openDashboard(other)
