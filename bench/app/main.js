@@ -1,9 +1,9 @@
 import { createPinia } from 'pinia'
 import { createApp, h } from 'vue'
-import Greeting from './Greeting.vue'
-import Rows from './Rows.vue'
+import PageTitle from './PageTitle.vue'
+import TaskRows from './TaskRows.vue'
 
-createApp({ render: () => [h(Greeting), h(Rows)] })
+createApp({ render: () => [h(PageTitle), h(TaskRows)] })
   .use(createPinia())
   .mount('#app')
 window.mountedAt = performance.now()

@@ -23,7 +23,7 @@ async function compileTime({ root, url }) {
   let total = 0
   for (let count = 0; count < COMPONENTS; count++) {
     const name = `Copy${++components}.vue`
-    copyFileSync(join(root, 'Rows.vue'), join(root, name))
+    copyFileSync(join(root, 'TaskRows.vue'), join(root, name))
     await sleep(PAUSE_MS)
     const start = performance.now()
     const code = await (await fetch(url + name)).text()

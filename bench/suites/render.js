@@ -30,7 +30,7 @@ async function render({ page, devtools, processorTime }) {
 }
 
 async function hotUpdate({ page }, { root }, edition) {
-  const file = join(root, 'Greeting.vue')
+  const file = join(root, 'PageTitle.vue')
   const text = `edition ${edition}`
   await page.evaluate((text) => {
     window.shown = new Promise((resolve) => {

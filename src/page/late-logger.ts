@@ -57,7 +57,10 @@ function standInsFor(script: LateScript, collector: EventCollector & { enabled: 
   const ready = loaded.then((client) => client.ready)
   ready.catch(() => undefined)
 
-  const standIn = <Part extends 'logger' | 'debugger' | 'recordings'>(part: Part, names: readonly string[]) =>
+  const standIn = <Part extends 'logger' | 'debugger' | 'recordings'>(
+    part: Part,
+    names: readonly string[],
+  ): ConsoleApi[Part] =>
     methodsOf<ConsoleApi[Part]>(names, async (name, args) => {
       script.load()
       const client = runningLogger()?.client ?? (await loaded)

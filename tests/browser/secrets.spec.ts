@@ -17,7 +17,8 @@ const api = {
     middlewares.use('/api', async (request, response) => {
       const body = await text(request)
       if (request.url === '/traces') forwarded.push(body)
-      if (request.url === '/refuse') response.writeHead(400).end(`Refused ${body.slice('typed='.length)}`)
+      if (request.url.startsWith('/refuse'))
+        response.writeHead(400).end(`Refused ${body.slice('typed='.length)}`)
       else if (request.url === '/messages')
         response
           .writeHead(200, { 'Content-Type': 'text/event-stream' })

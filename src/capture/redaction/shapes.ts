@@ -1,7 +1,7 @@
 // Secrets that are known by their looks. Each pattern starts only at a word's start, so the time stays linear.
 import { isGenerated, isOpaque, REDACTED, secrecyOf } from './names'
 
-export const SHAPE_HINT =
+const SHAPE_HINT =
   /eyJ|(?:bearer|token|password|secret|key)\s|basic |-----BEGIN|[_-][\w-]{16}|AKIA|ASIA|AIza|\/\/|\/[\w.~-]{16}/i
 
 const JWT = /(?<![A-Za-z\d])eyJ[\w-]{5,4096}(?:\.[\w-]*){2,4}/g

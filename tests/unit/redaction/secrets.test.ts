@@ -241,11 +241,20 @@ describe('arguments, writes and roots', () => {
   test.each([
     [(email, password) => [email, password], ['a@b.test', '[redacted]']],
     [
-      async function (/* who, */ user = f(1, 2), { remember }, newPwd = ')') {},
+      async function (/* who, */ user = Math.max(1, 2), { remember }, newPwd = ')') {
+        return [user, remember, newPwd]
+      },
       ['a@b.test', 'y', '[redacted]'],
     ],
     [new Function('return token => token')(), ['[redacted]']],
-    [{ save(id, ...secrets) {} }.save, ['a@b.test', '[redacted]', '[redacted]']],
+    [
+      {
+        save(id, ...secrets) {
+          return [id, secrets]
+        },
+      }.save,
+      ['a@b.test', '[redacted]', '[redacted]'],
+    ],
     [(author, code) => [author, code], ['a@b.test', 'y']],
   ])('%s is recorded with %j', (action, expected) => {
     const args = expected.map((shown, index) => (shown === '[redacted]' ? `${X}${index}` : shown))
