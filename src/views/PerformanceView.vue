@@ -116,7 +116,9 @@ function showOfType(text: string): void {
           <EmptyState v-else />
         </PanelCard>
       </template>
-      <PanelCard v-else :title="t('performance.byType')"><EmptyState /></PanelCard>
+      <PanelCard v-else :title="t('performance.byType')">
+        <EmptyState :hint="traits.all?.instructions ? t('performance.noneWhole') : undefined"
+      /></PanelCard>
     </AnswerState>
   </div>
 </template>

@@ -68,7 +68,7 @@ export function summarise({ format, recording, data, warnings }: OpenedSource, q
     unfinished: count((row) => row.end === null),
     partial: rows.length - whole.length,
     rolledBack: count((row) => row.rolledBackAt !== null),
-    byType: Object.fromEntries([...performanceByType(whole)].sort(([a], [b]) => (a < b ? -1 : 1))),
+    byType: Object.fromEntries([...performanceByType(rows)].sort(([a], [b]) => (a < b ? -1 : 1))),
     slowest: highest(rows, SLOWEST, durationOf).map((row) => ({
       instructionId: row.id,
       instructionType: row.type,
@@ -104,12 +104,12 @@ export function summaryText(summary: Summary): string {
     cancelled,
     unfinished,
     'rolled back': rolledBack,
-    ...(partial && { partial }),
   })
   const kinds = Object.entries(summary.findings.byKind).map(([kind, count]) => `${count} ${kind}`)
   const lines = [
     `${FORMAT_NAMES[format]}${query ? `, matching ${printable(query)}` : ''}: ${counted(events, 'event')}, ${counted(instructions, 'instruction')}`,
     outcomes.map(([name, count]) => `${count} ${name}`).join(', '),
+    ...(partial > 0 ? [`${partial} partial: the start is missing, so in none of these figures`] : []),
     `Findings: ${tallyOf(summary.findings)}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
   ]
   return [...lines, ...(instructions > 0 ? ['', ...table(summary.byType)] : [])].join('\n')

@@ -60,6 +60,7 @@ test('leaves one whose start is missing out of the counts, as the overview and g
   const counts = { instructions: 3, committed: 1, failed: 0, rolledBack: 0, partial: 1 }
   expect(JSON.parse((await run(fileOf(text), '--json')).out)).toMatchObject(counts)
   expect(overviewOf(data, {}).totals).toMatchObject(counts)
+  expect((await run(fileOf(text))).out).toContain('1 partial: the start is missing')
   expect(statsOf(data).totalInstructions).toBe(3)
 })
 

@@ -90,15 +90,15 @@ function figuresOf({ events }) {
       p99: rank(99),
     }
   }
-  const count = (has) => instructions.filter(has).length
+  const count = (has) => instructions.filter((one) => !one.partial && has(one)).length
   const outcomes = ['committed', 'failed', 'cancelled', 'unfinished']
   const types = groupBy(instructions, ({ type }) => type)
   return {
     format: 'front-cpu',
     events: events.length,
-    instructions: instructions.length,
+    instructions: count(() => true),
     ...Object.fromEntries(outcomes.map((name) => [name, count(({ outcome }) => outcome === name)])),
-    partial: count(({ partial }) => partial),
+    partial: instructions.filter(({ partial }) => partial).length,
     rolledBack: count(({ rolledBack }) => rolledBack),
     byType: Object.fromEntries([...types].map(([type, all]) => [type, performance(all)])),
   }
