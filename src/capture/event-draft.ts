@@ -72,5 +72,5 @@ export function traceEventOf(
     source: attempt.source,
   }
   if (parentSpanId !== undefined) event.parentSpanId = parentSpanId
-  return details ? Object.assign(event, details) : event
+  return Object.assign(event, details)
 }

@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import { AttemptTrace, type EdgeDetails, type Span } from './attempt-trace'
-import { collectTimings, matchTimings, watchResourceTiming, type TimingWatch } from './resource-timing'
+import { matchTimings, takeTimings, watchResourceTiming, type TimingWatch } from './resource-timing'
 import type { Terminal } from '../../model/trace-event'
 import type { Tracer } from './tracer'
 import type { NetworkEngineExecutionDiagnostics, TransportRequest } from './transport'
@@ -55,11 +55,8 @@ export class MeasuredAttempt {
     this.#finished = true
     if (!this.#headers) this.#timing?.forget()
     if (this.#fillIn) this.#fillIn()
-    else if (this.#timing && this.#headers) {
-      // The entry has usually come by now, and taking it costs far less than being called back with it.
-      collectTimings()
-      matchTimings()
-    }
+    // The entry has usually come by now, and taking it costs far less than being called back with it.
+    else matchTimings(takeTimings())
     return diagnostics
   }
 

@@ -30,7 +30,6 @@ const watches = new Set<Watch>()
 const watchesByUrl = new Map<string, Watch[]>()
 /** Entries that fit several requests, until the others have found their own. */
 const undecided = new Map<PerformanceResourceTiming, Watch[]>()
-const collected: PerformanceEntry[] = []
 let observer: PerformanceObserver | undefined
 
 /**
@@ -51,9 +50,7 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
     onEntry,
   }
   watches.add(watch)
-  const namesakes = watchesByUrl.get(watch.url)
-  if (namesakes) namesakes.push(watch)
-  else watchesByUrl.set(watch.url, [watch])
+  if (!watchesByUrl.get(watch.url)?.push(watch)) watchesByUrl.set(watch.url, [watch])
   if (watches.size > MAX_WATCHES) forget(watches.values().next().value as Watch)
   return {
     started: () => void (watch.returnedAt = trueTime.performance.now()),
@@ -62,15 +59,13 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
   }
 }
 
-/** Takes the entries that have come, which spares the page a callback. `matchTimings` must follow. */
-export function collectTimings(): void {
-  for (const entry of observer?.takeRecords() ?? []) collected.push(entry)
+/** Takes the entries that have come, which spares the page a callback. Give them to `matchTimings`. */
+export function takeTimings(): PerformanceEntry[] {
+  return observer?.takeRecords() ?? []
 }
 
-export function matchTimings(entries: readonly PerformanceEntry[] = []): void {
-  const late: PerformanceResourceTiming[] = []
-  for (const entry of [...collected.splice(0), ...entries] as PerformanceResourceTiming[])
-    if (!findCandidates(entry, false)) late.push(entry)
+export function matchTimings(entries: readonly PerformanceEntry[]): void {
+  const late = (entries as PerformanceResourceTiming[]).filter((entry) => !findCandidates(entry, false))
   while (decide());
   // WebKit stamps an entry as the request leaves, well after the call, and Firefox does after a redirect.
   for (const entry of late) findCandidates(entry, true)
@@ -117,6 +112,5 @@ function decide(): boolean {
 }
 
 function withoutHash(url: string): string {
-  const hash = url.indexOf('#')
-  return hash < 0 ? url : url.slice(0, hash)
+  return url.split('#', 1)[0]
 }

@@ -9,7 +9,7 @@ import {
   type RequestSent,
   type RequestSteps,
 } from '../../capture/network/request-record'
-import { matchTimings } from '../../capture/network/resource-timing'
+import { matchTimings, takeTimings } from '../../capture/network/resource-timing'
 import { ownerOfRequest, type RequestOwnership } from '../../capture/owners'
 import { log } from '../../capture/page-log'
 import { originOf } from '../../capture/watched-instruction'
@@ -23,10 +23,11 @@ const LONGEST_POSTED = 20_000
 const NO_TAGS: readonly string[] = []
 
 const due = /* @__PURE__ */ new Set<RequestWriter>()
+const timings: PerformanceEntry[] = []
 let requestsWritten = 0
 
 function writeDue(): void {
-  matchTimings()
+  matchTimings(timings.splice(0))
   for (const writer of due) writer.beforeBatch?.()
   const writers = [...due]
   due.clear()
@@ -81,6 +82,11 @@ export class RequestWriter {
     if (due.size === 0 && !log()?.defer(writeDue)) return false
     due.add(this)
     return true
+  }
+
+  /** Takes the Resource Timing entries that have come. They are matched when the batch goes. */
+  collectTimings(): void {
+    if (this.writeWithBatch()) for (const entry of takeTimings()) timings.push(entry)
   }
 
   /** `offset` turns the entry's times into the clock's. */

@@ -6,7 +6,7 @@ import { afterThisTask } from '../../capture/causes/page-state'
 import { Reply } from '../../capture/causes/reply'
 import type { EventOwner } from '../../capture/event-owner'
 import type { RequestAnswered, RequestEnded } from '../../capture/network/request-record'
-import { collectTimings, type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
+import { type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { unwatched } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
 import { noteReplyBody } from '../../capture/redaction/page-secrets'
@@ -172,7 +172,7 @@ export class WatchedRequest {
       if (response?.error) ended.httpError = response.error
       writer.steps.ended = ended
       if (!this.awaitsMessage || reply.body !== undefined) this.explain(reply.body)
-      if (writer.writeWithBatch()) collectTimings()
+      writer.collectTimings()
       writer.changed()
     }
     this.cause.root.release()
