@@ -1,3 +1,4 @@
+import { messageOf } from '../../model/errors'
 import { realClock, type Clock } from '../../model/clock'
 import { MeasuredAttempt } from '../../capture/network/measured-attempt'
 import { pageUrl } from '../../capture/network/page-url'
@@ -65,7 +66,7 @@ export class FetchTransport implements Transport {
         attempt.finish('CANCELED')
         throw signal.reason
       }
-      const message = cause instanceof Error ? cause.message : String(cause)
+      const message = messageOf(cause)
       throw new NetworkError(message, trace.phase, attempt.finish('FAILED', message), { cause })
     }
   }
