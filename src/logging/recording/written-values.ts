@@ -58,7 +58,7 @@ export function isSameValue(a: unknown, b: unknown): boolean {
 }
 
 /** One is the other, or lies within it. */
-export function pathsOverlap(a: string, b: string): boolean {
+function pathsOverlap(a: string, b: string): boolean {
   const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a]
   return longer.startsWith(shorter) && (shorter === '' || '.['.includes(longer.charAt(shorter.length)))
 }

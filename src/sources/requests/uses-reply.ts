@@ -11,6 +11,9 @@ const PLAIN_HEADERS = /^(?:accept|content-)/
 /** Of replies that the app took as text: a search of the text would find a path's words among its keys. */
 const parsedValues = /* @__PURE__ */ new WeakMap<Reply, Set<unknown> | undefined>()
 
+/** The headers that were last sent with no reply before them. The app has such a token, though `/me` repeats it. */
+const knownHeaders = /* @__PURE__ */ new Map<string, string>()
+
 /** Whether a request carries a value from a reply that its chain has had. Undefined where that is unknown. */
 export function usesReply(
   cause: Cause,
@@ -18,7 +21,10 @@ export function usesReply(
   headers: Record<string, string>,
   body: unknown,
 ): boolean | undefined {
-  if (!cause.reply) return undefined
+  if (!cause.reply) {
+    for (const name in headers) knownHeaders.set(name, headers[name])
+    return undefined
+  }
   const replies = repliesOf(cause).filter((reply) => reply.body !== undefined)
   if (replies.length === 0) return undefined
   const sent = [...valuesOf(url, headers, body)].filter(Boolean)
@@ -43,7 +49,8 @@ function* valuesOf(url: string, headers: Record<string, string>, body: unknown):
   yield* address.slice(pathStart).split('/').map(decoded)
   if (query) for (const value of new URLSearchParams(query).values()) yield* valuesIn(value)
   for (const [name, value] of Object.entries(headers))
-    if (!PLAIN_HEADERS.test(name)) yield value.slice(value.lastIndexOf(' ') + 1)
+    if (!PLAIN_HEADERS.test(name) && knownHeaders.get(name) !== value)
+      yield value.slice(value.lastIndexOf(' ') + 1)
   if (typeof body !== 'string') yield* leavesOf(body, MOST_IN_BODY) as Set<string>
   else if (body.length > LONGEST_PARSED) return
   else if (/^[\w.[\]%-]+=/.test(body)) yield* new URLSearchParams(body).values()

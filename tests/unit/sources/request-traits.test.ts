@@ -150,6 +150,11 @@ test('a request says whether it carries a value from an earlier reply', async ()
     expect(await then(read, `${origin}/users/4`)).toBe(false)
   }
   expect(await then((response) => response.blob(), `${origin}/users/4`)).toBeUndefined()
+
+  // The app had this one before the reply repeated it.
+  const headers = { 'X-Session': 'k9' }
+  await withCause({ root: new Root('load', () => ({ target: '/' })) }, () => fetch(origin, { headers }))
+  expect(await then((response) => response.json(), origin, { headers })).toBe(false)
 })
 
 test('another site is a third party until the app reads from it', async () => {

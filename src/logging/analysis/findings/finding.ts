@@ -108,7 +108,7 @@ function findingOf(data: RecordingData, kind: FindingKind, severity: Severity, f
   }
 }
 
-export function inEnglish(example: Example): Pick<Finding, 'summary' | 'evidence' | 'fix'> {
+function inEnglish(example: Example): Pick<Finding, 'summary' | 'evidence' | 'fix'> {
   const { variant, remedy, facts, lanes, moments } = example
   const nameAt = (lane: number): string => {
     const { type, id } = lanes[lane]

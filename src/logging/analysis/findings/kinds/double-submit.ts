@@ -145,7 +145,15 @@ function describe(data: RecordingData, sends: SentRequest[]): Fault {
       ...sends
         .slice(1, MAX_SENDS_SHOWN)
         .map(({ row, request }) => ({ row, time: request.start, step: 'setOutAgain', fault: true }) as const),
-      ...(end === null ? [] : [{ row: first.row, time: end, step: 'firstAnswered' } as const]),
+      ...(end === null
+        ? []
+        : [
+            {
+              row: first.row,
+              time: end,
+              step: wasCancelled(first.request) ? 'firstAborted' : 'firstAnswered',
+            } as const,
+          ]),
     ],
   }
 }

@@ -111,7 +111,7 @@ function describe(data: RecordingData, reads: SentRequest[]): Fault {
   const span = range.end - range.start - provokedTimeIn(data, range)
   const cost = Math.max(0, span - Math.max(0, percentile(sorted(alone), 0.5)))
   const types = new Set(reads.map(({ request }) => requestTypeOf(request)))
-  const type = types.size === 1 ? requestTypeOf(first.request) : `${sharedStart([...types])}…`
+  const type = sharedType([...types])
   return {
     variant: 'nPlusOne',
     remedy: remedyForRequest(data, first.row, 'nPlusOne'),
@@ -130,9 +130,10 @@ function describe(data: RecordingData, reads: SentRequest[]): Fault {
   }
 }
 
-function sharedStart([first, ...others]: string[]): string {
-  let start = first.slice(0, first.lastIndexOf('/') + 1)
-  while (start.includes('/') && !others.every((other) => other.startsWith(start)))
-    start = start.replace(/[^/]*\/$/, '')
-  return start
+/** `GET /articles/…/comments`, where the ids are slugs that no type folds. */
+function sharedType(types: string[]): string {
+  const [first, ...others] = types.map((type) => type.split('/'))
+  return first
+    .map((segment, index) => (others.every((other) => other[index] === segment) ? segment : '…'))
+    .join('/')
 }

@@ -52,9 +52,10 @@ function judge(data: RecordingData, row: EndedRow): Fault | undefined {
   ).reduce((a, b) => (b[1] > a[1] ? b : a))
   const isExplained = phaseTime > took / 2
   if (row.kind === 'action' && !isExplained) return undefined
+  const remedy = (isExplained ? REMEDIES[phase] : undefined) ?? 'stalled'
   return {
-    variant: isExplained ? 'stalledIn' : 'stalled',
-    remedy: (isExplained ? REMEDIES[phase] : undefined) ?? 'stalled',
+    variant: remedy === 'stalledInPage' ? remedy : isExplained ? 'stalledIn' : 'stalled',
+    remedy,
     rows: [row],
     resource: row.resources.at(0),
     facts: { took: { ms: took }, usual: { ms: usual.p50 }, phase, phaseTime: { ms: phaseTime } },

@@ -110,6 +110,8 @@ export default {
     requestLoop: '{request} was sent {times} times in {span}, each as soon as the last was answered.',
     rollbackStorm: '{count} of {total} optimistic updates by {type} rolled back, most often for “{error}”.',
     stalled: '{first} took {took}. Its type usually takes {usual}.',
+    stalledInPage:
+      '{first} took {took}, of which its reply waited {phaseTime} for the main thread. Its type usually takes {usual}.',
     stalledIn: '{first} took {took}, of which {phaseTime} in {phase}. Its type usually takes {usual}.',
     slowScript: '{first} took {toPaint} to show. The longest script was {script}, at {scriptTime}.',
     slowHandler: '{first} took {toPaint} to show, of which its handlers ran for {handlerTime}.',
@@ -288,6 +290,7 @@ export default {
     sentNewer: '{name} sets out with a newer value',
     saved: '{name} is saved',
     savedLast: '{name} is saved last, with the older value',
+    firstAborted: '{name} is aborted, though the server may have it',
     firstAnswered: '{name} is answered',
     lastAnswered: 'The last reply arrives',
     flagSet: '{name} sets {resource}',
