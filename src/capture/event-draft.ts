@@ -1,5 +1,6 @@
 import type { CPUEventType, EventMetadata } from '../model/events'
 import type { TraceEvent } from '../model/trace-event'
+import type { CopiedEvent } from './copy-event'
 import type { EventOwner } from './event-owner'
 import type { AttemptFacts, Edge, EventDetails } from './sink'
 
@@ -32,12 +33,12 @@ export function taggedMetadata(
 }
 
 /** An event without its id, its time and its call source. */
-export function draftOf<Type extends string, Payload>(
+export function draftOf(
   owner: EventOwner,
-  eventType: Type,
-  payload: Payload,
+  eventType: string,
+  payload: unknown,
   details: EventDetails,
-) {
+): CopiedEvent {
   return {
     eventType,
     instructionId: owner.id,
@@ -48,7 +49,7 @@ export function draftOf<Type extends string, Payload>(
     latency: details.latency,
     duration: details.duration,
     payload,
-    callSource: undefined as unknown,
+    callSource: undefined,
     metadata: taggedMetadata(eventType, owner.tags, details.metadata),
   }
 }

@@ -31,8 +31,10 @@ async function instructions(page, query = '') {
   const { rows } = await ask(page, 'logger', 'queryInstructions', query)
   return rows.toSorted((a, b) => a.start - b.start)
 }
-const outcomes = (page) =>
-  expect.poll(async () => (await instructions(page)).map((row) => `${row.instructionType} ${row.status}`))
+const outcomes = (page, query) =>
+  expect.poll(async () =>
+    (await instructions(page, query)).map((row) => `${row.instructionType} ${row.status}`),
+  )
 const payloads = async (page, type) =>
   (await ask(page, 'logger', 'getEventsByType', type)).map(({ payload }) => payload)
 const findingKinds = (page) =>
@@ -52,12 +54,14 @@ test.describe('the pipeline example', () => {
     await press(page, 'Rename and finish')
     await press(page, 'Erase a title', 'A task needs a title')
 
-    await outcomes(page).toEqual([
+    await outcomes(page, 'kind:dispatch').toEqual([
       'tasks.load committed',
       'task.update committed',
       'task.update committed',
       'task.update failed',
     ])
+    await outcomes(page, 'kind:message').toEqual(Array(2).fill('SSE receive /api/events committed'))
+    expect(await instructions(page)).toHaveLength(6)
     await expect(page.getByRole('listitem').nth(1)).toHaveText('Book the room')
     expect(await payloads(page, 'network.request_sent')).toHaveLength(4)
     expect(await payloads(page, 'optimistic.rolled_back')).toMatchObject([{ reasonClass: 'http-4xx' }])
