@@ -17,6 +17,7 @@ export default defineConfig({
   globalSetup: './tests/support/temporary-cache.ts',
   use: { baseURL, viewport: { width: 1440, height: 900 }, launchOptions: launchOptions() },
   projects: [
+    // A browser test that takes over about 6 s is tagged, unless it is the one test of a main journey.
     { name: 'quick', grepInvert: /@slow/ },
     { name: 'slow', grep: /@slow/ },
   ],

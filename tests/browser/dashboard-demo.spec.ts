@@ -23,7 +23,7 @@ test('a click on the board opens its own trace beside it', async ({ page }) => {
   await expect(sidePane(page)).toContainText('task.create')
 })
 
-test('a scenario chosen on the board gets a recording of its own, and outlives a reload', async ({
+test('a scenario chosen on the board gets a recording of its own, and outlives a reload @slow', async ({
   page,
 }) => {
   await openDashboard(page, '/', { demo: true })
@@ -44,7 +44,7 @@ test('a scenario chosen on the board gets a recording of its own, and outlives a
   expect((await recordings(page)).map(({ name }) => name).sort()).toEqual(['Demo', 'Demo: Stale connection'])
 })
 
-test("a new recording gets none of the running demo's events, nor does a reload start the demo in it", async ({
+test("a new recording gets none of the running demo's events, nor does a reload start the demo in it @slow", async ({
   page,
 }) => {
   await openDashboard(page, '/', { demo: true })
@@ -90,7 +90,7 @@ test('a long generation shows its progress and can be cancelled', async ({ page 
   await expect(progress).toBeHidden()
 })
 
-test("when watching, no demo starts, and the app's latest tab is followed as tabs come and go", async ({
+test("when watching, no demo starts, and the app's latest tab is followed as tabs come and go @slow", async ({
   page,
   context,
 }) => {
@@ -121,7 +121,7 @@ test("the page's file is imported once, however often the page reloads", async (
   expect((await recordings(page)).filter(({ format }) => format)).toHaveLength(1)
 })
 
-test("the board's own tasks outlast a change of network and a reload, and a stopped demo stays stopped", async ({
+test("the board's own tasks outlast a change of network and a reload, and a stopped demo stays stopped @slow", async ({
   page,
 }) => {
   await page.setViewportSize({ width: 1440, height: 700 })
@@ -153,7 +153,7 @@ test("the board's own tasks outlast a change of network and a reload, and a stop
   await expect(page.locator('main .corner')).toHaveText(/^\d,\d{3} ms$/)
 })
 
-test('on a phone the board keeps the focus, arrows only browse its scenarios, and the timeline can be seen', async ({
+test('on a phone the board keeps the focus, arrows only browse its scenarios, and the timeline can be seen @slow', async ({
   page,
 }) => {
   await page.setViewportSize({ width: 390, height: 844 })
@@ -178,7 +178,7 @@ test('on a phone the board keeps the focus, arrows only browse its scenarios, an
   ).toBeInViewport()
 })
 
-test('a link to an instant shows the same in a new tab, and Back undoes a change of scenario', async ({
+test('a link to an instant shows the same in a new tab, and Back undoes a change of scenario @slow', async ({
   page,
   context,
 }) => {

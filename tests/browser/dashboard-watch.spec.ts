@@ -3,7 +3,7 @@ import { findPage } from '../../examples/gallery/cases.js'
 import { card, expect, expectAccessible, whenReady } from './support/dashboard'
 import { test } from './support/gallery'
 
-test('provoking from the dashboard brings a race out, which it shows beside the lines on disk', async ({
+test('provoking from the dashboard brings a race out, which it shows beside the lines on disk @slow', async ({
   context,
   gallery,
 }) => {

@@ -18,7 +18,7 @@ import {
 
 const results = (page) => page.getByRole('table', { name: 'Instructions' })
 
-test('50,000 results take a few dozen rows, and the last can be reached', async ({ page }) => {
+test('50,000 results take a few dozen rows, and the last can be reached @slow', async ({ page }) => {
   await openDashboard(page, '/query')
   await ingest(page, plainInstructions(50_000))
   await expect(card(page, 'Results')).toContainText('50,000 instructions')
@@ -50,7 +50,7 @@ test('a scrolled list holds its place under new events, and offers them', async 
   await expect(results(page).getByTitle('i1024', { exact: true })).toBeInViewport()
 })
 
-test("a chart's zoom holds under new events", async ({ page }) => {
+test("a chart's zoom holds under new events @slow", async ({ page }) => {
   await openDashboard(page, '/performance')
   await ingest(page, plainInstructions(700))
   const trend = card(page, 'Latency over time')
@@ -108,7 +108,7 @@ test('markup and __proto__ are plain names in tables, tooltips and queries', asy
   expect(await page.evaluate(() => [window.ran, document.images.length])).toEqual([undefined, 0])
 })
 
-test('a drag on the strip narrows every panel, and Back and reload keep range, query and selection', async ({
+test('a drag on the strip narrows every panel, and Back and reload keep range, query and selection @slow', async ({
   page,
 }) => {
   await openDashboard(page)
@@ -136,7 +136,7 @@ test('a drag on the strip narrows every panel, and Back and reload keep range, q
   await expect(card(page, 'Results')).toContainText('200 instructions')
 })
 
-test('a query is typed, sorted, saved and shown as events', async ({ page }) => {
+test('a query is typed, sorted, saved and shown as events @slow', async ({ page }) => {
   await openDashboard(page)
   await ingest(page, plainInstructions(30, { shape: (n) => ({ takes: ((n * 7) % 30) + 1 }) }))
   await page.keyboard.press('/')

@@ -32,7 +32,7 @@ async function importEvents(page, name, events) {
   await expect(page.getByRole('banner').getByRole('button', { name })).toBeVisible()
 }
 
-test('the race scenario shows a stale write on the board, and its finding with evidence and a fix', async ({
+test('the race scenario shows a stale write on the board, and its finding with evidence and a fix @slow', async ({
   page,
 }) => {
   await openDashboard(page, '/', { demo: true })
@@ -55,7 +55,7 @@ test('the race scenario shows a stale write on the board, and its finding with e
   )
 })
 
-test('two recordings are compared without opening the other, and a reload keeps the choice', async ({
+test('two recordings are compared without opening the other, and a reload keeps the choice @slow', async ({
   page,
 }) => {
   await openDashboard(page, '/compare')

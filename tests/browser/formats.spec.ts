@@ -81,7 +81,7 @@ test("Playwright's HAR opens with its socket's messages, and its trace is named"
   )
 })
 
-test('forwarding is set from the dashboard, rides out an outage and a reload, and stops', async ({
+test('forwarding is set from the dashboard, rides out an outage and a reload, and stops @slow', async ({
   page,
 }) => {
   const collector = await startCollector({ status: 503 }, { status: 503 })

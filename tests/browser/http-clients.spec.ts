@@ -63,7 +63,7 @@ test('with no transform, a stack gives the lines of the app and none of ours', a
   expect(lines).toEqual(CLIENTS.map((name) => expect.stringContaining(`/${name}'`)))
 })
 
-test('the plugin’s option provokes every client, and the dashboard says so and changes it', async ({
+test('the plugin’s option provokes every client, and the dashboard says so and changes it @slow', async ({
   page,
   context,
 }) => {

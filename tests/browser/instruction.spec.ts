@@ -19,7 +19,7 @@ async function openSlowestOfHotResource(page) {
   await card(page, 'Slowest').getByRole('table').getByRole('link').first().click()
 }
 
-test('one click tells why the slowest instruction was slow, and who was at the root of the chain', async ({
+test('one click tells why the slowest instruction was slow, and who was at the root of the chain @slow', async ({
   page,
 }) => {
   await openSlowestOfHotResource(page)
@@ -69,7 +69,7 @@ test('Share copies the diagnosis, and saves a small recording that gives the sam
   await expect(card(page, 'Who blocked it?')).toContainText(chain)
 })
 
-test('a rollback is explained, and replayed to its end', async ({ page }) => {
+test('a rollback is explained, and replayed to its end @slow', async ({ page }) => {
   const events = await runDemo({ scenario: 'rollback-storm', duration: 3000 })
   const { instructionId } = events.find(({ payload }) => payload.reasonClass === 'conflict')
   await page.setViewportSize({ width: 390, height: 800 })

@@ -104,7 +104,7 @@ function frontCpuExport() {
   return JSON.stringify({ events, stats: { totalEvents: events.length }, exportTime: START })
 }
 
-test('a file says what it lacks, a HAR of the same run fills it in, and Back and reload keep the place', async ({
+test('a file says what it lacks, a HAR of the same run fills it in, and Back and reload keep the place @slow', async ({
   page,
 }) => {
   await openDashboard(page)

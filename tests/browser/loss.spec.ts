@@ -30,7 +30,7 @@ const expectSameEvents = (page, dashboard) =>
 const fileOf = (name, text) => ({ name, mimeType: 'application/json', buffer: Buffer.from(text) })
 const EVENTS = JSON.stringify(instruction('a', 'imported', [1000, 'created'], [1250, 'committed']))
 
-test('the dashboard forwards every instruction, over reloads, a second tab and another recording', async ({
+test('the dashboard forwards every instruction, over reloads, a second tab and another recording @slow', async ({
   app,
   page,
 }) => {
@@ -58,7 +58,10 @@ test('the dashboard forwards every instruction, over reloads, a second tab and a
   expect(collector.instructions()).toEqual(Array(10).fill('save'))
 })
 
-test("a follower shows that the collector refuses the plugin's own forwarding", async ({ app, page }) => {
+test("a follower shows that the collector refuses the plugin's own forwarding @slow", async ({
+  app,
+  page,
+}) => {
   const collector = await startCollector({ status: 401 })
   app.cleanUps.push(collector.close)
   app.configure({ otlp: { url: collector.url } })
@@ -67,7 +70,7 @@ test("a follower shows that the collector refuses the plugin's own forwarding", 
   await expect(dashboard.getByText(/app's own forwarding.*HTTP 401.*not forwarded: 5/)).toBeVisible()
 })
 
-test("when the quota fills in the app's tab, the dashboard says so and exports everything", async ({
+test("when the quota fills in the app's tab, the dashboard says so and exports everything @slow", async ({
   app,
   page,
 }) => {
@@ -91,7 +94,7 @@ test("when the quota fills in the app's tab, the dashboard says so and exports e
   expect(JSON.parse(stdout).byType.save.count).toBe(3000)
 })
 
-test('site data that is cleared under an idle app is stored anew, and followed still', async ({
+test('site data that is cleared under an idle app is stored anew, and followed still @slow', async ({
   app,
   page,
 }) => {
@@ -108,7 +111,7 @@ test('site data that is cleared under an idle app is stored anew, and followed s
   await expect.poll(async () => (await app.run('check')).code).toBe(1)
 })
 
-test("a page that can store nothing still writes the server's copy, after a reload too", async ({
+test("a page that can store nothing still writes the server's copy, after a reload too @slow", async ({
   app,
   page,
 }) => {
@@ -122,7 +125,10 @@ test("a page that can store nothing still writes the server's copy, after a relo
   await expect.poll(() => server.output).toContain('App.vue:8')
 })
 
-test('"New recording" takes the app\'s next events, and faults in it are named', async ({ app, page }) => {
+test('"New recording" takes the app\'s next events, and faults in it are named @slow', async ({
+  app,
+  page,
+}) => {
   const { dashboard, id } = await openBoth(app, page, '/recordings')
   await dashboard.getByRole('button', { name: 'New recording' }).click()
   await expect(dashboard).toHaveURL(/recording=/)

@@ -18,11 +18,11 @@ import { expect, goToPanel, test, whenReady } from './support/dashboard'
 const typesIn = (page) =>
   page.evaluate(async () => (await window.frontcpu.logger.getStats()).instructionCounts)
 
-for (const [way, prepare, tag] of [
-  ['npm pack', asTarball, []],
-  ['a git URL', asGitUrl, '@slow'],
+for (const [way, prepare] of [
+  ['npm pack', asTarball],
+  ['a git URL', asGitUrl],
 ]) {
-  test.describe(`installed from ${way}`, { tag }, () => {
+  test.describe(`installed from ${way}`, { tag: '@slow' }, () => {
     test.describe.configure({ mode: 'serial' })
     let scratch, app, server
     const command = (...args) => run(app, binOf(app, 'frontcpu-devtools'), ...args)

@@ -57,7 +57,7 @@ test('stale-connection: one click tells which request is stuck, and in which pha
   )
 })
 
-test('rollback-storm: one click tells which type rolls back, why, and what the user saw', async ({
+test('rollback-storm: one click tells which type rolls back, why, and what the user saw @slow', async ({
   page,
 }) => {
   await openScenario(page, 'rollback-storm')
@@ -91,7 +91,7 @@ test('flaky-network: one click tells that reading makes the p99, and one more li
   expect(await bars.count()).toBeLessThan(6)
 })
 
-test('hot-resource: the conflicts lead to the root, and a pick survives a reload', async ({ page }) => {
+test('hot-resource: the conflicts lead to the root, and a pick survives a reload @slow', async ({ page }) => {
   await openScenario(page, 'hot-resource')
   await goToPanel(page, 'Conflicts')
   await expect(answer(page)).toContainText(/^task:1 is the most contended.*schedule\.rebuild at the root/)

@@ -62,7 +62,7 @@ async function runSuite(provoke, ...args) {
   )
 }
 
-test('under reorder, each racy test fails with its line, and its recording opens', async ({ page }) => {
+test('under reorder, each racy test fails with its line, and its recording opens @slow', async ({ page }) => {
   const results = await runSuite('reorder')
   const race = expect.stringMatching(/error {2}stale-write {2}src\/search\.js:10:\d+\n.*search\?q=pe\b/)
   const passed = { status: 'passed', said: '' }
@@ -100,7 +100,7 @@ test('under reorder, each racy test fails with its line, and its recording opens
   }
 })
 
-test('unprovoked the race stays hidden, and a mistyped mode is refused', async () => {
+test('unprovoked the race stays hidden, and a mistyped mode is refused @slow', async () => {
   expect(await runSuite('', '--grep', 'racy$')).toMatchObject({ racy: { status: 'passed' } })
   const { racy } = await runSuite('re-order', '--grep', 'racy$')
   expect(racy.said).toContain(

@@ -16,7 +16,7 @@ const row = (page, name) =>
   page.getByRole('row').filter({ has: page.getByRole('link', { name, exact: true }) })
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click()
 
-test('a recording is renamed, pinned, found after a reload, opened and deleted', async ({ page }) => {
+test('a recording is renamed, pinned, found after a reload, opened and deleted @slow', async ({ page }) => {
   const name = '<img src=x onerror=alert(1)> {bug}'
   await openDashboard(page, '/recordings')
   await ingest(page, saved('a'))

@@ -80,7 +80,7 @@ for (const [way, tag] of [
       expect((await app.run('explain', id)).stdout).toContain('GET /api/pages')
     })
 
-    test('another browser follows a phone over plain http, with the token alone', async ({
+    test('another browser follows a phone over plain http, with the token alone @slow', async ({
       app,
       page,
       otherBrowser,
@@ -122,7 +122,10 @@ for (const [way, tag] of [
         expect(await (await page.request.get(server.url + path)).text(), path).not.toContain(token)
     })
 
-    test('a dropped connection, and a kill in mid-write, lose and double nothing', async ({ app, page }) => {
+    test('a dropped connection, and a kill in mid-write, lose and double nothing @slow', async ({
+      app,
+      page,
+    }) => {
       const first = await app.serve()
       const tunnel = await app.tunnel(first)
       await page.goto(tunnel.url)
@@ -156,7 +159,7 @@ for (const [way, tag] of [
       expect(linesOf(tunnel.server, 'stale-write')).toEqual([])
     })
 
-    test("two dev servers on one project show each other's recordings", async ({
+    test("two dev servers on one project show each other's recordings @slow", async ({
       app,
       page,
       otherBrowser,
@@ -174,7 +177,7 @@ for (const [way, tag] of [
       expect(linesOf(other, 'stale-write')).toEqual([])
     })
 
-    test('in middleware mode and under a base, a race reaches the terminal, after a restart too', async ({
+    test('in middleware mode and under a base, a race reaches the terminal, after a restart too @slow', async ({
       app,
       page,
     }) => {
@@ -190,7 +193,7 @@ for (const [way, tag] of [
       await expect.poll(() => linesOf(server, 'stale-write')).toEqual([expect.stringContaining('App.vue:8')])
     })
 
-    test('with `relay: false` the server keeps nothing, and the dock counts by itself', async ({
+    test('with `relay: false` the server keeps nothing, and the dock counts by itself @slow', async ({
       app,
       page,
     }) => {

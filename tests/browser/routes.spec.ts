@@ -21,34 +21,32 @@ async function openWithEvents(page) {
   await page.evaluate(() => window.frontcpu.demo.generate({ events: 6000, seed: 1 }))
 }
 
-for (const [colorScheme, tag] of Object.entries({ light: [], dark: '@slow' })) {
-  test(`every route passes axe in the ${colorScheme} theme`, { tag }, async ({ page }) => {
+for (const colorScheme of ['light', 'dark']) {
+  test(`every route passes axe in the ${colorScheme} theme @slow`, async ({ page }) => {
     await page.emulateMedia({ colorScheme })
     await openWithEvents(page)
     await walk(page, () => expectAccessible(page))
   })
 
-  test(
-    `the demo's board, a menu and the suggestions pass axe in the ${colorScheme} theme`,
-    { tag },
-    async ({ page }) => {
-      await page.emulateMedia({ colorScheme })
-      await openDashboard(page, '/query', { demo: true })
-      await page.getByRole('combobox', { name: 'Query' }).fill('stauts:x t')
-      await expect(page.getByRole('option', { name: /^tag/ }).first()).toBeVisible()
-      await expectAccessible(page)
-      await page.getByRole('button', { name: 'Export', exact: true }).click()
-      await expect(page.getByRole('menu')).toBeVisible()
-      await expectAccessible(page)
-    },
-  )
+  test(`the demo's board, a menu and the suggestions pass axe in the ${colorScheme} theme @slow`, async ({
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme })
+    await openDashboard(page, '/query', { demo: true })
+    await page.getByRole('combobox', { name: 'Query' }).fill('stauts:x t')
+    await expect(page.getByRole('option', { name: /^tag/ }).first()).toBeVisible()
+    await expectAccessible(page)
+    await page.getByRole('button', { name: 'Export', exact: true }).click()
+    await expect(page.getByRole('menu')).toBeVisible()
+    await expectAccessible(page)
+  })
 }
 
-for (const [locale, tag] of Object.entries({ en: [], 'zh-CN': '@slow' })) {
-  test.describe(`on a phone, in ${locale}`, { tag }, () => {
+for (const locale of ['en', 'zh-CN']) {
+  test.describe(`on a phone, in ${locale}`, () => {
     test.use({ viewport: { width: 390, height: 844 }, locale })
 
-    test('no route scrolls sideways, empty or full', async ({ page }) => {
+    test('no route scrolls sideways, empty or full @slow', async ({ page }) => {
       await openDashboard(page)
       await walk(page, () => expectNoSidewaysScroll(page))
       await page.evaluate(() => window.frontcpu.demo.generate({ events: 6000, seed: 1 }))

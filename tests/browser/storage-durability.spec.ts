@@ -89,7 +89,9 @@ test('an instruction cut off by a reload is interrupted, and the mark is no even
   await expectExactly(page, 1)
 })
 
-test('closing the tab loses nothing, and the next tab has a recording of its own', async ({ profile }) => {
+test('closing the tab loses nothing, and the next tab has a recording of its own @slow', async ({
+  profile,
+}) => {
   for (let round = 0; round < 6; round++) {
     const page = await profile.tab()
     const id = await ownId(page)
@@ -235,7 +237,7 @@ test('events that come faster than the worker takes them are dropped and counted
   expect(await stats(page)).toMatchObject({ totalEvents: totalEvents + 10, dropped })
 })
 
-test('on plain http, tabs record, follow each other and outlive their worker', async ({ profile }) => {
+test('on plain http, tabs record, follow each other and outlive their worker @slow', async ({ profile }) => {
   const page = await profile.tab({ host: LAN_HOST })
   expect(await page.evaluate(() => [navigator.locks, crypto.randomUUID])).toEqual([undefined, undefined])
   await reloadAfter(page, () => window.work('a', 60))

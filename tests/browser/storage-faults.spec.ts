@@ -170,7 +170,9 @@ test('a database that a newer release upgrades is let go of, and left untouched'
   expect(await withDatabase(other, contents)).toBe(upgraded)
 })
 
-test('a database that another tab blocks hangs nothing, and is used once it is free', async ({ profile }) => {
+test('a database that another tab blocks hangs nothing, and is used once it is free @slow', async ({
+  profile,
+}) => {
   const blocker = await profile.blankTab()
   // An older version, held open by a tab that ignores the request to close.
   await blocker.evaluate(
@@ -188,7 +190,7 @@ test('a database that another tab blocks hangs nothing, and is used once it is f
   await expectExactly(page, 20)
 })
 
-test('a transaction that another tab never ends hangs nothing', async ({ profile }) => {
+test('a transaction that another tab never ends hangs nothing @slow', async ({ profile }) => {
   const page = await profile.tab()
   const blocker = await profile.blankTab()
   await withDatabase(blocker, (db) => {

@@ -90,11 +90,11 @@ test('an action that undid its update is shown as rolled back, with the serverâ€
   await expect(sidePane(page)).not.toContainText(/Committed|Who blocked/)
 })
 
-for (const [colorScheme, width, tag] of [
-  ['light', 390, []],
-  ['dark', 1440, '@slow'],
+for (const [colorScheme, width] of [
+  ['light', 390],
+  ['dark', 1440],
 ]) {
-  test(`its screens pass axe in the ${colorScheme} theme, and fit ${width} px`, { tag }, async ({ page }) => {
+  test(`its screens pass axe in the ${colorScheme} theme, and fit ${width} px @slow`, async ({ page }) => {
     await page.emulateMedia({ colorScheme })
     await page.setViewportSize({ width, height: 844 })
     await openGallery(page)

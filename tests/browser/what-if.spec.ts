@@ -11,7 +11,7 @@ import {
   test,
 } from './support/dashboard'
 
-test('in hot-resource, what-if says what each fix would buy and which would let writes race', async ({
+test('in hot-resource, what-if says what each fix would buy and which would let writes race @slow', async ({
   page,
 }) => {
   await openDashboard(page)
