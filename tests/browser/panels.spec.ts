@@ -112,7 +112,8 @@ for (const [route, name, prefix] of [
     await openDashboard(page, route)
     await ingest(page, rounds(0, 300))
     const list = table(page, name)
-    const link = (n) => list.locator(`a[href$="instruction=${prefix}${n}"]`)
+    const link = (n) =>
+      list.locator(`a[href$="instruction=${prefix}${n}"], a[href*="instruction=${prefix}${n}&"]`)
     await expect(link(299)).toBeAttached()
     await list.evaluate((node) => (node.scrollIntoView({ block: 'center' }), node.scrollTo(0, 3000)))
     await expect(link(195)).toBeInViewport()

@@ -8,6 +8,7 @@ import {
   ingest,
   openDashboard,
   test,
+  totals,
   whenReady,
 } from './support/dashboard'
 
@@ -80,7 +81,7 @@ test("another tab's recording and an import are told apart, on a phone too", asy
   await expect(page.getByRole('button', { name: 'Delete Checkout' })).toBeEnabled()
 })
 
-test('when the disk refuses, the dashboard says so and offers an export', async ({ page }) => {
+test('when the disk refuses, the dashboard says so and offers an export', async ({ page, context }) => {
   await openDashboard(page)
   await page.workers()[0].evaluate(() => {
     IDBObjectStore.prototype.put = () => {
@@ -91,6 +92,9 @@ test('when the disk refuses, the dashboard says so and offers an export', async 
   await expect(page.getByText('kept in memory only')).toBeVisible()
   const download = page.waitForEvent('download')
   await press(page, 'Export now')
-  const text = Buffer.concat(await (await (await download).createReadStream()).toArray()).toString()
-  expect(JSON.parse(text).events).toHaveLength(2)
+  const file = Buffer.concat(await (await (await download).createReadStream()).toArray())
+  const other = await context.newPage()
+  await openDashboard(other)
+  await dropFile(other, 'saved.fcpu', file)
+  await expect.poll(() => totals(other)).toMatchObject({ events: 2, committed: 1 })
 })
