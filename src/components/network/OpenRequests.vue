@@ -4,30 +4,34 @@ import { computed, useTemplateRef } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
 import type { OpenRequestSummary } from '../../logging/analysis/network/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
-import { useSteady } from '../../ui/steady'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import { placeName, requestLabel } from './requests'
 
+interface OpenRow {
+  request: OpenRequestSummary
+  phase: string
+  time: number
+}
+
 const props = defineProps<{ open: { total: number; oldest: readonly OpenRequestSummary[] } }>()
 const { t } = useI18n()
 const hovered = useElementHover(useTemplateRef('root'))
-const steady = useSteady(
-  () => props.open,
-  () => hovered.value,
-)
-
-const rows = computed(() =>
-  steady.value.oldest.flatMap((request) =>
+const rowsOf = ({ oldest }: typeof props.open): OpenRow[] =>
+  oldest.flatMap((request) =>
     request.current
       ? { request, phase: request.current.phase, time: request.end - request.current.since }
       : [],
-  ),
+  )
+const isStuck = ({ phase, time }: OpenRow): boolean => phase !== 'PROVOKED' && time >= STUCK_MS
+const hasStuck = (open: typeof props.open): boolean => rowsOf(open).some(isStuck)
+/** A pointer that rests here holds what is being read, but not "Nothing is stuck" once that is untrue. */
+const steady = computed<typeof props.open>((shown) =>
+  shown && hovered.value && (hasStuck(shown) || !hasStuck(props.open)) ? shown : props.open,
 )
-const isStuck = ({ phase, time }: { phase: string; time: number }): boolean =>
-  phase !== 'PROVOKED' && time >= STUCK_MS
+const rows = computed(() => rowsOf(steady.value))
 const stuck = computed(() => rows.value.find(isStuck))
 const sentence = computed(() => {
   const isSilent = stuck.value?.phase === 'TTFB' && stuck.value.request.reusedConnection

@@ -73,6 +73,7 @@ test("Chrome's parser finds every root, instruction and write in a trace, and no
       .sort(),
   ).toEqual(writesOf(data))
   expect(having('frontcpu.stage')).toEqual([])
+  expect(having('frontcpu.phase').filter(({ dur }) => dur === 0)).toEqual([])
 })
 
 test('in OTLP each instruction hangs under its parent or its root, and writes are events', async () => {

@@ -104,7 +104,8 @@ class TraceWriter {
     const { kind, name, attributes, error } = node
     const args = argsOf({ ...attributes, error })
     const label = kind === 'request' ? `${name} ${attributes['url.full'] ?? ''}`.trim() : name
-    if (kind !== 'stage' || end > start) {
+    // speedscope takes a slice of no length for the parent of the one that follows it.
+    if (end > start || (kind !== 'stage' && kind !== 'phase')) {
       this.emit({ ph: 'X', cat: CATEGORY, name: label, ts: start, dur: end - start, pid, tid, args })
     }
     for (const event of node.events ?? []) {
