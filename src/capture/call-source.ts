@@ -1,7 +1,15 @@
-import { parseStack, type StackFrameLite } from 'error-stack-parser-es/lite'
+import { parseStack } from 'error-stack-parser-es/lite'
 import type { CallSource } from '../model/events'
 
 export type Caller = (CallSource & { raw: string; function?: string }) | undefined
+
+/** Declared here, since an app that reads our types does not have the parser's. */
+interface StackFrame {
+  file?: string
+  line?: number
+  col?: number
+  raw?: string
+}
 
 const MOST_REMEMBERED = 1000
 
@@ -67,7 +75,7 @@ export function parseFrame(stack: string, index: number): Caller {
 }
 
 /** A frame's place in the app's source, where that is known, and otherwise in the code that ran. */
-export function located({ file, line, col: column = 0, raw = '' }: StackFrameLite): Caller {
+export function located({ file, line, col: column = 0, raw = '' }: StackFrame): Caller {
   if (!file || !line) return undefined
   // The parser leaves the word in front of an awaiting function that has no name.
   const url = file.replace(/^async /, '')

@@ -105,13 +105,17 @@ const isRace = (entry) => entry.isRace
 test('on an instant server, reorder brings out every race', ({ visitAll }) =>
   visitAll(pagesOf('bug', isRace), expectVerdict, { provoke: { mode: 'reorder' } }))
 
+/** Which toast comes last is up to the delays. */
+const withEitherToast = (page) =>
+  page.entry.name === 'toasts' ? { ...page, entry: { ...page.entry, right: /Saved (Alpha|Beta)/ } } : page
+
 for (const mode of ['reorder', 'slow']) {
   test(
     `under ${mode}, every fixed and sound page stays right and silent`,
     { tag: '@slow' },
     ({ visitAll }) => {
       test.slow()
-      return visitAll([...pagesOf('fixed'), ...pagesOf('sound')], expectVerdict, {
+      return visitAll([...pagesOf('fixed'), ...pagesOf('sound').map(withEitherToast)], expectVerdict, {
         provoke: { mode, seed: 1 },
       })
     },

@@ -8,6 +8,7 @@ test('the public exports', async () => {
     './vite': await import('../../../src/node/vite'),
     './front-cpu': await import('../../../src/sources/front-cpu'),
     './source': await import('../../../src/capture/source-api'),
+    './playwright': await import('../../../src/node/playwright'),
     './pinia': await import('../../../src/sources/pinia'),
   }
   const names = Object.keys(manifest.exports).map((path) => [path, Object.keys(modules[path] ?? {}).sort()])
