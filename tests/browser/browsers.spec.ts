@@ -5,23 +5,18 @@ import { expectVerdict, findingsOn, textAt } from './support/gallery'
 import { installGallery, startVite, test } from './support/installed'
 import { BROWSERS } from './support/other-browsers'
 
-const PAGES = [
-  ...[
-    '/pinia/people/bug',
-    '/pinia/cart/bug',
-    '/pinia/session/bug',
-    '/react/profile/bug',
-    '/react/briefing/bug',
-  ],
-  ...[
-    '/tanstack/todos/bug',
-    '/tanstack/rows/bug',
-    '/colada/todos/bug',
-    '/dom/forecast/bug',
-    '/vue/invite/bug',
-  ],
-  ...['/vue/search/fixed', '/vue/toasts/sound', '/react/strict/sound', '/react/basket/sound'],
-]
+const BUGS = {
+  vue: ['invite'],
+  pinia: ['people', 'cart', 'session'],
+  react: ['profile', 'briefing'],
+  tanstack: ['todos', 'rows'],
+  colada: ['todos'],
+  dom: ['forecast'],
+}
+const BLAMELESS = ['/vue/search/fixed', '/vue/toasts/sound', '/react/strict/sound', '/react/basket/sound']
+const PAGES = Object.entries(BUGS)
+  .flatMap(([library, names]) => names.map((name) => `/${library}/${name}/bug`))
+  .concat(BLAMELESS)
 
 let server
 test.describe.configure({ timeout: 300_000 })
@@ -124,6 +119,15 @@ test.describe('installed from a tarball', { tag: '@slow' }, () => {
         expect(created.payload.parentId).toBe(query.instructionId)
         expect(textAt(created.callSource)).toContain("api('/seats')")
         expect(phases).toEqual(expect.arrayContaining(['QUEUE', 'TTFB', 'READ']))
+      })
+
+      test('a slow click is named, or its check is listed as not run', async () => {
+        await play(tab, findPage('/dom/mailing/bug'))
+        const isTimed = await tab.evaluate(() => PerformanceObserver.supportedEntryTypes.includes('event'))
+        const told = isTimed
+          ? () => findingsOn(tab, 'slow-interaction')
+          : () => tab.evaluate(() => window.frontcpu.debugger.getSkippedChecks())
+        await expect.poll(told).toContainEqual(expect.objectContaining({ kind: 'slow-interaction' }))
       })
 
       test('a redirected request has its line and phases', async () => {

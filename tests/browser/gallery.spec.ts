@@ -78,7 +78,7 @@ for (const [library, { label }] of Object.entries(LIBRARIES)) {
     ))
 }
 
-test('a waterfall and an n-plus-one state the time that their fixed twins save', async ({ visitAll }) => {
+test('a waterfall and an n-plus-one state the time that their fixed twins save', { tag: '@slow' }, async ({ visitAll }) => {
   const entries = CASES.filter(({ kind }) => kind === 'waterfall' || kind === 'n-plus-one')
   expect(entries).toHaveLength(3)
   for (const entry of entries) {

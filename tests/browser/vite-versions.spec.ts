@@ -56,10 +56,10 @@ test.describe('an app with settings of its own', { tag: '@slow' }, () => {
     await expect(page.getByRole('status')).toHaveText('first')
   }
 
-  async function expectRaceNamed(page, file = 'App.vue') {
+  async function expectRaceNamed(page, file = 'App.vue', base = '/') {
     const finding = { kind: 'stale-write', callSource: { file, line: 8 } }
     await expect.poll(() => findingsOn(page)).toMatchObject([finding])
-    await page.goto(new URL('/__cpu/#/findings', server.url).href)
+    await page.goto(new URL(`${base}__cpu/#/findings`, server.url).href)
     await expect(page.getByRole('main')).toContainText(`${file}:8`)
   }
 
@@ -88,8 +88,8 @@ test.describe('an app with settings of its own', { tag: '@slow' }, () => {
       ...address,
     )
     await race(page, () => window.useNuxtApp?.().isHydrating === false)
-    await expectRaceNamed(page, 'app.vue')
-    expect(server.output()).toContain(`FrontCPU: ${new URL('__cpu/', server.url)}`)
+    await expectRaceNamed(page, 'app.vue', '/_nuxt/')
+    expect(server.output()).toContain(`FrontCPU: ${new URL('_nuxt/__cpu/', server.url)}`)
   })
 
   test('under a strict policy with a nonce, the worker and the dashboard run', async ({ install, page }) => {
