@@ -78,25 +78,29 @@ for (const [library, { label }] of Object.entries(LIBRARIES)) {
     ))
 }
 
-test('a waterfall and an n-plus-one state the time that their fixed twins save', { tag: '@slow' }, async ({ visitAll }) => {
-  const entries = CASES.filter(({ kind }) => kind === 'waterfall' || kind === 'n-plus-one')
-  expect(entries).toHaveLength(3)
-  for (const entry of entries) {
-    // A loaded machine stretches one run by chance, but not every run.
-    await expect(async () => {
-      const runs = {}
-      await visitAll([pageOf(entry, 'bug'), pageOf(entry, 'fixed')], async (page, { variant }) => {
-        const rows = await find(page, 'kind:request')
-        const took = Math.max(...rows.map(({ start, duration }) => start + duration)) - rows[0].start
-        runs[variant] = { took, cost: (await findingsOn(page))[0]?.cost }
-      })
-      const saved = runs.bug.took - runs.fixed.took
-      expect(Math.abs(runs.bug.cost - saved), `${entry.id} ${JSON.stringify(runs)}`).toBeLessThan(
-        50 + saved * 0.15,
-      )
-    }).toPass({ timeout: 35_000 })
-  }
-})
+test(
+  'a waterfall and an n-plus-one state the time that their fixed twins save',
+  { tag: '@slow' },
+  async ({ visitAll }) => {
+    const entries = CASES.filter(({ kind }) => kind === 'waterfall' || kind === 'n-plus-one')
+    expect(entries).toHaveLength(3)
+    for (const entry of entries) {
+      // A loaded machine stretches one run by chance, but not every run.
+      await expect(async () => {
+        const runs = {}
+        await visitAll([pageOf(entry, 'bug'), pageOf(entry, 'fixed')], async (page, { variant }) => {
+          const rows = await find(page, 'kind:request')
+          const took = Math.max(...rows.map(({ start, duration }) => start + duration)) - rows[0].start
+          runs[variant] = { took, cost: (await findingsOn(page))[0]?.cost }
+        })
+        const saved = runs.bug.took - runs.fixed.took
+        expect(Math.abs(runs.bug.cost - saved), `${entry.id} ${JSON.stringify(runs)}`).toBeLessThan(
+          50 + saved * 0.15,
+        )
+      }).toPass({ timeout: 35_000 })
+    }
+  },
+)
 
 const pagesOf = (variant, fits = () => true) =>
   PAGES.filter((page) => page.variant === variant && fits(page.entry))

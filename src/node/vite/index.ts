@@ -148,7 +148,8 @@ export default function frontcpu({
         // Nuxt and the like write their own HTML, but all load Vite's client first.
         if (!servesHtml && id.endsWith('/vite/dist/client/client.mjs'))
           return {
-            code: `${modules.get(START)};import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`,
+            // The client declares an `HTMLElement` of its own, which is not yet set at its first line.
+            code: `((HTMLElement)=>{${modules.get(START)}})(globalThis.HTMLElement);import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`,
             map: { mappings: '' },
           }
         return transform.module(code, id, () => {
