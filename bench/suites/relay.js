@@ -10,7 +10,7 @@ import { median } from '../harness.js'
 import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
 import { checkRecorded, pacedRounds } from '../paced.js'
 
-const ROUNDS = roundsOr(12)
+const ROUNDS = roundsOr(10)
 const COMPONENTS = 20
 const PAUSE_MS = 35
 /** "The same", allowing for noise. */

@@ -12,14 +12,14 @@ export class Allowance {
     this.left = atOnce
   }
 
-  take(now: Milliseconds): boolean {
+  take(now: Milliseconds, amount = 1): boolean {
     this.left = Math.min(
       this.atOnce,
       this.left + (Math.max(0, now - this.refilledAt) * this.perSecond) / 1000,
     )
     this.refilledAt = now
-    if (this.left < 1) return false
-    this.left--
+    if (this.left < amount) return false
+    this.left -= amount
     return true
   }
 }

@@ -124,8 +124,10 @@ export const TOOLS: Record<string, Tool> = {
         skipped,
         ({ partly, reason }) => `${partly ? 'ran in part' : 'could not run'} (${reason})`,
       )
+      const others = kept.list().filter(({ id, live }) => live && id !== opened.info.id).length
       return [
         ...heading(opened),
+        ...(others > 0 ? [`Other open pages, which this leaves out: ${others}. See list_recordings.`] : []),
         ...(isFresh ? [] : [`Findings in the whole recording: ${findings.length}.`]),
         `Since the last change: ${counted(fresh, 'finding')}, in ${counted(interactions, 'user interaction')} and ${counted(instructions, 'instruction')}.`,
         ...(fresh === 0

@@ -1,8 +1,8 @@
 import { timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { Allowance } from '../../capture/allowance'
 import { entryOf } from '../../logging/analysis/shared/statistics'
 import { sendText } from '../server/dashboard-site'
-import { Allowance } from './allowance'
 import { deviceOf } from './device'
 import { NAME } from './file-store'
 import type { KeeperLink } from './keeper-thread'
@@ -27,8 +27,12 @@ export function readerRoutes(token: string, keeper: () => KeeperLink): ReaderRou
     response.setHeader('Cache-Control', 'no-store')
     // Apart, so that a page without the token cannot use up the dashboard's.
     const asker = `${hasToken} ${deviceOf(request).key}`
-    if (!entryOf(allowances, asker, () => new Allowance(REQUESTS_PER_SECOND, REQUESTS_PER_SECOND)).take())
-      return sendText(response, 429, 'Requests come too fast.')
+    const allowance = entryOf(
+      allowances,
+      asker,
+      () => new Allowance(REQUESTS_PER_SECOND, REQUESTS_PER_SECOND),
+    )
+    if (!allowance.take(performance.now())) return sendText(response, 429, 'Requests come too fast.')
     const isDelete = request.method === 'DELETE' && id !== undefined && keyList === undefined
     if (!isDelete && request.method !== 'GET') return sendText(response, 405, 'Use GET.')
     if (!isDelete && !hasToken) {

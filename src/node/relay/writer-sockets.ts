@@ -1,9 +1,9 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { type WebSocket, WebSocketServer } from 'ws'
+import { Allowance } from '../../capture/allowance'
 import { MAX_FRAME_BYTES, type PutAnswer, type ServerMessage } from '../../logging/relay/wire'
 import { entryOf } from '../../logging/analysis/shared/statistics'
-import { Allowance } from './allowance'
 import { type Device, deviceOf } from './device'
 import type { KeeperLink } from './keeper-thread'
 
@@ -62,7 +62,7 @@ export class WriterSockets {
     this.sockets.set(connection, { socket, device })
     const { messages, bytes } = entryOf(this.allowances, device.key, () => ({
       messages: new Allowance(MESSAGES_PER_SECOND, MESSAGES_PER_SECOND),
-      bytes: new Allowance(BYTES_PER_SECOND, 2 * MAX_FRAME_BYTES),
+      bytes: new Allowance(2 * MAX_FRAME_BYTES, BYTES_PER_SECOND),
     }))
     let [isBusy, isSilent, refusals, silence] = [false, false, 0, 0]
     const answer = (reply: PutAnswer): void => {
@@ -73,7 +73,8 @@ export class WriterSockets {
     socket.on('message', (data: Buffer) => {
       isSilent = false
       if (socket.readyState !== socket.OPEN) return
-      if (isBusy || !messages.take() || !bytes.take(data.length))
+      const now = performance.now()
+      if (isBusy || !messages.take(now) || !bytes.take(now, data.length))
         return answer({ refused: 'Messages come too fast.', retry: true })
       isBusy = true
       keeper.put(connection, device, data).then(

@@ -115,3 +115,10 @@ test("another device's recording is read only by its id, and a mistake is named"
       text: expect.stringContaining(cause),
     })
 })
+
+test('an answer about one page says that others are open', async () => {
+  const { relay, page, call } = await setUp()
+  await page.put(ID, [saves(0, 1)])
+  await (await relay.connect(PHONE)).put('recording2', [doubleSubmit(1000)])
+  expect((await call('get_findings')).ours).toContain('Other open pages, which this leaves out: 1.')
+})
