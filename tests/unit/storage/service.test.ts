@@ -265,9 +265,7 @@ test("a follower shows how its writer's own forwarding fares", async () => {
   onTestFinished(() => app.configure({ otlp: null }))
   await dashboard.service.open(1, 'app')
   await app.record(saves(0, 2))
-  await expect
-    .poll(dashboard.status, { timeout: 20_000 })
-    .toMatchObject({
-      writerForwarding: { sent: 0, dropped: 2, problem: { kind: 'refused', detail: 'HTTP 401' } },
-    })
+  await expect.poll(dashboard.status, { timeout: 20_000 }).toMatchObject({
+    writerForwarding: { sent: 0, dropped: 2, problem: { kind: 'refused', detail: 'HTTP 401' } },
+  })
 })
