@@ -5,7 +5,7 @@ const WARM_UP = { count: 3000, perTick: 3, pace: 1 }
 const TAIL_MS = 350
 
 /** Returns a function that runs one round of a workload, and gives the main thread's µs for each call. */
-export async function pacedRounds({ page, processorTime }, workload, peerModule) {
+export async function pacedRounds({ page, processorTime }, workload, peerModule, warmUp = WARM_UP.count) {
   await page.evaluate(async (peerModule) => {
     const peer = peerModule ? await import(peerModule) : {}
     const { runPaced } = await import('/workloads.js')
@@ -17,7 +17,7 @@ export async function pacedRounds({ page, processorTime }, workload, peerModule)
   }, peerModule)
   const run = (options) =>
     page.evaluate((all) => window.runRound(...all), [{ workload, ...options }, TAIL_MS])
-  await run(WARM_UP)
+  await run({ ...WARM_UP, count: warmUp })
   return async () => {
     const before = await processorTime()
     await run({ count: CALLS })
@@ -26,9 +26,9 @@ export async function pacedRounds({ page, processorTime }, workload, peerModule)
 }
 
 /** A figure counts only if everything was recorded. */
-export async function checkRecorded({ page }, instructionType, rounds) {
+export async function checkRecorded({ page }, instructionType, rounds, warmUp = WARM_UP.count) {
   const { instructionCounts, dropped } = await page.evaluate(() => window.frontcpu.logger.getStats())
-  const expected = WARM_UP.count + rounds * CALLS
+  const expected = warmUp + rounds * CALLS
   if (dropped > 0 || instructionCounts[instructionType] !== expected)
     throw new Error(
       `Expected ${expected} of ${instructionType}, and got ${JSON.stringify(instructionCounts)}.`,

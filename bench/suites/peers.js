@@ -6,17 +6,19 @@ import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals
 import { checkRecorded, pacedRounds } from '../paced.js'
 
 const ROUNDS = roundsOr(8)
+/** Fewer calls than in the cost suite, where four sides would take minutes. */
+const WARM_UP = 300
 
 export default (report) =>
   withDevApp({ entries: ['sentry.js', 'opentelemetry.js'] }, async ({ watched, unwatched, open }) => {
     const ours = await open(watched)
     const rounds = await inTurn(ROUNDS, {
-      ours: await pacedRounds(ours, 'fetch'),
-      off: await pacedRounds(await open(unwatched), 'fetch'),
-      Sentry: await pacedRounds(await open(unwatched), 'fetch', '/sentry.js'),
-      OpenTelemetry: await pacedRounds(await open(unwatched), 'fetch', '/opentelemetry.js'),
+      ours: await pacedRounds(ours, 'fetch', undefined, WARM_UP),
+      off: await pacedRounds(await open(unwatched), 'fetch', undefined, WARM_UP),
+      Sentry: await pacedRounds(await open(unwatched), 'fetch', '/sentry.js', WARM_UP),
+      OpenTelemetry: await pacedRounds(await open(unwatched), 'fetch', '/opentelemetry.js', WARM_UP),
     })
-    await checkRecorded(ours, 'GET /api/tasks/:id', ROUNDS)
+    await checkRecorded(ours, 'GET /api/tasks/:id', ROUNDS, WARM_UP)
     if (!unwatched.received.sentry || !unwatched.received.traces) throw new Error('A peer sent nothing.')
 
     const added = (side) => medianWithInterval(rounds.map((round) => round[side] - round.off))
