@@ -25,7 +25,8 @@ const rowsOf = ({ oldest }: typeof props.open): OpenRow[] =>
       ? { request, phase: request.current.phase, time: request.end - request.current.since }
       : [],
   )
-const isStuck = ({ phase, time }: OpenRow): boolean => phase !== 'PROVOKED' && time >= STUCK_MS
+const isStuck = ({ phase, time }: Pick<OpenRow, 'phase' | 'time'>): boolean =>
+  phase !== 'PROVOKED' && time >= STUCK_MS
 const hasStuck = (open: typeof props.open): boolean => rowsOf(open).some(isStuck)
 /** A pointer that rests here holds what is being read, but not "Nothing is stuck" once that is untrue. */
 const steady = computed<typeof props.open>((shown) =>
