@@ -234,8 +234,11 @@ test("the dashboard forwards every tab's instructions, over reloads, whichever r
   const collector = await startCollector()
   onTestFinished(collector.close)
   const origin = new Origin()
+  // What is over before forwarding begins is left out, so it must not share that millisecond.
+  vi.setSystemTime(Date.now() - 60_000)
   let app = await origin.tab('app')
   await app.record(saves(100, 3))
+  vi.useRealTimers()
   const dashboard = await origin.tab('dashboard')
   await dashboard.configure({ otlp: { url: collector.url }, forwardsAll: true })
   onTestFinished(() => dashboard.configure({ otlp: null }))
