@@ -15,6 +15,8 @@ const SECRET =
 const ABOUT_SECRET =
   / (?:counts?|length|size|type|kind|expires|expiry|expiration|at|in|ttl|ur[li]|endpoint|errors?|message|valid|visible|visibility|strength|score|policy|rules?|label|placeholder|status|required|enabled|usage|used|limit|name|mode|methods?|provider|consent|banner|symbol|date|time|age)$|tokens?count|(?:page|next|cursor|continuation|cancel|design) ?tokens?$|(?:boarding|render|season|day|bus|first|second) pass$|(?:idempotency|cache|request) key$/
 const DOUBTFUL = /^(?:key|sid|code|ticket)$|\b(?:auth|pin|hmac|verifier|sig|signature|session(?: ?id)?)$/
+/** The random part of an id that the recorder made can spell a word, as `1l0p1jwt-7` does. */
+const OWN_ID = /\b(?=[a-z]*\d)[a-z\d]{8}-\d+\b/g
 
 /** Lower case, with a space between words and no digits: `X-Auth2` gives `x auth`. */
 export function wordsOf(name: string): string {
@@ -27,7 +29,7 @@ export function wordsOf(name: string): string {
 
 export function secrecyOf(name: string): Secrecy {
   if (!NAME_HINT.test(name)) return 'harmless'
-  const words = wordsOf(name)
+  const words = wordsOf(name.replace(OWN_ID, ''))
   if (SECRET.test(words) && !ABOUT_SECRET.test(words)) return 'secret'
   return DOUBTFUL.test(words) ? 'doubtful' : 'harmless'
 }

@@ -230,6 +230,20 @@ describe('by value', () => {
     expect(storedText(event({ token: secret }), event(places))).not.toContain(X)
   })
 
+  test.each(['1l0p1jwt', 'pw3k9x2m', 'x4otp7ab', 'k2mz9sig', 'a1tokenz'])(
+    "the recorder's ids stay when their random part, %s, spells a secret's name",
+    (prefix) => {
+      const ids = [`${prefix}-5`, `${prefix}-7`, `r-${prefix}-8`]
+      const payload = { blockedBy: ids.slice(0, 2), [ids[0]]: 'waiting', message: `${ids[2]}: cancelled` }
+      const events = ids.map((instructionId) => event(payload, { instructionId }))
+      expect(stored(...events)).toMatchObject(events)
+      expect(kept({ 'password-1': X, [`${ids[0]}.token`]: `${X}2` })).toEqual({
+        'password-1': '[redacted]',
+        [`${ids[0]}.token`]: '[redacted]',
+      })
+    },
+  )
+
   test("a server's words about a password are not hunted as one", () => {
     expect(
       kept({ errors: { password: ["can't be blank"], email: ["can't be blank"] } }).errors.email,
