@@ -8,7 +8,7 @@ import { median } from '../harness.js'
 import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
 import { checkRecorded, pacedRounds } from '../paced.js'
 
-const ROUNDS = roundsOr(8)
+const ROUNDS = roundsOr(40)
 const WORKLOADS = [
   ['pipeline', 'task.update', 100, 'A pipeline instruction with its request, phases and call source'],
   ['fetch', 'GET /api/tasks/:id', 150, 'A `fetch`, its `json()` and the write of its result'],

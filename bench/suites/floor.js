@@ -10,7 +10,7 @@ export default (report) =>
   withDevApp({}, async ({ unwatched, open }) => {
     const [bare, off] = [await open(unwatched), await open(unwatched)]
     for (const [workload, words] of Object.entries(WORKLOADS)) {
-      const rounds = await inTurn(roundsOr(8), {
+      const rounds = await inTurn(roundsOr(40), {
         bare: await pacedRounds(bare, workload, '/floor.js'),
         off: await pacedRounds(off, workload),
       })

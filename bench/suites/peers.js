@@ -5,7 +5,7 @@ import { withDevApp } from '../dev-app.js'
 import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
 import { checkRecorded, pacedRounds } from '../paced.js'
 
-const ROUNDS = roundsOr(8)
+const ROUNDS = roundsOr(30)
 /** Fewer calls than in the cost suite, where four sides would take minutes. */
 const WARM_UP = 300
 
