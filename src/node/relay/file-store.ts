@@ -132,15 +132,15 @@ export class FileStore implements ReadableStorage {
     this.sweep(id, record.manifest)
   }
 
-  /** Its page has later events, which were refused. */
-  isBehind(id: string): boolean {
-    return existsSync(this.pathOf(id, BEHIND))
+  /** Its page has later events, which were refused. With no id: the last from this machine's browsers were. */
+  isBehind(id: string | undefined): boolean {
+    return existsSync(this.behindMark(id))
   }
 
-  setBehind(id: string, isBehind: boolean): void {
+  setBehind(id: string | undefined, isBehind: boolean): void {
     try {
-      if (isBehind) closeSync(openSync(this.pathOf(id, BEHIND), 'w', PRIVATE_FILE.mode))
-      else rmSync(this.pathOf(id, BEHIND), { force: true })
+      if (isBehind) closeSync(openSync(this.behindMark(id), 'w', PRIVATE_FILE.mode))
+      else rmSync(this.behindMark(id), { force: true })
     } catch {
       // Then only the dev server's terminal and its dashboards tell.
     }
@@ -159,6 +159,10 @@ export class FileStore implements ReadableStorage {
     const wanted = new Set([RECORD, BEHIND, ...manifest.segments.map(({ key }) => key)])
     for (const name of readdirSync(this.pathOf(id)))
       if (!wanted.has(name)) rmSync(this.pathOf(id, name), { force: true })
+  }
+
+  private behindMark(id: string | undefined): string {
+    return id === undefined ? join(this.folder, BEHIND) : this.pathOf(id, BEHIND)
   }
 
   private pathOf(id: string, name = ''): string {

@@ -5,7 +5,7 @@ import type { SegmentEntry } from '../../logging/storage/storage'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { Announcer } from './announcer'
-import type { Device } from './device'
+import { type Device, THIS_MACHINE } from './device'
 import { FileStore, heardUntil, isLive, type KeptRecord } from './file-store'
 import { digestOf, type Project } from './project'
 import { readPut } from './read-put'
@@ -89,6 +89,8 @@ export class Keeper {
     }
     const refused = this.keep(record, before, added)
     if (before) this.store.setBehind(id, refused !== undefined)
+    // A recording that could not even begin leaves an earlier one as the latest.
+    if (device.key === THIS_MACHINE) this.store.setBehind(undefined, refused !== undefined)
     if (refused) {
       if (before) this.troubles.set(id, refused)
       this.announcer.sayOnce(`Recordings are not being kept: ${refused} The browser's own are whole.`)

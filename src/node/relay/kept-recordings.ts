@@ -9,7 +9,7 @@ import { FileStore, heardUntil, isLive } from './file-store'
 import { type Project, projectAt } from './project'
 
 const MAX_NAMED = 5
-const BEHIND = "The dev server had no room for this recording's latest events, so they cannot be checked."
+const BEHIND = "The dev server had no room for the app's latest events, so they cannot be checked."
 
 export interface KeptInfo extends RecordingInfo {
   /** It is from one of this machine's own browsers. */
@@ -51,7 +51,7 @@ export class KeptRecordings {
 
   /** With no id, the latest from this machine's own browsers. Opening it again reads only what is new. */
   open(id?: string): Promise<KeptRecording> {
-    const opened = this.queue.then(() => this.load(this.choose(id)))
+    const opened = this.queue.then(() => this.load(this.choose(id), id === undefined))
     this.queue = opened.catch(() => undefined)
     return opened
   }
@@ -73,7 +73,7 @@ export class KeptRecordings {
     )
   }
 
-  private async load(info: KeptInfo): Promise<KeptRecording> {
+  private async load(info: KeptInfo, asLatest: boolean): Promise<KeptRecording> {
     const { store, last } = this
     const record = store.record(info.id)
     const isBehind = store.isBehind(info.id)
@@ -87,7 +87,7 @@ export class KeptRecordings {
       info,
       data,
       freshSince: manifest.freshSince ?? manifest.createdAt,
-      shortfall: isBehind ? BEHIND : undefined,
+      shortfall: isBehind || (asLatest && store.isBehind(undefined)) ? BEHIND : undefined,
     }
   }
 }

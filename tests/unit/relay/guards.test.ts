@@ -177,6 +177,25 @@ test.each([1, 2])(
   },
 )
 
+test('while a new recording is refused, the one before it does not pass for the latest', async () => {
+  const relay = await startRelay(undefined, { recordingsPerDevice: 1 })
+  const [earlier, later] = [await relay.connect(), await relay.connect()]
+  const shortfallOf = async (id) => (await openKept(id, relay.project.root)).shortfall
+  await earlier.put(ID, [saves(0, 5)])
+  expect(await later.put('laterrecording', [saves(5, 5)])).toMatchObject({ retry: true })
+  expect([await shortfallOf(undefined), await shortfallOf(ID)]).toEqual([
+    expect.stringContaining('no room'),
+    undefined,
+  ])
+
+  await earlier.put(ID, [saves(0, 5)], { live: false })
+  await later.put('laterrecording', [saves(5, 5)])
+  expect(await openKept(undefined, relay.project.root)).toMatchObject({
+    info: { id: 'laterrecording' },
+    shortfall: undefined,
+  })
+})
+
 test.each([1, 2])('a kill half way through write %i leaves the recording as it was', async (fatal) => {
   const relay = await startRelay()
   const { folder } = relay.project
