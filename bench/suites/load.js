@@ -9,7 +9,7 @@ import { withDevApp } from '../dev-app.js'
 import { median } from '../harness.js'
 import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
 
-const ROUNDS = roundsOr(8)
+const ROUNDS = roundsOr(24)
 const HISTORY = 1_000_000
 /** "The same", allowing for noise. */
 const SAME = 1.1

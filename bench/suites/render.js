@@ -11,7 +11,7 @@ import { median } from '../harness.js'
 import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
 
 const WARM_UP = 3
-const ROUNDS = roundsOr(15)
+const ROUNDS = roundsOr(40)
 
 const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
 

@@ -1,5 +1,7 @@
 // Built as one script, which a page of the dev server loads after the app.
 import { type RunningLogger, runningLogger } from '../logging/client/running-logger'
+import type { Milliseconds } from '../model/clock'
+import { ownTimeout } from '../model/own-timeout'
 import { showDock } from './dock/dock'
 import type { DevServerOptions } from './dock/options'
 
@@ -12,6 +14,8 @@ interface HotUpdates {
 }
 
 const STYLE = /\.(?:css|s[ac]ss|less|styl)(?:$|\?)|[?&]type=style/
+/** Storing the mark and relaying it would take processor time from the update itself. */
+const MARK_DELAY: Milliseconds = 50
 
 /** Names the recording, marks hot updates in it, and shows the dock. */
 export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
@@ -27,7 +31,9 @@ export default function joinDevServer(options: DevServerOptions, hot: HotUpdates
   hot?.on('vite:beforeUpdate', ({ updates }) => {
     if (updates.every(({ type, path }) => type !== 'js-update' || STYLE.test(path))) return
     const time = Date.now()
-    withLogger(({ recorder }) => recorder.connection.call((service) => service.noteHotUpdate(time)))
+    const mark = ({ recorder }: RunningLogger): unknown =>
+      recorder.connection.call((service) => service.noteHotUpdate(time))
+    ownTimeout(() => withLogger(mark), MARK_DELAY)
   })
   const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
   if (isWanted) withLogger((running) => showDock(running, options))
