@@ -21,15 +21,29 @@ export class Patches {
     key: Key,
     around: (call: Call<Target, Target[Key]>) => ReturnType<Target[Key]>,
   ): void {
+    const isRemoved = (): boolean => this.removed
+    this.replace(
+      target,
+      key,
+      (original) =>
+        function callee(this: Target, ...args: Parameters<Target[Key]>): unknown {
+          const proceed = (): ReturnType<Target[Key]> => original.apply(this, args) as ReturnType<Target[Key]>
+          // Not returned at once: WebKit drops the frame of a function that ends in a call.
+          const result = isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
+          return result
+        },
+    )
+  }
+
+  /** Adds a third of the frames that `around` does. Once `removed`, the replacement must only pass calls on. */
+  replace<Target extends Record<Key, Method>, Key extends keyof Target>(
+    target: Target,
+    key: Key,
+    wrap: (original: Target[Key]) => Method,
+  ): void {
     const original = target[key]
     const wasOwn = Object.hasOwn(target, key)
-    const isRemoved = (): boolean => this.removed
-    function callee(this: Target, ...args: Parameters<Target[Key]>): unknown {
-      const proceed = (): ReturnType<Target[Key]> => original.apply(this, args) as ReturnType<Target[Key]>
-      // Not returned at once: WebKit drops the frame of a function that ends in a call.
-      const result = isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
-      return result
-    }
+    const callee = wrap(original)
     // Spies and Pinia keep their marks on the function.
     Object.assign(callee, original)
     Object.defineProperties(callee, { name: { value: original.name }, length: { value: original.length } })

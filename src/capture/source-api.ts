@@ -3,7 +3,7 @@ import type { InstructionKind } from '../model/app-events'
 import { messageOf } from '../model/errors'
 import { appCallerOf } from './caller'
 import type { Cause } from './causes/cause'
-import { currentCause, runningCall, runResumed, suspend, withCause } from './causes/context'
+import { currentCause, runningCall, resuming, suspend, withCause } from './causes/context'
 import { siteOf } from './causes/sites'
 import { log } from './page-log'
 import { parametersOf } from './redaction/arguments'
@@ -134,6 +134,5 @@ export function watchPlace(source: string, name: string): WatchedPlace {
 export function keepCause<Arguments extends unknown[], Result>(
   callback: (...all: Arguments) => Result,
 ): (...all: Arguments) => Result {
-  const suspended = suspend()
-  return (...all) => runResumed(suspended, () => callback(...all))
+  return resuming(suspend(), callback)
 }

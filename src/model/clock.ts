@@ -15,13 +15,27 @@ export interface Clock {
 
 /** Read once: asking the browser for it costs more than reading the time. */
 let timeOrigin: EpochMilliseconds | undefined
+let pinned: Performance | undefined
+
+/**
+ * For a script of our own, whose clock no test needs to replace. In a new task, Chromium takes many times longer
+ * to find the global `performance` than to read the time from it.
+ */
+export function pinClock(): void {
+  pinned = trueTime.performance
+}
+
+/** Since the page's time origin. */
+export function pageTime(): Milliseconds {
+  return (pinned ?? trueTime.performance).now()
+}
 
 export const realClock: Clock = {
   get origin() {
     return (timeOrigin ??= trueTime.performance.timeOrigin)
   },
   now() {
-    return realClock.origin + trueTime.performance.now()
+    return realClock.origin + pageTime()
   },
   after(delay, callback) {
     const timer = setTimeout(callback, delay)

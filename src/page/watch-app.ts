@@ -2,6 +2,7 @@
 import { pageWide } from '../capture/causes/page-state'
 import { traceCauses } from '../capture/causes/runtime'
 import { reportSource } from '../capture/source'
+import { pinClock } from '../model/clock'
 import { attachSources, type LibraryVersions } from './attach-sources'
 import { locateByCallLines, locateBySites } from './call-lines'
 import { startLoggerLate } from './late-logger'
@@ -22,6 +23,7 @@ export default function watchApp({ recording, loggerUrl, causes, base, versions 
   // A worker may load Vite's client, and a page may be given this script in two ways.
   if (typeof window !== 'object' || page().isWatched) return
   page().isWatched = true
+  pinClock()
   if (causes) locateBySites(base)
   else locateByCallLines()
   const { requests, routes, ...options } = recording

@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../../model/clock'
+import { type Milliseconds, pageTime } from '../../model/clock'
 import { pageWide } from './page-state'
 import type { Root, TimedCall } from './root'
 import type { SiteId } from './sites'
@@ -32,7 +32,7 @@ class CallTimer {
   }
 
   entered(site: SiteId, depth: number): void {
-    if (this.reached(site)) this.calls[this.open++] = { site, depth, start: performance.now(), duration: 0 }
+    if (this.reached(site)) this.calls[this.open++] = { site, depth, start: pageTime(), duration: 0 }
   }
 
   left(depth: number): void {
@@ -40,7 +40,7 @@ class CallTimer {
       const call = this.calls[--this.open]
       // A deeper one was left by an exception, at a time that is not known.
       if (call.depth > depth || this.event?.eventPhase === Event.NONE) continue
-      call.duration = performance.now() - call.start
+      call.duration = pageTime() - call.start
       // An inner call ends first, and keeps the blame unless most of the time lay outside it.
       const toBeat = this.root.slowestCall ? 2 * this.root.slowestCall.duration : SHORTEST_SLOW
       if (call.duration > toBeat) this.root.slowestCall = call

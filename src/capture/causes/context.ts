@@ -1,5 +1,5 @@
 // The cause of the running code, and how it passes from one task or microtask to the next.
-import type { Milliseconds } from '../../model/clock'
+import { type Milliseconds, pageTime } from '../../model/clock'
 import type { Cause } from './cause'
 import { causeOfEvent, unknownCause } from './entry'
 import { afterThisTask, pageState, pageWide } from './page-state'
@@ -66,6 +66,10 @@ export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   willForgetWake: false,
 }))
 
+/** Far quicker than `window.event`. Only that shows the app's event while React runs a callback in one of its own. */
+const readEvent = /* @__PURE__ */ (() => Object.getOwnPropertyDescriptor(globalThis, 'event')?.get)()
+const wakingEvent = (): Event | undefined => (readEvent ? readEvent.call(globalThis) : globalThis.event)
+
 export function currentCause(): Cause {
   const { cause, wake } = context()
   if (cause) return cause
@@ -121,8 +125,7 @@ function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): C
     const meanwhile = root.lastReplyWake > wakes && !wake.byReply ? root.replies.at(-1) : undefined
     return { ...cause, reply: meanwhile ?? reply, timeouts: timeouts ?? cause.timeouts, afterTimer }
   }
-  const isThisTask =
-    wake.byReply && wake.event === globalThis.event && performance.now() - wake.at < LONGEST_TASK
+  const isThisTask = wake.byReply && wake.event === wakingEvent() && pageTime() - wake.at < LONGEST_TASK
   return isThisTask ? { ...cause, reply, afterTimer } : cause
 }
 
@@ -153,34 +156,42 @@ export function resume(suspended: Suspended): void {
   state.turn++
 }
 
-/** For a callback, after which all is put back. */
-export function runResumed<Result>(suspended: Suspended, run: () => Result): Result {
-  const state = context()
-  const { cause, inherited, depth, floor } = state
-  state.cause = causeOnResuming(suspended, state.wake)
-  state.inherited = suspended.frames
-  state.floor = depth
-  state.assignment = undefined
-  state.turn++
-  try {
-    return run()
-  } finally {
-    state.cause = cause
-    state.inherited = inherited
-    state.depth = depth
-    state.floor = floor
+/**
+ * Makes a callback run where a chain was suspended, and puts all back after it. It adds one frame to the app's
+ * stack and no more, since the browser walks that stack for every request.
+ */
+export function resuming<Arguments extends unknown[], Result>(
+  where: Suspended | (() => Suspended),
+  callback: (...all: Arguments) => Result,
+): (...all: Arguments) => Result {
+  return function (this: unknown, ...all) {
+    const suspended = typeof where === 'function' ? where() : where
+    const state = context()
+    const { cause, inherited, depth, floor } = state
+    state.cause = causeOnResuming(suspended, state.wake)
+    state.inherited = suspended.frames
+    state.floor = depth
+    state.assignment = undefined
+    state.turn++
+    try {
+      return callback.apply(this, all)
+    } finally {
+      state.cause = cause
+      state.inherited = inherited
+      state.depth = depth
+      state.floor = floor
+    }
   }
 }
 
 /** For a library's call of the app's function: the line that invalidated a query is no caller of its `queryFn`. */
 export function withoutCallers<Result>(run: () => Result): Result {
-  return runResumed(detached(currentCause()), run)
+  return resuming(detached(currentCause()), run)()
 }
 
 function wake(cause: Cause, byReply: boolean, replaces?: Root): void {
   const state = context()
-  const { event } = globalThis as { event?: Event }
-  state.wake = { cause, byReply, replaces, event, at: performance.now(), number: ++state.wakes }
+  state.wake = { cause, byReply, replaces, event: wakingEvent(), at: pageTime(), number: ++state.wakes }
   state.turn++
   if (state.willForgetWake) return
   state.willForgetWake = true

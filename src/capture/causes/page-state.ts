@@ -1,4 +1,4 @@
-import type { Milliseconds } from '../../model/clock'
+import { type Milliseconds, pageTime } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
 
 /** What every copy of the library on a page must agree on. */
@@ -40,13 +40,13 @@ export function afterThisTask(callback: () => void): void {
   if (pageState().afterTask.push(callback) > 1) return
   const timer = sharedTimer()
   timer.id = ownTimeout(runDue, SHARED_DELAY)
-  timer.setAt = performance.now()
+  timer.setAt = pageTime()
 }
 
 /** Call at the start of a task. The thread is awake anyway, so what is nearly due is done now. */
 export function taskBegins(): void {
   const timer = sharedTimer()
-  if (pageState().afterTask.length === 0 || performance.now() - timer.setAt < NEARLY_DUE) return
+  if (pageState().afterTask.length === 0 || pageTime() - timer.setAt < NEARLY_DUE) return
   clearTimeout(timer.id)
   runDue()
 }

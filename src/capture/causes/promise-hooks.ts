@@ -1,25 +1,23 @@
-import { runResumed, suspend, type Suspended } from './context'
-import { replaceMethod } from './replace-method'
-
-type Callback = (value?: unknown) => unknown
+import { resuming, suspend, type Suspended } from './context'
+import { type AnyMethod, replaceMethod } from './replace-method'
 
 function carrying(suspended: Suspended, callback: unknown): unknown {
-  if (typeof callback !== 'function') return callback
-  return (value: unknown) => runResumed(suspended, () => (callback as Callback)(value))
-}
-
-/** The engine's own pair, from `Promise.all`, `finally` or a promise that adopts another. Async stacks need them bare. */
-function isEnginePair(onValue: unknown, onError: unknown): boolean {
-  return (
-    typeof onValue === 'function' &&
-    typeof onError === 'function' &&
-    onValue.name === '' &&
-    /\[native code]\s*}$/.test(Function.prototype.toString.call(onValue).slice(-24))
-  )
+  return typeof callback === 'function' ? resuming(suspended, callback as AnyMethod) : callback
 }
 
 /** Callbacks run under the cause of whoever registered them. No promise or microtask is added. */
 export function carryCausesThroughPromises(): void {
+  const { toString } = Function.prototype
+  let engineText: string
+  void new Promise((resolve) => (engineText = toString.call(resolve)))
+
+  /** The engine's own pair, from `Promise.all`, `finally` or a promise that adopts another. Async stacks need them bare. */
+  const isEnginePair = (onValue: unknown, onError: unknown): boolean =>
+    typeof onValue === 'function' &&
+    typeof onError === 'function' &&
+    onValue.name === '' &&
+    toString.call(onValue) === engineText
+
   replaceMethod(
     Promise.prototype,
     'then',
@@ -30,11 +28,9 @@ export function carryCausesThroughPromises(): void {
         return original.call(this, carrying(suspended, onValue), carrying(suspended, onError))
       },
   )
-  const carryCallback = (original: (callback: unknown) => unknown) =>
-    function (this: unknown, callback: unknown): unknown {
-      if (typeof callback !== 'function') return original.call(this, callback)
-      const suspended = suspend()
-      return original.call(this, () => runResumed(suspended, callback as Callback))
+  const carryCallback = (original: AnyMethod): AnyMethod =>
+    function (callback) {
+      return original.call(this, carrying(suspend(), callback))
     }
   replaceMethod(Promise.prototype, 'finally', carryCallback)
   replaceMethod(globalThis, 'queueMicrotask', carryCallback)

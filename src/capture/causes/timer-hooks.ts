@@ -1,6 +1,6 @@
 import type { Milliseconds } from '../../model/clock'
 import type { Cause } from './cause'
-import { currentCause, runResumed, suspend, type Suspended, timerFires } from './context'
+import { currentCause, resuming, suspend, type Suspended, timerFires } from './context'
 import { entries } from './entry'
 import { taskBegins } from './page-state'
 import { type AnyMethod, replaceMethod } from './replace-method'
@@ -53,14 +53,13 @@ function isBackoff(callback: AnyMethod, suspended: Suspended, delay: Millisecond
   )
 }
 
-/** Runs a timeout's or a frame's callback under the root that set it, or under a new one if it has rearmed itself. */
+/** A timeout's or a frame's callback runs under the root that set it, or under a new one if it has rearmed itself. */
 function fire(
   suspended: Suspended,
   callback: AnyMethod,
   trigger: Trigger,
   delay: Milliseconds | undefined,
-  run: () => unknown,
-): void {
+): Suspended {
   const { cause: before } = suspended
   const identity = identityOf(callback, suspended)
   const earlier = before.timeouts ?? []
@@ -73,7 +72,7 @@ function fire(
     ? { root: tickOf(suspended, callback, trigger, delay), timeouts }
     : { ...before, timeouts, afterTimer: isHop ? before.afterTimer : true }
   timerFires(cause, hasRearmed ? before.root : undefined)
-  runResumed({ cause, frames: suspended.frames, wakes: Infinity }, run)
+  return { cause, frames: suspended.frames, wakes: Infinity }
 }
 
 export function carryCausesThroughTimers(): void {
@@ -92,15 +91,12 @@ export function carryCausesThroughTimers(): void {
         const suspended = suspend()
         const delay =
           typeof rest[0] === 'number' ? rest[0] || 0 : typeof rest[0] === 'string' ? +rest[0] || 0 : 0
-        const id = original.call(
-          this,
-          function (this: unknown, ...all: unknown[]) {
-            taskBegins()
-            release(id)
-            fire(suspended, callback as AnyMethod, 'timeout', delay, () => callback.apply(this, all))
-          },
-          ...rest,
-        )
+        function fires(): Suspended {
+          taskBegins()
+          release(id)
+          return fire(suspended, callback as AnyMethod, 'timeout', delay)
+        }
+        const id = original.call(this, resuming(fires, callback as AnyMethod), ...rest)
         if (delay <= LONGEST_PENDING || isBackoff(callback as AnyMethod, suspended, delay)) {
           suspended.cause.root.hold()
           holding.set(id, suspended.cause.root)
@@ -117,15 +113,13 @@ export function carryCausesThroughTimers(): void {
         if (typeof callback !== 'function') return original.call(this, callback, ...rest)
         const suspended = suspend()
         const every = typeof rest[0] === 'number' ? rest[0] : undefined
-        function tick(this: unknown, ...all: unknown[]): void {
+        function ticks(): Suspended {
           taskBegins()
           const cause = { root: tickOf(suspended, callback as AnyMethod, 'interval', every) }
           timerFires(cause)
-          runResumed({ cause, frames: suspended.frames, wakes: Infinity }, () =>
-            (callback as AnyMethod).apply(this, all),
-          )
+          return { cause, frames: suspended.frames, wakes: Infinity }
         }
-        return original.call(this, tick, ...rest)
+        return original.call(this, resuming(ticks, callback as AnyMethod), ...rest)
       },
   )
 
@@ -151,9 +145,8 @@ export function carryCausesThroughTimers(): void {
         function (callback, ...rest) {
           if (typeof callback !== 'function') return original.call(this, callback, ...rest)
           const suspended = suspend()
-          const onFrame = (time: unknown): void =>
-            fire(suspended, callback as AnyMethod, 'frame', undefined, () => callback(time))
-          return original.call(this, onFrame, ...rest)
+          const fires = (): Suspended => fire(suspended, callback as AnyMethod, 'frame', undefined)
+          return original.call(this, resuming(fires, callback as AnyMethod), ...rest)
         },
     )
   }

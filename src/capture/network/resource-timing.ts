@@ -1,5 +1,4 @@
-import type { Milliseconds } from '../../model/clock'
-import { trueTime } from '../../model/true-time'
+import { type Milliseconds, pageTime } from '../../model/clock'
 
 interface Watch {
   url: string
@@ -41,7 +40,7 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
     observer = new PerformanceObserver((list) => matchTimings(list.getEntries()))
     observer.observe({ type: 'resource' })
   }
-  const calledAt = trueTime.performance.now()
+  const calledAt = pageTime()
   const watch: Watch = {
     url: withoutHash(url),
     calledAt,
@@ -53,8 +52,8 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
   if (!watchesByUrl.get(watch.url)?.push(watch)) watchesByUrl.set(watch.url, [watch])
   if (watches.size > MAX_WATCHES) forget(watches.values().next().value as Watch)
   return {
-    started: () => void (watch.returnedAt = trueTime.performance.now()),
-    answered: () => void (watch.answeredAt = trueTime.performance.now()),
+    started: () => void (watch.returnedAt = pageTime()),
+    answered: () => void (watch.answeredAt = pageTime()),
     forget: () => forget(watch),
   }
 }

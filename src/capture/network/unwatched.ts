@@ -41,23 +41,37 @@ export function recordedElsewhere(correlationId = ''): { requestId: string; owne
   return request?.owner ? { requestId: request.requestId, owner: request.owner as EventOwner } : undefined
 }
 
+export type Hiding = Unwatched['running']
+
+/** Hides the requests that start from now on. Give what it returns to `unhide`. */
+export function hide(request?: RecordedRequest): Hiding {
+  const state = host[UNWATCHED]
+  const outer = state?.running
+  if (state) state.running = { request, underWay: 0 }
+  return outer
+}
+
+export function unhide(outer: Hiding): void {
+  const state = host[UNWATCHED]
+  if (state) state.running = outer
+}
+
 /**
- * Hides from `watchRequests` the requests that `send` starts before it returns. With a correlation id, also
- * those that carry it until the promise from `send` settles, since an HTTP client may start its request later.
+ * Hides from `watchRequests` the requests that `send` starts before it returns, and those that carry the
+ * correlation id until the promise from `send` settles, since an HTTP client may start its request later.
  */
 export function unwatched<Result>(
   send: () => Result,
-  correlationId?: string,
-  request?: RecordedRequest,
+  correlationId: string,
+  request: RecordedRequest,
 ): Result {
   const state = host[UNWATCHED]
   if (!state) return send()
-  const outer = state.running
-  state.running = { request, underWay: 0 }
+  const outer = hide(request)
   try {
     const result = send()
     if (correlationId) {
-      const hidden = state.byCorrelationId.get(correlationId) ?? state.running
+      const hidden = state.byCorrelationId.get(correlationId) ?? { request, underWay: 0 }
       hidden.request = request
       hidden.underWay++
       state.byCorrelationId.set(correlationId, hidden)
@@ -66,6 +80,6 @@ export function unwatched<Result>(
     }
     return result
   } finally {
-    state.running = outer
+    unhide(outer)
   }
 }

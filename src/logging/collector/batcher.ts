@@ -5,7 +5,7 @@ import type { EventOwner } from '../../capture/event-owner'
 import { pageSecrets } from '../../capture/redaction/page-secrets'
 import type { RedactionRules } from '../../capture/redaction/redactor'
 import type { AttemptFacts, Edge, EventDetails, Notebook } from '../../capture/sink'
-import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
+import { type EpochMilliseconds, type Milliseconds, pageTime, realClock } from '../../model/clock'
 import type { CPUEvent, EventMetadata } from '../../model/events'
 import { nextTask } from '../../model/next-task'
 import { ownTimeout } from '../../model/own-timeout'
@@ -122,7 +122,7 @@ export class Batcher implements Notebook {
   open(): void {
     if (this.isOpen) return
     this.anchor.check()
-    this.openedAt = performance.now()
+    this.openedAt = pageTime()
     this.bytesBefore = copied.bytes
     this.nextLook = EVENTS_PER_LOOK
     // A hidden tab's timers may wait a second or a minute, and it is hidden whenever the dashboard is in front.
@@ -186,7 +186,7 @@ export class Batcher implements Notebook {
     // Reading the clock costs more than a note does.
     if (this.count < this.nextLook) return false
     this.nextLook = this.count + EVENTS_PER_LOOK
-    return performance.now() - this.openedAt >= NEARLY_DUE
+    return pageTime() - this.openedAt >= NEARLY_DUE
   }
 
   private addressOf({ id, type, context: { correlationId }, tags }: EventOwner): Address {

@@ -6,6 +6,7 @@ import { log } from '../../capture/page-log'
 import type { Source } from '../../capture/source'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
+import { pageTime } from '../../model/clock'
 import { SiteFlag } from '../../model/sites'
 
 interface Content {
@@ -46,7 +47,7 @@ function noteWrite(element: Element, key: string, value: unknown, setter: Setter
   // Through a library such as jQuery, or from a script that was served as it is.
   const callSource =
     (assignment ?? siteOf(runningCall()))?.source ??
-    (stacks.take(performance.now()) ? new CallStack(setter).read() : undefined)
+    (stacks.take(pageTime()) ? new CallStack(setter).read() : undefined)
   if (!callSource) return
 
   let content = contents.get(element)

@@ -12,6 +12,7 @@ import { parametersOf } from '../../capture/redaction/arguments'
 import { describeFailure, isNamed, originOf } from '../../capture/watched-instruction'
 import { rawOf } from '../../capture/writes/differences'
 import { countSkipped } from '../../capture/writes/skipped'
+import { pageTime } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { type RefClass, watchReactivity } from '../vue/reactivity'
 import { vueActivity } from '../vue/writes'
@@ -97,7 +98,7 @@ export class StoreWatch {
   private isNoise(name: string, { root, reply }: Cause): boolean {
     if (this.asked || this.returnsPromises.has(name)) return false
     if (vueActivity().effects > 0) return true
-    if (reply || !(root.isRapid || root.kind === 'message') || this.rapidActions.take(performance.now()))
+    if (reply || !(root.isRapid || root.kind === 'message') || this.rapidActions.take(pageTime()))
       return false
     countSkipped('pinia', 'actions')
     return true

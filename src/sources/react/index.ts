@@ -1,5 +1,5 @@
 import type { Cause } from '../../capture/causes/cause'
-import { adoptCause, context, currentCause, detached, runResumed } from '../../capture/causes/context'
+import { adoptCause, context, currentCause, detached, resuming } from '../../capture/causes/context'
 import { runtime } from '../../capture/causes/runtime'
 import type { Source } from '../../capture/source'
 import { reducer, reducerState, state } from './state'
@@ -18,7 +18,7 @@ function effect(_: unknown, run: unknown): unknown {
       inEffect: true,
       replay: ++runs > 1 || undefined,
     }
-    return runResumed(detached(cause), run as () => unknown)
+    return resuming(detached(cause), run as () => unknown)()
   }
 }
 

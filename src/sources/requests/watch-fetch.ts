@@ -39,22 +39,38 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     return response
   }
 
-  patches.around(globalThis, 'fetch', ({ args: [input, init], proceed, callee }) => {
-    const given = typeof input !== 'string' && input instanceof Request ? input : undefined
-    const request = begin(() => describe(given ?? input, init, given && bodyOf(given)), callee)
-    if (!request) return proceed()
-    const fetched = { request, signal: init?.signal === undefined ? given?.signal : init.signal }
-    if (!fetched.signal?.aborted) request.provoke()
-    const { provocation } = request
-    try {
-      return follow(
-        fetched,
-        provocation ? provokedTransports().fetch(fetched, provocation, proceed) : request.send(proceed),
-      )
-    } catch (error) {
-      return rethrow(fetched, error)
-    }
-  })
+  // The browser walks the stack for each request, so this adds one frame to it and no more.
+  patches.replace(
+    globalThis,
+    'fetch',
+    (original) =>
+      function callee(this: unknown, ...all: Parameters<typeof fetch>) {
+        const [input, init] = all
+        const given = typeof input !== 'string' && input instanceof Request ? input : undefined
+        const request = patches.removed
+          ? undefined
+          : begin(() => describe(given ?? input, init, given && bodyOf(given)), callee)
+        if (!request) return original.apply(this, all)
+        const fetched = { request, signal: init?.signal === undefined ? given?.signal : init.signal }
+        if (!fetched.signal?.aborted) request.provoke()
+        const { provocation } = request
+        try {
+          if (provocation)
+            return follow(
+              fetched,
+              provokedTransports().fetch(fetched, provocation, () => original.apply(this, all)),
+            )
+          const outer = request.leaving()
+          try {
+            return follow(fetched, original.apply(this, all))
+          } finally {
+            request.left(outer)
+          }
+        } catch (error) {
+          return rethrow(fetched, error)
+        }
+      },
+  )
 }
 
 /** A `Request` gives its body only as a stream, so what it was made from is noted instead. */

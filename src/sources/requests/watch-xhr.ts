@@ -7,6 +7,7 @@ import { log } from '../../capture/page-log'
 import type { Patches } from '../../capture/patches'
 import { isNamed } from '../../capture/watched-instruction'
 import { onConstructed } from '../../capture/wrap-constructor'
+import { pageTime } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import type { ProvokedXhr } from './provoke/provoked-xhr'
 import { provokedTransports } from './provoke/transports'
@@ -61,7 +62,7 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     if (!use || use.request.hasEnded) return
     const { request, at } = use
     if (xhr.readyState !== xhr.DONE) request.fail(reason, 'cancelled')
-    else if (xhr.timeout > 0 && performance.now() - at >= xhr.timeout - 1) timedOut(xhr, request)
+    else if (xhr.timeout > 0 && pageTime() - at >= xhr.timeout - 1) timedOut(xhr, request)
     else request.fail('The request failed', 'network')
   }
 
@@ -112,7 +113,7 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
       begin(() => ({ ...facts, url: pageHref(facts.url), body }), callee, opener?.stack)
     const request = opener && !globalThis.event ? withCause(opener.cause, start) : start()
     if (!request) return proceed()
-    const use: Sent = { request, at: performance.now() }
+    const use: Sent = { request, at: pageTime() }
     sent.set(self, use)
     // It may have been made before watching began.
     listenTo(self)

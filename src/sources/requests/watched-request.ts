@@ -7,7 +7,7 @@ import { Reply } from '../../capture/causes/reply'
 import type { EventOwner } from '../../capture/event-owner'
 import type { RequestAnswered, RequestEnded } from '../../capture/network/request-record'
 import { type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
-import { unwatched } from '../../capture/network/unwatched'
+import { hide, type Hiding, unhide } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
 import { noteReplyBody } from '../../capture/redaction/page-secrets'
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
@@ -63,17 +63,29 @@ export class WatchedRequest {
     })
   }
 
-  /** Hidden from any second watcher further down the chain. */
   send<Result>(start: () => Result): Result {
+    const outer = this.leaving()
+    try {
+      return start()
+    } finally {
+      this.left(outer)
+    }
+  }
+
+  /** Until `left`, it is hidden from any second watcher further down the chain. */
+  leaving(): Hiding {
     const { writer } = this
     if (writer) {
       this.timing = watchResourceTiming(this.description.url, (entry) =>
         writer.measured(entry, realClock.origin, this.seenAt ?? this.sentAt),
       )
     }
-    const result = unwatched(start)
+    return hide()
+  }
+
+  left(outer: Hiding): void {
+    unhide(outer)
     this.timing?.started()
-    return result
   }
 
   /** The headers have reached the page, although provoking may keep them from the app. */
