@@ -1,5 +1,5 @@
 import type { CPUEvent } from '../model/events'
-import { type CopyLimits, copyValue, LIVE_LIMITS, SHORT_STRING, WRITE_LIMITS } from './copy-value'
+import { type CopyLimits, copyValue, isSmall, LIVE_LIMITS, WRITE_LIMITS } from './copy-value'
 
 /** An event that shares nothing with the app. `extra` holds the fields that are none of ours. */
 export interface CopiedEvent {
@@ -41,25 +41,33 @@ export function copyEvent(event: Partial<CPUEvent>, limits = LIVE_LIMITS): Copie
   }
 }
 
+/** A value that has been copied already. */
+export class Kept {
+  readonly #copy: unknown
+
+  constructor(value: unknown, limits?: CopyLimits) {
+    this.#copy = copyValue(value, limits)
+  }
+
+  /** Unlike `instanceof`, it runs no trap of a proxy's. */
+  static copyOf(value: unknown, limits: CopyLimits): unknown {
+    return typeof value === 'object' && value && #copy in value ? value.#copy : copyValue(value, limits)
+  }
+}
+
 /** For a payload that one of our sources made and leaves alone: only the values in it may be the app's. */
 export function copyOwnPayload(eventType: string, payload: object): object {
   const limits = eventType === 'state.write' ? WRITE_LIMITS : LIVE_LIMITS
   const fields = payload as Record<string, unknown>
   for (const key in fields) {
     const value = fields[key]
-    if (!isSmall(value)) fields[key] = copyValue(value, limits)
+    if (!isSmall(value)) fields[key] = Kept.copyOf(value, limits)
   }
   return payload
 }
 
 function copyUnlessSmall(value: unknown, limits: CopyLimits): unknown {
   return isSmall(value) ? value : copyValue(value, limits)
-}
-
-function isSmall(value: unknown): boolean {
-  return typeof value === 'string'
-    ? value.length <= SHORT_STRING
-    : value === undefined || typeof value === 'number' || typeof value === 'boolean'
 }
 
 function asText(value: unknown): string {

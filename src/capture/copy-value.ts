@@ -68,6 +68,13 @@ export function copyValue(value: unknown, limits = LIVE_LIMITS): unknown {
   return copy(value, { limits, valuesLeft: limits.values, textLeft: limits.textLength, ancestors: [] })
 }
 
+/** It needs no copy. */
+export function isSmall(value: unknown): boolean {
+  return typeof value === 'string'
+    ? value.length <= SHORT_STRING
+    : value === undefined || value === null || typeof value === 'number' || typeof value === 'boolean'
+}
+
 /** Sets an own property, also one named `__proto__`. */
 export function setOwn(object: Record<string, unknown>, key: string, value: unknown): void {
   if (key !== '__proto__') object[key] = value

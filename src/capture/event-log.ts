@@ -1,17 +1,25 @@
-import type { Clock } from '../model/clock'
+import type { Clock, EpochMilliseconds } from '../model/clock'
 import type { CPUEventType, EventDraft, EventPayloads } from '../model/events'
 import { ambientSink } from './ambient'
 import { resolved } from './call-source'
+import { type CopyLimits, isSmall } from './copy-value'
 import { draftOf } from './event-draft'
 import type { EventOwner } from './event-owner'
-import { type EventDetails, type EventSink, type Notebook, notebookOf } from './sink'
+import {
+  type Build,
+  type Emitter,
+  type EventDetails,
+  type EventSink,
+  type Notebook,
+  notebookOf,
+} from './sink'
 
 export { type EventOwner, nobody } from './event-owner'
 
 const NO_DETAILS: EventDetails = {}
 
 /** Addresses the events of instructions. Reach it through `active()`, so that none is built in vain. */
-export class EventLog {
+export class EventLog implements Emitter {
   private sink: EventSink | undefined
 
   constructor(
@@ -40,6 +48,29 @@ export class EventLog {
   compact(kind: 'request', instructionId: string, record: object, eventCount: number): boolean {
     this.notebook?.[kind](instructionId, record, eventCount)
     return this.notebook !== undefined
+  }
+
+  /**
+   * Leaves the making of so many events until the batch goes. A thread that has just woken finds its caches cold,
+   * and pays several times as much for the same work. `beginsAt` is the time of an instruction that they begin.
+   */
+  later(eventCount: number, build: Build, beginsAt?: EpochMilliseconds): void {
+    const { notebook } = this
+    if (!notebook) return build(this)
+    try {
+      notebook.later(eventCount, build, beginsAt)
+    } catch {
+      notebook.dropped += eventCount
+    }
+  }
+
+  /** One of the app's values as it is now. What this returns is good only as a field of a payload. */
+  keep<Value>(value: Value, limits?: CopyLimits): Value {
+    try {
+      return isSmall(value) ? value : ((this.notebook?.keep(value, limits) ?? value) as Value)
+    } catch {
+      return '[Cut: the stack was full]' as Value
+    }
   }
 
   /** The app's values in `payload` are copied before this returns. The caller must not touch `payload` again. */

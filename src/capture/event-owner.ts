@@ -10,6 +10,8 @@ export interface EventOwner {
   readonly tags: readonly string[]
 }
 
+export const NO_TAGS: readonly string[] = []
+
 export function nobody(stage: PipelineStage): EventOwner {
-  return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: [] }
+  return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: NO_TAGS }
 }

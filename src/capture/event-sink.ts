@@ -1,13 +1,13 @@
-import { setSinkOfSources } from './ambient'
-import { setSinkOfPipelines } from './pipeline/ambient'
-import { pipelineSink } from './pipeline/observer'
+import { setAmbientRecorder } from './ambient-recorder'
+import { expandRequest } from './network/expand-request'
+import { requestExpander } from './network/request-record'
 import type { EventSink } from './sink'
 
 export { ambientSink } from './ambient'
 export type { EventSink } from './sink'
 
-/** Makes `sink` the page's recorder, for sources and pipelines alike. */
+/** Makes any sink the page's recorder, also one that takes only events. */
 export function setAmbientSink(sink: EventSink | undefined): void {
-  setSinkOfSources(sink)
-  setSinkOfPipelines(sink && pipelineSink(sink))
+  requestExpander().expand = expandRequest
+  setAmbientRecorder(sink)
 }

@@ -13,6 +13,14 @@ let idsGiven = 0
 
 /** Unique across reloads and tabs. */
 export function nextId(): string {
-  idPrefix ??= Math.random().toString(36).slice(2, 10)
-  return `${idPrefix}-${++idsGiven}`
+  return idOf(nextSerial())
+}
+
+/** For an id whose text can wait. */
+export function nextSerial(): number {
+  return ++idsGiven
+}
+
+export function idOf(serial: number): string {
+  return `${(idPrefix ??= Math.random().toString(36).slice(2, 10))}-${serial}`
 }

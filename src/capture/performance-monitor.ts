@@ -1,6 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
-import type { EventLog } from './event-log'
 import { type EventOwner, nobody } from './event-owner'
+import type { Emitter } from './sink'
 import { type EventPayloads, TIMED_STAGES, type TimedStage } from '../model/events'
 
 export interface Thresholds {
@@ -24,10 +24,7 @@ export const DEFAULT_THRESHOLDS: Readonly<Thresholds> = {
   bottleneckPercentage: 80,
 }
 
-type Timed = EventOwner & {
-  timestamps: Partial<Record<TimedStage, EpochMilliseconds>>
-  context: { timestamp: EpochMilliseconds }
-}
+type Timed = EventOwner & { timestamps: Partial<Record<TimedStage, EpochMilliseconds>> }
 
 const WINDOW: Milliseconds = 2000
 /** Fewer unfinished arrivals in a window than this are noise, not a pile. */
@@ -50,7 +47,7 @@ export class PerformanceMonitor {
 
   constructor(readonly thresholds: Thresholds) {}
 
-  arrived(log: EventLog, waiting: number, now: EpochMilliseconds): void {
+  arrived(log: Emitter, waiting: number, now: EpochMilliseconds): void {
     this.checkThroughput(log, now)
     this.arrivals++
     const { queueDepth } = this.thresholds
@@ -60,15 +57,15 @@ export class PerformanceMonitor {
     warn(log, nobody('SCH'), 'queue_depth', queueDepth, waiting)
   }
 
-  responded(log: EventLog, instruction: EventOwner, after: Milliseconds): void {
+  responded(log: Emitter, instruction: EventOwner, after: Milliseconds): void {
     const { latency } = this.thresholds
     if (after > latency) warn(log, instruction, 'latency', latency, after)
   }
 
-  ended(log: EventLog, instruction: Timed, now: EpochMilliseconds): void {
+  ended(log: Emitter, instruction: Timed, start: EpochMilliseconds, now: EpochMilliseconds): void {
     this.checkThroughput(log, now)
     this.endings++
-    const total = now - instruction.context.timestamp
+    const total = now - start
     if (total <= this.thresholds.slowInstruction) return
     let stageEnd = now
     for (const stage of [...TIMED_STAGES].reverse()) {
@@ -82,7 +79,7 @@ export class PerformanceMonitor {
     }
   }
 
-  private checkThroughput(log: EventLog, now: EpochMilliseconds): void {
+  private checkThroughput(log: Emitter, now: EpochMilliseconds): void {
     const elapsed = now - (this.windowStart ??= now)
     if (elapsed < WINDOW) return
     const rate = (1000 * this.endings) / elapsed
@@ -97,7 +94,7 @@ export class PerformanceMonitor {
 }
 
 function warn(
-  log: EventLog,
+  log: Emitter,
   subject: EventOwner,
   metric: Warning['metric'],
   threshold: number,

@@ -1,6 +1,15 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
-import type { CallSource, EventDraft, EventMetadata, InstructionStatus, PipelineStage } from '../model/events'
+import type {
+  CallSource,
+  CPUEventType,
+  EventDraft,
+  EventMetadata,
+  EventPayloads,
+  InstructionStatus,
+  PipelineStage,
+} from '../model/events'
 import type { TraceEdge, TraceEvent } from '../model/trace-event'
+import type { CopyLimits } from './copy-value'
 import type { EventOwner } from './event-owner'
 
 export interface EventSink {
@@ -43,6 +52,18 @@ export type Edge = [
   details: Partial<TraceEvent> | undefined,
 ]
 
+export interface Emitter {
+  emit<Type extends CPUEventType>(
+    owner: EventOwner,
+    eventType: Type,
+    payload: EventPayloads[Type],
+    details?: EventDetails,
+  ): void
+}
+
+/** It may run much later, so it gives each event its time, stage and status as they were. */
+export type Build = (log: Emitter) => void
+
 /** The page's own recorder. It takes notes from our sources, and leaves it to the worker to make events of them. */
 export interface Notebook {
   /** Events that could not be noted. A field, since at the end of the stack no call can be made. */
@@ -55,6 +76,10 @@ export interface Notebook {
     details: EventDetails,
     at: EpochMilliseconds,
   ): void
+  /** Calls `build` when the batch goes, at this place in it. It emits so many events, and may begin an instruction. */
+  later(eventCount: number, build: Build, beginsAt?: EpochMilliseconds): void
+  /** A copy of one of the app's values, which stands for it as a field of a payload that is built later. */
+  keep(value: unknown, limits?: CopyLimits): unknown
   edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void
   /** `record` is posted as it is, and expands into exactly so many events. */
   request(instructionId: string, record: object, eventCount: number): void

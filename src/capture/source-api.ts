@@ -110,7 +110,8 @@ export function startWork({
   const own = cause.instruction?.status === 'executing' ? cause : { ...cause, instruction: undefined }
   return new RecordedWork(
     cause,
-    log() && startInstruction(kind, type, payload, own, appCallerOf(startWork), parametersOf(givenTo, 1)),
+    log() &&
+      startInstruction(kind, type, payload, own, appCallerOf(startWork), () => parametersOf(givenTo, 1)),
   )
 }
 

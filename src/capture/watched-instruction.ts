@@ -1,9 +1,10 @@
 import type { UnreadSource } from './call-source'
 import { realClock, type EpochMilliseconds } from '../model/clock'
 import { messageOf } from '../model/errors'
-import type { EventOwner } from './event-log'
-import { log, nextId } from './page-log'
-import { type Cause, causedBy } from './causes/cause'
+import { type EventOwner, NO_TAGS } from './event-owner'
+import { idOf, log, nextSerial } from './page-log'
+import type { Build } from './sink'
+import { type Cause, recordedCause } from './causes/cause'
 import type { InstructionKind } from '../model/app-events'
 import type {
   EventMetadata,
@@ -21,24 +22,58 @@ type Created = Omit<EventPayloads['instruction.created'], 'instructionType'>
 
 /** Something that the app does, told as an instruction. Every step is recorded, a repeated one too. */
 export class WatchedInstruction implements EventOwner {
-  readonly context: { readonly correlationId: string; readonly timestamp: EpochMilliseconds }
-  readonly timestamps: Partial<Record<PipelineStage, EpochMilliseconds>> = {}
+  readonly timestamp = realClock.now()
+  readonly timestamps: Partial<Record<PipelineStage, EpochMilliseconds>> = { IF: this.timestamp }
   stage: PipelineStage = 'IF'
   status: InstructionStatus = 'pending'
 
+  /** `name` is its id, or the serial of one. */
   constructor(
-    readonly id: string,
+    private name: string | number,
     readonly type: string,
-    correlationId = `c-${id}`,
-    readonly tags: readonly string[] = [],
-  ) {
-    this.context = { correlationId, timestamp: realClock.now() }
-    this.timestamps.IF = this.context.timestamp
+    readonly context: EventOwner['context'],
+    readonly tags = NO_TAGS,
+  ) {}
+
+  get id(): string {
+    return typeof this.name === 'string' ? this.name : (this.name = idOf(this.name))
   }
 
   created(payload: Created, callSource: UnreadSource | undefined, metadata?: EventMetadata): void {
-    const details = { at: this.context.timestamp, callSource, metadata }
+    const details = { at: this.timestamp, callSource, metadata }
     log()?.emit(this, 'instruction.created', { instructionType: this.type, ...payload }, details)
+  }
+
+  /** It is created and executes at once. `parameters` may be asked for much later. */
+  start(
+    kind: InstructionKind,
+    given: unknown,
+    cause: Cause,
+    callSource: UnreadSource | undefined,
+    parameters?: () => string | undefined,
+  ): void {
+    const { type: instructionType, timestamp } = this
+    const active = log()
+    const payload = active?.keep(given)
+    const at = this.enter('EX', 'executing')
+    const build: Build = (log) => {
+      log.emit(
+        this,
+        'instruction.created',
+        {
+          instructionType,
+          payload,
+          parameters: parameters?.(),
+          origin: originOf(cause),
+          kind,
+          parentId: cause.instruction?.id,
+          ...recordedCause(cause),
+        },
+        { at: timestamp, callSource, pipelineStage: 'IF', instructionStatus: 'pending' },
+      )
+      log.emit(this, 'instruction.executing', {}, { at, pipelineStage: 'EX', instructionStatus: 'executing' })
+    }
+    active?.later(2, build, timestamp)
   }
 
   enter(stage: PipelineStage, status: InstructionStatus): EpochMilliseconds {
@@ -60,20 +95,26 @@ export class WatchedInstruction implements EventOwner {
     this.timestamps.WB ??= at
     const active = log()
     if (!active) return
-    active.emit(this, 'instruction.responded', {}, { at, duration: 0, pipelineStage: 'RES' })
+    active.later(1, (log) => {
+      const details = { at, duration: 0, pipelineStage: 'RES', instructionStatus: 'responded' } as const
+      log.emit(this, 'instruction.responded', {}, details)
+    })
     monitor.responded(active, this, at - (this.timestamps.EX ?? at))
   }
 
+  /** A function for `payload` may be called much later. */
   end<Status extends 'committed' | 'failed' | 'cancelled'>(
     status: Status,
-    payload: EventPayloads[`instruction.${Status}`],
+    payload: EventPayloads[`instruction.${Status}`] | (() => EventPayloads[`instruction.${Status}`]),
     at = realClock.now(),
   ): void {
     this.status = status
     const active = log()
     if (!active) return
-    active.emit(this, `instruction.${status}` as const, payload, { at, latency: at - this.context.timestamp })
-    monitor.ended(active, this, at)
+    const details = { at, latency: at - this.timestamp, pipelineStage: this.stage, instructionStatus: status }
+    if (typeof payload !== 'function') active.emit(this, `instruction.${status}` as const, payload, details)
+    else active.later(1, (log) => log.emit(this, `instruction.${status}` as const, payload(), details))
+    monitor.ended(active, this, this.timestamp, at)
   }
 }
 
@@ -84,16 +125,17 @@ export function startInstruction(
   payload: unknown,
   cause: Cause,
   callSource?: UnreadSource,
-  parameters?: string,
+  parameters?: () => string | undefined,
 ): WatchedInstruction {
-  const parent = cause.instruction
-  const instruction = new WatchedInstruction(nextId(), type, parent?.context.correlationId ?? cause.root.id)
-  instruction.created(
-    { payload, parameters, origin: originOf(cause), kind, parentId: parent?.id, ...causedBy(cause) },
-    callSource,
-  )
-  instruction.executing()
+  const instruction = new WatchedInstruction(nextSerial(), type, storyOf(cause))
+  instruction.start(kind, payload, cause, callSource, parameters)
   return instruction
+}
+
+/** What has the correlation id of an instruction under this cause. Asking records the root. */
+export function storyOf({ root, instruction }: Cause): EventOwner['context'] {
+  const owner = root.recorded()
+  return (instruction ?? owner).context
 }
 
 export function originOf({ root }: Cause): Origin {

@@ -1,5 +1,5 @@
 // The app's first line waits only for what watches it. What redacts, stores and provokes is loaded after that.
-import { setAmbientSink } from '../capture/event-sink'
+import { setAmbientRecorder } from '../capture/ambient-recorder'
 import { isProvokeStored } from '../capture/provoke/settings'
 import { startEarlyCollector } from '../logging/client/early-collector'
 import { type ConsoleApi, DEBUGGER_READS, LOGGER_METHODS, methodsOf } from '../logging/client/logger-api'
@@ -27,7 +27,7 @@ export function startLoggerLate(
     watch(running.client.collector)
   } else {
     const control = startEarlyCollector(options)
-    setAmbientSink(control.collector)
+    setAmbientRecorder(control.collector)
     window.frontcpu = { ...window.frontcpu, ...standInsFor(script, control.collector) }
     watch(control.collector)
     control.afterEach = script.load

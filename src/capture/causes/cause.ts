@@ -27,8 +27,14 @@ export interface Cause {
 }
 
 /** What an event says of its cause. Asking records the root. */
-export function causedBy({ root, reply, afterTimer, replay, inEffect, inferred }: Cause): Caused {
-  const caused: Caused = { rootId: root.id }
+export function causedBy(cause: Cause): Caused {
+  cause.root.recorded()
+  return recordedCause(cause)
+}
+
+/** The same, for an event that is built long after its root was recorded. */
+export function recordedCause({ root, reply, afterTimer, replay, inEffect, inferred }: Cause): Caused {
+  const caused: Caused = { rootId: root.knownId }
   if (reply) caused.afterRequest = reply.requestId
   if (afterTimer) caused.afterTimer = true
   if (replay) caused.replay = true

@@ -163,8 +163,9 @@ export function resume(suspended: Suspended): void {
 export function resuming<Arguments extends unknown[], Result>(
   where: Suspended | (() => Suspended),
   callback: (...all: Arguments) => Result,
+  self?: unknown,
 ): (...all: Arguments) => Result {
-  return function (this: unknown, ...all) {
+  return (...all) => {
     const suspended = typeof where === 'function' ? where() : where
     const state = context()
     const { cause, inherited, depth, floor } = state
@@ -174,7 +175,7 @@ export function resuming<Arguments extends unknown[], Result>(
     state.assignment = undefined
     state.turn++
     try {
-      return callback.apply(this, all)
+      return callback.apply(self, all)
     } finally {
       state.cause = cause
       state.inherited = inherited
@@ -189,9 +190,9 @@ export function withoutCallers<Result>(run: () => Result): Result {
   return resuming(detached(currentCause()), run)()
 }
 
-function wake(cause: Cause, byReply: boolean, replaces?: Root): void {
+function wake(cause: Cause, byReply: boolean, event: Event | undefined, replaces?: Root): void {
   const state = context()
-  state.wake = { cause, byReply, replaces, event: wakingEvent(), at: pageTime(), number: ++state.wakes }
+  state.wake = { cause, byReply, replaces, event, at: pageTime(), number: ++state.wakes }
   state.turn++
   if (state.willForgetWake) return
   state.willForgetWake = true
@@ -208,19 +209,19 @@ function wake(cause: Cause, byReply: boolean, replaces?: Root): void {
 export function replyArrives(sender: Cause, reply: Reply): Cause {
   const cause = { ...sender, reply, afterTimer: undefined }
   sender.root.received(reply)
-  wake(cause, true)
+  wake(cause, true, wakingEvent())
   sender.root.lastReplyWake = context().wakes
   return cause
 }
 
 export function timerFires(cause: Cause, replaces?: Root): void {
-  wake(cause, false, replaces)
+  wake(cause, false, undefined, replaces)
 }
 
 /** Starts a chain at a root of a source's own, such as a socket's message, for the rest of this task. */
 export function rootBegins(root: Root): Cause {
   const cause = { root }
-  wake(cause, false)
+  wake(cause, false, wakingEvent())
   return cause
 }
 

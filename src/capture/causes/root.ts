@@ -1,8 +1,8 @@
 import type { RootKind } from '../../model/app-events'
 import { realClock, type EpochMilliseconds, type Milliseconds } from '../../model/clock'
 import type { EventPayloads } from '../../model/events'
-import { type EventOwner, nobody } from '../event-log'
-import { log, nextId } from '../page-log'
+import { type EventOwner, NO_TAGS } from '../event-owner'
+import { idOf, log, nextSerial } from '../page-log'
 import type { Reply } from './reply'
 import { type SiteId, siteOf } from './sites'
 import { afterThisTask, pageState } from './page-state'
@@ -15,8 +15,23 @@ export interface TimedCall {
   duration: Milliseconds
 }
 
-const NOBODY = /* @__PURE__ */ nobody('EX')
 const MOST_REPLIES = 8
+
+/** Addresses the events of a root that belong to no instruction. */
+class RootOwner implements EventOwner {
+  readonly id = ''
+  readonly type = ''
+  readonly stage = 'EX'
+  readonly status = 'pending'
+  readonly tags = NO_TAGS
+  readonly context = this
+  private readonly serial = nextSerial()
+  private rootId: string | undefined
+
+  get correlationId(): string {
+    return (this.rootId ??= `r-${idOf(this.serial)}`)
+  }
+}
 
 /** The start of a chain. Most cause nothing, so one is described and recorded only when its id is first needed. */
 export class Root {
@@ -29,7 +44,7 @@ export class Root {
   replies: Reply[] = []
   /** The number of the wake that brought the last of them. */
   lastReplyWake = 0
-  private owner: EventOwner | undefined
+  private owner: RootOwner | undefined
   private pending = 0
   private mayBeIdle = false
 
@@ -42,22 +57,19 @@ export class Root {
 
   /** Its id, if it has been recorded. */
   get knownId(): string | undefined {
-    return this.owner?.context.correlationId
+    return this.owner?.correlationId
   }
 
   /** Records the root, if that has not been done. It addresses the events that belong to no instruction. */
   recorded(): EventOwner {
     if (!this.owner) {
-      const { kind: rootKind, startedBy, start: at } = this
-      const callSource = siteOf(this.handler)?.source
-      const rootId = `r-${nextId()}`
-      this.owner = { ...NOBODY, context: { correlationId: rootId } }
-      log()?.emit(
-        this.owner,
-        'root.started',
-        { rootId, rootKind, startedBy, ...this.describe() },
-        { at, callSource },
-      )
+      const { kind: rootKind, startedBy, start: at, handler } = this
+      const owner = (this.owner = new RootOwner())
+      const details = this.describe()
+      log()?.later(1, (log) => {
+        const payload = { rootId: owner.correlationId, rootKind, startedBy, ...details }
+        log.emit(owner, 'root.started', payload, { at, callSource: siteOf(handler)?.source })
+      })
     }
     this.watchForIdle()
     return this.owner
@@ -83,15 +95,18 @@ export class Root {
 
   /** What a reply or a timeout wakes may start more work, so idleness is judged in a later task. */
   private watchForIdle(): void {
-    if (this.kind !== 'timer' && this.kind !== 'message') pageState().busyRoots.add(this)
+    const isAwaited = this.kind !== 'timer' && this.kind !== 'message'
+    if (isAwaited) pageState().busyRoots.add(this)
     if (this.mayBeIdle || this.pending > 0) return
     this.mayBeIdle = true
     afterThisTask(() => {
       this.mayBeIdle = false
-      if (this.pending > 0 || !this.owner) return
-      this.replies = []
-      pageState().busyRoots.delete(this)
-      log()?.emit(this.owner, 'root.idle', { rootId: this.owner.context.correlationId })
+      const { owner } = this
+      if (this.pending > 0 || !owner) return
+      if (this.replies.length > 0) this.replies = []
+      if (isAwaited) pageState().busyRoots.delete(this)
+      const at = realClock.now()
+      log()?.later(1, (log) => log.emit(owner, 'root.idle', { rootId: owner.correlationId }, { at }))
     })
   }
 }

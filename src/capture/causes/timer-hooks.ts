@@ -96,7 +96,7 @@ export function carryCausesThroughTimers(): void {
           release(id)
           return fire(suspended, callback as AnyMethod, 'timeout', delay)
         }
-        const id = original.call(this, resuming(fires, callback as AnyMethod), ...rest)
+        const id = original.call(this, resuming(fires, callback as AnyMethod, globalThis), ...rest)
         if (delay <= LONGEST_PENDING || isBackoff(callback as AnyMethod, suspended, delay)) {
           suspended.cause.root.hold()
           holding.set(id, suspended.cause.root)
@@ -119,7 +119,7 @@ export function carryCausesThroughTimers(): void {
           timerFires(cause)
           return { cause, frames: suspended.frames, wakes: Infinity }
         }
-        return original.call(this, resuming(ticks, callback as AnyMethod), ...rest)
+        return original.call(this, resuming(ticks, callback as AnyMethod, globalThis), ...rest)
       },
   )
 

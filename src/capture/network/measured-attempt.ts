@@ -17,7 +17,8 @@ export class MeasuredAttempt {
   #timing: TimingWatch | undefined
   #headers: [span: Span, at: EpochMilliseconds, details: EdgeDetails] | undefined
   #finished = false
-  #fillIn: (() => void) | undefined
+  /** With what turns its times into the clock's. */
+  #entry: [PerformanceResourceTiming, offset: number] | undefined
 
   constructor(tracer: Tracer, request: Pick<TransportRequest, 'requestId' | 'owner'>, url: URL) {
     this.#tracer = tracer
@@ -31,8 +32,8 @@ export class MeasuredAttempt {
     if (!this.#tracer.listening) return start()
     const calledAt = this.#tracer.clock.now()
     this.#timing = watchResourceTiming(this.#url.href, (entry, pageTime) => {
-      this.#fillIn = () => this.#traceEarlyPhases(entry, calledAt - pageTime)
-      if (this.#finished) this.#fillIn()
+      this.#entry = [entry, calledAt - pageTime]
+      if (this.#finished) this.#traceEarlyPhases()
     })
     const result = start()
     this.#timing.started()
@@ -54,14 +55,19 @@ export class MeasuredAttempt {
     const diagnostics = this.trace.finish(terminal, at, error)
     this.#finished = true
     if (!this.#headers) this.#timing?.forget()
-    if (this.#fillIn) this.#fillIn()
-    // The entry has usually come by now, and taking it costs far less than being called back with it.
-    else matchTimings(takeTimings())
+    if (this.#entry) this.#traceEarlyPhases()
+    else {
+      // The entry has usually come by now, and taking it costs far less than being called back with it.
+      const entries = takeTimings()
+      const match = (): void => matchTimings(entries)
+      if (!this.#tracer.defer?.(match)) match()
+    }
     return diagnostics
   }
 
-  #traceEarlyPhases(entry: PerformanceResourceTiming, offset: number): void {
-    if (!this.#headers) return
+  #traceEarlyPhases(): void {
+    if (!this.#headers || !this.#entry) return
+    const [entry, offset] = this.#entry
     const { trace } = this
     const [headers, seenAt, seen] = this.#headers
     const { fetchStart, domainLookupStart, connectStart, connectEnd, secureConnectionStart, requestStart } =

@@ -1,7 +1,8 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { ReasonClass } from '../../model/events'
 import type { TraceEdge, TraceEvent } from '../../model/trace-event'
-import type { EventLog, EventOwner } from '../event-log'
+import type { EventOwner } from '../event-owner'
+import type { Emitter } from '../sink'
 
 export const DURING_EX = { pipelineStage: 'EX', instructionStatus: 'executing' } as const
 
@@ -60,7 +61,7 @@ export class TraceEdges {
   constructor(
     private readonly request: Traced,
     private readonly owner: EventOwner,
-    private readonly log: Pick<EventLog, 'emit'>,
+    private readonly log: Emitter,
   ) {}
 
   firstByte(at: EpochMilliseconds): void {

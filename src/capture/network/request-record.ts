@@ -2,9 +2,11 @@
 import type { Caused, RequestTraits } from '../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CallSource, Origin, ReasonClass } from '../../model/events'
-import type { EventLog, EventOwner } from '../event-log'
-import { DEFAULT_THRESHOLDS, PerformanceMonitor } from '../performance-monitor'
-import { DURING_EX, type RequestTiming, TraceEdges } from './request-edges'
+import { pageWide } from '../causes/page-state'
+import type { EventOwner } from '../event-owner'
+import { DEFAULT_THRESHOLDS } from '../performance-monitor'
+import type { Emitter } from '../sink'
+import { NOTABLE_WAIT, type RequestTiming } from './request-edges'
 
 export interface RequestSent {
   method: string
@@ -66,89 +68,35 @@ export interface RequestRecord extends RequestSteps {
   sentAt: EpochMilliseconds
 }
 
-type Log = Pick<EventLog, 'emit'>
+/** For a sink that takes only events. The script that an app waits for does not carry the code. */
+export const requestExpander = /* @__PURE__ */ pageWide(
+  'request-expander',
+  (): { expand?: (record: RequestRecord, log: Emitter) => void } => ({}),
+)
 
-export function expandRequest(record: RequestRecord, log: Log): void {
-  const { requestId, inferred, sentAt, sent, answered, readAt, ended, timing } = record
-  const { id, type, tags, correlationId } = record.owner
-  const owner: EventOwner = { id, type, tags, context: { correlationId }, stage: 'EX', status: 'executing' }
-  const edges = new TraceEdges(record, owner, log)
-  if (sent) expandSent(record, sent, owner, log)
-  if (answered) {
-    const { seenAt, at, ...response } = answered
-    edges.firstByte(seenAt)
-    const payload = { ...response, latency: seenAt - sentAt, requestId, inferred }
-    log.emit(owner, 'network.response_received', payload, { ...DURING_EX, at })
-  }
-  if (readAt !== undefined) edges.read('START', readAt)
-  if (ended) {
-    const { at, readUntil, failure } = ended
-    if (readUntil !== undefined) edges.read('END', readUntil)
-    edges.terminal(ended)
-    if (failure) {
-      const { phase, error } = failure
-      log.emit(owner, 'network.error', { phase, error, requestId, inferred }, { ...DURING_EX, at })
-    }
-    if (id === requestId) expandEnding(sentAt, ended, owner, log)
-  }
-  if (timing) edges.measured(timing)
-}
-
+/** The page numbers its events, and counts those that it drops, without making them. */
 export function eventCountOf(record: RequestRecord): number {
-  let count = 0
-  expandRequest(record, { emit: () => void count++ })
+  const { sent, answered, readAt, ended, timing } = record
+  const isOwn = record.owner.id === record.requestId
+  let count = countOf(sent, sent && isOwn, sent && isOwn, answered, answered, readAt !== undefined)
+  if (ended) {
+    const { at, readUntil, failure, delay = 0 } = ended
+    const took = at - (record.sentAt + delay)
+    const hasResponded = failure?.reasonClass !== 'cancelled'
+    const { latency, slowInstruction } = DEFAULT_THRESHOLDS
+    count += 1 + countOf(readUntil !== undefined, failure)
+    if (isOwn) count += 1 + countOf(hasResponded, hasResponded && took > latency, took > slowInstruction)
+  }
+  if (timing) {
+    const { seenAt, responseEnd, bodyWait, early } = timing
+    const connection = early && timing.connection
+    const isLate = seenAt - (early?.[2] ?? responseEnd) >= NOTABLE_WAIT
+    const hasTls = connection && connection[3] < connection[4]
+    count += 1 + 2 * countOf(early, connection, connection, hasTls, isLate, bodyWait)
+  }
   return count
 }
 
-function expandSent(record: RequestRecord, sent: RequestSent, owner: EventOwner, log: Log): void {
-  const { requestId, inferred, sentAt: at } = record
-  const { method, url, headers, body, origin, parentId, possibleOwners, callSource, caused, traits } = sent
-  if (owner.id === requestId) {
-    const created = { instructionType: owner.type, payload: { url, body }, origin, kind: 'request' } as const
-    log.emit(
-      owner,
-      'instruction.created',
-      { ...created, parentId, inferred, possibleOwners, ...caused },
-      { at, callSource, pipelineStage: 'IF', instructionStatus: 'pending' },
-    )
-    log.emit(owner, 'instruction.executing', {}, { at })
-  }
-  log.emit(
-    owner,
-    'network.request_sent',
-    { method, url, headers, requestId, inferred, possibleOwners, ...caused, ...traits },
-    { ...DURING_EX, at, callSource },
-  )
-}
-
-function expandEnding(sentAt: EpochMilliseconds, ended: RequestEnded, executing: EventOwner, log: Log): void {
-  const { at, status, httpError, failure, delay = 0 } = ended
-  const details = { at, latency: at - sentAt }
-  const isCancelled = failure?.reasonClass === 'cancelled'
-  const responded: EventOwner = { ...executing, stage: 'WB', status: 'responded' }
-  const owner: EventOwner = isCancelled
-    ? { ...executing, status: 'cancelled' }
-    : { ...responded, status: httpError || failure ? 'failed' : 'committed' }
-  const warnings = {
-    emit: (subject, eventType, payload) => log.emit(subject, eventType, payload, { at }),
-  } as Log as EventLog
-  const start = sentAt + delay
-  const monitor =
-    at - start > DEFAULT_THRESHOLDS.slowInstruction ? new PerformanceMonitor(DEFAULT_THRESHOLDS) : undefined
-
-  if (isCancelled) {
-    log.emit(owner, 'instruction.cancelled', { reason: failure.error, reasonClass: 'cancelled' }, details)
-  } else {
-    log.emit(responded, 'instruction.responded', {}, { at, duration: 0, pipelineStage: 'RES' })
-    monitor?.responded(warnings, responded, at - start)
-    const failed = httpError ? { error: httpError } : failure
-    const result = status === 0 ? { opaque: true } : { status }
-    if (!failed) log.emit(owner, 'instruction.committed', { result }, details)
-    else {
-      const reasonClass = httpError ? undefined : failure?.reasonClass
-      log.emit(owner, 'instruction.failed', { error: failed.error, reasonClass }, details)
-    }
-  }
-  const context = { ...owner.context, timestamp: start }
-  monitor?.ended(warnings, { ...owner, context, timestamps: { IF: start, EX: start } }, at)
+function countOf(...conditions: unknown[]): number {
+  return conditions.filter(Boolean).length
 }

@@ -26,7 +26,6 @@ const ROUNDING: Milliseconds = 0.001
 const COARSE_ROUNDING: Milliseconds = 2
 
 const watches = new Set<Watch>()
-const watchesByUrl = new Map<string, Watch[]>()
 /** Entries that fit several requests, until the others have found their own. */
 const undecided = new Map<PerformanceResourceTiming, Watch[]>()
 let observer: PerformanceObserver | undefined
@@ -42,19 +41,17 @@ export function watchResourceTiming(url: string, onEntry: Watch['onEntry']): Tim
   }
   const calledAt = pageTime()
   const watch: Watch = {
-    url: withoutHash(url),
+    url,
     calledAt,
     returnedAt: calledAt,
     answeredAt: undefined,
     onEntry,
   }
-  watches.add(watch)
-  if (!watchesByUrl.get(watch.url)?.push(watch)) watchesByUrl.set(watch.url, [watch])
-  if (watches.size > MAX_WATCHES) forget(watches.values().next().value as Watch)
+  if (watches.add(watch).size > MAX_WATCHES) watches.delete(watches.values().next().value as Watch)
   return {
     started: () => void (watch.returnedAt = pageTime()),
     answered: () => void (watch.answeredAt = pageTime()),
-    forget: () => forget(watch),
+    forget: () => void watches.delete(watch),
   }
 }
 
@@ -72,25 +69,18 @@ export function matchTimings(entries: readonly PerformanceEntry[]): void {
 }
 
 function findCandidates(entry: PerformanceResourceTiming, mayBeLate: boolean): boolean {
-  const namesakes = watchesByUrl.get(withoutHash(entry.name))
-  if (!namesakes || (mayBeLate && !/^(?:fetch|xmlhttprequest)$/.test(entry.initiatorType))) return false
-  const { startTime, responseStart } = entry
+  if (mayBeLate && !/^(?:fetch|xmlhttprequest)$/.test(entry.initiatorType)) return false
+  const { name, startTime, responseStart } = entry
   const rounding = mayBeLate ? COARSE_ROUNDING : ROUNDING
-  const candidates = namesakes.filter(
-    ({ calledAt, returnedAt, answeredAt = -Infinity }) =>
+  const candidates = [...watches].filter(
+    ({ url, calledAt, returnedAt, answeredAt = -Infinity }) =>
       calledAt - rounding <= startTime &&
       (mayBeLate ? answeredAt : returnedAt) + rounding >= startTime &&
-      answeredAt + rounding >= responseStart,
+      answeredAt + rounding >= responseStart &&
+      withoutHash(url) === withoutHash(name),
   )
   if (candidates.length > 0) undecided.set(entry, candidates)
   return candidates.length > 0
-}
-
-function forget(watch: Watch): void {
-  if (!watches.delete(watch)) return
-  const namesakes = watchesByUrl.get(watch.url) ?? []
-  if (namesakes.length > 1) namesakes.splice(namesakes.indexOf(watch), 1)
-  else watchesByUrl.delete(watch.url)
 }
 
 /** Gives each request the one entry that fits it alone. Returns whether that settled any. */
@@ -104,7 +94,7 @@ function decide(): boolean {
     if (watch) claims.set(watch, [...(claims.get(watch) ?? []), entry])
   }
   for (const [watch, [entry, rival]] of claims) {
-    forget(watch)
+    watches.delete(watch)
     if (!rival) watch.onEntry(entry, watch.calledAt)
   }
   return claims.size > 0

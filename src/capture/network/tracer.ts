@@ -1,8 +1,8 @@
 import type { Clock, EpochMilliseconds } from '../../model/clock'
 import type { TraceSource } from '../../model/trace-event'
 import type { AttemptFacts, Edge } from '../sink'
-import { TraceRing } from './trace-ring'
-import type { TraceListener, TraceSubscription } from './transport'
+import { type EdgeListener, TraceRing } from './trace-ring'
+import type { TraceSubscription } from './transport'
 
 export interface TraceOptions {
   /** Turns a scheme, host and port into the `originKey` that events carry. Paths never reach a trace. */
@@ -13,6 +13,8 @@ export interface TraceOptions {
 export class Tracer {
   listening = false
   sequence = 0
+  /** Set while the only listener is a recorder, which can wait for edges until its batch goes. */
+  defer: EdgeListener['defer']
   /** Read once: asking the browser for its time origin costs more than a whole hook. */
   readonly timeOrigin: EpochMilliseconds
   readonly #rings = new Set<TraceRing>()
@@ -25,11 +27,12 @@ export class Tracer {
     this.timeOrigin = clock.origin
   }
 
-  subscribe(listener: TraceListener, capacity = 1024): TraceSubscription {
+  subscribe(listener: EdgeListener, capacity = 1024): TraceSubscription {
     const ring: TraceRing = new TraceRing(listener, capacity, this.clock, () => {
       this.#rings.delete(ring)
       this.listening = this.#rings.size > 0
     })
+    this.defer = this.listening ? undefined : listener.defer
     this.#rings.add(ring)
     this.listening = true
     return ring

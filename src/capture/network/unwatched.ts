@@ -44,10 +44,10 @@ export function recordedElsewhere(correlationId = ''): { requestId: string; owne
 export type Hiding = Unwatched['running']
 
 /** Hides the requests that start from now on. Give what it returns to `unhide`. */
-export function hide(request?: RecordedRequest): Hiding {
+export function hide(): Hiding {
   const state = host[UNWATCHED]
   const outer = state?.running
-  if (state) state.running = { request, underWay: 0 }
+  if (state) state.running = { request: undefined, underWay: 0 }
   return outer
 }
 
@@ -67,11 +67,12 @@ export function unwatched<Result>(
 ): Result {
   const state = host[UNWATCHED]
   if (!state) return send()
-  const outer = hide(request)
+  const outer = state.running
+  state.running = { request, underWay: 0 }
   try {
     const result = send()
     if (correlationId) {
-      const hidden = state.byCorrelationId.get(correlationId) ?? { request, underWay: 0 }
+      const hidden = state.byCorrelationId.get(correlationId) ?? state.running
       hidden.request = request
       hidden.underWay++
       state.byCorrelationId.set(correlationId, hidden)
@@ -80,6 +81,6 @@ export function unwatched<Result>(
     }
     return result
   } finally {
-    unhide(outer)
+    state.running = outer
   }
 }

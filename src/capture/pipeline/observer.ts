@@ -1,5 +1,5 @@
 import { callerOf } from '../call-source'
-import { causedBy } from '../causes/cause'
+import { recordedCause } from '../causes/cause'
 import { currentCause } from '../causes/context'
 import { pageState } from '../causes/page-state'
 import type { Root } from '../causes/root'
@@ -7,7 +7,7 @@ import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { type Abandonment, messageOf } from '../../model/errors'
 import { EventLog } from '../event-log'
 import { type EventOwner, nobody } from '../event-owner'
-import type { EventSink } from '../sink'
+import type { Build, EventSink } from '../sink'
 import type { Lock, ReasonClass, WaitKind } from '../../model/events'
 import type { Conflict, ObservedInstruction, ObservedPipeline } from './observed'
 import { PerformanceMonitor } from '../performance-monitor'
@@ -61,36 +61,43 @@ export class Observer {
   }
 
   created(instruction: ObservedInstruction): void {
-    const { type, payload, origin, context, locks, definition } = instruction
+    const { type, origin, context, locks, definition, stage, status } = instruction
     const { priority = 0, timeout } = definition.meta
     const { slots } = this.core.scheduler
+    const at = context.timestamp
     // Roots go to the page's recorder, and are seen only under the transform.
     const cause = pageState().traced && this.log.notebook ? currentCause() : undefined
     if (cause) {
       this.roots.set(instruction, cause.root)
       cause.root.hold()
+      cause.root.recorded()
     }
-    this.log.emit(
-      instruction,
-      'instruction.created',
-      {
-        kind: 'dispatch',
-        instructionType: type,
-        payload,
-        origin,
-        locks: locks as Lock[],
-        slots: slots === Infinity ? undefined : slots,
-        pipeline: this.core.pipelineNumber,
-        timeout: timeout || undefined,
-        ...(cause && causedBy(cause)),
-        ...(cause?.instruction && { parentId: cause.instruction.id }),
-      },
-      {
-        at: context.timestamp,
-        callSource: instruction.callSite,
-        metadata: { resourceIds: instruction.resources, priority },
-      },
-    )
+    const payload = this.log.keep(instruction.payload)
+    const build: Build = (log) =>
+      log.emit(
+        instruction,
+        'instruction.created',
+        {
+          kind: 'dispatch',
+          instructionType: type,
+          payload,
+          origin,
+          locks: locks as Lock[],
+          slots: slots === Infinity ? undefined : slots,
+          pipeline: this.core.pipelineNumber,
+          timeout: timeout || undefined,
+          ...(cause && recordedCause(cause)),
+          ...(cause?.instruction && { parentId: cause.instruction.id }),
+        },
+        {
+          at,
+          callSource: instruction.callSite,
+          metadata: { resourceIds: instruction.resources, priority },
+          pipelineStage: stage,
+          instructionStatus: status,
+        },
+      )
+    this.log.later(1, build, at)
   }
 
   submitted({ context }: ObservedInstruction): void {
@@ -207,7 +214,7 @@ export class Observer {
         )
       } else this.log.emit(instruction, 'instruction.failed', { error: message, reasonClass, stack }, details)
     }
-    this.monitor.ended(this.log, instruction, at)
+    this.monitor.ended(this.log, instruction, context.timestamp, at)
     this.roots.get(instruction)?.release()
     this.roots.delete(instruction)
   }

@@ -158,6 +158,7 @@ export class RequestObserver {
   private readonly listener: EdgeListener = Object.assign(
     (event: TraceEvent, owner: unknown) => this.onPhase(event, owner),
     {
+      defer: (drain: () => void) => this.log.defer(drain),
       onEdge: (attempt: AttemptFacts, edge: Edge, owner: unknown): void => {
         const { notebook } = this.log
         if (!notebook) return this.onPhase(traceEventOf(attempt, edge), owner)

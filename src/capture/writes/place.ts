@@ -2,8 +2,9 @@ import type { StateWrite } from '../../model/app-events'
 import { type EpochMilliseconds, realClock } from '../../model/clock'
 import type { CallSource } from '../../model/events'
 import { Allowance } from '../allowance'
-import { type Cause, causedBy, repliesOf } from '../causes/cause'
+import { type Cause, recordedCause, repliesOf } from '../causes/cause'
 import { context, currentCause } from '../causes/context'
+import { WRITE_LIMITS } from '../copy-value'
 import { nobody } from '../event-log'
 import { log, nextId } from '../page-log'
 import { compare, isObject, rawOf, stepText } from './differences'
@@ -31,6 +32,7 @@ export function originNow(callSource: CallSource | undefined, readFirst?: boolea
 /** Something that holds one value at a time: an object's key, a state hook, a query, an element's content. */
 export class Place {
   private id: string | undefined
+  private key: string | undefined
   private readInTurn = -1
   private forWork: Allowance | undefined
   private forTicks: Allowance | undefined
@@ -59,8 +61,11 @@ export class Place {
   /** For a source whose values are costly to get: ask, and then `record` or `skip`. */
   admits({ cause, at }: WriteOrigin): boolean {
     const { turn } = context()
-    if (turn !== page.turn || at - page.startedAt > 1000)
-      Object.assign(page, { turn, startedAt: at, writes: 0 })
+    if (turn !== page.turn || at - page.startedAt > 1000) {
+      page.turn = turn
+      page.startedAt = at
+      page.writes = 0
+    }
     const { root, reply, instruction } = cause
     const isTick =
       !reply &&
@@ -92,8 +97,20 @@ export class Place {
     const active = log()
     if (!active || cause.muted) return
     try {
-      const write = this.describe(rawOf(before), rawOf(after), origin)
-      active.emit(cause.instruction ?? cause.root.recorded(), 'state.write', write, { at, callSource })
+      const [old, fresh] = [rawOf(before), rawOf(after)]
+      const placeId = this.ownId()
+      const { name: place, source } = this
+      const seen = this.describe(old, fresh, origin)
+      if (seen.changes) seen.changes = active.keep(seen.changes, WRITE_LIMITS)
+      const keptBefore = active.keep(old, WRITE_LIMITS)
+      const keptAfter = active.keep(fresh, WRITE_LIMITS)
+      const ofRoot = cause.root.recorded()
+      const owner = cause.instruction ?? ofRoot
+      const details = { at, callSource, pipelineStage: owner.stage, instructionStatus: owner.status }
+      active.later(1, (log) => {
+        const values = { placeId, place, source, before: keptBefore, after: keptAfter }
+        log.emit(owner, 'state.write', Object.assign(values, recordedCause(cause), seen), details)
+      })
     } catch {
       // One of the values is a proxy that throws when it is looked into.
       countSkipped(this.source, 'writes')
@@ -107,15 +124,12 @@ export class Place {
     if (this.id) log()?.emit(nobody('EX'), 'state.unmounted', { placeId: this.id })
   }
 
-  private describe(before: unknown, after: unknown, { cause, readFirst, within }: WriteOrigin): StateWrite {
-    const write: StateWrite = {
-      placeId: this.ownId(),
-      place: this.name,
-      source: this.source,
-      before,
-      after,
-      ...causedBy(cause),
-    }
+  private describe(
+    before: unknown,
+    after: unknown,
+    { cause, readFirst, within }: WriteOrigin,
+  ): Partial<StateWrite> {
+    const write: Partial<StateWrite> = {}
     if (Object.is(before, after)) write.unchanged = true
     else if (isObject(before) && isObject(after)) {
       const { found, complete } = compare(before, after, 'id')
@@ -141,7 +155,8 @@ export class Place {
   }
 
   private shareOfReplies(value: unknown, cause: Cause): StateWrite['fromReply'] {
-    const key = this.name.slice(this.name.lastIndexOf('.') + 1)
+    const key = (this.key ??= this.name.slice(this.name.lastIndexOf('.') + 1))
+    if (cause.reply?.body !== undefined && cause.reply.holdsItself(value, key)) return 'whole'
     const shares: StateWrite['fromReply'][] = []
     for (const reply of repliesOf(cause)) {
       if (reply.body !== undefined && shares.push(reply.share(value, key)) && shares.at(-1) === 'whole') break

@@ -1,6 +1,5 @@
-import { resolved } from '../../capture/call-source'
-import { copyEvent, copyOwnPayload } from '../../capture/copy-event'
-import { copied, copyValue } from '../../capture/copy-value'
+import { copyEvent, copyOwnPayload, Kept } from '../../capture/copy-event'
+import { copied, type CopyLimits, copyValue } from '../../capture/copy-value'
 import type { EventOwner } from '../../capture/event-owner'
 import { pageSecrets } from '../../capture/redaction/page-secrets'
 import type { RedactionRules } from '../../capture/redaction/redactor'
@@ -10,8 +9,8 @@ import type { CPUEvent, EventMetadata } from '../../model/events'
 import { nextTask } from '../../model/next-task'
 import { ownTimeout } from '../../model/own-timeout'
 import { newIdPrefix } from '../segment/event-writer'
-import { type Address, type EdgesNote, type Journal, type Note, NoteKind, type OwnNote } from './journal'
-import { WallAnchor } from './wall-anchor'
+import type { Journal } from './journal'
+import { NoteWriter } from './note-writer'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -29,9 +28,13 @@ const EVENTS_PER_LOOK = 16
 const MOST_EVENTS = 2_000
 const MOST_BYTES = 1_000_000
 const BYTES_PER_EVENT = 100
-const CALL_SOURCE = 10
 
-/** Takes notes of events, and sends them on every 250 ms or 2,000 events. All that can wait is left to the worker. */
+type Step = (writer: NoteWriter) => void
+
+/**
+ * Gathers events, and sends them on every 250 ms or 2,000 events. As one happens, only the app's values are copied.
+ * Its note is written when the batch goes, and the rest is left to the worker.
+ */
 export class Batcher implements Notebook {
   enabled = true
   dropped = 0
@@ -40,12 +43,10 @@ export class Batcher implements Notebook {
   afterEach: (() => void) | undefined
   tap: BatchOutlet['send'] | undefined
 
-  private readonly anchor = new WallAnchor()
+  private readonly writer = new NoteWriter()
   private readonly idPrefix = newIdPrefix()
-  private notes: Note[] = []
-  private located: OwnNote[] = []
+  private readonly steps: Step[] = []
   private drains: (() => void)[] = []
-  private address: Address | undefined
   private timer: ReturnType<typeof setTimeout> | undefined
   private isOpen = false
   private isSending = false
@@ -64,9 +65,9 @@ export class Batcher implements Notebook {
     if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
     const copy = copyEvent(event)
     const isDated = timestamp !== undefined && Number.isFinite(timestamp)
-    at ??= realClock.now()
-    const time = isDated ? timestamp : at + this.anchor.offsetFor(eventType, copy.instructionId, at)
-    this.add([NoteKind.Whole, time, copy], 1)
+    const time = isDated ? timestamp : (at ?? realClock.now())
+    const begins = !isDated && eventType === 'instruction.created'
+    this.add(1, (writer) => writer.whole(copy, time, isDated), begins ? time : undefined)
   }
 
   event(
@@ -77,39 +78,33 @@ export class Batcher implements Notebook {
     at: EpochMilliseconds,
   ): void {
     if (!this.admits(1)) return
-    const { metadata, callSource } = details
-    const note: OwnNote = [
-      NoteKind.Own,
-      at + this.anchor.offsetFor(eventType, owner.id, at),
-      this.addressOf(owner),
-      eventType,
-      details.pipelineStage ?? owner.stage,
-      details.instructionStatus ?? owner.status,
-      copyOwnPayload(eventType, payload),
-      details.duration,
-      details.latency,
-      metadata && (copyValue(metadata) as EventMetadata),
-      callSource,
-    ]
-    if (callSource) this.located.push(note)
-    this.add(note, 1)
+    const stage = details.pipelineStage ?? owner.stage
+    const status = details.instructionStatus ?? owner.status
+    const metadata = details.metadata && (copyValue(details.metadata) as EventMetadata)
+    copyOwnPayload(eventType, payload)
+    this.add(
+      1,
+      (writer) => writer.copied(owner, eventType, payload, details, at, stage, status, metadata),
+      eventType === 'instruction.created' ? at : undefined,
+    )
+  }
+
+  later(eventCount: number, build: Step, beginsAt?: EpochMilliseconds): void {
+    if (this.admits(eventCount)) this.add(eventCount, build, beginsAt)
+  }
+
+  keep(value: unknown, limits?: CopyLimits): unknown {
+    // Its bytes count towards the batch that it opens.
+    this.open()
+    return new Kept(value, limits)
   }
 
   edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {
-    if (!this.admits(1)) return
-    const last = this.notes[this.notes.length - 1] as EdgesNote | undefined
-    if (last?.[3] !== attempt)
-      return this.add(
-        [NoteKind.Edges, this.anchor.offsetOf(owner.id), this.addressOf(owner), attempt, [edge]],
-        1,
-      )
-    last[4].push(edge)
-    this.add(undefined, 1)
+    this.later(1, (writer) => writer.edge(owner, attempt, edge))
   }
 
   request(instructionId: string, record: object, eventCount: number): void {
-    if (this.admits(eventCount))
-      this.add([NoteKind.Request, this.anchor.offsetKeptFor(instructionId), record], eventCount)
+    this.later(eventCount, (writer) => writer.request(instructionId, record, eventCount))
   }
 
   defer(drain: () => void): void {
@@ -121,7 +116,7 @@ export class Batcher implements Notebook {
   /** Starts a batch, so that its timer runs. */
   open(): void {
     if (this.isOpen) return
-    this.anchor.check()
+    this.writer.anchor.check()
     this.openedAt = pageTime()
     this.bytesBefore = copied.bytes
     this.nextLook = EVENTS_PER_LOOK
@@ -136,8 +131,7 @@ export class Batcher implements Notebook {
     this.isSending = true
     try {
       for (const drain of this.drains.splice(0)) attempt(drain)
-      // The app's own way of writing stacks may throw.
-      for (const note of this.located.splice(0)) note[CALL_SOURCE] = attempt(() => placeOf(note[CALL_SOURCE]))
+      this.writeNotes()
       this.post()
     } finally {
       this.isSending = false
@@ -145,14 +139,25 @@ export class Batcher implements Notebook {
     if (this.drains.length > 0) this.open()
   }
 
+  private writeNotes(): void {
+    for (const step of this.steps.splice(0)) {
+      try {
+        step(this.writer)
+      } catch {
+        this.dropped++
+      }
+    }
+  }
+
   private post(): void {
-    const { notes, count, dropped, rules } = this
+    const { writer, dropped, rules } = this
+    const { notes, count } = writer
     const size = copied.bytes - this.bytesBefore + count * BYTES_PER_EVENT
     const firstId: Journal['firstId'] = [this.idPrefix, this.sent + 1]
     clearTimeout(this.timer)
     this.isOpen = false
-    this.notes = []
-    this.count = this.dropped = 0
+    writer.notes = []
+    this.count = this.dropped = writer.count = 0
     this.sent += count
     if (count + dropped === 0) return
     const journal = count > 0 ? { notes, count, size, firstId, rules, secrets: pageSecrets() } : undefined
@@ -168,8 +173,13 @@ export class Batcher implements Notebook {
     return false
   }
 
-  private add(note: Note | undefined, events: number): void {
-    if (note) this.notes.push(note)
+  private add(events: number, step: Step, beginsAt?: EpochMilliseconds): void {
+    if (beginsAt !== undefined && this.writer.anchor.hasDrifted(beginsAt)) {
+      // What came before the wall clock's jump keeps the offset that it had.
+      this.writeNotes()
+      this.writer.anchor.check()
+    }
+    this.steps.push(step)
     this.count += events
     try {
       // A getter of the payload may have flushed.
@@ -188,30 +198,14 @@ export class Batcher implements Notebook {
     this.nextLook = this.count + EVENTS_PER_LOOK
     return pageTime() - this.openedAt >= NEARLY_DUE
   }
-
-  private addressOf({ id, type, context: { correlationId }, tags }: EventOwner): Address {
-    const last = this.address
-    if (last?.[0] === id && last[2] === correlationId && last[1] === type && tags.length === 0 && !last[3])
-      return last
-    return (this.address = [
-      `${id}`,
-      `${type}`,
-      `${correlationId}`,
-      tags.length > 0 ? (copyValue(tags) as string[]) : undefined,
-    ])
-  }
-}
-
-function placeOf(callSource: unknown): unknown {
-  return copyValue(resolved(callSource as EventDetails['callSource']))
 }
 
 /** One source's fault must not cost the events of the others. */
-function attempt(run: () => unknown): unknown {
+function attempt(run: () => unknown): void {
   try {
-    return run()
+    run()
   } catch {
-    return undefined
+    // What it had gathered is lost.
   }
 }
 

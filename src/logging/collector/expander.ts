@@ -1,6 +1,7 @@
 import { type CopiedEvent, copyOwnPayload } from '../../capture/copy-event'
 import { draftOf, taggedMetadata, traceEventOf } from '../../capture/event-draft'
-import { expandRequest, type RequestRecord } from '../../capture/network/request-record'
+import { expandRequest } from '../../capture/network/expand-request'
+import type { RequestRecord } from '../../capture/network/request-record'
 import { LONG_SECRET } from '../../capture/redaction/known-secrets'
 import { noteSecret } from '../../capture/redaction/page-secrets'
 import { redactEvent } from '../../capture/redaction/redact-event'

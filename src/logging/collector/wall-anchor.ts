@@ -29,10 +29,14 @@ export class WallAnchor {
     this.offset = offset
   }
 
-  offsetFor(eventType: string, instructionId: string, at: EpochMilliseconds): Milliseconds {
+  /** A quick look, given a fresh reading of the monotonic clock. */
+  hasDrifted(at: EpochMilliseconds): boolean {
+    return Math.abs(Date.now() - at - this.offset) >= DRIFT_TOLERANCE
+  }
+
+  offsetFor(eventType: string, instructionId: string): Milliseconds {
     switch (eventType) {
       case 'instruction.created':
-        if (Math.abs(Date.now() - at - this.offset) >= DRIFT_TOLERANCE) this.check()
         if (this.open.size >= MAX_OPEN) this.open.clear()
         this.open.add(instructionId)
         break

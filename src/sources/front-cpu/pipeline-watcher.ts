@@ -104,7 +104,12 @@ export class PipelineWatcher {
 
   private created(theirs: TheirInstruction): void {
     const { id, type, payload, context, tags } = theirs
-    const instruction = new Dispatch(id + this.idSuffix, type, context.correlationId, tags)
+    const instruction = new Dispatch(
+      id + this.idSuffix,
+      type,
+      { correlationId: context.correlationId },
+      tags && [...tags],
+    )
     const cause = currentCause()
     const locks = this.locksOf(theirs)
     const { priority, timeout } = this.getIsa()[type]?.meta ?? {}

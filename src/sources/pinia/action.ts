@@ -1,7 +1,9 @@
 import type { RunningInstruction } from '../../capture/causes/cause'
+import { isSmall } from '../../capture/copy-value'
 import { WatchedInstruction } from '../../capture/watched-instruction'
 import { compare } from '../../capture/writes/differences'
 import type { Changes } from '../../model/events'
+import type { Holder } from '../vue/holders'
 
 /** What an action's ending event says of its store. */
 export interface ChangeReport {
@@ -28,24 +30,29 @@ export class Action extends WatchedInstruction {
   holdsRequests = false
   parent: RunningInstruction | undefined
   inferred: true | undefined
-  private writes: Map<string, Write> | undefined
+  /** Until it ends: what gathers its store's writes. */
+  gatherer: object | undefined
+  /** None of the values that it wrote or replaced can change. */
+  isSettled = true
+  private writes: Write[] = []
   private isIncomplete = false
 
-  gather(pathOf: () => string, before: () => unknown, after: unknown): void {
+  gather(holder: Holder, key: unknown, before: () => unknown, after: unknown): void {
     if (this.isIncomplete) return
-    const path = pathOf()
-    const earlier = (this.writes ??= new Map()).get(path)
-    if (earlier) earlier.after = after
-    else if (this.writes.size < MOST_PATHS) this.writes.set(path, { path, before: before(), after })
+    const path = holder.pathTo(key)
+    let write = this.writes.find((earlier) => earlier.path === path)
+    if (write) write.after = after
+    else if (this.writes.length < MOST_PATHS) this.writes.push((write = { path, before: before(), after }))
     else this.isIncomplete = true
+    this.isSettled &&= isSmall(write?.before) && isSmall(after)
   }
 
   report(): ChangeReport {
-    const { changes, complete } = asChanges(this.writes?.values() ?? [])
+    const { changes, complete } = asChanges(this.writes)
     const report: ChangeReport = changes ? { changes } : {}
     if (this.inferred) report.inferred = true
     if (this.isIncomplete || !complete) report.changesIncomplete = true
-    this.writes = undefined
+    this.writes = []
     return report
   }
 }

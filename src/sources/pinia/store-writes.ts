@@ -1,7 +1,7 @@
 import { context } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { isObject, rawOf } from '../../capture/writes/differences'
-import { knownHolder, noteList, type StateOwner } from '../vue/holders'
+import { type Holder, knownHolder, noteList, type StateOwner } from '../vue/holders'
 import { type Action, asChanges, type ChangeReport, type Write } from './action'
 
 const MOST_UNCERTAIN = 20
@@ -10,7 +10,7 @@ const MOST_UNCERTAIN = 20
 export class StoreWrites implements StateOwner {
   readonly source = 'pinia'
   isWatching = true
-  /** Each with the number of uncertain writes that came before it. */
+  /** With no transform. Each with the number of uncertain writes that came before it. */
   private readonly unfinished = new Map<Action, number>()
   private readonly uncertain: (Write & { owners: string[] })[] = []
   private uncertainCount = 0
@@ -30,11 +30,15 @@ export class StoreWrites implements StateOwner {
   }
 
   begin(action: Action): void {
-    this.unfinished.set(action, this.uncertainCount)
+    action.gatherer = this
+    if (!pageState().traced) this.unfinished.set(action, this.uncertainCount)
   }
 
-  end(action: Action): ChangeReport {
-    const since = this.uncertainCount - (this.unfinished.get(action) ?? 0)
+  /** Returns nothing if the action's own report is all, and can wait. */
+  end(action: Action): ChangeReport | undefined {
+    action.gatherer = undefined
+    if (this.unfinished.size === 0) return action.isSettled ? undefined : action.report()
+    const since = this.uncertainCount - (this.unfinished.get(action) ?? this.uncertainCount)
     this.unfinished.delete(action)
     const report = action.report()
     const uncertain = since > 0 ? this.uncertain.slice(-since) : []
@@ -50,20 +54,24 @@ export class StoreWrites implements StateOwner {
     }
   }
 
-  noteWrite(path: () => string, before: () => unknown, after: unknown): void {
-    if (this.unfinished.size === 0) return
+  noteWrite(holder: Holder, key: unknown, before: () => unknown, after: unknown): void {
     for (let running = context().cause?.instruction; running; running = (running as Action).parent)
-      if (this.unfinished.has(running as Action)) return (running as Action).gather(path, before, after)
-    if (pageState().traced) return
+      if ((running as Action).gatherer === this) return (running as Action).gather(holder, key, before, after)
+    if (this.unfinished.size === 0 || pageState().traced) return
 
     const candidates: Action[] = []
     for (const action of this.unfinished.keys()) if (candidates.push(action) === MOST_UNCERTAIN) break
     if (candidates.length === 1) {
       candidates[0].inferred = true
-      return candidates[0].gather(path, before, after)
+      return candidates[0].gather(holder, key, before, after)
     }
     this.uncertainCount++
-    const write = { path: path(), before: before(), after, owners: candidates.map(({ id }) => id) }
+    const write = {
+      path: holder.pathTo(key),
+      before: before(),
+      after,
+      owners: candidates.map(({ id }) => id),
+    }
     if (this.uncertain.push(write) > MOST_UNCERTAIN) this.uncertain.shift()
   }
 }

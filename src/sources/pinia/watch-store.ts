@@ -1,22 +1,22 @@
 import type { PiniaPluginContext } from 'pinia'
 import { Allowance } from '../../capture/allowance'
 import { type AppCaller, appCallerOf } from '../../capture/caller'
-import { type Cause, causedBy } from '../../capture/causes/cause'
+import type { Cause } from '../../capture/causes/cause'
 import { context, currentCause, withCause } from '../../capture/causes/context'
 import { pageState, pageWide } from '../../capture/causes/page-state'
 import type { AnyMethod } from '../../capture/causes/replace-method'
 import { owners } from '../../capture/owners'
-import { log, nextId } from '../../capture/page-log'
+import { log, nextSerial } from '../../capture/page-log'
 import { Patches } from '../../capture/patches'
 import { parametersOf } from '../../capture/redaction/arguments'
-import { describeFailure, isNamed, originOf } from '../../capture/watched-instruction'
+import { describeFailure, isNamed, storyOf } from '../../capture/watched-instruction'
 import { rawOf } from '../../capture/writes/differences'
 import { countSkipped } from '../../capture/writes/skipped'
 import { pageTime } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { type RefClass, watchReactivity } from '../vue/reactivity'
 import { vueActivity } from '../vue/writes'
-import { Action } from './action'
+import { Action, type ChangeReport } from './action'
 import { StoreWrites } from './store-writes'
 
 type Methods = Record<string, AnyMethod> & Record<'$dispose' | '$patch' | '_hotUpdate', AnyMethod>
@@ -111,39 +111,35 @@ export class StoreWatch {
     if (caller === null || !log() || (!caller && this.asked?.ignore?.(type))) return
     const cause = currentCause()
     const parent = cause.instruction
-    const action = new Action(nextId(), type, parent?.context.correlationId ?? cause.root.id)
+    const action = new Action(nextSerial(), type, storyOf(cause))
     action.parent = parent?.status === 'executing' ? parent : undefined
     action.holdsRequests = this.asked !== undefined
-    const payload = args.length > 1 ? args : args[0]
-    const parameters = parametersOf(this.definitions[name], args.length)
-    action.created(
-      {
-        payload,
-        parameters,
-        origin: originOf(cause),
-        kind: 'action',
-        parentId: parent?.id,
-        ...causedBy(cause),
-      },
-      caller,
+    const { length } = args
+    action.start('action', length > 1 ? args : args[0], cause, caller, () =>
+      parametersOf(this.definitions[name], length),
     )
-    action.executing()
     this.writes.begin(action)
     const awaiting = pageState().traced ? undefined : owners().awaiting
     awaiting?.set(action, name)
     // The wrapper puts the caller's cause back.
     if (caller) context().cause = { ...cause, instruction: action }
 
-    const settle = (): ReturnType<StoreWrites['end']> => {
+    const settle = (): ChangeReport | undefined => {
       awaiting?.delete(action)
       action.parent = undefined
       action.responded()
       return this.writes.end(action)
     }
-    after((result) => action.end('committed', { result, ...settle() }))
+    after((given) => {
+      const report = settle()
+      if (report) return action.end('committed', { result: given, ...report })
+      const result = log()?.keep(given)
+      action.end('committed', () => ({ result, ...action.report() }))
+    })
     onError((error) => {
-      if (isNamed(error, 'AbortError')) action.end('cancelled', { reason: messageOf(error), ...settle() })
-      else action.end('failed', { ...describeFailure(error), ...settle() })
+      const report = settle() ?? action.report()
+      if (isNamed(error, 'AbortError')) action.end('cancelled', { reason: messageOf(error), ...report })
+      else action.end('failed', { ...describeFailure(error), ...report })
     })
   }
 }

@@ -1,10 +1,11 @@
 import type { AppCaller } from '../../capture/caller'
 import { type Cause, causedBy } from '../../capture/causes/cause'
-import type { EventOwner } from '../../capture/event-owner'
+import { copyValue } from '../../capture/copy-value'
+import { type EventOwner, NO_TAGS } from '../../capture/event-owner'
 import { NOTABLE_WAIT, type RequestTiming } from '../../capture/network/request-edges'
 import {
   eventCountOf,
-  expandRequest,
+  requestExpander,
   type RequestRecord,
   type RequestSent,
   type RequestSteps,
@@ -17,10 +18,6 @@ import type { Caused } from '../../model/app-events'
 import { type EpochMilliseconds, realClock } from '../../model/clock'
 import type { RequestDescription } from './request-description'
 import { usesReply } from './uses-reply'
-
-/** A record is posted as it is, so a longer body goes the way on which it is cut. */
-const LONGEST_POSTED = 20_000
-const NO_TAGS: readonly string[] = []
 
 const due = /* @__PURE__ */ new Set<RequestWriter>()
 const timings: PerformanceEntry[] = []
@@ -77,6 +74,11 @@ export class RequestWriter {
     this.write()
   }
 
+  /** Not an assignment at the caller's, for which the engine would make the function in its slow, old heap. */
+  onBatch(callback: () => void): void {
+    this.beforeBatch = callback
+  }
+
   /** Returns false if the recorder has no batches. */
   writeWithBatch(): boolean {
     if (due.size === 0 && !log()?.defer(writeDue)) return false
@@ -121,9 +123,8 @@ export class RequestWriter {
     const active = log()
     const record = this.takeRecord()
     if (!active || !record) return
-    const isShort = (this.request.body.identity?.length ?? 0) <= LONGEST_POSTED || !record.sent
-    if (!(isShort && active.compact('request', record.owner.id, record, eventCountOf(record))))
-      expandRequest(record, active)
+    if (!active.compact('request', record.owner.id, record, eventCountOf(record)))
+      requestExpander().expand?.(record, active)
   }
 
   private takeRecord(): RequestRecord | undefined {
@@ -177,7 +178,7 @@ export class RequestWriter {
     const sent: RequestSent = { method, url, headers, origin: originOf(cause), caused, traits }
     this.unsent = undefined
     if (usesReply !== undefined) traits.usesReply = usesReply
-    if (body.shown !== undefined) sent.body = body.shown
+    if (body.shown !== undefined) sent.body = copyValue(body.shown)
     if (parent) sent.parentId = parent.id
     if (possibleOwners) sent.possibleOwners = possibleOwners
     try {

@@ -124,8 +124,8 @@ export class WatchedRequest {
       if (writer && response && response.seenAt - this.sentAt >= WORTH_EXPLAINING) drain()
     }
     afterThisTask(complete)
-    if (writer && response)
-      writer.beforeBatch = () => this.isReading || realClock.now() - response.at < SAME_TASK || complete()
+    if (response)
+      writer?.onBatch(() => this.isReading || realClock.now() - response.at < SAME_TASK || complete())
   }
 
   startReading(): void {

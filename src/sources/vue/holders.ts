@@ -8,7 +8,7 @@ export interface StateOwner {
   readonly source: string
   readonly isWatching: boolean
   /** `before` is asked for only if it is needed, since a list's is a copy. */
-  noteWrite(path: () => string, before: () => unknown, after: unknown): void
+  noteWrite(holder: Holder, key: unknown, before: () => unknown, after: unknown): void
 }
 
 /** The key of a ref's one value, and of a collection that nothing is known to hold. */
@@ -69,8 +69,14 @@ export class Holder {
     if (!this.top) this.places?.forEach((place) => place.unmount())
   }
 
-  /** Within its store, with list items by their index: `tasks.0`. */
-  path(): string[] {
+  /** Of what it holds under `key`, within its store, with list items by their index: `tasks.0.done`. */
+  pathTo(key: unknown): string {
+    const steps = this.steps()
+    if (key === ITSELF) return steps.length === 1 ? steps[0] : steps.join('.')
+    return steps.length === 0 ? String(key) : `${steps.join('.')}.${String(key)}`
+  }
+
+  private steps(): string[] {
     if (this.top) return this.top.path
     return this.ancestry()
       .reverse()

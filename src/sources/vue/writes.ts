@@ -61,14 +61,10 @@ export function noteWrite(target: object, key: unknown, before: unknown, value: 
   if (!writer) return
   const { holder, site, origin } = writer
   const [old, after] = [rawOf(before), rawOf(value)]
-  const place = holder.placeAt(key, holderWords(site, key === ITSELF))
+  const place = holder.places?.get(key) ?? holder.placeAt(key, holderWords(site, key === ITSELF))
   const readFirst = origin.readFirst ?? place.wasJustRead
   place.write(old, after, origin)
-  holder.owner?.noteWrite(
-    () => [...holder.path(), ...(key === ITSELF ? [] : [String(key)])].join('.'),
-    () => old,
-    after,
-  )
+  holder.owner?.noteWrite(holder, key, () => old, after)
   if (!isObject(after)) return
   const replaced = isObject(old) ? holders().get(old) : undefined
   if (replaced?.parent === holder && replaced.key === key)
@@ -115,7 +111,7 @@ export function changeCollection<Result>(
         : new Map(target))
   const isAdmitted = place.admits(origin)
   if (isAdmitted) before()
-  holder.owner?.noteWrite(() => holder.path().join('.'), before, target)
+  holder.owner?.noteWrite(holder, ITSELF, before, target)
   const outer = activity.changing
   activity.changing = target
   try {
