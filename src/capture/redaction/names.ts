@@ -15,8 +15,11 @@ const SECRET =
 const ABOUT_SECRET =
   / (?:counts?|length|size|type|kind|expires|expiry|expiration|at|in|ttl|ur[li]|endpoint|errors?|message|valid|visible|visibility|strength|score|policy|rules?|label|placeholder|status|required|enabled|usage|used|limit|name|mode|methods?|provider|consent|banner|symbol|date|time|age)$|tokens?count|(?:page|next|cursor|continuation|cancel|design) ?tokens?$|(?:boarding|render|season|day|bus|first|second) pass$|(?:idempotency|cache|request) key$/
 const DOUBTFUL = /^(?:key|sid|code|ticket)$|\b(?:auth|pin|hmac|verifier|sig|signature|session(?: ?id)?)$/
-/** The random part of an id that the recorder made can spell a word, as `1l0p1jwt-7` does. */
-const OWN_ID = /\b(?=[a-z]*\d)[a-z\d]{8}-\d+\b/g
+/**
+ * The random part of an id that the recorder made can spell a short word, as `1l0p1jwt-7` does. It hardly ever
+ * spells a long one, or is a word and a number, as an app's `s3secret-1` and `pass2024-1` are.
+ */
+const OWN_ID = /\b(?=[a-z]*\d+[a-z])(?![a-z\d]*(?:token|secret|passw|creds|cookie|bearer))[a-z\d]{8}-\d+\b/g
 
 /** Lower case, with a space between words and no digits: `X-Auth2` gives `x auth`. */
 export function wordsOf(name: string): string {

@@ -230,7 +230,12 @@ describe('by value', () => {
     expect(storedText(event({ token: secret }), event(places))).not.toContain(X)
   })
 
-  test.each(['1l0p1jwt', 'pw3k9x2m', 'x4otp7ab', 'k2mz9sig', 'a1tokenz'])(
+  test.each(['token123-4', 'secret01-2', 's3secret-1', '2fatoken-1', 'pass2024-1', 'jwt12345-6'])(
+    "an app's %s is a secret's name, though it has the shape of one of the recorder's ids",
+    (name) => expect(kept({ [name]: X })).toEqual({ [name]: '[redacted]' }),
+  )
+
+  test.each(['1l0p1jwt', 'pw3k9x2m', 'x4otp7ab', 'k2mz9sig', 'a1passz9'])(
     "the recorder's ids stay when their random part, %s, spells a secret's name",
     (prefix) => {
       const ids = [`${prefix}-5`, `${prefix}-7`, `r-${prefix}-8`]
