@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs'
-import { minify } from 'terser'
 import { minifySync, parseSync, Visitor } from 'vite'
 
 const PRIVATE_MEMBER = /\bprivate (?:readonly |async |get )*(\w+)/g
@@ -23,7 +22,7 @@ function namesInOtherUse(code) {
 /** Shortens the names of members that are private in every class that has them, which a minifier cannot know. */
 export const shortPrivateNames = {
   name: 'short-private-names',
-  async generateBundle(_, bundle) {
+  generateBundle(_, bundle) {
     for (const chunk of Object.values(bundle)) {
       const files = chunk.moduleIds.filter((id) => id.endsWith('.ts'))
       const sources = files.map((file) => readFileSync(file, 'utf8'))
@@ -35,9 +34,7 @@ export const shortPrivateNames = {
       }
       const names = sources.flatMap(privateIn).filter((name) => !kept.has(name))
       const mangleProps = { include: new RegExp(`^(?:${names.join('|')})$`) }
-      const { code } = minifySync(chunk.fileName, chunk.code, { mangleProps })
-      // A second minifier takes another 2% off the script that the app waits for.
-      chunk.code = (await minify(code, { ecma: 2022, compress: { passes: 2 } })).code
+      chunk.code = minifySync(chunk.fileName, chunk.code, { mangleProps }).code
     }
   },
 }

@@ -1,5 +1,6 @@
 // The least that any recorder must do: time each call, keep its argument, and hand the notes to a worker. For a
 // request also: see its headers and its body come, and read its Resource Timing. No cause, write or line is known.
+const { performance, fetch } = window
 const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => postMessage(0)'])))
 const observer = new PerformanceObserver(() => {})
 observer.observe({ type: 'resource' })
@@ -13,7 +14,6 @@ function note(...all) {
   }, 250)
 }
 
-const { fetch } = window
 window.fetch = async (url, init) => {
   note(url)
   const response = await fetch(url, init)
@@ -21,15 +21,17 @@ window.fetch = async (url, init) => {
   return response
 }
 
-const { json } = Response.prototype
-Response.prototype.json = async function () {
-  const body = await json.call(this)
-  note(
-    observer
-      .takeRecords()
-      .map(({ fetchStart, requestStart, responseStart }) => [fetchStart, requestStart, responseStart]),
-  )
-  return body
+for (const reader of ['json', 'arrayBuffer']) {
+  const read = Response.prototype[reader]
+  Response.prototype[reader] = async function () {
+    const body = await read.call(this)
+    note(
+      observer
+        .takeRecords()
+        .map(({ fetchStart, requestStart, responseStart }) => [fetchStart, requestStart, responseStart]),
+    )
+    return body
+  }
 }
 
 export function around(name, call) {

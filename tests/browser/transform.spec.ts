@@ -110,6 +110,37 @@ test('a hot update needs no reload, and later writes have their new lines', asyn
   expect((await eventsOf(page, 'state.write')).map(({ callSource }) => callSource.line)).toEqual([6, 8])
 })
 
+test('a callback keeps its `this` and its arguments, and gains one frame of ours', async ({ page }) => {
+  const script = `
+    const seen = {}
+    const look = (name, done) => function (...all) {
+      const ours = new Error().stack.split('\\n').filter((line) => line.includes('/__cpu/')).length
+      seen[name] = [this === window ? 'window' : String(this), all.length, ours]
+      done()
+    }
+    const ways = {
+      timeout: (callback) => setTimeout(callback, 0, 'a', 'b'),
+      interval: (callback) => setTimeout(clearInterval, 100, setInterval(callback, 1, 'a')),
+      frame: (callback) => requestAnimationFrame(callback),
+      microtask: (callback) => queueMicrotask(callback),
+      then: (callback) => Promise.resolve().then(callback),
+      catch: (callback) => Promise.reject().catch(callback),
+      finally: (callback) => Promise.resolve().finally(callback),
+    }
+    for (const name in ways) await new Promise((done) => ways[name](look(name, done)))
+    window.seen = seen`
+  await page.goto(await start({ 'index.html': PAGE.replace('.ts', '.js'), 'main.js': script }))
+  expect(await (await page.waitForFunction(() => window.seen)).jsonValue()).toEqual({
+    timeout: ['window', 2, 1],
+    interval: ['window', 1, 1],
+    frame: ['undefined', 1, 1],
+    microtask: ['undefined', 0, 1],
+    then: ['undefined', 1, 1],
+    catch: ['undefined', 1, 1],
+    finally: ['undefined', 0, 1],
+  })
+})
+
 test('a module that cannot be transformed runs as it is, with one warning', async ({ page }) => {
   const laterCompiler = {
     name: 'later',

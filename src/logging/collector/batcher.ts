@@ -94,9 +94,8 @@ export class Batcher implements Notebook {
   }
 
   keep(value: unknown, limits?: CopyLimits): unknown {
-    // Its bytes count towards the batch that it opens.
-    this.open()
-    return new Kept(value, limits)
+    // What is refused here is refused again, and counted, when its event comes.
+    return this.admits(0) ? new Kept(value, limits) : undefined
   }
 
   edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {

@@ -5,32 +5,12 @@ import { EventLog, nobody } from '../../../src/capture/event-log'
 import { pipelineSink } from '../../../src/capture/pipeline/observer'
 import { Pipeline } from '../../../src/cpu/pipeline'
 import { Outbox } from '../../../src/logging/client/outbox'
-import { createCollector } from '../../../src/logging/collector/collector'
-import { Expander } from '../../../src/logging/collector/expander'
-import { Segment } from '../../../src/logging/segment/segment'
+import { collecting } from '../../support/collecting'
 
 beforeEach(
   () => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'performance'] }),
 )
 afterEach(() => void vi.useRealTimers())
-
-function collecting(options = {}) {
-  const expander = new Expander(() => {})
-  const outlet = {
-    isFull: false,
-    batches: [],
-    dropped: 0,
-    send(journal, dropped) {
-      const segment = journal && new Segment(expander.expand(structuredClone(journal)))
-      if (segment)
-        this.batches.push(Array.from({ length: segment.count }, (_, index) => segment.event(index)))
-      this.dropped += dropped
-    },
-  }
-  const { collector, configure } = createCollector(outlet)
-  configure(options)
-  return { collector, outlet, configure, events: () => (collector.flush(), outlet.batches.flat()) }
-}
 
 test('a batch goes at 2,000 events, and the rest 250 ms later', () => {
   const { collector, outlet } = collecting()
