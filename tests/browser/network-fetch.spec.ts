@@ -101,3 +101,21 @@ test('a body that never ends shows as an open READ until it is aborted', async (
   await page.evaluate(() => window.controller.abort())
   await expectStory(page, 'r').toContain('TTFB +READ CANCELED(READ)')
 })
+
+test('a reset just after a reply loses none of the timings that had come', async ({ page }) => {
+  const phases = await page.evaluate(async (url) => {
+    const { Pipeline } = await import('/src/cpu/pipeline.ts')
+    const { pipelineSink } = await import('/src/capture/pipeline/observer.ts')
+    const { collector, events } = (await import('/tests/support/collecting.ts')).collecting()
+    const isa = { load: { meta: { resourceIdentifier: () => [] }, request: { method: 'GET', url } } }
+    // An entry may also come after its reply, so one request would not do.
+    for (let round = 0; round < 10; round++) {
+      const pipeline = new Pipeline({ isa, sink: pipelineSink(collector) })
+      pipeline.start()
+      await pipeline.dispatch('load', {})
+      pipeline.reset()
+    }
+    return events().map(({ payload }) => payload.phase)
+  }, '/anything')
+  expect(phases).toContain('QUEUE')
+})

@@ -59,8 +59,8 @@ export class MeasuredAttempt {
     else {
       // The entry has usually come by now, and taking it costs far less than being called back with it.
       const entries = takeTimings()
-      const match = (): void => matchTimings(entries)
-      if (!this.#tracer.defer?.(match)) match()
+      if (this.#tracer.defer) this.#tracer.defer(() => matchTimings(entries))
+      else matchTimings(entries)
     }
     return diagnostics
   }

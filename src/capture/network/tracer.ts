@@ -30,6 +30,7 @@ export class Tracer {
   subscribe(listener: EdgeListener, capacity = 1024): TraceSubscription {
     const ring: TraceRing = new TraceRing(listener, capacity, this.clock, () => {
       this.#rings.delete(ring)
+      this.defer = undefined
       this.listening = this.#rings.size > 0
     })
     this.defer = this.listening ? undefined : listener.defer

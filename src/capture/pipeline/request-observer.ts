@@ -39,6 +39,9 @@ function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): 
 export class RequestObserver {
   private readonly open = new Map<ObservedInstruction, Map<string, OpenRequest>>()
   private trace: TraceSubscription | undefined
+  /** Each adds the phases that Resource Timing tells of a request. */
+  private readonly late: (() => void)[] = []
+  private isClosing = false
   private requestsSent = 0
   private stopDraining: (() => void) | undefined
 
@@ -116,6 +119,8 @@ export class RequestObserver {
   }
 
   close(): void {
+    this.isClosing = true
+    this.addLateEdges()
     this.trace?.close()
     this.stopDraining?.()
   }
@@ -147,18 +152,25 @@ export class RequestObserver {
     failedPhase: string | undefined,
   ): owner is ObservedInstruction {
     const instruction = owner as ObservedInstruction | undefined
-    if (instruction?.core !== this.core || this.core.observer()?.requests !== this) return false
+    if (instruction?.core !== this.core) return false
+    if (!this.isClosing && this.core.observer()?.requests !== this) return false
     if (attempt - 1 > instruction.context.retryCount) instruction.context.retryCount = attempt - 1
     const request = failedPhase && this.open.get(instruction)?.get(requestId)
     if (request) request.failedPhase = failedPhase
     return true
   }
 
+  private readonly addLateEdges = (): void => {
+    for (const addEdges of this.late.splice(0)) addEdges()
+  }
+
   /** Our own transports call `onEdge`, and any other calls the function itself. */
   private readonly listener: EdgeListener = Object.assign(
     (event: TraceEvent, owner: unknown) => this.onPhase(event, owner),
     {
-      defer: (drain: () => void) => this.log.defer(drain),
+      defer: (addEdges: () => void): void => {
+        if (this.late.push(addEdges) === 1 && !this.log.defer(this.addLateEdges)) this.addLateEdges()
+      },
       onEdge: (attempt: AttemptFacts, edge: Edge, owner: unknown): void => {
         const { notebook } = this.log
         if (!notebook) return this.onPhase(traceEventOf(attempt, edge), owner)
