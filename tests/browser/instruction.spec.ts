@@ -64,7 +64,8 @@ test('Share copies the diagnosis, and saves a small recording that gives the sam
   expect(new Set(JSON.parse(file).events.map((event) => event.instructionId)).size).toBe(5)
 
   await dropFile(page, 'shared.json', file)
-  await expect(page).toHaveURL(/recording=/)
+  // The selection has put a recording in the URL already. It goes once the import is open.
+  await expect(page).toHaveURL(/\?recording=\w+$/)
   await page.evaluate((id) => (location.hash = `/instruction/${id}`), slowest)
   await expect(card(page, 'Who blocked it?')).toContainText(chain)
 })
