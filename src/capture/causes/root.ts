@@ -95,16 +95,15 @@ export class Root {
 
   /** What a reply or a timeout wakes may start more work, so idleness is judged in a later task. */
   private watchForIdle(): void {
-    const isAwaited = this.kind !== 'timer' && this.kind !== 'message'
-    if (isAwaited) pageState().busyRoots.add(this)
+    if (this.kind !== 'timer' && this.kind !== 'message') pageState().busyRoots.add(this)
     if (this.mayBeIdle || this.pending > 0) return
     this.mayBeIdle = true
     afterThisTask(() => {
       this.mayBeIdle = false
       const { owner } = this
       if (this.pending > 0 || !owner) return
-      if (this.replies.length > 0) this.replies = []
-      if (isAwaited) pageState().busyRoots.delete(this)
+      this.replies = []
+      pageState().busyRoots.delete(this)
       const at = realClock.now()
       log()?.later(1, (log) => log.emit(owner, 'root.idle', { rootId: owner.correlationId }, { at }))
     })

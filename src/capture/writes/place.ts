@@ -32,7 +32,6 @@ export function originNow(callSource: CallSource | undefined, readFirst?: boolea
 /** Something that holds one value at a time: an object's key, a state hook, a query, an element's content. */
 export class Place {
   private id: string | undefined
-  private key: string | undefined
   private readInTurn = -1
   private forWork: Allowance | undefined
   private forTicks: Allowance | undefined
@@ -155,8 +154,7 @@ export class Place {
   }
 
   private shareOfReplies(value: unknown, cause: Cause): StateWrite['fromReply'] {
-    const key = (this.key ??= this.name.slice(this.name.lastIndexOf('.') + 1))
-    if (cause.reply?.body !== undefined && cause.reply.holdsItself(value, key)) return 'whole'
+    const key = this.name.slice(this.name.lastIndexOf('.') + 1)
     const shares: StateWrite['fromReply'][] = []
     for (const reply of repliesOf(cause)) {
       if (reply.body !== undefined && shares.push(reply.share(value, key)) && shares.at(-1) === 'whole') break

@@ -1,16 +1,16 @@
-import { copyEvent, copyOwnPayload, Kept } from '../../capture/copy-event'
-import { copied, type CopyLimits, copyValue } from '../../capture/copy-value'
+import { copyEvent, Kept } from '../../capture/copy-event'
+import { copied, type CopyLimits } from '../../capture/copy-value'
 import type { EventOwner } from '../../capture/event-owner'
 import { pageSecrets } from '../../capture/redaction/page-secrets'
 import type { RedactionRules } from '../../capture/redaction/redactor'
 import type { AttemptFacts, Edge, EventDetails, Notebook } from '../../capture/sink'
 import { type EpochMilliseconds, type Milliseconds, pageTime, realClock } from '../../model/clock'
-import type { CPUEvent, EventMetadata } from '../../model/events'
+import type { CPUEvent } from '../../model/events'
 import { nextTask } from '../../model/next-task'
 import { ownTimeout } from '../../model/own-timeout'
 import { newIdPrefix } from '../segment/event-writer'
 import type { Journal } from './journal'
-import { NoteWriter } from './note-writer'
+import { NoteWriter, ownEventOf } from './note-writer'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -78,15 +78,8 @@ export class Batcher implements Notebook {
     at: EpochMilliseconds,
   ): void {
     if (!this.admits(1)) return
-    const stage = details.pipelineStage ?? owner.stage
-    const status = details.instructionStatus ?? owner.status
-    const metadata = details.metadata && (copyValue(details.metadata) as EventMetadata)
-    copyOwnPayload(eventType, payload)
-    this.add(
-      1,
-      (writer) => writer.copied(owner, eventType, payload, details, at, stage, status, metadata),
-      eventType === 'instruction.created' ? at : undefined,
-    )
+    const event = ownEventOf(owner, eventType, payload, details, at)
+    this.add(1, (writer) => writer.own(event), eventType === 'instruction.created' ? at : undefined)
   }
 
   later(eventCount: number, build: Step, beginsAt?: EpochMilliseconds): void {

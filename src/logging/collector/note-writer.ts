@@ -8,6 +8,37 @@ import type { EventMetadata } from '../../model/events'
 import { type Address, type EdgesNote, type Note, NoteKind } from './journal'
 import { WallAnchor } from './wall-anchor'
 
+/** An event of one of our sources, which nothing that the app does later can change. */
+interface OwnEvent {
+  owner: EventOwner
+  eventType: string
+  payload: object
+  details: EventDetails
+  at: EpochMilliseconds
+  stage: string
+  status: string
+  metadata: EventMetadata | undefined
+}
+
+export function ownEventOf(
+  owner: EventOwner,
+  eventType: string,
+  payload: object,
+  details: EventDetails,
+  at: EpochMilliseconds,
+): OwnEvent {
+  return {
+    owner,
+    eventType,
+    details,
+    at,
+    stage: details.pipelineStage ?? owner.stage,
+    status: details.instructionStatus ?? owner.status,
+    payload: copyOwnPayload(eventType, payload),
+    metadata: details.metadata && (copyValue(details.metadata) as EventMetadata),
+  }
+}
+
 /** Writes the notes of a journal, in the order of their events. */
 export class NoteWriter implements Emitter {
   readonly anchor = new WallAnchor()
@@ -23,30 +54,11 @@ export class NoteWriter implements Emitter {
   }
 
   emit(owner: EventOwner, eventType: string, payload: object, details: EventDetails = {}): void {
-    const { metadata, at = realClock.now() } = details
-    this.copied(
-      owner,
-      eventType,
-      copyOwnPayload(eventType, payload),
-      details,
-      at,
-      details.pipelineStage ?? owner.stage,
-      details.instructionStatus ?? owner.status,
-      metadata && (copyValue(metadata) as EventMetadata),
-    )
+    this.own(ownEventOf(owner, eventType, payload, details, details.at ?? realClock.now()))
   }
 
-  /** For an event whose payload and metadata share nothing with the app. */
-  copied(
-    owner: EventOwner,
-    eventType: string,
-    payload: object,
-    { duration, latency, callSource }: EventDetails,
-    at: EpochMilliseconds,
-    stage: string,
-    status: string,
-    metadata: EventMetadata | undefined,
-  ): void {
+  own({ owner, eventType, payload, details, at, stage, status, metadata }: OwnEvent): void {
+    const { duration, latency, callSource } = details
     const address = this.addressOf(owner)
     const time = at + this.anchor.offsetFor(eventType, address[0])
     const place = callSource && placeOf(callSource)
