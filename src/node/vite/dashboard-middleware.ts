@@ -12,14 +12,15 @@ const SOURCE_PATH = 'source'
 export interface Served {
   /** By their URLs' paths. */
   scripts: ReadonlyMap<string, string>
-  appFiles: ReadonlyMap<string, string>
+  /** The text of the app's files, by their names. */
+  sources: ReadonlyMap<string, string>
   /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
 }
 
 export function dashboardMiddleware(
   { base, root, server, html }: ResolvedConfig,
-  { scripts, appFiles, relay }: Served,
+  { scripts, sources, relay }: Served,
 ): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
   const site = dashboardSite({
@@ -39,7 +40,7 @@ export function dashboardMiddleware(
       request.url = `${base}__open-in-editor?file=${encodeURIComponent(file)}`
       next()
     } else if (pathname === home + SOURCE_PATH) {
-      void sendSourceLines(new URLSearchParams(search), appFiles, response)
+      sendSourceLines(new URLSearchParams(search), sources, response)
     } else if (scripts.has(pathname)) {
       response.writeHead(200, {
         'Content-Type': 'text/javascript; charset=utf-8',

@@ -58,7 +58,7 @@ export default function frontcpu({
   relay,
   dock,
   ...options
-}: FrontcpuPluginOptions = {}): Plugin {
+}: FrontcpuPluginOptions = {}): Plugin[] {
   const keeping = devRelay({ relay, dock })
   const ownFiles = normalizePath(packageFile('dist'))
   const modules = new Map([[RECORD, `import '${START}'\nimport '${JOIN}'`]])
@@ -67,12 +67,21 @@ export default function frontcpu({
   let frontCpuVersion: string | undefined
   let servesHtml = false
 
-  return {
+  // Nuxt gives its plugins to a second Vite, for the server's code.
+  const apply: Plugin['apply'] = ({ build }, { command, isPreview, mode }) =>
+    command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr
+
+  const pagesAsWritten: Plugin = {
+    name: 'frontcpu-devtools:pages',
+    enforce: 'pre',
+    apply,
+    transformIndexHtml: { order: 'pre', handler: (html, { filename }) => transform.notePage(html, filename) },
+  }
+
+  const watcher: Plugin = {
     name: 'frontcpu-devtools',
     enforce: 'post',
-    // Nuxt gives its plugins to a second Vite, for the server's code.
-    apply: ({ build }, { command, isPreview, mode }) =>
-      command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr,
+    apply,
 
     config({ root = '.' }) {
       checkOptions(options)
@@ -112,7 +121,7 @@ export default function frontcpu({
             [base + PAGE_SCRIPT_PATH, script],
             [loggerUrl, loggerScript(options.provoke)],
           ]),
-          appFiles: transform.appFiles,
+          sources: transform.sources,
           relay: page.relay?.url,
         }),
       )
@@ -159,4 +168,6 @@ export default function frontcpu({
       },
     },
   }
+
+  return [pagesAsWritten, watcher]
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { SourceMap, type SourceMapPayload } from 'node:module'
-import { relative } from 'node:path'
+import { basename, relative } from 'node:path'
 import { normalizePath, parseAst, type ResolvedConfig } from 'vite'
 import { messageOf } from '../../model/errors'
 import { withCallLines } from './call-lines'
@@ -20,8 +19,8 @@ type Transformed = { code: string; map: string | null } | undefined
 
 /** Decides what each served module gets: sites for the app's own, and causes and hooks for a library's. */
 export class ModuleTransform {
-  /** The app's files that the page has loaded, by the names that call sources give them. */
-  readonly appFiles = new Map<string, string>()
+  /** The text that Vite handed over for each of the app's files, by the names that call sources give them. */
+  readonly sources = new Map<string, string>()
   private readonly warnedOf = new Set<string>()
 
   constructor(
@@ -32,7 +31,7 @@ export class ModuleTransform {
 
   module(code: string, id: string, sourceMap: () => SourceMapPayload | undefined): Transformed {
     const file = id.replace(/\?.*/, '')
-    const isScript = SCRIPT_FILE.test(file) ? !NOT_RUN_AS_CODE.test(id) : INLINE_MODULE.test(id)
+    const isScript = (SCRIPT_FILE.test(file) || INLINE_MODULE.test(id)) && !NOT_RUN_AS_CODE.test(id)
     if (
       !isScript ||
       file.includes('/vite/dist/client/') ||
@@ -44,8 +43,10 @@ export class ModuleTransform {
       [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(normalizePath(folder)))
     if (isLibrary || code.length > LARGEST_APP_MODULE) return this.library(code, file)
 
-    const name = this.noteAppFile(file.replace(/^\0/, this.config.root))
+    const name = this.nameOf(file.replace(/^\0/, this.config.root))
     const map = sourceMap()
+    const written = map ? writtenText(map, file) : code
+    if (written) this.sources.set(name, written)
     if (!this.causes) return { code: withCallLines(code, name, map), map: null }
     const traced = this.trace(code, name, { file: name, locate: locatorOf(map) })
     return (
@@ -56,16 +57,21 @@ export class ModuleTransform {
     )
   }
 
-  /** Classic scripts in a page. Vite has added lines to `html`, so each script is looked for in the file itself. */
+  /** Keeps a page as it was written. A server may also hand Vite a page that is in no file, and has no lines to show. */
+  notePage(html: string, file: string): void {
+    if (file.endsWith('.html')) this.sources.set(this.nameOf(file), html)
+  }
+
+  /** Classic scripts in a page. Vite has added lines to `html`, so each script is looked for in the page as written. */
   page(html: string, file: string): string {
     // A policy that lists scripts by their hashes would refuse a changed one.
     if (!this.causes || /'sha\d+-/.test(html + JSON.stringify(this.config.server.headers ?? {}))) return html
+    const name = this.nameOf(file)
+    const source = this.sources.get(name) ?? ''
     return html.replace(CLASSIC_SCRIPT, (whole: string, _, tag?: string, code?: string) => {
-      const source = code?.trim() ? readIfThere(file) : ''
       const offset = source.indexOf(code ?? '')
-      if (!code || !source || offset < 0) return whole
+      if (!code?.trim() || offset < 0) return whole
       const above = source.slice(0, offset).split('\n')
-      const name = this.noteAppFile(file)
       const locate: Locate = (line, column) => ({
         line: line + above.length - 1,
         column: line > 1 ? column : column + (above.at(-1)?.length ?? 0),
@@ -97,10 +103,8 @@ export class ModuleTransform {
     }
   }
 
-  private noteAppFile(file: string): string {
-    const name = normalizePath(relative(this.config.root, file))
-    this.appFiles.set(name, file)
-    return name
+  private nameOf(file: string): string {
+    return normalizePath(relative(this.config.root, file))
   }
 }
 
@@ -115,11 +119,8 @@ function locatorOf(payload: SourceMapPayload | undefined): Locate {
   }
 }
 
-/** A server may hand Vite a page that is in no file. */
-function readIfThere(file: string): string {
-  try {
-    return readFileSync(file, 'utf8')
-  } catch {
-    return ''
-  }
+/** The file as its author wrote it, which Vite sends to the browser inside the module's source map. */
+function writtenText({ sources, sourcesContent }: SourceMapPayload, file: string): string | undefined {
+  const own = sources.findIndex((source) => basename(source ?? '').startsWith(basename(file)))
+  return sourcesContent?.[Math.max(own, 0)]
 }

@@ -1,21 +1,19 @@
-import { readFile } from 'node:fs/promises'
 import type { ServerResponse } from 'node:http'
 import { sendText } from '../server/dashboard-site'
 
 const LINES_AROUND = 6
 const LONGEST_LINE = 300
 
-/** Answers `?file=&line=`. The name is looked up among the modules that the page has loaded, never used as a path. */
-export async function sendSourceLines(
+/** Answers `?file=&line=` from text that Vite has already served. A request chooses the name, so no file is read. */
+export function sendSourceLines(
   query: URLSearchParams,
-  appFiles: ReadonlyMap<string, string>,
+  sources: ReadonlyMap<string, string>,
   response: ServerResponse,
-): Promise<void> {
+): void {
   const [file, line] = [query.get('file') ?? '', Number(query.get('line'))]
   if (!Number.isSafeInteger(line) || line < 1)
     return sendText(response, 400, 'line must be a whole number, from 1.')
-  const path = appFiles.get(file)
-  const text = path && (await readFile(path, 'utf8').catch(() => undefined))
+  const text = sources.get(file)
   if (text === undefined) return sendText(response, 404, "That file is not in Vite's module graph.")
   const firstLine = Math.max(1, line - LINES_AROUND)
   const lines = text
