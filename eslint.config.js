@@ -5,26 +5,12 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 import imports from './scripts/eslint-imports.js'
 
-const LOGGING = ['logging', 'capture', 'model']
-const SCREEN = ['ui', 'wording', 'locales', 'demo', 'logging', 'model']
-const LAYERS = {
-  model: [],
-  capture: ['model'],
-  cpu: ['capture', 'model'],
-  sources: ['capture', 'model'],
-  demo: ['cpu', 'capture', 'model'],
-  // What if replays a recording through the pipeline's own scheduler.
-  'logging/analysis/what-if': [...LOGGING, 'cpu'],
-  logging: ['capture', 'model'],
-  wording: ['locales', 'logging', 'model'],
-  locales: ['wording', 'logging', 'model'],
-  ui: ['wording', 'locales', 'logging', 'model'],
-  stores: [...SCREEN, 'capture'],
-  components: [...SCREEN, 'cpu/network'],
-  views: [...SCREEN, 'components', 'stores'],
-  page: [...LOGGING, 'sources', 'wording', 'locales'],
-  node: [...LOGGING, 'page', 'sources', 'wording', 'locales'],
-}
+/** A folder of src imports only from those before it. */
+const FOLDERS = [
+  ...['model', 'words', 'redaction', 'transform', 'capture', 'sources', 'cpu', 'demo'],
+  ...['recording', 'checks', 'query', 'analysis', 'formats', 'phrasing', 'logging'],
+  ...['page', 'hunt', 'node', 'ui', 'components', 'stores', 'views'],
+]
 
 const noPackage = { regex: '^[^.]', message: 'The model, the pipeline and the collector import no package.' }
 const noDexie = { regex: '^dexie', message: 'Only logging/storage imports Dexie.' }
@@ -34,7 +20,7 @@ const noUiPackage = {
   message: 'The library works without the dashboard.',
 }
 const clientOnly = {
-  regex: '/logging/(?!client(/|$))',
+  regex: '\\.\\./(recording|checks|query|analysis|formats|logging(?!/client(/|$)))/(?!.*\\.vue$)',
   allowTypeImports: true,
   message: 'The dashboard reaches the logger through logging/client.',
 }
@@ -67,13 +53,13 @@ export default ts.config(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       'imports/no-circle': 'error',
-      'imports/layers': ['error', LAYERS],
+      'imports/layers': ['error', FOLDERS],
     },
   },
   { files: ['examples/**/*.{jsx,vue}'], rules: { 'vue/multi-word-component-names': 'off' } },
   restrict('src/**', noDexie),
-  restrict('src/{logging,demo,sources,capture,page,node,wording}/**', noDexie, noUiPackage),
-  restrict('src/{model,cpu,logging/collector,logging/segment}/**', noPackage),
+  restrict(`src/{${FOLDERS.slice(0, FOLDERS.indexOf('ui'))}}/**`, noDexie, noUiPackage),
+  restrict('src/{model,cpu,capture/collector,recording/segment}/**', noPackage),
   restrict('src/logging/storage/**', noUiPackage),
   restrict('src/{stores,components,views}/**', noDexie, clientOnly),
 )

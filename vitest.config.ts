@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config'
 
 // These leave no patched global or module state behind, so they share workers and load the source once.
 const PURE = [
-  'tests/unit/{compare,demo,findings,formats,panels,pipeline,query,recording,shell,timeline,what-if}/**/!(front-cpu*|forward*).test.ts',
+  'tests/unit/{analysis,checks,cpu,demo,formats,query,recording,ui,words}/**/!(front-cpu*|fetch-*).test.ts',
 ]
 
 export default defineConfig({

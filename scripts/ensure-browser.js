@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process'
 import { findBrowser } from './browser.js'
 
 const SYSTEM_INSTALLERS = {
-  'apt-get': 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium-headless-shell',
-  dnf: 'dnf install -y chromium',
+  'apt-get':
+    'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends chromium-headless-shell fonts-dejavu-core',
+  dnf: 'dnf install -y --setopt=install_weak_deps=False chromium',
   apk: 'apk add chromium',
   pacman: 'pacman -Sy --noconfirm chromium',
 }

@@ -56,22 +56,28 @@ const noCircle = {
     }),
 }
 
-/** Its option says what each folder of src may import, besides itself. The first folder that fits counts. */
+const DEEPEST = 3
+
+/** Its option lists the folders of src. Each may import only from those before it. */
 const layers = {
-  meta: { schema: [{ type: 'object' }] },
+  meta: { schema: [{ type: 'array' }] },
   create(context) {
-    const isIn = (file, folder) => `${inSource(file).replace(/\.\w+$/, '')}/`.startsWith(`${folder}/`)
-    const layer = Object.entries(context.options[0]).find(([folder]) => isIn(context.filename, folder))
-    if (!layer) return {}
-    const allowed = layer.flat()
-    return eachImport(
-      context,
-      `${DECLARATIONS}, ImportExpression`,
-      (target) =>
-        !inSource(target).startsWith('..') &&
-        !allowed.some((folder) => isIn(target, folder)) &&
-        `Imports run one way: ${layer[0]} may import only from ${allowed.join(', ')}.`,
-    )
+    const [folders] = context.options
+    const own = inSource(context.filename).split('/').slice(0, -1)
+    if (own.length === 0) return {}
+    const rank = folders.indexOf(own[0])
+    return {
+      Program(node) {
+        if (rank < 0) context.report({ node, message: `Give ${own[0]} its place in eslint.config.js.` })
+        if (own.length > DEEPEST)
+          context.report({ node, message: `No file lies more than ${DEEPEST} folders below src.` })
+      },
+      ...eachImport(context, `${DECLARATIONS}, ImportExpression`, (target) => {
+        const [folder] = inSource(target).split('/')
+        const isAllowed = folder === '..' || folders.slice(0, rank + 1).includes(folder)
+        return !isAllowed && `Imports run one way: ${own[0]} may not import from ${folder}.`
+      }),
+    }
   },
 }
 

@@ -82,6 +82,6 @@ export {
 export { watchRequests, type WatchRequestsOptions } from './sources/requests'
 export { startRecording, type StartRecordingOptions } from './page/start-recording'
 export { cpuDebugger, cpuEventCollector, cpuLogger } from './logging/client'
-export type { Finding, Severity, SkippedCheck } from './logging/analysis/findings/finding'
+export type { Finding, Severity, SkippedCheck } from './checks/finding'
 export type { ProvokeSettings } from './model/app-events'
 export { type FindingOptions, Recording, type RecordingOptions } from './logging/recording-api'

@@ -6,7 +6,7 @@ import { median } from '../harness.js'
 
 const COUNTS = [10_000, 100_000]
 const RUNS = 41
-const STATISTICS = fileURLToPath(new URL('../../src/logging/analysis/shared/statistics.ts', import.meta.url))
+const STATISTICS = fileURLToPath(new URL('../../src/model/statistics.ts', import.meta.url))
 
 function timed(run) {
   const start = performance.now()

@@ -1,22 +1,5 @@
-import type { CPUEvent } from '../model/events'
+import type { CopiedEvent, CPUEvent } from '../model/events'
 import { type CopyLimits, copyValue, isSmall, LIVE_LIMITS, WRITE_LIMITS } from './copy-value'
-
-/** An event that shares nothing with the app. `extra` holds the fields that are none of ours. */
-export interface CopiedEvent {
-  eventId?: string
-  eventType: string
-  instructionId: string
-  instructionType: string
-  correlationId: string
-  pipelineStage?: string
-  instructionStatus?: string
-  latency?: number
-  duration?: unknown
-  metadata?: unknown
-  callSource?: unknown
-  payload?: unknown
-  extra?: unknown
-}
 
 /** For an event from outside, of which nothing can be assumed. */
 export function copyEvent(event: Partial<CPUEvent>, limits = LIVE_LIMITS): CopiedEvent {

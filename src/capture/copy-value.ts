@@ -1,5 +1,6 @@
 // The one walker of an app's values. What it returns shares nothing with the app, and can be posted to a worker.
 import { describeOpaque, threwMarker, withoutReactivity } from './host-values'
+import { setOwn } from '../model/collections'
 
 export interface CopyLimits {
   /** Values copied in all. */
@@ -73,12 +74,6 @@ export function isSmall(value: unknown): boolean {
   return typeof value === 'string'
     ? value.length <= SHORT_STRING
     : value === undefined || value === null || typeof value === 'number' || typeof value === 'boolean'
-}
-
-/** Sets an own property, also one named `__proto__`. */
-export function setOwn(object: Record<string, unknown>, key: string, value: unknown): void {
-  if (key !== '__proto__') object[key] = value
-  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
 function copy(value: unknown, walk: Walk): unknown {

@@ -1,6 +1,5 @@
-import type { CPUEventType, EventMetadata } from '../model/events'
+import type { CopiedEvent, CPUEventType, EventMetadata } from '../model/events'
 import type { TraceEvent } from '../model/trace-event'
-import type { CopiedEvent } from './copy-event'
 import type { EventOwner } from './event-owner'
 import type { AttemptFacts, Edge, EventDetails } from './sink'
 

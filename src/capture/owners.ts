@@ -2,7 +2,7 @@ import type { EventOwner } from './event-log'
 import { CallStack } from './call-stack'
 import type { AppCaller } from './caller'
 import type { Cause, RunningInstruction } from './causes/cause'
-import { pageWide } from './causes/page-state'
+import { pageWide } from '../model/page-wide'
 
 const MOST_NAMED = 20
 const ENDED = /* @__PURE__ */ new Set(['committed', 'failed', 'cancelled'])

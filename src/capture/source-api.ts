@@ -6,7 +6,7 @@ import type { Cause } from './causes/cause'
 import { currentCause, runningCall, resuming, suspend, withCause } from './causes/context'
 import { siteOf } from './causes/sites'
 import { log } from './page-log'
-import { parametersOf } from './redaction/arguments'
+import { parametersOf } from '../redaction/arguments'
 import { describeFailure, isNamed, startInstruction, type WatchedInstruction } from './watched-instruction'
 import { originNow, Place } from './writes/place'
 

@@ -1,32 +1,32 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { CPUEvent, PipelineStage } from '../model/events'
-import { diagnoseSlow, type SlowDiagnosis } from './analysis/performance/bottleneck'
-import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from './analysis/findings/finding'
-import { type InstructionPerformance, performanceFrom, performanceOf } from './analysis/shared/latency'
-import { type RecordingStats, statsOf } from './analysis/shared/recording-stats'
+import { diagnoseSlow, type SlowDiagnosis } from '../analysis/performance/bottleneck'
+import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from '../checks/finding'
+import { type InstructionPerformance, performanceFrom, performanceOf } from '../analysis/shared/latency'
+import { type RecordingStats, statsOf } from '../analysis/shared/recording-stats'
 import {
   type ChainLink,
   conflictChain,
   conflictsByResource,
   type ResourceConflicts,
-} from './analysis/conflicts/resource-conflicts'
-import { type RollbackRate, rollbackRateOf } from './analysis/rollbacks/rollback-rate'
-import { highest } from './analysis/shared/statistics'
+} from '../analysis/conflicts/resource-conflicts'
+import { type RollbackRate, rollbackRateOf } from '../analysis/rollbacks/rollback-rate'
+import { highest } from '../model/collections'
 import {
   type RealtimeStats,
   realtimeStatsIn,
   type Throughput,
   throughputIn,
-} from './analysis/shared/throughput'
-import { type EventFilter, filterEvents, type Page, pageOf } from './query/event-filter'
-import { type InstructionResult, queryInstructions, type Sort } from './query/select-instructions'
-import type { Position } from './recording/event-table'
-import { RecordingData } from './recording/recording-data'
-import { isPathType, pathTypeOf } from './recording/request-meaning'
-import { durationOf, type InstructionRow } from './recording/row'
-import { encodeEvents } from './segment/event-encoder'
-import type { RedactionRules } from '../capture/redaction/redactor'
-import { Segment } from './segment/segment'
+} from '../analysis/shared/throughput'
+import { type EventFilter, filterEvents, type Page, pageOf } from '../query/event-filter'
+import { type InstructionResult, queryInstructions, type Sort } from '../query/select-instructions'
+import type { Position } from '../recording/event-table'
+import { RecordingData } from '../recording/recording-data'
+import { isPathType, pathTypeOf } from '../recording/request-meaning'
+import { durationOf, type InstructionRow } from '../recording/row'
+import { encodeEvents } from '../recording/segment/event-encoder'
+import type { RedactionRules } from '../redaction/redactor'
+import { Segment } from '../recording/segment/segment'
 
 export interface InstructionSummary {
   instructionId: string

@@ -211,3 +211,20 @@ export type EventDraft = {
     payload: EventPayloads[Type]
   }
 }[CPUEventType]
+
+/** An event that shares nothing with the app. `extra` holds the fields that are none of ours. */
+export interface CopiedEvent {
+  eventId?: string
+  eventType: string
+  instructionId: string
+  instructionType: string
+  correlationId: string
+  pipelineStage?: string
+  instructionStatus?: string
+  latency?: number
+  duration?: unknown
+  metadata?: unknown
+  callSource?: unknown
+  payload?: unknown
+  extra?: unknown
+}

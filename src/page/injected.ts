@@ -3,16 +3,16 @@ import { ambientSink, setSinkOfSources } from '../capture/ambient'
 import { isPageIdle } from '../capture/causes/context'
 import { pageState } from '../capture/causes/page-state'
 import { nextId } from '../capture/page-log'
-import { noteSecret } from '../capture/redaction/page-secrets'
+import { noteSecret } from '../redaction/page-secrets'
 import { reportSource } from '../capture/source'
 import {
   BATCH_TAP,
   type BatchTap,
   createCollector,
   type EventCollector,
-} from '../logging/collector/collector'
-import { Expander } from '../logging/collector/expander'
-import type { SegmentData } from '../logging/segment/format'
+} from '../capture/collector/collector'
+import { Expander } from '../logging/expander'
+import type { SegmentData } from '../recording/segment/format'
 import { type Milliseconds, realClock } from '../model/clock'
 import { ownTimeout } from '../model/own-timeout'
 import { trueTime } from '../model/true-time'

@@ -5,7 +5,7 @@ import { startEarlyCollector } from '../logging/client/early-collector'
 import { type ConsoleApi, DEBUGGER_READS, LOGGER_METHODS, methodsOf } from '../logging/client/logger-api'
 import type { LoggerOptions } from '../logging/client/options'
 import { runningLogger } from '../logging/client/running-logger'
-import type { EventCollector } from '../logging/collector/collector'
+import type { EventCollector } from '../capture/collector/collector'
 import type { ProvokeSettings } from '../model/app-events'
 import { LateScript } from './late-script'
 

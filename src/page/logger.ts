@@ -1,5 +1,5 @@
 // Built as one script, which a page of the dev server loads once the app has begun.
-import { pageWide } from '../capture/causes/page-state'
+import { pageWide } from '../model/page-wide'
 import { startLogger } from '../logging/client/start-logger'
 import type { ProvokeSettings } from '../model/app-events'
 import { watchTimings } from '../sources/interactions/timing'

@@ -1,5 +1,5 @@
 // Built as one classic script, which the plugin puts ahead of all of the app's own.
-import { pageWide } from '../capture/causes/page-state'
+import { pageWide } from '../model/page-wide'
 import { traceCauses } from '../capture/causes/runtime'
 import { reportSource } from '../capture/source'
 import { pinClock } from '../model/clock'

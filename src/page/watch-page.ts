@@ -1,4 +1,4 @@
-import type { EventCollector } from '../logging/collector/collector'
+import type { EventCollector } from '../capture/collector/collector'
 import { watchRequests } from '../sources/requests'
 import { watchSockets } from '../sources/sockets'
 

@@ -1,6 +1,6 @@
 import { computed, shallowRef, watch } from 'vue'
-import type { Side } from '../logging/analysis/compare/compare'
-import type { NamedPart, RecordingPart } from '../logging/analysis/compare/sample'
+import type { Side } from '../analysis/compare/compare'
+import type { NamedPart, RecordingPart } from '../analysis/compare/sample'
 import type { RecordingInfo } from '../logging/client/types'
 import { rangeParameters } from '../ui/locations'
 import { useFirstLook } from './first-look'

@@ -1,5 +1,5 @@
 import { computed, ref } from 'vue'
-import type { NameFilter, WaitFilter } from '../logging/analysis/conflicts/conflict-waits'
+import type { NameFilter, WaitFilter } from '../analysis/conflicts/conflict-waits'
 import { usePagedQuestion } from './paged-question'
 import { definePanelStore } from './panel-store'
 import { useQuestion } from './question'

@@ -1,4 +1,4 @@
-import { i18n } from '../locales'
+import { i18n } from '../ui/i18n'
 import { FAILURES } from '../logging/client/failure-words'
 
 const PATTERNS = Object.entries(FAILURES).map(([name, text]) => {

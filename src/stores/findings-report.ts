@@ -1,5 +1,5 @@
 import { computed, markRaw } from 'vue'
-import type { ShownReport } from '../logging/analysis/story/shown-findings'
+import type { ShownReport } from '../analysis/story/shown-findings'
 import type { Asked } from '../ui/asked'
 import { useQuestion } from './question'
 import { useUrlStore } from './url'

@@ -1,5 +1,5 @@
 import { computed } from 'vue'
-import type { ShownGroup } from '../logging/analysis/story/shown-findings'
+import type { ShownGroup } from '../analysis/story/shown-findings'
 import { useFindingsReport } from './findings-report'
 import { useLoggerStore } from './logger'
 import { definePanelStore } from './panel-store'

@@ -1,5 +1,5 @@
 import { computed } from 'vue'
-import type { RequestFilter } from '../logging/analysis/network/request-list'
+import type { RequestFilter } from '../analysis/network/request-list'
 import { REQUEST_KINDS } from '../ui/request-kinds'
 import { useLoggerStore } from './logger'
 import { usePagedQuestion } from './paged-question'

@@ -1,6 +1,6 @@
 import { computed, markRaw, ref, shallowRef, watch } from 'vue'
 import type { Answer, QuestionArguments, QuestionName } from '../logging/questions'
-import type { Scope } from '../logging/recording/scope'
+import type { Scope } from '../recording/scope'
 import type { PagedRows } from '../ui/asked'
 import { useExtentStore } from './extent'
 import { useLoggerStore } from './logger'

@@ -1,6 +1,6 @@
 import { useRafFn, watchDebounced } from '@vueuse/core'
 import { computed, onScopeDispose, ref, watch } from 'vue'
-import type { TimeRange } from '../logging/recording/scope'
+import type { TimeRange } from '../recording/scope'
 import { useLoggerStore } from './logger'
 import { usePacedQuestion } from './paced-question'
 import { definePanelStore } from './panel-store'

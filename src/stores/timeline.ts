@@ -1,13 +1,8 @@
 import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { InstructionBar } from '../logging/analysis/shared/instruction-bar'
-import type {
-  RowAnchor,
-  RowMode,
-  TimelinePage,
-  TimelineViewport,
-} from '../logging/analysis/timeline/timeline'
-import type { TimeRange } from '../logging/recording/scope'
+import type { InstructionBar } from '../analysis/shared/instruction-bar'
+import type { RowAnchor, RowMode, TimelinePage, TimelineViewport } from '../analysis/timeline/timeline'
+import type { TimeRange } from '../recording/scope'
 import { keptWithin, lengthOf, padded, shifted } from '../ui/time-window'
 import { useLoggerStore } from './logger'
 import { usePacedQuestion } from './paced-question'

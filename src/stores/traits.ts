@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia'
 import { computed, watch } from 'vue'
-import { setNoun } from '../locales'
+import { setNoun } from '../ui/i18n'
 import { useQuestion } from './question'
 
 /** What the open recording has. Until that is known, it has nothing. */

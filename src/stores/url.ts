@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia'
 import { computed, type WritableComputedRef } from 'vue'
 import { useRouter, type LocationQueryRaw } from 'vue-router'
-import type { Scope, TimeRange } from '../logging/recording/scope'
+import type { Scope, TimeRange } from '../recording/scope'
 import { queryLocation, rangeParameters } from '../ui/locations'
 
 type History = 'push' | 'replace'

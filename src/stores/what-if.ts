@@ -1,6 +1,6 @@
 import { computed } from 'vue'
 import { STRATEGIES } from '../model/events'
-import type { WhatIfChange } from '../logging/analysis/what-if/change'
+import type { WhatIfChange } from '../analysis/what-if/change'
 import { useFirstLook } from './first-look'
 import { definePanelStore } from './panel-store'
 import { useUrlStore } from './url'

@@ -1,8 +1,8 @@
-import { i18n } from '../locales'
+import { i18n } from './i18n'
 import { isUnnamed } from './page-settings'
 
-export * from '../wording/figures'
-export { nameOf } from '../wording/voice'
+export * from '../phrasing/figures'
+export { nameOf } from '../phrasing/voice'
 
 /** Leaves out what is not said. A Chinese full stop takes no space after it. */
 export function joinSentences(sentences: readonly (string | undefined)[]): string {

@@ -1,6 +1,6 @@
 import type { LocationQuery, LocationQueryRaw, RouteLocationRaw } from 'vue-router'
-import type { Sort } from '../logging/query/select-instructions'
-import type { TimeRange } from '../logging/recording/scope'
+import type { Sort } from '../query/select-instructions'
+import type { TimeRange } from '../recording/scope'
 import { paneCoversPanel } from './layout'
 
 /** The URL parameters that follow the user from panel to panel. Any other belongs to one panel. */

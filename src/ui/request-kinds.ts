@@ -1,4 +1,4 @@
-import type { RequestKind } from '../logging/analysis/network/request-list'
+import type { RequestKind } from '../analysis/network/request-list'
 
 export const REQUEST_KINDS: readonly RequestKind[] = [
   'open',

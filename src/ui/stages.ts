@@ -1,6 +1,6 @@
 import { TIMED_STAGES, type TimedStage } from '../model/events'
 import type { RecordingInfo } from '../logging/client/types'
-import type { StageTimes } from '../logging/recording/row'
+import type { StageTimes } from '../recording/row'
 
 export const totalOf = (stages: StageTimes): number =>
   TIMED_STAGES.reduce((sum, stage) => sum + stages[stage], 0)

@@ -1,6 +1,6 @@
 import type { XAXisComponentOption } from 'echarts'
-import type { TimeBuckets } from '../logging/analysis/shared/time-buckets'
-import type { TimeRange } from '../logging/recording/scope'
+import type { TimeBuckets } from '../analysis/shared/time-buckets'
+import type { TimeRange } from '../recording/scope'
 import { formatDuration, formatTime } from './format'
 
 /** A chart's x axis of clock times, which shows milliseconds only on the ticks that have them. */

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../logging/recording/scope'
+import type { TimeRange } from '../recording/scope'
 
 const SHORTEST_MS = 1
 /** Room beyond the recording's ends, as a share of the window, so that the last bar's label can be read. */

@@ -11,8 +11,8 @@ import { useFindingsStore } from '../stores/findings'
 import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
-import { verdictOf } from '../wording/findings'
-import { textOf } from '../wording/sentence'
+import { verdictOf } from '../phrasing/findings'
+import { textOf } from '../phrasing/sentence'
 
 const { t } = useI18n()
 const logger = useLoggerStore()

@@ -11,7 +11,7 @@ import InstructionPerformanceTable from '../components/performance/InstructionPe
 import LatencyHistogram from '../components/performance/LatencyHistogram.vue'
 import LatencyTrend from '../components/performance/LatencyTrend.vue'
 import PipelineStageChart from '../components/performance/PipelineStageChart.vue'
-import type { PerformanceReport } from '../logging/analysis/performance/performance-report'
+import type { PerformanceReport } from '../analysis/performance/performance-report'
 import { usePerformanceStore } from '../stores/performance'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'

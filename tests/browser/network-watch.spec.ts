@@ -1,6 +1,6 @@
 // What only a browser has: XMLHttpRequest, opaque responses and unhandled rejections.
 import { expect, test } from '@playwright/test'
-import { totalPhaseTime } from '../../src/logging/recording/request-row'
+import { totalPhaseTime } from '../../src/recording/request-row'
 import { dataOf } from '../support/recording'
 import { useLoopbackPage } from './support/loopback-page'
 

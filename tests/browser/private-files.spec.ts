@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
+import { projectAt } from '../../src/node/relay/project'
 import { startVite, test } from './support/installed'
 
 const SECRET = 'SECRET_4f9a1c'
@@ -64,6 +65,31 @@ for (const vite of [5, 6, 7, 8]) {
       await expect(page.getByRole('button', { name: 'first' })).toBeVisible()
       const { lines } = JSON.parse(await read('/__cpu/source?file=App.vue&line=1'))
       expect(lines.slice(0, 2)).toEqual(['<script setup>', "import { ref } from 'vue'"])
+    })
+
+    test('when Vite serves every file, no path that can be guessed gives the token or a recording', async ({
+      install,
+      page,
+    }) => {
+      const app = await installApp(install)
+      const { origin, read } = await start(app, { server: { fs: { strict: false } } })
+      const token = new URL(server.url).hash.replace('#token=', '')
+      const { folder } = projectAt(app)
+      const entries = () => readdirSync(folder, { recursive: true, withFileTypes: true })
+      await page.goto(origin)
+      await page.getByRole('button', { name: 'first' }).click()
+      await expect.poll(() => entries().map(({ name }) => name)).toContain('recording.json')
+
+      const [id] = readdirSync(join(folder, 'recordings'))
+      for (const entry of entries()) {
+        const path = join(entry.parentPath, entry.name)
+        if (path.includes(token) || path.includes(id)) continue
+        for (const query of ['', '/', '?raw', '?import&raw']) {
+          const reply = await read(`/@fs${path}${query}`)
+          expect(reply).not.toContain(token)
+          expect(reply).not.toContain(id)
+        }
+      }
     })
   })
 }

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { setLanguage } from '../../src/locales'
+import { setLanguage } from '../../src/ui/i18n'
 import CompareView from '../../src/views/CompareView.vue'
 import FindingsView from '../../src/views/FindingsView.vue'
 import { localClient } from '../support/local-client'

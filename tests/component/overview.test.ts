@@ -4,7 +4,7 @@ import { recordedStages } from '../../src/ui/stages'
 import OverviewView from '../../src/views/OverviewView.vue'
 import { localClient } from '../support/local-client'
 import { mountInDashboard } from '../support/mount'
-import { action, click, request, searchRace } from '../unit/timeline/app-events'
+import { action, click, request, searchRace } from '../unit/analysis/timeline/app-events'
 
 afterEach(() => document.head.replaceChildren())
 

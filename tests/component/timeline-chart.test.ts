@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import TimelineChart from '../../src/components/timeline/TimelineChart.vue'
-import { timelinePage } from '../../src/logging/analysis/timeline/timeline'
+import { timelinePage } from '../../src/analysis/timeline/timeline'
 import { mountInDashboard } from '../support/mount'
 import { dataOf } from '../support/recording'
 import { running } from '../support/timeline'

@@ -1,6 +1,6 @@
-import { createCollector } from '../../src/logging/collector/collector'
-import { Expander } from '../../src/logging/collector/expander'
-import { Segment } from '../../src/logging/segment/segment'
+import { createCollector } from '../../src/capture/collector/collector'
+import { Expander } from '../../src/logging/expander'
+import { Segment } from '../../src/recording/segment/segment'
 
 /** A collector whose batches are posted and expanded as they are for the worker. */
 export function collecting(options = {}) {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { exportFile, importFile } from '../../src/logging/formats'
-import { startJob } from '../../src/logging/job'
+import { exportFile, importFile } from '../../src/formats'
+import { startJob } from '../../src/model/job'
 
 export const open = (content, options = {}) =>
   importFile(content instanceof Blob ? content : new Blob([content]), { job: startJob(), ...options })

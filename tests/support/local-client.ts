@@ -1,7 +1,7 @@
-import { startJob } from '../../src/logging/job'
+import { startJob } from '../../src/model/job'
 import { questions } from '../../src/logging/questions'
-import { encodeEvents } from '../../src/logging/segment/event-encoder'
-import { Segment } from '../../src/logging/segment/segment'
+import { encodeEvents } from '../../src/recording/segment/event-encoder'
+import { Segment } from '../../src/recording/segment/segment'
 import { dataOf } from './recording'
 
 /** The reading side of a LoggerClient, answering the real questions in this thread after `delay(name, args)` ms. */

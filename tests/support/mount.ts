@@ -2,7 +2,7 @@ import { enableAutoUnmount, flushPromises, mount } from '@vue/test-utils'
 import { createPinia } from 'pinia'
 import { afterEach } from 'vitest'
 import { createMemoryHistory, createRouter } from 'vue-router'
-import { i18n } from '../../src/locales'
+import { i18n } from '../../src/ui/i18n'
 import { routes } from '../../src/router'
 import { loggerKey } from '../../src/stores/logger'
 

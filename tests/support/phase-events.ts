@@ -31,7 +31,7 @@ export function phaseEvent(n, payload = {}, fields = {}) {
   }
 }
 
-/** With `awkwardEvents`, what tests/unit/storage/database-v2.json holds: never change either. */
+/** With `awkwardEvents`, what tests/unit/logging/database-v2.json holds: never change either. */
 export const phaseEvents = () => [
   phaseEvent(0),
   phaseEvent(1, { protocol: 'h2', reusedConnection: true }),

@@ -1,7 +1,7 @@
 import { Recording } from '../../src/logging/recording-api'
-import { RecordingData } from '../../src/logging/recording/recording-data'
-import { encodeEvents } from '../../src/logging/segment/event-encoder'
-import { Segment } from '../../src/logging/segment/segment'
+import { RecordingData } from '../../src/recording/recording-data'
+import { encodeEvents } from '../../src/recording/segment/event-encoder'
+import { Segment } from '../../src/recording/segment/segment'
 
 /** What analyses and questions read. */
 export function dataOf(events, state = {}) {

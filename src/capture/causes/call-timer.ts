@@ -1,5 +1,5 @@
 import { type Milliseconds, pageTime } from '../../model/clock'
-import { pageWide } from './page-state'
+import { pageWide } from '../../model/page-wide'
 import type { Root, TimedCall } from './root'
 import type { SiteId } from './sites'
 

@@ -1,7 +1,8 @@
 // The cause of code that the browser has just entered.
 import { realClock, type Milliseconds } from '../../model/clock'
 import type { Cause } from './cause'
-import { afterThisTask, pageWide } from './page-state'
+import { afterThisTask } from './page-state'
+import { pageWide } from '../../model/page-wide'
 import { Root } from './root'
 import { targetInWords } from './target-words'
 

@@ -1,5 +1,6 @@
 import { type Milliseconds, pageTime } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
+import { pageWide } from '../../model/page-wide'
 
 /** What every copy of the library on a page must agree on. */
 export interface PageState {
@@ -8,17 +9,6 @@ export interface PageState {
   afterTask: (() => void)[]
   /** Whether the app's code is transformed, so that causes are seen and need no guessing. */
   traced: boolean
-}
-
-// Raise the number when the members change, to keep unlike copies apart.
-const STATE = /* @__PURE__ */ Symbol.for('frontcpu.page-state.1')
-
-/** The one value of that name on the page, whichever copy of the library asks. */
-export function pageWide<Value>(name: string, create: () => Value): () => Value {
-  let value: Value | undefined
-  return () =>
-    (value ??= (((globalThis as { [STATE]?: Record<string, unknown> })[STATE] ??= {})[name] ??=
-      create()) as Value)
 }
 
 export const pageState = /* @__PURE__ */ pageWide<PageState>('tasks', () => ({

@@ -2,7 +2,7 @@
 import type { Caused, RequestTraits } from '../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CallSource, Origin, ReasonClass } from '../../model/events'
-import { pageWide } from '../causes/page-state'
+import { pageWide } from '../../model/page-wide'
 import type { EventOwner } from '../event-owner'
 import { DEFAULT_THRESHOLDS } from '../performance-monitor'
 import type { Emitter } from '../sink'

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
-import type { FigureDifference } from '../../logging/analysis/compare/differences'
+import type { FigureDifference } from '../../analysis/compare/differences'
 import ChangeMark from './ChangeMark.vue'
 import { formatChange, formatFigure, isMarked, type Unit } from './figures'
 

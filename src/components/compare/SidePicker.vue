@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Side } from '../../logging/analysis/compare/compare'
-import type { NamedPart, RecordingPart } from '../../logging/analysis/compare/sample'
+import type { Side } from '../../analysis/compare/compare'
+import type { NamedPart, RecordingPart } from '../../analysis/compare/sample'
 import type { RecordingInfo } from '../../logging/client/types'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDateTime, formatDuration, formatTime, recordingName } from '../../ui/format'
 import AppSelect from '../kit/AppSelect.vue'
 

@@ -1,6 +1,6 @@
-import { i18n } from '../../locales'
-import type { ComparedFigure } from '../../logging/analysis/compare/compare'
-import type { FigureDifference } from '../../logging/analysis/compare/differences'
+import { i18n } from '../../ui/i18n'
+import type { ComparedFigure } from '../../analysis/compare/compare'
+import type { FigureDifference } from '../../analysis/compare/differences'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
 export type Unit = 'duration' | 'rate'

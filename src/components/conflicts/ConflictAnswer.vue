@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { ConflictSummary } from '../../logging/analysis/conflicts/conflict-summary'
-import type { WaitFilter } from '../../logging/analysis/conflicts/conflict-waits'
+import type { ConflictSummary } from '../../analysis/conflicts/conflict-summary'
+import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'

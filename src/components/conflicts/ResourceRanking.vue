@@ -2,7 +2,7 @@
 import { useElementHover } from '@vueuse/core'
 import { computed, ref, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RankedResource } from '../../logging/analysis/conflicts/conflict-summary'
+import type { RankedResource } from '../../analysis/conflicts/conflict-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import DataTable from '../kit/DataTable.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { WaitFilter } from '../../logging/analysis/conflicts/conflict-waits'
+import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
 import { formatRange } from '../../ui/time-axis'
 import FilterChip from '../kit/FilterChip.vue'
 import { COLUMNS } from './graph-model'

@@ -2,7 +2,7 @@
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { WaitRow } from '../../logging/analysis/conflicts/conflict-waits'
+import type { WaitRow } from '../../analysis/conflicts/conflict-waits'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'

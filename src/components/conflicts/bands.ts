@@ -1,7 +1,7 @@
 import type { CustomSeriesRenderItemAPI, EChartsOption } from 'echarts'
 import { CustomChart } from 'echarts/charts'
 import { use } from 'echarts/core'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { timeAxis } from '../../ui/time-axis'
 
 use([CustomChart])

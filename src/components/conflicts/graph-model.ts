@@ -1,6 +1,6 @@
-import { i18n } from '../../locales'
-import type { ConflictFlow } from '../../logging/analysis/conflicts/conflict-summary'
-import type { NameFilter, WaitFilter } from '../../logging/analysis/conflicts/conflict-waits'
+import { i18n } from '../../ui/i18n'
+import type { ConflictFlow } from '../../analysis/conflicts/conflict-summary'
+import type { NameFilter, WaitFilter } from '../../analysis/conflicts/conflict-waits'
 import { byName, shownName } from './names'
 
 export const COLUMNS = ['waiter', 'resource', 'blocker'] as const

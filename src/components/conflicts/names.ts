@@ -1,5 +1,5 @@
-import { i18n } from '../../locales'
-import type { WaitTotals } from '../../logging/analysis/conflicts/conflict-summary'
+import { i18n } from '../../ui/i18n'
+import type { WaitTotals } from '../../analysis/conflicts/conflict-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import type { ChartTooltip } from '../kit/types'
 

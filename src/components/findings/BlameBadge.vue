@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Blame } from '../../logging/analysis/story/shown-findings'
+import type { Blame } from '../../analysis/story/shown-findings'
 import AppBadge from '../kit/AppBadge.vue'
 import { toneOf } from './present'
 

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
-import type { FindingGroup, FindingsReport } from '../../logging/analysis/findings/report'
+import type { FindingGroup, FindingsReport } from '../../checks/report'
 import { formatCount } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
 import { groupLocation } from './present'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Coverage } from '../../logging/analysis/overview/coverage'
+import type { Coverage } from '../../analysis/overview/coverage'
 import { formatCount } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 

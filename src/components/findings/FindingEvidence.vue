@@ -2,10 +2,10 @@
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { ShownExample } from '../../logging/analysis/story/shown-findings'
+import type { ShownExample } from '../../analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
-import { laneLinks, laneOrder, stepsOf } from '../../wording/findings'
+import { laneLinks, laneOrder, stepsOf } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import TimeAxis from '../network/TimeAxis.vue'
 

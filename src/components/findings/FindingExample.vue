@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { ShownExample } from '../../logging/analysis/story/shown-findings'
-import { howToFix, whatHappened } from '../../wording/findings'
+import type { ShownExample } from '../../analysis/story/shown-findings'
+import { howToFix, whatHappened } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import SourceLines from '../story/SourceLines.vue'

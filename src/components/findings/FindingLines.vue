@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
-import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
+import type { ShownFinding } from '../../analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
-import { whatHappened } from '../../wording/findings'
+import { whatHappened } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import AppBadge from '../kit/AppBadge.vue'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
+import type { ShownFinding } from '../../analysis/story/shown-findings'
 import PanelCard from '../kit/PanelCard.vue'
 import FindingLines from './FindingLines.vue'
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { ShownReport } from '../../logging/analysis/story/shown-findings'
+import type { ShownReport } from '../../analysis/story/shown-findings'
 import { formatCount } from '../../ui/format'
-import { verdictOf } from '../../wording/findings'
-import { textOf } from '../../wording/sentence'
+import { verdictOf } from '../../phrasing/findings'
+import { textOf } from '../../phrasing/sentence'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import PanelLink from '../kit/PanelLink.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RaceLane } from '../../logging/analysis/story/race'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { RaceLane } from '../../analysis/story/race'
+import type { TimeRange } from '../../recording/scope'
 import { formatDuration } from '../../ui/format'
 import { spendColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'

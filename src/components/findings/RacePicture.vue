@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Race } from '../../logging/analysis/story/race'
+import type { Race } from '../../analysis/story/race'
 import { formatDuration } from '../../ui/format'
 import PlaceLink from '../kit/PlaceLink.vue'
 import { placeIn } from '../network/requests'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Severity } from '../../logging/analysis/findings/finding'
+import type { Severity } from '../../checks/finding'
 import AppIcon from '../kit/AppIcon.vue'
 import { toneOf } from './present'
 

@@ -1,7 +1,7 @@
 import type { LocationQuery, RouteLocationRaw } from 'vue-router'
-import type { Severity } from '../../logging/analysis/findings/finding'
-import type { WriteLine } from '../../logging/analysis/story/refs'
-import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
+import type { Severity } from '../../checks/finding'
+import type { WriteLine } from '../../analysis/story/refs'
+import type { ShownFinding } from '../../analysis/story/shown-findings'
 import { sharedParameters } from '../../ui/locations'
 
 export const toneOf = (severity: Severity): 'danger' | 'warning' =>

@@ -1,5 +1,5 @@
-import type { Race, RaceLane } from '../../logging/analysis/story/race'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { Race, RaceLane } from '../../analysis/story/race'
+import type { TimeRange } from '../../recording/scope'
 
 /** The room after the fault, as a share of the time up to it. */
 const AFTERMATH = 0.35

@@ -1,4 +1,4 @@
-import type { WriteLine } from '../../logging/analysis/story/refs'
+import type { WriteLine } from '../../analysis/story/refs'
 
 /** Two values that are both longer than this are hard to tell apart at a glance. */
 const LONGEST_WHOLE = 48

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Diagnosis } from '../../logging/analysis/instruction/diagnosis'
+import type { Diagnosis } from '../../analysis/instruction/diagnosis'
 import AppIcon from '../kit/AppIcon.vue'
-import { answersOf } from '../../wording/answers'
+import { answersOf } from '../../phrasing/answers'
 import InstructionBars from './InstructionBars.vue'
 import SentenceText from './SentenceText.vue'
 

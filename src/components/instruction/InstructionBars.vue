@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
-import type { ShownBar } from '../../logging/analysis/instruction/shown-bar'
+import type { InstructionBar } from '../../analysis/shared/instruction-bar'
+import type { ShownBar } from '../../analysis/instruction/shown-bar'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
 import { kindColor, stageColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
-import { axisAround, stagesOfBar } from '../../wording/bars'
+import { axisAround, stagesOfBar } from '../../phrasing/bars'
 
 /** A few instructions on one time axis. `skipped` more stand in the middle of the list. */
 const { bars } = defineProps<{

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { FieldName } from '../../logging/client/query-language'
 import { term } from '../../ui/locations'
 import InstructionLink from '../kit/InstructionLink.vue'

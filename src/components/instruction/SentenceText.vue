@@ -4,7 +4,7 @@ import { storyLocation } from '../../ui/locations'
 import InstructionLink from '../kit/InstructionLink.vue'
 import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
-import type { Sentence } from '../../wording/sentence'
+import type { Sentence } from '../../phrasing/sentence'
 
 /** `plain` makes no links, for a sentence that is inside one. */
 defineProps<{ of: Sentence; plain?: boolean }>()

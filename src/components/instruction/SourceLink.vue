@@ -5,7 +5,7 @@ import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/events'
 import { readPageSettings } from '../../ui/page-settings'
 import { isInDemoBundle } from '../../ui/source-lines'
-import { lineName } from '../../wording/roots'
+import { lineName } from '../../phrasing/roots'
 import AppButton from '../kit/AppButton.vue'
 
 /**

@@ -2,13 +2,13 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
-import type { InstructionBar } from '../../logging/analysis/shared/instruction-bar'
+import type { InstructionBar } from '../../analysis/shared/instruction-bar'
 import { formatDuration } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'
 import { placeIn } from '../network/requests'
 import TimeAxis from '../network/TimeAxis.vue'
-import { axisAround, stagesOfBar } from '../../wording/bars'
+import { axisAround, stagesOfBar } from '../../phrasing/bars'
 
 const { bar, seen } = defineProps<{ bar: InstructionBar; seen: readonly TimedStage[] }>()
 const { t } = useI18n()

@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { StateChanges } from '../../logging/analysis/instruction/state-changes'
+import type { StateChanges } from '../../analysis/instruction/state-changes'
 import { formatCount } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
 import DiffTable from '../rollbacks/DiffTable.vue'
 import DiffValue from '../rollbacks/DiffValue.vue'
-import { link } from '../../wording/answers'
-import { listOf, say } from '../../wording/sentence'
+import { link } from '../../phrasing/answers'
+import { listOf, say } from '../../phrasing/sentence'
 import SentenceText from './SentenceText.vue'
 
 const { changes } = defineProps<{ changes: StateChanges }>()

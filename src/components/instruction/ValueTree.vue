@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { ValueNode } from '../../logging/analysis/instruction/value-tree'
+import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
 

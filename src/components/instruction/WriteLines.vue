@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { InstructionDetail } from '../../logging/analysis/instruction/instruction-detail'
+import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import { formatCount } from '../../ui/format'
 import PlaceLink from '../kit/PlaceLink.vue'
 import WrittenValue from '../story/WrittenValue.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { OrdinaryKind } from '../../logging/analysis/instruction/shown-bar'
+import type { OrdinaryKind } from '../../analysis/instruction/shown-bar'
 import { nameOf } from '../../ui/format'
 
 /** Goes before a name in a list. A request's name already says what it is. */

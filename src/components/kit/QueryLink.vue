@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useLink, useRoute } from 'vue-router'
-import type { Sort } from '../../logging/query/select-instructions'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { Sort } from '../../query/select-instructions'
+import type { TimeRange } from '../../recording/scope'
 import { queryLocation } from '../../ui/locations'
 
 /** Leads to the instructions, or `events`, behind a figure. `plain` keeps the colour of the text around it. */

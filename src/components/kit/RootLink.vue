@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { RouterLink, useRoute } from 'vue-router'
-import type { RootRef } from '../../logging/analysis/story/refs'
+import type { RootRef } from '../../analysis/story/refs'
 import { storyLocation } from '../../ui/locations'
-import { rootName } from '../../wording/roots'
+import { rootName } from '../../phrasing/roots'
 import RootName from './RootName.vue'
 
 /** Leads to the story of a click, a navigation, a timer or a message. `tight` is for a narrow column. */

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { RootRef } from '../../logging/analysis/story/refs'
-import { rootPhrase } from '../../wording/roots'
+import type { RootRef } from '../../analysis/story/refs'
+import { rootPhrase } from '../../phrasing/roots'
 
 /** For a column that is narrow on a phone, where "Click on button Save" is just "Save". */
 const { root } = defineProps<{ root: RootRef }>()

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { AttemptWaterfall } from '../../logging/analysis/network/request-trace'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { AttemptWaterfall } from '../../analysis/network/request-trace'
+import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { NetworkSummary } from '../../logging/analysis/network/network-summary'
-import type { RequestKind } from '../../logging/analysis/network/request-list'
+import type { NetworkSummary } from '../../analysis/network/network-summary'
+import type { RequestKind } from '../../analysis/network/request-list'
 import { formatCount, formatPercent } from '../../ui/format'
 import LinkButton from '../kit/LinkButton.vue'
 

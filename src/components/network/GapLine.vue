@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { RequestGap } from '../../logging/analysis/network/request-spans'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { RequestGap } from '../../analysis/network/request-spans'
+import type { TimeRange } from '../../recording/scope'
 import { formatDuration } from '../../ui/format'
 import { placeIn, placeName } from './requests'
 

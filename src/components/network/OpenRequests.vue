@@ -2,7 +2,7 @@
 import { useElementHover } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { OpenRequestSummary } from '../../logging/analysis/network/network-summary'
+import type { OpenRequestSummary } from '../../analysis/network/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'

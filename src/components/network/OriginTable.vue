@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { OriginFigures } from '../../logging/analysis/network/network-summary'
+import type { OriginFigures } from '../../analysis/network/network-summary'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import LinkButton from '../kit/LinkButton.vue'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { NetworkSummary } from '../../logging/analysis/network/network-summary'
-import type { RequestFilter } from '../../logging/analysis/network/request-list'
-import type { Distribution } from '../../logging/analysis/shared/statistics'
+import type { NetworkSummary } from '../../analysis/network/network-summary'
+import type { RequestFilter } from '../../analysis/network/request-list'
+import type { Distribution } from '../../model/statistics'
 import { formatCount, formatDuration } from '../../ui/format'
 import ColorLegend from '../kit/ColorLegend.vue'
 import DataTable from '../kit/DataTable.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RequestTrace } from '../../logging/analysis/network/request-trace'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { RequestTrace } from '../../analysis/network/request-trace'
+import type { TimeRange } from '../../recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phasesOf, placeIn } from './requests'
 import SpanTrack from './SpanTrack.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RequestFilter, RequestKind } from '../../logging/analysis/network/request-list'
+import type { RequestFilter, RequestKind } from '../../analysis/network/request-list'
 import { formatDuration, nameOf } from '../../ui/format'
 import { REQUEST_KINDS } from '../../ui/request-kinds'
 import AppSelect from '../kit/AppSelect.vue'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { RequestFate } from '../../logging/analysis/network/request-trace'
+import type { RequestFate } from '../../recording/request-fate'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 

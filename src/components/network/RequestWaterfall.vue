@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RequestTrace } from '../../logging/analysis/network/request-trace'
+import type { RequestTrace } from '../../analysis/network/request-trace'
 import { formatBytes, formatCount, formatDuration } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 import AttemptPhases from './AttemptPhases.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { TimeRange } from '../../logging/recording/scope'
-import type { Span } from '../../logging/recording/spans'
+import type { TimeRange } from '../../recording/scope'
+import type { Span } from '../../recording/spans'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
 import { placeIn } from './requests'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { Anatomy, Tail } from '../../logging/analysis/network/phase-times'
-import type { RequestFilter } from '../../logging/analysis/network/request-list'
+import type { Anatomy, Tail } from '../../analysis/network/phase-times'
+import type { RequestFilter } from '../../analysis/network/request-list'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'

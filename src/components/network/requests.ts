@@ -1,12 +1,8 @@
-import { i18n } from '../../locales'
-import type {
-  AttemptWaterfall,
-  RequestSummary,
-  RequestTrace,
-} from '../../logging/analysis/network/request-trace'
-import type { TimeRange } from '../../logging/recording/scope'
+import { i18n } from '../../ui/i18n'
+import type { AttemptWaterfall, RequestSummary, RequestTrace } from '../../analysis/network/request-trace'
+import type { TimeRange } from '../../recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
-import { requestName } from '../../wording/request-name'
+import { requestName } from '../../phrasing/request-name'
 
 /** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { UnfinishedInstruction } from '../../logging/analysis/overview/in-flight'
+import type { UnfinishedInstruction } from '../../analysis/overview/in-flight'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phaseColor, spendColor, stageColor } from '../../ui/theme'
-import { pauseReason } from '../../wording/answers'
+import { pauseReason } from '../../phrasing/answers'
 import AppBadge from '../kit/AppBadge.vue'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Blame } from '../../logging/analysis/story/shown-findings'
-import type { StorySummary } from '../../logging/analysis/story/story'
+import type { Blame } from '../../analysis/story/shown-findings'
+import type { StorySummary } from '../../analysis/story/story'
 import { formatDuration } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import RootLink from '../kit/RootLink.vue'

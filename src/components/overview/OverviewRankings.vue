@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Overview } from '../../logging/analysis/overview/overview'
+import type { Overview } from '../../analysis/overview/overview'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { stageColor } from '../../ui/theme'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { InFlight } from '../../logging/analysis/overview/in-flight'
+import type { InFlight } from '../../analysis/overview/in-flight'
 import { formatCount, nameOf } from '../../ui/format'
 import { stageColor } from '../../ui/theme'
 import AppTooltip from '../kit/AppTooltip.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Overview, Totals } from '../../logging/analysis/overview/overview'
+import type { Overview, Totals } from '../../analysis/overview/overview'
 import { formatCount } from '../../ui/format'
 import QueryLink from '../kit/QueryLink.vue'
 

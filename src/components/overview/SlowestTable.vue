@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { SlowInstruction } from '../../logging/analysis/overview/overview'
+import type { SlowInstruction } from '../../analysis/overview/overview'
 import { formatDuration } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES } from '../../model/events'
-import type { StageTimes } from '../../logging/recording/row'
+import type { StageTimes } from '../../recording/row'
 import { formatDuration, formatPercent, nameOf } from '../../ui/format'
 import { stageQuery, totalOf } from '../../ui/stages'
 import { stageColor } from '../../ui/theme'

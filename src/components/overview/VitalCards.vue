@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { VitalFigures, Vitals } from '../../logging/analysis/overview/vitals'
+import type { VitalFigures, Vitals } from '../../analysis/overview/vitals'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 import MetricCard from '../kit/MetricCard.vue'
 

@@ -1,11 +1,11 @@
-import type { UnfinishedInstruction } from '../../logging/analysis/overview/in-flight'
-import type { Overview } from '../../logging/analysis/overview/overview'
-import type { StageTimes } from '../../logging/recording/row'
+import type { UnfinishedInstruction } from '../../analysis/overview/in-flight'
+import type { Overview } from '../../analysis/overview/overview'
+import type { StageTimes } from '../../recording/row'
 import { formatDuration, formatPercent, nameOf } from '../../ui/format'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { longestStage } from '../../ui/stages'
-import { pauseReason } from '../../wording/answers'
-import { paragraph, type Part, sayIn, type Sentence } from '../../wording/sentence'
+import { pauseReason } from '../../phrasing/answers'
+import { paragraph, type Part, sayIn, type Sentence } from '../../phrasing/sentence'
 
 const say = sayIn('overview.answer')
 const link = ({ id, name }: { id: string; name: string }): Part => ({ text: name, instruction: id })

@@ -2,7 +2,7 @@
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { PerformanceReport } from '../../logging/analysis/performance/performance-report'
+import type { PerformanceReport } from '../../analysis/performance/performance-report'
 import { formatCount } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { usePalette } from '../../ui/theme'

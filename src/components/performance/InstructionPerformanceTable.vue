@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TypePerformance } from '../../logging/analysis/performance/performance-report'
+import type { TypePerformance } from '../../analysis/performance/performance-report'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
 import { term } from '../../ui/locations'
 import DataTable from '../kit/DataTable.vue'

@@ -2,7 +2,7 @@
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { LatencyBin } from '../../logging/analysis/performance/performance-report'
+import type { LatencyBin } from '../../analysis/performance/performance-report'
 import { formatCompact, formatCount, formatDuration, nameOf } from '../../ui/format'
 import { usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'

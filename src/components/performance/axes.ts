@@ -1,5 +1,5 @@
 import type { YAXisComponentOption } from 'echarts'
-import type { TimeBuckets } from '../../logging/analysis/shared/time-buckets'
+import type { TimeBuckets } from '../../analysis/shared/time-buckets'
 import { formatTime } from '../../ui/format'
 import { bucketRange } from '../../ui/time-axis'
 

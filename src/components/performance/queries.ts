@@ -1,5 +1,5 @@
 // The queries that list exactly what a figure was computed from.
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 
 /** Whole, and committed or failed. One whose start is missing has no duration. */
 export const MEASURED = 'status:committed,failed duration>=0'

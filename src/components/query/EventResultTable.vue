@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { EventListRow } from '../../logging/analysis/query/query-results'
+import type { EventListRow } from '../../analysis/query/query-results'
 import type { PagedRows } from '../../ui/asked'
 import { formatTime, nameOf } from '../../ui/format'
 import { stageColor } from '../../ui/theme'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { InstructionListRow } from '../../logging/analysis/query/query-results'
+import type { InstructionListRow } from '../../analysis/query/query-results'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'

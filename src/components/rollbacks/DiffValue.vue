@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Cell } from '../../logging/analysis/shared/value-diff'
+import type { Cell } from '../../model/value-diff'
 
 defineProps<{ value: Cell; tone?: 'wrong' | 'new' }>()
 const { t } = useI18n()

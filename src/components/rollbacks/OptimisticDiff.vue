@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { OptimisticChange } from '../../logging/analysis/rollbacks/optimistic-change'
+import type { OptimisticChange } from '../../analysis/rollbacks/optimistic-change'
 import { formatCount, formatDuration } from '../../ui/format'
 import DiffTable from './DiffTable.vue'
 import DiffValue from './DiffValue.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { RollbackSummary } from '../../logging/analysis/rollbacks/rollback-summary'
+import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
 import { formatCount, formatPercent, formatTime, nameOf } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import { reasonColor } from '../../ui/theme'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { I18nT, useI18n } from 'vue-i18n'
-import type { RollbackSummary } from '../../logging/analysis/rollbacks/rollback-summary'
+import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
 import { formatCount, formatDuration, formatPercent, nameOf } from '../../ui/format'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import QueryLink from '../kit/QueryLink.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { FieldChange } from '../../logging/analysis/rollbacks/optimistic-change'
-import type { RollbackRow } from '../../logging/analysis/rollbacks/rollback-summary'
+import type { FieldChange } from '../../analysis/rollbacks/optimistic-change'
+import type { RollbackRow } from '../../analysis/rollbacks/rollback-summary'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
 import InstructionLink from '../kit/InstructionLink.vue'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Activity } from '../../logging/analysis/overview/activity'
-import type { Mark } from '../../logging/recording/recording-data'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { Activity } from '../../analysis/overview/activity'
+import type { Mark } from '../../recording/recording-data'
+import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'
 import { useSteady } from '../../ui/steady'
 import AppButton from '../kit/AppButton.vue'

@@ -1,6 +1,6 @@
 import { useEventListener } from '@vueuse/core'
 import { shallowRef, type Ref } from 'vue'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 
 /** Less than this is a click. */
 const LEAST_DRAG_PX = 3

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
-import type { PlaceSummary } from '../../logging/analysis/state/places'
+import type { PlaceSummary } from '../../analysis/state/places'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
 import type { Column } from '../kit/types'

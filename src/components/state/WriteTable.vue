@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { WriteLine } from '../../logging/analysis/story/refs'
-import type { ShownFinding } from '../../logging/analysis/story/shown-findings'
+import type { WriteLine } from '../../analysis/story/refs'
+import type { ShownFinding } from '../../analysis/story/shown-findings'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
 import BlameBadge from '../findings/BlameBadge.vue'

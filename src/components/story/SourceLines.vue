@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/call-source'
 import { useSourceLines } from '../../ui/source-lines'
-import { lineName } from '../../wording/roots'
+import { lineName } from '../../phrasing/roots'
 
 const [BEFORE, AFTER] = [6, 4]
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Blame } from '../../logging/analysis/story/shown-findings'
-import type { StorySummary } from '../../logging/analysis/story/story'
+import type { Blame } from '../../analysis/story/shown-findings'
+import type { StorySummary } from '../../analysis/story/story'
 import BlameBadge from '../findings/BlameBadge.vue'
 import AppBadge from '../kit/AppBadge.vue'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { StoryNode } from '../../logging/analysis/story/story-tree'
+import type { StoryNode } from '../../analysis/story/story-tree'
 import { formatCount, nameOf } from '../../ui/format'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { WriteLine } from '../../logging/analysis/story/refs'
+import type { WriteLine } from '../../analysis/story/refs'
 
 /** A write in one line. Of a large value, whose start would say nothing, it shows the first field that changed. */
 const LONGEST_WHOLE = 60

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TimelinePage } from '../../logging/analysis/timeline/timeline'
+import type { TimelinePage } from '../../analysis/timeline/timeline'
 import { nameOf } from '../../ui/format'
 import { kindColor, spendColor } from '../../ui/theme'
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Moment } from '../../logging/analysis/timeline/moment'
+import type { Moment } from '../../analysis/timeline/moment'
 import InstructionLink from '../kit/InstructionLink.vue'
 
 /** What last happened: the events of one timestamp, instruction by instruction. */

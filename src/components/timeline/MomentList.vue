@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Item extends Entry">
 import { useId } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Entry, Listing } from '../../logging/analysis/timeline/moment'
+import type { Entry, Listing } from '../../analysis/timeline/moment'
 import { formatCount, formatDuration } from '../../ui/format'
 
 /** One part of the state at `time`. The slot is an item's line; how long it has lasted follows it. */

@@ -1,16 +1,16 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Moment } from '../../logging/analysis/timeline/moment'
+import type { Moment } from '../../analysis/timeline/moment'
 import { formatCount, nameOf } from '../../ui/format'
 import { term } from '../../ui/locations'
 import { phaseColor, spendColor } from '../../ui/theme'
-import { describeActivity, link } from '../../wording/answers'
-import { say, type Sentence } from '../../wording/sentence'
+import { describeActivity, link } from '../../phrasing/answers'
+import { say, type Sentence } from '../../phrasing/sentence'
 import SentenceText from '../instruction/SentenceText.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
-import { requestName } from '../../wording/request-name'
+import { requestName } from '../../phrasing/request-name'
 import MomentList from './MomentList.vue'
 
 /** The values, queues, locks, pending updates and open network phases at one instant. */

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration } from '../../ui/format'
 import { lengthOf } from '../../ui/time-window'
 import type { Geometry } from './geometry'

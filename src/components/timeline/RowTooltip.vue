@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
+import type { TimelineRow } from '../../analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
 import { phaseColor, stageColor } from '../../ui/theme'
-import { stagesOfBar } from '../../wording/bars'
-import { rootName } from '../../wording/roots'
+import { stagesOfBar } from '../../phrasing/bars'
+import { rootName } from '../../phrasing/roots'
 import StatusBadge from '../kit/StatusBadge.vue'
 
 /** `time` is the instant under the pointer. */

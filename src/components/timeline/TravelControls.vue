@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { lengthOf } from '../../ui/time-window'
 import AppButton from '../kit/AppButton.vue'
 import AppSelect from '../kit/AppSelect.vue'

@@ -1,5 +1,5 @@
-import type { TimelinePage, TimelineRow } from '../../logging/analysis/timeline/timeline'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimelinePage, TimelineRow } from '../../analysis/timeline/timeline'
+import type { TimeRange } from '../../recording/scope'
 
 export const ROW_PX = 22
 export const RULER_PX = 26

@@ -1,8 +1,8 @@
-import type { TimelineRow } from '../../logging/analysis/timeline/timeline'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimelineRow } from '../../analysis/timeline/timeline'
+import type { TimeRange } from '../../recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
 import type { Palette } from '../../ui/theme'
-import { stagesOfBar } from '../../wording/bars'
+import { stagesOfBar } from '../../phrasing/bars'
 import { ICONS, type IconName } from '../kit/icons'
 import { type Geometry, ROW_PX } from './geometry'
 

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { formatDateTime, formatTime } from '../../ui/format'
 
 const LABEL_PX = 104

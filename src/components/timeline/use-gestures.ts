@@ -1,6 +1,6 @@
 import { useEventListener } from '@vueuse/core'
 import { shallowRef, type Ref, type ShallowRef } from 'vue'
-import type { TimeRange } from '../../logging/recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { lengthOf, shifted, zoomed } from '../../ui/time-window'
 import { type Geometry, ROW_PX } from './geometry'
 

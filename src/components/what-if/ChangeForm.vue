@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { STRATEGIES } from '../../model/events'
-import type { WhatIfChange } from '../../logging/analysis/what-if/change'
-import type { Choices } from '../../logging/analysis/what-if/choices'
+import type { WhatIfChange } from '../../analysis/what-if/change'
+import type { Choices } from '../../analysis/what-if/choices'
 import { formatNumber } from '../../ui/format'
 import AppSelect from '../kit/AppSelect.vue'
 

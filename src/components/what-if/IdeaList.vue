@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { WhatIfChange } from '../../logging/analysis/what-if/change'
-import type { Choices } from '../../logging/analysis/what-if/choices'
+import type { WhatIfChange } from '../../analysis/what-if/change'
+import type { Choices } from '../../analysis/what-if/choices'
 import AppIcon from '../kit/AppIcon.vue'
 import { describeChange } from './describe'
 import TimeDifference from './TimeDifference.vue'

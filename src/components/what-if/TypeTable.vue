@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
-import type { Prediction } from '../../logging/analysis/what-if/predict'
+import type { Prediction } from '../../analysis/what-if/predict'
 import { formatCount, formatDuration } from '../../ui/format'
 import { term } from '../../ui/locations'
 import DataTable from '../kit/DataTable.vue'

@@ -1,5 +1,5 @@
-import { i18n } from '../../locales'
-import type { WhatIfChange } from '../../logging/analysis/what-if/change'
+import { i18n } from '../../ui/i18n'
+import type { WhatIfChange } from '../../analysis/what-if/change'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
 /** A smaller share than this rounds to no change. */

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink'
 import { messageOf } from '../../model/errors'
 import { ownTimeout } from '../../model/own-timeout'
-import { failure } from '../failures'
+import { failure } from '../../model/failures'
 import type { Greeting, PageBatch, WorkerReport } from '../worker/protocol'
 import type { Delivery, SignOfLife } from '../worker/serve'
 import type { LoggerService } from '../worker/service'

@@ -1,9 +1,9 @@
 import type { Remote } from 'comlink'
-import { failure } from '../failures'
+import { failure } from '../../model/failures'
 import type { Answer } from '../questions'
 import type { RecordingReader } from '../recording-api'
-import { encodeEvents } from '../segment/event-encoder'
-import { uniqueId } from '../unique-id'
+import { encodeEvents } from '../../recording/segment/event-encoder'
+import { uniqueId } from '../../model/unique-id'
 import type { LoggerService } from '../worker/service'
 import {
   type ConsoleApi,

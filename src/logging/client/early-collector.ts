@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { BatchOutlet } from '../collector/batcher'
-import { type CollectorControl, createCollector } from '../collector/collector'
+import type { BatchOutlet } from '../../capture/collector/batcher'
+import { type CollectorControl, createCollector } from '../../capture/collector/collector'
 import type { LoggerOptions } from './options'
 
 /** A collector that runs before the logger has been loaded. The logger takes it over, with all that it holds. */

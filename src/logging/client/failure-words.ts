@@ -1,2 +1,2 @@
 // For the dashboard, which reaches the logger through this folder alone.
-export { FAILURES } from '../failures'
+export { FAILURES } from '../../model/failures'

@@ -1,6 +1,6 @@
 import { type PipelineSink, pipelineSink } from '../../capture/pipeline/observer'
 import { notebookOf } from '../../capture/sink'
-import type { EventCollector } from '../collector/collector'
+import type { EventCollector } from '../../capture/collector/collector'
 import {
   type ConsoleApi,
   type Debugger,
@@ -12,7 +12,7 @@ import {
 import { runningLogger } from './running-logger'
 import { startLogger } from './start-logger'
 
-export type { EventCollector } from '../collector/collector'
+export type { EventCollector } from '../../capture/collector/collector'
 export type { ConsoleApi, Debugger, Logger } from './logger-api'
 export type { LoggerOptions } from './options'
 export { startLogger }

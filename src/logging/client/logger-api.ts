@@ -1,5 +1,5 @@
 import type { CPUEvent } from '../../model/events'
-import type { EventCollector } from '../collector/collector'
+import type { EventCollector } from '../../capture/collector/collector'
 import type { RecordingReader } from '../recording-api'
 import type { ExportFormat, Recordings } from './types'
 

@@ -1,5 +1,5 @@
-import { startJob } from '../job'
-import { Segment } from '../segment/segment'
+import { startJob } from '../../model/job'
+import { Segment } from '../../recording/segment/segment'
 import type { Parcel } from '../worker/protocol'
 
 const EVENTS_PER_PAUSE = 256

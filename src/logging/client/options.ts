@@ -1,4 +1,4 @@
-import type { CollectorOptions } from '../collector/collector'
+import type { CollectorOptions } from '../../capture/collector/collector'
 import type { WorkerSettings } from '../worker/protocol'
 
 export interface LoggerOptions extends CollectorOptions, WorkerSettings {

@@ -1,9 +1,9 @@
-import { noteSecret } from '../../capture/redaction/page-secrets'
-import { takeSecretsOfReplies } from '../../capture/redaction/reply-secrets'
-import type { BatchOutlet } from '../collector/batcher'
-import { Expander } from '../collector/expander'
-import type { Journal } from '../collector/journal'
-import { headerOf, type SegmentData } from '../segment/format'
+import { noteSecret } from '../../redaction/page-secrets'
+import { takeSecretsOfReplies } from '../../redaction/reply-secrets'
+import type { BatchOutlet } from '../../capture/collector/batcher'
+import { Expander } from '../expander'
+import type { Journal } from '../../capture/collector/journal'
+import { headerOf, type SegmentData } from '../../recording/segment/format'
 import type { Batch, PageBatch } from '../worker/protocol'
 
 const MAX_BYTES = 64_000_000

@@ -1,5 +1,5 @@
 // The parts of the query language that need no recording, and so run on the page.
-export { completeQuery, type Completions, valuesFor, type Vocabulary } from '../query/complete'
+export { completeQuery, type Completions, valuesFor, type Vocabulary } from '../../query/complete'
 export {
   FIELD_NAMES,
   FIELDS,
@@ -8,8 +8,8 @@ export {
   operatorsOf,
   phaseField,
   type Term,
-} from '../query/fields'
-export { literal } from '../query/glob'
-export { type Mistake, type MistakeKind, parseQuery } from '../query/parse'
-export { exactly, printQuery } from '../query/print'
-export { quotedReading } from '../query/quoted-reading'
+} from '../../query/fields'
+export { literal } from '../../query/glob'
+export { type Mistake, type MistakeKind, parseQuery } from '../../query/parse'
+export { exactly, printQuery } from '../../query/print'
+export { quotedReading } from '../../query/quoted-reading'

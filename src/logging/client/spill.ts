@@ -1,5 +1,5 @@
-import { checksumOf } from '../segment/checksum'
-import { SEGMENT_VERSION, type SegmentData } from '../segment/format'
+import { checksumOf } from '../../recording/segment/checksum'
+import { SEGMENT_VERSION, type SegmentData } from '../../recording/segment/format'
 import type { Batch, Page, Spill } from '../worker/protocol'
 
 export const SPILL_PREFIX = 'frontcpu.spill.'

@@ -1,4 +1,4 @@
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 
 /** What a tab remembers from one page to the next. */
 export interface TabNote {

@@ -1,11 +1,10 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { ExportFormat, ImportFormat } from '../formats/format-names'
+import type { ExportFormat, ImportFormat } from '../../formats/format-names'
 import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
 import type { ServerAccess } from '../relay/wire'
 import type { Trouble } from '../storage/storage'
-import type { Sort } from '../query/select-instructions'
-import type { TimeRange } from '../recording/scope'
+import type { ExportSelection } from '../../formats/export/selected'
 
 export type { ExportFormat, ForwardingStatus, ImportFormat, OtlpOptions }
 
@@ -85,20 +84,6 @@ export interface ImportResult {
   format: ImportFormat
   events: number
   warnings: string[]
-}
-
-/** What to export; with nothing set, the whole recording. */
-export interface ExportSelection {
-  query?: string
-  /** What the query's results are. */
-  results?: 'instructions' | 'events'
-  /** The order of a CSV's lines; by start unless given. Events are only ever by time: `start` or `-start`. */
-  sort?: Sort
-  range?: TimeRange
-  instructionIds?: string[]
-  /** Of the answer on screen, whose instructions may since have stopped or begun to match the query. */
-  resultId?: number
-  gzip?: boolean
 }
 
 export interface Recordings {

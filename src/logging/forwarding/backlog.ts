@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import { entryOf } from '../analysis/shared/statistics'
-import { otlpSpans } from '../formats/export/otlp'
+import { entryOf } from '../../model/collections'
+import { otlpSpans } from '../../formats/export/otlp'
 import { EndingWatch, type Source } from './ending-watch'
 import type { ForwardingProgress } from './settings'
 

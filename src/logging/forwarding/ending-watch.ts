@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { RecordingData } from '../recording/recording-data'
-import type { InstructionRow } from '../recording/row'
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
 import type { ForwardingCursor } from './settings'
 
 export interface Source {

@@ -1,7 +1,7 @@
 import type { Milliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
-import { otlpEnvelope } from '../formats/export/otlp'
-import { numberOf, recordOf, textOf } from '../formats/reading/spellings'
+import { otlpEnvelope } from '../../formats/export/otlp'
+import { numberOf, recordOf, textOf } from '../../formats/reading/spellings'
 import type { OtlpOptions } from './settings'
 
 export type Outcome =

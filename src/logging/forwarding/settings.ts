@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import { failure } from '../failures'
+import { failure } from '../../model/failures'
 
 export interface OtlpOptions {
   /** An OTLP/HTTP endpoint for traces. An address with no path gets `/v1/traces`. */

@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import { failure } from '../failures'
+import { failure } from '../../model/failures'
 import { readApart } from '../storage/read-apart'
 import type { Manifest, ReadableStorage, Reading, SegmentEntry, SelectEntries } from '../storage/storage'
 import { type KeptManifest, RECORDINGS_PATH, type ServerAccess, unpackFrame } from './wire'

@@ -1,6 +1,6 @@
 // What the browser's worker and the dev server say to each other.
 import type { EpochMilliseconds } from '../../model/clock'
-import type { SegmentData } from '../segment/format'
+import type { SegmentData } from '../../recording/segment/format'
 import type { Manifest } from '../storage/storage'
 
 /** Where a page sends its recording. */

@@ -1,7 +1,7 @@
 import Dexie, { type Table, type Transaction } from 'dexie'
 import { messageOf } from '../../model/errors'
-import { failure } from '../failures'
-import type { SegmentData } from '../segment/format'
+import { failure } from '../../model/failures'
+import type { SegmentData } from '../../recording/segment/format'
 import {
   type Edit,
   entriesNotIn,

@@ -1,4 +1,4 @@
-import type { SegmentData } from '../segment/format'
+import type { SegmentData } from '../../recording/segment/format'
 import type { Edit, Manifest, Reading, Revision, Storage } from './storage'
 
 /** Holds the segments themselves, not copies, so a recording that is also open costs nothing more. */

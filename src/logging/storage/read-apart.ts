@@ -1,4 +1,4 @@
-import { failure } from '../failures'
+import { failure } from '../../model/failures'
 import type { Manifest, Reading, SegmentEntry, SelectEntries } from './storage'
 
 const MAX_ROUNDS = 20

@@ -1,8 +1,8 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import type { ImportFormat } from '../formats/format-names'
+import type { ImportFormat } from '../../formats/format-names'
 import type { ForwardingProgress } from '../forwarding/settings'
-import type { Mark } from '../recording/recording-data'
-import type { SegmentData } from '../segment/format'
+import type { Mark } from '../../recording/recording-data'
+import type { SegmentData } from '../../recording/segment/format'
 
 /** What a manifest knows of a segment: enough to tell that it is damaged, and what was lost with it. */
 export interface SegmentEntry {

@@ -1,8 +1,8 @@
-import { checksumOf } from '../segment/checksum'
-import type { SegmentData } from '../segment/format'
-import { Segment } from '../segment/segment'
-import { upgraded } from '../segment/upgrade'
-import { uniqueId } from '../unique-id'
+import { checksumOf } from '../../recording/segment/checksum'
+import type { SegmentData } from '../../recording/segment/format'
+import { Segment } from '../../recording/segment/segment'
+import { upgraded } from '../../recording/segment/upgrade'
+import { uniqueId } from '../../model/unique-id'
 import type { Manifest, Revision, SegmentEntry } from './storage'
 
 /** Segments never change, so one that has an entry is stored under it for good. */

@@ -1,5 +1,5 @@
-import { startJob } from '../job'
-import type { RecordingData } from '../recording/recording-data'
+import { startJob } from '../../model/job'
+import type { RecordingData } from '../../recording/recording-data'
 
 /** Fewer rows than this are folded unnoticed by the question that first needs them. */
 const WORTHWHILE_ROWS = 2_000

@@ -1,4 +1,4 @@
-import { type Job, startJob } from '../job'
+import { type Job, startJob } from '../../model/job'
 import type { LoadedRecording } from './loaded-recording'
 import type { Shelf } from './shelf'
 

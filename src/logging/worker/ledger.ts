@@ -1,8 +1,8 @@
-import type { Mark } from '../recording/recording-data'
-import { Segment } from '../segment/segment'
-import { upgraded } from '../segment/upgrade'
+import type { Mark } from '../../recording/recording-data'
+import { Segment } from '../../recording/segment/segment'
+import { upgraded } from '../../recording/segment/upgrade'
 import type { Manifest } from '../storage/storage'
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 import type { Batch, Page } from './protocol'
 
 const MAX_PAGES = 16

@@ -1,6 +1,6 @@
 import type { RecordingInfo } from '../client/types'
-import { failure } from '../failures'
-import type { Segment } from '../segment/segment'
+import { failure } from '../../model/failures'
+import type { Segment } from '../../recording/segment/segment'
 import { type Manifest, sizeOf, type Storage } from '../storage/storage'
 import { withSegments } from '../storage/stored-segment'
 import { instructionsBegunIn, Ledger, newManifest } from './ledger'

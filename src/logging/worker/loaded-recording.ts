@@ -1,6 +1,6 @@
-import type { Job } from '../job'
-import { type Mark, RecordingData } from '../recording/recording-data'
-import { mergeSegments } from '../segment/merge'
+import type { Job } from '../../model/job'
+import { type Mark, RecordingData } from '../../recording/recording-data'
+import { mergeSegments } from '../../recording/segment/merge'
 import {
   type Manifest,
   type ReadableStorage,

@@ -1,5 +1,5 @@
 import type { ForwardingStatus, Notice } from '../client/types'
-import type { RecordingState } from '../recording/recording-data'
+import type { RecordingState } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
 
 /** What a recording has lost or is losing, whichever tab writes it. */

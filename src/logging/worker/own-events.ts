@@ -1,7 +1,7 @@
-import { startJob } from '../job'
-import { EventTable } from '../recording/event-table'
-import { type Mark, RecordingData } from '../recording/recording-data'
-import type { Segment } from '../segment/segment'
+import { startJob } from '../../model/job'
+import { EventTable } from '../../recording/event-table'
+import { type Mark, RecordingData } from '../../recording/recording-data'
+import type { Segment } from '../../recording/segment/segment'
 import type { Manifest, ReadableStorage, Reading, Revision, SegmentEntry } from '../storage/storage'
 import { restoreSegment, withSegments } from '../storage/stored-segment'
 

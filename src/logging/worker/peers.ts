@@ -1,6 +1,6 @@
 import { readApart } from '../storage/read-apart'
 import type { Manifest, ReadableStorage, Reading, SegmentEntry, SelectEntries } from '../storage/storage'
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 
 const ANSWER_MS = 10_000
 

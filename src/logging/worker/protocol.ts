@@ -1,11 +1,11 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import type { LoggerStatus } from '../client/types'
-import type { Journal } from '../collector/journal'
+import type { Journal } from '../../capture/collector/journal'
 import type { OtlpOptions } from '../forwarding/settings'
 import type { RelayTarget, ServerAccess } from '../relay/wire'
-import type { SegmentData } from '../segment/format'
-import type { RedactionRules } from '../../capture/redaction/redactor'
+import type { SegmentData } from '../../recording/segment/format'
+import type { RedactionRules } from '../../redaction/redactor'
 
 /** One load of one tab: the source of a stream of batches. */
 export interface Page {

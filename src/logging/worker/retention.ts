@@ -1,6 +1,6 @@
-import { startJob } from '../job'
+import { startJob } from '../../model/job'
 import { type Manifest, sizeOf, type Storage } from '../storage/storage'
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 import { LoadedRecording, snapshotOf } from './loaded-recording'
 import type { OwnRecording } from './own-recording'
 import type { Presence } from './presence'

@@ -1,6 +1,6 @@
 import { type Endpoint, expose } from 'comlink'
-import { Expander } from '../collector/expander'
-import { uniqueId } from '../unique-id'
+import { Expander } from '../expander'
+import { uniqueId } from '../../model/unique-id'
 import { holdLock } from './presence'
 import type { Greeting, PageBatch, WorkerReport } from './protocol'
 import { LoggerService } from './service'

@@ -1,17 +1,12 @@
-import type {
-  ExportFormat,
-  ExportSelection,
-  ImportOptions,
-  ImportResult,
-  RecordingInfo,
-} from '../client/types'
-import { exportFile, importFile } from '../formats'
-import { type Job, startJob } from '../job'
+import type { ExportFormat, ImportOptions, ImportResult, RecordingInfo } from '../client/types'
+import type { ExportSelection } from '../../formats/export/selected'
+import { exportFile, importFile } from '../../formats'
+import { type Job, startJob } from '../../model/job'
 import { type Question, type QuestionName, questions } from '../questions'
 import type { RecordingReader } from '../recording-api'
-import type { RecordingData } from '../recording/recording-data'
+import type { RecordingData } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 import { newManifest } from './ledger'
 import { describe } from './library'
 import { LoadedRecording, snapshotOf } from './loaded-recording'

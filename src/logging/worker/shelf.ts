@@ -1,5 +1,5 @@
-import { failure } from '../failures'
-import type { Job } from '../job'
+import { failure } from '../../model/failures'
+import type { Job } from '../../model/job'
 import type { ServerRecordings } from '../relay/server-recordings'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../storage/storage'
 import { noSuchRecording } from './library'

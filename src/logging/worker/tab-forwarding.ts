@@ -1,7 +1,7 @@
 import type { Source } from '../forwarding/ending-watch'
 import { Forwarder, type ForwarderHost } from '../forwarding/forwarder'
 import type { ForwardingProgress, ForwardingStatus } from '../forwarding/settings'
-import { startJob } from '../job'
+import { startJob } from '../../model/job'
 import type { Manifest } from '../storage/storage'
 import type { LoadedRecording } from './loaded-recording'
 import type { OwnRecording } from './own-recording'

@@ -1,8 +1,8 @@
 // Changes to whole recordings, which other tabs must hear of.
-import { failure } from '../failures'
-import { RecordingData } from '../recording/recording-data'
+import { failure } from '../../model/failures'
+import { RecordingData } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
-import { uniqueId } from '../unique-id'
+import { uniqueId } from '../../model/unique-id'
 import { noSuchRecording, recoverSpill } from './library'
 import { snapshotOf } from './loaded-recording'
 import type { Spill } from './protocol'

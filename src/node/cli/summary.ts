@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { termsOf } from '../../logging/query/query-error'
+import { termsOf } from '../../query/query-error'
 import { defineCommand } from './command'
 import { openSource, SOURCE_HELP } from './open-source'
 import { summarise, summaryText } from './summary-report'

@@ -1,6 +1,6 @@
 import { checkedProvokeSettings } from '../../capture/provoke/settings'
-import type { Finding } from '../../logging/analysis/findings/finding'
-import { RULES } from '../../logging/analysis/findings/rules'
+import type { Finding } from '../../checks/finding'
+import { RULES } from '../../checks/rules'
 import { PROVOKE_MODES, type ProvokeMode, type ProvokeSettings } from '../../model/app-events'
 import { checkRoutes } from '../../model/request-type'
 import type { InjectedOptions } from '../../page/test-channel'

@@ -1,11 +1,6 @@
-import {
-  type Finding,
-  findingsOf,
-  type SkippedCheck,
-  skippedChecksOf,
-} from '../../logging/analysis/findings/finding'
-import { type Mark, RecordingData } from '../../logging/recording/recording-data'
-import { Segment } from '../../logging/segment/segment'
+import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
+import { type Mark, RecordingData } from '../../recording/recording-data'
+import { Segment } from '../../recording/segment/segment'
 import type { Delivery } from '../../page/test-channel'
 
 interface Load {

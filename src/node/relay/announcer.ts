@@ -1,4 +1,4 @@
-import type { Finding } from '../../logging/analysis/findings/finding'
+import type { Finding } from '../../checks/finding'
 import type { EpochMilliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { findingLine } from '../terminal/finding-lines'

@@ -11,7 +11,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { packFrame, unpackFrame } from '../../logging/relay/wire'
-import type { SegmentData } from '../../logging/segment/format'
+import type { SegmentData } from '../../recording/segment/format'
 import { readApart } from '../../logging/storage/read-apart'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../../logging/storage/storage'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'

@@ -1,5 +1,5 @@
-import { type Finding, verdictOf } from '../../logging/analysis/findings/finding'
-import { startJob } from '../../logging/job'
+import { type Finding, verdictOf } from '../../checks/finding'
+import { startJob } from '../../model/job'
 import type { ReadableStorage } from '../../logging/storage/storage'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
 import type { EpochMilliseconds } from '../../model/clock'

@@ -1,6 +1,6 @@
 import { type Frame, type KeptManifest, packFrame, type PutAnswer } from '../../logging/relay/wire'
-import { checksumOf } from '../../logging/segment/checksum'
-import type { SegmentData } from '../../logging/segment/format'
+import { checksumOf } from '../../recording/segment/checksum'
+import type { SegmentData } from '../../recording/segment/format'
 import type { SegmentEntry } from '../../logging/storage/storage'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'

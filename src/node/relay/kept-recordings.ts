@@ -1,6 +1,6 @@
 import type { RecordingInfo } from '../../logging/client/types'
-import { startJob } from '../../logging/job'
-import type { RecordingData } from '../../logging/recording/recording-data'
+import { startJob } from '../../model/job'
+import type { RecordingData } from '../../recording/recording-data'
 import { describe } from '../../logging/worker/library'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
 import type { EpochMilliseconds } from '../../model/clock'

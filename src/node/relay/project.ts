@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto'
-import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { findUp } from '../server/package-files'
@@ -36,24 +36,30 @@ export function projectAt(folder: string): Project {
   return { root, id, folder: join(cacheFolder(), `${basename(root).replace(/[^\w-]/g, '_')}-${id}`) }
 }
 
-/** Made once. Of two servers that start together, both get the same. */
+/**
+ * Made once. It is kept as the name of an empty file, since Vite can be set to serve any file whose path is known,
+ * but lists no folder.
+ */
 export function tokenOf({ folder }: Project): string {
-  const file = join(folder, 'token')
-  if (!existsSync(file)) {
-    mkdirSync(folder, PRIVATE_FOLDER)
-    const token = randomBytes(18).toString('base64url')
-    const draft = `${file}.${process.pid}`
+  const holder = join(folder, 'access')
+  // A token that is a file's text can have been read in that way.
+  rmSync(join(folder, 'token'), { force: true })
+  const kept = (): string | undefined =>
+    existsSync(holder) ? readdirSync(holder).find((name) => /^[0-9a-f]{36}$/.test(name)) : undefined
+  if (!kept()) {
+    const draft = `${holder}.${process.pid}`
     try {
-      writeFileSync(draft, token, PRIVATE_FILE)
-      // Unlike a rename, this fails if the other server was first.
-      linkSync(draft, file)
+      mkdirSync(draft, PRIVATE_FOLDER)
+      writeFileSync(join(draft, randomBytes(18).toString('hex')), '', PRIVATE_FILE)
+      // This fails if another server was first, so that both get the same token.
+      renameSync(draft, holder)
     } catch (error) {
-      if (!existsSync(file)) throw error
+      if (!existsSync(holder)) throw error
     } finally {
-      rmSync(draft, { force: true })
+      rmSync(draft, { recursive: true, force: true })
     }
   }
-  const token = readFileSync(file, 'utf8').trim()
-  if (!/^[\w-]{16,}$/.test(token)) throw new Error(`${file} is damaged. Delete it, and a new token is made.`)
+  const token = kept()
+  if (!token) throw new Error(`${holder} is damaged. Delete it, and a new token is made.`)
   return token
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { type Put, unpackFrame } from '../../logging/relay/wire'
-import { MAX_SEGMENT_EVENTS } from '../../logging/segment/format'
-import { Segment } from '../../logging/segment/segment'
+import { MAX_SEGMENT_EVENTS } from '../../recording/segment/format'
+import { Segment } from '../../recording/segment/segment'
 import { messageOf } from '../../model/errors'
 import { NAME } from './file-store'
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { Allowance } from '../../capture/allowance'
-import { entryOf } from '../../logging/analysis/shared/statistics'
+import { entryOf } from '../../model/collections'
 import { sendText } from '../server/dashboard-site'
 import { deviceOf } from './device'
 import { NAME } from './file-store'

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream'
 import { type WebSocket, WebSocketServer } from 'ws'
 import { Allowance } from '../../capture/allowance'
 import { MAX_FRAME_BYTES, type PutAnswer, type ServerMessage } from '../../logging/relay/wire'
-import { entryOf } from '../../logging/analysis/shared/statistics'
+import { entryOf } from '../../model/collections'
 import { type Device, deviceOf } from './device'
 import type { KeeperLink } from './keeper-thread'
 

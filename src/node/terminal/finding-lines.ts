@@ -1,6 +1,6 @@
 // Findings as plain text for a terminal. All recorded text in it is escaped.
-import type { Finding, SkippedCheck, Verdict } from '../../logging/analysis/findings/finding'
-import { groupBy } from '../../logging/analysis/shared/statistics'
+import type { Finding, SkippedCheck, Verdict } from '../../checks/finding'
+import { groupBy } from '../../model/collections'
 import type { CallSource } from '../../model/call-source'
 import { counted, printable } from './printable'
 

@@ -4,8 +4,8 @@ import { normalizePath, parseAst, type ResolvedConfig } from 'vite'
 import { messageOf } from '../../model/errors'
 import { withCallLines } from './call-lines'
 import { libraryHooks } from './libraries'
-import { type AppModule, traceModule } from './transform'
-import type { Locate } from './transform/site-table'
+import { type AppModule, traceModule } from '../../transform'
+import type { Locate } from '../../transform/site-table'
 
 const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
 const INLINE_MODULE = /[?&]html-proxy\b.*\.js$/

@@ -9,7 +9,7 @@ import type { RequestAnswered, RequestEnded } from '../../capture/network/reques
 import { type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { hide, type Hiding, unhide } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
-import { noteReplyBody } from '../../capture/redaction/page-secrets'
+import { noteReplyBody } from '../../redaction/page-secrets'
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import type { ReasonClass } from '../../model/events'
 import { operationError } from '../../model/operation'

@@ -1,5 +1,5 @@
 // Where each reactive object stands in the app's state. It is learnt as the app reads, never by walking a store.
-import { pageWide } from '../../capture/causes/page-state'
+import { pageWide } from '../../model/page-wide'
 import { entityOf, isObject, rawOf, stepText } from '../../capture/writes/differences'
 import { Place } from '../../capture/writes/place'
 

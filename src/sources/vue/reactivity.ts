@@ -1,5 +1,5 @@
 // Vue has no public hook on writes, so its refs' accessor and its proxies' handlers are wrapped.
-import { pageWide } from '../../capture/causes/page-state'
+import { pageWide } from '../../model/page-wide'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
 import { holders, ITSELF, link } from './holders'

@@ -1,6 +1,7 @@
 // Which of Vue's writes are the app's own, and how they are recorded.
 import { context, currentFrames, runningCall } from '../../capture/causes/context'
-import { pageState, pageWide } from '../../capture/causes/page-state'
+import { pageState } from '../../capture/causes/page-state'
+import { pageWide } from '../../model/page-wide'
 import { type Site, siteOf } from '../../capture/causes/sites'
 import { log } from '../../capture/page-log'
 import { takeAssignment } from '../../capture/writes/assignment'

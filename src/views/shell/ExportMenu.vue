@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppMenu from '../../components/kit/AppMenu.vue'
 import type { MenuGroup } from '../../components/kit/types'
-import type { ExportSelection } from '../../logging/client/types'
+import type { ExportSelection } from '../../formats/export/selected'
 import { EXPORT_FORMATS, useFilesStore } from '../../stores/files'
 import { useForwardingStore } from '../../stores/forwarding'
 

@@ -1,6 +1,6 @@
 import { computed, type ComputedRef } from 'vue'
 import { useRoute } from 'vue-router'
-import type { Traits } from '../../logging/analysis/overview/traits'
+import type { Traits } from '../../analysis/overview/traits'
 import { useTraitsStore } from '../../stores/traits'
 
 interface Panel {

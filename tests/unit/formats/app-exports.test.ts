@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
-import { findingsOf } from '../../../src/logging/analysis/findings/finding'
+import { findingsOf } from '../../../src/checks/finding'
 import { eventsIn, open, save, saveJson } from '../../support/files'
 import { readByChrome, validHarEntries } from '../../support/readers'
 

@@ -2,8 +2,8 @@ import { inspect } from 'node:util'
 import * as frontCpu from 'front-cpu/debug'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { summarise } from '../../../src/node/cli/summary-report'
-import { groupBy } from '../../../src/logging/analysis/shared/statistics'
-import { stagesOf } from '../../../src/logging/recording/row'
+import { groupBy } from '../../../src/model/collections'
+import { stagesOf } from '../../../src/recording/row'
 import { eventsIn, open, save } from '../../support/files'
 
 // Exports of the unmodified package, against figures that are worked out here from its events alone.

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { NETWORK_PHASES } from '../../../src/model/trace-event'
-import { LIMITS } from '../../../src/logging/formats/reading/limits'
-import { totalPhaseTime } from '../../../src/logging/recording/request-row'
-import { durationOf } from '../../../src/logging/recording/row'
+import { LIMITS } from '../../../src/formats/reading/limits'
+import { totalPhaseTime } from '../../../src/recording/request-row'
+import { durationOf } from '../../../src/recording/row'
 import { eventsIn, harEntry, harOf, open, T0 } from '../../support/files'
 import { dataOf, instruction } from '../../support/recording'
 

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib'
 import { zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
-import { startJob } from '../../../src/logging/job'
-import { durationOf, stagesOf } from '../../../src/logging/recording/row'
+import { startJob } from '../../../src/model/job'
+import { durationOf, stagesOf } from '../../../src/recording/row'
 import { eventsIn, harEntry, open, T0 } from '../../support/files'
 import { instruction } from '../../support/recording'
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { RecordingReader } from '../../../src/logging/recording-api'
-import { durationOf, stagesOf } from '../../../src/logging/recording/row'
+import { durationOf, stagesOf } from '../../../src/recording/row'
 import { eventsIn, open, sample, save } from '../../support/files'
 
 const count = (rows, test) => rows.filter(test).length

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { selectEvents } from '../../../src/logging/query/select-events'
+import { selectEvents } from '../../../src/query/select-events'
 import { byTime, naiveInstructions } from '../../support/naive-recording'
 import { randomEvents } from '../../support/random-events'
 import { dataOf, instruction, recordingOf } from '../../support/recording'

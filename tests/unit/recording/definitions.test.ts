@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { throughputIn } from '../../../src/logging/analysis/shared/throughput'
-import { openSpanOf, phaseTime } from '../../../src/logging/recording/request-row'
-import { spansOf } from '../../../src/logging/recording/spans'
+import { throughputIn } from '../../../src/analysis/shared/throughput'
+import { openSpanOf, phaseTime } from '../../../src/recording/request-row'
+import { spansOf } from '../../../src/recording/spans'
 import { dataOf, instruction, recordingOf } from '../../support/recording'
 
 const stagesOf = (events) => recordingOf(events).queryInstructions().rows[0].stages

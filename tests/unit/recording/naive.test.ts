@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Recording, RecordingReader } from '../../../src/logging/recording-api'
-import { RecordingData } from '../../../src/logging/recording/recording-data'
-import { encodeEvents } from '../../../src/logging/segment/event-encoder'
-import { Segment } from '../../../src/logging/segment/segment'
+import { RecordingData } from '../../../src/recording/recording-data'
+import { encodeEvents } from '../../../src/recording/segment/event-encoder'
+import { Segment } from '../../../src/recording/segment/segment'
 import * as naive from '../../support/naive-recording'
 import { randomEvents, RESOURCES, TYPES } from '../../support/random-events'
 

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { currentCause, withCause } from '../../../src/capture/causes/context'
 import { Root } from '../../../src/capture/causes/root'
 import { traceCauses } from '../../../src/capture/causes/runtime'
-import { traceModule } from '../../../src/node/vite/transform'
+import { traceModule } from '../../../src/transform'
 import { programs } from './programs'
 
 const PROGRAMS = programs(400).map((body) => `return async function main(log, o) { ${body} }`)

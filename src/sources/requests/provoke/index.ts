@@ -1,4 +1,4 @@
-import { pageWide } from '../../../capture/causes/page-state'
+import { pageWide } from '../../../model/page-wide'
 import { nobody } from '../../../capture/event-owner'
 import { log } from '../../../capture/page-log'
 import {

@@ -1,4 +1,4 @@
-import { pageWide } from '../../../capture/causes/page-state'
+import { pageWide } from '../../../model/page-wide'
 import type { EventOwner } from '../../../capture/event-owner'
 import type { ProvokeMode } from '../../../model/app-events'
 import type { Milliseconds } from '../../../model/clock'

@@ -1,4 +1,4 @@
-import { pageWide } from '../../../capture/causes/page-state'
+import { pageWide } from '../../../model/page-wide'
 import type { provokedFetch } from './provoked-fetch'
 import type { ProvokedXhr } from './provoked-xhr'
 

@@ -1,0 +1,210 @@
+import { TIMED_STAGES, type TimedStage } from '../../model/events'
+import { type Job, partOf } from '../../model/job'
+import type { RecordingData } from '../../recording/recording-data'
+import type { TimeRange } from '../../recording/scope'
+import type { FindingKind } from '../../checks/finding'
+import { leaders } from '../performance/leaders'
+import { groupBy } from '../../model/collections'
+import { type FigureDifference, Family, FEWEST_VALUES, type Sides } from './differences'
+import { type Observation, type RecordingPart, type ComparedSample, sampleOf } from './sample'
+
+const MAX_TYPES = 100
+/**
+ * For each of two families: the few overall figures, and the many others. Batches are only nearly independent,
+ * so this is less than half of the 5% chance of any false mark that the screen promises.
+ */
+const LEVEL = 0.015
+
+/** Where more than this share of a side would have to change type to match the other, their mixes differ. */
+const MOST_MIX_DISTANCE = 1 / 3
+
+export interface Side {
+  /** By default, the open one. */
+  recording?: string
+  part: RecordingPart
+}
+
+export type ComparedFigure = 'p50' | 'p95' | 'errorRate' | 'rollbackRate'
+
+export interface TypeComparison {
+  /** Null for all types together. */
+  type: string | null
+  counts: [before: number, after: number]
+  outcomes: Record<ComparedFigure, FigureDifference>
+  /** Averages, which sum to the average latency. */
+  stages: Record<TimedStage, FigureDifference>
+}
+
+export interface FindingComparison extends FigureDifference {
+  kind: FindingKind
+  counts: [before: number, after: number]
+}
+
+export interface Comparison {
+  /** From outcomes and findings. Stages only explain them. Sides that share no type are `unrelated`. */
+  verdict: 'better' | 'worse' | 'mixed' | 'same' | 'rare' | 'tooFew' | 'unrelated'
+  /** It is of a sample of the instructions, and of no findings. */
+  firstLook: boolean
+  ranges: [before: TimeRange | null, after: TimeRange | null]
+  /** Some instructions are on both sides. */
+  overlapping: boolean
+  /** The sides hold their types in such different shares that `overall` is not tested. */
+  otherMix: boolean
+  /** Provoking delayed replies on a side, which lengthens its times. */
+  provoked: boolean
+  overall: TypeComparison
+  /** The most frequent first. Those that take most time are always among them. */
+  types: TypeComparison[]
+  omittedTypes: number
+  /** The kinds that both sides could be checked for, and that either has. */
+  findings: FindingComparison[]
+  tests: number
+  fewestValues: number
+}
+
+type Pair<Item> = [before: Item, after: Item]
+
+/** Two recordings or two parts of one, by type and stage, with only what is beyond noise marked. */
+export async function compare(
+  open: RecordingData,
+  { before, after, quick }: { before: Side; after: Side; quick?: boolean },
+  job: Job,
+  read: (id: string, job: Job) => Promise<RecordingData>,
+): Promise<Comparison> {
+  // One after the other, so that a recording that is not open can be let go before the next is read.
+  let last: { recording?: string; data: RecordingData } = { data: open }
+  async function sample({ recording, part }: Side, from: number): Promise<ComparedSample> {
+    if (recording !== last.recording) {
+      last = { data: open }
+      if (recording !== undefined)
+        last = { recording, data: await read(recording, partOf(job, from, from + 0.3)) }
+    }
+    return sampleOf(last.data, part, partOf(job, from + 0.3, from + 0.4), quick)
+  }
+  const samples: Pair<ComparedSample> = [await sample(before, 0), await sample(after, 0.4)]
+  const [a, b] = samples.map(({ range }) => range)
+  const overlapping = before.recording === after.recording && !!a && !!b && a.start < b.end && b.start < a.end
+  return { ...(await compareSamples(samples, partOf(job, 0.8, 1))), ranges: [a, b], overlapping }
+}
+
+async function compareSamples(
+  [before, after]: Pair<ComparedSample>,
+  job: Job,
+): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
+  const [headline, detail] = [new Family(), new Family()]
+  const all: Pair<Observation[]> = [before.observations, after.observations]
+  const totals = [before, after].map(({ counts }) =>
+    [...counts.values()].reduce((sum, count) => sum + count, 0),
+  )
+  const names = new Set([...before.counts.keys(), ...after.counts.keys()])
+  const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
+  const sharedMix = [...names]
+    .map(countsOf)
+    .reduce((sum, [a, b]) => sum + Math.min(a / totals[0], b / totals[1]), 0)
+  const otherMix = names.size > 0 && sharedMix < 1 - MOST_MIX_DISTANCE
+  const [ofOutcomes, ofStages] = otherMix ? [new Family(), new Family()] : [headline, detail]
+  const overall = { ...compareType(null, all, ofOutcomes, ofStages), counts: totals as Pair<number> }
+  const findings = before.checked
+    .filter((kind) => after.checked.includes(kind))
+    .flatMap((kind) => compareFindings(kind, all, headline) ?? [])
+
+  const [earlier, later] = all.map((side) => groupBy(side, ({ type }) => type))
+  const sidesOf = (type: string): Pair<Observation[]> => [earlier.get(type) ?? [], later.get(type) ?? []]
+  // Neither score looks at the difference between the sides, which would favour false marks.
+  const shown = leaders(
+    [...names].map((type) => ({
+      type,
+      time: sidesOf(type)
+        .flat()
+        .reduce((sum, { latency }) => sum + (latency ?? 0), 0),
+    })),
+    MAX_TYPES,
+    ({ type }) => countsOf(type)[0] + countsOf(type)[1],
+    ({ time }) => time,
+  ).map(({ type }) => type)
+  const types: TypeComparison[] = []
+  for (const type of shown) {
+    await job.pause(types.length / shown.length)
+    types.push({ ...compareType(type, sidesOf(type), detail, detail), counts: countsOf(type) })
+  }
+  const isUnrelated = otherMix && sharedMix === 0
+  for (const family of isUnrelated ? [] : [headline, detail]) family.decide(LEVEL)
+
+  const untested = [
+    ...(otherMix ? [...Object.values(overall.outcomes), ...Object.values(overall.stages)] : []),
+    ...(isUnrelated ? findings : []),
+  ]
+  for (const difference of untested)
+    Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
+  const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
+  return {
+    verdict: isUnrelated ? 'unrelated' : verdictOf(outcomes, findings),
+    firstLook: before.isPart || after.isPart,
+    otherMix,
+    provoked: before.provoked || after.provoked,
+    overall,
+    types,
+    omittedTypes: names.size - types.length,
+    findings,
+    tests: isUnrelated ? 0 : headline.size + detail.size,
+    fewestValues: FEWEST_VALUES,
+  }
+}
+
+function valuesOf(sides: Pair<Observation[]>, read: (one: Observation) => number | boolean | null): Sides {
+  const [before, after] = sides.map((side) => {
+    const values: number[] = []
+    for (const observation of side) {
+      const value = read(observation)
+      if (value !== null) values.push(Number(value))
+    }
+    return values
+  })
+  return [before, after]
+}
+
+function compareType(
+  type: string | null,
+  sides: Pair<Observation[]>,
+  outcomes: Family,
+  stages: Family,
+): Omit<TypeComparison, 'counts'> {
+  const latencies = valuesOf(sides, ({ latency }) => latency)
+  const stage = (name: TimedStage): [TimedStage, FigureDifference] => {
+    const times = valuesOf(sides, (one) => one.stages?.[name] ?? null)
+    return [name, stages.average(times)]
+  }
+  return {
+    type,
+    outcomes: {
+      p50: outcomes.median(latencies),
+      p95: outcomes.p95(latencies),
+      errorRate: outcomes.rate(valuesOf(sides, ({ failed }) => failed)),
+      rollbackRate: outcomes.rate(valuesOf(sides, ({ rolledBack }) => rolledBack)),
+    },
+    stages: Object.fromEntries(TIMED_STAGES.map(stage)) as TypeComparison['stages'],
+  }
+}
+
+function compareFindings(
+  kind: FindingKind,
+  sides: Pair<Observation[]>,
+  family: Family,
+): FindingComparison | null {
+  const flags = valuesOf(sides, ({ faults }) => faults.includes(kind))
+  const [before, after] = flags.map((side) => side.filter(Boolean).length)
+  if (before + after === 0) return null
+  const counts: Pair<number> = [before, after]
+  // The family marks this very object later.
+  return Object.assign(family.rate(flags), { kind, counts })
+}
+
+function verdictOf(outcomes: FigureDifference[], findings: FigureDifference[]): Comparison['verdict'] {
+  const differences = [...outcomes, ...findings]
+  const has = (verdict: FigureDifference['verdict']): boolean =>
+    differences.some((one) => one.verdict === verdict)
+  if (has('better')) return has('worse') ? 'mixed' : 'better'
+  if (has('worse')) return 'worse'
+  if (outcomes.some(({ rare }) => rare)) return 'rare'
+  return has('noise') ? 'same' : 'tooFew'
+}

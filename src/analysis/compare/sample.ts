@@ -1,0 +1,128 @@
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { Job } from '../../model/job'
+import type { RecordingData } from '../../recording/recording-data'
+import { hasLatency, type InstructionRow, type StageTimes, stagesOf } from '../../recording/row'
+import { contains, type TimeRange } from '../../recording/scope'
+import { byAge } from '../../checks/access'
+import { actorsOf, type Fault } from '../../checks/fault'
+import type { FindingKind } from '../../checks/finding'
+import { scanInSlices } from '../../checks/scan'
+import { countBy, entryOf } from '../../model/collections'
+
+export type NamedPart = 'all' | 'first-half' | 'second-half' | 'before-reload' | 'since-reload'
+
+/** Which instructions of a recording a side holds, by when they started. */
+export type RecordingPart = NamedPart | TimeRange
+
+/** What is compared of one instruction. It outlives its recording, which may be let go once it is read. */
+export interface Observation {
+  type: string
+  /** Null, as `failed` is, unless it committed or failed. */
+  latency: Milliseconds | null
+  failed: boolean | null
+  stages: StageTimes | null
+  /** Null without an optimistic update. */
+  rolledBack: boolean | null
+  faults: readonly FindingKind[]
+}
+
+export interface ComparedSample {
+  /** Null if the recording has no such part. */
+  range: TimeRange | null
+  /** In order of dispatch. */
+  observations: Observation[]
+  /** The kinds of finding that the recording has the data for. */
+  checked: FindingKind[]
+  /** By type, of all that started in the range. */
+  counts: Map<string, number>
+  /** The observations are a sample, and no check has run. */
+  isPart: boolean
+  /** Provoking delayed a reply in the range. */
+  provoked: boolean
+}
+
+/** Far below the clock's resolution, and still told apart at the size of epoch times. */
+const INSTANT: Milliseconds = 0.001
+
+function rangeOf(data: RecordingData, part: RecordingPart): TimeRange | null {
+  const { bounds } = data.table
+  if (typeof part !== 'string') return part
+  if (!bounds || part === 'all') return bounds
+  const upTo = (cut: EpochMilliseconds, start = bounds.start): TimeRange => ({ start, end: cut - INSTANT })
+  const from = (cut: EpochMilliseconds): TimeRange => ({ start: cut, end: Math.max(cut, bounds.end) })
+  const middle = (bounds.start + bounds.end) / 2
+  if (part === 'first-half') return upTo(middle)
+  if (part === 'second-half') return from(middle)
+  const [last, previous] = data.state.marks.filter(({ kind }) => kind === 'reload').reverse()
+  if (!last) return null
+  return part === 'since-reload' ? from(last.time) : upTo(last.time, previous?.time)
+}
+
+/** What a first look takes from a side. */
+const QUICK_ROWS = 500
+const GOLDEN_RATIO = 1.618033988749895
+
+/** With `quick`, a large side gives an even sample of its instructions, and no findings. */
+export async function sampleOf(
+  data: RecordingData,
+  part: RecordingPart,
+  job: Job,
+  quick = false,
+): Promise<ComparedSample> {
+  const range = rangeOf(data, part)
+  const rowsOf = (): InstructionRow[] => (range ? data.rows.filter((row) => contains(range, row.start)) : [])
+  const all = rowsOf()
+  const provoked = [...data.app.provoked.values()].some(
+    ({ start, delay }) => delay !== 0 && !!range && contains(range, start),
+  )
+  if (!range || (quick && data.rows.length > 4 * QUICK_ROWS)) {
+    // Every few rows may be the same type, so the places are spread by the golden ratio instead.
+    const share = QUICK_ROWS / all.length
+    const rows = all.filter((_, index) => (index * GOLDEN_RATIO) % 1 < share).sort(byAge)
+    return {
+      range,
+      counts: countBy(all, ({ type }) => type),
+      observations: rows.map((row) => observationOf(row, [])),
+      checked: [],
+      isPart: !!range,
+      provoked,
+    }
+  }
+  return scanInSlices(data, { range }, job, (results) => {
+    const kindsOf = new Map<InstructionRow | undefined, FindingKind[]>()
+    for (const { kind, faults } of results) {
+      for (const fault of faults) entryOf(kindsOf, blamedIn(fault), () => []).push(kind)
+    }
+    const rows = rowsOf().sort(byAge)
+    return {
+      range,
+      counts: countBy(rows, ({ type }) => type),
+      observations: rows.map((row) => observationOf(row, kindsOf.get(row) ?? [])),
+      checked: results.filter(({ ran }) => ran !== 'no').map(({ kind }) => kind),
+      isPart: false,
+      provoked,
+    }
+  })
+}
+
+/** A fault of a root counts with the first thing that the root did. */
+function blamedIn(fault: Fault): InstructionRow | undefined {
+  return (
+    fault.rows.at(0) ??
+    actorsOf(fault)
+      .flatMap((actor) => ('instructions' in actor ? actor.instructions.slice(0, 1) : actor))
+      .at(0)
+  )
+}
+
+function observationOf(row: InstructionRow, faults: readonly FindingKind[]): Observation {
+  const isTimed = hasLatency(row)
+  return {
+    type: row.type,
+    latency: isTimed ? row.end - row.start : null,
+    failed: isTimed ? row.status === 'failed' : null,
+    stages: isTimed && (row.kind ?? 'dispatch') === 'dispatch' ? stagesOf(row) : null,
+    rolledBack: row.appliedAt === null ? null : row.rolledBackAt !== null,
+    faults,
+  }
+}

@@ -1,0 +1,38 @@
+import type { InstructionKind } from '../../model/app-events'
+import type { EpochMilliseconds } from '../../model/clock'
+import type { RecordingData } from '../../recording/recording-data'
+import type { RequestRow } from '../../recording/request-row'
+import type { InstructionRow } from '../../recording/row'
+import { barOf, type InstructionBar } from '../shared/instruction-bar'
+
+const LONGEST_NAME = 200
+
+export type OrdinaryKind = Exclude<InstructionKind, 'dispatch'>
+
+/** An instruction as the screens show it. One of an ordinary app has a kind, and no stages. */
+export interface ShownBar extends InstructionBar {
+  kind: OrdinaryKind | null
+  name: string
+}
+
+/** Null for an instruction of a pipeline, and where the recording does not tell. */
+export const ordinaryKindOf = ({ kind }: InstructionRow): OrdinaryKind | null =>
+  kind === 'dispatch' ? null : kind
+
+/** What its type leaves out: the ids and the query string. An operation goes by its name. */
+export function nameOfRequest({ method, url }: RequestRow, type: string | null): string {
+  if (url === null || (type !== null && !type.startsWith(`${method} `))) return type ?? ''
+  const isOwnSite = type === null || type.startsWith(`${method} /`)
+  const address = url.replace(isOwnSite ? /^[a-z][\w+.-]*:\/\/[^/?#]*/i : /^[a-z][\w+.-]*:\/\//i, '')
+  return `${method ?? ''} ${address || '/'}`.trim().slice(0, LONGEST_NAME)
+}
+
+export function nameOfRow(row: InstructionRow): string {
+  const request = row.kind === 'request' ? row.requests.at(0) : undefined
+  return (request ? nameOfRequest(request, row.type) : row.type) || row.id
+}
+
+export function shownBarOf(data: RecordingData, row: InstructionRow, end: EpochMilliseconds): ShownBar {
+  const kind = ordinaryKindOf(row)
+  return { ...barOf(data, row, end), ...(kind && { bounds: null }), kind, name: nameOfRow(row) }
+}

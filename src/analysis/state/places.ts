@@ -1,0 +1,104 @@
+import type { EpochMilliseconds } from '../../model/clock'
+import type { PlaceRow, WriteRow } from '../../recording/app-rows'
+import type { RecordingData } from '../../recording/recording-data'
+import type { Scope } from '../../recording/scope'
+import { valueTree, type ValueNode } from '../instruction/value-tree'
+import { firstIndex, highest } from '../../model/collections'
+import { type WriteLine, writeLineOf } from '../story/refs'
+
+interface Page extends Scope {
+  offset: number
+  limit: number
+}
+
+export interface PlaceSummary {
+  id: string
+  name: string
+  /** The library that it belongs to. */
+  source: string
+  writes: number
+  skipped: number
+  latest: WriteLine
+}
+
+const countUpTo = ({ writes }: PlaceRow, time: EpochMilliseconds): number =>
+  firstIndex(writes, (write) => write.time > time)
+
+/** Where the writes of a range begin and end among those of a place. */
+function boundsIn(place: PlaceRow, { range }: Scope): [first: number, end: number] {
+  if (!range) return [0, place.writes.length]
+  return [firstIndex(place.writes, ({ time }) => time >= range.start), countUpTo(place, range.end)]
+}
+
+/** The places that were written in the range, the latest first, each with its last value there. */
+export function placeList(
+  data: RecordingData,
+  { text = '', offset, limit, ...scope }: Page & { text?: string },
+): { total: number; rows: PlaceSummary[] } {
+  const wanted = text.trim().toLowerCase()
+  const written: { place: PlaceRow; count: number; last: WriteRow }[] = []
+  for (const place of data.app.places.values()) {
+    if (wanted && !place.name.toLowerCase().includes(wanted)) continue
+    const [first, end] = boundsIn(place, scope)
+    if (end > first) written.push({ place, count: end - first, last: place.writes[end - 1] })
+  }
+  return {
+    total: written.length,
+    rows: highest(written.reverse(), offset + limit, ({ last }) => last.time)
+      .slice(offset)
+      .map(({ place: { id, name, source, skipped }, count, last }) => ({
+        id,
+        name,
+        source,
+        skipped,
+        writes: count,
+        latest: writeLineOf(data, last),
+      })),
+  }
+}
+
+export interface PlaceHistory {
+  /** Null if it is not in the recording. */
+  place: Pick<PlaceSummary, 'id' | 'name' | 'source' | 'skipped'> | null
+  total: number
+  /** The latest first. */
+  rows: WriteLine[]
+}
+
+export function placeHistory(
+  data: RecordingData,
+  { id, offset, limit, ...scope }: Page & { id: string },
+): PlaceHistory {
+  const place = data.app.places.get(id)
+  if (!place) return { place: null, total: 0, rows: [] }
+  const [first, end] = boundsIn(place, scope)
+  const page = place.writes.slice(Math.max(first, end - offset - limit), Math.max(first, end - offset))
+  return {
+    place: { id, name: place.name, source: place.source, skipped: place.skipped },
+    total: end - first,
+    rows: page.reverse().map((write) => writeLineOf(data, write)),
+  }
+}
+
+/** One write with its whole values; without `number`, the place's latest. */
+export function writeDetail(
+  data: RecordingData,
+  { id, number = -1 }: { id: string; number?: number },
+): { write: WriteLine; values: ValueNode[] } | null {
+  const write = data.app.places.get(id)?.writes.at(number)
+  if (!write) return null
+  const { before, after } = data.valuesOf(write)
+  return { write: writeLineOf(data, write), values: [valueTree(before, 'before'), valueTree(after, 'after')] }
+}
+
+/** The write whose value each place held at an instant. A reload forgets those before it. */
+export function standingAt(data: RecordingData, time: EpochMilliseconds): WriteRow[] {
+  const loaded =
+    data.state.marks.findLast((mark) => mark.kind === 'reload' && mark.time <= time)?.time ?? -Infinity
+  const standing: WriteRow[] = []
+  for (const place of data.app.places.values()) {
+    const write: WriteRow | undefined = place.writes[countUpTo(place, time) - 1]
+    if (write && write.time >= loaded) standing.push(write)
+  }
+  return standing
+}

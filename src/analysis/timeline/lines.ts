@@ -1,0 +1,52 @@
+import type { EpochMilliseconds } from '../../model/clock'
+import { RootRow } from '../../recording/app-rows'
+import type { RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import type { TimeRange } from '../../recording/scope'
+import type { Reach } from '../shared/instants'
+import { entryOf } from '../../model/collections'
+import { endOfStory } from '../story/deciding-path'
+
+/** A row of the timeline: an instruction, or the root that heads a group of them. */
+export type Line = InstructionRow | RootRow
+
+export const isRoot = (line: Line): line is RootRow => line instanceof RootRow
+
+export const endOfLine = (line: Line, reach: Reach): EpochMilliseconds =>
+  isRoot(line) ? endOfStory(line, reach) : reach(line)
+
+/** Each root of the range, with its instructions under it. Those with no root keep their place by start. */
+export function groupedByRoot(
+  { app }: RecordingData,
+  rows: readonly InstructionRow[],
+  range: TimeRange,
+): Line[] {
+  const groups = new Map<Line, InstructionRow[]>()
+  for (const root of app.roots)
+    if (root.start <= range.end && root.lastActive >= range.start) groups.set(root, [])
+  for (const row of rows) {
+    const root = app.root(row.rootId)
+    if (root) entryOf(groups, root, () => []).push(row)
+    else groups.set(row, [])
+  }
+  const lines: Line[] = []
+  for (const [head, members] of [...groups].sort(([a], [b]) => a.start - b.start)) {
+    lines.push(head)
+    for (const member of members) lines.push(member)
+  }
+  return lines
+}
+
+const MOST_DEPTH = 4
+
+/** How far it is indented under its root. */
+export function depthOf(data: RecordingData, row: InstructionRow): number {
+  let depth = row.rootId === null ? 0 : 1
+  for (
+    let parent = data.row(row.parentId ?? '');
+    parent && depth < MOST_DEPTH;
+    parent = data.row(parent.parentId ?? '')
+  )
+    depth++
+  return depth
+}

@@ -1,0 +1,246 @@
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { RootRow } from '../../recording/app-rows'
+import type { Mark, RecordingData } from '../../recording/recording-data'
+import type { InstructionRow } from '../../recording/row'
+import { contains, type TimeRange } from '../../recording/scope'
+import { spansOf } from '../../recording/spans'
+import { type Reach, reachIn } from '../shared/instants'
+import { longFramesIn, MOST_TRACED } from '../instruction/activities'
+import { type ShownBar, shownBarOf } from '../instruction/shown-bar'
+import { type RootRef, rootRefOf } from '../story/refs'
+import { depthOf, endOfLine, groupedByRoot, isRoot, type Line } from './lines'
+import { blockersOf } from '../../recording/conflict-waits'
+import { firstIndex, highest } from '../../model/collections'
+
+/** Up to this many rows are worth scrolling through; more are squeezed to fit. */
+const MOST_TO_SCROLL = 400
+/** Beyond this a browser cannot make an element tall enough. */
+const MOST_SCROLLABLE = 500_000
+const MOST_SAMPLES = 500
+const MOST_LINES = 150
+const OVERSCAN = 40
+const MOST_MARKS = 100
+const MOST_SPANS = 60
+const MOST_ARROWS = 4
+const TAIL_SPANS: Milliseconds[] = [1, 2, 3, 5, 10, 20, 30, 60, 120, 300].map((seconds) => seconds * 1000)
+/** A live axis runs on with the clock while something is in flight, but not for ever. */
+const LONGEST_SILENCE: Milliseconds = 300_000
+
+export type RowMode = 'auto' | 'detail' | 'fit'
+
+/** Puts an instruction, or else the first that starts at `time` or later, on a line of the screen. */
+export interface RowAnchor {
+  id?: string
+  time: EpochMilliseconds
+  line: number
+}
+
+export interface TimelineViewport {
+  /** Without one: the latest rows of a live recording, and the whole of any other. */
+  range?: TimeRange
+  /** The length of the last live window, which is kept while it serves. */
+  tail?: Milliseconds
+  mode: RowMode
+  /** How many rows fit on the screen. */
+  lines: number
+  /** The row at the top of the screen. */
+  top: number | RowAnchor | 'end'
+  /** What started after this is left out, and counted as new. */
+  since?: EpochMilliseconds
+  selected?: string
+  /** Each instruction goes under the root that caused it. */
+  byRoot?: boolean
+}
+
+export interface TimelineRow extends ShownBar {
+  /** Set on the row that heads a root's instructions, which also has the instants of its writes. */
+  root: RootRef | null
+  writes: EpochMilliseconds[]
+  depth: number
+  /** Among the rows of the range. */
+  index: number
+  /** `index` is −1 for one that lies outside the range. */
+  blockers: { id: string; type: string; index: number; end: EpochMilliseconds }[]
+  phases: (TimeRange & { phase: string })[]
+  /** While provoking held a reply. */
+  held: TimeRange[]
+}
+
+export interface TimelinePage {
+  extent: TimeRange
+  range: TimeRange
+  /** The length that the live window has, or will grow to. */
+  tail: Milliseconds
+  /** The instructions under way at some time in the range, which are its rows, by start. */
+  instructions: number
+  /** Those, and the roots that head them. */
+  total: number
+  /** All rows share the screen. If there are too many, `rows` has the longest of each run. */
+  fit: boolean
+  top: number
+  rows: TimelineRow[]
+  marks: Mark[]
+  navigations: RootRef[]
+  /** The longest of the range. */
+  frames: TimeRange[]
+  fresh: number
+  selected: ShownBar | null
+}
+
+/** One screen of the timeline; null for an empty recording. Its size does not depend on the recording's. */
+export function timelinePage(data: RecordingData, viewport: TimelineViewport): TimelinePage | null {
+  const extent = axisOf(data)
+  if (!extent) return null
+  const { mode, since = Infinity } = viewport
+  const lines = Math.min(viewport.lines, MOST_LINES)
+  const reach = reachIn(data)
+  const tail = tailOf(data, extent, viewport)
+  const latest = { start: Math.max(extent.start, extent.end - tail), end: extent.end }
+  const range = viewport.range ?? (data.state.live ? latest : extent)
+
+  const inRange: InstructionRow[] = []
+  let isSorted = true
+  let fresh = 0
+  for (const row of data.rows) {
+    if (row.start > since) fresh++
+    if (row.start > Math.min(since, range.end) || (row.end ?? reach(row)) < range.start) continue
+    isSorted &&= inRange.length === 0 || inRange[inRange.length - 1].start <= row.start
+    inRange.push(row)
+  }
+  if (!isSorted) inRange.sort((a, b) => a.start - b.start)
+
+  const shownRange = { start: range.start, end: Math.min(since, range.end) }
+  const all: Line[] = viewport.byRoot ? groupedByRoot(data, inRange, shownRange) : inRange
+
+  const total = all.length
+  const fit = total > { auto: MOST_TO_SCROLL, detail: MOST_SCROLLABLE, fit: lines }[mode]
+  const top = fit ? 0 : Math.max(0, Math.min(total - lines, topOf(all, viewport)))
+  const first = Math.max(0, Math.floor(top) - OVERSCAN)
+  const indexes = fit
+    ? longestOfEachRun(all, reach)
+    : all.slice(first, first + lines + 2 * OVERSCAN + 1).map((_, offset) => first + offset)
+
+  function indexOf(row: InstructionRow): number {
+    if (viewport.byRoot) return all.indexOf(row)
+    for (let index = firstFrom(inRange, row.start); inRange[index]?.start === row.start; index++) {
+      if (inRange[index] === row) return index
+    }
+    return -1
+  }
+  function rowAt(index: number): TimelineRow {
+    const row = all[index]
+    if (isRoot(row)) return headingOf(row, index, reach)
+    const end = reach(row)
+    const blockers = blockersOf(row)
+      .slice(-MOST_ARROWS)
+      .flatMap((id) => data.row(id) ?? [])
+    const isTraced = !fit && row.requests.length > 0 && row.requests.length <= MOST_TRACED
+    const spans = !isTraced ? [] : [...spansOf(data, row).values()].flat()
+    return {
+      ...shownBarOf(data, row, end),
+      root: null,
+      writes: [],
+      depth: viewport.byRoot ? depthOf(data, row) : 0,
+      held: (isTraced ? row.requests : []).flatMap(({ provoked }) =>
+        provoked
+          ? { start: provoked.start, end: Math.min(end, provoked.start + (provoked.delay ?? Infinity)) }
+          : [],
+      ),
+      index,
+      blockers: blockers.map((other) => ({
+        id: other.id,
+        type: other.type,
+        index: indexOf(other),
+        end: reach(other),
+      })),
+      phases: spans
+        .map((span) => ({ phase: span.phase, start: span.start, end: Math.min(end, span.end ?? end) }))
+        .filter((span) => span.start <= range.end && span.end >= range.start && span.end > span.start)
+        .slice(0, MOST_SPANS),
+    }
+  }
+
+  const selected = viewport.selected === undefined ? undefined : data.row(viewport.selected)
+  return {
+    extent,
+    range,
+    tail,
+    instructions: inRange.length,
+    total,
+    fit,
+    top,
+    rows: indexes.map(rowAt),
+    marks: data.state.marks.filter(({ time }) => contains(range, time)).slice(-MOST_MARKS),
+    navigations: data.app.roots
+      .filter(({ kind, start }) => kind === 'navigation' && contains(range, start))
+      .slice(-MOST_MARKS)
+      .map(rootRefOf),
+    frames: highest(longFramesIn(data, range), MOST_MARKS, ({ start, end }) => end - start).map(
+      ({ start, end }) => ({ start, end }),
+    ),
+    fresh,
+    selected: selected ? shownBarOf(data, selected, reach(selected)) : null,
+  }
+}
+
+function headingOf(root: RootRow, index: number, reach: Reach): TimelineRow {
+  const { id, start, target } = root
+  const isOpen = root.instructions.some(({ end }) => end === null)
+  return {
+    ...{ id, type: target, name: target, kind: null, start, end: endOfLine(root, reach), index, depth: 0 },
+    ...{ partial: root.kind === null, bounds: null, rolledBackAt: null, blockers: [], phases: [], held: [] },
+    status: isOpen ? 'in-flight' : 'committed',
+    root: rootRefOf(root),
+    writes: root.writes.slice(0, MOST_SPANS).map(({ time }) => time),
+  }
+}
+
+function axisOf(data: RecordingData): TimeRange | null {
+  const { bounds } = data.table
+  if (!bounds) return null
+  const now = data.now()
+  const runsOn =
+    now > bounds.end &&
+    now - bounds.end < LONGEST_SILENCE &&
+    data.rows.findLast((row) => data.isInFlight(row))
+  return { start: bounds.start, end: runsOn ? now : bounds.end }
+}
+
+/** A round length of time that holds about a screenful of the latest rows. */
+function tailOf({ rows }: RecordingData, extent: TimeRange, { lines, tail }: TimelineViewport): Milliseconds {
+  const wanted = extent.end - (rows.at(-lines)?.start ?? extent.start)
+  const round = TAIL_SPANS.find((span) => span >= wanted) ?? TAIL_SPANS[TAIL_SPANS.length - 1]
+  return tail !== undefined && wanted < tail * 1.5 && wanted > tail / 3 ? tail : round
+}
+
+function topOf(rows: readonly Line[], { top, byRoot }: TimelineViewport): number {
+  if (typeof top === 'number') return top
+  if (top === 'end') return rows.length
+  const index = top.id === undefined ? -1 : rows.findIndex(({ id }) => id === top.id)
+  if (index >= 0) return index - top.line
+  // Grouped, only the headings are in order of start.
+  const next = byRoot
+    ? rows.findIndex((row) => isRoot(row) && row.start >= top.time)
+    : firstFrom(rows, top.time)
+  return (next < 0 ? rows.length : next) - top.line
+}
+
+function firstFrom(rows: readonly Line[], time: EpochMilliseconds): number {
+  return firstIndex(rows, ({ start }) => start >= time)
+}
+
+/** Sampling by length keeps the outliers, which are what one zooms out to find. */
+function longestOfEachRun(rows: readonly Line[], reach: Reach): number[] {
+  const run = Math.ceil(rows.length / MOST_SAMPLES)
+  const lengthAt = (index: number): Milliseconds => endOfLine(rows[index], reach) - rows[index].start
+  const indexes: number[] = []
+  for (let first = 0; first < rows.length; first += run) {
+    let [longest, most] = [first, -Infinity]
+    for (let index = first; index < Math.min(rows.length, first + run); index++) {
+      const length = lengthAt(index)
+      if (length > most) [longest, most] = [index, length]
+    }
+    indexes.push(longest)
+  }
+  return indexes
+}

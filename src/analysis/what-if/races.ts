@@ -1,0 +1,61 @@
+import { entryOf, highest } from '../../model/collections'
+import type { Outcomes } from './replay'
+import type { Demand } from './workload'
+
+export interface Overlap {
+  resource: string
+  /** The earlier arrival. */
+  other: Demand
+}
+
+export interface Races {
+  /** Instructions that would start before an earlier, conflicting one has ended, and did not before. */
+  count: number
+  /** The resources with the most, and one pair on each. */
+  resources: { resource: string; count: number; example: [Party, Party] }[]
+}
+
+interface Party {
+  id: string
+  type: string
+}
+
+const MOST_RESOURCES = 5
+
+/** The instructions that started before an earlier one on their resource had ended, one of the two writing. */
+export function findOverlaps(workload: readonly Demand[], { start, end }: Outcomes): Map<Demand, Overlap> {
+  const overlaps = new Map<Demand, Overlap>()
+  // Of those that have arrived on a resource, the one that ends last, and the writer that does.
+  const latest = new Map<string, { user?: Demand; writer?: Demand }>()
+  for (const demand of workload) {
+    if (Number.isNaN(start[demand.index])) continue
+    const outlasts = (other: Demand | undefined): boolean => !other || end[demand.index] > end[other.index]
+    for (const { id, mode } of demand.locks) {
+      const known = entryOf(latest, `${demand.row.pipeline} ${id}`, () => ({}))
+      const other = mode === 'read' ? known.writer : known.user
+      if (other && end[other.index] > start[demand.index]) overlaps.set(demand, { resource: id, other })
+      if (outlasts(known.user)) known.user = demand
+      if (mode !== 'read' && outlasts(known.writer)) known.writer = demand
+    }
+  }
+  return overlaps
+}
+
+export function newRaces(
+  counted: readonly Demand[],
+  before: Map<Demand, Overlap>,
+  after: Map<Demand, Overlap>,
+): Races {
+  const party = ({ row }: Demand): Party => ({ id: row.id, type: row.type })
+  const byResource = new Map<string, Races['resources'][number]>()
+  let count = 0
+  for (const demand of counted) {
+    const overlap = after.get(demand)
+    if (!overlap || before.has(demand)) continue
+    const { resource, other } = overlap
+    const example: [Party, Party] = [party(other), party(demand)]
+    entryOf(byResource, resource, () => ({ resource, count: 0, example })).count++
+    count++
+  }
+  return { count, resources: highest(byResource.values(), MOST_RESOURCES, (entry) => entry.count) }
+}

@@ -1,0 +1,91 @@
+import type { EpochMilliseconds } from '../model/clock'
+import type { Job } from '../model/job'
+import type { RecordingData } from '../recording/recording-data'
+import type { InstructionRow } from '../recording/row'
+import type { Scope } from '../recording/scope'
+import { contentsOf } from './contents'
+import type { Fault, Severity } from './fault'
+import { type VerdictCache, verdictCacheOf } from './verdict-cache'
+import type { FindingKind, Lack, Missing } from './rule'
+import { RULES } from './rules'
+
+export interface FindingScope extends Scope {
+  /** Only faults that began at this instant or later, as after a reload or a hot update. */
+  since?: EpochMilliseconds
+}
+
+export interface CheckResult {
+  kind: FindingKind
+  severity: Severity
+  ran: 'fully' | 'partly' | 'no'
+  /** Null if it ran fully. */
+  missing: Missing | null
+  faults: Fault[]
+}
+
+/** Of each sort, for a quick answer. */
+const LATEST_BLOCKS = 2
+
+/** Runs every check, the most harmful kind first. */
+export function scan(data: RecordingData, scope: FindingScope = {}): CheckResult[] {
+  const cache = verdictCacheOf(data)
+  while (cache.checkNext());
+  return resultsOf(data, cache, scope)
+}
+
+/**
+ * Scans in slices, and hands the results to `use` while their rows are still valid. With `quick` it checks only
+ * the latest events and what is unfinished, and tells `use` what share is left.
+ */
+export function scanInSlices<Result>(
+  data: RecordingData,
+  { quick, ...scope }: FindingScope & { quick?: boolean },
+  job: Job,
+  use: (results: CheckResult[], pending: number) => Result,
+): Promise<Result> {
+  return data.withoutEviction(async () => {
+    await job.pause(0)
+    let cache = verdictCacheOf(data)
+    if (quick) {
+      for (const sort of ['row', 'write', 'root'] as const)
+        for (let turn = 0; turn < LATEST_BLOCKS; turn++) cache.checkNext(sort)
+    }
+    while (!quick && cache.checkNext()) {
+      await job.pause(1 - cache.pending)
+      if (!cache.isValid()) cache = verdictCacheOf(data)
+    }
+    return use(resultsOf(data, cache, scope), cache.pending)
+  })
+}
+
+function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope): CheckResult[] {
+  // One that is due again still has its last verdicts, which a quick answer keeps.
+  const blocks = cache.all
+  const contents = contentsOf(data, new Set(blocks.flatMap(({ traits }) => traits)))
+  const unfinished = cache.faultsOfUnfinished()
+  const { range, since = -Infinity } = scope
+  const isRowInScope = (row: InstructionRow): boolean =>
+    row.start >= since && (!range || (row.start <= range.end && data.endOf(row) >= range.start))
+  const isInScope = ({ rows, actors, moments }: Fault): boolean => {
+    if (!actors) return isRowInScope(rows[0])
+    const times = moments.map(({ time }) => time)
+    const [start, end] = [Math.min(...times), Math.max(...times)]
+    return start >= since && (!range || (start <= range.end && end >= range.start))
+  }
+
+  return RULES.map(({ kind, severity, lacks, overall }, number) => {
+    const found = [...blocks.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
+    const suspects = overall ? blocks.flatMap((block) => block.suspects[number] ?? []) : []
+    const faults = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
+    const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? lossIn(data, since))
+    const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'
+    return { kind, severity, ran, missing: lack?.missing ?? null, faults }
+  })
+}
+
+const NOTHING: Lack = { missing: 'events' }
+
+function lossIn({ state: { marks } }: RecordingData, since: EpochMilliseconds): Lack | undefined {
+  const hasGap = marks.some(({ kind, time }) => kind === 'gap' && time >= since)
+  return hasGap ? { missing: 'lostEvents', partly: true } : undefined
+}

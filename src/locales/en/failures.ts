@@ -1,1 +1,0 @@
-export { FAILURES as default } from '../../logging/failures'

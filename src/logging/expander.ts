@@ -1,0 +1,126 @@
+import { copyOwnPayload } from '../capture/copy-event'
+import type { CopiedEvent } from '../model/events'
+import { draftOf, taggedMetadata, traceEventOf } from '../capture/event-draft'
+import { expandRequest } from '../capture/network/expand-request'
+import type { RequestRecord } from '../capture/network/request-record'
+import { LONG_SECRET } from '../redaction/known-secrets'
+import { noteSecret } from '../redaction/page-secrets'
+import { redactEvent } from '../redaction/redact-event'
+import { Redactor } from '../redaction/redactor'
+import type { EpochMilliseconds } from '../model/clock'
+import { EventWriter } from '../recording/segment/event-writer'
+import type { SegmentData } from '../recording/segment/format'
+import { type Journal, type Note, NoteKind } from '../capture/collector/journal'
+
+const MOST_LEARNED = 1_000
+
+type Add = (event: CopiedEvent, time: EpochMilliseconds) => void
+
+/** Makes a redacted segment of each journal. It runs in the worker, and on a page that is going away. */
+export class Expander {
+  private readonly writer = new EventWriter()
+  private redactor = new Redactor()
+  private rules = ''
+  private secrets = ''
+  /** Secrets that were learned here, and that no journal has brought back yet. */
+  private learned: string[] = []
+
+  /** `onSecrets` is given the values that were seen under a secret's name. Later journals must bring them back. */
+  constructor(private readonly onSecrets: (values: string[]) => void) {}
+
+  expand({ notes, firstId: [prefix, first], rules, secrets }: Journal): SegmentData {
+    const redactor = this.redactorFor(rules, secrets)
+    const { known } = redactor
+    const { version } = known
+    let events: CopiedEvent[] = []
+    const times: EpochMilliseconds[] = []
+    const add: Add = (event, time) => {
+      events.push(redactEvent(event, redactor))
+      times.push(time)
+    }
+    for (const note of notes) expandNote(note, add)
+    if (known.version !== version) {
+      // A value may have come before it was seen under a secret's name.
+      events = events.map((event) => redactEvent(event, redactor))
+      const earlier = new Set([...secrets, ...this.learned])
+      const learned = known.all.filter((value) => !earlier.has(value))
+      this.learned = this.learned.concat(learned).slice(-MOST_LEARNED)
+      this.onSecrets(learned)
+    }
+    events.forEach((event, index) => this.writer.write(event, times[index], prefix, first + index))
+    return this.writer.segment.finish()
+  }
+
+  private redactorFor(rules: Journal['rules'], secrets: string[]): Redactor {
+    const written = rules ? [rules.keys, '', rules.patterns].flat().join('\n') : ''
+    if (written !== this.rules) this.redactor = new Redactor(rules, this.redactor.known)
+    this.rules = written
+    const given = new Set(secrets)
+    this.learned = this.learned.filter((value) => !given.has(value))
+    const wanted = this.learned.concat(secrets)
+    if (wanted.join('\0') === this.secrets) return this.redactor
+    this.redactor.known.keepOnly(wanted)
+    // For exports from this thread, which hold events from before a value was known to be secret.
+    for (const value of secrets) if (value.length >= LONG_SECRET) noteSecret(value, 'seen')
+    this.secrets = wanted.join('\0')
+    return this.redactor
+  }
+}
+
+function expandNote(note: Note, add: Add): void {
+  switch (note[0]) {
+    case NoteKind.Whole:
+      return add(note[2], note[1])
+    case NoteKind.Own: {
+      const [
+        ,
+        time,
+        address,
+        eventType,
+        pipelineStage,
+        instructionStatus,
+        payload,
+        duration,
+        latency,
+        given,
+        callSource,
+      ] = note
+      const [instructionId, instructionType, correlationId, tags] = address
+      const metadata = taggedMetadata(eventType, tags, given)
+      return add(
+        {
+          eventType,
+          instructionId,
+          instructionType,
+          correlationId,
+          pipelineStage,
+          instructionStatus,
+          latency,
+          duration,
+          payload,
+          callSource,
+          metadata,
+        },
+        time,
+      )
+    }
+    case NoteKind.Edges: {
+      const [, offset, [id, type, correlationId, tags = []], attempt, edges] = note
+      const owner = { id, type, context: { correlationId }, stage: 'EX', status: 'executing', tags } as const
+      for (const edge of edges) {
+        const event = traceEventOf(attempt, edge)
+        if (event.error) copyOwnPayload('network.phase', event)
+        add(draftOf(owner, 'network.phase', event, {}), attempt.timeOrigin + event.monotonicNs / 1e6 + offset)
+      }
+      return
+    }
+    case NoteKind.Request:
+      return expandRequest(note[2] as RequestRecord, {
+        emit(owner, eventType, payload, details = {}) {
+          const event = draftOf(owner, eventType, copyOwnPayload(eventType, payload), details)
+          event.callSource = details.callSource
+          add(event, (details.at ?? 0) + note[1])
+        },
+      })
+  }
+}

@@ -1,5 +1,0 @@
-/** `crypto.randomUUID` is missing on plain http, where this still works. */
-export function uniqueId(): string {
-  const words = crypto.getRandomValues(new Uint32Array(2))
-  return Array.from(words, (word) => word.toString(36).padStart(7, '0')).join('')
-}

@@ -1,0 +1,54 @@
+// What a request was for, and how it ended.
+import type { EpochMilliseconds } from '../model/clock'
+import { pathOf, requestType } from '../model/request-type'
+import type { RequestRow } from './request-row'
+import type { InstructionRow } from './row'
+
+const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
+/** Many APIs take a search as a POST, for the sake of its body. */
+const READING_PATH =
+  /\/_?(?:search|query|filter|find|lookup|suggest|autocomplete|preview|validate|translate|calculate|estimate|list|(?:get|find|search)[A-Z_-]\w*)\/?$/
+const CREATED = 201
+
+export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
+
+/** It changes nothing on the server. */
+export function isRead({ method, read, url, status }: RequestRow): boolean {
+  return (
+    read ||
+    isSafeMethod(method) ||
+    (method === 'POST' && status !== CREATED && READING_PATH.test(pathOf(url ?? '')))
+  )
+}
+
+export const wasCancelled = ({ attempts, error }: RequestRow): boolean =>
+  attempts.length > 0
+    ? attempts[attempts.length - 1].terminal === 'CANCELED'
+    : /abort|cancel/i.test(error ?? '')
+
+/** Cancelled ones too. */
+export const hasFailed = ({ status, error }: RequestRow): boolean => error !== null || (status ?? 0) >= 400
+
+export const hasSucceeded = (request: RequestRow): boolean => request.end !== null && !hasFailed(request)
+
+/** When the app had all of its reply, or its failure. Null until then. */
+export function finishOf({ end, attempts }: RequestRow): EpochMilliseconds | null {
+  const last = attempts.at(-1)
+  return end === null || last?.end === null ? null : Math.max(end, last?.end ?? end)
+}
+
+/** The same method and URL. */
+export const isSameTarget = (a: RequestRow, b: RequestRow): boolean =>
+  a.method === b.method && a.url === b.url && (a.type === null || b.type === null || a.type === b.type)
+
+/** The same target, with the same body as far as that is known. */
+export const isSameRequest = (a: RequestRow, b: RequestRow): boolean =>
+  isSameTarget(a, b) && a.bodyDigest === b.bodyDigest
+
+/** A request's type by its method and path alone. Its own may be an operation's name, or have a route or a host. */
+export function pathTypeOf(row: InstructionRow): string | null {
+  const { method = null, url = null } = (row.kind === 'request' && row.requests.at(0)) || {}
+  return method === null || url === null ? null : requestType(method, url)
+}
+
+export const isPathType = (type: unknown): boolean => typeof type === 'string' && /^[A-Z]+ \//.test(type)

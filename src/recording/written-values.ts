@@ -1,0 +1,81 @@
+import type { LeafChange } from '../model/app-events'
+import { Field } from './segment/format'
+import { Picker } from './segment/picker'
+import type { WriteRow } from './app-rows'
+import type { EventTable } from './event-table'
+
+export interface WrittenValues {
+  before: unknown
+  after: unknown
+  /** Where both are objects. */
+  changes: LeafChange[] | null
+}
+
+/** A longer list may have been cut. */
+const LONGEST_COMPARED = 50
+const VALUES = new Picker(['before', 'after', 'changes'])
+
+export function writtenValues(table: EventTable, { position }: WriteRow): WrittenValues {
+  const [before, after, changes] = table.locate(position).pick(table.index, Field.Payload, VALUES)
+  const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
+  const recorded = Array.isArray(changes) ? changes.filter(isChange) : null
+  const isByEntity = recorded?.every(({ path }) => /^\[\w+=/.test(path))
+  return { before, after, changes: (isByEntity ? null : membersChanged(before, after)) ?? recorded }
+}
+
+/** The page compares items with no id by their index, which shifts when a list or a set gains or loses one. */
+function membersChanged(before: unknown, after: unknown): LeafChange[] | null {
+  const [old, fresh] = [before, after].map((value) =>
+    value instanceof Set || Array.isArray(value) ? ([...value] as unknown[]) : null,
+  )
+  if (!old || !fresh || old.length === fresh.length || Math.max(old.length, fresh.length) > LONGEST_COMPARED)
+    return null
+  const gained = [...fresh]
+  const lost = old.filter((item) => {
+    const index = gained.findIndex((other) => isSameValue(item, other))
+    if (index >= 0) gained.splice(index, 1)
+    return index < 0
+  })
+  const pathOf = (item: unknown): string =>
+    `[${JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value))}]`
+  return [
+    ...lost.map((item) => ({ path: pathOf(item), before: item })),
+    ...gained.map((item) => ({ path: pathOf(item), after: item })),
+  ]
+}
+
+/** Deeply equal as recorded. Values that were cut or redacted can be equal here and not on the page. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return Object.is(a, b)
+  if (a.constructor !== b.constructor && !Object.hasOwn(a, 'constructor')) return false
+  if (a instanceof Date) return Object.is(Number(a), Number(b))
+  if (a instanceof Map || a instanceof Set) return isSameValue([...a], [...(b as Set<unknown>)])
+  const keys = Object.keys(a)
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameValue(Reflect.get(a, key), Reflect.get(b, key)))
+  )
+}
+
+/** One is the other, or lies within it. */
+function pathsOverlap(a: string, b: string): boolean {
+  const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a]
+  return longer.startsWith(shorter) && (shorter === '' || '.['.includes(longer.charAt(shorter.length)))
+}
+
+/** `later` changes again something that `earlier` changed. Without `changes`, each is of the whole value. */
+export function touchesSame(earlier: WrittenValues, later: WrittenValues): boolean {
+  const { changes } = later
+  if (!earlier.changes || !changes) return true
+  return earlier.changes.some((one) => changes.some((other) => pathsOverlap(one.path, other.path)))
+}
+
+/** `later` puts back what `earlier` changed. */
+export function reverses(earlier: WrittenValues, later: WrittenValues): boolean {
+  const { changes } = later
+  if (isSameValue(earlier.before, later.after)) return true
+  if (!earlier.changes || !changes) return false
+  return earlier.changes.some((one) =>
+    changes.some((other) => other.path === one.path && isSameValue(other.after, one.before)),
+  )
+}

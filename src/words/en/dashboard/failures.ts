@@ -1,0 +1,1 @@
+export { FAILURES as default } from '../../../model/failures'

@@ -1,0 +1,33 @@
+import words from '../checks'
+
+export default {
+  lead: {
+    noneSince: '自上次变更以来均未再出现。',
+    none: '在 {instructions} 条指令中未发现问题。',
+    noneSeen: '能够运行的检查在 {instructions} 条指令中没有发现问题。',
+    errors: '{count} 个错误可能留下错误数据。',
+    warnings: '{count} 个警告。',
+    checking: '仍在检查…',
+    unchecked: '有 {count} 项检查缺少所需数据。',
+  },
+  moreFromApp: '监视运行中的应用，即可记录这个文件缺少的数据。',
+  partly: '部分检查',
+  omitted: '另有 {count} 项发现属于较少见的类型，缩小时间范围即可查看。',
+  checks: '检查项',
+  checksHint: '按危害排序',
+  clean: '无',
+  notChecked: '未检查',
+  times: '{count} 次',
+  lost: '共 {duration}',
+  inferred: '推断',
+  inferredHint: '由其他事件推断得出，并非直接记录。',
+  evidence: '证据',
+  moreLanes: '另有 {count} 条',
+  fix: '修复方法',
+  example: '示例 {number} / {count}',
+  previous: '上一个示例',
+  next: '下一个示例',
+  showInstructions: '列出相关指令',
+  showOnTimeline: '在时间线中打开',
+  ...words,
+}

@@ -1,0 +1,213 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { topmost } from '../../../../src/analysis/instruction/layers'
+import { placeHistory, placeList } from '../../../../src/analysis/state/places'
+import { raceOf } from '../../../../src/analysis/story/race'
+import { storyList, storyOf } from '../../../../src/analysis/story/story'
+import { momentAt } from '../../../../src/analysis/timeline/moment'
+import { timelinePage } from '../../../../src/analysis/timeline/timeline'
+import { rootName } from '../../../../src/phrasing/roots'
+import { textOf } from '../../../../src/phrasing/sentence'
+import { whereTimeWent, whoWrote } from '../../../../src/phrasing/story'
+import { dataOf } from '../../../support/recording'
+import { action, click, heldBack, longFrame, request, searchRace, span, timed, write } from './app-events'
+
+const rootId = 'r'
+const PAGE = { offset: 0, limit: 50 }
+const tell = (...events) => storyOf(dataOf([...click(rootId, 0), ...events.flat()]), { id: rootId })
+const spent = (story) => Object.fromEntries(story.spent.map(({ spend, time }) => [spend, time]))
+
+describe('a story', () => {
+  const checkout = () =>
+    tell(
+      timed(rootId, 40, 10, 20, 48),
+      action('a', 'cart/checkout', 12, 500, { rootId }),
+      write(13, 'busy', false, true, { rootId }, { instructionId: 'a' }),
+      request('cart', 'GET /cart', 30, 200, { rootId, parentId: 'a' }),
+      request('ads', 'GET /ads', 31, 300, { rootId, parentId: 'a' }),
+      request('pay', 'POST /pay', 205, 500, { rootId, parentId: 'a', afterRequest: 'cart' }),
+    )
+
+  test('is one tree, from the input to the paint', () => {
+    const outline = checkout().nodes.map(
+      (node) =>
+        `${node.depth} ${node.request?.name ?? node.bar?.name ?? node.write?.place ?? node.what}${node.deciding ? '*' : ''}`,
+    )
+    expect(outline).toEqual([
+      '0 input',
+      '0 handler',
+      '1 cart/checkout',
+      '2 busy',
+      '2 GET /cart*',
+      '2 GET /ads',
+      '2 POST /pay*',
+      '0 paint',
+    ])
+  })
+
+  test('counts only the path that decided its length', () => {
+    expect(spent(checkout())).toEqual({ input: 10, script: 25, network: 465 })
+    expect(textOf(whereTimeWent(checkout()))).toBe(
+      'Took 500 ms. 465 ms (93%) was the network, in 2 requests one after another.',
+    )
+  })
+
+  test('calls a debounce waiting, and is over before its toast goes away', () => {
+    const story = tell(
+      request('q', 'GET /q', 300, 340, { rootId, afterTimer: true }),
+      write(3340, 'toast', 'Saved', '', { rootId, afterTimer: true }),
+    )
+    expect(spent(story)).toEqual({ waiting: 300, network: 40 })
+  })
+
+  test('lasts until a debounced write that sent no request', () => {
+    expect(spent(tell(write(300, 'filter', '', 'pe', { rootId, afterTimer: true })))).toEqual({
+      waiting: 300,
+    })
+  })
+
+  test('blames neither a busy page nor provoking on the network', () => {
+    const busy = tell(
+      longFrame(1, 600, 'crunch'),
+      request('q', 'GET /q', 0, 601, { rootId, steps: span('DISPATCH', 70, 601) }),
+    )
+    expect(spent(busy)).toEqual({ network: 70, script: 531 })
+    const held = tell(request('q', 'GET /q', 0, 1005, { rootId, steps: heldBack(5, 1000) }))
+    expect(spent(held)).toEqual({ network: 5, provoked: 1000 })
+  })
+
+  test('shows the reply that it shared with another cause', () => {
+    const story = tell(
+      click('first', -50),
+      request('me', 'GET /me', -49, 200, { rootId: 'first' }),
+      write(201, 'user', null, 'Ada', { rootId, afterRequest: 'me' }),
+    )
+    expect(spent(story)).toEqual({ network: 200, script: 1 })
+    expect(story.nodes.find(({ what }) => what === 'request')).toMatchObject({ shared: true, deciding: true })
+  })
+
+  test('has shares that sum to its length, and that length in the list, whatever its requests are', () => {
+    const sent = fc.record({ start: fc.nat(500), takes: fc.nat(500), after: fc.nat(8) })
+    fc.assert(
+      fc.property(fc.array(sent, { maxLength: 8 }), (all) => {
+        const requests = all.flatMap(({ start, takes, after }, index) =>
+          request(`q${index}`, 'GET /q', start, start + takes, { rootId, afterRequest: `q${after}` }),
+        )
+        const data = dataOf([...click(rootId, 0), ...requests])
+        const story = storyOf(data, { id: rootId })
+        expect(story.spent.reduce((sum, { time }) => sum + time, 0)).toBe(story.end)
+        expect(storyList(data, PAGE).rows[0].end).toBe(story.end)
+      }),
+      { seed: 1, numRuns: 60 },
+    )
+  })
+
+  test('of thousands of requests stays small, keeps the deciding one, and counts the rest', () => {
+    const many = Array.from({ length: 3000 }, (_, n) =>
+      request(`q${n}`, `GET /users/${n}`, n, 5000 + n, { rootId }),
+    )
+    const { nodes } = tell(...many)
+    expect(nodes.find(({ deciding }) => deciding).request.name).toBe('GET /users/2999')
+    expect(nodes.filter(({ what }) => what === 'request').length + nodes.at(-1).count).toBe(3000)
+    expect(nodes.length).toBeLessThan(100)
+  })
+})
+
+test('at each instant the last layer that covers it shows', () => {
+  const layers = fc.array(fc.record({ start: fc.nat(20), end: fc.nat(20) }), { maxLength: 12 })
+  fc.assert(
+    fc.property(layers, (all) => {
+      const showing = topmost(all, { start: 3, end: 17 })
+      for (let time = 3.5; time < 17; time++) {
+        const covers = ({ start, end }) => start < time && time < end
+        expect(showing.find(covers)?.layer).toBe(all.findLast(covers))
+      }
+    }),
+    { seed: 1 },
+  )
+})
+
+describe('a place', () => {
+  test('has each value with its cause, its reply and its line, the latest first', () => {
+    const { rows } = placeHistory(dataOf(searchRace()), { id: 'p-results', ...PAGE })
+    expect(rows).toMatchObject([
+      { number: 1, after: '["peach", "pear"]', root: { id: 'older' }, source: { line: 12 } },
+      { number: 0, after: '["pear"]', root: { id: 'newer' } },
+    ])
+    expect(textOf(whoWrote(rows[0]))).toMatch(/^Typing in input Search wrote this at .*GET \/search\?q=pe\.$/)
+  })
+
+  test('shows both writes when a socket’s echo beats the reply', () => {
+    const data = dataOf([
+      ...click(rootId, 0, 'button Send'),
+      ...request('post', 'POST /lines', 1, 90, { rootId }),
+      ...click('echo', 50, '/chat', { rootKind: 'message', trigger: 'message' }),
+      ...action('m', 'WS receive /chat', 50, 50, { rootId: 'echo' }, 'message'),
+      ...write(51, 'lines', [], ['hi'], { rootId: 'echo' }, { instructionId: 'm' }),
+      ...write(91, 'lines', ['hi'], ['hi', 'hi'], { rootId, afterRequest: 'post' }),
+    ])
+    const { rows } = placeHistory(data, { id: 'p-lines', ...PAGE })
+    expect(rows.map(({ root }) => rootName(root))).toEqual(['Click on button Send', 'Message from /chat'])
+    expect(rows[1].instruction.type).toBe('WS receive /chat')
+  })
+
+  test('counts in the list the writes that its history holds, in any range', () => {
+    const data = dataOf(searchRace())
+    const range = { start: 0, end: 200 }
+    expect(placeList(data, { range, ...PAGE }).rows).toMatchObject([
+      { writes: 1, latest: { after: '["pear"]' } },
+    ])
+    expect(placeHistory(data, { id: 'p-results', range, ...PAGE }).total).toBe(1)
+  })
+
+  test('has its value of the instant in time travel, and none after a reload', () => {
+    const data = dataOf(searchRace(), { marks: [{ kind: 'reload', time: 900 }] })
+    const valuesAt = (time) => momentAt(data, { time }).values.items.map(({ write }) => write.after)
+    expect([100, 151, 401, 950].map(valuesAt)).toEqual([[], ['["pear"]'], ['["peach", "pear"]'], []])
+  })
+})
+
+test('a race has both requests, and lasts until the value changes or the page goes', () => {
+  const raceIn = (events, state) => {
+    const data = dataOf(events, state)
+    const [newer, older] = data.app.places.get('p-results').writes
+    return raceOf(data, older, newer)
+  }
+  expect(raceIn([...searchRace(), ...write(2000, 'results', [], [], { unchanged: true })])).toMatchObject({
+    older: { request: { name: 'GET /search?q=pe', start: 1, end: 400 } },
+    newer: { request: { name: 'GET /search?q=pear', start: 101, end: 150 } },
+    wrong: { start: 401, end: 2000 },
+    endedBy: 'nothing',
+  })
+  expect(raceIn([...searchRace(), ...write(700, 'results', [], ['fig'], {})])).toMatchObject({
+    wrong: { end: 700 },
+    endedBy: 'write',
+  })
+  expect(raceIn(searchRace(), { marks: [{ kind: 'reload', time: 900 }] })).toMatchObject({
+    wrong: { end: 900 },
+    endedBy: 'reload',
+  })
+})
+
+test('the timeline groups by root, and has navigations and long frames', () => {
+  const data = dataOf([
+    ...searchRace(),
+    ...request('late', 'GET /more', 200, 210, { rootId: 'older' }),
+    ...click('away', 500, '/about', { rootKind: 'navigation' }),
+    ...longFrame(300, 80, 'render'),
+  ])
+  const page = timelinePage(data, { mode: 'detail', lines: 20, top: 0, byRoot: true })
+  expect(page.rows.map(({ id, depth }) => `${depth} ${id}`)).toEqual([
+    '0 older',
+    '1 pe',
+    '1 late',
+    '0 newer',
+    '1 pear',
+    '0 away',
+  ])
+  expect(page).toMatchObject({
+    instructions: 3,
+    navigations: [{ target: '/about' }],
+    frames: [{ start: 300, end: 380 }],
+  })
+})
