@@ -3,7 +3,7 @@ import { defineStore } from 'pinia'
 import { ref } from 'vue'
 
 const PACE_MS = 10
-const MOST_IN_FLIGHT = 20
+const MAX_IN_FLIGHT = 20
 
 const task = ref(null)
 const tasks = new Map()
@@ -59,7 +59,7 @@ export function runPaced({ workload, count, pace = PACE_MS, perTick = 1 }, aroun
       }
     }
     const timer = setInterval(() => {
-      if (started - ended > MOST_IN_FLIGHT) return
+      if (started - ended > MAX_IN_FLIGHT) return
       for (let left = perTick; left > 0; left--) call()
     }, pace)
   })

@@ -11,7 +11,7 @@ interface StackFrame {
   raw?: string
 }
 
-const MOST_REMEMBERED = 1000
+const MAX_REMEMBERED = 1000
 
 const parsed = /* @__PURE__ */ new Map<string, Caller>()
 
@@ -44,7 +44,7 @@ export class CallSite implements UnreadSource {
     const { stack } = this
     if (typeof stack !== 'string') return (this.#source = undefined)
     if (!parsed.has(stack)) {
-      if (parsed.size >= MOST_REMEMBERED) parsed.clear()
+      if (parsed.size >= MAX_REMEMBERED) parsed.clear()
       parsed.set(stack, parseFrame(stack, this.framesToSkip))
     }
     return (this.#source = parsed.get(stack))

@@ -3,10 +3,10 @@ import type { CallSource } from '../model/events'
 import { located, type UnreadSource } from './call-source'
 
 const LIBRARY = /\/(?:node_modules|__cpu|@frontcpu|@vite)\/|^node:|<anonymous>|^native$/
-const MOST_REMEMBERED = 200
+const MAX_REMEMBERED = 200
 /** Deep enough to get past an HTTP client's own frames. */
 const DEPTH = 24
-const MOST_FRAMES = 6
+const MAX_FRAMES = 6
 
 interface AppFrames {
   sources: CallSource[]
@@ -50,7 +50,7 @@ export class CallStack implements UnreadSource {
     const text = typeof stack === 'string' ? stack : ''
     let frames = known.get(text)
     if (!frames) {
-      if (known.size >= MOST_REMEMBERED) known.clear()
+      if (known.size >= MAX_REMEMBERED) known.clear()
       known.set(text, (frames = appFramesOf(text)))
     }
     return frames.sources.length > 0 ? frames : (this.earlier?.parsed() ?? frames)
@@ -60,7 +60,7 @@ export class CallStack implements UnreadSource {
 function appFramesOf(stack: string): AppFrames {
   const frames = parseStack(stack).filter(({ file, line }) => file && line && !LIBRARY.test(file))
   return {
-    sources: frames.slice(0, MOST_FRAMES).flatMap((frame) => located(frame) ?? []),
+    sources: frames.slice(0, MAX_FRAMES).flatMap((frame) => located(frame) ?? []),
     names: new Set(frames.flatMap((frame) => frame.function?.split(/[\s.*[\]/<]/) ?? [])),
   }
 }

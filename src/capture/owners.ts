@@ -4,7 +4,7 @@ import type { AppCaller } from './caller'
 import type { Cause, RunningInstruction } from './causes/cause'
 import { pageWide } from '../model/page-wide'
 
-const MOST_NAMED = 20
+const MAX_NAMED = 20
 const ENDED = /* @__PURE__ */ new Set(['committed', 'failed', 'cancelled'])
 
 /** Unfinished instructions by the names of their functions. No look-up grows with their number. */
@@ -40,7 +40,7 @@ class Awaiting {
 
 function firstOf(all: Iterable<EventOwner>): EventOwner[] {
   const first: EventOwner[] = []
-  for (const owner of all) if (first.push(owner) === MOST_NAMED) break
+  for (const owner of all) if (first.push(owner) === MAX_NAMED) break
   return first
 }
 
@@ -87,5 +87,5 @@ function guessOwner(caller: AppCaller): RequestOwnership {
   const onStack = caller instanceof CallStack ? awaiting.named(caller.functionNames()) : []
   if (onStack.length === 1) return { owner: onStack[0], inferred: true }
   const candidates = onStack.length > 0 ? onStack : awaiting.some()
-  return { possibleOwners: candidates.slice(-MOST_NAMED).map(({ id }) => id) }
+  return { possibleOwners: candidates.slice(-MAX_NAMED).map(({ id }) => id) }
 }

@@ -6,7 +6,7 @@ import type { Fault } from './fault'
 /** A scene reaches this far back in time, and over this many earlier rows. */
 const HISTORY: Milliseconds = 10_000
 const EARLIER_ROWS = 256
-const MOST_UNFINISHED = 2_000
+const MAX_UNFINISHED = 2_000
 /** Blocks that overlap more than this many others share one scene, so that a pile-up is not quadratic. */
 const FEW_BLOCKS = 4
 
@@ -71,7 +71,7 @@ export class SceneRows {
     return this.shared.get(key) as InstructionRow[]
   }
 
-  private unfinishedBefore(index: number, most = MOST_UNFINISHED): InstructionRow[] {
+  private unfinishedBefore(index: number, most = MAX_UNFINISHED): InstructionRow[] {
     const found: (readonly InstructionRow[])[] = []
     for (let number = this.blocks.length - 1, count = 0; number >= 0 && count < most; number--) {
       const { from, unfinished } = this.blocks[number]

@@ -6,7 +6,7 @@ import type { InstructionRow } from '../recording/row'
 import { overlap, type TimeRange } from '../recording/scope'
 import { firstIndex } from '../model/collections'
 
-const MOST_DESCENDANTS = 500
+const MAX_DESCENDANTS = 500
 /** Provoking holds no reply for longer. */
 const LONGEST_HOLD: Milliseconds = 10_000
 
@@ -43,8 +43,8 @@ export function provokedTimeIn(data: RecordingData, range: TimeRange): Milliseco
 export function familyOf({ app }: RecordingData, row: InstructionRow): Set<InstructionRow> {
   const family = new Set([row])
   for (const member of family) {
-    for (const child of app.childrenOf(member).slice(-MOST_DESCENDANTS)) family.add(child)
-    if (family.size > MOST_DESCENDANTS) break
+    for (const child of app.childrenOf(member).slice(-MAX_DESCENDANTS)) family.add(child)
+    if (family.size > MAX_DESCENDANTS) break
   }
   return family
 }

@@ -12,7 +12,7 @@ import type { Traffic } from './traffic'
 export const OUTCOMES = ['success', 'failure', 'conflict', 'timeout'] as const
 export type Outcome = (typeof OUTCOMES)[number]
 
-const MOST_CLICKS = 8
+const MAX_CLICKS = 8
 
 /** An instruction that a click dispatched. */
 export interface Click {
@@ -159,7 +159,7 @@ export class Demo {
     const { instruction, ended } = this.traffic.app.act(type, payload, { tag: 'click', twist })
     if (!instruction) throw new Error(`The demo's pipeline refused "${type}".`)
     const click: Click = { instructionId: instruction.id, type, status: 'pending' }
-    this.clicks = [click, ...this.clicks].slice(0, MOST_CLICKS)
+    this.clicks = [click, ...this.clicks].slice(0, MAX_CLICKS)
     this.changed()
     void ended.then(() => {
       const status = instruction.status as Click['status']

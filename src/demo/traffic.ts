@@ -8,7 +8,7 @@ import { COLUMNS, DAYS, POINTS, TITLES } from './tasks'
 export const STAGE = { id: 1, day: 'mon' } as const
 
 const ORDINARY_DAYS = DAYS.filter((day) => day !== STAGE.day)
-const MOST_EXTRA_TASKS = 3
+const MAX_EXTRA_TASKS = 3
 /** Users give up on an app that is this far behind, which keeps an overloaded demo's memory bounded. */
 const LONGEST_QUEUE = 500
 
@@ -130,7 +130,7 @@ export class Traffic {
   }
 
   private createOrArchive(): void {
-    const oldest = this.extraTasks.length >= MOST_EXTRA_TASKS ? this.extraTasks.shift() : undefined
+    const oldest = this.extraTasks.length >= MAX_EXTRA_TASKS ? this.extraTasks.shift() : undefined
     if (oldest !== undefined) return void this.app.act('task.archive', { id: oldest }, { tag: 'board' })
     const id = this.app.nextTaskId()
     this.extraTasks.push(id)

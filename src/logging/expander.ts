@@ -12,7 +12,7 @@ import { EventWriter } from '../recording/segment/event-writer'
 import type { SegmentData } from '../recording/segment/format'
 import { type Journal, type Note, NoteKind } from '../capture/collector/journal'
 
-const MOST_LEARNED = 1_000
+const MAX_LEARNED = 1_000
 
 type Add = (event: CopiedEvent, time: EpochMilliseconds) => void
 
@@ -44,7 +44,7 @@ export class Expander {
       events = events.map((event) => redactEvent(event, redactor))
       const earlier = new Set([...secrets, ...this.learned])
       const learned = known.all.filter((value) => !earlier.has(value))
-      this.learned = this.learned.concat(learned).slice(-MOST_LEARNED)
+      this.learned = this.learned.concat(learned).slice(-MAX_LEARNED)
       this.onSecrets(learned)
     }
     events.forEach((event, index) => this.writer.write(event, times[index], prefix, first + index))

@@ -18,7 +18,7 @@ import {
   type Throughput,
   throughputIn,
 } from '../analysis/shared/throughput'
-import { type EventFilter, filterEvents, type Page, pageOf } from '../query/event-filter'
+import { type EventFilter, filterEvents, type Paging, pageOf } from '../query/event-filter'
 import { type InstructionResult, queryInstructions, type Sort } from '../query/select-instructions'
 import type { Position } from '../recording/event-table'
 import { RecordingData } from '../recording/recording-data'
@@ -71,13 +71,13 @@ export class RecordingReader {
     this.#eventsAt = eventsAt
   }
 
-  query(filter: EventFilter = {}, page?: Page): CPUEvent[] {
+  query(filter: EventFilter = {}, page?: Paging): CPUEvent[] {
     return this.#eventsAt(pageOf(filterEvents(this.#data, filter), page))
   }
 
   queryInstructions(
     text = '',
-    options: Page & { sort?: Sort } = {},
+    options: Paging & { sort?: Sort } = {},
   ): { total: number; rows: InstructionResult[] } {
     const { sort, offset, limit } = options
     return queryInstructions(this.#data, { query: text, sort, offset, limit })

@@ -13,7 +13,7 @@ export interface Operation {
 type Named = Omit<Operation, 'protocol'>
 type Fields = Partial<Record<string, unknown>>
 
-const MOST_NAMES = 5
+const MAX_NAMES = 5
 const NAME = /^[A-Za-z_][\w.-]{0,99}$/
 const DOCUMENT = /^(?:(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\b|\{\s*[A-Za-z_.])/
 const STRING_OR_COMMENT = /"""[^]*?"""|"(?:[^"\\\n]|\\.)*"|#.*/g
@@ -118,6 +118,6 @@ function inDocument(document: string, wanted: string | undefined): Named | undef
 
 function together(protocol: Operation['protocol'], all: readonly Named[]): Operation {
   const names = [...new Set(all.map(({ type }) => type))].sort()
-  const type = names.slice(0, MOST_NAMES).join(',') + (names.length > MOST_NAMES ? ',…' : '')
+  const type = names.slice(0, MAX_NAMES).join(',') + (names.length > MAX_NAMES ? ',…' : '')
   return { protocol, type, read: all.every(({ read }) => read) }
 }

@@ -25,7 +25,7 @@ export interface EventFilter {
   maxLatency?: Milliseconds
 }
 
-export interface Page {
+export interface Paging {
   offset?: number
   limit?: number
 }
@@ -37,7 +37,7 @@ export function tagsAt(segment: Segment, index: number): readonly unknown[] {
   return Array.isArray(tags) ? tags : []
 }
 
-export function pageOf<Item>(items: readonly Item[], { offset = 0, limit = Infinity }: Page = {}): Item[] {
+export function pageOf<Item>(items: readonly Item[], { offset = 0, limit = Infinity }: Paging = {}): Item[] {
   if (!(offset >= 0 && limit >= 0)) throw new RangeError('offset and limit must be numbers from 0 up.')
   return items.slice(offset, offset + limit)
 }

@@ -3,7 +3,7 @@ import type { InstructionStatus } from '../model/events'
 import type { RecordingData } from '../recording/recording-data'
 import { durationOf, type InstructionRow, retriesOf, stagesOf, type StageTimes } from '../recording/row'
 import type { Scope } from '../recording/scope'
-import { type Page, pageOf } from './event-filter'
+import { type Paging, pageOf } from './event-filter'
 import { termsOf } from './query-error'
 import { queryWait, rowTest } from './row-test'
 
@@ -86,7 +86,7 @@ export function resultOf(row: InstructionRow): InstructionResult {
 
 export function queryInstructions(
   data: RecordingData,
-  selection: InstructionSelection & Page,
+  selection: InstructionSelection & Paging,
 ): { total: number; rows: InstructionResult[] } {
   const rows = selectInstructions(data, selection)
   return { total: rows.length, rows: pageOf(rows, selection).map(resultOf) }

@@ -8,7 +8,7 @@ import { isSameValue, writtenValues } from './written-values'
 
 /** Each row or mount has a place of its own, so a site's other writes are looked for among so many of any place. */
 const NEAR_WRITES = 2_000
-const MOST_TRIED = 32
+const MAX_TRIED = 32
 
 interface History {
   app: AppIndex
@@ -21,13 +21,13 @@ function othersAtSite(write: WriteRow, { app }: History): WriteRow[] {
     const here = firstIndex(writes, ({ time }) => time >= write.time)
     return writes.slice(Math.max(0, here - reach), here + reach).filter((other) => other.root !== write.root)
   }
-  const own = near(write.place.writes, 4 * MOST_TRIED).filter(
+  const own = near(write.place.writes, 4 * MAX_TRIED).filter(
     (other) => !write.callSource || isSameSite(other, write),
   )
   const alike = near(app.writes, NEAR_WRITES).filter(
     (other) => other.place !== write.place && isSameSite(other, write) && fieldOf(other) === fieldOf(write),
   )
-  return [...own.slice(-MOST_TRIED), ...alike.slice(-MOST_TRIED)]
+  return [...own.slice(-MAX_TRIED), ...alike.slice(-MAX_TRIED)]
 }
 
 const fieldOf = ({ place }: WriteRow): string => place.name.replace(/\[[^\]]*\]/g, '')
@@ -49,7 +49,7 @@ export function isClearedBySuccess(write: WriteRow, history: History): boolean {
     const { writes } = setter.place
     const next = firstIndex(writes, ({ time }) => time >= setter.time)
     return writes
-      .slice(next, next + MOST_TRIED)
+      .slice(next, next + MAX_TRIED)
       .some(
         (later) =>
           later.root === setter.root &&
@@ -65,7 +65,7 @@ export function followsSuccessToo(write: WriteRow, history: History): boolean {
   if (!write.callSource || (typeof value === 'object' && value !== null)) return false
   return othersAtSite(write, history).some((other) => {
     const isShared = other.root?.writes
-      .slice(0, MOST_TRIED)
+      .slice(0, MAX_TRIED)
       .some((first) => first.afterRequest === null && isSameSite(first, write))
     return (
       !isShared &&

@@ -16,7 +16,7 @@ import { appended, inserted } from './short-lists'
 /** Unlike the folds of a row, these run exactly once for each event, in order of arrival. */
 export type AppFold = (app: AppIndex, event: EventCursor, row: InstructionRow | null) => void
 
-const MOST_SCRIPTS = 10
+const MAX_SCRIPTS = 10
 const SHARES = ['whole', 'part', 'none'] as const
 
 const ROOT = new Picker(['rootId', 'rootKind', 'target', 'trigger', 'startedBy', 'every'])
@@ -78,7 +78,7 @@ const rootTimed: AppFold = (app, event) => {
 
 function scriptsOf(value: unknown, event: EventCursor): readonly FrameScript[] {
   if (!Array.isArray(value)) return NONE
-  return value.slice(0, MOST_SCRIPTS).map((script: unknown) => {
+  return value.slice(0, MAX_SCRIPTS).map((script: unknown) => {
     const { invoker, functionName, source, offset, duration } = Object(script) as Record<string, unknown>
     return {
       invoker: event.text(invoker) ?? '',

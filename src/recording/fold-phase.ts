@@ -7,7 +7,7 @@ import { AttemptRow, type OpenSpan, type RequestRow } from './request-row'
 import type { InstructionRow } from './row'
 import { appended, LOOK_BACK, recent } from './short-lists'
 
-export interface Span {
+export interface PhaseSpan {
   phase: string
   start: EpochMilliseconds
   /** Null while it is open. */
@@ -18,7 +18,7 @@ export interface Span {
 }
 
 /** Told of each span as it closes. A TTFB that `replaces` stands in for the attempt's previous one. */
-export type SpanListener = (attempt: AttemptRow, span: Span, replaces: boolean) => void
+export type SpanListener = (attempt: AttemptRow, span: PhaseSpan, replaces: boolean) => void
 
 const EDGE = new Picker(['requestId', 'attempt', 'phase', 'edge', 'spanId'])
 const CONNECTION = new Picker(['originKey', 'connectionGeneration', 'source'])

@@ -5,7 +5,7 @@ import type { Position } from './event-table'
 import type { RequestRow } from './request-row'
 
 /** One wait for resources. */
-export interface Conflict {
+export interface ResourceWait {
   start: EpochMilliseconds
   /** Null while the wait goes on. */
   waitTime: Milliseconds | null
@@ -57,7 +57,7 @@ export class InstructionRow {
   slotWait: Milliseconds | null = null
   /** The wait that is going on. */
   waiting: { kind: WaitKind; since: EpochMilliseconds } | null = null
-  conflicts: readonly Conflict[] = NONE
+  conflicts: readonly ResourceWait[] = NONE
   pauses: readonly Pause[] = NONE
 
   origin: string | null = null

@@ -1,16 +1,16 @@
-import { foldPhase, type Span } from './fold-phase'
+import { foldPhase, type PhaseSpan } from './fold-phase'
 import { foldRequestSent } from './fold-request'
 import type { RecordingData } from './recording-data'
 import type { AttemptRow } from './request-row'
 import { InstructionRow } from './row'
 
-export type { Span }
+export type { PhaseSpan }
 
 /** The spans of each attempt of an instruction, by start. Rows keep only totals, so this reads its events. */
-export function spansOf(data: RecordingData, row: InstructionRow): Map<AttemptRow, Span[]> {
+export function spansOf(data: RecordingData, row: InstructionRow): Map<AttemptRow, PhaseSpan[]> {
   const replay = new InstructionRow(row.id, row.index)
-  const closed = new Map<AttemptRow, Span[]>()
-  const collect = (attempt: AttemptRow, span: Span, replaces: boolean): void => {
+  const closed = new Map<AttemptRow, PhaseSpan[]>()
+  const collect = (attempt: AttemptRow, span: PhaseSpan, replaces: boolean): void => {
     const spans = closed.get(attempt) ?? []
     if (replaces) spans[spans.findLastIndex(({ phase }) => phase === span.phase)] = span
     else spans.push(span)
@@ -22,7 +22,7 @@ export function spansOf(data: RecordingData, row: InstructionRow): Map<AttemptRo
     else if (event.type === 'network.request_sent') foldRequestSent(replay, event)
   }
 
-  const result = new Map<AttemptRow, Span[]>()
+  const result = new Map<AttemptRow, PhaseSpan[]>()
   const replayedById = new Map(replay.requests.toReversed().map((request) => [request.id, request]))
   for (const request of row.requests) {
     const replayed = replayedById.get(request.id)

@@ -7,7 +7,7 @@ const JSON_START = /\{(?=\s*")|(?<!\w)\[(?=[\s\d.,-]{0,200}(?:["{[]|true|false|n
 /** Stands for a piece of JSON while the text around it is read. */
 const PLACEHOLDER = /\[\uE000(\d+)\]/g
 /** Each failure may have read to the text's end. */
-const MOST_FAILURES = 8
+const MAX_FAILURES = 8
 
 /** Cleans the JSON in a text as values, and what lies around it as text. */
 export function aroundJson(
@@ -19,7 +19,7 @@ export function aroundJson(
   const pieces: string[] = []
   let result = ''
   let done = 0
-  for (let failures = 0, match; failures < MOST_FAILURES && (match = starts.exec(text));) {
+  for (let failures = 0, match; failures < MAX_FAILURES && (match = starts.exec(text));) {
     const end = match[0] === '"' ? text.length : pastBrackets(text, match.index)
     const json = text.slice(match.index, end)
     let value: unknown

@@ -2,7 +2,7 @@ import { isGenerated, revealsNothing } from './names'
 
 /** A secret shorter than this is removed only as a whole value. */
 export const LONG_SECRET = 8
-const MOST_KNOWN = 4_000
+const MAX_KNOWN = 4_000
 const LONGEST = 8_192
 
 /** Values that are secret wherever they stand. They are kept in memory only. */
@@ -32,7 +32,7 @@ export class KnownSecrets {
       '[redacted]'.includes(value)
     )
       return
-    if (this.values.size >= MOST_KNOWN) this.keepOnly(this.all.slice(MOST_KNOWN / 2))
+    if (this.values.size >= MAX_KNOWN) this.keepOnly(this.all.slice(MAX_KNOWN / 2))
     this.values.add(value)
     this.version++
     this.hasNumbers ||= /^\d+$/.test(value)

@@ -2,8 +2,8 @@ import type { Milliseconds } from '../model/clock'
 import { pageWide } from '../model/page-wide'
 import { LONG_SECRET } from './known-secrets'
 
-const MOST_KEPT = 300
-const MOST_BODIES = 100
+const MAX_KEPT = 300
+const MAX_BODIES = 100
 /** Long enough for a debounced or rate-limited write of what had been typed so far. */
 const PREFIX_LIFETIME: Milliseconds = 10_000
 
@@ -18,7 +18,7 @@ export const replyBodies = /* @__PURE__ */ pageWide('reply-bodies', (): unknown[
 
 export function noteReplyBody(body: unknown): void {
   const bodies = replyBodies()
-  if (bodies.length < MOST_BODIES) bodies.push(body)
+  if (bodies.length < MAX_BODIES) bodies.push(body)
 }
 
 export function noteSecret(value: string, how: 'typed' | 'seen'): void {
@@ -26,7 +26,7 @@ export function noteSecret(value: string, how: 'typed' | 'seen'): void {
   if (!value) return
   values.delete(value)
   values.set(value, performance.now())
-  if (values.size > MOST_KEPT) values.delete(values.keys().next().value as string)
+  if (values.size > MAX_KEPT) values.delete(values.keys().next().value as string)
 }
 
 /** All that this page knows to be secret. The first keystrokes of a password, which may be `1`, are soon forgotten. */

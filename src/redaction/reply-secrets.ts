@@ -1,8 +1,8 @@
 import { isGenerated, secrecyOf } from './names'
 import { replyBodies } from './page-secrets'
 
-const MOST_KEYS = 60
-const MOST_CHARACTERS = 8_000
+const MAX_KEYS = 60
+const MAX_CHARACTERS = 8_000
 const NAMED_STRING = /"([\w-]{3,40})"\s*:\s*"([^"\\\s]{8,})"/g
 
 /** The tokens that stand under a secret's name near the top of the latest replies, as in the answer to a login. */
@@ -16,8 +16,7 @@ export function takeSecretsOfReplies(): string[] {
     try {
       if (typeof body !== 'string') eachNamedString(body, judge)
       else
-        for (const [, name, value] of body.slice(0, MOST_CHARACTERS).matchAll(NAMED_STRING))
-          judge(name, value)
+        for (const [, name, value] of body.slice(0, MAX_CHARACTERS).matchAll(NAMED_STRING)) judge(name, value)
     } catch {
       // The app has since put a getter there, and it throws.
     }
@@ -27,7 +26,7 @@ export function takeSecretsOfReplies(): string[] {
 
 function eachNamedString(body: unknown, visit: (name: string, value: string) => void): void {
   const queue = [Array.isArray(body) ? body[0] : body]
-  let keysLeft = MOST_KEYS
+  let keysLeft = MAX_KEYS
   for (const fields of queue as Record<string, unknown>[]) {
     for (const name in fields) {
       if (--keysLeft < 0) return

@@ -13,7 +13,7 @@ type PagedName = {
 }[QuestionName]
 type RowOf<Name extends QuestionName> = Answer<Name> extends { rows: readonly (infer Row)[] } ? Row : never
 type Unpaged<Args> = Args extends unknown ? Omit<Args, 'offset' | 'limit'> : never
-type Page = Scope & { offset: number; limit: number }
+type PagedScope = Scope & { offset: number; limit: number }
 
 export interface PagedQuestion<Name extends QuestionName> extends PagedRows<RowOf<Name>> {
   /** The page on screen, for its loading and error states and whatever else the answer holds. */
@@ -44,7 +44,7 @@ export function usePagedQuestion<Name extends PagedName>(
     { flush: 'sync' },
   )
 
-  function paged(page: Partial<Page>): QuestionArguments<Name> | undefined {
+  function paged(page: Partial<PagedScope>): QuestionArguments<Name> | undefined {
     const asked = args() as Scope | undefined
     return asked && ({ ...asked, ...page } as QuestionArguments<Name>)
   }
@@ -65,7 +65,7 @@ export function usePagedQuestion<Name extends PagedName>(
   const latest = useQuestion(name, () =>
     held.value && logger.live ? paged({ offset: 0, limit: 0 }) : undefined,
   )
-  const answered = (): Page | undefined => page.answered as Page | undefined
+  const answered = (): PagedScope | undefined => page.answered as PagedScope | undefined
   const listOf = (answer: unknown): { total: number; rows: RowOf<Name>[] } =>
     (answer as { total: number; rows: RowOf<Name>[] } | undefined) ?? { total: 0, rows: [] }
 

@@ -15,13 +15,13 @@ import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
 
 const ROW_PX = 30
-const MOST_ROWS = 10
+const MAX_ROWS = 10
 
 const { t } = useI18n()
 const store = usePlacesStore()
 const traits = useTraitsStore()
 const findings = computed(() => (!store.findings.loading && store.findings.data) || [])
-const height = computed(() => `${(Math.min(MOST_ROWS, store.history.total) + 1) * ROW_PX}px`)
+const height = computed(() => `${(Math.min(MAX_ROWS, store.history.total) + 1) * ROW_PX}px`)
 </script>
 
 <template>

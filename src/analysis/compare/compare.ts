@@ -16,7 +16,7 @@ const MAX_TYPES = 100
 const LEVEL = 0.015
 
 /** Where more than this share of a side would have to change type to match the other, their mixes differ. */
-const MOST_MIX_DISTANCE = 1 / 3
+const MAX_MIX_DISTANCE = 1 / 3
 
 export interface Side {
   /** By default, the open one. */
@@ -101,7 +101,7 @@ async function compareSamples(
   const sharedMix = [...names]
     .map(countsOf)
     .reduce((sum, [a, b]) => sum + Math.min(a / totals[0], b / totals[1]), 0)
-  const otherMix = names.size > 0 && sharedMix < 1 - MOST_MIX_DISTANCE
+  const otherMix = names.size > 0 && sharedMix < 1 - MAX_MIX_DISTANCE
   const [ofOutcomes, ofStages] = otherMix ? [new Family(), new Family()] : [headline, detail]
   const overall = { ...compareType(null, all, ofOutcomes, ofStages), counts: totals as Pair<number> }
   const findings = before.checked

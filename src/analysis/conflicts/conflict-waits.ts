@@ -1,6 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
-import type { Conflict, InstructionRow } from '../../recording/row'
+import type { ResourceWait, InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
 import { rankedPage, type Paging } from '../shared/ranked-page'
 
@@ -8,7 +8,7 @@ const MAX_RESOURCES = 8
 
 export interface ConflictWait {
   row: InstructionRow
-  conflict: Conflict
+  conflict: ResourceWait
 }
 
 export interface InstructionName {
@@ -56,14 +56,14 @@ export function waitTimeOf(data: RecordingData, wait: ConflictWait): Millisecond
 }
 
 /** Each once. A conflict that names none has the one resource '', so that it is still counted and drawn. */
-export function resourcesOf({ resources }: Conflict): readonly string[] {
+export function resourcesOf({ resources }: ResourceWait): readonly string[] {
   return resources.length === 1 ? resources : resources.length === 0 ? [''] : [...new Set(resources)]
 }
 
 /** Of the direct blockers, the one that let go last; those known to use `resource` come first. */
 export function lastBlocker(
   data: RecordingData,
-  conflict: Conflict,
+  conflict: ResourceWait,
   resource = '',
 ): InstructionRow | undefined {
   if (conflict.blockers.length === 1) return data.row(conflict.blockers[0])

@@ -45,10 +45,10 @@ export interface Share {
   time: Milliseconds
 }
 
-const MOST_RESOURCES = 8
+const MAX_RESOURCES = 8
 const LONGEST_URL = 200
 /** Of more requests than this under one instruction, the phases are not read. */
-export const MOST_TRACED = 500
+export const MAX_TRACED = 500
 
 const SOME_REQUEST: Activity = { kind: 'request', request: { method: null, url: null } }
 
@@ -86,7 +86,7 @@ export function schedulingOf(row: InstructionRow, until: EpochMilliseconds): Str
     void layers.push({ start, end: Math.min(issuedAt, start + (length ?? Infinity)), activity })
   const onResources = (resources: readonly string[]): Activity => ({
     kind: 'resource',
-    resources: resources.slice(0, MOST_RESOURCES),
+    resources: resources.slice(0, MAX_RESOURCES),
   })
   const onSlot: Activity = { kind: 'slot', slots: row.slots }
   const { scheduledAt, resourceWait, slotWait, waiting } = row
@@ -115,7 +115,7 @@ export function longFramesIn(
 export function networkLayers(data: RecordingData, all: readonly SentRequest[]): Stretch[] {
   const [requests, pauses, phases, holds]: Stretch[][] = [[], [], [], []]
   const traced = new Map<InstructionRow, ReturnType<typeof spansOf>>()
-  const isTraced = (row: InstructionRow): boolean => Math.max(all.length, row.requests.length) <= MOST_TRACED
+  const isTraced = (row: InstructionRow): boolean => Math.max(all.length, row.requests.length) <= MAX_TRACED
   for (const { request: sent, row } of all) {
     const request = requestRef(sent)
     const end = requestEnd(row, sent) ?? Infinity
@@ -147,7 +147,7 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
     })
   }
   return [
-    ...(all.length > MOST_TRACED ? joined(requests) : requests),
+    ...(all.length > MAX_TRACED ? joined(requests) : requests),
     ...pauses,
     ...phases.sort((a, b) => a.start - b.start),
     ...holds,

@@ -12,8 +12,8 @@ import { blockersOf } from '../../recording/conflict-waits'
 import { highest } from '../../model/collections'
 
 const CHAIN_ENDS = 4
-const MOST_NAMED = 3
-const MOST_SHARED = 500
+const MAX_NAMED = 3
+const MAX_SHARED = 500
 
 export interface Holder extends InstructionRef {
   /** How long it ran, in the time asked about. */
@@ -79,14 +79,14 @@ export function blockingOf(data: RecordingData, row: InstructionRow, reach: Reac
   return {
     chain: root ? chain.toSpliced(CHAIN_ENDS, skipped).map((link) => barOf(data, link, reach(link))) : [],
     skipped,
-    direct: highest(direct, MOST_NAMED, reach).map(refOf),
+    direct: highest(direct, MAX_NAMED, reach).map(refOf),
     missing: blockersOf(row).length - direct.length,
     root: root ? holderIn(runOf(root), root) : null,
     rootIsCut: root !== undefined && blockersOf(root).some((id) => !data.row(id)),
     holder: longestIn(wait, holders, 1).at(0) ?? null,
     soleHolder: holders.length === 1 && direct.includes(holders[0]),
-    slotHolders: longestIn({ start: waitEnd - slotWait, end: waitEnd }, rivals, MOST_NAMED),
-    heldUp: { count: heldUp.length, first: heldUp.slice(0, MOST_NAMED).map(refOf) },
+    slotHolders: longestIn({ start: waitEnd - slotWait, end: waitEnd }, rivals, MAX_NAMED),
+    heldUp: { count: heldUp.length, first: heldUp.slice(0, MAX_NAMED).map(refOf) },
   }
 }
 
@@ -118,10 +118,10 @@ export function relatedInstructions(data: RecordingData, { id }: { id: string })
     row,
     ...named,
     ...blamed,
-    ...caused.slice(0, MOST_SHARED),
-    ...crowd.slice(0, MOST_SHARED),
-    ...correlated.slice(0, MOST_SHARED),
-    ...ahead.slice(0, MOST_SHARED),
+    ...caused.slice(0, MAX_SHARED),
+    ...crowd.slice(0, MAX_SHARED),
+    ...correlated.slice(0, MAX_SHARED),
+    ...ahead.slice(0, MAX_SHARED),
   ]
   return [...new Set(related.map((other) => other.id))]
 }

@@ -5,7 +5,7 @@ import { requestEnd } from '../network/request-time'
 import { countBy, highest } from '../../model/collections'
 import type { Stretch } from './activities'
 
-const MOST_TYPES = 3
+const MAX_TYPES = 3
 /** A browser opens six connections to an origin, so fewer requests than this made nobody wait. */
 const LEAST_CROWD = 5
 
@@ -39,5 +39,5 @@ export function crowding(
 /** By type, the commonest first. */
 export function crowdOf(ahead: readonly SentRequest[]): Crowd {
   const counts = countBy(ahead, ({ row }) => row.type)
-  return highest(counts, MOST_TYPES, ([, count]) => count).map(([type, count]) => ({ type, count }))
+  return highest(counts, MAX_TYPES, ([, count]) => count).map(([type, count]) => ({ type, count }))
 }

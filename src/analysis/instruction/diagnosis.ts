@@ -7,7 +7,7 @@ import {
   type Activity,
   requestRef,
   type RequestRef,
-  MOST_TRACED,
+  MAX_TRACED,
   type Share,
   sharesOf,
   type Stretch,
@@ -24,7 +24,7 @@ import { wrongValueTime } from '../rollbacks/optimistic-change'
 
 /** A further cause is worth a sentence from this share of the time on. */
 const NOTABLE_SHARE = 0.2
-const MOST_NAMED = 5
+const MAX_NAMED = 5
 const PROVENANCE = new Picker(['inferred', 'supersededBy', 'reapplied'])
 
 /** What the diagnosis could not see, or did not see for itself. */
@@ -132,14 +132,14 @@ function provenanceOf(
     .positionsOf(row)
     .filter(
       (position) =>
-        row.requests.length <= MOST_TRACED || !data.table.eventType(position).startsWith('network.'),
+        row.requests.length <= MAX_TRACED || !data.table.eventType(position).startsWith('network.'),
     )
     .map((position) => [...data.cursorAt(position).payload(PROVENANCE)])
   return {
     inferred: fields.some(([inferred]) => inferred === true),
     supersededBy: fields.flatMap(([, winner]) => refer(winner)).at(0) ?? null,
     reapplied: fields.flatMap(([, , later]) =>
-      Array.isArray(later) ? later.slice(0, MOST_NAMED).flatMap(refer) : [],
+      Array.isArray(later) ? later.slice(0, MAX_NAMED).flatMap(refer) : [],
     ),
   }
 }

@@ -16,10 +16,10 @@ import { findingsAbout, type ShownFinding } from '../story/shown-findings'
 import { nameOfRow, type ShownBar, shownBarOf } from './shown-bar'
 import { valueTree, type ValueNode } from './value-tree'
 
-const MOST_EVENTS = 400
-const MOST_CORRELATED = 12
-const MOST_LABELS = 20
-const MOST_LISTED = 30
+const MAX_EVENTS = 400
+const MAX_CORRELATED = 12
+const MAX_LABELS = 20
+const MAX_LISTED = 30
 
 export interface ReplayStep extends EventLine {
   /** Its place among all of the instruction's events. */
@@ -64,7 +64,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   const reach = reachIn(data)
   const layers = layersOf(data, row, reach(row))
   const positions = data.positionsOf(row)
-  const shown = [...positions.keys()].toSpliced(MOST_EVENTS / 2, Math.max(0, positions.length - MOST_EVENTS))
+  const shown = [...positions.keys()].toSpliced(MAX_EVENTS / 2, Math.max(0, positions.length - MAX_EVENTS))
   const { correlationId } = row
   // A root's own id only repeats its story.
   const correlated =
@@ -73,7 +73,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
       : []
   const first = Math.max(
     0,
-    Math.min(correlated.indexOf(row) - MOST_CORRELATED / 2, correlated.length - MOST_CORRELATED),
+    Math.min(correlated.indexOf(row) - MAX_CORRELATED / 2, correlated.length - MAX_CORRELATED),
   )
   const change = optimisticChangeOf(data, row)
   const parent = data.row(row.parentId ?? '')
@@ -88,17 +88,17 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     parent: parent ? { id: parent.id, type: nameOfRow(parent) } : null,
     children: {
       total: children.length,
-      bars: children.slice(0, MOST_LISTED).map((child) => shownBarOf(data, child, reach(child))),
+      bars: children.slice(0, MAX_LISTED).map((child) => shownBarOf(data, child, reach(child))),
     },
     writes: {
       total: writes.length,
-      lines: writes.slice(0, MOST_LISTED).map((write) => writeLineOf(data, write)),
+      lines: writes.slice(0, MAX_LISTED).map((write) => writeLineOf(data, write)),
     },
     stagesSeen: stagesSeen(row),
     correlationId,
     fields: fieldsWith('inDetail').flatMap(([name, { read, inQueries = false }]) => {
       // A priority of 0 is the default, and says nothing.
-      const values = textsOf(read(row) || null).slice(0, MOST_LABELS)
+      const values = textsOf(read(row) || null).slice(0, MAX_LABELS)
       return values.length > 0 ? [{ name, values, isQueried: inQueries }] : []
     }),
     source:
@@ -121,7 +121,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
     correlated: {
       total: correlated.length,
       bars: correlated
-        .slice(first, first + MOST_CORRELATED)
+        .slice(first, first + MAX_CORRELATED)
         .map((other) => shownBarOf(data, other, reach(other))),
     },
   }

@@ -3,8 +3,8 @@ import type { InstructionRow } from '../../recording/row'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import { type Cell, diffSides, isPlainObject } from '../../model/value-diff'
 
-const MOST_FIELDS = 40
-const MOST_OWNERS = 20
+const MAX_FIELDS = 40
+const MAX_OWNERS = 20
 
 export interface ChangedFields {
   fields: { path: string; before: Cell; after: Cell }[]
@@ -38,13 +38,13 @@ export function possibleOwnersIn(data: RecordingData, payload: unknown): Instruc
   const ids = isPlainObject(payload) && Array.isArray(payload.possibleOwners) ? payload.possibleOwners : []
   return ids
     .filter((id) => typeof id === 'string')
-    .slice(0, MOST_OWNERS)
+    .slice(0, MAX_OWNERS)
     .map((id) => refOf(data.row(id) ?? { id, type: '' }))
 }
 
 function changedFields(changes: unknown): ChangedFields | null {
   if (!isPlainObject(changes) || !('before' in changes || 'after' in changes)) return null
-  const { fields, total } = diffSides([changes.before, changes.after], MOST_FIELDS)
+  const { fields, total } = diffSides([changes.before, changes.after], MAX_FIELDS)
   if (total === 0) return null
   return {
     fields: fields.map(({ path, cells: [before, after] }) => ({ path, before, after })),

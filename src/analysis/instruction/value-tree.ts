@@ -1,4 +1,4 @@
-const MOST_NODES = 10_000
+const MAX_NODES = 10_000
 const LONGEST_TEXT = 21_000
 /** What capture writes in place of a value that it could not or must not copy. */
 const MARKER =
@@ -21,7 +21,7 @@ export function valueTree(value: unknown, key = ''): ValueNode {
   for (const [node, inner] of queue) {
     const entries = entriesOf(inner)
     if (entries.length === 0) continue
-    const kept = entries.slice(0, Math.max(0, Math.min(MOST_NODES / 5, MOST_NODES - queue.length)))
+    const kept = entries.slice(0, Math.max(0, Math.min(MAX_NODES / 5, MAX_NODES - queue.length)))
     node.children = kept.map(([name, member]) => {
       const child = nodeOf(name, member)
       queue.push([child, member])

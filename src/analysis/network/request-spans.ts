@@ -4,7 +4,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, provokedDelay, type RequestRow } from '../../recording/request-row'
 import { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
-import { type Span, spansOf } from '../../recording/spans'
+import { type PhaseSpan, spansOf } from '../../recording/spans'
 import { Picker } from '../../recording/segment/picker'
 import { entryOf, firstIndex } from '../../model/collections'
 
@@ -18,13 +18,13 @@ export function spansOfRequests(
   data: RecordingData,
   row: InstructionRow,
   requests: readonly RequestRow[],
-): Map<AttemptRow, Span[]> {
+): Map<AttemptRow, PhaseSpan[]> {
   const attempts = requests.flatMap((request) => request.attempts)
   if (attempts.length === 0) return new Map()
   if (row.requests.length <= FEW_REQUESTS || requests.some(({ id }) => id === null)) return spansOf(data, row)
   const replays = new Map(requests.map(({ id }) => [id, new InstructionRow(row.id, row.index)]))
-  const closed = new Map<AttemptRow, Span[]>()
-  const collect = (attempt: AttemptRow, span: Span, replaces: boolean): void => {
+  const closed = new Map<AttemptRow, PhaseSpan[]>()
+  const collect = (attempt: AttemptRow, span: PhaseSpan, replaces: boolean): void => {
     const spans = entryOf(closed, attempt, () => [])
     if (replaces) spans[spans.findLastIndex(({ phase }) => phase === span.phase)] = span
     else spans.push(span)
@@ -38,7 +38,7 @@ export function spansOfRequests(
     const replay = event.type === 'network.phase' && replays.get(String(event.payload(REQUEST_ID)[0]))
     if (replay) foldPhase(replay, event, collect)
   }
-  const result = new Map<AttemptRow, Span[]>()
+  const result = new Map<AttemptRow, PhaseSpan[]>()
   for (const request of requests) {
     for (const attempt of request.attempts) {
       const twin = replays
@@ -64,7 +64,7 @@ export interface RequestGap extends TimeRange {
   before?: number
 }
 
-type DrawnAttempt = TimeRange & { number: number; spans: Span[] }
+type DrawnAttempt = TimeRange & { number: number; spans: PhaseSpan[] }
 
 export function gapsOf(
   request: RequestRow,

@@ -2,7 +2,7 @@ import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, openSpanOf, provokedDelay, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
-import type { Span } from '../../recording/spans'
+import type { PhaseSpan } from '../../recording/spans'
 import { highest } from '../../model/collections'
 import { gapsOf, type RequestGap, spansOfRequests } from './request-spans'
 import { mainThreadDelay, reachOf, requestEnd } from './request-time'
@@ -30,7 +30,7 @@ export interface AttemptWaterfall extends Omit<
   /** Its terminal, or as far as it has come. */
   end: EpochMilliseconds
   /** By start. */
-  spans: Span[]
+  spans: PhaseSpan[]
   /** The shortest spans of a long stream, which are not listed. */
   omittedSpans: number
 }
@@ -105,7 +105,7 @@ function traceAttempt(
   data: RecordingData,
   row: InstructionRow,
   attempt: AttemptRow,
-  all: Span[],
+  all: PhaseSpan[],
 ): AttemptWaterfall {
   const { number, failedPhase, error, origin, generation, source, protocol } = attempt
   const kept = new Set(highest(all, MAX_SPANS, ({ start, end }) => (end ?? Infinity) - start))

@@ -2,8 +2,8 @@ import type { Mark, RecordingData } from '../../recording/recording-data'
 import type { Scope, TimeRange } from '../../recording/scope'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 
-const MOST_BUCKETS = 240
-const MOST_MARKS = 200
+const MAX_BUCKETS = 240
+const MAX_MARKS = 200
 
 /** The whole recording at a glance: how many instructions started when, and how many of those failed. */
 export interface Activity {
@@ -30,7 +30,7 @@ export function coveredRange(data: RecordingData, { range }: Scope): TimeRange |
 export function activityOf(data: RecordingData): Activity | null {
   const extent = extentOf(data)
   if (!extent) return null
-  const buckets = bucketsOver(extent, MOST_BUCKETS)
+  const buckets = bucketsOver(extent, MAX_BUCKETS)
   const started = new Array<number>(buckets.count).fill(0)
   const failed = [...started]
   for (const row of data.rows) {
@@ -38,5 +38,5 @@ export function activityOf(data: RecordingData): Activity | null {
     started[bucket]++
     if (row.status === 'failed') failed[bucket]++
   }
-  return { extent, buckets, started, failed, marks: data.state.marks.slice(-MOST_MARKS) }
+  return { extent, buckets, started, failed, marks: data.state.marks.slice(-MAX_MARKS) }
 }

@@ -1,7 +1,7 @@
 import type { SkippedCounts, SourceStatus } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 
-const MOST_SOURCES = 20
+const MAX_SOURCES = 20
 
 /** What the page could not see, and what it left out to keep the recording bounded. */
 export interface Coverage {
@@ -13,8 +13,8 @@ export function coverageOf({ app }: RecordingData): Coverage {
   return {
     unhooked: [...app.sources.values()]
       .filter(({ hooked }) => !hooked)
-      .slice(0, MOST_SOURCES)
+      .slice(0, MAX_SOURCES)
       .map(({ source, version, reason }) => ({ source, version, reason })),
-    skipped: [...app.skipped].slice(0, MOST_SOURCES).map(([source, counts]) => ({ source, ...counts })),
+    skipped: [...app.skipped].slice(0, MAX_SOURCES).map(([source, counts]) => ({ source, ...counts })),
   }
 }

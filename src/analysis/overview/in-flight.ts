@@ -9,7 +9,7 @@ import { nameOfRow, ordinaryKindOf } from '../instruction/shown-bar'
 import { type Reach, reachIn } from '../shared/instants'
 import { countBy, highest } from '../../model/collections'
 
-const MOST_ROWS = 5
+const MAX_ROWS = 5
 
 export interface UnfinishedInstruction {
   id: string
@@ -73,7 +73,7 @@ export function inFlightOf(data: RecordingData, scope: Scope): InFlight {
   const unfinished = data.rowsIn(scope).filter((row) => row.end === null && !row.partial)
   const running = unfinished.filter((row) => data.isInFlight(row))
   const interrupted = unfinished.filter((row) => !data.isInFlight(row))
-  const oldest = (rows: InstructionRow[]): InstructionRow[] => highest(rows, MOST_ROWS, (row) => -row.start)
+  const oldest = (rows: InstructionRow[]): InstructionRow[] => highest(rows, MAX_ROWS, (row) => -row.start)
   // After a reload, what the old page left behind would otherwise sit among the living for ever.
   const listed = oldest(data.state.live ? running : unfinished)
   return {

@@ -12,9 +12,9 @@ import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 import { leaders } from './leaders'
 import { type SlowTail, slowTailOf } from './tail'
 
-const MOST_TYPES = 200
+const MAX_TYPES = 200
 const DENSITY_TYPES = 10
-const MOST_BUCKETS = 60
+const MAX_BUCKETS = 60
 /** Round numbers, evenly spread on a logarithmic scale, from 0.1 ms to over an hour. */
 const EDGES = [0, ...[0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap(decadeFrom)]
 
@@ -75,7 +75,7 @@ export function performanceReport(
 ): PerformanceReport | null {
   const range = coveredRange(data, args)
   if (!range) return null
-  const buckets = bucketsOver(range, MOST_BUCKETS)
+  const buckets = bucketsOver(range, MAX_BUCKETS)
   const perBucket = <Item>(create: () => Item): Item[] => Array.from({ length: buckets.count }, create)
 
   const byType = new Map<string, { type: string; startBuckets: number[]; measured: EndedRow[] }>()
@@ -102,7 +102,7 @@ export function performanceReport(
   return {
     types: leaders(
       groups,
-      MOST_TYPES,
+      MAX_TYPES,
       ({ count }) => count,
       ({ p95 }) => p95,
       ({ count, successRate }) => count * (1 - successRate),

@@ -7,7 +7,7 @@ import { mainThreadDelay, timeInPhase } from '../network/request-time'
 import { averageStages } from '../shared/stage-averages'
 import { highest } from '../../model/collections'
 
-const MOST_DESCENDANTS = 200
+const MAX_DESCENDANTS = 200
 
 /** Where the time of a type's slowest instructions went: those at or above its p95. */
 export interface SlowTail {
@@ -78,7 +78,7 @@ function* requestsUnder(
   const family = new Set([row])
   for (const member of family) {
     for (const request of member.requests) yield { request, until: data.endOf(member) }
-    for (const child of data.app.childrenOf(member).slice(0, Math.max(0, MOST_DESCENDANTS - family.size)))
+    for (const child of data.app.childrenOf(member).slice(0, Math.max(0, MAX_DESCENDANTS - family.size)))
       family.add(child)
   }
 }

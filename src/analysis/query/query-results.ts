@@ -1,5 +1,5 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
-import { type Page, pageOf } from '../../query/event-filter'
+import { type Paging, pageOf } from '../../query/event-filter'
 import { queryWait } from '../../query/row-test'
 import { selectEvents } from '../../query/select-events'
 import {
@@ -48,11 +48,11 @@ export interface InstructionResults {
   scale: Milliseconds | null
 }
 
-const MOST_DETAIL = 300
+const MAX_DETAIL = 300
 
 export function instructionResults(
   data: RecordingData,
-  args: InstructionSelection & Page,
+  args: InstructionSelection & Paging,
 ): InstructionResults {
   const found = selectInstructions(data, args)
   // As on every other panel, what was cancelled is no part of latency, unless nothing else is listed.
@@ -75,7 +75,7 @@ export function instructionResults(
       interrupted: data.isInterrupted(row),
       rolledBack: row.rolledBackAt !== null,
       wait: queryWait(data, row),
-      detail: (row.error || row.resources.join(', ') || row.requests.at(0)?.url || '').slice(0, MOST_DETAIL),
+      detail: (row.error || row.resources.join(', ') || row.requests.at(0)?.url || '').slice(0, MAX_DETAIL),
     })),
   }
 }
@@ -87,7 +87,7 @@ function phaseFirst(payload: unknown): unknown {
 
 export function eventResults(
   data: RecordingData,
-  args: InstructionSelection & Page,
+  args: InstructionSelection & Paging,
 ): { total: number; rows: EventListRow[] } {
   const found = selectEvents(data, args)
   if (args.sort === '-start') found.reverse()

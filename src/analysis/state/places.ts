@@ -6,7 +6,7 @@ import { valueTree, type ValueNode } from '../instruction/value-tree'
 import { firstIndex, highest } from '../../model/collections'
 import { type WriteLine, writeLineOf } from '../story/refs'
 
-interface Page extends Scope {
+interface PagedScope extends Scope {
   offset: number
   limit: number
 }
@@ -33,7 +33,7 @@ function boundsIn(place: PlaceRow, { range }: Scope): [first: number, end: numbe
 /** The places that were written in the range, the latest first, each with its last value there. */
 export function placeList(
   data: RecordingData,
-  { text = '', offset, limit, ...scope }: Page & { text?: string },
+  { text = '', offset, limit, ...scope }: PagedScope & { text?: string },
 ): { total: number; rows: PlaceSummary[] } {
   const wanted = text.trim().toLowerCase()
   const written: { place: PlaceRow; count: number; last: WriteRow }[] = []
@@ -67,7 +67,7 @@ export interface PlaceHistory {
 
 export function placeHistory(
   data: RecordingData,
-  { id, offset, limit, ...scope }: Page & { id: string },
+  { id, offset, limit, ...scope }: PagedScope & { id: string },
 ): PlaceHistory {
   const place = data.app.places.get(id)
   if (!place) return { place: null, total: 0, rows: [] }

@@ -13,7 +13,7 @@ import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import { firstIndex } from '../../model/collections'
 import { type Cell, previewOf } from '../../model/value-diff'
 
-const MOST_CHANGES = 6
+const MAX_CHANGES = 6
 const LONGEST_TARGET = 120
 
 export interface RootRef {
@@ -112,7 +112,7 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
     after: previewOf(after),
     unchanged: write.is('unchanged'),
     changes: (changes ?? [])
-      .slice(0, MOST_CHANGES)
+      .slice(0, MAX_CHANGES)
       .map((change) => ({ path: change.path, before: side(change.before), after: side(change.after) })),
     source: write.callSource,
     root: root && rootRefOf(root),

@@ -18,8 +18,8 @@ import { highest } from '../../model/collections'
 import { type Race, raceOf } from './race'
 import { type RootRef, rootRefOf } from './refs'
 
-const MOST_INVOLVING = 5
-const MOST_BLAMED_OF_A_KIND = 500
+const MAX_INVOLVING = 5
+const MAX_BLAMED_OF_A_KIND = 500
 
 export interface ShownExample extends Example {
   lanes: (EvidenceLane & { name: string; root: RootRef | null; failed: boolean })[]
@@ -101,7 +101,7 @@ export function shownFindings(
 export function findingsAbout(data: RecordingData, { id }: { id: string }): ShownFinding[] {
   return findingsInvolving(data, id)
     .filter(({ key }, index, all) => all.findIndex((other) => other.key === key) === index)
-    .slice(0, MOST_INVOLVING)
+    .slice(0, MAX_INVOLVING)
     .map((finding) => ({ ...finding, example: shown(data, finding.example) }))
 }
 
@@ -110,7 +110,7 @@ export function blamedRoots(data: RecordingData, scope: Scope, job: Job): Promis
   return scanInSlices(data, scope, job, (checks) => {
     const blamed = new Map<string, Blame>()
     for (const { kind, faults, ...check } of checks) {
-      for (const fault of highest(faults, MOST_BLAMED_OF_A_KIND, timeOf)) {
+      for (const fault of highest(faults, MAX_BLAMED_OF_A_KIND, timeOf)) {
         const [id] = rootIdsOf(fault)
         const [severity, known] = [fault.severity ?? check.severity, blamed.get(id)]
         if (id && (!known || (known.severity === 'warning' && severity === 'error')))

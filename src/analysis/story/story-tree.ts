@@ -10,9 +10,9 @@ import type { Reach } from '../shared/instants'
 import { entryOf } from '../../model/collections'
 import { type RequestLine, requestLineOf, type RootRef, rootRefOf, type WriteLine, writeLineOf } from './refs'
 
-const MOST_SIBLINGS = 60
-const MOST_NODES = 400
-const MOST_STARTED = 3
+const MAX_SIBLINGS = 60
+const MAX_NODES = 400
+const MAX_STARTED = 3
 
 export type Happening =
   | { what: 'input' | 'paint' }
@@ -88,7 +88,7 @@ export function storyTree(
   const plain = (told: Told): void => add(null, { start: told.start, tell: () => told })
   for (const frame of longFramesIn(data, whole))
     plain({ what: 'frame', ...frame, source: frame.script?.source ?? null })
-  for (const other of data.app.roots.filter(({ startedBy }) => startedBy === root.id).slice(0, MOST_STARTED))
+  for (const other of data.app.roots.filter(({ startedBy }) => startedBy === root.id).slice(0, MAX_STARTED))
     plain({
       what: 'root',
       root: rootRefOf(other),
@@ -116,8 +116,8 @@ export function storyTree(
     const all = (branches.get(parent) ?? []).sort((a, b) => a.start - b.start)
     let left = all.length
     for (const [index, { row, deciding = false, tell }] of all.entries()) {
-      if (nodes.length >= MOST_NODES) break
-      if (index >= MOST_SIBLINGS && !deciding) continue
+      if (nodes.length >= MAX_NODES) break
+      if (index >= MAX_SIBLINGS && !deciding) continue
       left--
       nodes.push({ ...tell(), depth, deciding })
       if (row) grow(row, depth + 1)

@@ -9,7 +9,7 @@ import { decidingPath, endOfStory, type PathStep, type Spend } from './deciding-
 import { type RootRef, rootRefOf } from './refs'
 import { type StoryNode, storyTree } from './story-tree'
 
-const MOST_STEPS = 200
+const MAX_STEPS = 200
 
 export interface StorySummary extends TimeRange {
   root: RootRef
@@ -64,7 +64,7 @@ export function storyOf(data: RecordingData, { id }: { id: string }): Story | nu
     ...summary,
     startedBy: starter ? rootRefOf(starter) : null,
     spent: [...times].map(([spend, time]) => ({ spend, time })).sort((a, b) => b.time - a.time),
-    steps: highest(steps, MOST_STEPS, ({ start, end }) => end - start),
+    steps: highest(steps, MAX_STEPS, ({ start, end }) => end - start),
     chained: requests.length,
     nodes: storyTree(data, root, { path: requests, whole: summary, reach }),
   }

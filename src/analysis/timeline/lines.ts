@@ -37,14 +37,14 @@ export function groupedByRoot(
   return lines
 }
 
-const MOST_DEPTH = 4
+const MAX_DEPTH = 4
 
 /** How far it is indented under its root. */
 export function depthOf(data: RecordingData, row: InstructionRow): number {
   let depth = row.rootId === null ? 0 : 1
   for (
     let parent = data.row(row.parentId ?? '');
-    parent && depth < MOST_DEPTH;
+    parent && depth < MAX_DEPTH;
     parent = data.row(parent.parentId ?? '')
   )
     depth++

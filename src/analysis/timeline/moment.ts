@@ -5,7 +5,7 @@ import type { InstructionRow } from '../../recording/row'
 import { spansOf } from '../../recording/spans'
 import {
   type Activity,
-  MOST_TRACED,
+  MAX_TRACED,
   requestRef,
   type RequestRef,
   isWait,
@@ -22,7 +22,7 @@ import { adjacentInstant, reachIn } from '../shared/instants'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import { blockersOf } from '../../recording/conflict-waits'
 
-const MOST_ITEMS = 40
+const MAX_ITEMS = 40
 
 export interface Entry extends InstructionRef {
   since: EpochMilliseconds
@@ -50,7 +50,7 @@ export interface Moment {
 
 const listing = <Item extends Entry>(items: Item[], recorded: boolean): Listing<Item> => ({
   total: items.length,
-  items: highest(items, MOST_ITEMS, ({ since }) => -since),
+  items: highest(items, MAX_ITEMS, ({ since }) => -since),
   recorded,
 })
 
@@ -85,7 +85,7 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
     tells((row) => row.scheduledAt !== null || row.conflicts.length > 0),
   )
   const open = listing(
-    active.flatMap((row, index) => phasesOf(data, row, time, index < MOST_TRACED)),
+    active.flatMap((row, index) => phasesOf(data, row, time, index < MAX_TRACED)),
     tells((row) => row.requests.length > 0),
   )
   const standing = standingAt(data, time)
@@ -114,7 +114,7 @@ export function momentAt(data: RecordingData, { time }: { time: EpochMillisecond
     },
     values: {
       total: standing.length,
-      items: highest(standing, MOST_ITEMS, (write) => write.time).map((write) => ({
+      items: highest(standing, MAX_ITEMS, (write) => write.time).map((write) => ({
         id: write.place.id,
         type: write.place.name,
         since: write.time,
@@ -148,7 +148,7 @@ function eventsAt(data: RecordingData, time: EpochMilliseconds | null): Moment['
       columns.times.forEach((each, index) => each === time && positions.push(first + index)),
     )
   }
-  const items = positions.slice(0, MOST_ITEMS).map((position) => ({
+  const items = positions.slice(0, MAX_ITEMS).map((position) => ({
     ...refOf(data.rowAt(position) ?? { id: '', type: '' }),
     ...eventLineAt(data, position),
   }))
@@ -183,7 +183,7 @@ function updateOf(row: InstructionRow, time: EpochMilliseconds): Moment['optimis
     {
       ...refOf(row),
       since: appliedAt,
-      resources: resources.slice(0, MOST_ITEMS),
+      resources: resources.slice(0, MAX_ITEMS),
       willRollBack: rolledBackAt !== null,
     },
   ]
@@ -196,7 +196,7 @@ function phasesOf(
   isTraced: boolean,
 ): Moment['network']['items'] {
   if (!row.requests.some(({ start }) => start <= time)) return []
-  const spans = isTraced && row.requests.length <= MOST_TRACED ? spansOf(data, row) : undefined
+  const spans = isTraced && row.requests.length <= MAX_TRACED ? spansOf(data, row) : undefined
   return row.requests.flatMap((request) => {
     const entry = (phase: string, since: EpochMilliseconds, attempt = 1): Moment['network']['items'] => [
       { id: row.id, type: row.type, since, phase, request, attempt },

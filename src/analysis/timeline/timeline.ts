@@ -5,7 +5,7 @@ import type { InstructionRow } from '../../recording/row'
 import { contains, type TimeRange } from '../../recording/scope'
 import { spansOf } from '../../recording/spans'
 import { type Reach, reachIn } from '../shared/instants'
-import { longFramesIn, MOST_TRACED } from '../instruction/activities'
+import { longFramesIn, MAX_TRACED } from '../instruction/activities'
 import { type ShownBar, shownBarOf } from '../instruction/shown-bar'
 import { type RootRef, rootRefOf } from '../story/refs'
 import { depthOf, endOfLine, groupedByRoot, isRoot, type Line } from './lines'
@@ -13,15 +13,15 @@ import { blockersOf } from '../../recording/conflict-waits'
 import { firstIndex, highest } from '../../model/collections'
 
 /** Up to this many rows are worth scrolling through; more are squeezed to fit. */
-const MOST_TO_SCROLL = 400
+const MAX_TO_SCROLL = 400
 /** Beyond this a browser cannot make an element tall enough. */
-const MOST_SCROLLABLE = 500_000
-const MOST_SAMPLES = 500
-const MOST_LINES = 150
+const MAX_SCROLLABLE = 500_000
+const MAX_SAMPLES = 500
+const MAX_LINES = 150
 const OVERSCAN = 40
-const MOST_MARKS = 100
-const MOST_SPANS = 60
-const MOST_ARROWS = 4
+const MAX_MARKS = 100
+const MAX_SPANS = 60
+const MAX_ARROWS = 4
 const TAIL_SPANS: Milliseconds[] = [1, 2, 3, 5, 10, 20, 30, 60, 120, 300].map((seconds) => seconds * 1000)
 /** A live axis runs on with the clock while something is in flight, but not for ever. */
 const LONGEST_SILENCE: Milliseconds = 300_000
@@ -92,7 +92,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   const extent = axisOf(data)
   if (!extent) return null
   const { mode, since = Infinity } = viewport
-  const lines = Math.min(viewport.lines, MOST_LINES)
+  const lines = Math.min(viewport.lines, MAX_LINES)
   const reach = reachIn(data)
   const tail = tailOf(data, extent, viewport)
   const latest = { start: Math.max(extent.start, extent.end - tail), end: extent.end }
@@ -113,7 +113,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   const all: Line[] = viewport.byRoot ? groupedByRoot(data, inRange, shownRange) : inRange
 
   const total = all.length
-  const fit = total > { auto: MOST_TO_SCROLL, detail: MOST_SCROLLABLE, fit: lines }[mode]
+  const fit = total > { auto: MAX_TO_SCROLL, detail: MAX_SCROLLABLE, fit: lines }[mode]
   const top = fit ? 0 : Math.max(0, Math.min(total - lines, topOf(all, viewport)))
   const first = Math.max(0, Math.floor(top) - OVERSCAN)
   const indexes = fit
@@ -132,9 +132,9 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
     if (isRoot(row)) return headingOf(row, index, reach)
     const end = reach(row)
     const blockers = blockersOf(row)
-      .slice(-MOST_ARROWS)
+      .slice(-MAX_ARROWS)
       .flatMap((id) => data.row(id) ?? [])
-    const isTraced = !fit && row.requests.length > 0 && row.requests.length <= MOST_TRACED
+    const isTraced = !fit && row.requests.length > 0 && row.requests.length <= MAX_TRACED
     const spans = !isTraced ? [] : [...spansOf(data, row).values()].flat()
     return {
       ...shownBarOf(data, row, end),
@@ -156,7 +156,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
       phases: spans
         .map((span) => ({ phase: span.phase, start: span.start, end: Math.min(end, span.end ?? end) }))
         .filter((span) => span.start <= range.end && span.end >= range.start && span.end > span.start)
-        .slice(0, MOST_SPANS),
+        .slice(0, MAX_SPANS),
     }
   }
 
@@ -170,12 +170,12 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
     fit,
     top,
     rows: indexes.map(rowAt),
-    marks: data.state.marks.filter(({ time }) => contains(range, time)).slice(-MOST_MARKS),
+    marks: data.state.marks.filter(({ time }) => contains(range, time)).slice(-MAX_MARKS),
     navigations: data.app.roots
       .filter(({ kind, start }) => kind === 'navigation' && contains(range, start))
-      .slice(-MOST_MARKS)
+      .slice(-MAX_MARKS)
       .map(rootRefOf),
-    frames: highest(longFramesIn(data, range), MOST_MARKS, ({ start, end }) => end - start).map(
+    frames: highest(longFramesIn(data, range), MAX_MARKS, ({ start, end }) => end - start).map(
       ({ start, end }) => ({ start, end }),
     ),
     fresh,
@@ -191,7 +191,7 @@ function headingOf(root: RootRow, index: number, reach: Reach): TimelineRow {
     ...{ partial: root.kind === null, bounds: null, rolledBackAt: null, blockers: [], phases: [], held: [] },
     status: isOpen ? 'in-flight' : 'committed',
     root: rootRefOf(root),
-    writes: root.writes.slice(0, MOST_SPANS).map(({ time }) => time),
+    writes: root.writes.slice(0, MAX_SPANS).map(({ time }) => time),
   }
 }
 
@@ -231,7 +231,7 @@ function firstFrom(rows: readonly Line[], time: EpochMilliseconds): number {
 
 /** Sampling by length keeps the outliers, which are what one zooms out to find. */
 function longestOfEachRun(rows: readonly Line[], reach: Reach): number[] {
-  const run = Math.ceil(rows.length / MOST_SAMPLES)
+  const run = Math.ceil(rows.length / MAX_SAMPLES)
   const lengthAt = (index: number): Milliseconds => endOfLine(rows[index], reach) - rows[index].start
   const indexes: number[] = []
   for (let first = 0; first < rows.length; first += run) {

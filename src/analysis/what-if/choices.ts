@@ -8,8 +8,8 @@ import type { WhatIfChange } from './change'
 import { type Figures, figuresOf, latencyIn, Study, type StudyScope } from './study'
 import { type Demand, isScheduled } from './workload'
 
-const MOST_CHOICES = 40
-const MOST_IDEAS = 5
+const MAX_CHOICES = 40
+const MAX_IDEAS = 5
 /** The least share of the wait or of the p95 that a change must save to be suggested. */
 const WORTHWHILE = 0.01
 
@@ -42,10 +42,10 @@ type TimeByName = Map<string, Milliseconds>
 
 /** What can be changed in a recording, and what is worth trying first. */
 export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job): Promise<Choices> {
-  const study = await Study.open(data, scope, job, MOST_IDEAS)
+  const study = await Study.open(data, scope, job, MAX_IDEAS)
   const { counted, baseline } = study
   const { held, waitedFor, worked } = totalsOf(counted)
-  await job.pause(2 / (2 + MOST_IDEAS))
+  await job.pause(2 / (2 + MAX_IDEAS))
   const slots = counted.findLast(({ row }) => isScheduled(row))?.row.slots ?? null
   const before = figuresOf(counted, baseline)
 
@@ -78,10 +78,8 @@ export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job
     scheduled: counted.some(({ row }) => isScheduled(row) && isPipelined(row)),
     locks: held.size === 0 ? 'none' : assumed ? 'assumed' : 'recorded',
     slots,
-    resources: [...new Set([...largest(waitedFor, MOST_CHOICES), ...largest(held, MOST_CHOICES)])].sort(
-      byName,
-    ),
-    types: largest(worked, MOST_CHOICES).sort(byName),
+    resources: [...new Set([...largest(waitedFor, MAX_CHOICES), ...largest(held, MAX_CHOICES)])].sort(byName),
+    types: largest(worked, MAX_CHOICES).sort(byName),
     before,
     ideas,
   }

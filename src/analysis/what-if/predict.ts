@@ -11,8 +11,8 @@ import type { Outcomes } from './replay'
 import { type Figures, figuresOf, latencyIn, Study, type StudyScope } from './study'
 import type { Demand } from './workload'
 
-const MOST_TYPES = 50
-const MOST_AFFECTED = 8
+const MAX_TYPES = 50
+const MAX_AFFECTED = 8
 
 export interface Prediction {
   /** The change that this answers; null for none. */
@@ -64,7 +64,7 @@ export async function predict(
   const countOf = (test: (demand: Demand) => boolean): number => counted.filter(test).length
   const byType = leaders(
     [...groupBy(counted, ({ row }) => row.type)],
-    MOST_TYPES,
+    MAX_TYPES,
     ([, demands]) => demands.length,
     ([type, demands]) =>
       type === change.faster?.type ? Infinity : demands.reduce((sum, { work }) => sum + work, 0),
@@ -99,7 +99,7 @@ function mostAffected(demands: readonly Demand[], before: Outcomes, after: Outco
     before.cancelled[demand.index] || after.cancelled[demand.index]
       ? null
       : Math.abs(latencyIn(after, demand) - latencyIn(before, demand)) || null
-  return highest(demands, MOST_AFFECTED, difference).map((demand) => ({
+  return highest(demands, MAX_AFFECTED, difference).map((demand) => ({
     id: demand.row.id,
     type: demand.row.type,
     start: demand.row.start,

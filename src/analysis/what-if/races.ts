@@ -20,7 +20,7 @@ interface Party {
   type: string
 }
 
-const MOST_RESOURCES = 5
+const MAX_RESOURCES = 5
 
 /** The instructions that started before an earlier one on their resource had ended, one of the two writing. */
 export function findOverlaps(workload: readonly Demand[], { start, end }: Outcomes): Map<Demand, Overlap> {
@@ -57,5 +57,5 @@ export function newRaces(
     entryOf(byResource, resource, () => ({ resource, count: 0, example })).count++
     count++
   }
-  return { count, resources: highest(byResource.values(), MOST_RESOURCES, (entry) => entry.count) }
+  return { count, resources: highest(byResource.values(), MAX_RESOURCES, (entry) => entry.count) }
 }

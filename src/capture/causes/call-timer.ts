@@ -3,7 +3,7 @@ import { pageWide } from '../../model/page-wide'
 import type { Root, TimedCall } from './root'
 import type { SiteId } from './sites'
 
-const MOST_CALLS = 64
+const MAX_CALLS = 64
 const SHORTEST_SLOW: Milliseconds = 30
 
 /**
@@ -20,7 +20,7 @@ class CallTimer {
   begin(root: Root, event: Event): void {
     this.root = root
     this.event = event
-    this.callsLeft = MOST_CALLS
+    this.callsLeft = MAX_CALLS
     this.open = 0
   }
 

@@ -48,7 +48,7 @@ export interface Suspended {
 }
 
 const NO_FRAMES: readonly SiteId[] = []
-const MOST_FRAMES = 8
+const MAX_FRAMES = 8
 /** The end of a task cannot be seen, so a wake of another root's is believed for this long. */
 const LONGEST_TASK: Milliseconds = 250
 
@@ -84,9 +84,8 @@ export function currentFrames(): readonly SiteId[] {
   const { calls, depth, floor, inherited } = context()
   if (depth <= floor) return inherited
   const frames: SiteId[] = []
-  for (let index = depth - 1; index >= floor && frames.length < MOST_FRAMES; index--)
-    frames.push(calls[index])
-  for (const id of inherited) if (frames.length < MOST_FRAMES) frames.push(id)
+  for (let index = depth - 1; index >= floor && frames.length < MAX_FRAMES; index--) frames.push(calls[index])
+  for (const id of inherited) if (frames.length < MAX_FRAMES) frames.push(id)
   return frames
 }
 

@@ -38,7 +38,7 @@ const DISCRETE =
 const CONTINUOUS =
   /^(?:(?:pointer|mouse|touch)(?:move|over|out|enter|leave)|scroll(?:end)?|wheel|drag\w*|resize)$/
 const SAME_GESTURE: Milliseconds = 50
-const MOST_GESTURES = 20
+const MAX_GESTURES = 20
 
 export function causeOfEvent(event: Event): Cause | undefined {
   const state = entries()
@@ -81,7 +81,7 @@ function newCause(event: Event, state: Entries): Cause | undefined {
     types: [type],
     timeStamps: [timeStamp],
   }
-  state.gestures = [...state.gestures.slice(1 - MOST_GESTURES), gesture]
+  state.gestures = [...state.gestures.slice(1 - MAX_GESTURES), gesture]
   return gesture.cause
 }
 

@@ -1,7 +1,7 @@
 import { withoutReactivity } from '../host-values'
 
-const MOST_IN_REPLY = 2_000
-const MOST_IN_VALUE = 50
+const MAX_IN_REPLY = 2_000
+const MAX_IN_VALUE = 50
 const LONGEST_SEARCHED = 20_000
 
 /** What one request brought back, as far as the app has read it. It is never recorded, only looked into. */
@@ -24,7 +24,7 @@ export class Reply {
   /** How much of a value that the app wrote to `key` came from here. Undefined for an empty list or object. */
   share(value: unknown, key: string): 'whole' | 'part' | 'none' | undefined {
     if (this.holdsItself(value, key)) return 'whole'
-    const leaves = [...leavesOf(value, MOST_IN_VALUE)] as string[]
+    const leaves = [...leavesOf(value, MAX_IN_VALUE)] as string[]
     if (leaves.length === 0) return isObject(value) ? undefined : 'none'
     const found = leaves.filter((leaf) => this.has(leaf)).length
     if (found > 0) return found === leaves.length ? 'whole' : 'part'
@@ -45,13 +45,12 @@ export class Reply {
     const memberAt = (key: string): unknown => Object.getOwnPropertyDescriptor(body, key)?.value
     if (!value || value === true) return memberAt(name) === value
     let seen = 0
-    for (const key in body)
-      if (memberAt(key) === value || ++seen > MOST_IN_VALUE) return seen <= MOST_IN_VALUE
+    for (const key in body) if (memberAt(key) === value || ++seen > MAX_IN_VALUE) return seen <= MAX_IN_VALUE
     return false
   }
 
   private values(): Set<unknown> {
-    return (this.leaves ??= leavesOf(this.body, MOST_IN_REPLY))
+    return (this.leaves ??= leavesOf(this.body, MAX_IN_REPLY))
   }
 }
 

@@ -15,7 +15,7 @@ export interface TimedCall {
   duration: Milliseconds
 }
 
-const MOST_REPLIES = 8
+const MAX_REPLIES = 8
 
 /** Addresses the events of a root that belong to no instruction. */
 class RootOwner implements EventOwner {
@@ -90,7 +90,7 @@ export class Root {
   }
 
   received(reply: Reply): void {
-    if (!this.replies.includes(reply)) this.replies = [...this.replies.slice(1 - MOST_REPLIES), reply]
+    if (!this.replies.includes(reply)) this.replies = [...this.replies.slice(1 - MAX_REPLIES), reply]
   }
 
   /** What a reply or a timeout wakes may start more work, so idleness is judged in a later task. */

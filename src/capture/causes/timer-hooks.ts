@@ -12,9 +12,9 @@ const LONGEST_PENDING: Milliseconds = 5_000
 const LONGEST_BACKOFF: Milliseconds = 60_000
 /** A shorter one only hands work to the next task. */
 const SHORTEST_WAIT: Milliseconds = 5
-const MOST_REMEMBERED = 8
+const MAX_REMEMBERED = 8
 /** Libraries hop through the same short timeout several times in one chain. A loop does so more often. */
-const MOST_HOPS = 6
+const MAX_HOPS = 6
 
 type Trigger = 'timeout' | 'interval' | 'frame'
 
@@ -66,8 +66,8 @@ function fire(
   const isHop = delay !== undefined && delay < SHORTEST_WAIT
   const rounds = earlier.filter((other) => other === identity).length
   // A retry belongs to whoever made the attempt that failed.
-  const hasRearmed = rounds >= (isHop ? MOST_HOPS : 1) && !before.reply?.failed
-  const timeouts = [...earlier.slice(1 - MOST_REMEMBERED), identity]
+  const hasRearmed = rounds >= (isHop ? MAX_HOPS : 1) && !before.reply?.failed
+  const timeouts = [...earlier.slice(1 - MAX_REMEMBERED), identity]
   const cause: Cause = hasRearmed
     ? { root: tickOf(suspended, callback, trigger, delay), timeouts }
     : { ...before, timeouts, afterTimer: isHop ? before.afterTimer : true }

@@ -25,8 +25,8 @@ const BATCH_DELAY: Milliseconds = 250
 /** A batch this old goes with an event: waking the thread for its timer costs more, and in a long task none fires. */
 const NEARLY_DUE: Milliseconds = 220
 const EVENTS_PER_LOOK = 16
-const MOST_EVENTS = 2_000
-const MOST_BYTES = 1_000_000
+const MAX_EVENTS = 2_000
+const MAX_BYTES = 1_000_000
 const BYTES_PER_EVENT = 100
 
 type Step = (writer: NoteWriter) => void
@@ -184,7 +184,7 @@ export class Batcher implements Notebook {
   }
 
   private isDue(): boolean {
-    if (this.count >= MOST_EVENTS || copied.bytes - this.bytesBefore >= MOST_BYTES) return true
+    if (this.count >= MAX_EVENTS || copied.bytes - this.bytesBefore >= MAX_BYTES) return true
     // Reading the clock costs more than a note does.
     if (this.count < this.nextLook) return false
     this.nextLook = this.count + EVENTS_PER_LOOK

@@ -61,9 +61,9 @@ export interface CollectorControl {
 export const BATCH_TAP = /* @__PURE__ */ Symbol.for('frontcpu.tap')
 export type BatchTap = (collector: EventCollector) => BatchOutlet['send']
 
-type Place = Pick<CPUEvent, 'pipelineStage' | 'instructionStatus'>
-const EXECUTING: Place = { pipelineStage: 'EX', instructionStatus: 'executing' }
-const RESPONDED: Place = { pipelineStage: 'RES', instructionStatus: 'responded' }
+type StageAndStatus = Pick<CPUEvent, 'pipelineStage' | 'instructionStatus'>
+const EXECUTING: StageAndStatus = { pipelineStage: 'EX', instructionStatus: 'executing' }
+const RESPONDED: StageAndStatus = { pipelineStage: 'RES', instructionStatus: 'responded' }
 
 export function createCollector(outlet: BatchOutlet): CollectorControl {
   const batcher = new Batcher(outlet)

@@ -4,11 +4,11 @@ import type { AttemptFacts } from '../sink'
 import type { Tracer } from './tracer'
 import type { NetworkEngineExecutionDiagnostics, TransportRequest } from './transport'
 
-export interface Span {
+export interface OpenPhase {
   readonly id: number
   readonly phase: string
   readonly instance: number
-  readonly parent: Span | undefined
+  readonly parent: OpenPhase | undefined
 }
 
 export type EdgeDetails = Pick<
@@ -54,19 +54,19 @@ export class AttemptTrace {
     this.#startedAt = startedAt
   }
 
-  start(phase: string, at: EpochMilliseconds, parent?: Span): Span {
+  start(phase: string, at: EpochMilliseconds, parent?: OpenPhase): OpenPhase {
     const span = this.#open(phase, this.#nanoseconds(at), parent)
     if (phase === 'CONNECT' && !parent) this.#connectionAttempts++
     if (this.#tracer.listening) this.emit(span, 'START', at)
     return span
   }
 
-  end(span: Span, at: EpochMilliseconds, details?: EdgeDetails): void {
+  end(span: OpenPhase, at: EpochMilliseconds, details?: EdgeDetails): void {
     if (span.phase === 'SEND') this.phase = 'TTFB'
     this.#close(span, 'END', at, details)
   }
 
-  single(phase: string, at: EpochMilliseconds, details?: EdgeDetails): Span {
+  single(phase: string, at: EpochMilliseconds, details?: EdgeDetails): OpenPhase {
     const span = this.#open(phase, this.#nanoseconds(at) - (details?.waitNs ?? 0))
     this.#close(span, 'SINGLE', at, details)
     return span
@@ -94,7 +94,7 @@ export class AttemptTrace {
   }
 
   /** Publishes an edge without counting it. Called from outside, it corrects an earlier one. */
-  emit(span: Span, edge: TraceEdge, at: EpochMilliseconds, details?: EdgeDetails): void {
+  emit(span: OpenPhase, edge: TraceEdge, at: EpochMilliseconds, details?: EdgeDetails): void {
     const tracer = this.#tracer
     const { originKey, connectionGeneration } = this
     if (this.#facts?.originKey !== originKey || this.#facts.connectionGeneration !== connectionGeneration) {
@@ -118,7 +118,7 @@ export class AttemptTrace {
     )
   }
 
-  #open(phase: string, firstStartNs: number, parent?: Span): Span {
+  #open(phase: string, firstStartNs: number, parent?: OpenPhase): OpenPhase {
     let instance: number
     if (KNOWN_PHASES.includes(phase)) {
       instance = (this.#phases[phase] ??= { firstStartNs, lastEndNs: undefined, count: 0 }).count++
@@ -130,7 +130,7 @@ export class AttemptTrace {
     return { id: ++this.#spans, phase, instance, parent }
   }
 
-  #close(span: Span, edge: TraceEdge, at: EpochMilliseconds, details?: EdgeDetails): void {
+  #close(span: OpenPhase, edge: TraceEdge, at: EpochMilliseconds, details?: EdgeDetails): void {
     const totals = KNOWN_PHASES.includes(span.phase) && this.#phases[span.phase]
     if (totals) totals.lastEndNs = this.#nanoseconds(at)
     this.#protocol = details?.protocol ?? this.#protocol

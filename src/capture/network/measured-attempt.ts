@@ -1,5 +1,5 @@
 import type { EpochMilliseconds } from '../../model/clock'
-import { AttemptTrace, type EdgeDetails, type Span } from './attempt-trace'
+import { AttemptTrace, type EdgeDetails, type OpenPhase } from './attempt-trace'
 import { matchTimings, takeTimings, watchResourceTiming, type TimingWatch } from './resource-timing'
 import type { Terminal } from '../../model/trace-event'
 import type { Tracer } from './tracer'
@@ -15,7 +15,7 @@ export class MeasuredAttempt {
   readonly #url: URL
   readonly #startedAt: EpochMilliseconds
   #timing: TimingWatch | undefined
-  #headers: [span: Span, at: EpochMilliseconds, details: EdgeDetails] | undefined
+  #headers: [span: OpenPhase, at: EpochMilliseconds, details: EdgeDetails] | undefined
   #finished = false
   /** With what turns its times into the clock's. */
   #entry: [PerformanceResourceTiming, offset: number] | undefined

@@ -46,7 +46,7 @@ export interface ObservedInstruction extends EventOwner {
 }
 
 /** Who a queued instruction waits for directly, and on what. */
-export interface Conflict {
+export interface Blockage {
   blockers: readonly { id: string }[]
   resources: string[]
 }

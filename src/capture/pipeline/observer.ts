@@ -9,7 +9,7 @@ import { EventLog } from '../event-log'
 import { type EventOwner, nobody } from '../event-owner'
 import type { Build, EventSink } from '../sink'
 import type { Lock, ReasonClass, WaitKind } from '../../model/events'
-import type { Conflict, ObservedInstruction, ObservedPipeline } from './observed'
+import type { Blockage, ObservedInstruction, ObservedPipeline } from './observed'
 import { PerformanceMonitor } from '../performance-monitor'
 import { tracedSite } from './traced-site'
 import { classify } from './classify'
@@ -109,7 +109,7 @@ export class Observer {
     instruction: ObservedInstruction,
     at: EpochMilliseconds,
     duration: Milliseconds | undefined,
-    conflict: Conflict | undefined,
+    conflict: Blockage | undefined,
   ): void {
     const waitingFor = conflict ? 'resource' : 'slot'
     this.log.emit(instruction, 'scheduler.instruction_queued', { waitingFor }, { at, duration })

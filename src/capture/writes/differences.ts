@@ -15,8 +15,8 @@ export interface Comparison {
   complete: boolean
 }
 
-const MOST_VISITED = 1_000
-const MOST_FOUND = 20
+const MAX_VISITED = 1_000
+const MAX_FOUND = 20
 const DEEPEST = 12
 const ID_KEYS = ['id', '_id', 'uuid', 'slug', 'key']
 
@@ -57,7 +57,7 @@ export function compare(before: unknown, after: unknown, listsBy: 'id' | 'index'
 class Comparing implements Comparison {
   readonly found: Difference[] = []
   complete = true
-  private visitsLeft = MOST_VISITED
+  private visitsLeft = MAX_VISITED
 
   constructor(private readonly listsBy: 'id' | 'index') {}
 
@@ -74,7 +74,7 @@ class Comparing implements Comparison {
   }
 
   private add(steps: Step[], before: unknown, after: unknown): void {
-    if (this.found.length < MOST_FOUND) this.found.push({ steps, before, after })
+    if (this.found.length < MAX_FOUND) this.found.push({ steps, before, after })
     else this.visitsLeft = 0
     if (this.visitsLeft <= 0) this.complete = false
   }
@@ -104,8 +104,8 @@ class Comparing implements Comparison {
       let end = 0
       while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
       const middle = (list: readonly unknown[]): unknown[] =>
-        list.slice(start, Math.min(list.length - end, start + MOST_VISITED / 2))
-      if (Math.max(before.length, after.length) - end - start > MOST_VISITED / 2) this.complete = false
+        list.slice(start, Math.min(list.length - end, start + MAX_VISITED / 2))
+      if (Math.max(before.length, after.length) - end - start > MAX_VISITED / 2) this.complete = false
       return this.entities(middle(before), middle(after), steps)
     }
     // An insertion in the middle would read as a change of every later item.

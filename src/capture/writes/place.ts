@@ -20,7 +20,7 @@ export interface WriteOrigin {
   within?: Place
 }
 
-const MOST_IN_ONE_TURN = 200
+const MAX_IN_ONE_TURN = 200
 const SHARES = ['whole', 'part', 'none'] as const
 
 const page = { allowance: /* @__PURE__ */ new Allowance(2000, 1000), turn: -1, startedAt: 0, writes: 0 }
@@ -71,7 +71,7 @@ export class Place {
       !instruction &&
       (root.isRapid || root.kind === 'timer' || root.kind === 'message' || root.kind === 'other')
     const own = isTick ? (this.forTicks ??= new Allowance(20, 2)) : (this.forWork ??= new Allowance(100, 150))
-    return ++page.writes <= MOST_IN_ONE_TURN && own.take(at) && page.allowance.take(at)
+    return ++page.writes <= MAX_IN_ONE_TURN && own.take(at) && page.allowance.take(at)
   }
 
   skip(before: unknown, after: unknown, origin: WriteOrigin): void {

@@ -9,7 +9,7 @@ import { log } from '../page-log'
 type Skipped = EventPayloads['source.skipped']
 
 const TOLD_EVERY: Milliseconds = 1000
-const MOST_LATE_WRITES = 50
+const MAX_LATE_WRITES = 50
 
 const counts = /* @__PURE__ */ new Map<string, Skipped>()
 const lateWrites = /* @__PURE__ */ new Set<{ recordSkipped(): void }>()
@@ -25,7 +25,7 @@ export function countSkipped(source: string, what: Skipped['what']): void {
 
 /** Returns whether the place will be asked for its last write, so that its recorded value ends up true. */
 export function recordLater(place: { recordSkipped(): void }): boolean {
-  if (lateWrites.size >= MOST_LATE_WRITES && !lateWrites.has(place)) return false
+  if (lateWrites.size >= MAX_LATE_WRITES && !lateWrites.has(place)) return false
   lateWrites.add(place)
   tellSoon()
   return true

@@ -1,6 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
-import type { Conflict, InstructionRow } from '../../recording/row'
+import type { ResourceWait, InstructionRow } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
 import { percentile, sorted } from '../../model/statistics'
 import { entryOf, firstIndex } from '../../model/collections'
@@ -16,7 +16,7 @@ const TIMES_THE_USUAL = 5
 const SHORTEST_HOLD_WITH_NO_USUAL: Milliseconds = 1_000
 const FEWEST_WAITERS = 3
 /** Counting stops here, so that one endless queue does not make the check quadratic. */
-const MOST_WAITERS = 1_000
+const MAX_WAITERS = 1_000
 /** It stops sooner in a queue with more slow holders than this, each of which has the same waiters behind it. */
 const MANY_HOLDERS = 100
 
@@ -99,7 +99,7 @@ function judgeOf({ data, rows }: Scene): (row: InstructionRow) => Fault | undefi
       held.length > 0 ? held.some((queue) => isSlowFor(own, queue)) : byBlocker.has(row.id) && isSlowFor(own)
     if (!isSlow) return undefined
     const isCrowded = held.some(({ holds }) => holds[holds.length - MANY_HOLDERS] >= SHORTEST_HOLD)
-    const most = isCrowded ? MANY_HOLDERS : MOST_WAITERS
+    const most = isCrowded ? MANY_HOLDERS : MAX_WAITERS
     return describe(row, hold, [...waitsBehind(row, hold, held, most)], resources, most)
   }
 }
@@ -110,7 +110,11 @@ function isSlowFor({ start, end }: TimeRange, queue?: Queue): boolean {
 }
 
 /** Some sources announce a conflict once it is over, so the wait is fitted inside the instruction. */
-function waitOf(data: RecordingData, row: InstructionRow, { start, waitTime, resources }: Conflict): Wait {
+function waitOf(
+  data: RecordingData,
+  row: InstructionRow,
+  { start, waitTime, resources }: ResourceWait,
+): Wait {
   const limit = acquiredAt(row) ?? row.end ?? Infinity
   if (waitTime === null) return { row, resources, start, end: Math.min(limit, data.endOf(row)) }
   const end = Math.min(start + waitTime, Math.max(start, limit))

@@ -11,7 +11,7 @@ import type { Rule } from '../rule'
 import { anchorOf, headersOf, isAppRequest, labelOf, requestTypeOf, rowsOf } from '../traffic'
 
 const FEWEST_READS = 3
-const MOST_READS = 50
+const MAX_READS = 50
 /** After a longer pause the chain has waited for something else, such as the user. */
 const LONGEST_PAUSE: Milliseconds = 500
 
@@ -56,7 +56,7 @@ function needNotWait(data: RecordingData, before: SentRequest[], { request }: Se
   if (queryOf(request.url).some(([, value]) => /^-?\d+\.\d+$/.test(value))) return false
   if (request.usesReply && !repeatsKnownIds(data, before[0].request, request)) return false
   return (
-    before.length < MOST_READS &&
+    before.length < MAX_READS &&
     before.every((earlier) => requestTypeOf(earlier.request) !== requestTypeOf(request))
   )
 }

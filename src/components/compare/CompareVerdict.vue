@@ -10,7 +10,7 @@ import type { IconName } from '../kit/icons'
 import ChangeMark from './ChangeMark.vue'
 import { changeOf, formatChange, formatFigure, isMarked, OUTCOMES, UNITS } from './figures'
 
-const MOST_OF_A_VERDICT = 4
+const MAX_PER_VERDICT = 4
 const LOOKS: Record<Comparison['verdict'] | 'pending', [IconName, string]> = {
   better: ['check', 'success'],
   worse: ['warning', 'danger'],
@@ -86,9 +86,9 @@ const lines = computed(() => {
   const all = [...findings, ...[comparison.overall, ...comparison.types].flatMap(linesOf)]
   const of = (verdict: Line['verdict']): Line[] => all.filter((line) => line.verdict === verdict)
   const shown = [
-    ...of('better').slice(0, MOST_OF_A_VERDICT),
-    ...of('worse').slice(0, MOST_OF_A_VERDICT),
-    ...of('untested').slice(0, MOST_OF_A_VERDICT),
+    ...of('better').slice(0, MAX_PER_VERDICT),
+    ...of('worse').slice(0, MAX_PER_VERDICT),
+    ...of('untested').slice(0, MAX_PER_VERDICT),
     ...of('noise'),
   ]
   return { shown, more: all.length - shown.length }

@@ -6,7 +6,7 @@ import { isComposing } from '../../ui/keys'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 
-const MOST_CARDS = 24
+const MAX_CARDS = 24
 
 const props = defineProps<{ board: DemoState }>()
 /** `action` dispatches one instruction and returns its id. `quietly` does not open its trace. */
@@ -20,9 +20,7 @@ watch(text, (typed) => typed && find(true))
 const cards = computed(() => {
   const { tasks, search } = props.board
   const found = text.value && search ? tasks.filter(({ id }) => search.ids.includes(id)) : tasks
-  return found.length > MOST_CARDS
-    ? [...found.slice(0, MOST_CARDS / 2), ...found.slice(-MOST_CARDS / 2)]
-    : found
+  return found.length > MAX_CARDS ? [...found.slice(0, MAX_CARDS / 2), ...found.slice(-MAX_CARDS / 2)] : found
 })
 
 const after = <Item,>(items: readonly Item[], item: Item): Item =>

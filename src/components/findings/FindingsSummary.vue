@@ -10,7 +10,7 @@ import AppIcon from '../kit/AppIcon.vue'
 import PanelLink from '../kit/PanelLink.vue'
 import FindingLines from './FindingLines.vue'
 
-const MOST_SHOWN = 4
+const MAX_SHOWN = 4
 
 /** What is wrong, worst first: the overview's first answer. */
 const { report } = defineProps<{ report: ShownReport | undefined; provokable?: boolean }>()
@@ -18,7 +18,7 @@ const emit = defineEmits<{ provoke: [] }>()
 const { t } = useI18n()
 
 const worst = computed(
-  () => report?.groups.slice(0, MOST_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [],
+  () => report?.groups.slice(0, MAX_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [],
 )
 const others = computed(() => (report?.groups.length ?? 0) - worst.value.length)
 const hasNoCurrentError = computed(

@@ -11,18 +11,18 @@ import LinkButton from '../kit/LinkButton.vue'
 import type { Column } from '../kit/types'
 
 /** With no phase, the whole request. */
-type Row = { phase?: string; time: Distribution | null }
+type PhaseFigures = { phase?: string; time: Distribution | null }
 const FIGURES = ['p50', 'p95', 'p99', 'max'] as const
 
 const { summary, phases } = defineProps<{ summary: NetworkSummary; phases: readonly string[] }>()
 const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
 const { t } = useI18n()
 
-const rows = computed<Row[]>(() => [
+const rows = computed<PhaseFigures[]>(() => [
   ...(summary.attempts > 0 ? summary.phases.filter(({ phase }) => phases.includes(phase)) : []),
   { time: summary.duration },
 ])
-const columns = computed<Column<Row>[]>(() => [
+const columns = computed<Column<PhaseFigures>[]>(() => [
   { key: 'phase', label: t('network.phase') },
   { key: 'count', label: t('network.requests'), numeric: true, optional: true },
   ...FIGURES.map((key) => ({
@@ -32,7 +32,8 @@ const columns = computed<Column<Row>[]>(() => [
     optional: key === 'max',
   })),
 ])
-const pick = ({ phase }: Row, atLeast: number): void => emit('pick', { phase, atLeast, order: 'slowest' })
+const pick = ({ phase }: PhaseFigures, atLeast: number): void =>
+  emit('pick', { phase, atLeast, order: 'slowest' })
 </script>
 
 <template>

@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { TimeRange } from '../../recording/scope'
-import type { Span } from '../../recording/spans'
+import type { PhaseSpan } from '../../recording/spans'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
 import { placeIn } from './requests'
 
 /** Spans on a time axis. Spans of one phase that race share the height; an open one is hatched up to `until`. */
-const { spans, axis, until } = defineProps<{ spans: readonly Span[]; axis: TimeRange; until: number }>()
+const { spans, axis, until } = defineProps<{ spans: readonly PhaseSpan[]; axis: TimeRange; until: number }>()
 
 const bars = computed(() =>
   spans.map((span) => {

@@ -13,7 +13,7 @@ import type { ChartTable, ChartTooltip } from '../kit/types'
 import { typeAxis } from './axes'
 import { MEASURED } from './queries'
 
-const MOST_TYPES = 10
+const MAX_TYPES = 10
 
 const props = defineProps<{ types: TypePerformance[] }>()
 const emit = defineEmits<{ query: [text: string] }>()
@@ -24,7 +24,7 @@ const shown = computed(() =>
   props.types
     .filter(({ stages }) => stages)
     .sort((a, b) => b.count * b.avgLatency - a.count * a.avgLatency)
-    .slice(0, MOST_TYPES)
+    .slice(0, MAX_TYPES)
     .sort((a, b) => a.type.localeCompare(b.type)),
 )
 const option = computed<EChartsOption>(() => ({

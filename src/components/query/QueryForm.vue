@@ -19,14 +19,14 @@ import AppSelect from '../kit/AppSelect.vue'
 const SIGNS: Record<Operator, string> = { ':': '=', '>': '>', '>=': '≥', '<': '<', '<=': '≤' }
 
 /** `typed` is the values as they stand in the field, which may end in a comma or a space. */
-type Row = Term & { typed: string }
+type TypedTerm = Term & { typed: string }
 
 const props = defineProps<{ vocabulary: Vocabulary }>()
 const text = defineModel<string>({ required: true })
 const { t } = useI18n()
 const id = useId()
 
-const rows = ref<Row[]>([])
+const rows = ref<TypedTerm[]>([])
 /** Terms that the form cannot show. They stay in the text, to be corrected there. */
 let mistyped: string[] = []
 const printed = (): string => [printQuery(rows.value), ...mistyped].join(' ').trim()
@@ -41,7 +41,7 @@ watch(
   { immediate: true },
 )
 
-function change(row: Row, changes: Partial<Row>): void {
+function change(row: TypedTerm, changes: Partial<TypedTerm>): void {
   Object.assign(row, changes)
   text.value = printed()
 }
@@ -54,12 +54,12 @@ function remove(index: number): void {
 const add = (): unknown =>
   rows.value.push({ field: 'type', operator: ':', negated: false, values: [], typed: '' })
 
-function setField(row: Row, name: FieldName | ''): void {
+function setField(row: TypedTerm, name: FieldName | ''): void {
   const field = name || null
   change(row, { field, operator: operatorsOf(field)[0], values: [], typed: '' })
 }
 
-function setValues(row: Row, { target }: Event): void {
+function setValues(row: TypedTerm, { target }: Event): void {
   const typed = (target as HTMLInputElement).value
   const values = typed.split(/[,，]/).map((value) => value.trim())
   change(row, { typed, values: values.filter(Boolean) })
@@ -73,7 +73,7 @@ const fields = computed(() => [
 const comparisonOf = ({ negated, operator }: Pick<Term, 'negated' | 'operator'>): string =>
   (negated ? '-' : '') + operator
 
-function comparisons({ field }: Row): { value: string; label: string }[] {
+function comparisons({ field }: TypedTerm): { value: string; label: string }[] {
   const operators = operatorsOf(field)
   const word = field === null ? 'contains' : 'is'
   return [false, true].flatMap((negated) =>
@@ -86,7 +86,7 @@ function comparisons({ field }: Row): { value: string; label: string }[] {
 }
 
 /** What is typed so far, completed in each way that its last value can be. */
-function suggestions({ field, typed }: Row): string[] {
+function suggestions({ field, typed }: TypedTerm): string[] {
   const settled = typed.replace(/[^,]*$/, '').replace(/,$/, ', ')
   return field ? valuesFor(field, props.vocabulary).map((value) => settled + literal(value)) : []
 }

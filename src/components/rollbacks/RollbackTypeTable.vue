@@ -10,13 +10,13 @@ import type { Column, Sort } from '../kit/types'
 import { APPLIED, rolledBack } from './queries'
 import ReasonLabel from './ReasonLabel.vue'
 
-type Row = RollbackSummary['types'][number]
+type TypeRollbacks = RollbackSummary['types'][number]
 
-defineProps<{ types: readonly Row[] }>()
+defineProps<{ types: readonly TypeRollbacks[] }>()
 const { t } = useI18n()
 const sort = ref<Sort>({ key: 'rollbacks', descending: true })
 
-const columns = computed<Column<Row>[]>(() => [
+const columns = computed<Column<TypeRollbacks>[]>(() => [
   { key: 'type', label: t('common.type'), sortBy: (row) => row.type },
   {
     key: 'applied',

@@ -16,7 +16,7 @@ import PanelCard from '../kit/PanelCard.vue'
 import SourceLines from '../story/SourceLines.vue'
 
 /** The timeline opens on the time since the write's cause, within these bounds. */
-const [LEAST_MS, MOST_MS] = [200, 5000]
+const [MIN_MS, MAX_MS] = [200, 5000]
 
 /** One write: who made it, where, and both values in full. */
 const { write } = defineProps<{ write: WriteLine; values: readonly ValueNode[] }>()
@@ -24,7 +24,7 @@ const { t } = useI18n()
 const route = useRoute()
 
 const travel = computed(() => {
-  const before = Math.min(MOST_MS, Math.max(LEAST_MS, write.time - (write.root?.start ?? write.time)))
+  const before = Math.min(MAX_MS, Math.max(MIN_MS, write.time - (write.root?.start ?? write.time)))
   const range = padded({ start: write.time - before, end: write.time }, 0.3, 0.5)
   return {
     name: 'timeline',

@@ -13,7 +13,7 @@ const ARROW_ROOM_PX = 14
 /** Squeezed rows thinner than this get arrows only when pointed at or selected. */
 const LEAST_ROW_FOR_ARROWS = 8
 
-export interface Scene {
+export interface TimelineFrame {
   geometry: Geometry
   palette: Palette
   ticks: readonly { time: number }[]
@@ -23,7 +23,7 @@ export interface Scene {
 
 type Context = CanvasRenderingContext2D
 
-export function paint(context: Context, scene: Scene): void {
+export function paint(context: Context, scene: TimelineFrame): void {
   const { geometry, palette } = scene
   context.clearRect(0, 0, geometry.width, geometry.height)
   context.font = `${palette.token('text-xs')} ${palette.token('font')}`
@@ -53,7 +53,7 @@ function fill(
 }
 
 /** A band down the whole plot, since nothing else runs while the main thread is busy. */
-function paintLongFrames(context: Context, { geometry, palette }: Scene): void {
+function paintLongFrames(context: Context, { geometry, palette }: TimelineFrame): void {
   context.fillStyle = palette.token('spend-script')
   for (const frame of geometry.page.frames) {
     fill(context, geometry, frame, 0, 3, 2)
@@ -66,7 +66,7 @@ function paintLongFrames(context: Context, { geometry, palette }: Scene): void {
 /** A bar shorter than a few pixels takes the colour of its longest stage. */
 function paintStages(
   context: Context,
-  { geometry, palette }: Scene,
+  { geometry, palette }: TimelineFrame,
   row: TimelineRow,
   y: number,
   height: number,
@@ -84,7 +84,7 @@ function paintStages(
   }
 }
 
-function paintSqueezed(context: Context, scene: Scene, row: TimelineRow): void {
+function paintSqueezed(context: Context, scene: TimelineFrame, row: TimelineRow): void {
   const { geometry, palette } = scene
   const height = Math.max(1.5, Math.min(BAR_PX, geometry.rowHeight * 0.75))
   const y = geometry.y(row.index + 0.5) - height / 2
@@ -100,7 +100,7 @@ function paintSqueezed(context: Context, scene: Scene, row: TimelineRow): void {
     paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
 }
 
-function paintRow(context: Context, scene: Scene, row: TimelineRow, isBlocker: boolean): void {
+function paintRow(context: Context, scene: TimelineFrame, row: TimelineRow, isBlocker: boolean): void {
   const { geometry, palette } = scene
   const y = Math.round(geometry.y(row.index)) + BAR_TOP
   const middle = y + BAR_PX / 2 + 0.5
@@ -160,7 +160,7 @@ function paintIcon(
 /** From where a wait ended to the end of the blocker that it waited for. */
 function paintArrows(
   context: Context,
-  { geometry, palette, emphasised }: Scene,
+  { geometry, palette, emphasised }: TimelineFrame,
   rows: readonly TimelineRow[],
 ): void {
   const byId = new Map(geometry.page.rows.map((row) => [row.id, row]))

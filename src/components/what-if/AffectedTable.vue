@@ -7,12 +7,12 @@ import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 
-type Row = Prediction['affected'][number]
+type AffectedInstruction = Prediction['affected'][number]
 
-defineProps<{ rows: Row[] }>()
+defineProps<{ rows: AffectedInstruction[] }>()
 const { t } = useI18n()
 
-const columns = computed<Column<Row>[]>(() => [
+const columns = computed<Column<AffectedInstruction>[]>(() => [
   { key: 'instruction', label: t('common.instruction') },
   { key: 'start', label: t('common.started'), numeric: true, text: ({ start }) => formatTime(start) },
   { key: 'before', label: t('what-if.before'), numeric: true, text: ({ before }) => formatDuration(before) },

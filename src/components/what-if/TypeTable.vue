@@ -9,16 +9,16 @@ import QueryLink from '../kit/QueryLink.vue'
 import type { Column } from '../kit/types'
 import TimeDifference from './TimeDifference.vue'
 
-type Row = Prediction['types'][number]
+type TypePrediction = Prediction['types'][number]
 
 const props = defineProps<{ prediction: Prediction; withWaits: boolean }>()
 const { t } = useI18n()
 
 // By name, so that a live refresh does not move the rows.
 const rows = computed(() => props.prediction.types.toSorted((a, b) => a.type.localeCompare(b.type)))
-const columns = computed<Column<Row>[]>(() => {
+const columns = computed<Column<TypePrediction>[]>(() => {
   const { change } = props.prediction
-  const time = (side: 'before' | 'after', figure: 'p95' | 'totalWait'): Column<Row> => ({
+  const time = (side: 'before' | 'after', figure: 'p95' | 'totalWait'): Column<TypePrediction> => ({
     key: `${figure}-${side}`,
     label: t(`what-if.column.${figure}.${change ? side : 'alone'}`),
     numeric: true,
@@ -26,13 +26,13 @@ const columns = computed<Column<Row>[]>(() => {
     text: (row) => formatDuration(row[side][figure]),
     sortBy: (row) => row[side][figure],
   })
-  const difference: Column<Row> = {
+  const difference: Column<TypePrediction> = {
     key: 'difference',
     label: t('what-if.difference'),
     numeric: true,
     sortBy: ({ before, after }) => (before.p95 && after.p95 !== null ? after.p95 / before.p95 : null),
   }
-  const all: Column<Row>[] = [
+  const all: Column<TypePrediction>[] = [
     { key: 'type', label: t('common.type'), sortBy: ({ type }) => type },
     {
       key: 'count',

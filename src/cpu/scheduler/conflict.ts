@@ -2,7 +2,7 @@ import type { Claim } from './resource-queue'
 import type { Ticket } from './scheduler'
 
 /** Enough to draw a conflict, and few enough that a crowd of readers costs a writer nothing. */
-const MOST_BLOCKERS = 16
+const MAX_BLOCKERS = 16
 
 /** Who a ticket that has just been queued waits for directly, and on what. Others block those in turn. */
 export function conflictOf<Job>({ claims }: Ticket<Job>): { blockers: Job[]; resources: string[] } {
@@ -31,7 +31,7 @@ function blockersOf<Owner>(claim: Claim<Owner>): Owner[] {
   }
   const blockers: Owner[] = []
   let aheadIsCovered = false
-  for (let link = claim.place.previous; link && blockers.length < MOST_BLOCKERS; link = link.previous) {
+  for (let link = claim.place.previous; link && blockers.length < MAX_BLOCKERS; link = link.previous) {
     const { owner, waitsFor } = link.item
     if (waitsFor !== 'everybody' || !aheadIsCovered) blockers.push(owner)
     if (waitsFor === 'everybody') break

@@ -1,7 +1,7 @@
 import { Heap } from '../../model/heap'
 
 /** After this many issues in a row have passed over the oldest waiter, it goes next. */
-export const MOST_OVERTAKES = 16
+export const MAX_OVERTAKES = 16
 
 interface Waiter {
   readonly priority: number
@@ -31,7 +31,7 @@ export class ReadyQueue<Item extends Waiter> {
       if (!highest || head.priority > highest.priority) highest = head
       if (!oldest || head.arrival < oldest.arrival) oldest = head
     }
-    const next = this.overtakes < MOST_OVERTAKES ? highest : oldest
+    const next = this.overtakes < MAX_OVERTAKES ? highest : oldest
     this.overtakes = next === oldest ? 0 : this.overtakes + 1
     return next && this.levels.get(next.priority)?.pop()
   }

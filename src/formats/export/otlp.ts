@@ -14,9 +14,9 @@ interface SpanContext {
 
 const SpanKind = { Internal: 1, Client: 3 } as const
 const STATUS_ERROR = 2
-const MOST_EVENTS = 1_000
+const MAX_EVENTS = 1_000
 /** Also ends a circle of parents, which a file may hold. */
-const MOST_ANCESTORS = 200
+const MAX_ANCESTORS = 200
 
 /** The text before and after the list of spans. */
 export function otlpEnvelope(serviceName?: string): [string, string] {
@@ -64,8 +64,8 @@ function spansOf(node: SpanNode, { traceId, spanId }: SpanContext, more: object)
     endTimeUnixNano: nanosecondsOf(node.end),
     attributes: keyValues(node.attributes),
     status: node.error === null ? { code: 0 } : { code: STATUS_ERROR, message: wellFormed(node.error) },
-    ...(node.events && { events: events.slice(0, MOST_EVENTS).map(eventOf) }),
-    ...(events.length > MOST_EVENTS && { droppedEventsCount: events.length - MOST_EVENTS }),
+    ...(node.events && { events: events.slice(0, MAX_EVENTS).map(eventOf) }),
+    ...(events.length > MAX_EVENTS && { droppedEventsCount: events.length - MAX_EVENTS }),
     ...more,
   }
   const below = node.children.flatMap((child, index) =>
@@ -81,7 +81,7 @@ function parentOf(data: RecordingData, row: InstructionRow): InstructionRow | un
 /** Instructions that share a correlation id are one trace, and a child is in its parent's. */
 function contextOf(data: RecordingData, row: InstructionRow): SpanContext {
   let top = row
-  for (let step = 0; step < MOST_ANCESTORS && parentOf(data, top); step++) top = parentOf(data, top) ?? top
+  for (let step = 0; step < MAX_ANCESTORS && parentOf(data, top); step++) top = parentOf(data, top) ?? top
   const isShared = top.correlationId !== '' && top.correlationId !== top.id
   return {
     traceId: hexHash(isShared ? top.correlationId : identityOf(top), 4),

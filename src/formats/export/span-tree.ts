@@ -6,7 +6,7 @@ import { INSTRUCTION_FIELDS } from '../../recording/instruction-fields'
 import { classOfText } from '../../recording/reason-class'
 import type { RecordingData } from '../../recording/recording-data'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
-import { type Span, spansOf } from '../../recording/spans'
+import { type PhaseSpan, spansOf } from '../../recording/spans'
 import {
   type Attributes,
   codeAttributes,
@@ -123,13 +123,13 @@ function instructionAttributes(row: InstructionRow, root: RootRow | undefined): 
 }
 
 /** Named and described by OpenTelemetry's conventions for an HTTP client. */
-function requestNode(exchange: Exchange, spans: Span[]): SpanNode {
+function requestNode(exchange: Exchange, spans: PhaseSpan[]): SpanNode {
   const { request, attempt, start, end, url, status, error, isDecisive, traits } = exchange
   const method = request.method?.toUpperCase()
   const isHttpError = status !== null && status >= 400
   const failure = attempt?.terminal === 'CANCELED' ? null : error
   const protocol = /^(?:h|http\/)([\d.]+)/i.exec(attempt?.protocol ?? '')?.[1]
-  const phaseNode = ({ phase, ...span }: Span): SpanNode => ({
+  const phaseNode = ({ phase, ...span }: PhaseSpan): SpanNode => ({
     kind: 'phase',
     name: phase,
     start: Math.max(start, span.start),

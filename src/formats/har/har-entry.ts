@@ -27,12 +27,12 @@ export interface HarEntry {
   protocol?: string
   reusedConnection?: boolean
   /** Those that happened, by start. */
-  phases: PhaseSpan[]
+  phases: TimedPhase[]
   traits: CarriedTraits
 }
 
 /** `offset` counts from the request's start. A phase that is still going on has no length. */
-export type PhaseSpan = [phase: string, offset: Milliseconds, length: Milliseconds | null]
+export type TimedPhase = [phase: string, offset: Milliseconds, length: Milliseconds | null]
 
 const Length = v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_TIME))
 /** `timings` has no way to say that a phase was not seen, or where in the request it lay. */
@@ -112,7 +112,7 @@ export function headerOf(headers: Record<string, string>, name: string): string 
   return Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1]
 }
 
-function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): PhaseSpan[] {
+function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string): TimedPhase[] {
   const { blocked, send, wait, receive } = timings
   let { dns, connect, ssl } = timings
   if (!dns && !connect && !ssl) dns = connect = ssl = undefined
@@ -137,7 +137,7 @@ function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string
     TTFB: wait,
     READ: receive,
   }
-  const phases: PhaseSpan[] = []
+  const phases: TimedPhase[] = []
   let offset = 0
   for (const [phase, length] of Object.entries(lengths)) {
     if (length !== undefined) phases.push([phase, offset, length])

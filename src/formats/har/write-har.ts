@@ -1,7 +1,7 @@
 import { version } from '../../../package.json'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { type Span, spansOf } from '../../recording/spans'
+import { type PhaseSpan, spansOf } from '../../recording/spans'
 import { Field } from '../../recording/segment/format'
 import { Picker } from '../../recording/segment/picker'
 import { type Exchange, exchangesOf, reloadAfter } from '../export/exchanges'
@@ -9,7 +9,7 @@ import type { Output } from '../export/output'
 import type { Selected } from '../export/selected'
 import { isoTime, toMicrosecond } from '../export/units'
 import { numberOf, recordOf, textOf } from '../reading/spellings'
-import type { PhaseSpan } from './har-entry'
+import type { TimedPhase } from './har-entry'
 import { HarMessages } from './write-messages'
 import { entryParts, PAGE_ID } from './write-parts'
 import { timingsOf } from './write-timings'
@@ -87,7 +87,7 @@ function requestEntry(row: InstructionRow, exchange: Exchange, payloads: Request
   }
 }
 
-function phaseSpanOf({ phase, start, end }: Span, exchange: Exchange): PhaseSpan {
+function phaseSpanOf({ phase, start, end }: PhaseSpan, exchange: Exchange): TimedPhase {
   const from = Math.max(start, exchange.start)
   const length = end === null ? null : toMicrosecond(Math.max(0, end - from))
   return [phase, toMicrosecond(from - exchange.start), length]

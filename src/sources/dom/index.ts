@@ -17,7 +17,7 @@ interface Content {
 
 type Setter = (this: Element, value: unknown) => void
 
-const MOST_READ_BACK = 50
+const MAX_READ_BACK = 50
 const contents = /* @__PURE__ */ new WeakMap<Element, Content>()
 const stacks = /* @__PURE__ */ new Allowance(50, 20)
 
@@ -34,8 +34,8 @@ function nameOf(element: Element, written: string | undefined): string {
 /** The text of an element's first children. */
 function startOf(element: Element): string {
   const texts: string[] = []
-  for (let child = element.firstChild; child && texts.length < MOST_READ_BACK; child = child.nextSibling)
-    if (child.childNodes.length <= MOST_READ_BACK) texts.push(child.textContent ?? '')
+  for (let child = element.firstChild; child && texts.length < MAX_READ_BACK; child = child.nextSibling)
+    if (child.childNodes.length <= MAX_READ_BACK) texts.push(child.textContent ?? '')
   return texts.join(' ').trim()
 }
 

@@ -23,7 +23,7 @@ export interface Write {
   after: unknown
 }
 
-const MOST_PATHS = 100
+const MAX_PATHS = 100
 
 /** One call of an action, and the writes gathered for it. */
 export class Action extends WatchedInstruction {
@@ -42,7 +42,7 @@ export class Action extends WatchedInstruction {
     const path = holder.pathTo(key)
     let write = this.writes.find((earlier) => earlier.path === path)
     if (write) write.after = after
-    else if (this.writes.length < MOST_PATHS) this.writes.push((write = { path, before: before(), after }))
+    else if (this.writes.length < MAX_PATHS) this.writes.push((write = { path, before: before(), after }))
     else this.isIncomplete = true
     this.isSettled &&= isSmall(write?.before) && isSmall(after)
   }

@@ -4,7 +4,7 @@ import { isObject, rawOf } from '../../capture/writes/differences'
 import { type Holder, knownHolder, noteList, type StateOwner } from '../vue/holders'
 import { type Action, asChanges, type ChangeReport, type Write } from './action'
 
-const MOST_UNCERTAIN = 20
+const MAX_UNCERTAIN = 20
 
 /** Gives each write to a store to the action that made it. With no transform, that may be one of several. */
 export class StoreWrites implements StateOwner {
@@ -50,7 +50,7 @@ export class StoreWrites implements StateOwner {
       ...report,
       uncertainChanges: changes,
       possibleOwners,
-      ...(since > MOST_UNCERTAIN && { changesIncomplete: true }),
+      ...(since > MAX_UNCERTAIN && { changesIncomplete: true }),
     }
   }
 
@@ -60,7 +60,7 @@ export class StoreWrites implements StateOwner {
     if (this.unfinished.size === 0 || pageState().traced) return
 
     const candidates: Action[] = []
-    for (const action of this.unfinished.keys()) if (candidates.push(action) === MOST_UNCERTAIN) break
+    for (const action of this.unfinished.keys()) if (candidates.push(action) === MAX_UNCERTAIN) break
     if (candidates.length === 1) {
       candidates[0].inferred = true
       return candidates[0].gather(holder, key, before, after)
@@ -72,6 +72,6 @@ export class StoreWrites implements StateOwner {
       after,
       owners: candidates.map(({ id }) => id),
     }
-    if (this.uncertain.push(write) > MOST_UNCERTAIN) this.uncertain.shift()
+    if (this.uncertain.push(write) > MAX_UNCERTAIN) this.uncertain.shift()
   }
 }

@@ -12,7 +12,7 @@ import { watchUnmounts } from './unmounts'
 type Dispatch = (action: unknown, ...rest: unknown[]) => void
 type Reducer = (state: unknown, action: unknown) => unknown
 
-const MOST_FIELDS = 30
+const MAX_FIELDS = 30
 
 /** One call of `useState` or `useReducer` in one component. */
 class StateHook {
@@ -71,7 +71,7 @@ function originOfUpdate(isFunctional: boolean): WriteOrigin {
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   const isPlain = isObject(value) && Object.getPrototypeOf(value) === Object.prototype
-  return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MOST_FIELDS
+  return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MAX_FIELDS
 }
 
 /** A number may be a sum or a maximum, and a list that keeps an old item was built on the old list. */

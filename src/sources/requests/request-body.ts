@@ -12,9 +12,9 @@ export interface RequestBody {
   identity?: string
 }
 
-const MOST_FIELDS = 200
-const MOST_REMEMBERED = 500
-const MOST_CHARACTERS = 4_000_000
+const MAX_FIELDS = 200
+const MAX_REMEMBERED = 500
+const MAX_CHARACTERS = 4_000_000
 
 const blobIds = /* @__PURE__ */ new WeakMap<Blob, string>()
 const digests = /* @__PURE__ */ new Map<string, string>()
@@ -33,7 +33,7 @@ export function requestBodyOf(body: unknown): RequestBody {
 function formOf(form: FormData): RequestBody {
   const entries = [...form]
   const shown: Record<string, unknown> = Object.create(null)
-  for (const [name, value] of entries.slice(0, MOST_FIELDS)) {
+  for (const [name, value] of entries.slice(0, MAX_FIELDS)) {
     const text = typeof value === 'string' ? value : describeOpaque(value)
     shown[name] = name in shown ? [shown[name], text].flat() : text
   }
@@ -58,7 +58,7 @@ export function digestOf(identity: string): string {
   if (!digests.delete(identity)) characters += identity.length
   digests.set(identity, digest)
   for (const oldest of digests.keys()) {
-    if (digests.size <= 2 || (digests.size <= MOST_REMEMBERED && characters <= MOST_CHARACTERS)) break
+    if (digests.size <= 2 || (digests.size <= MAX_REMEMBERED && characters <= MAX_CHARACTERS)) break
     digests.delete(oldest)
     characters -= oldest.length
   }

@@ -15,7 +15,7 @@ export interface RequestFacts {
 
 /** Hosts of other sites that the app reads from or signs in to. In development, its own API is often one. */
 const backends = /* @__PURE__ */ new Set<string>()
-const MOST_BACKENDS = 100
+const MAX_BACKENDS = 100
 
 export function addHeader(headers: Record<string, string>, name: unknown, value: unknown): void {
   const key = String(name).toLowerCase()
@@ -80,6 +80,6 @@ export class RequestDescription {
   }
 
   private noteBackend(): void {
-    if (this.isOtherSite && backends.size < MOST_BACKENDS) backends.add(hostOf(this.url))
+    if (this.isOtherSite && backends.size < MAX_BACKENDS) backends.add(hostOf(this.url))
   }
 }

@@ -2,8 +2,8 @@ import { type Cause, repliesOf } from '../../capture/causes/cause'
 import { leavesOf, type Reply } from '../../capture/causes/reply'
 import { parsedJson } from '../../model/server-message'
 
-const MOST_IN_REPLY = 2_000
-const MOST_IN_BODY = 100
+const MAX_IN_REPLY = 2_000
+const MAX_IN_BODY = 100
 const LONGEST_PARSED = 200_000
 /** Their values come from the client, and may be in a reply by chance. */
 const PLAIN_HEADERS = /^(?:accept|content-)/
@@ -36,7 +36,7 @@ function holds(reply: Reply, value: string): boolean {
   const { body } = reply
   if (typeof body === 'string' && !parsedValues.has(reply)) {
     const parsed = body.length <= LONGEST_PARSED ? parsedJson(body) : undefined
-    parsedValues.set(reply, parsed === undefined ? undefined : leavesOf(parsed, MOST_IN_REPLY))
+    parsedValues.set(reply, parsed === undefined ? undefined : leavesOf(parsed, MAX_IN_REPLY))
   }
   return parsedValues.get(reply)?.has(value) ?? reply.has(value)
 }
@@ -51,7 +51,7 @@ function* valuesOf(url: string, headers: Record<string, string>, body: unknown):
   for (const [name, value] of Object.entries(headers))
     if (!PLAIN_HEADERS.test(name) && knownHeaders.get(name) !== value)
       yield value.slice(value.lastIndexOf(' ') + 1)
-  if (typeof body !== 'string') yield* leavesOf(body, MOST_IN_BODY) as Set<string>
+  if (typeof body !== 'string') yield* leavesOf(body, MAX_IN_BODY) as Set<string>
   else if (body.length > LONGEST_PARSED) return
   else if (/^[\w.[\]%-]+=/.test(body)) yield* new URLSearchParams(body).values()
   else yield* valuesIn(body)
@@ -59,8 +59,8 @@ function* valuesOf(url: string, headers: Record<string, string>, body: unknown):
 
 function valuesIn(text: string): Iterable<string> {
   const parsed = parsedJson(text)
-  if (parsed !== undefined) return leavesOf(parsed, MOST_IN_BODY) as Set<string>
-  return [text, ...text.split(',', MOST_IN_BODY)]
+  if (parsed !== undefined) return leavesOf(parsed, MAX_IN_BODY) as Set<string>
+  return [text, ...text.split(',', MAX_IN_BODY)]
 }
 
 function decoded(segment: string): string {

@@ -6,7 +6,7 @@ import { type Fetched, followBody } from './fetched'
 import { followStream } from './follow-stream'
 
 const WHOLE_BODY_READERS = ['json', 'text', 'arrayBuffer', 'blob', 'formData', 'bytes'] as const
-const MOST_ERROR_CHARACTERS = 16_000
+const MAX_ERROR_CHARACTERS = 16_000
 const LONGEST_ERROR_WAIT: Milliseconds = 300
 
 /** Follows the bodies of the responses that are put in the map that it returns. */
@@ -59,10 +59,10 @@ export async function startOfBody(response: Response): Promise<string> {
     const stop = (): void => void reader.cancel().catch(() => undefined)
     const timer = ownTimeout(stop, LONGEST_ERROR_WAIT)
     const decoder = new TextDecoder()
-    while (text.length < MOST_ERROR_CHARACTERS) {
+    while (text.length < MAX_ERROR_CHARACTERS) {
       const { value } = await reader.read()
       if (!value) break
-      text += decoder.decode(value.subarray(0, 4 * MOST_ERROR_CHARACTERS), { stream: true })
+      text += decoder.decode(value.subarray(0, 4 * MAX_ERROR_CHARACTERS), { stream: true })
     }
     clearTimeout(timer)
     stop()

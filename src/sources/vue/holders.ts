@@ -14,9 +14,9 @@ export interface StateOwner {
 /** The key of a ref's one value, and of a collection that nothing is known to hold. */
 export const ITSELF = ''
 
-const MOST_TOUCHED = 50
-const MOST_LISTS = 100
-const MOST_SEARCHED = 200_000
+const MAX_TOUCHED = 50
+const MAX_LISTS = 100
+const MAX_SEARCHED = 200_000
 
 /** An object, a collection or a ref. What replaces an object takes over its holder, and so its places. */
 export class Holder {
@@ -59,7 +59,7 @@ export class Holder {
     for (const holder of ancestry) {
       if (!holder.parent) break
       const touched = (holder.parent.touched ??= new Map()).set(holder.key, holder)
-      if (touched.size > MOST_TOUCHED) touched.delete(touched.keys().next().value)
+      if (touched.size > MAX_TOUCHED) touched.delete(touched.keys().next().value)
     }
     return place
   }
@@ -125,7 +125,7 @@ export function holderOf(target: object): Holder {
   let searched = 0
   for (const reference of [...lists().loose, ...lists().held].reverse()) {
     const list = reference.deref()
-    if (!list || (searched += list.length) > MOST_SEARCHED) continue
+    if (!list || (searched += list.length) > MAX_SEARCHED) continue
     // A list that the app built by `filter` or a spread holds proxies.
     const index =
       isObject(list[0]) && rawOf(list[0]) !== list[0]
@@ -153,7 +153,7 @@ export function link(child: object, parentTarget: object, key: unknown): void {
 export function noteList(list: unknown, isHeld: boolean): void {
   if (!Array.isArray(list) || (list.length > 0 && !isObject(list[0]))) return
   const kept = isHeld ? lists().held : lists().loose
-  if (kept.push(new WeakRef(list)) > MOST_LISTS) kept.splice(0, MOST_LISTS / 4)
+  if (kept.push(new WeakRef(list)) > MAX_LISTS) kept.splice(0, MAX_LISTS / 4)
 }
 
 /** An item that was linked to its children before it was known where it stands itself. */

@@ -2,7 +2,7 @@ import { entityOf, isObject, memberOf, rawOf } from '../../capture/writes/differ
 import type { WriteOrigin } from '../../capture/writes/place'
 import { type Holder, holders, noteList } from './holders'
 
-const MOST_SEARCHED = 5_000
+const MAX_SEARCHED = 5_000
 const DEEPEST = 8
 
 /**
@@ -37,7 +37,7 @@ export function handOver(
 
 function byEntity(list: readonly unknown[], wanted: ReadonlyMap<unknown, unknown>): Map<unknown, unknown> {
   const found = new Map<unknown, unknown>()
-  for (let index = 0; index < Math.min(list.length, MOST_SEARCHED) && found.size < wanted.size; index++) {
+  for (let index = 0; index < Math.min(list.length, MAX_SEARCHED) && found.size < wanted.size; index++) {
     const entity = entityOf(list[index])
     if (wanted.has(entity)) found.set(entity, rawOf(list[index]))
   }

@@ -19,7 +19,7 @@ import { isComposing } from '../../ui/keys'
 import { useReturnedFocus } from '../shell/use-returned-focus'
 
 const SIZES = [10_000, 100_000, 1_000_000]
-const MOST_CLICKS = 3
+const MAX_CLICKS = 3
 
 const { t } = useI18n()
 const demo = useDemoStore()
@@ -111,7 +111,7 @@ const more = computed<MenuGroup[]>(() => [
         <h3 class="muted small">{{ t('demo.clicks') }}</h3>
         <ul>
           <li
-            v-for="{ instructionId, type, status } in demo.state.clicks.slice(0, MOST_CLICKS)"
+            v-for="{ instructionId, type, status } in demo.state.clicks.slice(0, MAX_CLICKS)"
             :key="instructionId"
           >
             <InstructionLink :id="instructionId" :type="type" />

@@ -14,7 +14,7 @@ import { useUrlStore } from '../../stores/url'
 import { formatCompact, recordingName } from '../../ui/format'
 import { panelLocation } from '../../ui/locations'
 
-const MOST_LISTED = 12
+const MAX_LISTED = 12
 
 const { t } = useI18n()
 const route = useRoute()
@@ -36,7 +36,7 @@ function hintOf(recording: RecordingInfo): string {
 const groups = computed<MenuGroup[]>(() => [
   {
     items: store.all
-      .filter((recording, index) => index < MOST_LISTED || recording.own)
+      .filter((recording, index) => index < MAX_LISTED || recording.own)
       .map((recording) => ({
         label: recordingName(recording),
         hint: hintOf(recording),

@@ -8,7 +8,7 @@ import { type Phrase, useTasksStore } from '../../stores/tasks'
 import { formatCount } from '../../ui/format'
 import RecordingNotices from './RecordingNotices.vue'
 
-const MOST_DETAILS = 5
+const MAX_DETAILS = 5
 
 const { t } = useI18n()
 const tasks = useTasksStore()
@@ -24,9 +24,9 @@ const say = ([key, values = {}]: Phrase): string =>
     <AppNotice v-for="[kind, { tone, text, details = [], action }] in tasks.reports" :key="kind" :tone="tone">
       {{ say(text) }}
       <ul v-if="details.length > 0" class="small">
-        <li v-for="(detail, index) in details.slice(0, MOST_DETAILS)" :key="index">{{ detail }}</li>
-        <li v-if="details.length > MOST_DETAILS" class="muted">
-          {{ t('shell.import.moreWarnings', { count: formatCount(details.length - MOST_DETAILS) }) }}
+        <li v-for="(detail, index) in details.slice(0, MAX_DETAILS)" :key="index">{{ detail }}</li>
+        <li v-if="details.length > MAX_DETAILS" class="muted">
+          {{ t('shell.import.moreWarnings', { count: formatCount(details.length - MAX_DETAILS) }) }}
         </li>
       </ul>
       <template #actions>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { MOST_OVERTAKES } from '../../../src/cpu/scheduler/ready-queue'
+import { MAX_OVERTAKES } from '../../../src/cpu/scheduler/ready-queue'
 import { cancelInstruction, VirtualClock } from '../../../src'
 import { eventTypes, simulate, testPipeline, timedWork } from '../../support/pipeline'
 
@@ -92,7 +92,7 @@ test('priority does not reorder instructions that conflict', async () => {
 test('a stream of urgent instructions does not starve a humble one', async () => {
   const urgent = Array.from({ length: 100 }, (_, n) => `U${n} serial - at ${n * 5} takes 10 priority 9`)
   const run = await simulate([...urgent, 'Humble serial - at 1 takes 10'].join('\n'), { maxConcurrency: 1 })
-  expect(run.issuedAt.Humble).toBe(10 * (1 + MOST_OVERTAKES))
+  expect(run.issuedAt.Humble).toBe(10 * (1 + MAX_OVERTAKES))
 })
 
 test('a wait for a resource and then for a slot is announced as two waits', async () => {

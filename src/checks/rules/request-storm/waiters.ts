@@ -11,7 +11,7 @@ export const CONNECTIONS = 6
 /** The page's other requests may hold the rest. */
 const FEWEST_AHEAD = 4
 const SHORTEST_WAIT: Milliseconds = 50
-const MOST_WAITERS = 100
+const MAX_WAITERS = 100
 
 export interface Waiter extends SentRequest {
   wait: Milliseconds
@@ -40,5 +40,5 @@ export function waitersBehind(storm: SentRequest[], all: SentRequest[]): Waiter[
     const hasWaited = ahead >= CONNECTIONS && !provoked && end !== null && end >= freedAt
     return hasWaited ? [{ ...sent, wait: freedAt - start, isInferred: true }] : []
   })
-  return highest(waiters, MOST_WAITERS, ({ wait }) => (wait >= SHORTEST_WAIT ? wait : null))
+  return highest(waiters, MAX_WAITERS, ({ wait }) => (wait >= SHORTEST_WAIT ? wait : null))
 }

@@ -1,5 +1,5 @@
 import type { Clock, EpochMilliseconds, Milliseconds } from '../../../model/clock'
-import type { AttemptTrace, EdgeDetails, Span } from '../../../capture/network/attempt-trace'
+import type { AttemptTrace, EdgeDetails, OpenPhase } from '../../../capture/network/attempt-trace'
 
 /** How late an edge may be reported, with its exact time, in order to share a timer with the next. */
 const SLACK: Milliseconds = 40
@@ -8,7 +8,7 @@ const SLACK: Milliseconds = 40
 export type Steps<Result = void> = Generator<void, Result, void>
 
 export interface PlannedSpan {
-  span?: Span
+  span?: OpenPhase
 }
 
 /**
@@ -59,7 +59,7 @@ export class Script {
   }
 
   end(planned: PlannedSpan, details?: EdgeDetails): void {
-    this.plan((at) => this.trace.end(planned.span as Span, at, details))
+    this.plan((at) => this.trace.end(planned.span as OpenPhase, at, details))
   }
 
   span(phase: string, duration: Milliseconds, parent?: PlannedSpan): void {
