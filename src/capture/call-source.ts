@@ -1,15 +1,7 @@
-import { parseStack } from 'error-stack-parser-es/lite'
 import type { CallSource } from '../model/events'
+import { framesOf, type StackFrame } from '../model/stack'
 
 export type Caller = (CallSource & { raw: string; function?: string }) | undefined
-
-/** Declared here, since an app that reads our types does not have the parser's. */
-interface StackFrame {
-  file?: string
-  line?: number
-  col?: number
-  raw?: string
-}
 
 const MAX_REMEMBERED = 1000
 
@@ -70,17 +62,14 @@ export function callerOf(callee: (...all: never) => unknown): CallSite {
 }
 
 export function parseFrame(stack: string, index: number): Caller {
-  const frame = parseStack(stack).filter(({ line }) => line)[index]
+  const frame = framesOf(stack).at(index)
   return frame && located(frame)
 }
 
 /** A frame's place in the app's source, where that is known, and otherwise in the code that ran. */
-export function located({ file, line, col: column = 0, raw = '' }: StackFrame): Caller {
-  if (!file || !line) return undefined
-  // The parser leaves the word in front of an awaiting function that has no name.
-  const url = file.replace(/^async /, '')
+export function located({ file: url, line, column, raw }: StackFrame): NonNullable<Caller> {
   const inSource = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
-  const source = { file: url.replace(/\?.*/, ''), line, column, ...inSource, raw: raw.trim() }
+  const source = { file: url.replace(/\?.*/, ''), line, column, ...inSource, raw }
   // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
   return Object.defineProperty(source, 'raw', { enumerable: false })
 }

@@ -1,8 +1,9 @@
-import { parseStack } from 'error-stack-parser-es/lite'
 import type { CallSource } from '../model/events'
+import { framesOf } from '../model/stack'
 import { located, type UnreadSource } from './call-source'
 
-const LIBRARY = /\/(?:node_modules|__cpu|@frontcpu|@vite)\/|^node:|<anonymous>|^native$/
+/** Turbopack names a chunk after its files, with `_` for each slash. */
+const LIBRARY = /\/(?:node_modules[/_]|(?:__cpu|@frontcpu|@vite)\/)|^node:/
 const MAX_REMEMBERED = 200
 /** Deep enough to get past an HTTP client's own frames. */
 const DEPTH = 24
@@ -58,9 +59,9 @@ export class CallStack implements UnreadSource {
 }
 
 function appFramesOf(stack: string): AppFrames {
-  const frames = parseStack(stack).filter(({ file, line }) => file && line && !LIBRARY.test(file))
+  const frames = framesOf(stack).filter(({ file }) => !LIBRARY.test(file))
   return {
-    sources: frames.slice(0, MAX_FRAMES).flatMap((frame) => located(frame) ?? []),
-    names: new Set(frames.flatMap((frame) => frame.function?.split(/[\s.*[\]/<]/) ?? [])),
+    sources: frames.slice(0, MAX_FRAMES).map(located),
+    names: new Set(frames.flatMap((frame) => frame.name?.split(/[\s.*[\]/<]/) ?? [])),
   }
 }

@@ -1,5 +1,6 @@
 // The app's requests, as the checks that need nothing else see them.
 import type { EpochMilliseconds } from '../model/clock'
+import { isDevServerTraffic } from '../model/dev-traffic'
 import { pathOf, requestType } from '../model/request-type'
 import type { SentRequest } from '../recording/app-rows'
 import type { RecordingData } from '../recording/recording-data'
@@ -12,7 +13,7 @@ import type { Contents } from './contents'
 import type { Fault } from './fault'
 import type { Inspectors, Lack, Scene } from './rule'
 
-const MODULE_PATH = /\/(?:@vite|@fs|@id|@react-refresh|node_modules|_next\/static|_nuxt|__webpack\w*)(?:\/|$)/
+const MODULE_PATH = /\/(?:node_modules|_next\/static|_nuxt)(?:\/|$)/
 const STATIC_FILE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|map|s?css|less|wasm|png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4[as]|webm|ogg|wav|pbf|mvt|glb)$/i
 const STATIC_TYPE =
@@ -24,9 +25,10 @@ const MAX_LABEL_LENGTH = 120
 const RESOURCE_TYPE = new Picker(['resourceType'])
 const HEADERS = new Picker(['headers'])
 
-/** A module, a picture or a page: the browser asked for it, and not the app's code. */
+/** A module, a picture, a page or a hot update: the browser or a tool asked for it, and not the app's code. */
 export function isStatic(data: RecordingData, { url, method, position, rootId }: RequestRow): boolean {
   if (method === 'OPTIONS' || /^(?:data|blob|wss?|[a-z]+-extension):/i.test(url ?? '')) return true
+  if (isDevServerTraffic(url ?? '')) return true
   const [type] = rootId === null && position >= 0 ? data.cursorAt(position).payload(RESOURCE_TYPE) : []
   if (typeof type === 'string' && STATIC_TYPE.test(type)) return true
   const path = pathOf(url ?? '')

@@ -1,11 +1,10 @@
 // Makes the frames of the engine's own stacks name the app's files and lines.
 import { setSourceLocator } from '../capture/call-source'
 import { sourceOfServedLine } from '../capture/causes/sites'
+import { framesOf } from '../model/stack'
 
 /** For each call in a compiled module, in order: its line and column there, and in the source. */
 export type CallLines = [line: number, column: number, sourceLine: number, sourceColumn: number][]
-
-const CALLER_URL = /([a-z]+:\/\/\S+?):\d+:\d+\)?$/gm
 
 /** With no transform, each module tells where its calls stand as it loads. */
 export function locateByCallLines(): void {
@@ -13,7 +12,7 @@ export function locateByCallLines(): void {
 
   Reflect.set(globalThis, Symbol.for('frontcpu.module'), (file: string, calls: CallLines) => {
     // From the stack rather than `import.meta`, which a classic script may not hold.
-    const url = [...(new Error().stack ?? '').matchAll(CALLER_URL)].at(1)?.[1]
+    const url = framesOf(new Error().stack ?? '').at(1)?.file
     if (url) modules.set(url, { file, calls })
   })
 

@@ -2,6 +2,7 @@ import { appCallerOf } from '../../capture/caller'
 import { isUnwatched, noteUnwatched, recordedElsewhere } from '../../capture/network/unwatched'
 import { log } from '../../capture/page-log'
 import { Patches } from '../../capture/patches'
+import { isDevServerTraffic } from '../../model/dev-traffic'
 import { checkRoutes } from '../../model/request-type'
 import { provoking } from './provoke/provocation'
 import { RequestDescription, type RequestFacts } from './request-description'
@@ -15,9 +16,6 @@ export interface WatchRequestsOptions {
   /** Patterns such as `/articles/:slug`, which give one type to paths whose ids do not look like ids. */
   routes?: readonly string[]
 }
-
-/** What Vite and the dashboard ask of the dev server, under any `base`. */
-const TOOLING_PATH = /^[^?#]*\/(?:(?:@vite|@fs|@id|__cpu)\/|(?:__open-in-editor|__vite_ping)(?:$|[?#]))/
 
 /** Records the page's `fetch` and `XMLHttpRequest` calls, while a recorder runs. Returns the undo. */
 export function watchRequests({ ignore, routes }: WatchRequestsOptions = {}): () => void {
@@ -46,5 +44,5 @@ export function watchRequests({ ignore, routes }: WatchRequestsOptions = {}): ()
 }
 
 function isAppTraffic({ url, headers }: RequestFacts): boolean {
-  return url.startsWith('http') && !TOOLING_PATH.test(url) && headers.accept !== 'text/x-vite-ping'
+  return url.startsWith('http') && !isDevServerTraffic(url, headers.accept)
 }

@@ -4,16 +4,13 @@ import { pageHref } from '../../capture/network/page-url'
 import { log } from '../../capture/page-log'
 import { Patches } from '../../capture/patches'
 import { onConstructed } from '../../capture/wrap-constructor'
+import { isDevServerTraffic } from '../../model/dev-traffic'
 import { checkRoutes } from '../../model/request-type'
 import { MessageLog } from './message-log'
 
 export interface WatchSocketsOptions {
   routes?: readonly string[]
 }
-
-/** The dev server's hot updates, and our own relay. */
-const TOOLING_PROTOCOL = /^vite-(?:hmr|ping)$/
-const TOOLING_PATH = /\/(?:__cpu\/|__?(?:next\/)?webpack[-_]hmr|__nuxt_devtools__)/
 
 const WATCHING = /* @__PURE__ */ Symbol.for('frontcpu.watching-sockets')
 
@@ -38,7 +35,7 @@ export function watchSockets({ routes }: WatchSocketsOptions = {}): () => void {
 
   // Listeners run in the order in which they were added, and ours must come before the app's.
   onConstructed(patches, 'WebSocket', (socket, [, protocols]) => {
-    if (TOOLING_PROTOCOL.test(String(protocols)) || TOOLING_PATH.test(socket.url)) return
+    if (isDevServerTraffic(socket.url, String(protocols))) return
     logs.set(socket, new MessageLog('WS', routes))
     socket.addEventListener('message', onMessage)
   })
@@ -56,7 +53,7 @@ export function watchSockets({ routes }: WatchSocketsOptions = {}): () => void {
   if (typeof EventSource === 'function') {
     const { addEventListener } = EventSource.prototype as EventTarget
     onConstructed(patches, 'EventSource', (source) => {
-      if (TOOLING_PATH.test(source.url)) return
+      if (isDevServerTraffic(source.url)) return
       logs.set(source, new MessageLog('SSE', routes))
       addEventListener.call(source, 'message', onMessage)
     })

@@ -1,0 +1,76 @@
+// The scripts that a page ran, with their source maps.
+import { AnyMap, type TraceMap } from '@jridgewell/trace-mapping'
+import { entryOf } from '../../model/collections'
+import type { Milliseconds } from '../../model/clock'
+
+const MAX_FETCH_TIME: Milliseconds = 10_000
+const MAP_COMMENT = /\/\/[#@] sourceMappingURL=(\S+)\s*$/
+/** webpack's `eval` modes keep each module in a string, which ends with its map and then the name that stacks give it. */
+const EVALUATED_MAP = /sourceMappingURL=(data:[^\\\s]+)\\n\/\/# sourceURL=([^\\\n]+)/g
+
+export interface Script {
+  text: string
+  map?: TraceMap
+}
+
+export interface Served {
+  /** Of the app's own pages. */
+  origins: Iterable<string>
+  /** The addresses of the scripts that those pages loaded. */
+  scripts: Iterable<string>
+  /** A file as the page got it, where that was kept. Any other is asked of its server. */
+  textAt?(url: string): string | undefined
+}
+
+export const isLoopback = ({ hostname }: URL): boolean =>
+  /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1?\]|0\.0\.0\.0)$/.test(hostname)
+
+export class ServedScripts {
+  private readonly scripts = new Map<string, Promise<Script | undefined>>()
+  private evaluatedMaps: Promise<Map<string, string>> | undefined
+
+  constructor(private readonly served: Served) {}
+
+  /** Undefined for somebody else's script, and for one that cannot be read. */
+  at(url: string): Promise<Script | undefined> {
+    return entryOf(this.scripts, url, () => this.load(url).catch(() => undefined))
+  }
+
+  private async load(url: string): Promise<Script | undefined> {
+    if (!url.startsWith('http')) {
+      const address = (await (this.evaluatedMaps ??= this.findEvaluatedMaps())).get(url)
+      return address === undefined ? undefined : { text: '', map: new AnyMap(await this.textAt(address)) }
+    }
+    const text = await this.textAt(url)
+    const comment = MAP_COMMENT.exec(text)?.[1]
+    if (!comment) return { text }
+    const address = new URL(comment, url).href
+    const base = address.startsWith('data:') ? url : address
+    // A build may name a map that it does not publish.
+    const map = await this.textAt(address)
+      .then((json) => new AnyMap(json, base))
+      .catch(() => undefined)
+    return { text, map }
+  }
+
+  private async findEvaluatedMaps(): Promise<Map<string, string>> {
+    const texts = await Promise.all([...this.served.scripts].map((url) => this.textAt(url).catch(() => '')))
+    const found = texts.flatMap((text) => [...text.matchAll(EVALUATED_MAP)])
+    return new Map(found.map(([, address, name]) => [name, address]))
+  }
+
+  private async textAt(url: string): Promise<string> {
+    if (!url.startsWith('data:') && !this.isOwn(new URL(url))) throw new Error(`${url} is not the app's.`)
+    const kept = this.served.textAt?.(url)
+    if (kept !== undefined) return kept
+    const reply = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(MAX_FETCH_TIME) })
+    if (!reply.ok) throw new Error(`${url} answered ${reply.status}.`)
+    return reply.text()
+  }
+
+  /** A back end often serves the page, and a bundler on another port of this machine its scripts. */
+  private isOwn(url: URL): boolean {
+    if ([...this.served.origins].includes(url.origin)) return true
+    return isLoopback(url) && [...this.served.scripts].some((script) => script.startsWith(`${url.origin}/`))
+  }
+}
