@@ -3,7 +3,6 @@ import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'vite'
 import { MODULE_ENTRIES, PAGE_SCRIPTS, PEERS } from './entries.js'
-import { shortPrivateNames } from './short-private-names.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const shared = { root, configFile: false, logLevel: 'warn', publicDir: false }
@@ -81,8 +80,7 @@ for (const [index, entry] of PAGE_SCRIPTS.entries()) {
   const name = basename(entry, '.ts')
   await build({
     ...shared,
-    ...(name === 'logger' ? servedWorker : inlineWorker),
-    ...(name === 'watch-app' && { plugins: [shortPrivateNames] }),
+    ...servedWorker,
     define: { 'process.env.NODE_ENV': '"development"' },
     build: {
       outDir: 'dist/page',

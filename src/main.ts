@@ -18,6 +18,7 @@ import { useTheme } from './ui/theme'
 const IMPORTED_KEY = 'frontcpu:imported-file'
 
 useTheme()
+useLanguage()
 const client = startLogger()
 connectDevServer(client)
 const router = createDashboardRouter()
@@ -34,7 +35,7 @@ async function importPageFile(file: string): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const mounted = Promise.allSettled([router.isReady(), useLanguage().loaded]).then(() => app.mount('#app'))
+  const mounted = Promise.allSettled([router.isReady()]).then(() => app.mount('#app'))
   await Promise.all([mounted, client.ready, page.demo && demo.startByItself()])
   if (page.file) await importPageFile(page.file)
 }

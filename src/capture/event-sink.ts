@@ -1,13 +1,13 @@
-import { setAmbientRecorder } from './ambient-recorder'
-import { expandRequest } from './network/expand-request'
-import { requestExpander } from './network/request-record'
+import { setSinkOfSources } from './ambient'
+import { setSinkOfPipelines } from './pipeline/ambient'
+import { pipelineSink } from './pipeline/observer'
 import type { EventSink } from './sink'
 
 export { ambientSink } from './ambient'
 export type { EventSink } from './sink'
 
-/** Makes any sink the page's recorder, also one that takes only events. */
+/** Makes a sink the page's recorder, for sources and pipelines alike. */
 export function setAmbientSink(sink: EventSink | undefined): void {
-  requestExpander().expand = expandRequest
-  setAmbientRecorder(sink)
+  setSinkOfSources(sink)
+  setSinkOfPipelines(sink && pipelineSink(sink))
 }

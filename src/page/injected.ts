@@ -1,5 +1,5 @@
 // The script that the Playwright fixture runs in each document, before any of the app's.
-import { ambientSink, setSinkOfSources } from '../capture/ambient'
+import { ambientSink, setAmbientSink } from '../capture/event-sink'
 import { isPageIdle } from '../capture/causes/context'
 import { pageState } from '../capture/causes/page-state'
 import { nextId } from '../capture/page-log'
@@ -64,7 +64,7 @@ export default function recordForTest({ provoke, routes }: InjectedOptions): voi
 
   if (isAppFrame()) {
     const { collector } = createCollector({ isFull: false, isBusy: false, send: () => undefined })
-    setSinkOfSources(collector)
+    setAmbientSink(collector)
     stops = [watchRequests({ routes }), watchSockets({ routes })]
     addEventListener('DOMContentLoaded', () => {
       if (ambientSink() !== collector) return

@@ -1,5 +1,5 @@
-// Built as one script, which a page of the dev server loads after the app.
-import { type RunningLogger, runningLogger } from '../logging/client/running-logger'
+// Built as one module, since it needs the `import.meta.hot` that a classic script lacks.
+import { runningLogger } from '../logging/client/running-logger'
 import type { Milliseconds } from '../model/clock'
 import { ownTimeout } from '../model/own-timeout'
 import { showDock } from './dock/dock'
@@ -19,22 +19,21 @@ const MARK_DELAY: Milliseconds = 50
 
 /** Names the recording, marks hot updates in it, and shows the dock. */
 export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
-  const started = Promise.resolve(window.frontcpu?.ready).then(runningLogger)
-  // A logger that cannot start has said so itself.
-  const withLogger = (use: (running: RunningLogger) => unknown): void =>
-    void started.then((running) => running && use(running)).catch(() => undefined)
-
-  withLogger(
-    ({ recorder }) =>
-      document.title && recorder.connection.call((service) => service.noteTitle(document.title)),
-  )
+  const running = runningLogger()
+  if (!running) return
+  const { connection } = running.recorder
   hot?.on('vite:beforeUpdate', ({ updates }) => {
     if (updates.every(({ type, path }) => type !== 'js-update' || STYLE.test(path))) return
     const time = Date.now()
-    const mark = ({ recorder }: RunningLogger): unknown =>
-      recorder.connection.call((service) => service.noteHotUpdate(time))
-    ownTimeout(() => withLogger(mark), MARK_DELAY)
+    ownTimeout(() => connection.tell((service) => service.noteHotUpdate(time)), MARK_DELAY)
   })
-  const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
-  if (isWanted) withLogger((running) => showDock(running, options))
+
+  // Until then the page may have no title, and a framework that is hydrating it would meet the dock.
+  const onLoad = (): void => {
+    if (document.title) connection.tell((service) => service.noteTitle(document.title))
+    const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
+    if (isWanted) running.client.ready.then(() => showDock(running, options)).catch(() => undefined)
+  }
+  if (document.readyState === 'complete') onLoad()
+  else addEventListener('load', onLoad)
 }

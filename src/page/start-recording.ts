@@ -1,12 +1,21 @@
 import { type LoggerOptions, startLogger } from '../logging/client'
 import type { ProvokeSettings } from '../model/app-events'
+import { pageWide } from '../model/page-wide'
+import { watchRequests } from '../sources/requests'
 import { startProvoking } from '../sources/requests/provoke'
-import { watchPage, type WatchPageOptions } from './watch-page'
+import { watchSockets } from '../sources/sockets'
 
-export interface StartRecordingOptions extends LoggerOptions, WatchPageOptions {
+export interface StartRecordingOptions extends LoggerOptions {
+  /** Record the page's requests and socket messages. True by default. */
+  requests?: boolean
+  /** Paths whose requests are of one type, such as `/articles/:slug`. Ids are folded without it. */
+  routes?: readonly string[]
   /** Make races happen: see `window.frontcpu.provoke`. It does nothing in a production build. */
   provoke?: ProvokeSettings
 }
+
+/** The calls that have not been undone. The Vite plugin and the app may each have made one. */
+const started = /* @__PURE__ */ pageWide('started', () => new Set<() => void>())
 
 /**
  * Starts recording this page, and sets `window.frontcpu`. Returns the undo; once every call is undone, recording
@@ -14,7 +23,7 @@ export interface StartRecordingOptions extends LoggerOptions, WatchPageOptions {
  * there may call it too.
  */
 export function startRecording({
-  requests,
+  requests = true,
   routes,
   provoke,
   ...options
@@ -22,10 +31,13 @@ export function startRecording({
   if (typeof window !== 'object') return () => undefined
   const { collector } = startLogger(options)
   collector.setEnabled(true)
-  const stopProvoking = startProvoking(provoke)
-  const stopWatching = watchPage(collector, { requests, routes })
-  return () => {
-    stopProvoking()
-    stopWatching()
+  const undos = [startProvoking(provoke)]
+  if (requests) undos.push(watchRequests({ routes }), watchSockets({ routes }))
+  function stop(): void {
+    if (!started().delete(stop)) return
+    for (const undo of undos) undo()
+    if (started().size === 0) collector.setEnabled(false)
   }
+  started().add(stop)
+  return stop
 }

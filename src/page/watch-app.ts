@@ -5,13 +5,10 @@ import { reportSource } from '../capture/source'
 import { pinClock } from '../model/clock'
 import { attachSources, type LibraryVersions } from './attach-sources'
 import { locateByCallLines, locateBySites } from './call-lines'
-import { startLoggerLate } from './late-logger'
-import type { StartRecordingOptions } from './start-recording'
-import { watchPage } from './watch-page'
+import { startRecording, type StartRecordingOptions } from './start-recording'
 
 export interface WatchAppSettings {
   recording: StartRecordingOptions
-  loggerUrl: string
   causes: boolean
   base: string
   versions: LibraryVersions
@@ -19,22 +16,15 @@ export interface WatchAppSettings {
 
 const page = /* @__PURE__ */ pageWide('watched-app', () => ({ isWatched: false }))
 
-export default function watchApp({ recording, loggerUrl, causes, base, versions }: WatchAppSettings): void {
+export default function watchApp({ recording, causes, base, versions }: WatchAppSettings): void {
   // A worker may load Vite's client, and a page may be given this script in two ways.
   if (typeof window !== 'object' || page().isWatched) return
   page().isWatched = true
   pinClock()
   if (causes) locateBySites(base)
   else locateByCallLines()
-  const { requests, routes, ...options } = recording
-  startLoggerLate(loggerUrl, options, (collector) => {
-    watchPage(collector, { requests, routes })
-    if (causes) traceCauses()
-    reportSource({
-      source: 'causes',
-      hooked: causes,
-      reason: causes ? undefined : 'transform',
-    })
-    attachSources(versions, causes)
-  })
+  startRecording(recording)
+  if (causes) traceCauses()
+  reportSource({ source: 'causes', hooked: causes, reason: causes ? undefined : 'transform' })
+  attachSources(versions, causes)
 }

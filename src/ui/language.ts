@@ -8,10 +8,6 @@ export const useLanguage = createGlobalState(() => {
     writeDefaults: false,
   })
   const language = computed<Language>(() => (choice.value.startsWith('zh') ? 'zh-CN' : 'en'))
-  watch(language, setLanguage)
-  return {
-    language,
-    loaded: setLanguage(language.value),
-    toggle: () => void (choice.value = language.value === 'en' ? 'zh-CN' : 'en'),
-  }
+  watch(language, setLanguage, { immediate: true })
+  return { language, toggle: () => void (choice.value = language.value === 'en' ? 'zh-CN' : 'en') }
 })

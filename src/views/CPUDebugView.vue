@@ -15,12 +15,12 @@ import FileIntake from './shell/FileIntake.vue'
 import PanelNav from './shell/PanelNav.vue'
 import ProvokeNotice from './shell/ProvokeNotice.vue'
 import ShellNotices from './shell/ShellNotices.vue'
+import ShortcutsDialog from './shell/ShortcutsDialog.vue'
 import SidePane from './shell/SidePane.vue'
 import { useKeptPlace } from './shell/use-kept-place'
 import { useShortcuts } from './shell/use-shortcuts'
 
 const DemoPane = defineAsyncComponent(() => import('./demo/DemoPane.vue'))
-const ShortcutsDialog = defineAsyncComponent(() => import('./shell/ShortcutsDialog.vue'))
 
 const { t } = useI18n()
 const route = useRoute()

@@ -117,7 +117,7 @@ for (const [way, tag] of [
       expect(await app.run('check', id)).toMatchObject({ code: 1 })
 
       const token = new URL(server.dashboard).hash.replace('#token=', '')
-      const scripts = ['__cpu/page.js', '__cpu/worker.js', '@frontcpu/join', '@frontcpu/dock', '@vite/client']
+      const scripts = ['__cpu/page.js', '__cpu/worker.js', '@frontcpu/join', '@vite/client']
       for (const path of ['', '__cpu/', ...scripts])
         expect(await (await page.request.get(server.url + path)).text(), path).not.toContain(token)
     })

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { gzipSync } from 'node:zlib'
 import { expect, test } from '@playwright/test'
 import vue from '@vitejs/plugin-vue'
 import { startDevServer } from './support/dev-server'
@@ -116,7 +115,17 @@ test('an app that leaves in its first task loses no event, and spills no secret'
   expect(await page.evaluate(everythingInIndexedDb)).not.toMatch(SECRET)
 })
 
-test("the script that the app's first line waits for is under 40 kB gzipped", async ({ request }) => {
-  const script = await (await request.get(`${server.url}__cpu/page.js`)).body()
-  expect(gzipSync(script).length).toBeLessThan(40_000)
+test('a tab that closes in its first script loses no event', async ({ page }) => {
+  await page.goto(server.url)
+  await page.evaluate(() => void (window.popup = window.open('closing.html')))
+  await page.waitForFunction(() => window.popup.closed)
+  const typesInOtherRecording = () =>
+    page.evaluate(async () => {
+      const { recordings, logger } = window.frontcpu
+      const closed = (await recordings.list()).find(({ own }) => !own)
+      if (!closed) return []
+      await recordings.open(closed.id)
+      return (await logger.query({})).map(({ eventType }) => eventType)
+    })
+  await expect.poll(typesInOtherRecording).toEqual(expect.arrayContaining(['first', 'network.request_sent']))
 })

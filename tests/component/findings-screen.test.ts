@@ -33,7 +33,7 @@ test('a finding is told in either language, and names stay text', async () => {
     `${TYPE} was dispatched before save, but its result landed on __proto__ 7 ms after the newer one.`,
   )
   expect(wrapper.find('img').exists()).toBe(false)
-  await setLanguage('zh-CN')
+  setLanguage('zh-CN')
   await shows('它的结果比后者晚 7 ms 写入 __proto__')
 })
 

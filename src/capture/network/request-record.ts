@@ -2,10 +2,8 @@
 import type { Caused, RequestTraits } from '../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CallSource, Origin, ReasonClass } from '../../model/events'
-import { pageWide } from '../../model/page-wide'
 import type { EventOwner } from '../event-owner'
 import { DEFAULT_THRESHOLDS } from '../performance-monitor'
-import type { Emitter } from '../sink'
 import { NOTABLE_WAIT, type RequestTiming } from './request-edges'
 
 export interface RequestSent {
@@ -67,12 +65,6 @@ export interface RequestRecord extends RequestSteps {
   timeOrigin: EpochMilliseconds
   sentAt: EpochMilliseconds
 }
-
-/** For a sink that takes only events. The script that an app waits for does not carry the code. */
-export const requestExpander = /* @__PURE__ */ pageWide(
-  'request-expander',
-  (): { expand?: (record: RequestRecord, log: Emitter) => void } => ({}),
-)
 
 /** The page numbers its events, and counts those that it drops, without making them. */
 export function eventCountOf(record: RequestRecord): number {

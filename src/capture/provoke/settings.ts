@@ -26,14 +26,6 @@ export function checkedProvokeSettings(given: unknown): ProvokeSettings | null {
   return { mode, ...(match && { match }), ...(seed !== undefined && { seed }) }
 }
 
-export function isProvokeStored(): boolean {
-  try {
-    return localStorage.getItem(KEY) !== null
-  } catch {
-    return false
-  }
-}
-
 export function storedProvoke(): Stored | undefined {
   try {
     const stored = JSON.parse(localStorage.getItem(KEY) ?? '') as Stored

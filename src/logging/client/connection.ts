@@ -69,6 +69,11 @@ export class Connection {
     })
   }
 
+  /** A call whose answer nobody waits for. A worker that has failed is reported elsewhere. */
+  tell(invoke: (service: Remote<LoggerService>) => Promise<unknown>): void {
+    this.call(invoke).catch(() => undefined)
+  }
+
   /** Starts a worker, in place of any that is running. */
   start(): void {
     this.stop()

@@ -13,6 +13,7 @@ import {
   LOGGER_READS,
   methodsOf,
 } from './logger-api'
+import { openParcel } from './open-parcel'
 import type { Recorder } from './recorder'
 import type { JobOptions, LoggerClient, Recordings } from './types'
 
@@ -36,7 +37,7 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
   ): Promise<Result> {
     signal?.throwIfAborted()
     const job = ++lastJob
-    const cancel = (): void => void connection.call((service) => service.cancel(job)).catch(() => undefined)
+    const cancel = (): void => connection.tell((service) => service.cancel(job))
     signal?.addEventListener('abort', cancel)
     if (onProgress) recorder.progress.set(job, onProgress)
     try {
@@ -52,10 +53,7 @@ export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
 
   const flush = (): Promise<void> => call((service) => service.flush(), Infinity)
   async function read(method: string, args: unknown[]): Promise<unknown> {
-    const parcel = await call((service) => service.read(method as keyof RecordingReader, args))
-    if (parcel.segments.length === 0) return parcel.answer
-    // Most pages never ask for events, and need not load what decodes them.
-    return (await import('./open-parcel')).openParcel(parcel)
+    return openParcel(await call((service) => service.read(method as keyof RecordingReader, args)))
   }
 
   const exportFile: LoggerClient['exportFile'] = (format, selection = {}, options) =>

@@ -1,10 +1,9 @@
 import { ownTimeout } from '../../model/own-timeout'
-import { type CollectorControl, createCollector } from '../../capture/collector/collector'
+import { createCollector } from '../../capture/collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../../model/unique-id'
 import type { Page, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
 import { Connection } from './connection'
-import type { EarlyCollector } from './early-collector'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
 import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
@@ -24,8 +23,8 @@ export class Recorder {
   findings: number | null = null
   onFindings: ((count: number | null) => void) | undefined
 
-  private readonly control: CollectorControl
-  readonly collector: CollectorControl['collector']
+  private readonly control = createCollector(this.outbox)
+  readonly collector = this.control.collector
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
   readonly page: Page
   private readonly tab: TabNote
@@ -34,13 +33,10 @@ export class Recorder {
   private spilledUpTo: number | undefined
   private leavingTimer: ReturnType<typeof setTimeout> | undefined
 
-  constructor(spawn: () => Promise<Worker>, options: LoggerOptions, early?: EarlyCollector) {
-    this.control = early?.control ?? createCollector(this.outbox)
-    this.control.afterEach = undefined
-    this.collector = this.control.collector
+  constructor(spawn: () => Promise<Worker>, options: LoggerOptions) {
     const title = globalThis.document?.title || globalThis.location?.host || 'Recording'
     const { recording, secret } = (this.tab = readTabNote(options.relay?.project))
-    this.page = { id: uniqueId(), startedAt: early?.startedAt ?? Date.now(), recording, title, since: 0 }
+    this.page = { id: uniqueId(), startedAt: Date.now(), recording, title, since: 0 }
     this.apply(options)
     this.noteTab(false)
     this.connection = new Connection({
@@ -59,7 +55,6 @@ export class Recorder {
       onFailure: (error) => this.onFailure(error),
     })
     this.connection.start()
-    early?.connect(this.outbox)
     if (typeof window === 'object') this.watchPage()
   }
 
@@ -101,9 +96,7 @@ export class Recorder {
   }
 
   private tellWorker(): void {
-    this.connection
-      .call((service) => service.configure(this.settings, this.listeners.size > 0))
-      .catch(() => undefined)
+    this.connection.tell((service) => service.configure(this.settings, this.listeners.size > 0))
   }
 
   private onReport(report: WorkerReport): void {

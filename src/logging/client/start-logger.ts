@@ -1,8 +1,7 @@
 import { setAmbientSink } from '../../capture/event-sink'
 import { createClient } from './create-client'
-import { earlyCollector } from './early-collector'
 import type { ConsoleApi } from './logger-api'
-import type { LoggerOptions } from './options'
+import { checkLoggerOptions, type LoggerOptions } from './options'
 import { Recorder } from './recorder'
 import { runningLogger, setRunningLogger } from './running-logger'
 import { spawnWorker } from './spawn-worker'
@@ -13,17 +12,13 @@ import type { LoggerClient } from './types'
  * its options but for `workerUrl`.
  */
 export function startLogger(options?: LoggerOptions): LoggerClient & ConsoleApi {
-  if (options) checkOptions(options)
+  if (options) checkLoggerOptions(options)
   const running = runningLogger()
   if (running) {
     if (options) running.recorder.configure(options)
     return running.client
   }
-  const early = earlyCollector()
-  const first = early?.options ?? options ?? {}
-  checkOptions(first)
-  const recorder = new Recorder(() => spawnWorker(first.workerUrl), first, early)
-  if (early && options) recorder.configure(options)
+  const recorder = new Recorder(() => spawnWorker(options?.workerUrl), options ?? {})
   const client = createClient(recorder)
   setRunningLogger({ client, recorder })
   const { ready, collector, logger, recordings } = client
@@ -32,12 +27,4 @@ export function startLogger(options?: LoggerOptions): LoggerClient & ConsoleApi 
     window.frontcpu = { ...window.frontcpu, ready, collector, logger, debugger: client.debugger, recordings }
   }
   return client
-}
-
-function checkOptions({ maxEvents, maxBytes }: LoggerOptions): void {
-  for (const [name, value] of Object.entries({ maxEvents, maxBytes })) {
-    if (value !== undefined && !(typeof value === 'number' && value >= 1)) {
-      throw new RangeError(`${name} must be a number of at least 1, not ${String(value)}.`)
-    }
-  }
 }

@@ -46,9 +46,12 @@ export interface ForwardingProgress {
   cursors: [recording: string, cursor: ForwardingCursor][]
 }
 
-/** Runs in the page, where a relative address has a meaning and a mistake can still be thrown at its maker. */
-export function checkedOtlp({ url, headers, serviceName }: OtlpOptions): OtlpOptions {
-  const base = typeof url === 'string' && url.startsWith('/') ? globalThis.location?.href : undefined
+/** Throws at a mistake. An address that starts with a slash is relative to `page`. */
+export function checkedOtlp(
+  { url, headers, serviceName }: OtlpOptions,
+  page = globalThis.location?.href,
+): OtlpOptions {
+  const base = typeof url === 'string' && url.startsWith('/') ? page : undefined
   const address = URL.canParse(url, base) ? new URL(url, base) : undefined
   if (!address || !/^https?:$/.test(address.protocol)) {
     throw new TypeError(failure('otlpUrl', { url: String(JSON.stringify(url)) }))

@@ -5,13 +5,12 @@ import { sendSourceLines } from './source-lines'
 
 export const DASHBOARD_PATH = '__cpu/'
 export const PAGE_SCRIPT_PATH = `${DASHBOARD_PATH}page.js`
-export const LOGGER_SCRIPT_PATH = `${DASHBOARD_PATH}logger.js`
 const EDITOR_PATH = 'open-in-editor'
 const SOURCE_PATH = 'source'
 
 export interface Served {
-  /** By their URLs' paths. */
-  scripts: ReadonlyMap<string, string>
+  /** What each page runs before its own code. */
+  script: string
   /** The text of the app's files, by their names. */
   sources: ReadonlyMap<string, string>
   /** The URL under which the dev server offers the recordings that it keeps. */
@@ -20,7 +19,7 @@ export interface Served {
 
 export function dashboardMiddleware(
   { base, root, server, html }: ResolvedConfig,
-  { scripts, sources, relay }: Served,
+  { script, sources, relay }: Served,
 ): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
   const site = dashboardSite({
@@ -41,12 +40,12 @@ export function dashboardMiddleware(
       next()
     } else if (pathname === home + SOURCE_PATH) {
       sendSourceLines(new URLSearchParams(search), sources, response)
-    } else if (scripts.has(pathname)) {
+    } else if (pathname === base + PAGE_SCRIPT_PATH) {
       response.writeHead(200, {
         'Content-Type': 'text/javascript; charset=utf-8',
         'Cache-Control': 'no-cache',
       })
-      response.end(scripts.get(pathname))
+      response.end(script)
     } else if (pathname.startsWith(home)) {
       // An isolated app can start only a worker that is served with the same headers.
       for (const [name, value] of Object.entries(server.headers ?? {}))

@@ -4,28 +4,18 @@ import type { SourceMapPayload } from 'node:module'
 import { resolve } from 'node:path'
 import { type HtmlTagDescriptor, normalizePath, type Plugin, type ResolvedConfig } from 'vite'
 import { checkedProvokeSettings } from '../../capture/provoke/settings'
+import { checkLoggerOptions } from '../../logging/client/options'
+import { checkedOtlp } from '../../logging/forwarding/settings'
 import { checkRoutes } from '../../model/request-type'
 import type { StartRecordingOptions } from '../../page/start-recording'
 import { devRelay, type DevRelayOptions } from '../relay/dev-relay'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
 import { announce } from './announce'
-import {
-  DASHBOARD_PATH,
-  dashboardMiddleware,
-  LOGGER_SCRIPT_PATH,
-  PAGE_SCRIPT_PATH,
-} from './dashboard-middleware'
+import { DASHBOARD_PATH, dashboardMiddleware, PAGE_SCRIPT_PATH } from './dashboard-middleware'
 import { installedVersion, libraryVersions } from './libraries'
 import { ModuleTransform } from './module-transform'
-import {
-  devServerScript,
-  frontCpuScript,
-  importAfterLoad,
-  loggerScript,
-  pageScript,
-  toSource,
-} from './page-script'
+import { devServerScript, frontCpuScript, pageScript, toSource } from './page-script'
 
 export interface FrontcpuPluginOptions
   extends Omit<StartRecordingOptions, 'workerUrl' | 'relay'>, DevRelayOptions {
@@ -41,12 +31,12 @@ const RECORD = '/@frontcpu/record'
 const START = '/@frontcpu/start'
 /** What needs the app's own packages or Vite's client. */
 const JOIN = '/@frontcpu/join'
-/** What can wait until the app has loaded. */
-const DOCK = '/@frontcpu/dock'
 
 /** A mistake is told in the terminal as the server starts, and not later in some page's console. */
 function checkOptions(options: StartRecordingOptions): void {
   toSource(options, 'options')
+  checkLoggerOptions(options)
+  if (options.otlp) checkedOtlp(options.otlp, 'http://localhost')
   if (options.routes !== undefined) checkRoutes(options.routes)
   if (options.provoke) checkedProvokeSettings(options.provoke)
 }
@@ -109,21 +99,12 @@ export default function frontcpu({
       server.middlewares.use(requestGuard(home, config.server))
       const { page, fragment } = keeping.attach(server, home)
       const recording = { ...options, relay: page.relay, workerUrl: `${home}worker.js` }
-      const loggerUrl = base + LOGGER_SCRIPT_PATH
-      const script = pageScript({ recording, loggerUrl, causes, base, versions: libraryVersions(root) })
+      const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
       modules.set(START, script)
-      modules.set(JOIN, (frontCpuVersion ? frontCpuScript(frontCpuVersion) : '') + importAfterLoad(DOCK))
-      modules.set(DOCK, devServerScript(page))
+      modules.set(JOIN, (frontCpuVersion ? frontCpuScript(frontCpuVersion) : '') + devServerScript(page))
       announce(server, home + fragment)
       server.middlewares.use(
-        dashboardMiddleware(config, {
-          scripts: new Map([
-            [base + PAGE_SCRIPT_PATH, script],
-            [loggerUrl, loggerScript(options.provoke)],
-          ]),
-          sources: transform.sources,
-          relay: page.relay?.url,
-        }),
+        dashboardMiddleware(config, { script, sources: transform.sources, relay: page.relay?.url }),
       )
     },
 

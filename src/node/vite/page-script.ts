@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs'
-import type { ProvokeSettings } from '../../model/app-events'
 import type { DevServerOptions } from '../../page/dock/options'
 import type { WatchAppSettings } from '../../page/watch-app'
 import { packageFile } from '../server/package-files'
@@ -27,24 +26,10 @@ export function pageScript(settings: WatchAppSettings): string {
   return `(()=>{${bundle}\n;watchApp(${toSource(settings, 'settings')})})()\n`
 }
 
-/** What that loads once the app has begun. */
-export function loggerScript(provoke: ProvokeSettings | undefined): string {
-  return `(()=>{${readFileSync(packageFile('dist/page/logger.js'), 'utf8')}\n;logger(${toSource(provoke, 'provoke')})})()\n`
-}
-
 /** Marks hot updates, and shows the dock. */
 export function devServerScript(options: DevServerOptions): string {
   const bundle = readFileSync(packageFile('dist/page/join-dev-server.js'), 'utf8')
   return `${bundle}\n;joinDevServer(${toSource(options, 'options')}, import.meta.hot)\n`
-}
-
-/** Imports a module once the app has loaded, so that it delays none of the app's. */
-export function importAfterLoad(id: string): string {
-  return `
-const importLater = () => import(${JSON.stringify(id)}).catch(() => {})
-if (globalThis.document?.readyState === 'complete') importLater()
-else addEventListener('load', importLater)
-`
 }
 
 /** Its bare imports resolve to the app's own copies. */

@@ -4,6 +4,7 @@ import { causeOfEvent, pagePath } from '../../capture/causes/entry'
 import { replaceMethod } from '../../capture/causes/replace-method'
 import { Root } from '../../capture/causes/root'
 import type { Source } from '../../capture/source'
+import { watchTimings } from './timing'
 
 const INPUTS = [
   'pointerdown',
@@ -55,7 +56,6 @@ export const interactions: Source = {
     addEventListener('popstate', (event) => causeOfEvent(event)?.root.recorded())
     watchHistory('pushState')
     watchHistory('replaceState')
-    // They are timed by `watchTimings`, which can start after the app.
-    return PerformanceObserver.supportedEntryTypes.includes('event')
+    return watchTimings()
   },
 }

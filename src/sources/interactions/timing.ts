@@ -115,15 +115,15 @@ function noteEvents(timings: readonly EventTiming[]): void {
   if (byRoot.size > 0) ownTimeout(() => byRoot.forEach((own, root) => timeRoot(root, own)), FRAME_LAG)
 }
 
-/** The browser has kept the slow ones that came before. */
-export function watchTimings(): void {
+/** Returns whether this browser times interactions. */
+export function watchTimings(): boolean {
   const supported = PerformanceObserver.supportedEntryTypes
   if (supported.includes('long-animation-frame'))
     new PerformanceObserver((list) => (list.getEntries() as LongFrame[]).forEach(noteFrame)).observe({
       type: 'long-animation-frame',
-      buffered: true,
     })
-  if (!supported.includes('event')) return
-  const options = { type: 'event', buffered: true, durationThreshold: 16 }
+  if (!supported.includes('event')) return false
+  const options = { type: 'event', durationThreshold: 16 }
   new PerformanceObserver((list) => noteEvents(list.getEntries() as EventTiming[])).observe(options)
+  return true
 }

@@ -2,10 +2,10 @@ import type { AppCaller } from '../../capture/caller'
 import { type Cause, causedBy } from '../../capture/causes/cause'
 import { copyValue } from '../../capture/copy-value'
 import { type EventOwner, NO_TAGS } from '../../capture/event-owner'
+import { expandRequest } from '../../capture/network/expand-request'
 import { NOTABLE_WAIT, type RequestTiming } from '../../capture/network/request-edges'
 import {
   eventCountOf,
-  requestExpander,
   type RequestRecord,
   type RequestSent,
   type RequestSteps,
@@ -124,7 +124,7 @@ export class RequestWriter {
     const record = this.takeRecord()
     if (!active || !record) return
     if (!active.compact('request', record.owner.id, record, eventCountOf(record)))
-      requestExpander().expand?.(record, active)
+      expandRequest(record, active)
   }
 
   private takeRecord(): RequestRecord | undefined {

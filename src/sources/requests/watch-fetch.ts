@@ -2,7 +2,7 @@ import { pageHref } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
 import { onConstructed } from '../../capture/wrap-constructor'
 import { type Fetched, rethrow } from './fetched'
-import { provokedTransports } from './provoke/transports'
+import { provokedFetch } from './provoke/provoked-fetch'
 import { UNSEEN_BODY } from './request-body'
 import { addHeader, type RequestFacts } from './request-description'
 import { startOfBody, watchResponses } from './watch-response'
@@ -58,7 +58,7 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
           if (provocation)
             return follow(
               fetched,
-              provokedTransports().fetch(fetched, provocation, () => original.apply(this, all)),
+              provokedFetch(fetched, provocation, () => original.apply(this, all)),
             )
           const outer = request.leaving()
           try {

@@ -9,8 +9,7 @@ import { isNamed } from '../../capture/watched-instruction'
 import { onConstructed } from '../../capture/wrap-constructor'
 import { pageTime } from '../../model/clock'
 import { messageOf } from '../../model/errors'
-import type { ProvokedXhr } from './provoke/provoked-xhr'
-import { provokedTransports } from './provoke/transports'
+import { ProvokedXhr } from './provoke/provoked-xhr'
 import { addHeader } from './request-description'
 import type { BeginRequest, WatchedRequest } from './watched-request'
 
@@ -118,8 +117,7 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     // It may have been made before watching began.
     listenTo(self)
     if (facts.isAsync) request.provoke()
-    if (request.provocation)
-      use.provoked = new (provokedTransports().Xhr)(self, request, request.provocation, abort)
+    if (request.provocation) use.provoked = new ProvokedXhr(self, request, request.provocation, abort)
     try {
       if (request.provocation?.mode === 'fail') use.provoked?.answerWithError()
       else request.send(proceed)

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent } from 'vue'
+import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import { useForwardingStore } from '../../stores/forwarding'
+import ForwardingDialog from './ForwardingDialog.vue'
 
-const ForwardingDialog = defineAsyncComponent(() => import('./ForwardingDialog.vue'))
 const { t } = useI18n()
 const forwarding = useForwardingStore()
 const statuses = computed(() => [forwarding.status, forwarding.writerStatus].filter(Boolean))

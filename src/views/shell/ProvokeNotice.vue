@@ -1,11 +1,9 @@
 <script setup lang="ts">
-import { defineAsyncComponent } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { useProvokeStore } from '../../stores/provoke'
-
-const ProvokeDialog = defineAsyncComponent(() => import('./ProvokeDialog.vue'))
+import ProvokeDialog from './ProvokeDialog.vue'
 
 const { t } = useI18n()
 const provoke = useProvokeStore()

@@ -1,6 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { byArea, i18n } from '../../../src/ui/i18n'
-import { files } from '../../../src/words/chinese'
+import { i18n } from '../../../src/ui/i18n'
 
 const flatten = (messages, prefix = '') =>
   Object.entries(messages).flatMap(([key, value]) =>
@@ -12,7 +11,7 @@ const placeholders = (messages) =>
   )
 
 const english = i18n.global.getLocaleMessage('en')
-const chinese = byArea(files)
+const chinese = i18n.global.getLocaleMessage('zh-CN')
 
 test('both languages have every message, with the same placeholders', () => {
   expect(placeholders(chinese)).toEqual(placeholders(english))
@@ -20,7 +19,6 @@ test('both languages have every message, with the same placeholders', () => {
 
 test('every message compiles', () => {
   const complain = vi.spyOn(console, 'error')
-  i18n.global.setLocaleMessage('zh-CN', chinese)
   for (const locale of ['en', 'zh-CN']) {
     for (const [key] of flatten(english)) expect(i18n.global.t(key, {}, { locale })).not.toBe(key)
   }

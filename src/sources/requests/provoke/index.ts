@@ -10,10 +10,7 @@ import {
 import type { ProvokeSettings } from '../../../model/app-events'
 import { showBadge } from './badge'
 import { provoking } from './provocation'
-import { provokedFetch } from './provoked-fetch'
-import { ProvokedXhr } from './provoked-xhr'
 import { SettingsProvoker } from './provoker'
-import { provokedTransports } from './transports'
 
 interface Control {
   users: number
@@ -28,7 +25,6 @@ const control = /* @__PURE__ */ pageWide<Control>('provoke-control', () => ({ us
 function apply(settings: ProvokeSettings | null): void {
   const state = provoking()
   if (!settings && !state.provoker) return
-  Object.assign(provokedTransports(), { fetch: provokedFetch, Xhr: ProvokedXhr })
   state.provoker = settings ? new SettingsProvoker(settings) : undefined
   for (const letGo of [...state.held]) letGo()
   log()?.emit(nobody('EX'), 'provoke.changed', { settings })

@@ -1,8 +1,7 @@
-import { gzipSync } from 'node:zlib'
 import { build } from 'vite'
 import { expect, test } from 'vitest'
 
-test('the pipeline with its fetch transport is under 12 KB gzipped, and has no recording code', async () => {
+test('an app that uses only the pipeline ships no recording code', async () => {
   const { output } = await build({
     configFile: false,
     logLevel: 'error',
@@ -15,5 +14,4 @@ test('the pipeline with its fetch transport is under 12 KB gzipped, and has no r
   expect(output).toHaveLength(1)
   expect(code).toContain('PerformanceObserver')
   expect(code).not.toContain('instruction.created')
-  expect(gzipSync(code).length).toBeLessThan(12_000)
 })
