@@ -21,14 +21,10 @@ import {
   stepsOf,
 } from './names'
 import { pageSecrets } from './page-secrets'
+import type { RedactionRules } from './rules'
 import { withoutSecretShapes } from './shapes'
 
-export interface RedactionRules {
-  /** Further names of keys, headers and query parameters. A string matches a whole name, in any case. */
-  keys?: readonly (string | RegExp)[]
-  /** Text to remove wherever it stands. */
-  patterns?: readonly RegExp[]
-}
+export type { RedactionRules }
 
 /** Text without any of these has no name, encoding or shape in it. */
 const STRUCTURE =

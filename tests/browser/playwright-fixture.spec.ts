@@ -1,5 +1,6 @@
 // Runs a team's suite with the installed package, and reads Playwright's report of it.
 import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { launchOptions } from '../../scripts/browser.js'
@@ -95,6 +96,26 @@ test('under reorder, each racy test fails with its line, and its recording opens
     await expect(page.getByRole('main')).toContainText('search.js:10')
     const [sent] = await page.evaluate(() => window.frontcpu.logger.getEventsByType('network.request_sent'))
     expect(sent.payload.headers).toEqual({ 'x-tenant': expect.stringMatching(/redacted/i) })
+  } finally {
+    await dashboard.stop()
+  }
+})
+
+test('neither an attachment nor a saved state holds what it should not @slow', async ({ page }) => {
+  const results = await runSuite('', '--grep', 'secrets of its own|saves its state')
+  const attached = (title, name) => results[title].attachments.find((one) => one.name === name).path
+  expect(JSON.parse(readFileSync(attached('saves its state', 'state'), 'utf8')).origins).toMatchObject([
+    { localStorage: [{ name: 'theme' }], indexedDB: [{ name: 'shop' }] },
+  ])
+
+  const path = attached('with secrets of its own, without the plugin', 'recording.fcpu')
+  const dashboard = await startServer(app, binOf(app, 'frontcpu-devtools'), path, '--port', '0')
+  try {
+    await page.goto(dashboard.url)
+    await expect(page.getByRole('main')).toContainText('/api/people')
+    const json = await page.evaluate(async () => (await window.frontcpu.logger.exportFile('json')).text())
+    expect(json).toContain('a pear')
+    expect(json).not.toMatch(/078-05|ACME-4471/)
   } finally {
     await dashboard.stop()
   }

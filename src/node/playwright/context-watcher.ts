@@ -13,6 +13,7 @@ import {
 } from '../../page/test-channel'
 import { packageFile } from '../server/package-files'
 import { type FrontcpuOptions, injectedOptions } from './options'
+import { keepOutOfSavedState } from './saved-state'
 import { TestRecording } from './test-recording'
 
 const AT_THE_END: Patience = { idle: 2000, most: 8000 }
@@ -34,6 +35,7 @@ export class ContextWatcher {
   private script: string | undefined
 
   async watch(context: BrowserContext): Promise<void> {
+    keepOutOfSavedState(context)
     const options = this.options ?? this.projectOptions
     if (options.enabled === false) return
     this.recording.usedBrowser = true
@@ -55,6 +57,7 @@ export class ContextWatcher {
   async finish(): Promise<TestRecording> {
     await this.settle([...this.contexts].flatMap((context) => context.pages()))
     const { recording } = this
+    recording.redact(this.options?.redact)
     this.recording = new TestRecording()
     this.options = undefined
     return recording

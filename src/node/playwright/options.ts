@@ -4,6 +4,7 @@ import { RULES } from '../../checks/rules'
 import { PROVOKE_MODES, type ProvokeMode, type ProvokeSettings } from '../../model/app-events'
 import { checkRoutes } from '../../model/request-type'
 import type { InjectedOptions } from '../../page/test-channel'
+import { checkRedactionRules, type RedactionRules } from '../../redaction/rules'
 
 /** A finding that is known. It must match all that is given. */
 export interface KnownFinding {
@@ -22,9 +23,11 @@ export interface FrontcpuOptions {
   failOn?: 'error' | 'warning'
   /** The plugin's option of that name, for an app that does not have the plugin. */
   routes?: readonly string[]
+  /** Further secrets to keep out of attachments and messages. They add to the plugin's. */
+  redact?: RedactionRules
 }
 
-const NAMES = ['enabled', 'provoke', 'ignore', 'failOn', 'routes']
+const NAMES = ['enabled', 'provoke', 'ignore', 'failOn', 'routes', 'redact']
 
 function refuse(reason: string): never {
   throw new TypeError(`frontcpu: ${reason}.`)
@@ -41,6 +44,7 @@ export function checkOptions(options: FrontcpuOptions): void {
   const kinds = RULES.map(({ kind }) => kind)
   for (const { kind } of ignore as KnownFinding[])
     if (kind && !kinds.includes(kind)) refuse(`"${kind}" is no kind of finding; they are ${kinds.join(', ')}`)
+  checkRedactionRules(options.redact)
   injectedOptions(options)
 }
 

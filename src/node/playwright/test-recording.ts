@@ -1,6 +1,8 @@
 import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
 import { type Mark, RecordingData } from '../../recording/recording-data'
+import { redactedSegments } from '../../recording/segment/redact-stored'
 import { Segment } from '../../recording/segment/segment'
+import type { RedactionRules } from '../../redaction/rules'
 import type { Delivery } from '../../page/test-channel'
 
 interface Load {
@@ -32,6 +34,16 @@ export class TestRecording {
     if (!segment) return
     const { buffer } = new Uint8Array(Buffer.from(segment.buffer, 'base64'))
     load.segments.push(new Segment({ buffer, text: segment.text }))
+  }
+
+  /** Applies the test's own rules. A value that one page has named as a secret goes from the others too. */
+  redact(rules: RedactionRules | undefined): void {
+    const { loads } = this
+    const redacted = redactedSegments(
+      loads.flatMap(({ segments }) => segments),
+      rules,
+    )
+    for (const load of loads) load.segments = redacted.splice(0, load.segments.length)
   }
 
   get isEmpty(): boolean {
