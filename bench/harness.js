@@ -46,26 +46,3 @@ export async function withBuiltPage(page, use) {
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]
 }
-
-/** The longest task of the page's main thread during `act`, from a Chrome trace: elapsed, and on the processor. */
-export async function longestTask(page, devtools, act) {
-  const events = []
-  const collect = ({ value }) => events.push(...value)
-  devtools.on('Tracing.dataCollected', collect)
-  await devtools.send('Tracing.start', {
-    categories: '-*,disabled-by-default-devtools.timeline,blink.user_timing',
-  })
-  await page.evaluate(() => performance.mark('gesture'))
-  await act()
-  await page.waitForTimeout(300)
-  const complete = new Promise((resolve) => devtools.once('Tracing.tracingComplete', resolve))
-  await devtools.send('Tracing.end')
-  await complete
-  devtools.off('Tracing.dataCollected', collect)
-  const { pid, tid, ts } = events.find(({ name }) => name === 'gesture')
-  const tasks = events.filter(
-    (event) => event.name === 'RunTask' && event.pid === pid && event.tid === tid && event.ts > ts,
-  )
-  const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000
-  return { wall: longest('dur'), processor: longest('tdur') }
-}

@@ -1,5 +1,4 @@
 import { Pipeline } from 'frontcpu-devtools'
-import { defineStore } from 'pinia'
 import { ref } from 'vue'
 
 const PACE_MS = 10
@@ -19,28 +18,12 @@ const pipeline = new Pipeline({
 })
 pipeline.start()
 
-const boardOf = (size) =>
-  defineStore(`board${size}`, {
-    state: () => ({
-      selected: 0,
-      rows: Object.fromEntries(Array.from({ length: size }, (_, id) => [id, { id, title: `Task ${id}` }])),
-    }),
-    actions: {
-      select(id) {
-        this.selected = id
-      },
-    },
-  })
-const [useSmallBoard, useLargeBoard] = [boardOf(10), boardOf(50_000)]
-
 const WORKLOADS = {
   pipeline: (id) => pipeline.dispatch('task.update', { id: id % 100, title: `Task ${id}` }),
   async fetch(id) {
     const response = await fetch(`/api/tasks/${id}`)
     task.value = await response.json()
   },
-  smallStore: (id) => useSmallBoard().select(id),
-  largeStore: (id) => useLargeBoard().select(id),
 }
 
 let calls = 0

@@ -10,16 +10,9 @@ export async function repeat(times, measure) {
 
 /** Reports how many times better ours is. */
 export function ratioReporter(report) {
-  return (measure, unit, ours, peer, theirs, target) => {
+  return (measure, unit, ours, peer, theirs) => {
     const ratio = unit.endsWith('/s') ? ours / theirs : theirs / ours
     const beside = `${figure(theirs, unit)}, ${peer}`
-    report({
-      measure,
-      ours: figure(ours, unit),
-      beside,
-      result: `${ratio.toFixed(1)}×`,
-      target: `${target}×`,
-      met: ratio >= target,
-    })
+    report({ measure, ours: figure(ours, unit), beside, result: `${ratio.toFixed(1)}×` })
   }
 }

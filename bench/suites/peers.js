@@ -1,4 +1,4 @@
-// The `fetch` of the cost suite, measured in the same way, beside Sentry's browser tracing and OpenTelemetry's
+// The `fetch` of the pipeline suite, measured in the same way, beside Sentry's browser tracing and OpenTelemetry's
 // web instrumentation with its zone context. Each peer samples everything, has a span around each call as we
 // have a root, and sends to the loopback server. Neither records the write or a line of source.
 import { withDevApp } from '../dev-app.js'
@@ -6,7 +6,7 @@ import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals
 import { checkRecorded, pacedRounds } from '../paced.js'
 
 const ROUNDS = roundsOr(30)
-/** Fewer calls than in the cost suite, where four sides would take minutes. */
+/** Fewer calls than in the pipeline suite, where four sides would take minutes. */
 const WARM_UP = 300
 
 export default (report) =>

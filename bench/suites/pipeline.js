@@ -1,94 +1,38 @@
-// The pipeline beside front-cpu 0.1.2, in Chromium, from one production build, with logging and printing off on
-// both sides. Every instruction is an empty async `execute`, and all of a round are dispatched in one go.
-// "Main-thread time" is the thread's CPU time as Chromium counts it, garbage collection included; the other
-// figures are wall time. Each is the median of several rounds after one to warm up, but for the two in which
-// front-cpu mostly waits for its timer, which it runs once. The queue-length rounds each run 100,000 in all.
-import { median, withBuiltPage } from '../harness.js'
+// What watching adds to the main thread of a Vue and Pinia app under Vite's dev server, with the plugin's
+// defaults. An interval makes a call every 10 ms, so each call also pays for a root of its own. Requests are
+// real, to a loopback server. A round is 100 calls and the 350 ms after them, on the processor (Chromium's
+// ThreadTime), watched and unwatched in turn, after 3,000 calls to warm up. Each figure is the median of the
+// rounds' differences, with its 90% interval. The floor takes its turn too: it is what bench/app/floor.js adds,
+// which only times each call and posts its notes.
+import { withDevApp } from '../dev-app.js'
+import { median } from '../harness.js'
+import { inTurn, medianWithInterval, roundsOr, withInterval } from '../intervals.js'
+import { checkRecorded, pacedRounds } from '../paced.js'
 
-const microseconds = (milliseconds, count) => `${((1000 * milliseconds) / count).toFixed(1)} µs`
+const ROUNDS = roundsOr(40)
+const WORKLOADS = [
+  ['pipeline', 'task.update', 100, 'A pipeline instruction with its request, phases and call source'],
+]
 
 export default (report) =>
-  withBuiltPage('bench/pages/pipeline.html', async ({ context, url }) => {
-    const page = await context.newPage()
-    await page.goto(url)
-    const session = await context.newCDPSession(page)
-    await session.send('Performance.enable')
-    const threadTime = async () => {
-      const { metrics } = await session.send('Performance.getMetrics')
-      return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value
-    }
-
-    async function once(options) {
-      await page.evaluate(() => window.gc())
-      const before = await threadTime()
-      const wall = await page.evaluate((options) => window.runNoops(options), options)
-      return { wall, thread: (await threadTime()) - before }
-    }
-    async function typical(options, rounds = 5) {
-      await once(options)
-      const results = []
-      for (let round = 0; round < rounds; round++) results.push(await once(options))
-      return {
-        wall: median(results.map(({ wall }) => wall)),
-        thread: median(results.map(({ thread }) => thread)),
-      }
-    }
-
-    const chain = { count: 200, oneResource: true }
-    const ourChain = (await typical({ library: 'ours', ...chain })).wall
-    const theirChain = (await once({ library: 'theirs', ...chain })).wall
-    report({
-      measure: '200 instructions on one resource',
-      ours: `${ourChain.toFixed(2)} ms`,
-      beside: `${theirChain.toFixed(0)} ms, front-cpu`,
-      result: `${(theirChain / ourChain).toFixed(0)}× sooner`,
-      target: '100× sooner',
-      met: theirChain / ourChain >= 100,
-    })
-
-    for (const slots of [10_000, 10]) {
-      const burst = { count: 10_000, slots }
-      const ours = (await typical({ library: 'ours', ...burst })).thread
-      const theirs = (await (slots === 10 ? once : typical)({ library: 'theirs', ...burst }, 3)).thread
+  withDevApp({}, async ({ watched, unwatched, open }) => {
+    const [on, off, bare] = [await open(watched), await open(unwatched), await open(unwatched)]
+    for (const [workload, , target, measure] of WORKLOADS) {
+      const rounds = await inTurn(ROUNDS, {
+        on: await pacedRounds(on, workload),
+        off: await pacedRounds(off, workload),
+        bare: await pacedRounds(bare, workload, '/floor.js'),
+      })
+      const added = medianWithInterval(rounds.map((round) => round.on - round.off))
+      const floor = medianWithInterval(rounds.map((round) => round.bare - round.off))
       report({
-        measure: `Main-thread time each, 10,000 independent, ${slots.toLocaleString('en')} slots`,
-        ours: microseconds(ours, burst.count),
-        beside: `${microseconds(theirs, burst.count)}, front-cpu`,
-        result: `${(ours / theirs).toFixed(3)}×`,
-        target: '0.2×',
-        met: ours / theirs <= 0.2,
+        measure,
+        ours: `+${withInterval(added, ' µs')}`,
+        beside: `${median(rounds.map((round) => round.off)).toFixed(0)} µs unwatched; floor +${withInterval(floor, ' µs')}`,
+        result: `${(added.value / 100).toFixed(2)}% of the thread`,
+        target: `under ${target} µs`,
+        met: added.value < target,
       })
     }
-
-    const total = 100_000
-    const shortQueue = { library: 'ours', count: 1000, repeat: total / 1000 }
-    for (const [oneResource, waitingFor] of [
-      [true, 'one resource'],
-      [false, '10 slots'],
-    ]) {
-      const short = (await typical({ ...shortQueue, oneResource })).thread
-      const long = (await typical({ library: 'ours', count: total, oneResource })).thread
-      report({
-        measure: `Main-thread time each, 100,000 queued for ${waitingFor}`,
-        ours: microseconds(long, total),
-        beside: `${microseconds(short, total)} with 1,000 queued`,
-        result: `${(long / short).toFixed(2)}×`,
-        target: '2×',
-        met: long / short <= 2,
-      })
-    }
-
-    const single = { library: 'ours', count: 1, repeat: 20_000 }
-    const [on, off] = [await typical({ ...single, recording: true }), await typical(single)]
-    report({
-      measure: "Main-thread time each, building its events and finding its caller's line",
-      ours: microseconds(on.thread, single.repeat),
-      beside: `${microseconds(off.thread, single.repeat)} with recording off`,
-    })
-
-    const { elapsed, longestSlice } = await page.evaluate(() => window.runGenerate(1_000_000))
-    report({
-      measure: 'Generating 1,000,000 demo events into a sink that discards them',
-      ours: `${(elapsed / 1000).toFixed(1)} s, longest slice ${longestSlice.toFixed(0)} ms`,
-    })
+    for (const [, instructionType] of WORKLOADS) await checkRecorded(on, instructionType, ROUNDS)
   })

@@ -23,7 +23,6 @@ const FILTER = { instructionType: 'task.update', eventType: 'instruction.committ
 /** The questions, for any logger with these methods. Each returns the size of its answer. */
 export const questionsFor = (logger, cpuDebugger) => ({
   filter: async () => (await logger.query(FILTER)).length,
-  search: async () => (await logger.query(FILTER, { limit: 0 })).length,
   percentiles: async () => (await logger.analyzeInstructionPerformance('task.update')).count,
   slowest: async () => (await cpuDebugger.getSlowestInstructions(10)).length,
 })

@@ -24,19 +24,5 @@ export const reopen = () => timed(async () => (await cpuLogger.getStats()).total
 
 export const askOurs = (question) => timed(questionsFor(cpuLogger, cpuDebugger)[question])
 
-/** Every event as an object, and the longest that the page's timers had to wait meanwhile. */
-export async function readAll() {
-  let [last, held] = [performance.now(), 0]
-  const tick = () => {
-    held = Math.max(held, performance.now() - last)
-    last = performance.now()
-  }
-  const timer = setInterval(tick, 4)
-  const { ms } = await timed(() => cpuLogger.query())
-  tick()
-  clearInterval(timer)
-  return { ms, held }
-}
-
 /** Findings read every request, which the worker folds only when something does. */
 export const readRequests = () => cpuDebugger.getFindings().then(() => {})

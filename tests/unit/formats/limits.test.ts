@@ -51,7 +51,7 @@ test('a file over 1 GB is refused unread', async () => {
   )
 })
 
-// The next two lower the limit to stay quick. The `files` benchmark meets the stated ones.
+// The next two lower the limit to stay quick.
 test('a gzip that unpacks past the limit is refused', async () => {
   LIMITS.fileBytes = 2 * MB
   const file = `${eventWith(`"${'x'.repeat(10_000)}"`)}\n`.repeat(300)
