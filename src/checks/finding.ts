@@ -8,7 +8,9 @@ import { type Example, exampleOf, groupKeyOf } from './example'
 import { actorsOf, type Facts, type Fault, type Severity } from './fault'
 import type { FindingKind } from './rule'
 import { type CheckResult, type FindingScope, scan, scanInSlices } from './scan'
+import { type Doubt, doubtsOf, isIdle } from './verdict'
 import words from '../words/en/checks'
+import doubtWords from '../words/en/doubts'
 
 export type { Facts, Severity, Variant } from './fault'
 export type { FindingKind } from './rule'
@@ -50,9 +52,17 @@ export interface SkippedCheck {
   reason: string
 }
 
-export interface Verdict {
+/** All that a verdict rests on. */
+export interface Checked {
   findings: Finding[]
   skipped: SkippedCheck[]
+  doubts: Doubt[]
+}
+
+/** A recording to check. `recording` is its id, if the dev server kept it. */
+export interface CheckedPart extends FindingScope {
+  data: RecordingData
+  recording?: string
 }
 
 /** Errors first, the most harmful kind first; within a kind the costliest, then the earliest. */
@@ -64,13 +74,37 @@ export function skippedChecksOf(data: RecordingData, scope?: FindingScope): Skip
   return skippedAmong(scan(data, scope))
 }
 
-/** Both, without holding the thread. */
-export function verdictOf(data: RecordingData, scope: FindingScope, job: Job): Promise<Verdict> {
+/** Checks a recording without holding the thread. */
+export function checkRecording({ data, recording, ...scope }: CheckedPart, job: Job): Promise<Checked> {
   return scanInSlices(data, scope, job, (results) => ({
     findings: findingsAmong(data, results),
     skipped: skippedAmong(results),
+    doubts: doubtsOf(data, results, scope).map((doubt) => ({ ...doubt, recording })),
   }))
 }
+
+/** Checks the recordings of several pages, each alone: what two tabs do at once is no race within either. */
+export async function checkTogether(parts: readonly CheckedPart[], job: Job): Promise<Checked> {
+  const all: Checked[] = []
+  for (const part of parts) all.push(await checkRecording(part, job))
+  const active = all.find(({ doubts }) => !doubts.some(isIdle))
+  return {
+    findings: all.flatMap(({ findings }) => findings).sort(errorsFirst),
+    skipped: (active ?? all.at(0))?.skipped ?? [],
+    doubts: all.flatMap(({ doubts }) => doubts).filter((doubt) => !active || !isIdle(doubt)),
+  }
+}
+
+/** Whether a finding fails a run that fails on that severity. */
+export const fails = ({ severity }: Finding, failOn: Severity = 'error'): boolean =>
+  severity === 'error' || failOn === 'warning'
+
+export function doubtInEnglish({ reason, facts = {}, recording }: Doubt): string {
+  return (recording ? `Recording ${recording}: ` : '') + filled(doubtWords[reason], facts)
+}
+
+const errorsFirst = (a: Finding, b: Finding): number =>
+  Number(b.severity === 'error') - Number(a.severity === 'error')
 
 function skippedAmong(results: CheckResult[]): SkippedCheck[] {
   return results.flatMap(({ kind, severity, ran, missing }) =>
@@ -84,7 +118,7 @@ function findingsAmong(data: RecordingData, results: CheckResult[]): Finding[] {
       .toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || actorsOf(a)[0].start - actorsOf(b)[0].start)
       .map((fault) => findingOf(data, kind, fault.severity ?? severity, fault)),
   )
-  return findings.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+  return findings.sort(errorsFirst)
 }
 
 function findingOf(data: RecordingData, kind: FindingKind, severity: Severity, fault: Fault): Finding {

@@ -9,6 +9,7 @@ import { type Example, exampleOf, groupKeyOf, rootIdsOf, typeOf } from './exampl
 import { actorsOf, type Fault, type Severity, timeOf, type Variant } from './fault'
 import type { FindingKind } from './rule'
 import { type CheckResult, type FindingScope, scan, scanInSlices } from './scan'
+import { doubtsOf, type Verdict, verdictOf } from './verdict'
 
 export type { Example }
 
@@ -36,6 +37,8 @@ export interface FindingGroup {
 }
 
 export interface FindingsReport {
+  /** On screen a warning counts as a fault. */
+  verdict: Verdict
   instructions: number
   total: number
   errors: number
@@ -67,6 +70,7 @@ export function reportFindings(
       severity === 'error' ? faults.filter((fault) => !fault.severity) : [],
     )
     return {
+      verdict: verdictOf(total, doubtsOf(data, results, scope)),
       instructions: countWhole(data.rowsIn(scope)),
       total,
       errors: errors.length,

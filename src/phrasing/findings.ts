@@ -1,4 +1,6 @@
 import type { ShownExample, ShownReport } from '../analysis/story/shown-findings'
+import type { Doubt } from '../checks/verdict'
+import type { Facts } from '../checks/fault'
 import { exactly as term } from '../query/print'
 import { formatCount, formatDuration } from './figures'
 import { rootName } from './roots'
@@ -32,6 +34,11 @@ export function laneLinks(example: ShownExample): Part[] {
   })
 }
 
+function plainPart(fact: Facts[string]): Part {
+  if (typeof fact === 'string') return code(fact)
+  return figure(typeof fact === 'number' ? formatCount(fact) : formatDuration(fact.ms))
+}
+
 function slotsOf(example: ShownExample): Slots {
   const { facts, lanes, place } = example
   const links = laneLinks(example)
@@ -51,9 +58,7 @@ function slotsOf(example: ShownExample): Slots {
   return Object.fromEntries(
     Object.entries(facts).map(([name, fact]) => [
       name,
-      typeof fact === 'string'
-        ? partOf(name, fact)
-        : figure(typeof fact === 'number' ? formatCount(fact) : formatDuration(fact.ms)),
+      typeof fact === 'string' ? partOf(name, fact) : plainPart(fact),
     ]),
   )
 }
@@ -75,7 +80,8 @@ export function howToFix(example: ShownExample): Sentence {
 }
 
 /** The answer to "is anything wrong?". It is an all-clear only if every check ran over everything. */
-export function verdictOf({
+export function verdictSentence({
+  verdict,
   instructions,
   checks,
   total,
@@ -90,11 +96,18 @@ export function verdictOf({
   if (pending > 0) return paragraph([...found, say('lead.checking')])
   const unchecked = checks.filter(({ ran }) => ran !== 'fully').length
   const since = omitted === 0 && groups.every(({ outdated }) => outdated) ? [say('lead.noneSince')] : []
-  if (total > 0) return paragraph([...found, ...since, ...counted('unchecked', unchecked)])
+  const more = verdict.doubts.length > 0 ? [say('lead.mayBeMore')] : counted('unchecked', unchecked)
+  if (verdict.outcome === 'faults') return paragraph([...found, ...since, ...more])
+  if (verdict.outcome === 'cannot-tell') return say('lead.cannotTell')
   const none = say(
     unchecked > 0 ? 'lead.noneSeen' : 'lead.none',
     { instructions: { text: formatCount(instructions) } },
     instructions,
   )
   return paragraph([none, ...counted('unchecked', unchecked)])
+}
+
+export function doubtSentence({ reason, facts = {} }: Doubt): Sentence {
+  const slots = Object.entries(facts).map(([name, fact]) => [name, plainPart(fact)])
+  return say(`doubt.${reason}`, Object.fromEntries(slots))
 }

@@ -23,10 +23,18 @@ const FILL_AFTER_EVICTION = 0.95
 const CLOCK_SLACK: Milliseconds = 2_000
 const ENDINGS = new Set(['instruction.committed', 'instruction.failed', 'instruction.cancelled'])
 
+export const GAP_CAUSES = ['dropped', 'damaged', 'unreadable', 'unended'] as const
+
+/** Events that are missing. Nobody can count those of a file's unreadable part or a page's lost end, so it has 0. */
+export interface Gap {
+  kind: 'gap'
+  time: EpochMilliseconds
+  events: number
+  cause: (typeof GAP_CAUSES)[number]
+}
+
 /** Something that happened to the recording itself. Marks are not events, and are in no count. */
-export type Mark =
-  | { kind: 'reload'; time: EpochMilliseconds }
-  | { kind: 'gap'; time: EpochMilliseconds; events: number; cause: 'dropped' | 'damaged' }
+export type Mark = { kind: 'reload'; time: EpochMilliseconds } | Gap
 
 /** What is known of a recording beside its events. Whoever loads or writes it keeps this up to date. */
 export interface RecordingState {

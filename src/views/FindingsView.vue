@@ -11,7 +11,7 @@ import { useFindingsStore } from '../stores/findings'
 import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
-import { verdictOf } from '../phrasing/findings'
+import { doubtSentence, verdictSentence } from '../phrasing/findings'
 import { textOf } from '../phrasing/sentence'
 
 const { t } = useI18n()
@@ -26,9 +26,14 @@ const store = useFindingsStore()
       <EmptyState v-if="data.instructions + data.total === 0 && !traits.all?.roots" />
       <template v-else>
         <LeadAnswer>
-          {{ textOf(verdictOf(data)) }}
+          {{ textOf(verdictSentence(data)) }}
+          <template v-if="data.verdict.doubts.length > 0" #detail>
+            <span v-for="(doubt, index) in data.verdict.doubts" :key="index">{{
+              textOf(doubtSentence(doubt))
+            }}</span>
+          </template>
           <template
-            v-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')"
+            v-else-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')"
             #detail
           >
             {{ t('findings.moreFromApp') }}

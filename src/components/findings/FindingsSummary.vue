@@ -3,8 +3,8 @@ import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ShownReport } from '../../analysis/story/shown-findings'
 import { formatCount } from '../../ui/format'
-import { verdictOf } from '../../phrasing/findings'
-import { textOf } from '../../phrasing/sentence'
+import { doubtSentence, verdictSentence } from '../../phrasing/findings'
+import { paragraph, textOf } from '../../phrasing/sentence'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import PanelLink from '../kit/PanelLink.vue'
@@ -26,7 +26,17 @@ const hasNoCurrentError = computed(
     report?.pending === 0 &&
     report.groups.every(({ severity, outdated }) => severity !== 'error' || outdated),
 )
-const isClear = computed(() => report?.pending === 0 && report.checks.every(({ ran }) => ran === 'fully'))
+const isClear = computed(
+  () =>
+    report?.pending === 0 &&
+    report.verdict.outcome === 'clean' &&
+    report.checks.every(({ ran }) => ran === 'fully'),
+)
+const answer = computed(() =>
+  report
+    ? textOf(paragraph([verdictSentence(report), ...report.verdict.doubts.slice(0, 1).map(doubtSentence)]))
+    : t('findings.lead.checking'),
+)
 </script>
 
 <template>
@@ -38,7 +48,7 @@ const isClear = computed(() => report?.pending === 0 && report.checks.every(({ r
         :class="isClear ? 'clear' : 'muted'"
         :name="isClear ? 'check' : 'info'"
       />
-      <p>{{ report ? textOf(verdictOf(report)) : t('findings.lead.checking') }}</p>
+      <p>{{ answer }}</p>
       <PanelLink class="small" panel="findings">{{
         others > 0
           ? t('story.finding.more', { count: formatCount(others) })

@@ -78,6 +78,9 @@ export class FcpuReader {
     // The parts from here on are missing because the file ends too soon.
     const end = this.endsInDamage ? Infinity : segments.findLastIndex((_, index) => read.has(index)) + 1
     const gaps: Mark[] = []
+    // Without the table of contents, nothing tells how many parts there were.
+    if (!contents)
+      gaps.push({ kind: 'gap', time: this.segments[0].firstTime, events: 0, cause: 'unreadable' })
     let cutOff = 0
     segments.forEach(({ events, start }, index) => {
       if (read.has(index)) return

@@ -46,5 +46,5 @@ async function importFcpu(file: Blob, options: ImportFileOptions): Promise<Impor
   }
   Object.assign(data.state, history)
   await job.pause(1)
-  return { format: 'fcpu', data, simulated, warnings: warnings.list(), isPartial: warnings.isAnyLost }
+  return { format: 'fcpu', data, simulated, warnings: warnings.list() }
 }

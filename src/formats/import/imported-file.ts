@@ -17,6 +17,4 @@ export interface ImportedFile {
   /** The demo made it. */
   simulated: boolean
   warnings: string[]
-  /** Some of it was damaged or cut off, as `warnings` tell. */
-  isPartial: boolean
 }

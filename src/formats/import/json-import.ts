@@ -76,8 +76,11 @@ export class JsonImport implements RecordListener {
     const { simulated, ...history } = this.header.history ?? this.hints.history
     if (!joinTo) Object.assign(data.state, history)
     this.join?.finish(this.warnings)
+    const time = data.table.bounds?.end ?? 0
+    if (this.warnings.isAnyLost)
+      data.state.marks = [...data.state.marks, { kind: 'gap', time, events: 0, cause: 'unreadable' }]
     await job.pause(1)
-    return { format, data, simulated, warnings: this.warnings.list(), isPartial: this.warnings.isAnyLost }
+    return { format, data, simulated, warnings: this.warnings.list() }
   }
 
   record(value: unknown, text: string, envelope: Envelope): string | undefined {

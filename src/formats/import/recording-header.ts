@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { RecordingState } from '../../recording/recording-data'
+import { GAP_CAUSES, type RecordingState } from '../../recording/recording-data'
 import type { Words } from '../messages'
 import { ImportError } from '../reading/limits'
 import { numberOf, quoted, recordOf, textOf } from '../reading/spellings'
@@ -9,7 +9,7 @@ const Time = v.pipe(v.number(), v.finite())
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 const Mark = v.variant('kind', [
   v.object({ kind: v.literal('reload'), time: Time }),
-  v.object({ kind: v.literal('gap'), time: Time, events: Count, cause: v.picklist(['dropped', 'damaged']) }),
+  v.object({ kind: v.literal('gap'), time: Time, events: Count, cause: v.picklist(GAP_CAUSES) }),
 ])
 const KEYS = new Set(['format', 'version', 'marks', 'stats', 'exportTime', 'watchedUntil', 'simulated'])
 

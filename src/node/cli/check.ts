@@ -1,11 +1,10 @@
 import { parseArgs } from 'node:util'
-import { type Verdict, verdictOf } from '../../checks/finding'
-import { RULES } from '../../checks/rules'
+import { checkTogether, doubtInEnglish, fails, type Severity } from '../../checks/finding'
+import { EXIT_CODES, verdictOf } from '../../checks/verdict'
 import { startJob } from '../../model/job'
-import type { EpochMilliseconds } from '../../model/clock'
-import { verdictText } from '../terminal/finding-lines'
+import { checkedText, doubtsText } from '../terminal/finding-lines'
 import { defineCommand } from './command'
-import { type OpenedSource, openSource, SOURCE_HELP } from './open-source'
+import { openSources, SOURCE_HELP } from './open-source'
 
 const OPTIONS = {
   json: { type: 'boolean' },
@@ -13,15 +12,13 @@ const OPTIONS = {
   'since-change': { type: 'boolean' },
 } as const
 
-const IN_PART = 'Part of the file could not be read, and was not checked.'
-
 export const check = defineCommand({
   help: `Usage: frontcpu-devtools check [FILE] [--json] [--fail-on error|warning] [--since-change]
 
 Prints the findings with their lines, and the checks that could not run. It exits with 0 when
-clean, 1 on findings and 2 when it could not run.
+clean, 1 on findings, and 2 when it cannot tell, as when events are missing.
 
-${SOURCE_HELP}
+${SOURCE_HELP} The tabs that were open beside that one are checked too.
 
   --fail-on LEVEL   the least severity that fails: error (the default) or warning
   --since-change    only what began after the last reload or hot update
@@ -33,41 +30,34 @@ ${SOURCE_HELP}
     if (positionals.length > 1) throw new Error(`Give one file, not ${positionals.length}.`)
     if (!['error', 'warning'].includes(values['fail-on']))
       throw new Error(`--fail-on takes error or warning, not "${values['fail-on']}".`)
-    return { ...values, file: positionals.at(0) }
+    return { ...values, failOn: values['fail-on'] as Severity, file: positionals.at(0) }
   },
 
-  async run({ file, json, 'fail-on': failOn, 'since-change': isSinceChange }, output) {
-    const source = await openSource(file, output)
-    const { data, warnings, isPartial, recording, freshSince } = source
-    const since = isSinceChange ? freshSince : undefined
-    const { findings, skipped } = await verdictOf(data, { since }, startJob())
-    const obstacle = obstacleOf(source, since, { findings, skipped })
-    const failing = findings.some(({ severity }) => severity === 'error' || failOn === 'warning')
-    const exitCode = failing ? 1 : obstacle ? 2 : 0
-    const errors = findings.filter(({ severity }) => severity === 'error').length
+  async run({ file, json, failOn, 'since-change': isSinceChange }, output) {
+    const { sources, doubts } = await openSources(file, output, isSinceChange ? 'since-change' : 'ever')
+    const parts = sources.map(({ data, recording, freshSince }) => {
+      return { data, recording, since: isSinceChange ? freshSince : undefined }
+    })
+    const checked = await checkTogether(parts, startJob())
+    checked.doubts.push(...doubts)
+    const { findings, skipped } = checked
+    const verdict = verdictOf(findings.filter((one) => fails(one, failOn)).length, checked.doubts)
     if (json) {
-      const counts = { error: errors, warning: findings.length - errors }
-      output.print(
-        JSON.stringify({ recording, passed: exitCode === 0, counts, findings, skipped, warnings }, null, 2),
-      )
-    } else if (exitCode !== 2 || findings.length > 0)
-      output.print(verdictText({ findings, skipped }) + (isPartial ? `\n${IN_PART}` : ''))
-    if (obstacle && !failing) output.complain(obstacle)
-    return exitCode
+      const errors = findings.filter((one) => fails(one)).length
+      const report = {
+        recording: sources[0].recording,
+        beside: sources.slice(1).map(({ recording }) => recording),
+        verdict: verdict.outcome,
+        passed: verdict.outcome === 'clean',
+        counts: { error: errors, warning: findings.length - errors },
+        findings,
+        doubts: verdict.doubts.map((doubt) => ({ ...doubt, text: doubtInEnglish(doubt) })),
+        skipped,
+        warnings: sources[0].warnings,
+      }
+      output.print(JSON.stringify(report, null, 2))
+    } else if (verdict.outcome === 'clean' || findings.length > 0) output.print(checkedText(checked))
+    if (verdict.doubts.length > 0) output.complain(doubtsText(verdict))
+    return EXIT_CODES[verdict.outcome]
   },
 })
-
-/** Why the recording cannot be called clean, whatever was found. */
-function obstacleOf(
-  { data, shortfall }: OpenedSource,
-  since: EpochMilliseconds | undefined,
-  { findings, skipped }: Verdict,
-): string | undefined {
-  if (shortfall) return 'The recording is incomplete, so it cannot be called clean.'
-  if (findings.length > 0) return undefined
-  const isRecent = (time: EpochMilliseconds): boolean => time >= (since ?? -Infinity)
-  if (!data.rows.some(({ start }) => isRecent(start)) && !data.app.writes.some(({ time }) => isRecent(time)))
-    return `Nothing was recorded${since === undefined ? '' : ' since the last change'}, so nothing could be checked.`
-  const isAllSkipped = skipped.filter(({ partly }) => !partly).length === RULES.length
-  return isAllSkipped ? 'No check could run on this recording.' : undefined
-}

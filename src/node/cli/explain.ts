@@ -5,7 +5,7 @@ import { toMarkdown } from '../../phrasing/markdown'
 import { findingsText } from '../terminal/finding-lines'
 import { printable } from '../terminal/printable'
 import { defineCommand } from './command'
-import { openSource, SOURCE_HELP } from './open-source'
+import { openSources, SOURCE_HELP } from './open-source'
 
 export const explain = defineCommand({
   help: `Usage: frontcpu-devtools explain ID [FILE]
@@ -23,13 +23,16 @@ ${SOURCE_HELP}`,
   },
 
   async run({ id, file }, output) {
-    const { data } = await openSource(file, output)
-    const detail = instructionDetail(data, { id })
-    // A finding may have no instruction, so its own id and those of its roots serve too.
-    const findings = detail ? [] : findingsOf(data).filter((one) => one.id === id || one.rootIds.includes(id))
-    if (!detail && findings.length === 0)
-      throw new Error(`There is no instruction "${printable(id)}" in this recording.`)
-    output.print(detail ? toMarkdown(detail) : findingsText(findings))
-    return 0
+    for (const { data } of (await openSources(file, output, 'ever')).sources) {
+      const detail = instructionDetail(data, { id })
+      // A finding may have no instruction, so its own id and those of its roots serve too.
+      const findings = detail
+        ? []
+        : findingsOf(data).filter((one) => one.id === id || one.rootIds.includes(id))
+      if (!detail && findings.length === 0) continue
+      output.print(detail ? toMarkdown(detail) : findingsText(findings))
+      return 0
+    }
+    throw new Error(`There is no instruction "${printable(id)}" in this recording.`)
   },
 })

@@ -1,13 +1,14 @@
 import { existsSync, openAsBlob } from 'node:fs'
 import { access, constants, readFile, stat } from 'node:fs/promises'
 import { blob } from 'node:stream/consumers'
+import type { Doubt } from '../../checks/verdict'
 import { importFile } from '../../formats'
 import type { ImportFormat } from '../../formats/format-names'
 import { startJob } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { EpochMilliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
-import { KeptRecordings } from '../relay/kept-recordings'
+import { type Beside, KeptRecordings } from '../relay/kept-recordings'
 import { printable } from '../terminal/printable'
 import { type CommandOutput, UsageError } from './command'
 
@@ -19,11 +20,8 @@ export interface OpenedSource {
   format: ImportFormat
   data: RecordingData
   warnings: string[]
-  isPartial?: boolean
   /** Of one that the dev server kept. */
   recording?: string
-  /** Says so if the dev server had no room for its latest events. */
-  shortfall?: string
   /** When its app last loaded or took a hot update, where that is known. */
   freshSince: EpochMilliseconds | undefined
 }
@@ -34,28 +32,34 @@ const FILE_FAULTS = new Map<unknown, string>([
   ['EACCES', 'Permission to read it is denied.'],
 ])
 
-/** What it has to say goes to standard error, apart from the command's result. */
-export async function openSource(
+/**
+ * The first source is the one that was named, or else the latest. `doubts` tell of what could not be opened. What it
+ * has to say goes to standard error, apart from the command's result.
+ */
+export async function openSources(
   name: string | undefined,
   { complain }: CommandOutput,
-): Promise<OpenedSource> {
+  beside?: Beside,
+): Promise<{ sources: OpenedSource[]; doubts: Doubt[] }> {
   const mayBeKept = name === undefined || (name !== '-' && !existsSync(name))
   const kept = mayBeKept ? new KeptRecordings(process.cwd()) : undefined
-  if (name !== undefined && !kept?.list().some(({ id }) => id === name)) {
+  if (name !== undefined && !kept?.has(name)) {
     const opened = await openFile(name)
     for (const warning of opened.warnings) complain(`warning: ${printable(warning)}`)
-    return opened
+    return { sources: [opened], doubts: [] }
   }
-  const { info, data, freshSince, shortfall } = await (kept as KeptRecordings)
-    .open(name)
-    .catch((fault: unknown) => {
-      throw new UsageError(`${printable(messageOf(fault))}${name === undefined ? ' Or give a file.' : ''}`)
-    })
-  const written = info.live ? 'still being written' : `last written ${new Date(info.updatedAt).toISOString()}`
-  complain(printable(`reading the recording ${info.id} (${info.device ?? info.name}, ${written})`))
-  const warnings = shortfall ? [shortfall] : []
-  for (const warning of warnings) complain(`warning: ${warning}`)
-  return { format: 'frontcpu-recording', data, warnings, recording: info.id, freshSince, shortfall }
+  const { recordings, doubts } = await (kept as KeptRecordings).open(name, beside).catch((fault: unknown) => {
+    throw new UsageError(`${printable(messageOf(fault))}${name === undefined ? ' Or give a file.' : ''}`)
+  })
+  const sources = recordings.map(({ info, data, freshSince }, index): OpenedSource => {
+    const written = info.live
+      ? 'still being written'
+      : `last written ${new Date(info.updatedAt).toISOString()}`
+    const role = index > 0 ? ', which was open beside it' : ''
+    complain(printable(`reading the recording ${info.id} (${info.device ?? info.name}, ${written})${role}`))
+    return { format: 'frontcpu-recording', data, warnings: [], recording: info.id, freshSince }
+  })
+  return { sources, doubts }
 }
 
 async function openFile(path: string): Promise<OpenedSource> {

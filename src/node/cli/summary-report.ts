@@ -1,6 +1,8 @@
 import type { Milliseconds } from '../../model/clock'
 import { type InstructionPerformance, performanceByType } from '../../analysis/shared/latency'
-import { findingsOf, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
+import { checkRecording, doubtInEnglish, type SkippedCheck } from '../../checks/finding'
+import type { Doubt } from '../../checks/verdict'
+import { startJob } from '../../model/job'
 import { countBy, highest } from '../../model/collections'
 import type { ImportFormat } from '../../formats/format-names'
 import { selectInstructions } from '../../query/select-instructions'
@@ -33,6 +35,7 @@ export interface Summary {
     warnings: number
     byKind: Record<string, number>
     skipped: SkippedCheck[]
+    doubts: Doubt[]
   }
   warnings: string[]
 }
@@ -47,12 +50,17 @@ const FORMAT_NAMES: Record<ImportFormat, string> = {
   har: 'HAR',
 }
 
-export function summarise({ format, recording, data, warnings }: OpenedSource, query?: string): Summary {
+export async function summarise(
+  { format, recording, data, warnings }: OpenedSource,
+  doubts: Doubt[],
+  query?: string,
+): Promise<Summary> {
+  const checked = await checkRecording({ data, recording }, startJob())
   const rows = selectInstructions(data, { query })
   const whole = rows.filter(({ partial }) => !partial)
   const count = (test: (row: InstructionRow) => boolean): number => whole.filter(test).length
   const ids = query?.trim() ? new Set(rows.map(({ id }) => id)) : undefined
-  const findings = findingsOf(data).filter(
+  const findings = checked.findings.filter(
     ({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)),
   )
   const errors = findings.filter(({ severity }) => severity === 'error').length
@@ -79,7 +87,8 @@ export function summarise({ format, recording, data, warnings }: OpenedSource, q
       errors,
       warnings: findings.length - errors,
       byKind: Object.fromEntries(countBy(findings, ({ kind }) => kind)),
-      skipped: skippedChecksOf(data),
+      skipped: checked.skipped,
+      doubts: [...checked.doubts, ...doubts],
     },
     warnings,
   }
@@ -111,6 +120,7 @@ export function summaryText(summary: Summary): string {
     outcomes.map(([name, count]) => `${count} ${name}`).join(', '),
     ...(partial > 0 ? [`${partial} partial: the start is missing, so in none of these figures`] : []),
     `Findings: ${tallyOf(summary.findings)}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
+    ...summary.findings.doubts.map((doubt) => `  ${printable(doubtInEnglish(doubt))}`),
   ]
   return [...lines, ...(instructions > 0 ? ['', ...table(summary.byType)] : [])].join('\n')
 }

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util'
 import { termsOf } from '../../query/query-error'
 import { defineCommand } from './command'
-import { openSource, SOURCE_HELP } from './open-source'
+import { openSources, SOURCE_HELP } from './open-source'
 import { summarise, summaryText } from './summary-report'
 
 const OPTIONS = { query: { type: 'string', short: 'q' }, json: { type: 'boolean' } } as const
@@ -32,7 +32,8 @@ ${SOURCE_HELP}
   },
 
   async run({ file, query, json }, output) {
-    const figures = summarise(await openSource(file, output), query)
+    const { sources, doubts } = await openSources(file, output)
+    const figures = await summarise(sources[0], doubts, query)
     output.print(json ? JSON.stringify(figures, null, 2) : summaryText(figures))
     return 0
   },

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
-import { type Finding, verdictOf } from '../../checks/finding'
+import { checkTogether, doubtInEnglish, fails, type Finding } from '../../checks/finding'
+import { type Doubt, lossesOf, verdictOf } from '../../checks/verdict'
 import { instructionDetail } from '../../analysis/instruction/instruction-detail'
 import { groupBy } from '../../model/collections'
 import { startJob } from '../../model/job'
@@ -14,6 +15,7 @@ import { pageOfItems, pageOfText } from './answers'
 
 const MAX_EVIDENCE = 8
 const MAX_IDS = 4
+const MAX_DOUBTS = 5
 
 export interface Tool {
   description: string
@@ -59,17 +61,20 @@ const iso = (time: number): string => (Math.abs(time) <= 8.64e15 ? new Date(time
 const lineOf = (source: CallSource | null | undefined): string | undefined =>
   source ? `${source.file}:${source.line}` : undefined
 
-/** With what the recording has lost, since an answer from a part of it can miss things. */
-function heading({ info, data, freshSince, shortfall }: KeptRecording): string[] {
-  const { evicted, marks } = data.state
-  const lost = marks.reduce((sum, mark) => sum + (mark.kind === 'gap' ? mark.events : 0), 0)
+function heading({ info, freshSince }: KeptRecording): string {
   const state = info.live ? 'its page is open' : 'its page is closed'
-  return [
-    `Recording ${info.id}: ${state}, last written ${iso(info.updatedAt)}, last reload or hot update ${iso(freshSince)}.`,
-    ...(lost + evicted > 0 ? [`It is incomplete: ${lost} events were lost and ${evicted} pruned.`] : []),
-    ...(shortfall ? [shortfall] : []),
-  ]
+  return `Recording ${info.id}: ${state}, last written ${iso(info.updatedAt)}, last reload or hot update ${iso(freshSince)}.`
 }
+
+/** An answer from a part of a recording can miss things, so it says what is lacking. */
+function headingWithLosses(opened: KeptRecording, doubts: Doubt[]): string[] {
+  return [heading(opened), ...[...lossesOf(opened.data), ...doubts].map(doubtInEnglish)]
+}
+
+const quotesApp = ({ facts = {} }: Doubt): boolean =>
+  Object.values(facts).some((fact) => typeof fact === 'string')
+
+const VERDICTS = { clean: 'clean', faults: 'faults', 'cannot-tell': 'cannot tell whether there are faults' }
 
 function shownFinding(alike: Finding[], freshSince: number): object {
   const latest = alike.reduce((a, b) => (b.time > a.time ? b : a))
@@ -110,23 +115,38 @@ export const TOOLS: Record<string, Tool> = {
       'file:line, evidence and fix. After a fix, repeat the steps in the browser, then ask with since: "last-change".',
     { recording, since, ...paging },
     async (kept, args) => {
-      const opened = await kept.open(args.recording)
-      const { data, freshSince } = opened
       const isFresh = args.since === 'last-change'
-      const { findings, skipped } = await verdictOf(data, isFresh ? { since: freshSince } : {}, startJob())
+      const { recordings, doubts } = await kept.open(args.recording, isFresh ? 'since-change' : 'ever')
+      const [{ freshSince }] = recordings
+      const parts = recordings.map(({ data, info, freshSince }) => {
+        return { data, recording: info.id, since: isFresh ? freshSince : undefined }
+      })
+      const { findings, skipped, ...checked } = await checkTogether(parts, startJob())
+      const verdict = verdictOf(findings.filter((one) => fails(one)).length, [...checked.doubts, ...doubts])
       const groups = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()]
-      const fresh = findings.filter(({ time }) => time >= freshSince).length
-      const instructions = data.rows.filter(({ start }) => start >= freshSince).length
-      const interactions = data.app.roots.filter(
-        ({ kind, start }) => kind === 'interaction' && start >= freshSince,
-      ).length
+      const fresh = isFresh ? findings.length : findings.filter(({ time }) => time >= freshSince).length
+      const isRecent = ({ start }: { start: number }): boolean => start >= freshSince
+      const instructions = parts.flatMap(({ data }) => data.rows.filter(isRecent)).length
+      const interactions = parts
+        .flatMap(({ data }) => data.app.roots.filter(isRecent))
+        .filter(({ kind }) => kind === 'interaction').length
       const reasons = groupBy(
         skipped,
         ({ partly, reason }) => `${partly ? 'ran in part' : 'could not run'} (${reason})`,
       )
-      const others = kept.list().filter(({ id, live }) => live && id !== opened.info.id).length
+      const others = kept
+        .list()
+        .filter(({ id, live }) => live && !parts.some((part) => part.recording === id)).length
       return [
-        ...heading(opened),
+        `Verdict: ${VERDICTS[verdict.outcome]}.`,
+        ...recordings.slice(0, MAX_IDS).map(heading),
+        ...(recordings.length > 1
+          ? [`These pages were open together, and all ${recordings.length} were checked.`]
+          : []),
+        ...verdict.doubts
+          .filter((doubt) => !quotesApp(doubt))
+          .slice(0, MAX_DOUBTS)
+          .map(doubtInEnglish),
         ...(others > 0 ? [`Other open pages, which this leaves out: ${others}. See list_recordings.`] : []),
         ...(isFresh ? [] : [`Findings in the whole recording: ${findings.length}.`]),
         `Since the last change: ${counted(fresh, 'finding')}, in ${counted(interactions, 'user interaction')} and ${counted(instructions, 'instruction')}.`,
@@ -137,6 +157,9 @@ export const TOOLS: Record<string, Tool> = {
           ([reason, checks]) => `Checks that ${reason}: ${checks.map(({ kind }) => kind).join(', ')}.`,
         ),
         ...pageOfItems(groups, args, (alike) => shownFinding(alike, freshSince)),
+        ...pageOfItems(verdict.doubts.filter(quotesApp), { offset: 0, limit: MAX_DOUBTS }, (doubt) => ({
+          doubt: doubtInEnglish(doubt),
+        })),
       ]
     },
   ),
@@ -150,13 +173,15 @@ export const TOOLS: Record<string, Tool> = {
       offset,
     },
     async (kept, args) => {
-      const opened = await kept.open(args.recording)
-      const detail = instructionDetail(opened.data, { id: args.id })
-      if (!detail)
-        throw new Error(
-          `The recording ${opened.info.id} has no instruction with that id. Find one with query.`,
-        )
-      return [...heading(opened), ...pageOfText(toMarkdown(detail), args.offset)]
+      const { recordings, doubts } = await kept.open(args.recording, 'ever')
+      for (const opened of recordings) {
+        const detail = instructionDetail(opened.data, { id: args.id })
+        if (detail)
+          return [...headingWithLosses(opened, doubts), ...pageOfText(toMarkdown(detail), args.offset)]
+      }
+      throw new Error(
+        `The recording ${recordings[0].info.id} has no instruction with that id. Find one with query.`,
+      )
     },
   ),
 
@@ -171,7 +196,8 @@ export const TOOLS: Record<string, Tool> = {
       ...paging,
     },
     async (kept, args) => {
-      const opened = await kept.open(args.recording)
+      const { recordings, doubts } = await kept.open(args.recording)
+      const [opened] = recordings
       const { data, freshSince } = opened
       const from = args.since === 'last-change' ? freshSince : -Infinity
       const rows = selectInstructions(data, { query: args.query, sort: args.sort }).filter(
@@ -191,7 +217,7 @@ export const TOOLS: Record<string, Tool> = {
           at: lineOf(data.callSourceOf(row)),
         }
       })
-      return [...heading(opened), `Instructions that match: ${rows.length}.`, ...page]
+      return [...headingWithLosses(opened, doubts), `Instructions that match: ${rows.length}.`, ...page]
     },
   ),
 }

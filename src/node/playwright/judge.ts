@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { dirname, relative, resolve } from 'node:path'
 import type { TestInfo } from '@playwright/test'
-import type { Finding } from '../../checks/finding'
+import { fails, type Finding } from '../../checks/finding'
+import { type Doubt, lossesOf, verdictOf } from '../../checks/verdict'
 import { exportFile } from '../../formats/export/export-file'
 import { startJob } from '../../model/job'
-import { findingLine, findingsText, locationOf, skippedText } from '../terminal/finding-lines'
+import { doubtsText, findingLine, findingsText, locationOf, skippedText } from '../terminal/finding-lines'
 import { type FrontcpuOptions, isKnown } from './options'
 import { sourceMapper } from './source-maps'
 import type { TestRecording } from './test-recording'
@@ -44,17 +45,20 @@ export async function judge(
   if (recording.wasBusy) note('A page still had work under way when it was judged.')
   if (recording.wasProvoked && whole.app.provoked.size === 0) note('Provoking was on, but met no request.')
 
-  const findings = await newFindings(recording, options)
-  const fails = ({ severity }: Finding): boolean => severity === 'error' || options.failOn === 'warning'
-  const failing = findings.filter(fails)
-  const warnings = findings.filter((finding) => !fails(finding))
+  const lost: Doubt[] = recording.wasCutShort ? [{ reason: 'unended' }] : []
+  const checked = { findings: recording.findings(), doubts: [...lossesOf(whole), ...lost] }
+  const findings = await newFindings(checked.findings, recording.origins, options)
+  const failing = findings.filter((finding) => fails(finding, options.failOn))
+  const warnings = findings.filter((finding) => !failing.includes(finding))
   for (const warning of new Map(warnings.map((one) => [`${one.kind} ${one.group}`, one])).values())
     note(findingLine(warning))
 
-  if (failing.length > 0) {
+  const verdict = verdictOf(failing.length, checked.doubts)
+  if (verdict.outcome === 'faults') {
     const parts = [
       `FrontCPU found ${[...new Set(failing.map(({ kind }) => kind))].join(', ')}.`,
       findingsText(failing),
+      doubtsText(verdict),
       withoutPlugin,
       `To see it: npx frontcpu-devtools ${JSON.stringify(relative(process.cwd(), path))}`,
     ]
@@ -64,19 +68,15 @@ export async function judge(
     hasToldOfPlugin = true
     console.log(withoutPlugin)
   }
-  if (recording.dropped > 0)
-    throw failure(
-      `FrontCPU lost ${recording.dropped} events, so it cannot say that there was no fault. ${OPT_OUT}`,
-    )
-  if (recording.wasCutShort)
-    throw failure(
-      `A page stopped recording before the test ended, so a fault may have been missed. ${OPT_OUT}`,
-    )
+  if (verdict.outcome === 'cannot-tell') throw failure(`FrontCPU: ${doubtsText(verdict)}\n${OPT_OUT}`)
 }
 
-async function newFindings(recording: TestRecording, { ignore = [] }: FrontcpuOptions): Promise<Finding[]> {
-  const findings = recording.findings()
-  const inSource = sourceMapper(recording.origins)
+async function newFindings(
+  findings: Finding[],
+  origins: Set<string>,
+  { ignore = [] }: FrontcpuOptions,
+): Promise<Finding[]> {
+  const inSource = sourceMapper(origins)
   for (const finding of findings) finding.callSource &&= await inSource(finding.callSource)
   return findings.filter((finding) => !ignore.some((known) => isKnown(finding, known)))
 }

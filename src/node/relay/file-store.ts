@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
@@ -83,9 +84,21 @@ export class FileStore implements ReadableStorage {
       ) as KeptRecord & {
         version: number
       }
-      return version === VERSION && Array.isArray(record.manifest.segments) ? record : undefined
+      const { segments, marks } = record.manifest
+      const isWhole = record.manifest.id === id && Array.isArray(segments) && Array.isArray(marks)
+      return version === VERSION && isWhole ? record : undefined
     } catch {
       return undefined
+    }
+  }
+
+  /** When any of a recording's files was last written, which is known even if its record cannot be read. */
+  writtenAt(id: string): EpochMilliseconds {
+    try {
+      const times = readdirSync(this.pathOf(id)).map((name) => statSync(this.pathOf(id, name)).mtimeMs)
+      return times.reduce((latest, time) => Math.max(latest, time), -Infinity)
+    } catch {
+      return existsSync(this.pathOf(id)) ? Infinity : -Infinity
     }
   }
 

@@ -1,4 +1,4 @@
-import { type Finding, verdictOf } from '../../checks/finding'
+import { checkRecording, type Finding } from '../../checks/finding'
 import { startJob } from '../../model/job'
 import type { ReadableStorage } from '../../logging/storage/storage'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
@@ -61,7 +61,7 @@ export class FindingWatch {
       if (this.recording && (await this.recording.catchUp(this.storage, job))) {
         const { data } = this.recording
         Object.assign(data.state, { live: this.isLive, closed: !this.isLive, wallClock: () => now })
-        this.hooks.onFindings((await verdictOf(data, {}, job)).findings)
+        this.hooks.onFindings((await checkRecording({ data }, job)).findings)
       }
       // The first check reads all history, and the next will not.
       if (!isFirst)

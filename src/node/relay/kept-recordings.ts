@@ -1,3 +1,5 @@
+import { doubtInEnglish } from '../../checks/finding'
+import type { Doubt } from '../../checks/verdict'
 import type { RecordingInfo } from '../../logging/client/types'
 import { startJob } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
@@ -5,11 +7,13 @@ import { describe } from '../../logging/worker/library'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
 import type { EpochMilliseconds } from '../../model/clock'
 import { THIS_MACHINE } from './device'
-import { FileStore, heardUntil, isLive } from './file-store'
+import { FileStore, heardUntil, isLive, type KeptRecord } from './file-store'
 import { type Project, projectAt } from './project'
 
 const MAX_NAMED = 5
-const BEHIND = "The dev server had no room for the app's latest events, so they cannot be checked."
+
+/** Which other tabs are read with the latest: all that were open with it, or those since its last change. */
+export type Beside = 'ever' | 'since-change'
 
 export interface KeptInfo extends RecordingInfo {
   /** It is from one of this machine's own browsers. */
@@ -21,15 +25,36 @@ export interface KeptRecording {
   data: RecordingData
   /** When its app last loaded, or took a hot update. */
   freshSince: EpochMilliseconds
-  /** Says so if the server had no room for its latest events. */
-  shortfall: string | undefined
 }
+
+export interface KeptReading {
+  /** The one that was asked for comes first. */
+  recordings: KeptRecording[]
+  /** These tell of events and recordings that belong with them, but could not be read. */
+  doubts: Doubt[]
+}
+
+/** By this machine's clock, which its own browsers share. */
+function openUntil(record: KeptRecord): EpochMilliseconds {
+  return isLive(record) ? Infinity : Math.max(record.keptAt, record.manifest.watchedUntil ?? 0)
+}
+
+const freshSinceOf = ({ manifest }: KeptRecord): EpochMilliseconds =>
+  manifest.freshSince ?? manifest.createdAt
+const isLocal = ({ deviceKey }: KeptRecord): boolean => deviceKey === THIS_MACHINE
+const latestFirst = (a: KeptRecord, b: KeptRecord): number => b.manifest.updatedAt - a.manifest.updatedAt
+const infoOf = (record: KeptRecord): KeptInfo => {
+  return { ...describe(record.manifest, isLive(record), false), isLocal: isLocal(record) }
+}
+/** A page whose first events were lost has a mark and nothing else, and must not be passed over for an older one. */
+const isBegun = ({ manifest }: KeptRecord): boolean => manifest.segments.length + manifest.marks.length > 0
 
 /** Reads what the dev server has kept for a project, whether or not it still runs. */
 export class KeptRecordings {
   readonly project: Project
   private readonly store: FileStore
-  private last: LoadedRecording | undefined
+  /** Those that were read last time. */
+  private loaded = new Map<string, LoadedRecording>()
   private queue: Promise<unknown> = Promise.resolve()
 
   /** The project is the one that `folder` is in. */
@@ -40,28 +65,56 @@ export class KeptRecordings {
 
   /** The most recently written first. */
   list(): KeptInfo[] {
-    return this.store
-      .records()
-      .map((record) => ({
-        ...describe(record.manifest, isLive(record), false),
-        isLocal: record.deviceKey === THIS_MACHINE,
-      }))
-      .sort((a, b) => b.updatedAt - a.updatedAt)
+    return this.store.records().sort(latestFirst).map(infoOf)
+  }
+
+  /** Whether or not it can be read. */
+  has(id: string): boolean {
+    return this.store.ids().includes(id)
   }
 
   /** With no id, the latest from this machine's own browsers. Opening it again reads only what is new. */
-  open(id?: string): Promise<KeptRecording> {
-    const opened = this.queue.then(() => this.load(this.choose(id), id === undefined))
+  open(id?: string, beside?: Beside): Promise<KeptReading> {
+    const opened = this.queue.then(() => this.read(id, beside))
     this.queue = opened.catch(() => undefined)
     return opened
   }
 
-  private choose(id: string | undefined): KeptInfo {
-    const all = this.list()
-    const chosen = all.find((each) => (id === undefined ? each.isLocal && each.events > 0 : each.id === id))
+  private async read(id: string | undefined, beside: Beside | undefined): Promise<KeptReading> {
+    const { store } = this
+    const all = store.records().sort(latestFirst)
+    const unreadable = store.ids().filter((name) => !all.some(({ manifest }) => manifest.id === name))
+    const first = this.choose(id, all, unreadable)
+    const from = beside === 'since-change' ? freshSinceOf(first) : first.manifest.createdAt
+    const isBeside = (other: KeptRecord): boolean =>
+      other !== first && isLocal(other) && openUntil(other) > from && isBegun(other)
+    const records = [first, ...(id === undefined && beside ? all.filter(isBeside) : [])]
+
+    const doubts = records
+      .filter(({ manifest }) => store.isBehind(manifest.id))
+      .map(({ manifest }): Doubt => ({ reason: 'noRoom', recording: manifest.id }))
+    if (id === undefined) {
+      if (doubts.length === 0 && store.isBehind(undefined)) doubts.push({ reason: 'noRoom' })
+      // One that was written since then may be the latest, or may have been open beside it.
+      for (const recording of unreadable)
+        if (store.writtenAt(recording) > from) doubts.push({ reason: 'unopened', recording })
+    }
+    const earlier = this.loaded
+    this.loaded = new Map()
+    const recordings: KeptRecording[] = []
+    for (const record of records) recordings.push(await this.load(record, earlier.get(record.manifest.id)))
+    return { recordings, doubts }
+  }
+
+  private choose(id: string | undefined, all: KeptRecord[], unreadable: string[]): KeptRecord {
+    const chosen = all.find((each) =>
+      id === undefined ? isLocal(each) && isBegun(each) : each.manifest.id === id,
+    )
     if (chosen) return chosen
-    const named = all.filter(({ events }) => events > 0).slice(0, MAX_NAMED)
-    const others = named.map((each) => `${each.id} (${each.device})`).join('; ')
+    const recording = unreadable.find((name) => id === undefined || name === id)
+    if (recording) throw new Error(doubtInEnglish({ reason: 'unopened', recording }))
+    const named = all.filter(isBegun).slice(0, MAX_NAMED)
+    const others = named.map(({ manifest }) => `${manifest.id} (${manifest.device})`).join('; ')
     const { root } = this.project
     if (named.length === 0)
       throw new Error(
@@ -73,21 +126,16 @@ export class KeptRecordings {
     )
   }
 
-  private async load(info: KeptInfo, asLatest: boolean): Promise<KeptRecording> {
-    const { store, last } = this
-    const record = store.record(info.id)
-    const isBehind = store.isBehind(info.id)
-    const now = isBehind ? info.updatedAt : record && heardUntil(record)
-    const isCurrent = last?.manifest.id === info.id && (await last.catchUp(store, startJob()))
-    const recording = (this.last = isCurrent ? last : await LoadedRecording.load(store, info.id, startJob()))
-    if (!recording || now === undefined) throw new Error(`The recording ${info.id} has just been deleted.`)
-    const { data, manifest } = recording
+  private async load(record: KeptRecord, earlier: LoadedRecording | undefined): Promise<KeptRecording> {
+    const { store } = this
+    const info = infoOf(record)
+    const now = store.isBehind(info.id) ? info.updatedAt : heardUntil(record)
+    const isCurrent = await earlier?.catchUp(store, startJob())
+    const recording = isCurrent ? earlier : await LoadedRecording.load(store, info.id, startJob())
+    if (!recording) throw new Error(`The recording ${info.id} has just been deleted.`)
+    this.loaded.set(info.id, recording)
+    const { data } = recording
     Object.assign(data.state, { live: info.live, closed: !info.live, wallClock: () => now })
-    return {
-      info,
-      data,
-      freshSince: manifest.freshSince ?? manifest.createdAt,
-      shortfall: isBehind || (asLatest && store.isBehind(undefined)) ? BEHIND : undefined,
-    }
+    return { info, data, freshSince: freshSinceOf(record) }
   }
 }

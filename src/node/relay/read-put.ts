@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { type Put, unpackFrame } from '../../logging/relay/wire'
+import { GAP_CAUSES } from '../../recording/recording-data'
 import { MAX_SEGMENT_EVENTS } from '../../recording/segment/format'
 import { Segment } from '../../recording/segment/segment'
 import { messageOf } from '../../model/errors'
@@ -38,7 +39,7 @@ const FORWARDING = v.object({
 
 const MARK = v.variant('kind', [
   v.object({ kind: v.literal('reload'), time }),
-  v.object({ kind: v.literal('gap'), time, events: count, cause: v.picklist(['dropped', 'damaged']) }),
+  v.object({ kind: v.literal('gap'), time, events: count, cause: v.picklist(GAP_CAUSES) }),
 ])
 
 /** Whatever it does not name is left out. */

@@ -1,5 +1,6 @@
 // Findings as plain text for a terminal. All recorded text in it is escaped.
-import type { Finding, SkippedCheck, Verdict } from '../../checks/finding'
+import { type Checked, doubtInEnglish, type Finding, type SkippedCheck } from '../../checks/finding'
+import type { Verdict } from '../../checks/verdict'
 import { groupBy } from '../../model/collections'
 import type { CallSource } from '../../model/call-source'
 import { counted, printable } from './printable'
@@ -58,11 +59,9 @@ export function tallyOf({
   errors,
   warnings,
   skipped,
-}: {
-  errors: number
-  warnings: number
-  skipped: readonly SkippedCheck[]
-}): string {
+  doubts,
+}: Omit<Checked, 'findings'> & { errors: number; warnings: number }): string {
+  if (errors + warnings === 0 && doubts.length > 0) return 'Cannot tell.'
   const partly = skipped.filter((check) => check.partly).length
   const gaps = [
     ...(skipped.length > partly ? [`${counted(skipped.length - partly, 'check')} could not run`] : []),
@@ -72,8 +71,15 @@ export function tallyOf({
   return `${counted(errors, 'error')}, ${counted(warnings, 'warning')}${gaps && `; ${gaps}`}.`
 }
 
-export function verdictText({ findings, skipped }: Verdict): string {
+export function checkedText({ findings, skipped, doubts }: Checked): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length
-  const tally = tallyOf({ errors, warnings: findings.length - errors, skipped })
+  const tally = tallyOf({ errors, warnings: findings.length - errors, skipped, doubts })
   return [findingsText(findings), skippedText(skipped), tally].filter(Boolean).join('\n\n')
+}
+
+/** Empty where there is no doubt. */
+export function doubtsText({ outcome, doubts }: Verdict): string {
+  const title = outcome === 'faults' ? 'There may be more faults:' : 'Cannot tell whether there are faults:'
+  const lines = new Set(doubts.map((doubt) => `  ${printable(doubtInEnglish(doubt))}`))
+  return doubts.length > 0 ? [title, ...lines].join('\n') : ''
 }

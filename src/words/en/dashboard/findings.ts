@@ -1,4 +1,5 @@
 import words from '../checks'
+import doubt from '../doubts'
 
 export default {
   lead: {
@@ -8,9 +9,12 @@ export default {
       'The checks that could run found nothing in {instructions} instruction. | The checks that could run found nothing in {instructions} instructions.',
     errors: '{count} error can leave wrong data. | {count} errors can leave wrong data.',
     warnings: '{count} warning. | {count} warnings.',
+    cannotTell: 'Cannot tell whether there are faults.',
+    mayBeMore: 'There may be more.',
     checking: 'Still checking…',
     unchecked: '{count} check lacks the data that it needs. | {count} checks lack the data that they need.',
   },
+  doubt,
   moreFromApp: 'Watch the running app to record what this file leaves out.',
   partly: 'Partly checked',
   omitted: '{count} more findings are in less frequent types. Narrow the time range to see them.',

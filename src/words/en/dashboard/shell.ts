@@ -34,6 +34,8 @@ export default {
     reload: 'The page reloaded at {time}',
     dropped: '{count} events were dropped at {time}',
     damaged: '{count} events at {time} are damaged',
+    unreadable: 'Part of the file could not be read',
+    unended: 'What a page did after {time} is missing',
   },
   import: {
     label: 'Import',

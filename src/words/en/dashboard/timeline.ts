@@ -20,6 +20,8 @@ export default {
     reload: 'Reload',
     dropped: '{count} event dropped | {count} events dropped',
     damaged: '{count} event unreadable | {count} events unreadable',
+    unreadable: 'Part unreadable',
+    unended: 'End missing',
   },
   travel: {
     label: 'Time travel',

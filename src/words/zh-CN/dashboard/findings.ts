@@ -1,4 +1,5 @@
 import words from '../checks'
+import doubt from '../doubts'
 
 export default {
   lead: {
@@ -7,9 +8,12 @@ export default {
     noneSeen: '能够运行的检查在 {instructions} 条指令中没有发现问题。',
     errors: '{count} 个错误可能留下错误数据。',
     warnings: '{count} 个警告。',
+    cannotTell: '无法判断是否存在问题。',
+    mayBeMore: '可能还有更多问题。',
     checking: '仍在检查…',
     unchecked: '有 {count} 项检查缺少所需数据。',
   },
+  doubt,
   moreFromApp: '监视运行中的应用，即可记录这个文件缺少的数据。',
   partly: '部分检查',
   omitted: '另有 {count} 项发现属于较少见的类型，缩小时间范围即可查看。',

@@ -34,6 +34,8 @@ export default {
     reload: '页面在 {time} 重新加载',
     dropped: '{time} 丢弃了 {count} 个事件',
     damaged: '{time} 有 {count} 个事件已损坏',
+    unreadable: '文件有一部分无法读取',
+    unended: '缺少页面在 {time} 之后的事件',
   },
   import: {
     label: '导入',

@@ -16,7 +16,13 @@ export default {
   nothingHereHint: '请缩小视图，或显示整个录制。',
   blockedBy: '被 {blockers} 阻塞',
   phase: '网络：{phase}',
-  mark: { reload: '页面重新加载', dropped: '丢弃了 {count} 个事件', damaged: '{count} 个事件无法读取' },
+  mark: {
+    reload: '页面重新加载',
+    dropped: '丢弃了 {count} 个事件',
+    damaged: '{count} 个事件无法读取',
+    unreadable: '部分无法读取',
+    unended: '缺少结尾',
+  },
   travel: {
     label: '时间回溯',
     play: '播放',

@@ -66,8 +66,11 @@ test.each([
 
 test('a file that opened only in part gets no all-clear', async () => {
   const { code, out, err } = await check(fileOf(readFileSync(sound, 'utf8').slice(0, -40)))
-  expect([code, err]).toEqual([0, expect.stringContaining('cut off')])
-  expect(out).toContain('Part of the file could not be read')
+  expect([code, out, err]).toEqual([
+    2,
+    '',
+    expect.stringMatching(/cut off[^]*Part of the file could not be read/),
+  ])
 })
 
 test.each(['fcpu', 'json', 'har', 'otlp'])(

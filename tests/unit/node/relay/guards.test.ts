@@ -164,7 +164,7 @@ test.each([1, 2])(
     }
     expect(relay.lines).toEqual([expect.stringContaining('disk is full')])
     expect(await relay.list()).toMatchObject([{ trouble: { kind: 'server-full' } }])
-    expect((await openKept(ID, relay.project.root)).shortfall).toContain('no room')
+    expect((await openKept(ID, relay.project.root)).doubts).toEqual(['noRoom'])
     expect(fs.readdirSync(join(relay.project.folder, 'recordings', ID)).sort()).toEqual([
       'behind',
       'recording.json',
@@ -173,26 +173,23 @@ test.each([1, 2])(
     expect(await eventsOf(relay)).toBe(10)
     await writer.put(ID, [saves(0, 5), saves(5, 5)])
     expect([await eventsOf(relay), (await relay.list())[0].trouble]).toEqual([20, undefined])
-    expect((await openKept(ID, relay.project.root)).shortfall).toBeUndefined()
+    expect((await openKept(ID, relay.project.root)).doubts).toEqual([])
   },
 )
 
 test('while a new recording is refused, the one before it does not pass for the latest', async () => {
   const relay = await startRelay(undefined, { recordingsPerDevice: 1 })
   const [earlier, later] = [await relay.connect(), await relay.connect()]
-  const shortfallOf = async (id) => (await openKept(id, relay.project.root)).shortfall
+  const doubtsOf = async (id) => (await openKept(id, relay.project.root)).doubts
   await earlier.put(ID, [saves(0, 5)])
   expect(await later.put('laterrecording', [saves(5, 5)])).toMatchObject({ retry: true })
-  expect([await shortfallOf(undefined), await shortfallOf(ID)]).toEqual([
-    expect.stringContaining('no room'),
-    undefined,
-  ])
+  expect([await doubtsOf(undefined), await doubtsOf(ID)]).toEqual([['noRoom'], []])
 
   await earlier.put(ID, [saves(0, 5)], { live: false })
   await later.put('laterrecording', [saves(5, 5)])
   expect(await openKept(undefined, relay.project.root)).toMatchObject({
     info: { id: 'laterrecording' },
-    shortfall: undefined,
+    doubts: [],
   })
 })
 

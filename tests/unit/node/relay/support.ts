@@ -28,7 +28,10 @@ export function newProject() {
   return projectAt(root)
 }
 
-export const openKept = async (id, folder) => new KeptRecordings(folder).open(id)
+export async function openKept(id, folder) {
+  const { recordings, doubts } = await new KeptRecordings(folder).open(id)
+  return { ...recordings[0], doubts: doubts.map(({ reason }) => reason) }
+}
 
 /** The relay on a loopback server, with its keeper on this thread. It keeps its port while it is down. */
 export async function startRelay(project = newProject(), limits = {}) {

@@ -1,0 +1,70 @@
+// The one answer to "is anything wrong?", which the command line, the fixture, MCP and the dashboard all give.
+import type { EpochMilliseconds } from '../model/clock'
+import type { Gap, RecordingData } from '../recording/recording-data'
+import type words from '../words/en/doubts'
+import type { Facts } from './fault'
+import type { CheckResult, FindingScope } from './scan'
+
+export type Outcome = 'clean' | 'faults' | 'cannot-tell'
+
+/** A reason why finding nothing would not show that nothing is wrong. */
+export interface Doubt {
+  reason: keyof typeof words
+  /** These fill the placeholders of the reason's sentence. */
+  facts?: Facts
+  /** The id of the recording that it concerns, if the dev server kept that. */
+  recording?: string
+}
+
+export interface Verdict {
+  outcome: Outcome
+  /** Beside faults, they mean that there may be more. */
+  doubts: Doubt[]
+}
+
+export const EXIT_CODES: Record<Outcome, number> = { clean: 0, faults: 1, 'cannot-tell': 2 }
+
+/** `faults` counts the findings that are severe enough to fail. A fault stands whatever else is missing. */
+export function verdictOf(faults: number, doubts: Doubt[]): Verdict {
+  return { outcome: faults > 0 ? 'faults' : doubts.length > 0 ? 'cannot-tell' : 'clean', doubts }
+}
+
+/** The recording gave the checks nothing to judge. That casts no doubt on another that is judged with it. */
+export const isIdle = ({ reason }: Doubt): boolean =>
+  reason === 'nothing' || reason === 'nothingSince' || reason === 'noCheck'
+
+export function doubtsOf(data: RecordingData, results: CheckResult[], scope: FindingScope): Doubt[] {
+  const from = Math.max(scope.since ?? -Infinity, scope.range?.start ?? -Infinity)
+  return [...lossesOf(data, from), ...idlenessOf(data, results, scope)]
+}
+
+/** What a recording lacks from a time on, one doubt for each cause. */
+export function lossesOf(data: RecordingData, from: EpochMilliseconds = -Infinity): Doubt[] {
+  const { marks, evicted, dropped } = data.state
+  const lost = new Map<Doubt['reason'], number>()
+  for (const mark of marks) {
+    if (mark.kind === 'gap' && endOf(data, mark) >= from)
+      lost.set(mark.cause, (lost.get(mark.cause) ?? 0) + mark.events)
+  }
+  // Only the latest marks are kept, but the count is of the whole recording.
+  if (from === -Infinity && dropped > (lost.get('dropped') ?? 0)) lost.set('dropped', dropped)
+  // The oldest instructions are pruned first, so all of them began before the oldest that is left had ended.
+  const prunedUntil = data.rows.find(({ end }) => end !== null)?.end ?? Infinity
+  if (evicted > 0 && prunedUntil >= from) lost.set('pruned', evicted)
+  return [...lost].map(([reason, count]) => (count > 0 ? { reason, facts: { count } } : { reason }))
+}
+
+/** A damaged segment is marked where it began, and reaches to the next one. */
+function endOf({ table }: RecordingData, { time, cause }: Gap): EpochMilliseconds {
+  if (cause === 'unreadable') return Infinity
+  if (cause !== 'damaged') return time
+  return table.segments.find(({ firstTime }) => firstTime > time)?.firstTime ?? Infinity
+}
+
+function idlenessOf(data: RecordingData, results: CheckResult[], { since }: FindingScope): Doubt[] {
+  if (results.some(({ faults }) => faults.length > 0)) return []
+  const isRecent = (time: EpochMilliseconds): boolean => time >= (since ?? -Infinity)
+  if (!data.rows.some(({ start }) => isRecent(start)) && !data.app.writes.some(({ time }) => isRecent(time)))
+    return [{ reason: since === undefined ? 'nothing' : 'nothingSince' }]
+  return results.every(({ ran }) => ran === 'no') ? [{ reason: 'noCheck' }] : []
+}
