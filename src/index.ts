@@ -15,7 +15,6 @@ export {
   type OptimisticSnapshot,
   type QueuedInstruction,
   type RequestConfig,
-  type WriteBackExecution,
 } from './cpu/definition'
 export {
   clearISA,
@@ -28,27 +27,22 @@ export {
   setHttpClient,
   type ICorrelationIdGenerator,
   type IHttpClient,
-  type ILogger,
   type IRequestConfig,
   type ResourceStrategyConfig,
-  type StrategyContext,
 } from './cpu/shared-settings'
 export {
   cancelInstruction,
   cancelInstructions,
-  cancellableDelay,
   getCancellationInfo,
   isInstructionCancelled,
-  makeAbortable,
 } from './cpu/cancellation'
+export { cancellableDelay, makeAbortable } from './cpu/abortable'
 export { CancelledError, HttpError, TimeoutError } from './model/errors'
 
 export {
   CPUEventType,
   InstructionStatus,
-  InstructionStatus as InstructionStatusEnum,
   PipelineStage,
-  PipelineStage as PipelineStageEnum,
   type CPUEvent,
   type EventDraft,
   type EventPayloads,

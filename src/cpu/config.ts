@@ -28,6 +28,4 @@ export interface PipelineConfig<Isa extends ISADefinition = ISADefinition> {
   seed?: number
   /** Makes `status` with a framework's own reactivity. */
   reactiveStateFactory?: <Value>(initial: Value) => IReactiveState<Value>
-  /** Accepted for `front-cpu`, and ignored: the scheduler never polls. */
-  tickInterval?: number
 }

@@ -84,7 +84,6 @@ export class Core implements Machine<Instruction> {
 
   private readStatus(): PipelineStatus {
     return {
-      ifBufferSize: 0,
       schPendingSize: this.scheduler.waiting,
       schActiveSize: this.scheduler.running,
       totalCompleted: this.totals.committed,

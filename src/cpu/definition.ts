@@ -1,7 +1,7 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { CallSource, InstructionStatus, Origin, SchedulingStrategy, TimedStage } from '../model/events'
 
-/** Definitions written for `front-cpu` leave their payloads unannotated, and must still type-check. */
+/** A definition may leave its payload, result and snapshot without a type, and must still type-check. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type Untyped = any
 
@@ -96,21 +96,6 @@ export interface InstructionContext {
   readonly instruction: QueuedInstruction
 }
 
-export interface WriteBackExecution {
-  hasCommit: boolean
-  commitArgs?: {
-    result: Untyped
-    payload: Untyped
-    context: InstructionContext
-    optimisticSnapshot?: Untyped
-  }
-  commitSuccess?: boolean
-  commitError?: Error
-  rollbackExecuted?: boolean
-  rollbackSnapshot?: Untyped
-  rollbackError?: Error
-}
-
 /** An instruction, as the inspectors and the context show it. */
 export interface QueuedInstruction<Payload = Untyped> {
   id: string
@@ -123,7 +108,6 @@ export interface QueuedInstruction<Payload = Untyped> {
   result?: Untyped
   error?: Error
   optimisticSnapshot?: Untyped
-  writeBackExecution?: WriteBackExecution
   cancelled?: boolean
   cancelReason?: string
   cancelledAt?: TimedStage

@@ -1,12 +1,7 @@
 import type { Caller } from '../capture/call-source'
 import type { DispatchSite } from '../capture/pipeline/observed'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
-import type {
-  InstructionContext,
-  InstructionDefinition,
-  QueuedInstruction,
-  WriteBackExecution,
-} from './definition'
+import type { InstructionContext, InstructionDefinition, QueuedInstruction } from './definition'
 import { type Abandonment, messageOf } from '../model/errors'
 import type { InstructionStatus, Lock, Origin, TimedStage } from '../model/events'
 import type { Machine } from './machine'
@@ -57,7 +52,6 @@ export class Instruction implements QueuedInstruction {
   result: unknown
   error: Error | undefined
   optimisticSnapshot: unknown
-  writeBackExecution: WriteBackExecution | undefined
   cancelled = false
   cancelReason: string | undefined
   cancelledAt: TimedStage | undefined

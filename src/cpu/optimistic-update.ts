@@ -7,7 +7,6 @@ export class OptimisticUpdate implements Update {
   readonly resources: readonly string[]
   /** False while it is unwound, and for good if `apply` throws when repeated. */
   onScreen = false
-  rollbackError: Error | undefined
 
   constructor(
     private readonly instruction: QueuedInstruction & { readonly resources: string[] },
@@ -32,6 +31,6 @@ export class OptimisticUpdate implements Update {
     if (!this.onScreen) return
     this.onScreen = false
     const { type, optimisticSnapshot } = this.instruction
-    this.rollbackError = guarded(`The rollback of "${type}"`, () => this.config.rollback(optimisticSnapshot))
+    guarded(`The rollback of "${type}"`, () => this.config.rollback(optimisticSnapshot))
   }
 }

@@ -64,21 +64,8 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
   dispatch<Type extends keyof Isa & string>(
     type: Type,
     payload: PayloadOf<Isa[Type]>,
-    ...rest: DispatchRest
-  ): Promise<ResultOf<Isa[Type]>>
-  // The signature of `front-cpu`, for pipelines whose ISA is not known to the compiler.
-  // Testing `Types` in place of `keyof Isa` keeps every `Pipeline<Isa>` assignable to `Pipeline`.
-  dispatch<Payload, Result = Untyped, Types = keyof Isa>(
-    type: string extends Types ? string : never,
-    payload: Payload,
-    ...rest: DispatchRest
-  ): Promise<Result>
-  dispatch(
-    type: string,
-    payload: unknown,
-    source?: Origin | DispatchOptions,
-    options?: DispatchOptions,
-  ): Promise<unknown> {
+    ...[source, options]: DispatchRest
+  ): Promise<ResultOf<Isa[Type]>> {
     const core = this.core()
     const origin = typeof source === 'string' ? source : 'user'
     const tags = (options ?? (source as DispatchOptions | undefined))?.tags
@@ -86,7 +73,7 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     const callSite = observer?.tracedSite() ?? observer?.callerOf(Pipeline.prototype.dispatch)
     const instruction = fetchInstruction(core, type, payload, origin, tags ? [tags].flat() : [], callSite)
     if (!instruction.decided) schedule(instruction)
-    return instruction.promise
+    return instruction.promise as Promise<ResultOf<Isa[Type]>>
   }
 
   /** Cancels every instruction that has one of the tags, and returns how many that was. */
@@ -117,11 +104,6 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
 
   getStatus(): PipelineStatus {
     return this.status.value
-  }
-
-  /** Always empty: an instruction leaves IF within its dispatch. */
-  getIFBuffer(): QueuedInstruction[] {
-    return []
   }
 
   getSCHPendingQueue(): QueuedInstruction[] {

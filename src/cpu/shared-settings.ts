@@ -1,7 +1,8 @@
-// The page-wide settings of `front-cpu`. A pipeline falls back on each only if it was not given its own.
+// These settings are for the whole page. A pipeline uses each only if it was not given its own.
 import { checkStrategy } from './check-definition'
 import type { ISADefinition, Untyped } from './definition'
 import type { SchedulingStrategy } from '../model/events'
+import { matchesGlob } from '../model/glob'
 
 export interface IRequestConfig {
   headers?: Record<string, string>
@@ -21,22 +22,8 @@ export interface ICorrelationIdGenerator {
   generate(): string
 }
 
-/** Part of the `front-cpu` types; no function takes one. */
-export type ILogger = Record<
-  'debug' | 'info' | 'warn' | 'error',
-  (tag: string, message: string, data?: Untyped) => void
->
-
-/** Part of the `front-cpu` types; no function takes one. */
-export interface StrategyContext {
-  instructionId: string
-  resourceId: string
-  strategy: SchedulingStrategy
-  cancelled: boolean
-}
-
 export interface ResourceStrategyConfig {
-  /** A resource id, or a prefix followed by `*`. The first pattern that matches wins. */
+  /** A resource id, in which `*` stands for any text. The first pattern that matches wins. */
   pattern: string
   strategy: SchedulingStrategy
   description?: string
@@ -93,7 +80,5 @@ export function matchStrategy(
   strategies: readonly ResourceStrategyConfig[],
   resource: string,
 ): SchedulingStrategy | undefined {
-  return strategies.find(({ pattern }) =>
-    pattern.endsWith('*') ? resource.startsWith(pattern.slice(0, -1)) : resource === pattern,
-  )?.strategy
+  return strategies.find(({ pattern }) => matchesGlob(pattern, resource))?.strategy
 }

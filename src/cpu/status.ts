@@ -1,8 +1,6 @@
 import { guarded } from '../model/errors'
 
 export interface PipelineStatus {
-  /** Always 0: an instruction leaves IF within its dispatch. */
-  ifBufferSize: number
   schPendingSize: number
   schActiveSize: number
   totalCompleted: number

@@ -98,7 +98,7 @@ export class App {
     const { origin = 'user', twist, tag = twist && 'scripted' } = options
     const note = this.padding && `${++this.actions} ${this.padding}`.slice(0, this.options.payloadBytes)
     const changed = 'id' in payload && !READS.includes(type) ? (payload.id as number) : undefined
-    const result = this.pipeline.dispatch<unknown>(type, note ? { ...payload, note } : payload, origin, {
+    const result = this.pipeline.dispatch(type, note ? { ...payload, note } : payload, origin, {
       tags: tag ? [tag] : undefined,
     })
     const instruction = tag ? this.pipeline.getInstructionsByTags([tag]).at(-1) : undefined

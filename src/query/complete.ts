@@ -1,5 +1,5 @@
 import { FIELD_NAMES, FIELDS, type FieldKind, type FieldName, fieldNamed, operatorsOf } from './fields'
-import { literal } from './glob'
+import { literal } from '../model/glob'
 import { printValue } from './print'
 import { scan } from './scan'
 

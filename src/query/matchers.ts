@@ -1,7 +1,7 @@
 import type { EpochMilliseconds } from '../model/clock'
 import type { RecordingData } from '../recording/recording-data'
 import type { FieldName, Operator, Term } from './fields'
-import { globMatcher, piecesOf } from './glob'
+import { globMatcher, piecesOf } from '../model/glob'
 import { choicesMatching, parseDuration, parseTime } from './values'
 
 /** What was not recorded matches no value. */

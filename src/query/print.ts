@@ -1,5 +1,5 @@
 import type { FieldName, Term } from './fields'
-import { literal } from './glob'
+import { literal } from '../model/glob'
 import { withPlainPunctuation } from './scan'
 
 export function printValue(value: string, isWord = false): string {

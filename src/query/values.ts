@@ -1,6 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import { FIELDS, type FieldName, type Operator } from './fields'
-import { globMatcher } from './glob'
+import { globMatcher } from '../model/glob'
 
 const DURATION = /^(\d+(?:\.\d*)?|\.\d+) ?(us|μs|ms|s|)$/
 const EXPONENTS: Record<string, number> = { us: -3, μs: -3, ms: 0, '': 0, s: 3 }

@@ -1,5 +1,7 @@
+import { Cache } from '../model/cache'
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import { entryOf } from '../model/collections'
 import { detached } from './segment/detached'
 import { Field } from './segment/format'
 import type { Kind } from './segment/kind'
@@ -10,6 +12,7 @@ import type { Position } from './event-table'
 import { NONE } from './row'
 
 const MAX_SHARED = 50_000
+const MAX_JOINS = 250
 
 type Derivation<Result> = (value: unknown, event: EventCursor) => Result
 
@@ -19,11 +22,10 @@ export class EventCursor {
   position: Position = 0
   time: EpochMilliseconds = 0
 
-  private readonly texts = new Map<string, string>()
-  private readonly lists = new Map<string, readonly unknown[]>()
-  private readonly joins = new Map<readonly string[], Map<readonly string[], readonly string[]>>()
+  private readonly texts = new Cache<string, string>(MAX_SHARED)
+  private readonly lists = new Cache<string, readonly unknown[]>(MAX_SHARED)
+  private readonly joins = new Cache<readonly string[], Map<readonly string[], readonly string[]>>(MAX_JOINS)
   private readonly memos = new Map<Derivation<unknown>, ValueMemo<unknown>>()
-  private joinCount = 0
 
   constructor(public segment: Segment) {}
 
@@ -79,10 +81,7 @@ export class EventCursor {
   text(value: unknown): string | null {
     if (typeof value !== 'string') return null
     let text = this.texts.get(value)
-    if (text === undefined) {
-      if (this.texts.size >= MAX_SHARED) this.texts.clear()
-      this.texts.set((text = detached(value)), text)
-    }
+    if (text === undefined) this.texts.set((text = detached(value)), text)
     return text
   }
 
@@ -106,26 +105,17 @@ export class EventCursor {
 
   /** The distinct strings of two shared lists. */
   joined(first: readonly string[], second: readonly string[]): readonly string[] {
-    let both = this.joins.get(first)?.get(second)
-    if (both) return both
-    if (++this.joinCount % MAX_SHARED === 0) this.joins.clear()
-    both = second.every((item) => first.includes(item))
-      ? first
-      : this.list([...new Set([...first, ...second])])
-    this.joins.set(first, (this.joins.get(first) ?? new Map()).set(second, both))
-    return both
+    const joins = entryOf(this.joins, first, () => new Cache(MAX_JOINS))
+    return entryOf(joins, second, () =>
+      second.every((item) => first.includes(item)) ? first : this.list([...new Set([...first, ...second])]),
+    )
   }
 
   /** `items` must be JSON. */
   list<Item>(items: readonly Item[]): readonly Item[] {
     if (items.length === 0) return NONE
     const key = JSON.stringify(items)
-    let list = this.lists.get(key)
-    if (list === undefined) {
-      if (this.lists.size >= MAX_SHARED) this.lists.clear()
-      this.lists.set(key, (list = JSON.parse(key) as Item[]))
-    }
-    return list as readonly Item[]
+    return entryOf(this.lists, key, () => JSON.parse(key) as Item[]) as readonly Item[]
   }
 }
 

@@ -1,4 +1,3 @@
-import type { WriteBackExecution } from '../definition'
 import { asError, type Abandonment, isThenable } from '../../model/errors'
 import { ignore, type Instruction } from '../instruction'
 import type { Sample } from '../../capture/pipeline/sample'
@@ -47,14 +46,11 @@ export function abandon(instruction: Instruction, fault: Abandonment): void {
 function runCommit(instruction: Instruction, turn: Turn): void {
   const { core, definition, update, result, payload, context, optimisticSnapshot } = instruction
   instruction.decided = true
-  const record: WriteBackExecution = { hasCommit: !!definition.commit, rollbackExecuted: false }
-  instruction.writeBackExecution = record
   const before = core.observer()?.sample(instruction)
   // With nothing to commit, the update is simply confirmed where it lies.
   const unwound = definition.commit ? turn : { later: [] }
 
   const succeed = (): void => {
-    record.commitSuccess = true
     if (update) core.updates.remove(update)
     reapply(unwound)
     end(instruction, before)
@@ -63,8 +59,6 @@ function runCommit(instruction: Instruction, turn: Turn): void {
   const fail = (error: unknown): void => {
     const fault: Abandonment = { error, reasonClass: 'commit-error' }
     stopWork(instruction, fault)
-    record.commitSuccess = false
-    record.commitError = instruction.error
     if (update) rollBack(instruction, update, fault, turn, before)
     else reapply(turn)
     end(instruction)
@@ -74,7 +68,6 @@ function runCommit(instruction: Instruction, turn: Turn): void {
   unwind(unwound)
   let committing: unknown
   try {
-    record.commitArgs = { result, payload, context, optimisticSnapshot }
     committing = definition.commit?.(result, payload, context, optimisticSnapshot)
   } catch (error) {
     return fail(error)
@@ -99,17 +92,10 @@ function rollBack(
   turn: Turn,
   before: Sample,
 ): void {
-  const { core, definition, optimisticSnapshot: snapshot } = instruction
+  const { core } = instruction
   update.undo()
   core.updates.remove(update)
   reapply(turn)
-  instruction.writeBackExecution = {
-    hasCommit: !!definition.commit,
-    ...instruction.writeBackExecution,
-    rollbackExecuted: true,
-    rollbackSnapshot: snapshot,
-    rollbackError: update.rollbackError,
-  }
   core.observer()?.rolledBack(instruction, fault, turn.later, before)
 }
 

@@ -9,7 +9,7 @@ export {
   phaseField,
   type Term,
 } from '../../query/fields'
-export { literal } from '../../query/glob'
+export { literal } from '../../model/glob'
 export { type Mistake, type MistakeKind, parseQuery } from '../../query/parse'
 export { exactly, printQuery } from '../../query/print'
 export { quotedReading } from '../../query/quoted-reading'

@@ -1,3 +1,4 @@
+import { Cache } from '../../model/cache'
 import type { EpochMilliseconds } from '../../model/clock'
 import { detached } from './detached'
 import { Field, type StoredKind, type StoredTemplate, TEMPLATE_KEYS, type TemplateValue } from './format'
@@ -27,13 +28,12 @@ export class Kind {
   }
 }
 
-const parsed = new Map<string, Kind>()
+const parsed = new Cache<string, Kind>(MAX_PARSED)
 
 /** Segments share their kinds, and with them whatever is worked out for each. */
 export function kindOf(text: string): Kind {
   let kind = parsed.get(text)
   if (!kind) {
-    if (parsed.size >= MAX_PARSED) parsed.clear()
     kind = new Kind(detached(text))
     parsed.set(kind.text, kind)
   }

@@ -1,3 +1,4 @@
+import { Cache } from '../../model/cache'
 import { ERROR_KEY } from '../../capture/copy-value'
 import { Tag } from './format'
 import type { ValueWriter } from './value-writer'
@@ -13,7 +14,7 @@ const MAX_FIRST_KEYS = 2_000
 
 /** Writes what `copyValue` made. */
 export class ValueEncoder {
-  private readonly shapes = new Map<string | undefined, Shape[]>()
+  private readonly shapes = new Cache<string | undefined, Shape[]>(MAX_FIRST_KEYS)
 
   constructor(private readonly writer: ValueWriter) {}
 
@@ -55,8 +56,6 @@ export class ValueEncoder {
 
   private learnShape(keys: string[]): Shape {
     const shape = { keys, generation: -1, number: 0 }
-    // Objects keyed by ids have endless shapes, so the cache forgets.
-    if (this.shapes.size >= MAX_FIRST_KEYS) this.shapes.clear()
     this.shapes.set(keys[0], [...(this.shapes.get(keys[0]) ?? []).slice(1 - SHAPES_PER_FIRST_KEY), shape])
     return shape
   }

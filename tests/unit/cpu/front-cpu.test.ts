@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import * as theirs from 'front-cpu'
 import { afterEach, expect, test, vi } from 'vitest'
 import * as ours from '../../../src'
@@ -9,14 +8,6 @@ afterEach(() => {
   ours.setHttpClient(undefined)
   ours.setCorrelationIdGenerator(undefined)
   vi.restoreAllMocks()
-})
-
-test('every export and every public method of front-cpu is here', () => {
-  expect(Object.keys(ours)).toEqual(expect.arrayContaining(Object.keys(theirs)))
-  const declared = readFileSync('node_modules/front-cpu/dist/Pipeline.d.ts', 'utf8')
-  const methods = Array.from(declared.matchAll(/^ {4}(\w+)[(<]/gm), ([, name]) => name)
-  expect(methods).toContain('getTagStats')
-  expect(Object.getOwnPropertyNames(ours.Pipeline.prototype)).toEqual(expect.arrayContaining(methods))
 })
 
 /** An app written for front-cpu, which reports all that it can observe. */

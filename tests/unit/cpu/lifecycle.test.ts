@@ -80,7 +80,7 @@ test('reset rejects everything, zeroes the status and leaves the locks free', as
   const results = [send('edit', { takes: 10 }), send('edit', { takes: 10 })]
   pipeline.reset()
   expect(await Promise.all(results)).toMatchObject(Array(2).fill({ message: 'Pipeline was reset' }))
-  expect(Object.values(pipeline.getStatus())).toEqual([0, 0, 0, 0, 0, 0])
+  expect(Object.values(pipeline.getStatus())).toEqual([0, 0, 0, 0, 0])
   pipeline.start()
   await Promise.all([send('edit'), clock.advance()])
   expect(pipeline.getStatus().totalCompleted).toBe(1)

@@ -124,8 +124,8 @@ test("cancelling a lock's holder and its first waiter lets the third run, and em
   const run = testPipeline({ holder: definition, waiter: definition, third: definition }, { clock })
   const results = ['holder', 'waiter', 'third'].map((type) => run.send(type, { takes: 10 }))
   const [[holder], [waiter]] = [run.pipeline.getSCHActiveInstructions(), run.pipeline.getSCHPendingQueue()]
-  cancelInstruction(holder, 'Not wanted', 'EX')
-  cancelInstruction(waiter, 'Not wanted', 'SCH')
+  cancelInstruction(holder, 'Not wanted')
+  cancelInstruction(waiter, 'Not wanted')
   await clock.advance()
 
   expect((await Promise.all(results)).map((result) => result?.name)).toEqual([
@@ -135,7 +135,6 @@ test("cancelling a lock's holder and its first waiter lets the third run, and em
   ])
   expect(eventTypes(run.events, 'waiter')).not.toContain('instruction.executing')
   expect(run.pipeline.getStatus()).toEqual({
-    ifBufferSize: 0,
     schPendingSize: 0,
     schActiveSize: 0,
     totalCompleted: 1,

@@ -5,7 +5,7 @@ import {
   defineInstruction,
   type InstructionContext,
   type InstructionDefinition,
-  InstructionStatusEnum,
+  InstructionStatus,
   type ISADefinition,
   Pipeline,
   type PipelineConfig,
@@ -76,10 +76,8 @@ registerISA({
   },
 })
 const untyped: Pipeline = new Pipeline(theirs.config satisfies PipelineConfig)
-exactly<Task>()(await untyped.dispatch<{ id: string }, Task>('complete', { id: 'a' }, 'user'))
 export const task: Task = await untyped.dispatch('loose', { id: 1 })
 export const title: string = (await new Pipeline({ maxConcurrency: 2 }).dispatch('loose', { id: 1 })).title
 for (const instruction of untyped.getSCHPendingQueue()) {
-  if (instruction.status === InstructionStatusEnum.PENDING)
-    cancelInstruction(instruction, instruction.payload.id, 'SCH')
+  if (instruction.status === InstructionStatus.PENDING) cancelInstruction(instruction, instruction.payload.id)
 }

@@ -3,6 +3,7 @@ import { DURING_EX } from '../../../capture/network/request-edges'
 import { log } from '../../../capture/page-log'
 import type { ProvokeMode, ProvokeSettings } from '../../../model/app-events'
 import { type Milliseconds, realClock } from '../../../model/clock'
+import { matchesGlob } from '../../../model/glob'
 import { ownTimeout } from '../../../model/own-timeout'
 import { type Random, seededRandom } from '../../../model/random'
 import { pathOf, requestType } from '../../../model/request-type'
@@ -87,12 +88,12 @@ class Overtaking {
 /** Decides what is done to each request, under one setting. */
 export class SettingsProvoker implements Provoker {
   private readonly random: Random
-  private readonly pattern: RegExp | undefined
+  private readonly pattern: string
   private overtaking: Overtaking | undefined
 
   constructor(private readonly settings: ProvokeSettings) {
     this.random = seededRandom(settings.seed ?? 1)
-    this.pattern = settings.match ? globPattern(settings.match) : undefined
+    this.pattern = settings.match?.trim().toLowerCase() || '*'
   }
 
   begin(request: RequestDescription, requestId: string, owner: () => EventOwner): Provocation | undefined {
@@ -109,16 +110,7 @@ export class SettingsProvoker implements Provoker {
 
   /** A glob may also be written for the plain method and path, or for the path alone. */
   private matches({ type, method, url }: RequestDescription): boolean {
-    const { pattern } = this
-    return !pattern || [type, requestType(method, url), pathOf(url)].some((name) => pattern.test(name))
+    const names = [type, requestType(method, url), pathOf(url)]
+    return names.some((name) => matchesGlob(this.pattern, name.toLowerCase()))
   }
-}
-
-function globPattern(glob: string): RegExp {
-  const source = glob
-    .trim()
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*')
-  return new RegExp(`^${source}$`, 'i')
 }

@@ -1,3 +1,7 @@
+// In every pattern that a user writes, `*` stands for any text, and a backslash makes a star or a backslash plain.
+import { Cache } from './cache'
+import { entryOf } from './collections'
+
 /** The pattern that matches exactly this text. */
 export function literal(text: string): string {
   return text.replace(/[\\*]/g, '\\$&')
@@ -28,4 +32,10 @@ export function globMatcher(pattern: string): (text: string) => boolean {
     }
     return text.length - last.length >= from && text.endsWith(last)
   }
+}
+
+const matchers = /* @__PURE__ */ new Cache<string, (text: string) => boolean>(1_000)
+
+export function matchesGlob(pattern: string, text: string): boolean {
+  return entryOf(matchers, pattern, () => globMatcher(pattern))(text)
 }
