@@ -1,5 +1,6 @@
 // Plays a page of the gallery in Playwright, for the tests and for the sample recording.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from '@playwright/test'
 
 const QUIET_TIME = 200
 /** The network shows nothing of a reply that provoking holds, which it does for up to so long. */
@@ -19,11 +20,15 @@ function userOf(page, hold = 0) {
 
   return {
     click: (name) => button(name).click({ force: isHurried }),
+    clickIfShown: async (name) => (await button(name).isVisible()) && button(name).click(),
     doubleClick: (name) => button(name).dblclick({ delay: 40 }),
     fill: (label, text) => app.getByLabel(label).fill(text),
     type: (label, text) => app.getByLabel(label).pressSequentially(text, { delay: 60 }),
     scrollToEnd: (label) => app.getByLabel(label).evaluate((list) => list.scrollTo(0, list.scrollHeight)),
-    see: (text) => app.filter({ hasText: text }).waitFor(),
+    see: (shown) =>
+      shown.field
+        ? expect(app.getByLabel(shown.field)).toHaveValue(shown.value)
+        : app.filter({ hasText: shown }).waitFor(),
     wait: sleep,
     /** No reply comes before the last of the steps. */
     async quickly(...steps) {
@@ -51,7 +56,8 @@ function userOf(page, hold = 0) {
  */
 export async function play(page, origin, { entry, variant, path }, { provoke } = {}) {
   const user = userOf(page, LONGEST_HOLD[provoke?.mode])
-  await page.goto(new URL(provoke ? `${path}?server=instant` : path, origin).href)
+  const server = provoke ? '?server=instant' : entry.racesTheLoad ? '?server=paused' : ''
+  await page.goto(new URL(path + server, origin).href)
   await page.locator('#app > *').first().waitFor({ state: 'attached' })
   await page.evaluate(() => window.frontcpu.ready)
   if (entry.loaded) await user.see(entry.loaded)
@@ -59,5 +65,28 @@ export async function play(page, origin, { entry, variant, path }, { provoke } =
   await entry.play?.(user, variant)
   if (!entry.hangs) await user.waitForReplies()
   await user.see((variant === 'bug' && entry.wrong) || entry.right)
+  user.leave()
+}
+
+/** Does what "Try it" says on a server that answers at once, and waits for the replies after each step. */
+export async function playPatiently(page, origin, { entry, path }) {
+  const hurried = userOf(page)
+  const user = {
+    ...hurried,
+    isPatient: true,
+    doubleClick: hurried.click,
+    async quickly(...steps) {
+      for (const step of steps) {
+        await step()
+        await user.waitForReplies()
+      }
+    },
+  }
+  await page.goto(new URL(`${path}?server=instant&bare`, origin).href)
+  await page.locator('#app > *').first().waitFor({ state: 'attached' })
+  await user.quickly(
+    () => entry.loaded && user.see(entry.loaded),
+    () => entry.play?.(user),
+  )
   user.leave()
 }

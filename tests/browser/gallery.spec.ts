@@ -70,13 +70,26 @@ async function checkPage(page, galleryPage) {
   await ALSO[galleryPage.path]?.(page)
 }
 
+/** Watching every page takes too long for the quick tests, which leave out most of those written for hunting. */
+const isSlow = (entry) => Boolean(entry.proves) && !entry.isRace
+
 for (const [library, { label }] of Object.entries(LIBRARIES)) {
   test(`${label}: each bug is named at its line, and no fixed or sound page is blamed`, ({ visitAll }) =>
     visitAll(
-      PAGES.filter(({ entry }) => entry.library === library),
+      PAGES.filter(({ entry }) => entry.library === library && !isSlow(entry)),
       checkPage,
     ))
 }
+
+test(
+  'the subtler bugs are named at their lines, and their twins are not blamed',
+  { tag: '@slow' },
+  ({ visitAll }) =>
+    visitAll(
+      PAGES.filter(({ entry }) => isSlow(entry)),
+      checkPage,
+    ),
+)
 
 test(
   'a waterfall and an n-plus-one state the time that their fixed twins save',

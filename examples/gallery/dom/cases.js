@@ -2,6 +2,7 @@ export default {
   forecast: {
     title: 'A race in a classic script',
     kind: 'stale-write',
+    proves: 'race',
     story: 'Two XMLHttpRequests write to one element, and the older one does so last.',
     fix: 'A new request aborts the one before it.',
     tryIt: 'Choose Lima, then Oslo at once.',
@@ -89,5 +90,51 @@ export default {
       await user.click('Read a clone')
     },
     right: /The stream broke\s*The clone broke/,
+  },
+  birds: {
+    title: 'The last search is never sent',
+    proves: 'race',
+    story: 'A search is skipped while another is loading, and nothing sends it afterwards.',
+    fix: 'When a search ends, it looks whether the text has changed.',
+    tryIt: 'Type “wren” quickly.',
+    faultyLine: /isLoading|await api/,
+    play: (user) =>
+      user.quickly(
+        () => user.fill('Bird', 'w'),
+        () => user.fill('Bird', 'wren'),
+      ),
+    wrong: '3 found',
+    right: '1 found',
+  },
+  invoice: {
+    title: 'A failed payment says “Paid”',
+    proves: 'false-success',
+    story: '`fetch` does not throw on a 500, so the `catch` never sees it.',
+    fix: 'The reply’s status is checked.',
+    tryIt: 'Pay. This server accepts it, so only a hunt shows what a 500 does.',
+    faultyLine: 'await fetch',
+    play: (user) => user.click('Pay the invoice'),
+    right: 'Paid',
+  },
+  files: {
+    title: 'A failed delete says nothing',
+    proves: 'unhandled-failure',
+    story: 'Nothing catches a failure, so it ends as an unhandled rejection.',
+    fix: 'A failure is caught and shown.',
+    tryIt: 'Delete the draft. This server accepts it, so only a hunt shows what a 500 does.',
+    faultyLine: 'await api',
+    play: (user) => user.click('Delete the draft'),
+    right: /^\s*Delete the contract\s*$/,
+  },
+  ticket: {
+    title: 'A clock and a random id',
+    story: 'No two runs of this page look alike, or send the same request. The newest choice always wins.',
+    tryIt: 'Queue at the Post, then at the Bank at once.',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Post'),
+        () => user.click('Bank'),
+      ),
+    right: '2 ahead at the Bank',
   },
 }

@@ -2,6 +2,7 @@ export default {
   profile: {
     title: 'An effect with no cleanup',
     kind: 'stale-write',
+    proves: 'race',
     story: 'The effect loads a profile, and sets it even if another has been chosen since.',
     fix: 'The cleanup marks the old run, whose reply is then ignored.',
     tryIt: 'Choose Ada, then Bo at once.',
@@ -19,6 +20,7 @@ export default {
   checkout: {
     title: 'A double click pays twice',
     kind: 'double-submit',
+    proves: 'double-submit',
     story: 'Nothing stops a second submit while the first is in flight.',
     fix: 'The button is disabled until the payment has ended.',
     tryIt: 'Double-click the button.',
@@ -100,5 +102,94 @@ export default {
     tryIt: 'Ask where the order is.',
     play: (user) => user.click('Where is my order?'),
     right: 'Mill Lane',
+  },
+  composer: {
+    title: 'A box is emptied under the typing',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'The box is emptied when the send ends, by which time it holds the next message.',
+    fix: 'The box is emptied when the send begins.',
+    tryIt: 'Send “Hello”, and begin the next message at once.',
+    faultyLine: "setDraft('')",
+    async play(user) {
+      await user.fill('Message', 'Hello')
+      await user.quickly(
+        () => user.click('Send'),
+        () => user.fill('Message', 'Are you there?'),
+      )
+    },
+    wrong: { field: 'Message', value: '' },
+    right: { field: 'Message', value: 'Are you there?' },
+  },
+  assistant: {
+    title: 'An answer streams into another conversation',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'Each chunk is added to whichever conversation is open.',
+    fix: 'The stream is cancelled once another conversation has been opened.',
+    tryIt: 'Press Explain, and open Bread while the answer is coming.',
+    faultyLine: 'text + value',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Explain'),
+        () => user.click('Bread'),
+      ),
+    wrong: /About Bread: .*the sea/,
+    right: 'About Bread: nothing yet',
+  },
+  tags: {
+    title: 'One of two saves is lost',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'Each save adds its tag to the list as it was when the save began.',
+    fix: 'An updater function adds to the list as it is.',
+    tryIt: 'Add both tags quickly.',
+    faultyLine: 'setTags([',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Add urgent'),
+        () => user.click('Add home'),
+      ),
+    wrong: 'Tags: 1',
+    right: 'Tags: 2',
+  },
+  notifications: {
+    title: 'Clicks are ignored without a sign',
+    proves: 'dropped-input',
+    story: 'One dismissal blocks all the others, whose buttons still look usable.',
+    fix: 'A dismissal blocks only a repeat of itself.',
+    tryIt: 'Dismiss all three quickly.',
+    faultyLine: 'dismissing.length',
+    play: (user) =>
+      user.quickly(...['invoice', 'mention', 'reminder'].map((id) => () => user.click(`Dismiss the ${id}`))),
+    wrong: '2 unread',
+    right: '0 unread',
+  },
+  settings: {
+    title: 'Saved values replace the typing',
+    kind: 'stale-write',
+    proves: 'race',
+    story: 'The form can be edited while its saved values are loading.',
+    fix: 'A saved value fills only a field that is still empty.',
+    tryIt: 'Reload, and type a name at once.',
+    faultyLine: 'setName(saved.name)',
+    racesTheLoad: true,
+    play: (user) => user.quickly(() => user.fill('Display name', 'Grace')),
+    wrong: { field: 'Display name', value: 'Ada' },
+    right: { field: 'Display name', value: 'Grace' },
+  },
+  vote: {
+    title: 'A second press is ignored',
+    story: 'The button stays enabled, but does nothing while its own vote is on its way.',
+    tryIt: 'Vote twice quickly.',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Vote'),
+        () => user.click('Vote'),
+      ),
+    right: /Votes: [12]/,
   },
 }

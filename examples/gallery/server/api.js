@@ -7,9 +7,10 @@ const MAX_VISITS = 100
 const visits = new Map()
 
 /** Each load of a page gets data of its own, so a reload starts afresh. */
-export function startVisit(response, { isInstant }) {
+export function startVisit(response, { isInstant, isPaused }) {
   const id = randomUUID()
   visits.set(id, { ...freshData(), isInstant })
+  if (isPaused) CONTROLS['/pause'](visits.get(id))
   if (visits.size > MAX_VISITS) visits.delete(visits.keys().next().value)
   response.setHeader('Set-Cookie', `visit=${id}; Path=/; SameSite=Strict`)
 }
@@ -19,8 +20,11 @@ export const visitOf = (request) =>
 
 // With these a script overlaps two actions however slow its machine is: no reply's delay starts in between.
 const CONTROLS = {
-  '/pause': (visit) => (visit.paused = new Promise((resolve) => (visit.resume = resolve))),
-  '/resume': (visit) => visit.resume?.(),
+  '/pause': (visit) => (visit.paused ??= new Promise((resolve) => (visit.resume = resolve))),
+  '/resume': (visit) => {
+    visit.resume?.()
+    visit.paused = undefined
+  },
 }
 
 function findRoute(method, pathname) {
@@ -29,6 +33,16 @@ function findRoute(method, pathname) {
     if (match) return (call) => route({ ...call, id: match[1] })
   }
   return () => ({ delay: 0, status: 404, body: { message: `There is no ${method} ${pathname}` } })
+}
+
+async function stream(response, visit, { chunks, delay }) {
+  response.writeHead(200, { 'Content-Type': 'text/plain', 'X-Content-Type-Options': 'nosniff' })
+  for (const chunk of chunks) {
+    response.write(chunk)
+    await visit.paused
+    await sleep(visit.isInstant ? 5 : delay, null, { ref: false })
+  }
+  response.end()
 }
 
 export async function answer(request, response) {
@@ -46,6 +60,7 @@ export async function answer(request, response) {
     headers: request.headers,
     body: JSON.parse((await text(request)) || '{}'),
   })
+  if (reply.chunks) return stream(response, visit, reply)
   const { delay, status = 200, headers, body = {}, whenDone, breaks } = reply
   // The reply is settled now and arrives later, as on a slow network.
   const json = JSON.stringify(body)

@@ -9,12 +9,12 @@ const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
 const prose = (text) => escape(text).replace(/`(.*?)`/g, '<code>$1</code>')
 const read = (file) => readFileSync(new URL(`../${file}`, import.meta.url), 'utf8').trimEnd()
 
-function chip({ kind, variants }, variant = variants[0]) {
+function chip({ proves, kind = proves, variants }, variant = variants[0]) {
   if (variant !== 'bug') return `<span class="chip sound">${variant}</span>`
   return kind ? `<span class="chip fault">${kind}</span>` : '<span class="chip">no finding</span>'
 }
 
-const frame = (title, body) => `<!doctype html>
+const documentOf = (title, body) => `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -23,11 +23,15 @@ const frame = (title, body) => `<!doctype html>
 <link rel="stylesheet" href="/site/style.css">
 <title>${title}</title>
 </head>
-<body>
-<header><a href="/">Gallery of bugs</a><a href="/__cpu/" target="_blank">Open the dashboard ↗</a></header>
-<main>${body}</main>
-</body>
+<body>${body}</body>
 </html>`
+
+const frame = (title, body) =>
+  documentOf(
+    title,
+    `<header><a href="/">Gallery of bugs</a><a href="/__cpu/" target="_blank">Open the dashboard ↗</a></header>
+    <main>${body}</main>`,
+  )
 
 export function indexPage() {
   const card = (entry) =>
@@ -72,6 +76,9 @@ function app({ entry, file }) {
   const markup = main ? '' : read(`${entry.id}.html`)
   return `<div id="app" data-name="${entry.name}" data-file="${file.split('/')[1]}">${markup}</div>${script}</script>`
 }
+
+/** The app alone, with no link that would lead a hunt into the rest of the gallery. */
+export const barePage = (page) => documentOf(page.entry.title, `<main>${app(page)}</main>`)
 
 export function casePage(page, { isInstant }) {
   const { entry, variant, path, file } = page

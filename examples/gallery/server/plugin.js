@@ -1,7 +1,7 @@
 import { WebSocketServer } from 'ws'
 import { findPage } from '../cases.js'
 import { answer, startVisit, visitOf } from './api.js'
-import { casePage, indexPage } from './html.js'
+import { barePage, casePage, indexPage } from './html.js'
 
 /** Serves the gallery's pages, and their mock API under /api. */
 export function gallery() {
@@ -25,9 +25,10 @@ export function gallery() {
         const page = findPage(pathname)
         if (!page && pathname !== '/') return next()
         const isInstant = searchParams.get('server') === 'instant'
-        if (page) startVisit(response, { isInstant })
+        if (page) startVisit(response, { isInstant, isPaused: searchParams.get('server') === 'paused' })
+        const render = searchParams.has('bare') ? barePage : casePage
         server
-          .transformIndexHtml(pathname, page ? casePage(page, { isInstant }) : indexPage())
+          .transformIndexHtml(pathname, page ? render(page, { isInstant }) : indexPage())
           .then((html) => response.setHeader('Content-Type', 'text/html').end(html), next)
       })
     },

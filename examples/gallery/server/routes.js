@@ -5,6 +5,7 @@ const AN_HOUR = 3_600_000
 const FRUITS = ['Apple', 'Papaya', 'Peach', 'Pear', 'Pecan', 'Pepper', 'Persimmon', 'Plum', 'Pomelo']
 const PEOPLE = { 1: ['Ada', 'a pilot'], 2: ['Bo', 'a baker'], 3: ['Cy', 'a nurse'] }
 const PROJECTS = ['Anvil', 'Bellows', 'Chisel', 'Drill', 'Easel', 'File']
+const BIRDS = ['Wagtail', 'Warbler', 'Wren']
 const BANK = { balance: '120 in the account', cards: '2 cards', loans: 'no loans' }
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1)
@@ -55,6 +56,19 @@ export const ROUTES = {
   'GET /inbox': ({ visit }) => after(QUICK, { unread: ++visit.unread }),
   'POST /inbox/read': ({ visit }) => after(QUICK, { unread: (visit.unread = 0) }),
   'GET /terms': () => refuse(QUICK, 503, 'The terms are being rewritten'),
+  'GET /shops': ({ query }) =>
+    query.region === 'North'
+      ? refuse(SLOW, 503, 'The north is snowed in')
+      : after(QUICK, ['Harbour', 'Market']),
+  'GET /books': ({ query: { shelf, from } }) =>
+    after(
+      from > 0 ? SLOW : QUICK,
+      upTo(2).map((n) => `${shelf} ${Number(from) + n}`),
+    ),
+  'PUT /contacts/:id': ({ body }) => after(SLOW, body),
+  'PUT /notebook/:id': ({ body }) => after(QUICK, body),
+  'POST /comments': ({ body }) =>
+    body.text ? after(QUICK, body) : refuse(QUICK, 422, 'A comment needs a text'),
 
   'PUT /cart/socks': ({ body }) =>
     body.quantity % 2 ? refuse(SLOW, 422, 'Socks come in pairs') : after(QUICK, body),
@@ -91,6 +105,16 @@ export const ROUTES = {
   'GET /orders/:id': () => after(200, { parcelId: 4711 }),
   'GET /parcels/:id': () => after(250, { vanId: 815 }),
   'GET /vans/:id': () => after(250, { street: 'Mill Lane' }),
+  'POST /messages': ({ body }) => after(SLOW, body),
+  'POST /conversations/:id': ({ id }) => ({
+    delay: 300,
+    chunks:
+      id === 'Tides' ? ['The moon ', 'pulls ', 'at ', 'the sea.'] : ['Yeast ', 'makes ', 'it ', 'rise.'],
+  }),
+  'POST /tags': ({ body }) => after(800, body),
+  'DELETE /notifications/:id': () => after(800),
+  'GET /settings': () => after(SLOW, { name: 'Ada' }),
+  'POST /votes': () => after(800),
 
   'GET /todos': ({ visit }) => after(++visit.todoReads === 1 ? QUICK : SLOW, visit.todos),
   'PATCH /todos/:id': ({ visit, id, body }) => after(QUICK, Object.assign(visit.todos[id - 1], body)),
@@ -133,4 +157,12 @@ export const ROUTES = {
     return after(QUICK, field === 'reviews' ? failure : { data: { [field]: `12 ${field}` } })
   },
   'GET /exports/:id': () => ({ ...after(2000, { rows: upTo(500) }), breaks: true }),
+  'GET /birds': ({ query: { q } }) =>
+    after(
+      800,
+      BIRDS.filter((name) => name.toLowerCase().startsWith(q.toLowerCase())),
+    ),
+  'POST /invoices/:id/payment': () => after(QUICK),
+  'DELETE /files/:id': () => after(QUICK),
+  'GET /queues/:id': ({ id }) => (id === 'Post' ? after(SLOW, { ahead: 9 }) : after(QUICK, { ahead: 2 })),
 }

@@ -2,6 +2,7 @@ export default {
   search: {
     title: 'A search shows old results',
     kind: 'stale-write',
+    proves: 'race',
     story: 'Every key sends a search, and whichever reply comes last is shown.',
     fix: 'The watcher aborts its request when the text changes again.',
     tryIt: 'Type “pear”. Short texts take longer, so the list ends up showing more than pears.',
@@ -104,5 +105,111 @@ export default {
     tryIt: 'Read the terms.',
     play: (user) => user.click('Read the terms'),
     right: 'being rewritten',
+  },
+  regions: {
+    title: 'An old failure empties the new list',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'A late success is ignored, but a late failure still cleans up.',
+    fix: 'The `catch` checks the region too.',
+    tryIt: 'Choose North, whose request fails slowly, then South at once.',
+    faultyLine: 'shops.value = []',
+    play: (user) =>
+      user.quickly(
+        () => user.click('North'),
+        () => user.click('South'),
+      ),
+    wrong: '0 shops in the South',
+    right: '2 shops in the South',
+  },
+  catalogue: {
+    title: 'An old page lands in the new list',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'The next page is appended to whichever shelf is open when it comes.',
+    fix: 'A page is appended only to the list that it continues.',
+    tryIt: 'Open Poetry. Load more, and open Travel at once.',
+    faultyLine: 'books.value.push',
+    async play(user) {
+      await user.click('Poetry')
+      await user.see('Poetry 2')
+      await user.quickly(
+        () => user.click('Load more'),
+        () => user.click('Travel'),
+      )
+    },
+    wrong: '4 books in Travel',
+    right: '2 books in Travel',
+  },
+  contacts: {
+    title: 'A late save closes another dialog',
+    kind: 'stale-write',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'The end of a save closes the dialog, whoever it is now open for.',
+    fix: 'A save closes only the dialog that it came from.',
+    tryIt: 'Edit Ada and save. Cancel at once, and edit Bo.',
+    faultyLine: 'editing.value = null',
+    async play(user) {
+      await user.click('Edit Ada')
+      await user.quickly(
+        () => user.click('Save'),
+        () => user.clickIfShown('Cancel'),
+        () => user.click('Edit Bo'),
+      )
+    },
+    wrong: 'No contact is open',
+    right: 'Phone of Bo',
+  },
+  notebook: {
+    title: 'A debounced save goes astray',
+    proves: 'race',
+    isUnnamed: true,
+    story: 'The save asks which note is open when its timeout fires, and not when the text was typed.',
+    fix: 'The timeout is given the note’s title along with its text.',
+    tryIt: 'Type “eggs”, and open Ideas at once.',
+    faultyLine: 'setTimeout',
+    async play(user) {
+      await user.quickly(
+        async () => {
+          await user.fill('Text of', 'eggs')
+          if (user.isPatient) await user.see('Saved')
+        },
+        () => user.click('Ideas'),
+      )
+      await user.see('Saved')
+    },
+    wrong: '“eggs” in Ideas',
+    right: '“eggs” in Groceries',
+  },
+  comments: {
+    title: 'A failure leaves the page blank',
+    kind: 'left-pending',
+    proves: 'unhandled-failure',
+    story: 'The thread is hidden while a comment is posted, and only a success brings it back.',
+    fix: 'The thread comes back in `finally`, with the reason for a failure.',
+    tryIt: 'Post “Lovely”. Then post an empty comment, which the server refuses.',
+    faultyLine: 'posting.value = true',
+    async play(user) {
+      await user.fill('Comment', 'Lovely')
+      await user.click('Post')
+      await user.see('3 comments')
+      if (!user.isPatient) await user.click('Post')
+    },
+    wrong: /^$/,
+    right: '3 comments',
+  },
+  avisos: {
+    title: 'Notices that go',
+    story: 'Notices in Spanish come out of order, outside any live region. None of them stays.',
+    tryIt: 'Save Alpha, then Beta at once.',
+    play: (user) =>
+      user.quickly(
+        () => user.click('Guardar Alpha'),
+        () => user.click('Guardar Beta'),
+      ),
+    right: /Sin avisos\s*Guardados: 2/,
   },
 }
