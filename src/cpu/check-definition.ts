@@ -11,7 +11,6 @@ export function checkStrategy(strategy: SchedulingStrategy): void {
   }
 }
 
-/** Throws an error that says what to change, if the definition could not run. */
 export function checkDefinition(type: string, definition: InstructionDefinition): void {
   if (sound.has(definition)) return
   const remedy = findRemedy(definition)

@@ -96,7 +96,6 @@ export interface InstructionContext {
   readonly instruction: QueuedInstruction
 }
 
-/** An instruction, as the inspectors and the context show it. */
 export interface QueuedInstruction<Payload = Untyped> {
   id: string
   type: string

@@ -62,7 +62,7 @@ export class Instruction implements QueuedInstruction {
   ticket: Ticket<Instruction> | undefined
   update: OptimisticUpdate | undefined
   fault: Abandonment | undefined
-  /** From the start of its commit or rollback, when it is too late to cancel. */
+  /** This is true from the start of its commit or rollback, when it is too late to cancel. */
   decided = false
   stopTimer: (() => void) | undefined
   requestsSent = 0
@@ -107,7 +107,6 @@ export class Instruction implements QueuedInstruction {
     return this.locks.map(({ id }) => id)
   }
 
-  /** Whether EX may go on with it. */
   get executing(): boolean {
     return this.stage === 'EX' && !this.fault
   }
@@ -141,7 +140,7 @@ export class Instruction implements QueuedInstruction {
     this.#controller?.abort(this.fault?.error)
   }
 
-  /** Without the stages' own fields, which lead in circles. */
+  /** The stages' own fields are left out, since they refer to each other in circles. */
   toJSON(): QueuedInstruction {
     const { id, type, payload, context, status, timestamps, tags } = this
     return { id, type, payload, context, status, timestamps, tags }

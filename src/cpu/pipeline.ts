@@ -11,7 +11,6 @@ import { schedule } from './stages/schedule'
 import type { IReactiveState, PipelineStatus } from './status'
 
 export interface DispatchOptions {
-  /** For `flush`, the inspectors and queries. */
   tags?: readonly string[]
 }
 
@@ -92,7 +91,6 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     return this.core().interrupts.register(name, (message) => handler.onMessage(message))
   }
 
-  /** Passes a push message through the INT stage. */
   interrupt(message: PushMessage): void {
     this.core().interrupts.receive(message)
   }
@@ -137,7 +135,7 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     return counts
   }
 
-  /** Newest first, so that none has to be applied again only to be rolled back. */
+  /** Cancels the newest first, so that no update is applied again only to be rolled back. */
   private cancelAll(instructions: Instruction[], reason: string): number {
     return instructions.reverse().filter((instruction) => this.core().cancel(instruction, reason)).length
   }

@@ -6,7 +6,7 @@ export interface Update {
   redo(): void
 }
 
-/** Sole use of some resources' state, until `close`. */
+/** A turn gives sole use of some resources' state, until `close`. */
 export interface Turn {
   /** The pending updates that lie on top of the change to be made, oldest first. */
   readonly later: readonly Update[]

@@ -75,7 +75,6 @@ export function setDefaultSchedulingStrategy(strategy: SchedulingStrategy): void
   shared.defaultStrategy = strategy
 }
 
-/** The strategy of the first pattern that matches. */
 export function matchStrategy(
   strategies: readonly ResourceStrategyConfig[],
   resource: string,

@@ -16,7 +16,7 @@ export interface AppOptions {
   clock: Clock
   sink: EventSink | undefined
   seed: number
-  /** Set for a simulation, whose ids repeat and whose call sources say nothing. */
+  /** A simulation sets this, so that its ids are the same on every run. */
   idSeed: number | undefined
   taskCount: number
   /** The board to begin with, in place of `taskCount` stock tasks. */
@@ -37,7 +37,6 @@ export interface ActOptions {
 }
 
 export interface Action {
-  /** Known only for an action with a tag or a twist. */
   instruction: QueuedInstruction | undefined
   /** Never rejects. */
   ended: Promise<void>
@@ -46,7 +45,6 @@ export interface Action {
 const READS: readonly DemoType[] = ['task.refresh', 'task.sync']
 const PROSE = `${TITLES.join('. ')}. `
 
-/** The task board as an app: its screen, pipeline, network and server. */
 export class App {
   readonly board: Board
   readonly server: TaskServer

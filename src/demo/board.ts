@@ -13,10 +13,8 @@ export interface SearchResult {
 }
 
 export interface BoardState {
-  /** In order of id. */
   readonly tasks: readonly Card[]
   readonly columns: readonly { column: Column; tasks: readonly Card[] }[]
-  /** The last answer to a search made by hand. */
   readonly search: SearchResult | undefined
 }
 

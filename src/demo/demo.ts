@@ -22,15 +22,12 @@ export interface Click {
 }
 
 export interface DemoState extends BoardState {
-  /** Whether the traffic runs. The board can be clicked either way. */
   readonly running: boolean
   readonly settings: DemoSettings
-  /** The last few, newest first. */
   readonly clicks: readonly Click[]
   readonly edits: BoardEdits
 }
 
-/** The demo's controls and its board. Each click action returns the id of its instruction. */
 export class Demo {
   private settings = resolveSettings()
   private traffic: Traffic
@@ -49,7 +46,6 @@ export class Demo {
     this.traffic = this.prepare(options.edits ?? NO_EDITS)
   }
 
-  /** The same object until something changes. */
   getState(): DemoState {
     const { running, settings, clicks } = this
     const { board } = this.traffic.app

@@ -3,9 +3,9 @@ import type { EventSink } from '../capture/event-sink'
 import { type DemoSettings, resolveSettings } from './run'
 import { Simulation } from './simulation'
 
-/** Enough to learn how many events a second a scenario makes. */
+/** A pilot run of this many events shows how many a second a scenario makes. */
 const PILOT_EVENTS = 20_000
-/** Left for the last instructions to end, so that no event lies after `endAt`. */
+/** This much time is left for the last instructions to end, so that no event lies after `endAt`. */
 const WIND_DOWN: Milliseconds = 10_000
 const PACING_STEP: Milliseconds = 2000
 

@@ -27,7 +27,6 @@ const taskUrl =
   ({ id }: OnTask): string =>
     `/api/tasks/${id}${suffix}`
 
-/** The task board's instructions. */
 export function createIsa(board: Board, timeout: Milliseconds): DemoIsa {
   /** A change to one task that shows at once, and that the server's copy of the task confirms. */
   function edit<Payload extends OnTask>(

@@ -23,16 +23,13 @@ export interface RunOptions {
   sink: EventSink | undefined
   idSeed?: number
   payloadBytes?: number
-  /** In place of the usual concurrency limit. */
   slots?: number
   /** Ahead of the scenario's own. */
   strategies?: readonly ResourceStrategyConfig[]
-  /** Changes the stock tasks before the run begins. */
   arrange?: (tasks: Map<number, Task>) => Map<number, Task>
   onChange?: () => void
 }
 
-/** Fills in the defaults, and refuses what could not run. */
 export function resolveSettings(given: Partial<DemoSettings> = {}): DemoSettings {
   const { scenario = 'steady', seed = 1, rate = 10 } = given
   if (!SCENARIO_NAMES.includes(scenario)) {

@@ -1,4 +1,3 @@
-// Apart from the scenarios themselves, so that a screen can list them without loading the pipeline.
 export const SCENARIO_NAMES = [
   'steady',
   'hot-resource',

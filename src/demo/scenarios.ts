@@ -99,7 +99,7 @@ export const SCENARIOS: Record<ScenarioName, Scenario> = {
    * died. It waits 6 s for its first byte, until the watchdog retries it on a new one. A `task.update` waits behind.
    */
   'stale-connection': {
-    // Enough of its type have ended by the time that the first one recovers to show it up as a stall.
+    // With this many schedule updates, enough have ended by the time that the stuck one recovers to show it as a stall.
     mix: { schedule: 30 },
     timeout: 15_000,
     network: { watchdog: 6000 },

@@ -24,7 +24,6 @@ const NOT_FOUND: Answer = { status: 404, body: { error: 'There is no such task' 
 
 /** The board's backend. It applies a change on arrival, and echoes it by push with the request's correlation id. */
 export class TaskServer {
-  /** By correlation id. */
   readonly twists = new Map<string, Twist>()
 
   constructor(
@@ -90,7 +89,7 @@ export class TaskServer {
     return { body: task }
   }
 
-  /** About as fast as the response, so that either may come first. */
+  /** The echo takes about as long as the response, so that either may come first. */
   private echo(message: PushMessage<Task>): void {
     this.clock.after(20 + 80 * this.random(), () => this.push(message))
   }

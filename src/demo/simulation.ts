@@ -15,7 +15,6 @@ export interface SimulationOptions extends Pick<RunOptions, 'payloadBytes' | 'sl
   origin: EpochMilliseconds
   sink?: EventSink
   signal?: AbortSignal
-  /** Awaited between slices. */
   onSlice?: () => unknown
 }
 

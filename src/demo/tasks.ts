@@ -6,14 +6,13 @@ export type Day = (typeof DAYS)[number]
 
 export const POINTS = [1, 2, 3, 5, 8] as const
 
-/** Never changed in place, so that a snapshot is just a reference. */
+/** A task is never changed in place, so that a snapshot is just a reference. */
 export interface Task {
   readonly id: number
   readonly title: string
   readonly column: Column
   readonly day: Day
   readonly points: number
-  /** Counts the server's changes. */
   readonly version: number
 }
 

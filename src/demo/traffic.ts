@@ -28,16 +28,13 @@ export type Activity = keyof Mix
 
 export interface TrafficPlan {
   mix?: Partial<Mix>
-  /** How the server is to treat an ordinary activity. */
   twist?(activity: Activity, random: Random): Twist | undefined
-  /** Sets up what happens besides the ordinary traffic. */
   script?(traffic: Traffic): void
 }
 
 /** The people who use the board. When they act, and on what, comes from the seed alone. */
 export class Traffic {
   readonly random: Random
-  /** Scales the rate. */
   pace = 1
   private readonly activities: Activity[]
   private readonly timers = new Set<() => void>()

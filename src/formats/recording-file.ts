@@ -7,13 +7,10 @@ import type { CPUEvent } from '../model/events'
 import type { RecordingStats } from '../analysis/shared/recording-stats'
 import type { Mark } from '../recording/recording-data'
 
-/** What is known of a recording beside its events. */
 export interface RecordingHistory {
-  /** Reloads and gaps. */
   marks?: readonly Mark[]
   /** Its page was still running at this time, so what is unfinished had lasted until then. */
   watchedUntil?: EpochMilliseconds
-  /** The demo made it. */
   simulated?: true
 }
 
@@ -35,7 +32,6 @@ export interface RecordingFile extends RecordingHistory {
 export type TaggedValue =
   | { $frontcpu: 'undefined' }
   | { $frontcpu: 'number'; value: 'NaN' | 'Infinity' | '-Infinity' | '-0' }
-  /** Decimal digits. */
   | { $frontcpu: 'bigint'; value: string }
   /** ISO 8601; null for an invalid date. */
   | { $frontcpu: 'date'; value: string | null }

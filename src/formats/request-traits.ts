@@ -50,7 +50,7 @@ export function carriedTraitsFrom(given: (name: keyof CarriedTraits) => unknown)
   })
 }
 
-/** An undefined member would be stored, and shown, as one. */
+/** Undefined members are dropped, since they would be stored and shown as values. */
 export function definedOf<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields
 }

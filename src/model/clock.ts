@@ -13,7 +13,7 @@ export interface Clock {
   after(delay: Milliseconds, callback: () => void): () => void
 }
 
-/** Read once: asking the browser for it costs more than reading the time. */
+/** The origin is read once, since asking the browser for it costs more than reading the time. */
 let timeOrigin: EpochMilliseconds | undefined
 let pinned: Performance | undefined
 

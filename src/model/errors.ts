@@ -21,10 +21,9 @@ export class CancelledError extends Error {
   override readonly name = 'CancelledError'
 }
 
-/** Why an instruction will not commit. `error` is whatever was thrown, and rejects the dispatch. */
 export interface Abandonment {
   error: unknown
-  /** Absent where the error itself tells. */
+  /** This is absent where the error itself tells its class. */
   reasonClass?: ReasonClass
   supersededBy?: string
 }

@@ -59,7 +59,6 @@ export const InstructionStatus = {
 } as const
 export type InstructionStatus = (typeof InstructionStatus)[keyof typeof InstructionStatus]
 
-/** Why an instruction failed, was cancelled or rolled back. */
 export const REASON_CLASSES = [
   'http-4xx',
   'conflict',
@@ -101,7 +100,6 @@ interface Provenance {
 export interface EventPayloads extends AppEventPayloads {
   'instruction.created': Provenance &
     Caused & {
-      /** Absent in old recordings. */
       kind?: InstructionKind
       /** The instruction whose code started this one. */
       parentId?: string
@@ -149,7 +147,6 @@ export interface EventPayloads extends AppEventPayloads {
       requestId?: string
       idempotent?: boolean
     }
-  /** For any status, errors included. */
   'network.response_received': Provenance & {
     status: number
     latency: Milliseconds

@@ -2,12 +2,10 @@
 import { Cache } from './cache'
 import { entryOf } from './collections'
 
-/** The pattern that matches exactly this text. */
 export function literal(text: string): string {
   return text.replace(/[\\*]/g, '\\$&')
 }
 
-/** The texts between a pattern's stars. */
 export function piecesOf(pattern: string): string[] {
   const pieces = ['']
   for (const [token] of pattern.matchAll(/\\[\\*]|[^]/g)) {

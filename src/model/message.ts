@@ -2,13 +2,11 @@ import { requestType, type RequestTypeOptions } from './request-type'
 
 export type MessageChannelName = 'WS' | 'SSE' | 'BEACON'
 
-/** The payload of an instruction of kind `message`. */
 export interface MessagePayload {
   url: string
   direction: 'send' | 'receive'
   /** Its text, or the start of that; for anything else, what it is: `[ArrayBuffer of 8 bytes]`. */
   data: string
-  /** The length of a text that was cut. */
   cutFrom?: number
   /** A server-sent event's name, unless that is `message`. */
   event?: string

@@ -4,9 +4,7 @@ import { messageIn, parsedJson } from './server-message'
 
 export interface Operation {
   protocol: 'graphql' | 'trpc'
-  /** Its name. A batch has the names of all, sorted and joined by commas. */
   type: string
-  /** It changes nothing on the server, whatever its method. */
   read: boolean
 }
 
@@ -18,7 +16,7 @@ const NAME = /^[A-Za-z_][\w.-]{0,99}$/
 const DOCUMENT = /^(?:(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\b|\{\s*[A-Za-z_.])/
 const STRING_OR_COMMENT = /"""[^]*?"""|"(?:[^"\\\n]|\\.)*"|#.*/g
 const PROCEDURES = /^[\w.-]+(?:,[\w.-]+)*$/
-/** For where only a name is sent: a persisted query, and a tRPC client that posts its queries. */
+/** A persisted query, and a tRPC client that posts its queries, send only a name, so the name must tell a write. */
 const WRITING_NAME =
   /Mutation$|^(?:create|update|upsert|delete|remove|add|insert|set|save|submit|send|post|edit|toggle|(?:un)?(?:like|follow)|mark|move|log_?(?:in|out)|sign|register|refresh|cancel|place|pay)(?![a-z])/
 const READING_NAME = /(?:^|\.)(?:get|list|search|find|fetch|all|by)(?![a-z])(?!Or)[^.]*$/

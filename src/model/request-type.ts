@@ -1,12 +1,9 @@
 const ID_SHAPES = [
   /^\d+$/,
-  // Dates and other groups of numbers.
   /^\d+(?:[-_:]\d+)+$/,
-  // UUIDs, object ids and hashes.
   /^(?=.*\d)[\da-f-]{8,}$/i,
-  // Long random tokens, which unlike slugs have digits in more than one place.
+  // Long random tokens have digits in more than one place, which slugs do not.
   /^(?=(?:.*?\d[a-z]){2})[\w-]{16,}$/i,
-  // A short prefix and a number: `task-17`.
   /^[a-z]{1,12}[-_:]\d+$/i,
 ]
 /** Longer segments are cut before they are matched, so that the time stays bounded. */
@@ -29,7 +26,7 @@ export function requestType(method: string, url: string, { routes, page }: Reque
 }
 
 export function pathOf(url: string): string {
-  // The rest of such a URL is its content.
+  // The rest of a data or blob URL is its content, which has no place in a type.
   const inline = /^(?:data|blob):/i.exec(url)
   if (inline) return inline[0].toLowerCase()
   return url.split(/[?#]/, 1)[0].replace(/^(?:[a-z][\w+.-]*:)?\/\/[^/]*/i, '') || '/'

@@ -1,6 +1,5 @@
 const LONGEST_MESSAGE = 300
 const LONGEST_PARSED = 1_000_000
-/** Where APIs put their message, best first. `json` is tRPC's wrapper. */
 const MESSAGE_KEYS = ['message', 'detail', 'error_description', 'error', 'errors', 'json', 'msg', 'title']
 
 /** Undefined for text that is no JSON, or too long to parse on an app's thread. */
@@ -13,7 +12,6 @@ export function parsedJson(text: string): unknown {
   }
 }
 
-/** The error text of a request with a bad status: `HTTP 500: The database is locked`. */
 export function httpErrorText(status: number, body?: unknown): string {
   const message = serverMessage(body)
   return message ? `HTTP ${status}: ${message}` : `HTTP ${status}`

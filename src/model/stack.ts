@@ -2,7 +2,7 @@ import type { CallSource } from './call-source'
 
 /** A place in the code as it ran. `file` is the script's whole address. */
 export interface StackFrame extends CallSource {
-  /** The function's, as the engine wrote it. */
+  /** This is the function's name, as the engine wrote it. */
   name?: string
   raw: string
 }

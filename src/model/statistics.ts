@@ -55,7 +55,6 @@ function sumOf(values: Float64Array): number {
   return sum
 }
 
-/** Null for no values. */
 export function distributionOf(values: ArrayLike<number>): Distribution | null {
   const count = values.length
   if (count === 0) return null

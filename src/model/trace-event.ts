@@ -52,6 +52,6 @@ export interface TraceEvent {
   reusedConnection?: boolean
   /** The browser hid the early phases: the origin sent no `Timing-Allow-Origin`. */
   timingHidden?: true
-  /** Of the body once it is decompressed, which the browser tells only after the terminal. */
+  /** This is the body's size once it is decompressed, which the browser tells only after the terminal. */
   decodedSize?: number
 }

@@ -1,6 +1,6 @@
 export type TimeSources = Pick<typeof globalThis, 'Date' | 'performance' | 'setTimeout'>
 
-/** The key, for `Symbol.for`, under which a test runner leaves the browser's own before a test can fake them. */
+/** Under this `Symbol.for` key, a test runner leaves the browser's own timers and clock before a test can fake them. */
 export const TRUE_TIME = 'frontcpu.true-time'
 
 /** A clock that a test has stopped would record all events at one instant, and never let a held reply go. */

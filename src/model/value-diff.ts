@@ -11,7 +11,6 @@ export type Cell = string | null | undefined
 export interface FieldDiff {
   /** `title`, `tasks[id=4].done`; empty for the value as a whole. */
   path: string
-  /** One for each side. */
   cells: Cell[]
 }
 
@@ -43,7 +42,6 @@ function cellOf(value: unknown): Cell {
   return value === ABSENT ? null : previewOf(value)
 }
 
-/** Any value as one short line. */
 export function previewOf(value: unknown): string {
   const text = describe(value, MAX_TEXT)
   return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text

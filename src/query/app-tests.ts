@@ -1,4 +1,3 @@
-// The fields that lead from a root, a place or a finding to its instructions.
 import { scan } from '../checks/scan'
 import type { RootRow, WriteRow } from '../recording/app-rows'
 import type { RecordingData } from '../recording/recording-data'
@@ -13,7 +12,6 @@ export function rootsMatching({ app }: RecordingData, term: Term): Set<string | 
   return new Set(app.roots.filter(isWanted).map(({ id }) => id))
 }
 
-/** By the place's name or id. */
 export function writesMatching({ app }: RecordingData, term: Term): WriteRow[] {
   const matches = textMatcher(term)
   return [...app.places.values()].flatMap(({ id, name, writes }) =>
@@ -35,7 +33,6 @@ export function writersOf(
   )
 }
 
-/** By the finding's kind or severity. */
 export function rowsInFindings(data: RecordingData, term: Term): Set<InstructionRow> {
   const matches = choiceMatcher('finding', term)
   const faults = scan(data).flatMap(({ kind, severity, faults }) =>

@@ -3,14 +3,12 @@ import { literal } from '../model/glob'
 import { printValue } from './print'
 import { scan } from './scan'
 
-/** Values that occur in the recording, the most common first. */
 export type Vocabulary = Partial<Record<FieldName, readonly string[]>>
 
 export interface Completions {
   /** An option's `insert` replaces the text from `start` up to `end`. */
   start: number
   end: number
-  /** The field whose values are offered; null when fields are. */
   field: FieldName | null
   options: { label: string; insert: string }[]
 }
@@ -28,7 +26,7 @@ export function valuesFor(field: FieldName, vocabulary: Vocabulary): readonly st
   return choices ?? vocabulary[field] ?? EXAMPLES[kind] ?? []
 }
 
-/** Those that begin with the typed text, then those that hold it. */
+/** Gives the words that begin with the typed text, and then those that contain it. */
 function matching<Word extends string>(words: readonly Word[], typed: string): Word[] {
   const place = (word: string): number => word.toLowerCase().indexOf(typed.toLowerCase())
   return [...words.filter((word) => place(word) === 0), ...words.filter((word) => place(word) > 0)].slice(

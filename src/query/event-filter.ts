@@ -42,7 +42,6 @@ export function pageOf<Item>(items: readonly Item[], { offset = 0, limit = Infin
   return items.slice(offset, offset + limit)
 }
 
-/** −1 if there is none. */
 function nextInRange(values: Float64Array, from: number, least: number, most: number): number {
   for (let index = from; index < values.length; index++) {
     if (values[index] >= least && values[index] <= most) return index
@@ -50,7 +49,6 @@ function nextInRange(values: Float64Array, from: number, least: number, most: nu
   return -1
 }
 
-/** The positions of the matching events, in time order. */
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
   const { eventType, pipelineStage, instructionStatus, instructionType, correlationId } = filter
   const { timeRange, tags, minLatency, maxLatency } = filter

@@ -7,13 +7,12 @@ export type FieldKind = 'text' | 'choice' | 'duration' | 'count' | 'http' | 'tim
 
 export interface FieldDefinition {
   kind: FieldKind
-  /** All that a `choice` field can be. */
   choices?: readonly string[]
 }
 
 const choice = (...choices: string[]): FieldDefinition => ({ kind: 'choice', choices })
 
-/** These are more than one value of an instruction, so each has a test of its own. */
+/** These fields test more than one value of an instruction, so each has a test of its own. */
 const COMPOUND_FIELDS = {
   status: choice(...Object.values(InstructionStatus), 'inflight', 'interrupted', 'partial'),
   root: { kind: 'text' },
@@ -41,7 +40,6 @@ export const FIELDS = {
   ...Object.fromEntries(NETWORK_PHASES.map((phase) => [phaseField(phase), { kind: 'duration' }])),
 } as Record<FieldName, FieldDefinition>
 
-/** The two that are used most come first. */
 export const FIELD_NAMES = [...new Set(['type', 'status', ...Object.keys(FIELDS)])] as FieldName[]
 
 export function fieldNamed(name: string): FieldName | undefined {
@@ -58,7 +56,6 @@ export function operatorsOf(field: FieldName | null): readonly Operator[] {
 
 /** One condition; a query is a list of them, all of which must hold. It is also one row of the form. */
 export interface Term {
-  /** Null for words, which search ids, types, errors and URLs. */
   field: FieldName | null
   negated: boolean
   operator: Operator

@@ -15,7 +15,7 @@ function anyOf<Value>(matchers: ((value: Value) => boolean)[]): Matcher<Value> {
   return (value) => value !== null && matchers.some((matches) => matches(value))
 }
 
-/** For tests that fold case, which is slow, on texts that repeat. */
+/** Folding case is slow and texts repeat, so each text's result is remembered. */
 function remembering(matches: Matcher<string>): Matcher<string> {
   const verdicts = new Map<string | null, boolean>()
   return (text) => {
@@ -48,7 +48,7 @@ export function wordMatcher({ values }: Term): Matcher<string> {
   return caselessMatcher(values.map((value) => `*${value.replace(/(?<!\\)((?:\\\\)*\\)$/, '$1\\')}*`))
 }
 
-/** Without a star, any part of the URL; with one, the whole URL or its path. */
+/** A value with no star matches any part of the URL. One with a star must match the whole URL or its path. */
 export function urlMatcher({ values }: Term): Matcher<string> {
   return remembering(
     anyOf(

@@ -33,12 +33,10 @@ export interface Mistake extends Token {
   /** The whole term that it is in, as typed. */
   term?: string
   field?: FieldName
-  /** What to put in its place. */
   suggestion?: string
 }
 
 export interface ParsedQuery {
-  /** Those without a mistake. */
   terms: Term[]
   mistakes: Mistake[]
 }

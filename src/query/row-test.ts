@@ -29,7 +29,7 @@ export function queryWait(data: RecordingData, row: InstructionRow): Millisecond
   return !inQueue && row.conflicts.length > 0 ? conflictWaitOf(data, row) : inQueue
 }
 
-/** Where an unfinished instruction is; where a finished one spent the most time. */
+/** Gives the stage that an unfinished instruction is in, or that a finished one spent the most time in. */
 function mainStage(row: InstructionRow): TimedStage | null {
   if (row.end === null) return currentStage(row)
   const stages = stagesOf(row)
@@ -84,7 +84,7 @@ function wordTest(matches: Matcher<string>): RowTest {
 
 function typeTest(term: Term): RowTest {
   const matches = textMatcher(term)
-  // Any other text cannot match a method and a path, and folding the requests is dear.
+  // Reading the requests is slow, so it is skipped for a value that cannot match a method and a path.
   const mayBePath = term.values.some((value) => /^[A-Z]+[ *]|^\*/.test(value))
   return (row) => matches(row.type) || (mayBePath && matches(pathTypeOf(row)))
 }

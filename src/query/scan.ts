@@ -1,6 +1,5 @@
 import { FIELDS, fieldNamed } from './fields'
 
-/** A piece of the query, and where it stands in the text. */
 export interface Token {
   text: string
   start: number
@@ -12,7 +11,6 @@ export interface ValueToken extends Token {
   unclosed: boolean
 }
 
-/** A term as typed, not yet checked. */
 export interface RawTerm {
   start: number
   end: number
@@ -21,7 +19,7 @@ export interface RawTerm {
   values: ValueToken[]
 }
 
-/** What input methods and word processors type for our punctuation. One for one, so offsets hold. */
+/** Input methods and word processors type these for our punctuation. Each is one character, so offsets hold. */
 const LOOKALIKES = new Map(
   Object.entries({
     ':': '：',

@@ -10,7 +10,6 @@ import { caselessMatcher, choiceMatcher, type Matcher, textMatcher, timeMatcher 
 import { termsOf } from './query-error'
 import { rowTest } from './row-test'
 
-/** Prepares the test of one segment's events. */
 type EventTest = (segment: Segment, first: Position) => (index: number) => boolean
 
 function onKind(part: 'type' | 'stage', matches: Matcher<string>): EventTest {
@@ -20,7 +19,6 @@ function onKind(part: 'type' | 'stage', matches: Matcher<string>): EventTest {
   }
 }
 
-/** Works out a test once for each subject, on its first event: 0 is not yet, 1 yes, 2 no. */
 function perSubject(segment: Segment, test: (index: number) => boolean): (index: number) => boolean {
   const { subjects } = segment.columns
   const verdicts = new Uint8Array(segment.subjectCount)
@@ -86,7 +84,6 @@ function eventTest(data: RecordingData, term: Term): EventTest {
   }
 }
 
-/** The positions of the matching events, in time order. Throws at a mistake in the query. */
 export function selectEvents(
   data: RecordingData,
   { query = '', range }: Scope & { query?: string },

@@ -23,7 +23,6 @@ export type Sort = SortKey | `-${SortKey}`
 
 export interface InstructionSelection extends Scope {
   query?: string
-  /** By start unless given. */
   sort?: Sort
 }
 
@@ -32,9 +31,7 @@ export interface InstructionResult {
   instructionType: string
   status: InstructionStatus
   start: EpochMilliseconds
-  /** Null if its start or its end is missing. */
   duration: Milliseconds | null
-  /** Null until it ends, and where they were not recorded. */
   stages: StageTimes | null
 }
 
@@ -61,7 +58,6 @@ function sortRows(data: RecordingData, rows: readonly InstructionRow[], sort: So
     .map((index) => rows[index])
 }
 
-/** Throws at a mistake in the query. */
 export function selectInstructions(data: RecordingData, selection: InstructionSelection): InstructionRow[] {
   const { query = '', sort = 'start' } = selection
   let rows = data.rowsIn(selection)

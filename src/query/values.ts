@@ -7,7 +7,7 @@ const EXPONENTS: Record<string, number> = { us: -3, μs: -3, ms: 0, '': 0, s: 3 
 
 export function parseDuration(text: string): Milliseconds | null {
   const match = DURATION.exec(text)
-  // By exponent, since 1.1 × 1000 is not 1100.
+  // The unit is applied as an exponent, since 1.1 × 1000 is not 1100 in floating point.
   return match && Number(`${match[1]}e${EXPONENTS[match[2]]}`)
 }
 

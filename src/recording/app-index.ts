@@ -20,22 +20,17 @@ const requestsById = new WeakMap<readonly RequestRow[], Map<string | null, Reque
 
 /** Who caused what in an ordinary app, and what was written. Empty for a recording of a pipeline or a HAR. */
 export class AppIndex {
-  /** These three are in order of arrival. */
+  /** Roots, writes and frames are kept in order of arrival. */
   roots: RootRow[] = []
   writes: WriteRow[] = []
   frames: LongFrame[] = []
-  /** By id. */
   readonly places = new Map<string, PlaceRow>()
-  /** The latest status of each source, and all that each left out. */
   readonly sources = new Map<string, SourceStatus>()
   readonly skipped = new Map<string, SkippedCounts>()
   provoking: ProvokeChange[] = []
-  /** These two are by request id. */
   readonly provoked = new Map<string, ProvokeRow>()
   readonly holders = new Map<string, InstructionRow>()
-  /** By the parent's id. */
   readonly children = new Map<string, readonly InstructionRow[]>()
-  /** Inferred ones: by the instruction that stands for each, and by each of its writes and rollbacks. */
   readonly updates = new Map<InstructionRow, InferredUpdate>()
   readonly updateOfWrite = new Map<WriteRow, InferredUpdate>()
   /** Roots whose optimistic updates must be worked out again. */
@@ -54,12 +49,10 @@ export class AppIndex {
     return request && { request, row }
   }
 
-  /** In order of arrival. */
   childrenOf(row: InstructionRow): readonly InstructionRow[] {
     return this.children.get(row.id) ?? NONE
   }
 
-  /** The root that an event names, made if this is the first that is heard of it. */
   meetRoot(id: string, time: EpochMilliseconds, position: Position): RootRow {
     let root = this.rootsById.get(id)
     if (!root) {
@@ -72,7 +65,7 @@ export class AppIndex {
     return root
   }
 
-  /** The events that describe those from `position` on, and so should outlast the ones before it. */
+  /** Gives the earlier events that those from `position` on depend on, which eviction must keep. */
   neededFrom(position: Position): Set<Position> {
     const roots = this.roots.filter((root) => root.lastPosition >= position)
     const inForce = this.provoking.findLast((change) => change.position < position) ?? []

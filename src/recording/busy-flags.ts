@@ -1,4 +1,4 @@
-// What a flag's name does not say, its history may: the same code ran before, and its request succeeded.
+// Tells a busy flag by its history: the same code ran before, and cleared it when its request succeeded.
 import type { AppIndex } from './app-index'
 import { isSameSite, type WriteRow } from './app-rows'
 import type { EventTable } from './event-table'
@@ -6,7 +6,6 @@ import { hasFailed, hasSucceeded } from './request-meaning'
 import { firstIndex } from '../model/collections'
 import { isSameValue, writtenValues } from './written-values'
 
-/** Each row or mount has a place of its own, so a site's other writes are looked for among so many of any place. */
 const NEAR_WRITES = 2_000
 const MAX_TRIED = 32
 
@@ -32,7 +31,7 @@ function othersAtSite(write: WriteRow, { app }: History): WriteRow[] {
 
 const fieldOf = ({ place }: WriteRow): string => place.name.replace(/\[[^\]]*\]/g, '')
 
-/** It came after a reply, in a root none of whose requests failed, and is not that reply's own value. */
+/** Whether the write followed a reply, in a root with no failed request, and does not hold that reply's value. */
 function tidiesAfterSuccess(write: WriteRow, { app }: History): boolean {
   const reply = app.request(write.afterRequest)?.request
   if (!reply || !hasSucceeded(reply) || write.fromReply === 'whole' || write.within !== null) return false

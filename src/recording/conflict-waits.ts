@@ -6,7 +6,6 @@ export function blockersOf(row: InstructionRow): string[] {
   return [...new Set(row.conflicts.flatMap(({ blockers }) => blockers))]
 }
 
-/** The time it has waited for resources, a wait that goes on included. */
 export function conflictWaitOf(data: RecordingData, row: InstructionRow): Milliseconds {
   return row.conflicts.reduce((sum, { start, waitTime }) => sum + (waitTime ?? data.endOf(row) - start), 0)
 }

@@ -69,7 +69,7 @@ export class EventCursor {
     return this.segment.pick(this.index, Field.Payload, picker)
   }
 
-  /** What `derive` makes of a field, or of one key of it. For values that recur, since it remembers. */
+  /** Gives what `derive` makes of a field or of one of its keys, and remembers the result for values that recur. */
   derived<Result>(derive: Derivation<Result>, field: number, key?: string): Result | undefined {
     const start = this.segment.offsetOf(this.index, field, key)
     if (start < 0) return undefined
@@ -97,13 +97,11 @@ export class EventCursor {
     return this.list(value.filter((item) => typeof item === 'string' || typeof item === 'number').map(String))
   }
 
-  /** `strings`, each once. */
   distinct(value: unknown): readonly string[] {
     const strings = this.strings(value)
     return strings.length < 2 ? strings : this.list([...new Set(strings)])
   }
 
-  /** The distinct strings of two shared lists. */
   joined(first: readonly string[], second: readonly string[]): readonly string[] {
     const joins = entryOf(this.joins, first, () => new Cache(MAX_JOINS))
     return entryOf(joins, second, () =>

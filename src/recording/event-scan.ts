@@ -20,7 +20,6 @@ export function inTimeOrder({ table }: RecordingData, positions: Position[]): Po
   return order.map((index) => positions[index])
 }
 
-/** Adds the positions of a segment's events that are of a wanted kind and pass `test`. */
 export function scanSegment(
   segment: Segment,
   first: Position,
@@ -36,7 +35,6 @@ export function scanSegment(
   }
 }
 
-/** −1 if there is none. */
 function nextWanted(kinds: Uint16Array, from: number, wanted: Uint8Array): number {
   for (let index = from; index < kinds.length; index++) if (wanted[kinds[index]] === 1) return index
   return -1

@@ -17,7 +17,6 @@ export class EventTable {
   /** Segments are never changed, only replaced, so storage can mirror this list by identity. */
   segments: readonly Segment[] = []
   length = 0
-  /** Null while empty. */
   bounds: TimeRange | null = null
   /** Set by `locate`. */
   index = 0
@@ -87,7 +86,6 @@ export class EventTable {
     return this.locate(position).kindAt(this.index).type
   }
 
-  /** Decodes one `Field` of an event. */
   field(position: Position, field: number): unknown {
     return this.locate(position).field(this.index, field)
   }

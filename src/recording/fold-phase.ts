@@ -10,7 +10,6 @@ import { appended, LOOK_BACK, recent } from './short-lists'
 export interface PhaseSpan {
   phase: string
   start: EpochMilliseconds
-  /** Null while it is open. */
   end: EpochMilliseconds | null
   /** A terminal closed it: it had no end edge. */
   cutShort: boolean

@@ -20,7 +20,7 @@ function addRequest(row: InstructionRow, id: string | null, event: EventCursor):
 }
 
 const FEW_REQUESTS = 32
-/** By a row's list, which is extended in place once it is long. */
+/** The index is kept by the row's list of requests, which grows in place once it is long. */
 const indexes = new WeakMap<readonly RequestRow[], { byId: Map<string | null, RequestRow>; size: number }>()
 
 function requestNamed({ requests }: InstructionRow, id: string): RequestRow | undefined {

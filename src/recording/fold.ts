@@ -157,7 +157,6 @@ const beforeEnd =
     if (row.end === null) fold(row, event)
   }
 
-/** Both are shared lists without repeats, and so is the result. */
 function union(known: readonly string[], more: readonly string[], event: EventCursor): readonly string[] {
   if (known === more || more.length === 0 || known.length >= LOOK_BACK) return known
   return known.length === 0 ? more : event.joined(known, more)
@@ -215,7 +214,6 @@ export const REQUEST_FOLDS = new Map<string, Fold>([
   ['network.error', foldRequestSettled],
 ])
 
-/** How events of one kind are folded. */
 export interface FoldPlan {
   isPhase: boolean
   isAboutRequest: boolean

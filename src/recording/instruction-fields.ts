@@ -8,18 +8,13 @@ import { durationOf, type InstructionRow, retriesOf, stagesOf } from './row'
 export type FieldValue = string | number | boolean | readonly string[] | null | undefined
 
 export interface InstructionField {
-  /** Null or undefined where it was not recorded. */
   read(row: InstructionRow): FieldValue
   format: 'text' | 'choice' | 'duration' | 'count' | 'time'
-  /** All that a `choice` can be. */
   choices?: readonly string[]
-  /** A query takes it by its key, which `query.field` explains in each language. */
   inQueries?: true
-  /** The detail pane lists it, under its label in `instruction.fact`. */
   inDetail?: true
   /** Its column in a CSV file. Columns come in the order of this table, so a new field goes last. */
   column: string
-  /** Its attribute in OTLP and in a trace. */
   attribute?: string
 }
 
@@ -169,7 +164,6 @@ export function fieldsWith(flag: 'inQueries' | 'inDetail'): [string, Instruction
   return Object.entries(INSTRUCTION_FIELDS).filter(([, field]) => field[flag])
 }
 
-/** A field's value as a list of texts, which is empty where it was not recorded. */
 export function textsOf(value: FieldValue): readonly string[] {
   if (value === null || value === undefined) return []
   return typeof value === 'object' ? value : [String(value)]

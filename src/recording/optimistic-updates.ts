@@ -36,7 +36,7 @@ export function inferUpdates(root: RootRow, context: Context): void {
     const { name } = write.place
     if (mayBeBusyFlag(name, values.before, values.after) || isNotice(name, values.after)) continue
     const rollback = rollbackOf(write, values, sent, changing, context)
-    // A page sets up much as it loads, and none of it in the hope that a request succeeds.
+    // What a page writes as it loads is set-up, and not an optimistic update.
     if (rollback === 'flag' || (!rollback && (root.kind === 'load' || sent.request.thirdParty))) continue
     const owner = ownerOf(write, sent.row, context)
     const update = updates.get(owner) ?? { sent, changes: [] }
@@ -55,7 +55,6 @@ export function inferUpdates(root: RootRow, context: Context): void {
   }
 }
 
-/** A pipeline tells of its own updates. */
 const isDeclared = (row: InstructionRow): boolean => row.applications > 0 || row.locks !== null
 
 /** The request whose outcome a write anticipates: the next one with no reply between, else one in flight. */
@@ -75,7 +74,6 @@ function requestAhead(write: WriteRow, changing: SentRequest[], context: Context
   )
 }
 
-/** Itself, then its parent, and so on. */
 function lineageOf(row: InstructionRow, { rowOf }: Context): InstructionRow[] {
   const lineage = [row]
   for (
@@ -118,7 +116,7 @@ function rollbackOf(
 
 function takesBack(applied: WrittenValues, later: WrittenValues, write: WriteRow): boolean {
   if (reverses(applied, later)) return true
-  // `likes--` after `likes++`, whatever others did between.
+  // A counter that goes down by as much as it went up was rolled back, whatever others did to it in between.
   const step = ({ before, after }: WrittenValues): number => Number(after) - Number(before)
   return write.is('readFirst') && typeof applied.after === 'number' && step(applied) === -step(later)
 }

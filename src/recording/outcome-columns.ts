@@ -9,7 +9,6 @@ export class OutcomeColumns {
   private durations = new Float64Array(64)
   /** Twice the number of its type, and one more if it committed. */
   private codes = new Int32Array(64)
-  /** How many rows have each code. */
   private readonly counts: number[] = []
   private readonly typeNumbers = new Map<string, number>()
 
@@ -26,7 +25,6 @@ export class OutcomeColumns {
     this.durations[row.index] = durationOf(row) ?? NaN
   }
 
-  /** Of the rows of a type that have a latency. */
   countOf(type: string): number {
     const number = this.typeNumbers.get(type)
     return number === undefined ? 0 : this.counts[number * 2] + this.counts[number * 2 + 1]
@@ -44,7 +42,8 @@ export class OutcomeColumns {
   /** In order, the indexes of a few rows among which the `limit` slowest are sure to be. */
   slowCandidates(limit: number): number[] {
     const durations = this.durations.subarray(0, this.length)
-    // Each of `limit` blocks has a row as slow as the least of their maxima.
+    // Each block holds a row at least as slow as the smallest of the blocks' maxima, so no faster row can be among the
+    // slowest.
     const block = Math.floor(durations.length / Math.ceil(limit))
     let floor = block > 0 ? Infinity : -Infinity
     for (let first = 0; block > 0 && first + block <= durations.length; first += block) {

@@ -104,5 +104,4 @@ export function isNotice(name: string, value: unknown): boolean {
   return NOTICE_NAME.test(wordsOf(name)) || (isScalar(value) && NOTICE_TEXT_NAME.test(lastWordsOf(name)))
 }
 
-/** It tells of what has just happened, and goes away. */
 export const isToast = (name: string): boolean => TOAST_NAME.test(wordsOf(name))

@@ -17,7 +17,7 @@ import { writtenValues, type WrittenValues } from './written-values'
 export type { WrittenValues }
 
 export const DEFAULT_MAX_EVENTS = 2_000_000
-/** Eviction rewrites the indexes, so it makes room for a while. */
+/** Eviction rewrites the indexes, so it frees more room than is needed at once. */
 const FILL_AFTER_EVICTION = 0.95
 /** How far a source's clock may run ahead of the wall before its events count as being from another time. */
 const CLOCK_SLACK: Milliseconds = 2_000
@@ -25,7 +25,7 @@ const ENDINGS = new Set(['instruction.committed', 'instruction.failed', 'instruc
 
 export const GAP_CAUSES = ['dropped', 'damaged', 'unreadable', 'unended'] as const
 
-/** Events that are missing. Nobody can count those of a file's unreadable part or a page's lost end, so it has 0. */
+/** Marks missing events. The count is 0 where it cannot be known, as for the unreadable part of a file. */
 export interface Gap {
   kind: 'gap'
   time: EpochMilliseconds
@@ -60,7 +60,6 @@ export interface RecordingState {
 export class RecordingData {
   readonly state: RecordingState
   table = new EventTable()
-  /** Changes whenever the events do. */
   revision = 0
 
   private index = new RowIndex(this.table)
@@ -91,7 +90,6 @@ export class RecordingData {
       this.evict(this.table.length - Math.ceil(maxEvents * FILL_AFTER_EVICTION))
   }
 
-  /** Makes room for this many events in all, which saves growing the index many times while they load. */
   reserve(events: number): void {
     this.index.reserve(events)
   }
@@ -129,7 +127,6 @@ export class RecordingData {
     return this.index.rows
   }
 
-  /** Roots, places, writes, long frames, sources and provoking. */
   get app(): AppIndex {
     this.index.settle()
     return this.index.app
@@ -153,7 +150,6 @@ export class RecordingData {
     return this.index.rowAt(position)
   }
 
-  /** In time order. */
   positionsOf(row: InstructionRow): Position[] {
     return this.index.positionsOf(row)
   }
@@ -172,7 +168,6 @@ export class RecordingData {
     return event
   }
 
-  /** The payload of the instruction's first event of a type. From a file, it may be anything. */
   payloadOf(row: InstructionRow, eventType: string): unknown {
     const position = this.positionsOf(row).find((candidate) => this.table.eventType(candidate) === eventType)
     return position === undefined ? undefined : this.table.field(position, Field.Payload)
@@ -183,7 +178,6 @@ export class RecordingData {
     return writtenValues(this.table, write)
   }
 
-  /** The app's line that started an instruction. */
   callSourceOf(row: InstructionRow): CallSource | null {
     const position = this.positionsOf(row).find((one) => this.table.eventType(one) === 'instruction.created')
     return position === undefined ? null : this.cursorAt(position).callSource
@@ -207,7 +201,6 @@ export class RecordingData {
     return { start: Math.min(end, Math.max(end - length, this.table.bounds?.start ?? end)), end }
   }
 
-  /** It never ended, and its page is gone. */
   isInterrupted(row: InstructionRow): boolean {
     if (row.end !== null) return false
     return this.state.closed || !this.isOfLastPage(this.lastEventTime(row))
@@ -217,7 +210,6 @@ export class RecordingData {
     return time >= (this.state.marks.findLast((mark) => mark.kind === 'reload')?.time ?? -Infinity)
   }
 
-  /** Until when the last page is known to have run. */
   seenUntil(): EpochMilliseconds {
     return Math.max(this.now(), this.state.watchedUntil ?? -Infinity)
   }
@@ -226,7 +218,6 @@ export class RecordingData {
     return row.end === null && !this.isInterrupted(row)
   }
 
-  /** How far an instruction reaches: to its end, to now while in flight, else to its last event. */
   endOf(row: InstructionRow): EpochMilliseconds {
     if (row.end !== null) return row.end
     const last = this.lastEventTime(row)

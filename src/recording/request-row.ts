@@ -4,7 +4,6 @@ import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import { NETWORK_PHASES, type NetworkPhase, type Terminal } from '../model/trace-event'
 import type { Position } from './event-table'
 
-/** What provoking did to one request. */
 export interface ProvokeRow {
   settings: ProvokeSettings
   start: EpochMilliseconds
@@ -18,7 +17,6 @@ export class RequestRow {
   idempotent: boolean | null = null
   /** How many request_sent events it has; 0 if only its phases were recorded. */
   sends = 0
-  /** Its response or its error. */
   end: EpochMilliseconds | null = null
   status: number | null = null
   size: number | null = null
@@ -28,7 +26,7 @@ export class RequestRow {
   /** Its `network.request_sent`, for the headers and the frames; −1 if there is none. */
   position: Position = -1
   callSource: CallSource | null = null
-  /** These are its `RequestTraits`. */
+  /** The fields from here on hold the request's `RequestTraits`. */
   type: string | null = null
   read = false
   thirdParty = false
@@ -55,7 +53,6 @@ export interface OpenSpan {
   start: EpochMilliseconds
   /** Since when some span of this phase has been open. */
   phaseSince: EpochMilliseconds
-  /** The one opened before. */
   next: OpenSpan | null
 }
 
@@ -67,14 +64,12 @@ export class AttemptRow {
   error: string | null = null
   origin: string | null = null
   generation: number | null = null
-  /** `measured`, `simulated` or `imported`. */
   source: string | null = null
   protocol: string | null = null
   reusedConnection: boolean | null = null
   timingHidden = false
   /** In the order of `NETWORK_PHASES`, NaN where there was none. Read through `phaseTime`. */
   readonly phaseTimes: Milliseconds[] = [NaN, NaN, NaN, NaN, NaN, NaN, NaN, NaN, NaN]
-  /** The latest first. */
   open: OpenSpan | null = null
   /** The latest TTFB edge, which a more exact one with the same span id replaces. */
   firstByteSpan: unknown = null

@@ -12,7 +12,6 @@ import { InstructionRow, NONE } from './row'
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
 const MAX_STEPS_BACK = 64
 
-/** The instruction rows of an event table, and the links between events and rows. */
 export class RowIndex {
   readonly app = new AppIndex()
   private all: InstructionRow[] = []
@@ -24,7 +23,7 @@ export class RowIndex {
   /** By position: the event before it in its row; −1 for none. */
   private previous = new Int32Array(1024)
   private cursor: EventCursor | undefined
-  /** Apart from the other, which whoever reads `requests` may be holding. */
+  /** Requests are folded with a cursor of their own, since whoever reads them may be holding the main one. */
   private requestCursor: EventCursor | undefined
   private columns = new OutcomeColumns()
 
@@ -71,7 +70,6 @@ export class RowIndex {
     return (this.cursor ??= new EventCursor(segment)).moveTo(segment, this.table.index, position)
   }
 
-  /** Folds the segment that was last appended to the table. */
   add(segment: Segment): void {
     const first = this.table.length - segment.count
     this.reserve(this.table.length)
@@ -127,7 +125,7 @@ export class RowIndex {
         continue
       }
       row.index = this.all.push(row) - 1
-      // Its requests hold positions.
+      // The row's requests hold positions of events, which eviction has just changed.
       row.outdateRequests()
     }
     this.columns = new OutcomeColumns()
@@ -191,7 +189,6 @@ export class RowIndex {
     return inOrder
   }
 
-  /** Does what waits until the rows are read. */
   settle(): void {
     if (this.unsettled.size > 0) this.foldAgain()
     const { app, table } = this
@@ -201,7 +198,6 @@ export class RowIndex {
     app.touched.clear()
   }
 
-  /** Of the rows that got events out of order. */
   private foldAgain(): void {
     for (const row of this.unsettled) {
       const positions = this.chainOf(row)

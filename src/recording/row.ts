@@ -4,10 +4,8 @@ import type { InstructionStatus, Lock, ReasonClass, TimedStage, WaitKind } from 
 import type { Position } from './event-table'
 import type { RequestRow } from './request-row'
 
-/** One wait for resources. */
 export interface ResourceWait {
   start: EpochMilliseconds
-  /** Null while the wait goes on. */
   waitTime: Milliseconds | null
   dequeued: boolean
   /** Ids of the direct blockers, which may not be in the recording. */
@@ -19,7 +17,6 @@ export interface ResourceWait {
 /** A time for which a query or a mutation was held back, as when the browser is offline. */
 export interface Pause {
   start: EpochMilliseconds
-  /** Null while it lasts. */
   end: EpochMilliseconds | null
   reason: string
 }
@@ -30,7 +27,7 @@ export const NONE: readonly never[] = []
 export class InstructionRow {
   type = ''
   correlationId = ''
-  /** These three are null in old recordings, and where its source does not tell them. */
+  /** These three are null in old recordings, and where the source does not tell them. */
   kind: InstructionKind | null = null
   parentId: string | null = null
   rootId: string | null = null
@@ -39,7 +36,6 @@ export class InstructionRow {
   partial = true
   /** The created event; for a partial row, its first event. */
   start: EpochMilliseconds = NaN
-  /** The first ending event. */
   end: EpochMilliseconds | null = null
 
   /** When SCH, EX, RES and WB opened. Read lengths through `stagesOf`. */
@@ -47,15 +43,11 @@ export class InstructionRow {
   executingAt: EpochMilliseconds | null = null
   settledAt: EpochMilliseconds | null = null
   writeBackAt: EpochMilliseconds | null = null
-  /** When it took its locks and its slot. */
   issuedAt: EpochMilliseconds | null = null
-  /** Some event tells where its time went. */
   hasStages = false
 
-  /** Waits that are over. */
   resourceWait: Milliseconds | null = null
   slotWait: Milliseconds | null = null
-  /** The wait that is going on. */
   waiting: { kind: WaitKind; since: EpochMilliseconds } | null = null
   conflicts: readonly ResourceWait[] = NONE
   pauses: readonly Pause[] = NONE
@@ -63,7 +55,7 @@ export class InstructionRow {
   origin: string | null = null
   resources: readonly string[] = NONE
   locks: readonly Lock[] | null = null
-  /** Of the dispatch and of all its events but network phases. */
+  /** These are the tags of the dispatch and of all its events but network phases. */
   tags: readonly string[] = NONE
   priority: number | null = null
   pipeline = 0
@@ -72,9 +64,7 @@ export class InstructionRow {
   appliedAt: EpochMilliseconds | null = null
   rolledBackAt: EpochMilliseconds | null = null
   rollbackReason: string | null = null
-  /** Those three were worked out from writes. The update may then be older than the instruction. */
   updateInferred = false
-  /** The error of a failure, or the reason for a cancellation. */
   error: string | null = null
   reasonClass: ReasonClass | null = null
 
@@ -93,7 +83,6 @@ export class InstructionRow {
 
   constructor(
     readonly id: string,
-    /** Its place in `RecordingData.rows`. Eviction changes it. */
     public index: number,
     foldRequests?: (row: InstructionRow) => void,
   ) {
@@ -121,22 +110,18 @@ export class InstructionRow {
 
 export type EndedRow = InstructionRow & { end: EpochMilliseconds }
 
-/** Created → end, whatever the outcome. */
 export function durationOf(row: InstructionRow): Milliseconds | null {
   return row.partial || row.end === null ? null : row.end - row.start
 }
 
-/** It has a start and an end, whatever the outcome. */
 export function isWhole(row: InstructionRow): row is EndedRow {
   return !row.partial && row.end !== null
 }
 
-/** Committed or failed, and whole: the rows that counts, rates and latencies are taken over. */
 export function hasLatency(row: InstructionRow): row is EndedRow {
   return isWhole(row) && row.status !== 'cancelled'
 }
 
-/** The pause that it is in now. */
 export function openPauseOf({ pauses }: InstructionRow): Pause | null {
   const last = pauses.at(-1)
   return last?.end === null ? last : null
@@ -168,14 +153,12 @@ export function stagesOf(row: InstructionRow, now?: EpochMilliseconds): StageTim
   )
 }
 
-/** The stage that an unfinished instruction has reached; null where its source tells no stages. */
 export function currentStage(row: InstructionRow): TimedStage | null {
   if (row.writeBackAt !== null) return 'WB'
   if (row.executingAt !== null || row.appliedAt !== null || row.requests.length > 0) return 'EX'
   return row.scheduledAt === null ? null : 'SCH'
 }
 
-/** The time in SCH, for resources and for a slot together. */
 export function waitOf(row: InstructionRow, now?: EpochMilliseconds): Milliseconds | null {
   const at = stageBoundaries(row, now)
   return at && at[2] - at[1]

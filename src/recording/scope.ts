@@ -6,7 +6,6 @@ export interface TimeRange {
   end: EpochMilliseconds
 }
 
-/** The part of a recording that a panel is asked about; with no range, all of it. */
 export interface Scope {
   range?: TimeRange
 }

@@ -1,9 +1,8 @@
 // A row's lists nearly always hold one item. A file can give one instruction a million, and must still open.
 
-/** How many of an instruction's latest requests, attempts, open spans or waits an event is matched against. */
 export const LOOK_BACK = 500
 
-/** While the list is short, a copy of the exact size: an array that is pushed to keeps room for 16 more. */
+/** A short list is copied at its exact size, since an array that is pushed to keeps room for 16 more items. */
 export function appended<Item>(list: readonly Item[], item: Item): readonly Item[] {
   if (list.length < 8) return list.concat([item])
   ;(list as Item[]).push(item)
@@ -14,7 +13,7 @@ export function recent<Item>(list: readonly Item[]): readonly Item[] {
   return list.length > LOOK_BACK ? list.slice(-LOOK_BACK) : list
 }
 
-/** `appended`, for a list in time order. A late item is moved back, by `LOOK_BACK` places at most. */
+/** Like `appended`, for a list in time order. A late item is moved back by `LOOK_BACK` places at most. */
 export function inserted<Item>(
   list: readonly Item[],
   item: Item,

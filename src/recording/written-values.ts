@@ -7,7 +7,6 @@ import type { EventTable } from './event-table'
 export interface WrittenValues {
   before: unknown
   after: unknown
-  /** Where both are objects. */
   changes: LeafChange[] | null
 }
 
@@ -57,7 +56,6 @@ export function isSameValue(a: unknown, b: unknown): boolean {
   )
 }
 
-/** One is the other, or lies within it. */
 function pathsOverlap(a: string, b: string): boolean {
   const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a]
   return longer.startsWith(shorter) && (shorter === '' || '.['.includes(longer.charAt(shorter.length)))

@@ -10,8 +10,8 @@ import { type Observation, type RecordingPart, type ComparedSample, sampleOf } f
 
 const MAX_TYPES = 100
 /**
- * For each of two families: the few overall figures, and the many others. Batches are only nearly independent,
- * so this is less than half of the 5% chance of any false mark that the screen promises.
+ * This level holds for each of two families of tests: the few overall figures, and the many others. Batches are only
+ * nearly independent, so it is less than half of the 5% chance of a false mark that the screen promises.
  */
 const LEVEL = 0.015
 
@@ -19,7 +19,6 @@ const LEVEL = 0.015
 const MAX_MIX_DISTANCE = 1 / 3
 
 export interface Side {
-  /** By default, the open one. */
   recording?: string
   part: RecordingPart
 }
@@ -31,7 +30,6 @@ export interface TypeComparison {
   type: string | null
   counts: [before: number, after: number]
   outcomes: Record<ComparedFigure, FigureDifference>
-  /** Averages, which sum to the average latency. */
   stages: Record<TimedStage, FigureDifference>
 }
 
@@ -43,20 +41,17 @@ export interface FindingComparison extends FigureDifference {
 export interface Comparison {
   /** From outcomes and findings. Stages only explain them. Sides that share no type are `unrelated`. */
   verdict: 'better' | 'worse' | 'mixed' | 'same' | 'rare' | 'tooFew' | 'unrelated'
-  /** It is of a sample of the instructions, and of no findings. */
+  /** This comparison covers only a sample of the instructions, and no findings. */
   firstLook: boolean
   ranges: [before: TimeRange | null, after: TimeRange | null]
-  /** Some instructions are on both sides. */
   overlapping: boolean
   /** The sides hold their types in such different shares that `overall` is not tested. */
   otherMix: boolean
   /** Provoking delayed replies on a side, which lengthens its times. */
   provoked: boolean
   overall: TypeComparison
-  /** The most frequent first. Those that take most time are always among them. */
   types: TypeComparison[]
   omittedTypes: number
-  /** The kinds that both sides could be checked for, and that either has. */
   findings: FindingComparison[]
   tests: number
   fewestValues: number
@@ -64,14 +59,13 @@ export interface Comparison {
 
 type Pair<Item> = [before: Item, after: Item]
 
-/** Two recordings or two parts of one, by type and stage, with only what is beyond noise marked. */
 export async function compare(
   open: RecordingData,
   { before, after, quick }: { before: Side; after: Side; quick?: boolean },
   job: Job,
   read: (id: string, job: Job) => Promise<RecordingData>,
 ): Promise<Comparison> {
-  // One after the other, so that a recording that is not open can be let go before the next is read.
+  // The sides are read in turn, so that a recording that is not open can be let go before the next is read.
   let last: { recording?: string; data: RecordingData } = { data: open }
   async function sample({ recording, part }: Side, from: number): Promise<ComparedSample> {
     if (recording !== last.recording) {
@@ -195,7 +189,7 @@ function compareFindings(
   const [before, after] = flags.map((side) => side.filter(Boolean).length)
   if (before + after === 0) return null
   const counts: Pair<number> = [before, after]
-  // The family marks this very object later.
+  // The object is extended and not copied, since the family later writes its mark into it.
   return Object.assign(family.rate(flags), { kind, counts })
 }
 

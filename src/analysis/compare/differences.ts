@@ -16,7 +16,6 @@ const FEW_VALUES = 30
 
 /** One figure on both sides. Lower is better for all of them. */
 export interface FigureDifference {
-  /** Null where a side has no value. */
   before: number | null
   after: number | null
   verdict: 'better' | 'worse' | 'noise' | 'untested'
@@ -49,7 +48,6 @@ export class Family {
     return this.add(sides, (values) => distributionOf(values)?.average, SMALLEST_DURATION, testShiftOrTail)
   }
 
-  /** Of ones among zeros. */
   rate(sides: Sides): FigureDifference {
     const difference = this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
     return markedIfRare(difference, sides, (low, high) => high - low > NOTABLE_RATE)
@@ -76,7 +74,8 @@ export class Family {
       return { before, after, verdict: 'untested', p: null }
     const result = test(...sides)
     const difference: FigureDifference = { before, after, verdict: 'noise', p: result.p }
-    // A figure that cannot vary, such as a stage that never takes any time, is no chance for a false mark.
+    // A figure that cannot vary, such as a stage that never takes any time, cannot be falsely marked, so it is not
+    // counted as a test.
     const [first] = sides[0]
     if (sides.some((values) => values.some((value) => value !== first)))
       this.tests.push({ ...result, difference, smallest })

@@ -11,37 +11,29 @@ import { countBy, entryOf } from '../../model/collections'
 
 export type NamedPart = 'all' | 'first-half' | 'second-half' | 'before-reload' | 'since-reload'
 
-/** Which instructions of a recording a side holds, by when they started. */
 export type RecordingPart = NamedPart | TimeRange
 
 /** What is compared of one instruction. It outlives its recording, which may be let go once it is read. */
 export interface Observation {
   type: string
-  /** Null, as `failed` is, unless it committed or failed. */
   latency: Milliseconds | null
   failed: boolean | null
   stages: StageTimes | null
-  /** Null without an optimistic update. */
   rolledBack: boolean | null
   faults: readonly FindingKind[]
 }
 
 export interface ComparedSample {
-  /** Null if the recording has no such part. */
   range: TimeRange | null
-  /** In order of dispatch. */
   observations: Observation[]
-  /** The kinds of finding that the recording has the data for. */
   checked: FindingKind[]
-  /** By type, of all that started in the range. */
   counts: Map<string, number>
   /** The observations are a sample, and no check has run. */
   isPart: boolean
-  /** Provoking delayed a reply in the range. */
   provoked: boolean
 }
 
-/** Far below the clock's resolution, and still told apart at the size of epoch times. */
+/** This is far below the clock's resolution, and still large enough to change an epoch time. */
 const INSTANT: Milliseconds = 0.001
 
 function rangeOf(data: RecordingData, part: RecordingPart): TimeRange | null {
@@ -58,7 +50,6 @@ function rangeOf(data: RecordingData, part: RecordingPart): TimeRange | null {
   return part === 'since-reload' ? from(last.time) : upTo(last.time, previous?.time)
 }
 
-/** What a first look takes from a side. */
 const QUICK_ROWS = 500
 const GOLDEN_RATIO = 1.618033988749895
 
@@ -76,7 +67,8 @@ export async function sampleOf(
     ({ start, delay }) => delay !== 0 && !!range && contains(range, start),
   )
   if (!range || (quick && data.rows.length > 4 * QUICK_ROWS)) {
-    // Every few rows may be the same type, so the places are spread by the golden ratio instead.
+    // Types may repeat every few rows, so an even stride could sample only one. The golden ratio spreads the picks
+    // instead.
     const share = QUICK_ROWS / all.length
     const rows = all.filter((_, index) => (index * GOLDEN_RATIO) % 1 < share).sort(byAge)
     return {
@@ -105,7 +97,6 @@ export async function sampleOf(
   })
 }
 
-/** A fault of a root counts with the first thing that the root did. */
 function blamedIn(fault: Fault): InstructionRow | undefined {
   return (
     fault.rows.at(0) ??

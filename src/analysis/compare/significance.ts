@@ -9,7 +9,6 @@ const BATCHES = 10
 export interface TestResult {
   /** The chance of a difference this large between two runs of the same thing. */
   p: number
-  /** Above 0 if the second side is the higher. */
   direction: number
 }
 
@@ -79,7 +78,7 @@ export function testTail(before: readonly number[], after: readonly number[]): T
   return testShare(beyond(before), beyond(after))
 }
 
-/** An average moves with the bulk or with the tail. Having two chances costs a factor of two. */
+/** An average can move with the bulk or with the tail. Both are tested, so the p-value is doubled. */
 export function testShiftOrTail(before: readonly number[], after: readonly number[]): TestResult {
   const [shift, tail] = [testShift(before, after), testTail(before, after)]
   const { p, direction } = shift.p <= tail.p ? shift : tail

@@ -24,7 +24,7 @@ const NODES_PER_COLUMN = 6
 
 export interface WaitTotals {
   count: number
-  /** These three are over the waits that are over; null if none is. */
+  /** These three cover the waits that have ended, and are null if none has. */
   total: Milliseconds | null
   average: Milliseconds | null
   longest: Milliseconds | null
@@ -49,17 +49,14 @@ export interface ConflictSummary {
   inferred: number
   waitingNow: number
   resources: number
-  /** Most conflicts first. */
   ranking: RankedResource[]
   /** The pair of types that meets most often on the first resource of the ranking. */
   usualPair: { waiter: string; blocker: string } | null
   longest: (WaitRow & { root: InstructionName | null }) | null
   flows: ConflictFlow[]
-  /** Conflicts by when they began. */
   heatmap: TimeBuckets & { rows: { resource: string; counts: number[] }[] }
 }
 
-/** One conflict on one of its resources. */
 interface Meeting extends ConflictWait {
   resource: string
   blocker: string

@@ -13,13 +13,11 @@ export interface ConflictWait {
 
 export interface InstructionName {
   id: string
-  /** Empty if it is not in the recording. */
   type: string
 }
 
 export interface WaitRow {
   waiter: InstructionName
-  /** The one that let go last. */
   blocker: InstructionName | null
   otherBlockers: number
   resources: string[]
@@ -35,7 +33,6 @@ export type NameFilter = string | { except: string[] }
 
 export interface WaitFilter {
   resource?: NameFilter
-  /** Instruction types. */
   waiter?: NameFilter
   blocker?: NameFilter
   /** When the wait began: from the start, and before the end. */

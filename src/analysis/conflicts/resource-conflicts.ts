@@ -7,7 +7,7 @@ import { blockersOf, conflictWaitOf } from '../../recording/conflict-waits'
 export interface ResourceConflicts {
   resource: string
   conflictCount: number
-  /** Over the waits that are over; 0 if none is. */
+  /** This covers the waits that have ended, and is 0 if none has. */
   avgWaitTime: Milliseconds
   involvedInstructions: string[]
 }
@@ -19,7 +19,6 @@ export interface ChainLink {
   waitTime: Milliseconds
 }
 
-/** Most conflicts first. */
 export function conflictsByResource(rows: readonly InstructionRow[]): ResourceConflicts[] {
   const totals = new Map<string, { count: number; waits: number; waitTime: Milliseconds; ids: Set<string> }>()
   for (const row of rows) {

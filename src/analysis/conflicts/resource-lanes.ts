@@ -6,11 +6,9 @@ import { filterWaits, type InstructionName, type WaitFilter, waitsIn, waitTimeOf
 import { entryOf, highest } from '../../model/collections'
 
 const MAX_LANES = 5
-/** For the resources of the wait in question, and for the others. */
 const [MAX_TRACKS, MAX_OTHER_TRACKS] = [7, 3]
 const MAX_BARS = 120
 const SHORTEST_WINDOW: Milliseconds = 200
-/** The room on either side of the wait, as a share of its length. */
 const MARGIN = 0.25
 
 /** An instruction's wait for a resource and its hold on it. Either may be missing. */
@@ -23,10 +21,8 @@ export interface LaneBar extends InstructionName {
 
 export interface ResourceLanes {
   window: TimeRange
-  /** The instruction whose wait the window is drawn around. */
   focus: InstructionName
   lanes: { resource: string; tracks: number; bars: LaneBar[] }[]
-  /** Bars for which there was no room. */
   omitted: number
 }
 
@@ -90,7 +86,7 @@ export function resourceLanes(
     for (const { resources, blockers } of row.conflicts) {
       for (const resource of resources) {
         conflicts.set(resource, (conflicts.get(resource) ?? 0) + 1)
-        // A source may tell which resources a blocker held only through those that waited for it.
+        // Some sources name a blocker's resources only in the events of those that waited for it.
         const unnamed = blockers
           .flatMap((id) => data.row(id) ?? [])
           .filter((other) => other.resources.length === 0)

@@ -15,7 +15,6 @@ import { ordinaryKindOf } from './shown-bar'
 
 export type RequestRef = Pick<RequestRow, 'method' | 'url'>
 
-/** What an instruction is busy with, as exactly as its events tell. */
 export type Activity =
   | { kind: 'resource'; resources: readonly string[] }
   | { kind: 'slot'; slots: number | null }
@@ -47,7 +46,7 @@ export interface Share {
 
 const MAX_RESOURCES = 8
 const LONGEST_URL = 200
-/** Of more requests than this under one instruction, the phases are not read. */
+/** Phases are not read for an instruction with more requests than this. */
 export const MAX_TRACED = 500
 
 const SOME_REQUEST: Activity = { kind: 'request', request: { method: null, url: null } }
@@ -154,7 +153,7 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
   ]
 }
 
-/** Requests that overlap, as one wait for no request in particular. */
+/** Joins requests that overlap into one wait that names no request. */
 function joined(requests: Stretch[]): Stretch[] {
   const runs: Stretch[] = []
   for (const next of requests.sort((a, b) => a.start - b.start)) {

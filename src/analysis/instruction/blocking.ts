@@ -16,35 +16,27 @@ const MAX_NAMED = 3
 const MAX_SHARED = 500
 
 export interface Holder extends InstructionRef {
-  /** How long it ran, in the time asked about. */
   held: Milliseconds
-  /** What it mostly did in that time. */
   doing: Activity | null
 }
 
 export interface Blocking {
   /** From the instruction back to the root. Of a long chain, only both ends. */
   chain: InstructionBar[]
-  /** Links left out of the middle of `chain`. */
   skipped: number
   direct: InstructionRef[]
-  /** Direct blockers that are not in the recording. */
   missing: number
-  /** The last of the chain, over its whole run. */
   root: Holder | null
   /** The root itself waited, for an instruction that is not in the recording. */
   rootIsCut: boolean
-  /** Of those ahead of it, the one that ran for the longest part of its wait. */
+  /** Of the instructions ahead of it, this one ran for the longest part of its wait. */
   holder: Holder | null
-  /** That one alone held the very resources that it waited for. */
+  /** The holder was the only one to hold the resources that it waited for. */
   soleHolder: boolean
-  /** Who took up the slots while it waited for one. */
   slotHolders: Holder[]
-  /** Those that waited directly for it. */
   heldUp: { count: number; first: InstructionRef[] }
 }
 
-/** Who stood in an instruction's way, and whose way it stood in. */
 export function blockingOf(data: RecordingData, row: InstructionRow, reach: Reach): Blocking {
   const runOf = (other: InstructionRow): TimeRange => ({
     start: other.issuedAt ?? other.executingAt ?? (other.hasStages ? reach(other) : other.start),
@@ -90,7 +82,6 @@ export function blockingOf(data: RecordingData, row: InstructionRow, reach: Reac
   }
 }
 
-/** Its blockers, theirs, and so on. */
 function aheadOf(data: RecordingData, row: InstructionRow): InstructionRow[] {
   const found = new Set([row])
   for (const waiter of found) {

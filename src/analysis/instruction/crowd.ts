@@ -36,7 +36,6 @@ export function crowding(
   return ahead.length < LEAST_CROWD ? [] : ahead
 }
 
-/** By type, the commonest first. */
 export function crowdOf(ahead: readonly SentRequest[]): Crowd {
   const counts = countBy(ahead, ({ row }) => row.type)
   return highest(counts, MAX_TYPES, ([, count]) => count).map(([type, count]) => ({ type, count }))

@@ -27,7 +27,6 @@ const NOTABLE_SHARE = 0.2
 const MAX_NAMED = 5
 const PROVENANCE = new Picker(['inferred', 'supersededBy', 'reapplied'])
 
-/** What the diagnosis could not see, or did not see for itself. */
 export type Caveat =
   | 'partial'
   | 'no-stages'
@@ -41,7 +40,6 @@ export type Caveat =
 export interface Failure {
   reasonClass: ReasonClass
   message: string | null
-  /** The request that went wrong. */
   request: (RequestRef & { status: number | null; phase: string | null }) | null
   supersededBy: InstructionRef | null
 }
@@ -49,9 +47,7 @@ export interface Failure {
 /** Facts only: the page puts them into words, in either language. */
 export interface Diagnosis {
   instruction: ShownBar
-  /** Of its type; null if it has nothing to be compared with. */
   median: Milliseconds | null
-  /** Where the time went, the one to blame first. */
   causes: Share[]
   /** Who had the connections, where a wait for one is among the causes. */
   crowd: Crowd

@@ -22,7 +22,6 @@ const MAX_LABELS = 20
 const MAX_LISTED = 30
 
 export interface ReplayStep extends EventLine {
-  /** Its place among all of the instruction's events. */
   index: number
   /** What the instruction was doing after it; null once it has ended. */
   activity: Activity | null
@@ -33,31 +32,28 @@ export interface InstructionDetail {
   findings: ShownFinding[]
   root: RootRef | null
   parent: InstructionRef | null
-  /** The first of the instructions that it started, and of the writes that it made or that followed its reply. */
+  /** These are the first of the instructions that it started. */
   children: { total: number; bars: ShownBar[] }
   writes: { total: number; lines: WriteLine[] }
   stagesSeen: TimedStage[]
   correlationId: string
-  /** The declared fields that were recorded. */
   fields: { name: DetailFieldName; values: readonly string[]; isQueried: boolean }[]
   source: CallSource | null
-  /** Of very many, the slowest. */
+  /** If there are very many requests, these are the slowest. */
   requests: RequestTrace[]
   requestCount: number
   change: OptimisticChange | null
-  /** Null with an optimistic update, since `change` tells those. */
+  /** This is null if there is an optimistic update, since `change` then shows the changes. */
   stateChanges: StateChanges | null
   /** For a request that is an instruction only because its owner could not be told. */
   possibleOwners: InstructionRef[]
-  /** What it was dispatched with, and what it gave, where they were recorded. */
   values: ValueNode[]
-  /** Of very many events, the first and the last. */
+  /** If there are very many events, these are the first and the last. */
   steps: ReplayStep[]
   eventCount: number
   correlated: { total: number; bars: ShownBar[] }
 }
 
-/** One instruction in full; null if it is not in the recording. */
 export function instructionDetail(data: RecordingData, { id }: { id: string }): InstructionDetail | null {
   const row = data.row(id)
   if (!row) return null
@@ -66,7 +62,7 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   const positions = data.positionsOf(row)
   const shown = [...positions.keys()].toSpliced(MAX_EVENTS / 2, Math.max(0, positions.length - MAX_EVENTS))
   const { correlationId } = row
-  // A root's own id only repeats its story.
+  // A correlation id that is a root's own would only list the root's story again.
   const correlated =
     correlationId && correlationId !== row.rootId
       ? data.rows.filter((other) => other.correlationId === correlationId)
@@ -127,7 +123,6 @@ export function instructionDetail(data: RecordingData, { id }: { id: string }): 
   }
 }
 
-/** Every field of one of an instruction's events. */
 export function instructionEvent(
   data: RecordingData,
   { id, index }: { id: string; index: number },

@@ -9,7 +9,6 @@ const LONGEST_NAME = 200
 
 export type OrdinaryKind = Exclude<InstructionKind, 'dispatch'>
 
-/** An instruction as the screens show it. One of an ordinary app has a kind, and no stages. */
 export interface ShownBar extends InstructionBar {
   kind: OrdinaryKind | null
   name: string
@@ -19,7 +18,7 @@ export interface ShownBar extends InstructionBar {
 export const ordinaryKindOf = ({ kind }: InstructionRow): OrdinaryKind | null =>
   kind === 'dispatch' ? null : kind
 
-/** What its type leaves out: the ids and the query string. An operation goes by its name. */
+/** Adds what a request's type leaves out: the ids and the query string. A GraphQL or tRPC operation keeps its name. */
 export function nameOfRequest({ method, url }: RequestRow, type: string | null): string {
   if (url === null || (type !== null && !type.startsWith(`${method} `))) return type ?? ''
   const isOwnSite = type === null || type.startsWith(`${method} /`)

@@ -22,7 +22,6 @@ export interface StateChanges {
   incomplete: boolean
 }
 
-/** Null where the event that ends the instruction tells of no change. */
 export function stateChangesOf(data: RecordingData, row: InstructionRow): StateChanges | null {
   const ending = row.end === null ? undefined : data.payloadOf(row, `instruction.${row.status}`)
   if (!isPlainObject(ending)) return null

@@ -20,7 +20,6 @@ export interface OriginFigures {
   origin: string
   requests: number
   duration: Distribution | null
-  /** Of the requests whose connection is known; null if none is. */
   reuse: number | null
   timingHidden: boolean
 }
@@ -31,7 +30,6 @@ interface Counts {
   retried: number
   reused: number
   newConnections: number
-  /** Attempts with a trace, and those of them that never ended. */
   attempts: number
   leaks: number
   incomplete: number
@@ -42,7 +40,7 @@ interface Delay {
   total: Milliseconds
 }
 
-/** Less than this is the usual hop from the network to the page. */
+/** A shorter delay is the usual hop from the network to the page. */
 const NOTABLE_DELAY: Milliseconds = 20
 
 function addDelay(delay: Delay, time: Milliseconds): void {
@@ -51,7 +49,7 @@ function addDelay(delay: Delay, time: Milliseconds): void {
   delay.total += time
 }
 
-/** All but `recorded` and `origins` is of the chosen origin, if there is one. */
+/** If an origin is chosen, every figure but `recorded` and `origins` covers that origin alone. */
 export interface NetworkSummary extends Counts {
   /** Whether the recording has any request, in the scope or out of it. */
   recorded: boolean
@@ -63,7 +61,7 @@ export interface NetworkSummary extends Counts {
   /** Replies that were kept from the app, and for how long in all. That time is in no other figure. */
   provoked: Delay
   mainThread: Delay
-  /** Still waiting when their page or the recording ended. They are in no percentile. */
+  /** These requests were still waiting when their page or the recording ended. They are in no percentile. */
   interrupted: { requests: number; longest: Milliseconds }
 }
 
@@ -163,11 +161,9 @@ export function networkSummary(data: RecordingData, args: Scope & { origin?: str
 }
 
 export interface OpenRequestSummary extends RequestSummary {
-  /** Of the attempt that is going on. */
   reusedConnection: boolean | null
 }
 
-/** The requests that are open now, the longest in its phase first. */
 export function openRequests(
   data: RecordingData,
   { range }: Scope,

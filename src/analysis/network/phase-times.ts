@@ -9,7 +9,6 @@ const PHASES = PARTS.length
 /** The time of a request that lies in no phase and in no backoff. */
 const UNTRACED = 'UNTRACED'
 
-/** The average request of a group, phase by phase. */
 export interface Anatomy {
   count: number
   duration: Milliseconds
@@ -21,7 +20,6 @@ export interface Tail {
   slowest: Anatomy
   typical: Anatomy
   median: Milliseconds
-  /** The part that grows the most from the typical to the slowest. */
   phase: string
 }
 
@@ -47,7 +45,6 @@ export class PhaseTimes {
     if (request.attempts.length > 1) times[first + PHASES - 1] = backoffOf(request)
   }
 
-  /** Over the requests that went through each phase. */
   byPhase(): { phase: string; time: Distribution | null }[] {
     const { times } = this
     const column = new Float64Array(this.durations.length)
@@ -59,7 +56,6 @@ export class PhaseTimes {
     })
   }
 
-  /** Null if none of the slowest has a phase. */
   tail({ p50, p99 }: Distribution): Tail | null {
     const slowest = this.anatomy(p99, Infinity)
     if (slowest.parts.every(({ phase, time }) => phase === UNTRACED || time === 0)) return null

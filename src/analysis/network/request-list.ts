@@ -24,7 +24,6 @@ export interface RequestFilter {
   order?: 'newest' | 'slowest'
 }
 
-/** Visits the requests that were under way at some time in the scope's range. */
 export function forEachRequest(
   data: RecordingData,
   { range }: Scope,

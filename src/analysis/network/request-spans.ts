@@ -60,7 +60,6 @@ export function spansOfRequests(
 /** Time of a request that lies in none of its phases. With those it sums to the whole. */
 export interface RequestGap extends TimeRange {
   cause: 'BACKOFF' | 'PROVOKED' | 'UNTRACED'
-  /** The attempt that a backoff came before. */
   before?: number
 }
 

@@ -1,4 +1,3 @@
-// How long a request took, and how much of that was not the network's doing.
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { NETWORK_PHASES } from '../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
@@ -53,7 +52,6 @@ export function networkPhaseTime(attempt: AttemptRow, slot: number): Millisecond
   return NETWORK_PHASES[slot] === 'DISPATCH' && isReal(attempt) ? NaN : attempt.phaseTimes[slot]
 }
 
-/** `networkPhaseTime`, over all attempts. */
 export function timeInPhase({ attempts }: RequestRow, slot: number): Milliseconds {
   let total = NaN
   for (const attempt of attempts)
@@ -66,7 +64,6 @@ export function networkTime(request: RequestRow, end: EpochMilliseconds): Millis
   return Math.max(0, end - request.start - provokedDelay(request, end) - mainThreadDelay(request))
 }
 
-/** The time between its attempts. */
 export function backoffOf({ attempts }: RequestRow): Milliseconds {
   let [backoff, reached] = [0, Infinity]
   for (const [index, { start, end }] of attempts.entries()) {

@@ -29,7 +29,6 @@ export interface AttemptWaterfall extends Omit<
   outcome: RequestFate
   /** Its terminal, or as far as it has come. */
   end: EpochMilliseconds
-  /** By start. */
   spans: PhaseSpan[]
   /** The shortest spans of a long stream, which are not listed. */
   omittedSpans: number
@@ -121,7 +120,6 @@ function traceAttempt(
   }
 }
 
-/** In the order in which they were sent. */
 function slowestRequests(data: RecordingData, row: InstructionRow): RequestRow[] {
   const lengthOf = (request: RequestRow): Milliseconds =>
     (requestEnd(row, request) ?? reachOf(data, row)) - request.start
@@ -129,7 +127,6 @@ function slowestRequests(data: RecordingData, row: InstructionRow): RequestRow[]
   return row.requests.filter((request) => slowest.has(request))
 }
 
-/** What `RequestWaterfall` draws: an instruction's requests, each with its attempts and their spans. */
 export function requestTraces(
   data: RecordingData,
   row: InstructionRow,

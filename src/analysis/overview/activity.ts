@@ -5,7 +5,6 @@ import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 const MAX_BUCKETS = 240
 const MAX_MARKS = 200
 
-/** The whole recording at a glance: how many instructions started when, and how many of those failed. */
 export interface Activity {
   extent: TimeRange
   buckets: TimeBuckets
@@ -14,7 +13,6 @@ export interface Activity {
   marks: Mark[]
 }
 
-/** From the first event to the last; null while there is none. */
 export function extentOf(data: RecordingData): TimeRange | null {
   return data.table.bounds
 }

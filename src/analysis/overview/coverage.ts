@@ -3,7 +3,6 @@ import type { RecordingData } from '../../recording/recording-data'
 
 const MAX_SOURCES = 20
 
-/** What the page could not see, and what it left out to keep the recording bounded. */
 export interface Coverage {
   unhooked: Pick<SourceStatus, 'source' | 'version' | 'reason'>[]
   skipped: (SkippedCounts & { source: string })[]

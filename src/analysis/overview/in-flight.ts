@@ -15,9 +15,8 @@ export interface UnfinishedInstruction {
   id: string
   type: string
   name: string
-  /** Of an interrupted one, for as long as its page lived. */
+  /** For an interrupted instruction, this runs only until its page went. */
   age: Milliseconds
-  /** Its page is gone, so it will never end. */
   interrupted: boolean
   stage: TimedStage | null
   /** The network phase that it has been in longest, and for how long. */
@@ -33,7 +32,6 @@ export interface UnfinishedInstruction {
 export interface InFlight {
   total: number
   interrupted: number
-  /** Oldest first. */
   rows: UnfinishedInstruction[]
   /** INT holds those that wait for their echo, which are in another stage too. */
   stages: { stage: PipelineStage; count: number; commonestType: string | null }[]
@@ -74,7 +72,7 @@ export function inFlightOf(data: RecordingData, scope: Scope): InFlight {
   const running = unfinished.filter((row) => data.isInFlight(row))
   const interrupted = unfinished.filter((row) => !data.isInFlight(row))
   const oldest = (rows: InstructionRow[]): InstructionRow[] => highest(rows, MAX_ROWS, (row) => -row.start)
-  // After a reload, what the old page left behind would otherwise sit among the living for ever.
+  // A live recording lists only what still runs, or what an earlier page left unfinished would stay for ever.
   const listed = oldest(data.state.live ? running : unfinished)
   return {
     total: running.length,

@@ -34,12 +34,10 @@ export interface SlowInstruction {
   stages: StageTimes | null
 }
 
-/** What a recording may have no trace of. */
 export type RecordedTopic = 'stages' | 'slots' | 'conflicts' | 'optimistic' | 'requests' | 'phases'
 
 export interface Overview {
   totals: Totals
-  /** Of an ordinary app's instructions, the commonest first. */
   kinds: { kind: OrdinaryKind; count: number }[]
   averageStages: StageTimes | null
   slowest: SlowInstruction[]
@@ -49,7 +47,7 @@ export interface Overview {
     rate: number | null
     types: { type: string; total: number; rollbacks: number; rate: number }[]
   }
-  /** Of the whole recording, whatever the range. */
+  /** This covers the whole recording, whatever the range. */
   missing: RecordedTopic[]
 }
 
@@ -70,7 +68,7 @@ interface Tally {
   conflicted: InstructionRow[]
 }
 
-/** All in one pass, because on a large recording reaching each row is most of the cost. */
+/** Everything is counted in one pass, because on a large recording reaching each row is most of the cost. */
 function tally(rows: readonly InstructionRow[], events: number): Tally {
   const totals = {
     events,

@@ -7,7 +7,6 @@ import { type Coverage, coverageOf } from './coverage'
 /** What a recording has, which decides the screens and the words that apply to it. */
 export interface Traits {
   pipeline: boolean
-  /** Of an ordinary app's instructions. */
   kinds: OrdinaryKind[]
   roots: boolean
   places: boolean
@@ -15,7 +14,6 @@ export interface Traits {
   requests: boolean
   conflicts: boolean
   optimistic: boolean
-  /** Some optimistic updates were worked out from writes. */
   inferredUpdates: boolean
   coverage: Coverage
 }

@@ -10,7 +10,6 @@ const RECENT: Milliseconds = 5_000
 const HISTORY: Milliseconds = 60_000
 const HISTORY_POINTS = 30
 
-/** Null where there was nothing to measure. */
 export interface VitalFigures {
   perSecond: number | null
   latency: Milliseconds | null

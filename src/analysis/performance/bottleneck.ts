@@ -18,7 +18,6 @@ export interface SlowDiagnosis {
   instructionId: string
   /** So far, if it has not ended. */
   totalDuration: Milliseconds
-  /** The longest stage; null where stages were not recorded. */
   bottleneck: StageShare | null
   breakdown: StageShare[]
   suggestions: string[]

@@ -40,12 +40,10 @@ export interface PerformanceReport {
   /** The commonest and the slowest types, of `typeCount` in all. `type` does not narrow these two. */
   types: TypePerformance[]
   typeCount: number
-  /** Of the type with the highest p95. */
   tail: SlowTail
   overall: InstructionPerformance
   histogram: LatencyBin[]
   buckets: TimeBuckets
-  /** By when the instructions started. */
   trend: ({ p50: Milliseconds; p95: Milliseconds } | null)[]
   density: { type: string; counts: number[] }[]
 }
@@ -68,7 +66,6 @@ function histogramOf(rows: readonly EndedRow[]): LatencyBin[] {
   return bins.slice(bins.findIndex(isUsed), bins.findLastIndex(isUsed) + 1)
 }
 
-/** Null where no instruction in the scope has a latency. */
 export function performanceReport(
   data: RecordingData,
   args: Scope & { type?: string },

@@ -9,7 +9,6 @@ import { highest } from '../../model/collections'
 
 const MAX_DESCENDANTS = 200
 
-/** Where the time of a type's slowest instructions went: those at or above its p95. */
 export interface SlowTail {
   type: string
   p95: Milliseconds
@@ -57,7 +56,7 @@ export function slowTailOf(
   }
 }
 
-/** The longest of each that a request of it or of its children met, as requests may run side by side. */
+/** Requests may run side by side, so each kind of delay is the longest that any request under the instruction met. */
 export function delaysOf(
   data: RecordingData,
   row: InstructionRow,
@@ -70,7 +69,7 @@ export function delaysOf(
   return delays
 }
 
-/** Its own and those of its descendants, each with how far its instruction reaches. */
+/** Gives the requests of an instruction and of its descendants, each with how far its instruction reaches. */
 function* requestsUnder(
   data: RecordingData,
   row: InstructionRow,

@@ -80,7 +80,7 @@ export function instructionResults(
   }
 }
 
-/** A trace event begins with its ids, and one line has no room for what follows them. */
+/** A trace event begins with its ids, which would fill the line, so its phase is moved to the front. */
 function phaseFirst(payload: unknown): unknown {
   return isPlainObject(payload) ? { phase: payload.phase, edge: payload.edge, ...payload } : payload
 }

@@ -7,16 +7,12 @@ import { type Cell, diffSides, isPlainObject, UNKNOWN } from '../../model/value-
 export interface FieldChange {
   path: string
   before: Cell
-  /** While the update was pending. */
   shown: Cell
-  /** Once it was rolled back or committed. */
   after: Cell
 }
 
-/** What the user saw around one optimistic update. */
 export interface OptimisticChange {
   outcome: 'rolled-back' | 'kept' | 'pending'
-  /** From the apply to the rollback. */
   wrongFor: Milliseconds | null
   /** The value that was shown is known. Without it, `fields` holds what the snapshot did. */
   shownRecorded: boolean
@@ -42,7 +38,7 @@ function patched(before: unknown, changes: unknown): unknown {
   return isPlainObject(before) ? { ...before, ...changes } : changes
 }
 
-/** Of an ordinary app's update. Where some of its writes were taken back, only those are the update's. */
+/** Gives the changes of an ordinary app's update. If some of its writes were taken back, only those count. */
 function diffOfWrites(
   data: RecordingData,
   { changes }: InferredUpdate,
@@ -51,7 +47,7 @@ function diffOfWrites(
   const undone = changes.filter(({ rollback }) => rollback)
   const fields = (undone.length > 0 ? undone : changes).flatMap(({ write, rollback }) => {
     const [applied, restored] = [data.valuesOf(write), rollback && data.valuesOf(rollback)]
-    // The page found these before the values were cut.
+    // The page found these changes before the values were cut, so they are more exact than a new comparison.
     const sides = applied.changes?.map(({ path, before, after }) => {
       const again = restored?.changes?.find((change) => change.path === path)
       return { path, values: [before, after, again ? again.after : UNKNOWN] }
@@ -69,7 +65,6 @@ function diffOfWrites(
 const joined = (...steps: string[]): string =>
   steps.reduce((path, step) => (step === '' || step.startsWith('[') ? path + step : `${path}.${step}`))
 
-/** What `OptimisticDiff` draws; null for an instruction with no optimistic update. */
 export function optimisticChangeOf(
   data: RecordingData,
   row: InstructionRow,

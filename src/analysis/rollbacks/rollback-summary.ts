@@ -20,7 +20,6 @@ const MAX_ERROR_LENGTH = 300
 export interface RollbackCounts {
   applied: number
   rollbacks: number
-  /** The commonest first. */
   reasons: { reason: ReasonClass; count: number }[]
 }
 
@@ -36,11 +35,8 @@ export interface RollbackRow {
 export interface RollbackSummary extends RollbackCounts {
   /** Whether the recording has any optimistic update, in the scope or out of it. */
   recorded: boolean
-  /** How long the wrong values were on screen. */
   wrongFor: Distribution | null
-  /** Most rollbacks first. */
   types: (RollbackCounts & { type: string })[]
-  /** By when the instruction started. */
   overTime: TimeBuckets & { buckets: RollbackCounts[] }
   /** Of the first type's rollbacks for its commonest reason, the one that was on screen the longest. */
   example: RollbackRow | null

@@ -21,7 +21,6 @@ const GIST = new Picker([
   'target',
 ])
 
-/** An event in one line, without its payload. */
 export interface EventLine {
   time: EpochMilliseconds
   eventType: string

@@ -1,7 +1,6 @@
 import { TIMED_STAGES } from '../../model/events'
 import { hasLatency, type InstructionRow, stageBoundaries, type StageTimes } from '../../recording/row'
 
-/** Over the committed and failed instructions whose stages were recorded; null if there is none. */
 export function averageStages(rows: readonly InstructionRow[]): StageTimes | null {
   const sums = new Float64Array(TIMED_STAGES.length)
   let count = 0

@@ -14,7 +14,6 @@ interface PagedScope extends Scope {
 export interface PlaceSummary {
   id: string
   name: string
-  /** The library that it belongs to. */
   source: string
   writes: number
   skipped: number
@@ -24,13 +23,11 @@ export interface PlaceSummary {
 const countUpTo = ({ writes }: PlaceRow, time: EpochMilliseconds): number =>
   firstIndex(writes, (write) => write.time > time)
 
-/** Where the writes of a range begin and end among those of a place. */
 function boundsIn(place: PlaceRow, { range }: Scope): [first: number, end: number] {
   if (!range) return [0, place.writes.length]
   return [firstIndex(place.writes, ({ time }) => time >= range.start), countUpTo(place, range.end)]
 }
 
-/** The places that were written in the range, the latest first, each with its last value there. */
 export function placeList(
   data: RecordingData,
   { text = '', offset, limit, ...scope }: PagedScope & { text?: string },
@@ -58,10 +55,8 @@ export function placeList(
 }
 
 export interface PlaceHistory {
-  /** Null if it is not in the recording. */
   place: Pick<PlaceSummary, 'id' | 'name' | 'source' | 'skipped'> | null
   total: number
-  /** The latest first. */
   rows: WriteLine[]
 }
 

@@ -19,7 +19,6 @@ export interface PathStep extends TimeRange {
 }
 
 export interface DecidingPath {
-  /** Each waited for the reply of the one before. */
   requests: SentRequest[]
   /** They cover the story from its start to its end, each instant once. */
   steps: PathStep[]

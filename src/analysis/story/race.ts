@@ -13,11 +13,9 @@ export interface RaceLane {
   earlier: WriteLine | null
 }
 
-/** Two causes that wrote to one place in the wrong order. */
 export interface Race {
   older: RaceLane
   newer: RaceLane
-  /** While the wrong value stood. */
   wrong: TimeRange
   /** What ended that; with `nothing` it stood for as long as was recorded. */
   endedBy: 'write' | 'reload' | 'nothing'

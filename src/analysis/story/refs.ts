@@ -1,4 +1,3 @@
-// Roots, requests and writes as plain data of bounded size, for any screen that names one.
 import type { RootKind } from '../../model/app-events'
 import type { CallSource } from '../../model/call-source'
 import type { EpochMilliseconds } from '../../model/clock'
@@ -18,7 +17,6 @@ const LONGEST_TARGET = 120
 
 export interface RootRef {
   id: string
-  /** Null where its start is not in the recording. */
   kind: RootKind | null
   target: string
   trigger: string | null
@@ -39,13 +37,12 @@ export function causeOf({ app }: RecordingData, { rootId }: InstructionRow): Roo
 }
 
 export interface RequestLine extends TimeRange {
-  /** Of the instruction that holds it. */
+  /** This is the id of the instruction that holds the request. */
   id: string
   name: string
   status: number | null
   failed: boolean
   open: boolean
-  /** While provoking held its reply. */
   held: TimeRange | null
   source: CallSource | null
 }
@@ -84,12 +81,10 @@ export interface WriteLine {
   before: string
   after: string
   unchanged: boolean
-  /** Of two objects, their first differences. */
   changes: { path: string; before: Cell; after: Cell }[]
   source: CallSource | null
   root: RootRef | null
   instruction: (InstructionRef & { kind: OrdinaryKind | null }) | null
-  /** The reply that it followed. */
   reply: { id: string; name: string } | null
   inferred: boolean
   skippedBefore: number

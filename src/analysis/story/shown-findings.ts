@@ -1,4 +1,3 @@
-// Findings with what the screens draw beside them: the names of their lanes, and a race's picture.
 import type { Job } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
@@ -30,7 +29,6 @@ export interface ShownExample extends Example {
 
 export interface ShownGroup extends FindingGroup {
   examples: ShownExample[]
-  /** All its occurrences are. */
   outdated: boolean
 }
 
@@ -47,7 +45,7 @@ export interface Blame {
   severity: Severity
 }
 
-/** Only a running app can have been fixed meanwhile. */
+/** Only a running app can have been fixed in the meantime. */
 const isOutdated = ({ state }: RecordingData, time: number): boolean =>
   state.live && time < (state.freshSince ?? -Infinity)
 
@@ -77,7 +75,7 @@ function shown(data: RecordingData, example: Example): ShownExample {
   }
 }
 
-/** Errors first, and of each severity what the app's present code did. */
+/** Errors come first, and within a severity the findings of the app's present code. */
 const byUrgency = (a: ShownGroup, b: ShownGroup): number =>
   Number(b.severity === 'error') - Number(a.severity === 'error') || Number(a.outdated) - Number(b.outdated)
 
@@ -105,7 +103,9 @@ export function findingsAbout(data: RecordingData, { id }: { id: string }): Show
     .map((finding) => ({ ...finding, example: shown(data, finding.example) }))
 }
 
-/** The worst finding of each root that is at fault, by the root's id. Of very many, the latest. */
+/**
+ * Gives the worst finding of each root that is at fault, by the root's id. If there are very many, it takes the latest.
+ */
 export function blamedRoots(data: RecordingData, scope: Scope, job: Job): Promise<Map<string, Blame>> {
   return scanInSlices(data, scope, job, (checks) => {
     const blamed = new Map<string, Blame>()

@@ -21,7 +21,6 @@ export type Happening =
   | { what: 'instruction'; bar: ShownBar }
   | { what: 'request'; request: RequestLine; cancelled: boolean; shared: boolean }
   | { what: 'write'; write: WriteLine }
-  /** A navigation or a timer that this root began. */
   | { what: 'root'; root: RootRef }
   | { what: 'more'; count: number }
 

@@ -15,7 +15,6 @@ export interface StorySummary extends TimeRange {
   root: RootRef
   /** The first thing that it did, which tells it from others of its name. */
   gist: string
-  /** Something of it has not ended. */
   open: boolean
   instructions: number
   failed: number
@@ -27,7 +26,7 @@ export interface Story extends StorySummary {
   startedBy: RootRef | null
   /** Along the deciding path, longest first. They sum to its length. */
   spent: { spend: Spend; time: Milliseconds }[]
-  /** Of very many, the longest. */
+  /** If there are very many steps, these are the longest. */
   steps: PathStep[]
   /** How many requests waited for each other along that path. */
   chained: number
@@ -50,7 +49,6 @@ function summaryOf(root: RootRow, reach: Reach): StorySummary {
   }
 }
 
-/** All that one root caused; null if it is not in the recording. */
 export function storyOf(data: RecordingData, { id }: { id: string }): Story | null {
   const root = data.app.root(id)
   if (!root) return null
@@ -94,7 +92,7 @@ export function storyList(
   )
   const score = (root: RootRow): number =>
     order === 'longest' ? endOfStory(root, reach) - root.start : root.start
-  // Reversed, since a ranking is quickest when the best come first.
+  // The roots are reversed, since a ranking is quickest when the best come first.
   const rows = highest(roots.reverse(), offset + limit, score).slice(offset)
   return { total: roots.length, rows: rows.map((root) => summaryOf(root, reach)) }
 }

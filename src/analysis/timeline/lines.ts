@@ -7,7 +7,6 @@ import type { Reach } from '../shared/instants'
 import { entryOf } from '../../model/collections'
 import { endOfStory } from '../story/deciding-path'
 
-/** A row of the timeline: an instruction, or the root that heads a group of them. */
 export type Line = InstructionRow | RootRow
 
 export const isRoot = (line: Line): line is RootRow => line instanceof RootRow
@@ -39,7 +38,6 @@ export function groupedByRoot(
 
 const MAX_DEPTH = 4
 
-/** How far it is indented under its root. */
 export function depthOf(data: RecordingData, row: InstructionRow): number {
   let depth = row.rootId === null ? 0 : 1
   for (

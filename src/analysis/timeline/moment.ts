@@ -38,13 +38,11 @@ export interface Listing<Item> {
 /** The pipeline once everything at `time` has happened. */
 export interface Moment {
   time: EpochMilliseconds
-  /** The latest events, which share one timestamp. */
   events: Listing<EventLine & InstructionRef>
   queued: Listing<Entry & { activity: Activity; behind: InstructionRef | null }>
   locks: Listing<Entry & { resource: string; shared: boolean; waiters: number }>
   optimistic: Listing<Entry & { resources: readonly string[]; willRollBack: boolean }>
   network: Listing<Entry & { phase: string; request: RequestRef; attempt: number }>
-  /** What each place held, the latest written first. */
   values: Listing<Entry & { write: WriteLine }>
 }
 

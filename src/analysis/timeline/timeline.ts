@@ -41,14 +41,11 @@ export interface TimelineViewport {
   /** The length of the last live window, which is kept while it serves. */
   tail?: Milliseconds
   mode: RowMode
-  /** How many rows fit on the screen. */
   lines: number
-  /** The row at the top of the screen. */
   top: number | RowAnchor | 'end'
   /** What started after this is left out, and counted as new. */
   since?: EpochMilliseconds
   selected?: string
-  /** Each instruction goes under the root that caused it. */
   byRoot?: boolean
 }
 
@@ -57,23 +54,20 @@ export interface TimelineRow extends ShownBar {
   root: RootRef | null
   writes: EpochMilliseconds[]
   depth: number
-  /** Among the rows of the range. */
   index: number
   /** `index` is −1 for one that lies outside the range. */
   blockers: { id: string; type: string; index: number; end: EpochMilliseconds }[]
   phases: (TimeRange & { phase: string })[]
-  /** While provoking held a reply. */
   held: TimeRange[]
 }
 
 export interface TimelinePage {
   extent: TimeRange
   range: TimeRange
-  /** The length that the live window has, or will grow to. */
   tail: Milliseconds
   /** The instructions under way at some time in the range, which are its rows, by start. */
   instructions: number
-  /** Those, and the roots that head them. */
+  /** This counts the instructions and the roots that head them. */
   total: number
   /** All rows share the screen. If there are too many, `rows` has the longest of each run. */
   fit: boolean
@@ -81,7 +75,6 @@ export interface TimelinePage {
   rows: TimelineRow[]
   marks: Mark[]
   navigations: RootRef[]
-  /** The longest of the range. */
   frames: TimeRange[]
   fresh: number
   selected: ShownBar | null
@@ -218,7 +211,7 @@ function topOf(rows: readonly Line[], { top, byRoot }: TimelineViewport): number
   if (top === 'end') return rows.length
   const index = top.id === undefined ? -1 : rows.findIndex(({ id }) => id === top.id)
   if (index >= 0) return index - top.line
-  // Grouped, only the headings are in order of start.
+  // When rows are grouped by root, only the headings are in order of start.
   const next = byRoot
     ? rows.findIndex((row) => isRoot(row) && row.start >= top.time)
     : firstFrom(rows, top.time)

@@ -1,11 +1,9 @@
 import { checkStrategy } from '../../cpu/check-definition'
 import type { SchedulingStrategy } from '../../model/events'
 
-/** What to do differently. The parts can be combined; with none, the replay is of the recording as it is. */
 export interface WhatIfChange {
-  /** The concurrency limit, or `Infinity`. */
   slots?: number
-  /** `pattern` is a resource id, or a prefix followed by `*`. */
+  /** `pattern` is a resource id, in which `*` stands for any text. */
   resource?: { pattern: string; strategy: SchedulingStrategy }
   /** Divides the type's time in EX by `factor`. */
   faster?: { type: string; factor: number }

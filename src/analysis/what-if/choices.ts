@@ -22,15 +22,13 @@ export interface Idea {
 export interface Choices {
   /** Why nothing can be replayed: no instruction has ended, or none says when it was scheduled. */
   missing: 'instructions' | 'stages' | null
-  /** It is of the latest instructions of a large recording. */
+  /** This covers only the latest instructions of a large recording. */
   firstLook: boolean
-  /** Some instructions went through a scheduler, so waits and slots mean something. */
   scheduled: boolean
   /** `none`: no instruction names a resource. `assumed`: some name theirs without a strategy. */
   locks: 'recorded' | 'assumed' | 'none'
   /** The recorded concurrency limit; null where there is none or it is unknown. */
   slots: number | null
-  /** The busiest resources, with their families as patterns, and the busiest types. Both by name. */
   resources: string[]
   types: string[]
   before: Figures
@@ -40,7 +38,6 @@ export interface Choices {
 
 type TimeByName = Map<string, Milliseconds>
 
-/** What can be changed in a recording, and what is worth trying first. */
 export async function choicesOf(data: RecordingData, scope: StudyScope, job: Job): Promise<Choices> {
   const study = await Study.open(data, scope, job, MAX_IDEAS)
   const { counted, baseline } = study

@@ -15,19 +15,15 @@ const MAX_TYPES = 50
 const MAX_AFFECTED = 8
 
 export interface Prediction {
-  /** The change that this answers; null for none. */
   change: WhatIfChange | null
-  /** How many instructions the figures are of. */
   instructions: number
-  /** They are only the latest of a large recording. */
+  /** The figures cover only the latest instructions of a large recording. */
   firstLook: boolean
   recorded: Figures
   /** The replay with nothing changed. It differs from `recorded` by whatever the scheduler did not cause. */
   before: Figures
   after: Figures
-  /** The most frequent types, and those that take most time. */
   types: { type: string; count: number; before: Figures; after: Figures }[]
-  /** Those whose latency changes most, for better or worse. */
   affected: {
     id: string
     type: string

@@ -4,14 +4,12 @@ import type { Demand } from './workload'
 
 export interface Overlap {
   resource: string
-  /** The earlier arrival. */
   other: Demand
 }
 
 export interface Races {
   /** Instructions that would start before an earlier, conflicting one has ended, and did not before. */
   count: number
-  /** The resources with the most, and one pair on each. */
   resources: { resource: string; count: number; example: [Party, Party] }[]
 }
 
@@ -25,7 +23,7 @@ const MAX_RESOURCES = 5
 /** The instructions that started before an earlier one on their resource had ended, one of the two writing. */
 export function findOverlaps(workload: readonly Demand[], { start, end }: Outcomes): Map<Demand, Overlap> {
   const overlaps = new Map<Demand, Overlap>()
-  // Of those that have arrived on a resource, the one that ends last, and the writer that does.
+  // For each resource, this keeps the user and the writer that end last, of those that have arrived.
   const latest = new Map<string, { user?: Demand; writer?: Demand }>()
   for (const demand of workload) {
     if (Number.isNaN(start[demand.index])) continue

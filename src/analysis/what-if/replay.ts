@@ -7,7 +7,6 @@ import { entryOf } from '../../model/collections'
 import type { WhatIfChange } from './change'
 import { type Demand, isScheduled, STRIDE } from './workload'
 
-/** What became of each demand, by its index. */
 export interface Outcomes {
   /** NaN for one that was never issued. */
   start: Float64Array
@@ -19,7 +18,6 @@ interface Running {
   readonly demand: Demand
   readonly lane: ReplayedPipeline
   ticket?: Ticket<Running>
-  /** Its place among the optimistic updates on its resources. */
   update?: Ticket<Running>
   state: 'unsettled' | 'awaiting-turn' | 'writing-back' | 'ended'
 }
@@ -125,7 +123,7 @@ class SchedulerReplay {
     if (running.state === 'writing-back' || running.state === 'ended') return
     const { index, start } = running.demand
     this.outcomes.cancelled[index] = 1
-    // Superseded within its own dispatch, which a replay can only show as two steps at one instant.
+    // It was superseded within its own dispatch, which a replay can only show as two steps at one instant.
     if (start === null && this.outcomes.start[index] === this.clock.now()) this.outcomes.start[index] = NaN
     this.end(running)
     // As in the pipeline, a successor starts only after the rest of a group of cancellations.

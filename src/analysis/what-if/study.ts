@@ -8,7 +8,6 @@ import { findOverlaps, newRaces, type Overlap, type Races } from './races'
 import { type Outcomes, replay } from './replay'
 import { type Demand, workloadOf } from './workload'
 
-/** What a first look replays. */
 const QUICK_ROWS = 500
 
 export interface StudyScope extends Scope {
@@ -17,10 +16,9 @@ export interface StudyScope extends Scope {
 }
 
 export interface Figures {
-  /** Of the latency of those that were not cancelled; null if there are none. */
   p50: Milliseconds | null
   p95: Milliseconds | null
-  /** For resources and for slots, of all. */
+  /** This sums every instruction's waits, for resources and for slots. */
   totalWait: Milliseconds
   cancelled: number
 }
@@ -35,10 +33,8 @@ export class Study {
   private constructor(
     private readonly workload: readonly Demand[],
     readonly counted: readonly Demand[],
-    /** The replay with nothing changed. */
     readonly baseline: Outcomes,
     private readonly nextPart: () => Job,
-    /** Only the latest instructions are replayed. */
     readonly firstLook: boolean,
   ) {}
 
@@ -63,7 +59,6 @@ export class Study {
     return new Study(workload, counted, await replay(workload, {}, nextPart()), nextPart, firstLook)
   }
 
-  /** What happened, in the form of a replay's outcomes. */
   recorded(): Outcomes {
     const { workload } = this
     return {

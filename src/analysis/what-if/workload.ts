@@ -7,7 +7,6 @@ import { delaysOf } from '../performance/tail'
 import { sorted } from '../../model/statistics'
 import { entryOf, firstIndex } from '../../model/collections'
 
-/** Rows between two pauses. */
 export const STRIDE = 2048
 /** The least that a cancelled instruction is taken to have had left, so that a replay still cancels it. */
 const LEAST_REMAINDER: Milliseconds = 1
@@ -15,7 +14,6 @@ const LEAST_REMAINDER: Milliseconds = 1
 /** What one recorded instruction asked of the scheduler, with its waits taken out. */
 export interface Demand {
   readonly row: InstructionRow
-  /** Its place in the workload. */
   index: number
   /** When it reached the scheduler, plus `keptWait`. */
   readonly arrival: EpochMilliseconds
@@ -26,11 +24,10 @@ export interface Demand {
   readonly start: EpochMilliseconds | null
   readonly end: EpochMilliseconds | null
   readonly cancelled: boolean
-  /** From its issue until its work settled. */
   work: Milliseconds
   /** It was cut short, so `work` is that of similar instructions. */
   readonly estimated: boolean
-  /** From then to its end, less any wait for earlier optimistic updates. */
+  /** This runs from the end of its work to its own end, less any wait for earlier optimistic updates. */
   writeBack: Milliseconds
   /** It commits only after the earlier optimistic updates on its resources have ended. */
   commitsInOrder: boolean

@@ -31,7 +31,6 @@ export interface SimulatedNetworkOptions extends Partial<NetworkSettings>, Trace
   clock?: Clock
   /** On a virtual clock, one seed gives one run. */
   seed?: number
-  /** Where relative URLs go. */
   origin?: string
 }
 

@@ -1,14 +1,13 @@
 import type { Claim } from './resource-queue'
 import type { Ticket } from './scheduler'
 
-/** Enough to draw a conflict, and few enough that a crowd of readers costs a writer nothing. */
+/** This many are enough to draw a conflict, and few enough that a crowd of readers does not slow a writer. */
 const MAX_BLOCKERS = 16
 
 /** Who a ticket that has just been queued waits for directly, and on what. Others block those in turn. */
 export function conflictOf<Job>({ claims }: Ticket<Job>): { blockers: Job[]; resources: string[] } {
   const blockers: Job[] = []
   const resources: string[] = []
-  // One claim's blockers are distinct already.
   const seen = claims.length > 1 ? new Set<Job>() : undefined
   for (const claim of claims) {
     if (!claim.blocked) continue

@@ -9,7 +9,7 @@ interface Waiter {
   readonly gone: boolean
 }
 
-/** Those who lack only a slot: highest priority first, then by arrival, and nobody for ever. */
+/** Holds the jobs that lack only a slot. They leave by priority and then by arrival, and none starves. */
 export class ReadyQueue<Item extends Waiter> {
   /** Priorities belong to definitions, so there are few. */
   private readonly levels = new Map<number, Heap<Item>>()

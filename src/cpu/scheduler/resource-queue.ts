@@ -1,7 +1,6 @@
 import type { Lock } from '../../model/events'
 import { type Link, List } from '../list'
 
-/** One owner's place in one resource's queue, from its arrival to its end. */
 export class Claim<Owner> {
   readonly place: Link<Claim<Owner>>
   readonly placeAmongWriters: Link<Claim<Owner>> | undefined

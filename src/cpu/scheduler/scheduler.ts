@@ -13,7 +13,6 @@ export class Ticket<Job> {
 
   constructor(
     readonly job: Job,
-    /** At most one for each resource. */
     readonly locks: readonly Lock[],
     readonly priority: number,
   ) {}
@@ -24,7 +23,6 @@ export class Ticket<Job> {
 }
 
 export interface SchedulerHooks<Job> {
-  /** The job has its resources and a slot. */
   issue(job: Job): void
   /** `winner` arrived under `latest`. Release the loser, now or later: the winner waits until then. */
   supersede(loser: Job, winner: Job): void
@@ -45,7 +43,7 @@ export class Scheduler<Job> {
   private depth = 0
   private readonly resources = new Map<string, ResourceQueue<Ticket<Job>>>()
   private readonly ready = new ReadyQueue<Ticket<Job>>()
-  /** Ready, and not yet known to have to wait for a slot. */
+  /** These tickets are ready, and have not yet been told that they must wait for a slot. */
   private readonly unannounced: Ticket<Job>[] = []
 
   constructor(
@@ -58,7 +56,7 @@ export class Scheduler<Job> {
     this.waiting++
     ticket.arrival = this.arrivals++
     ticket.claims = ticket.locks.map((lock) => this.claim(ticket, lock))
-    // Only now, so that whatever a loser's rollback submits lines up behind the winner.
+    // This comes last, so that whatever a loser's rollback submits lines up behind the winner.
     this.supersedeOlder(ticket)
     if (ticket.state === 'new') {
       if (ticket.blockedClaims > 0) this.beginWait(ticket, 'resource')

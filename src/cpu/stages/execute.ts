@@ -44,7 +44,7 @@ function applyUpdate(instruction: Instruction): void {
   const update = new OptimisticUpdate(instruction, definition.optimistic)
   core.updates.onTop(instruction.id, update.resources, (turn) => {
     const before = core.observer()?.sample(instruction)
-    // Known before it is applied, so that a cancellation from within `apply` rolls it back.
+    // The update is registered before it is applied, so that a cancellation from within `apply` rolls it back.
     core.updates.add((instruction.update = update))
     try {
       update.apply()

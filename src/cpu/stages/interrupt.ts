@@ -19,7 +19,6 @@ export interface PushMessage<Data = Untyped> {
 
 export type PushHandler<Data = Untyped> = (message: PushMessage<Data> & { data: Data }) => unknown
 
-/** What is kept of an ended instruction: not its payload or result. */
 interface Ended extends EventOwner {
   expires: EpochMilliseconds
 }
@@ -30,7 +29,6 @@ export class InterruptGate {
   private readonly named = new Map<string, () => void>()
   private readonly sources = new Set<EventTarget>()
   private readonly listenedFor = new Set<string>()
-  /** By correlation id. */
   private readonly running = new Map<string, Instruction>()
   private readonly ended = new Map<string, Ended>()
   private readonly byExpiry = new List<Ended>()

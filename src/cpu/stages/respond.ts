@@ -1,7 +1,6 @@
 import type { Instruction } from '../instruction'
 import { abandon, commit, stopWork } from './write-back'
 
-// RES: turns the way the work settled into a result or a fault. Only the first way counts.
 
 export function respondWithResult(instruction: Instruction, result: unknown): void {
   if (!instruction.executing) return

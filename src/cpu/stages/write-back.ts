@@ -4,7 +4,6 @@ import type { Sample } from '../../capture/pipeline/sample'
 import type { OptimisticUpdate } from '../optimistic-update'
 import type { Turn } from '../reorder-buffer'
 
-// WB: commits or rolls back, beneath the later optimistic updates, and ends the instruction.
 
 /** Commits once the earlier updates on its resources have ended. Until then it can still be cancelled. */
 export function commit(instruction: Instruction): void {

@@ -1,4 +1,3 @@
-// An ordinary app's roots, writes and the like, for the formats that are made of spans.
 import type { EpochMilliseconds } from '../../model/clock'
 import type { RootRow } from '../../recording/app-rows'
 import type { Position } from '../../recording/event-table'
@@ -10,7 +9,6 @@ import { losslessJson } from '../tagged-values'
 /** Those that are null or undefined were not recorded, and are left out. */
 export type Attributes = Record<string, string | number | boolean | readonly string[] | null | undefined>
 
-/** Something that happened at one instant of a span. */
 export interface SpanEvent {
   name: string
   time: EpochMilliseconds
@@ -55,7 +53,7 @@ export function spanEventAt(data: RecordingData, position: Position): SpanEvent 
   return { name: eventType, time: timestamp, attributes }
 }
 
-/** Of a write, this leaves where it was and what caused it. */
+/** Leaves only a write's place and cause, since values are not sent to other tools. */
 export function withoutValues(event: SpanEvent): SpanEvent {
   if (event.name !== 'state.write') return event
   const kept = Object.entries(event.attributes).filter(([key]) => WHERE_AND_WHY.test(key))
@@ -81,7 +79,6 @@ export function rootAttributes({ id, kind, target, trigger, timing }: RootRow): 
   }
 }
 
-/** As far as anything that it caused reaches. */
 export function rootEnd(data: RecordingData, root: RootRow): EpochMilliseconds {
   const painted = root.start + (root.timing?.toPaint ?? 0)
   return root.instructions.reduce(

@@ -8,14 +8,12 @@ import { type CarriedTraits, carriedTraitsOf } from '../request-traits'
 /** One try of a request on the wire, as a browser's network log would list it. */
 export interface Exchange {
   request: RequestRow
-  /** Null where no phases were recorded. */
   attempt: AttemptRow | null
   start: EpochMilliseconds
   /** For one that is unfinished, as far as its instruction reaches. */
   end: EpochMilliseconds
   /** The request's response or error is that of this try. */
   isDecisive: boolean
-  /** Absolute, where the origin is known. */
   url: URL | null
   status: number | null
   error: string | null
@@ -52,7 +50,6 @@ export function exchangesOf(data: RecordingData, row: InstructionRow): Exchange[
   })
 }
 
-/** The reload that left an instruction unfinished. */
 export function reloadAfter(data: RecordingData, row: InstructionRow): EpochMilliseconds | undefined {
   if (row.end !== null) return undefined
   const last = data.lastEventTime(row)

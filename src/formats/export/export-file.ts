@@ -33,9 +33,7 @@ const MEDIA_TYPES: Partial<Record<ExportFormat, string>> = {
 export interface ExportFileOptions {
   /** The user's own rules, which are applied with today's built-in ones. */
   redact?: RedactionRules
-  /** The demo made the recording. */
   simulated?: boolean
-  /** Of the error that refuses an export. */
   language?: Language
 }
 

@@ -15,10 +15,9 @@ interface SpanContext {
 const SpanKind = { Internal: 1, Client: 3 } as const
 const STATUS_ERROR = 2
 const MAX_EVENTS = 1_000
-/** Also ends a circle of parents, which a file may hold. */
+/** The limit also ends a circle of parents, which a file may hold. */
 const MAX_ANCESTORS = 200
 
-/** The text before and after the list of spans. */
 export function otlpEnvelope(serviceName?: string): [string, string] {
   const attributes = JSON.stringify(keyValues({ 'service.name': serviceName || 'frontcpu' }))
   const scope = JSON.stringify({ name: 'frontcpu-devtools', version })
@@ -89,7 +88,7 @@ function contextOf(data: RecordingData, row: InstructionRow): SpanContext {
   }
 }
 
-/** Ids such as `har-1` recur from file to file, so what else never changes in an instruction counts too. */
+/** Ids such as `har-1` recur from file to file, so the instruction's other fixed fields are part of its identity. */
 function identityOf({ id, start, end, type, requests }: InstructionRow): string {
   // An entry of a HAR is whole from the first. A live instruction keeps its id as it goes on.
   const [request] = id.startsWith('har-') ? requests : []

@@ -8,7 +8,6 @@ const ITEMS_PER_PAUSE = 128
 /** What we export in these formats must open again, so the limits on input hold for it. */
 const OPENED: ExportFormat[] = ['fcpu', 'json', 'har', 'otlp']
 
-/** Collects a file as Blob parts, since a string cannot hold a large one. */
 export class Output {
   private pending: string[] = []
   private pendingLength = 0
@@ -47,13 +46,11 @@ export class Output {
     throw new Error(words.wouldNotOpen(words[limit], format === 'fcpu'))
   }
 
-  /** The next element of the file's one long JSON list, on a line of its own. */
   element(json: string): void {
     this.write(`${this.separator}\n${json}`)
     this.separator = ','
   }
 
-  /** The file's main loop, with progress and cancel. */
   async each<Item>(items: readonly Item[], visit: (item: Item) => void): Promise<void> {
     for (let index = 0; index < items.length; index++) {
       visit(items[index])

@@ -9,7 +9,6 @@ import { contains, type TimeRange } from '../../recording/scope'
 import type { RecordingHistory } from '../recording-file'
 import { contextEvents, isAlwaysNeeded } from './context-events'
 
-/** What an export holds, as instructions or as events, whichever its format is made of. */
 export class Selected {
   private chosen: Position[] | undefined
 
@@ -96,7 +95,7 @@ export class Selected {
     return [...new Set([...this.byTime(app.roots), ...caused])]
   }
 
-  /** Those that start in the range. None where a query or a list selects, since they are no instructions. */
+  /** Gives the items that start in the range, or none if a query or a list of instructions makes the selection. */
   byTime<Item extends { start: EpochMilliseconds }>(items: readonly Item[]): Item[] {
     const { query, range, instructionIds } = this.selection
     return query?.trim() || instructionIds
@@ -108,13 +107,12 @@ export class Selected {
 /** What to export; with nothing set, the whole recording. */
 export interface ExportSelection {
   query?: string
-  /** What the query's results are. */
   results?: 'instructions' | 'events'
   /** The order of a CSV's lines; by start unless given. Events are only ever by time: `start` or `-start`. */
   sort?: Sort
   range?: TimeRange
   instructionIds?: string[]
-  /** Of the answer on screen, whose instructions may since have stopped or begun to match the query. */
+  /** This names the answer on screen, whose instructions may since have stopped or begun to match the query. */
   resultId?: number
   gzip?: boolean
 }

@@ -35,7 +35,6 @@ const DEFAULT_PORTS = new Map([
   ['https:', 443],
 ])
 
-/** A root with the writes that none of its instructions made. */
 export function rootSpanOf(data: RecordingData, root: RootRow): SpanNode {
   return {
     kind: 'root',

@@ -2,7 +2,6 @@ import { Heap } from '../../model/heap'
 
 export type Microseconds = number
 
-/** Where a slice is drawn. */
 export interface TrackSlot {
   pid: number
   tid: number
@@ -12,7 +11,6 @@ export interface TrackSlot {
 
 /** The tracks of one process of a trace. Slices on a track must nest, so what overlaps gets another track. */
 export class Tracks {
-  /** Both hold the last slice of each track. */
   private readonly busy = new Heap<TrackSlot>((a, b) => a.end < b.end)
   private readonly free = new Heap<TrackSlot>((a, b) => a.tid < b.tid)
   private count = 0

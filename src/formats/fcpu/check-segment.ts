@@ -22,7 +22,6 @@ const StoredKind = v.tuple([
   v.nullish(v.array(v.string())),
   v.optional(v.tuple([v.array(Primitive), v.array(v.string()), v.nullable(v.number())])),
 ])
-/** What each wrapping tag must hold. */
 const WRAPPED = new Map<number, number[]>([
   [Tag.BigInt, [Tag.String]],
   [Tag.Date, [Tag.Integer, Tag.Float]],

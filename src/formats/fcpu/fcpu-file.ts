@@ -31,7 +31,6 @@ export interface FcpuContents extends RecordingHistory {
 }
 
 export interface SegmentLabel {
-  /** Its place among the segments, from 0. */
   index: number
   text: string
 }

@@ -65,7 +65,6 @@ function joined(pieces: Bytes[]): Bytes {
   return whole
 }
 
-/** Unpacks the parts of one file, which share its limit. */
 export class PartReader {
   private unpackedBytes = 0
 

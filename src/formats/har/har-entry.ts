@@ -4,7 +4,6 @@ import { isRecord, MAX_TIME, numberOf, quoted, recordOf, textOf, timeOf } from '
 import type { Warnings } from '../reading/warnings'
 import type { CarriedTraits } from '../request-traits'
 
-/** What is kept of a HAR entry. The response's body is not. */
 export interface HarEntry {
   start: EpochMilliseconds
   time: Milliseconds
@@ -20,13 +19,10 @@ export interface HarEntry {
   size?: number
   /** Of the body, once it is decompressed. */
   decodedSize?: number
-  /** What the browser took it for, or else its media type. */
   resourceType?: string
-  /** The start of the request's body. */
   body?: string
   protocol?: string
   reusedConnection?: boolean
-  /** Those that happened, by start. */
   phases: TimedPhase[]
   traits: CarriedTraits
 }
@@ -48,7 +44,6 @@ const MAX_DATA_URL = 100
 const MAX_HEADERS = 200
 const STATUS_WITH_REASON = /^\s*(\d{3})\s+[^\d\s]/
 
-/** The entry that a record holds, or why it holds none. */
 export function harEntryFrom(record: unknown, warnings: Warnings): HarEntry | string {
   const { words } = warnings
   if (!isRecord(record)) return words.notAnEntry(quoted(record, words))
@@ -146,7 +141,6 @@ function phasesOf(timings: Timings, total: Milliseconds | undefined, url: string
   return phases
 }
 
-/** Some producers write headers as an object. */
 function headersOf(given: unknown): Record<string, string> {
   const pairs = Array.isArray(given)
     ? given.map(recordOf).map(({ name, value }) => [name, value])

@@ -67,7 +67,6 @@ function reasonOf(error: string | undefined, status: number): string {
   return status > 0 && told !== 'network' ? 'other' : 'network'
 }
 
-/** The request, its phases and its response. */
 export function requestEvents(entry: HarEntry, ids: InstructionIds, requestId: string): TimedEvent[] {
   const { start, time, method, url, headers, status, size, decodedSize, responseHeaders, phases } = entry
   const { opaque, unfinished, provoked, provokedDelay = 0 } = entry.traits

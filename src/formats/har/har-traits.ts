@@ -13,12 +13,11 @@ const READS = new Set(['GET', 'HEAD', 'OPTIONS'])
 
 /** Reads from the bodies and headers of a HAR's entries what the page would have recorded of them. */
 export class HarTraits {
-  /** Bodies go by number, since a short password could be found from its hash. */
+  /** Each distinct body gets a number and not a hash, since a short password could be found from its hash. */
   private readonly bodies = new Map<string, number>()
   /** Hosts that the app logs in to or reads data from, which are its own whatever their site. */
   private readonly backends = new Set<string>()
 
-  /** `record` is what `entry` was read from. */
   complete(entry: HarEntry, record: Record<string, unknown>): HarEntry {
     const { method, url, status } = entry
     const own = record._frontcpu

@@ -16,7 +16,6 @@ import { timingsOf } from './write-timings'
 
 const SIZE = new Picker(['requestId', 'decodedSize'])
 
-/** The headers, body and sizes of a request, which rows do not keep. */
 type RequestPayloads = Partial<Record<'sent' | 'response', Record<string, unknown>>> & {
   body?: unknown
   decodedSize?: number
@@ -93,7 +92,6 @@ function phaseSpanOf({ phase, start, end }: PhaseSpan, exchange: Exchange): Time
   return [phase, toMicrosecond(from - exchange.start), length]
 }
 
-/** By request id. */
 function payloadsOf(data: RecordingData, row: InstructionRow): Map<string | null, RequestPayloads> {
   const payloads = new Map<string | null, RequestPayloads>()
   const add = (requestId: unknown, more: RequestPayloads): void => {

@@ -17,7 +17,6 @@ interface RecordedMessage {
   payload: Record<string, unknown>
 }
 
-/** The messages among some instructions, in the fields that Chrome gives them. */
 export class HarMessages {
   /** By the socket's own instruction, which only a HAR has, or else by its address. */
   private readonly groups: Map<InstructionRow | string, RecordedMessage[]>
@@ -41,13 +40,11 @@ export class HarMessages {
     return this.groups.size === 0
   }
 
-  /** For the entry of a socket's own request. */
   fieldsOf(row: InstructionRow): object | undefined {
     const messages = this.groups.get(row)
     return messages && fieldsOf(messages)
   }
 
-  /** For the messages of sockets whose opening was not recorded, and for beacons. */
   *entries(): Generator<object> {
     for (const [socket, messages] of this.groups) {
       if (typeof socket !== 'string') continue

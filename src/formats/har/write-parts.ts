@@ -1,4 +1,3 @@
-// The parts that every entry of our HAR has, whether it stands for a request or for messages.
 import type { EpochMilliseconds } from '../../model/clock'
 import { isoTime } from '../export/units'
 import { recordOf, textOf } from '../reading/spellings'
@@ -15,7 +14,6 @@ const PROTOCOLS = new Map([
 
 type Pairs = { name: string; value: string }[]
 
-/** What is not given was not recorded. */
 export interface EntryFacts {
   start: EpochMilliseconds
   method: string

@@ -10,9 +10,7 @@ export type Envelope = 'events' | 'har' | 'otlp' | 'none'
 export interface RecordListener {
   /** Returns why the record cannot be used, if it cannot. */
   record(value: unknown, text: string, envelope: Envelope): string | undefined
-  /** Any other member of the outermost object. */
   member(key: string, value: unknown): void
-  /** The OTLP resource of the spans that follow. */
   resource(value: unknown): void
   /** Called between records, now and then. */
   breathe(): Promise<void>
@@ -39,7 +37,6 @@ const WRAPPERS = new Set(['log', 'result', 'trace'])
 export class Detector {
   envelope: Envelope = 'none'
   accepted = 0
-  /** Of the outermost object. */
   readonly keys = new Set<string>()
 
   private seen = 0
@@ -160,7 +157,10 @@ export class Detector {
     return true
   }
 
-  /** A HAR's `pages` may hold screenshots, and an event that is too large is found out when it is read. */
+  /**
+   * A member's value may be large, since a HAR's `pages` can hold screenshots. An event that is too large is refused
+   * when it is read.
+   */
   private async memberValue(): Promise<JsonOutcome> {
     const reading = await this.reader.value('entryBytes').catch((error: unknown) => {
       if (error instanceof LimitError && error.limit === 'entryBytes') return { fault: 'broken' } as const

@@ -10,7 +10,6 @@ import { Warnings } from '../reading/warnings'
 import type { ImportedFile, ImportFileOptions } from './imported-file'
 import { JsonImport } from './json-import'
 
-/** Reads a file of any accepted format into a new recording, or rejects with the cause. */
 export async function importFile(file: Blob, options: ImportFileOptions): Promise<ImportedFile> {
   if (await isFcpu(file, options)) return importFcpu(file, options)
   const reading = new JsonImport(file, options, false)
@@ -19,7 +18,7 @@ export async function importFile(file: Blob, options: ImportFileOptions): Promis
   return reading.wasMisled ? new JsonImport(file, options, true).intoRecording() : imported
 }
 
-/** No text holds the marker. It need not come first, since the file's start may be what is damaged. */
+/** No text file holds the marker. It need not come first, since the file's start may be what is damaged. */
 async function isFcpu(file: Blob, { language }: ImportFileOptions): Promise<boolean> {
   const unreported = { pause: async () => undefined }
   for await (const bytes of new FileBytes(file, unreported, new Warnings(wordsIn(language))).pieces()) {

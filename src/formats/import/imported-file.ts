@@ -14,7 +14,6 @@ export interface ImportFileOptions {
 export interface ImportedFile {
   format: ImportFormat
   data: RecordingData
-  /** The demo made it. */
   simulated: boolean
   warnings: string[]
 }

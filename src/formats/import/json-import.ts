@@ -24,7 +24,6 @@ import type { ImportedFile, ImportFileOptions } from './imported-file'
 import { RecordingHeader, RecordingHints } from './recording-header'
 import { unrecognised } from './unrecognised'
 
-/** One pass over a file of any of the JSON formats. */
 export class JsonImport implements RecordListener {
   wasMisled = false
 

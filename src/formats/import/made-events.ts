@@ -1,4 +1,3 @@
-// The events that stand for a request in a file which holds no events of ours.
 import type { ProvokeMode } from '../../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
@@ -49,7 +48,6 @@ export function provokedEvents(
   ]
 }
 
-/** The edges of one attempt, from a file that tells its phases. */
 export class TraceBuilder {
   readonly events: TimedEvent[] = []
   private readonly originKey: string

@@ -18,7 +18,7 @@ export interface FileHistory extends Pick<RecordingState, 'marks' | 'evicted' | 
   simulated: boolean
 }
 
-/** Whatever is not as our files write it counts as absent. */
+/** A field that is not as our files write it counts as absent. */
 export function historyFrom(given: Record<string, unknown>): FileHistory {
   const { marks, evicted, dropped, watchedUntil, simulated } = given
   return {
@@ -30,7 +30,6 @@ export function historyFrom(given: Record<string, unknown>): FileHistory {
   }
 }
 
-/** The members that stand beside `events`, in our files and in those of `front-cpu`. */
 export class RecordingHeader {
   private readonly members = new Map<string, unknown>()
 

@@ -2,7 +2,6 @@ import type { Words } from '../messages'
 import { ImportError } from '../reading/limits'
 import type { Warnings } from '../reading/warnings'
 
-/** The name of a message that takes no values. */
 type PlainMessage = { [Name in keyof Words]: Words[Name] extends string ? Name : never }[keyof Words]
 
 const BY_START: [RegExp, PlainMessage][] = [

@@ -1,4 +1,3 @@
-// A span that other software made, as an instruction.
 import type { InstructionKind } from '../../model/app-events'
 import { hostOf, requestType } from '../../model/request-type'
 import type { NetworkPhase } from '../../model/trace-event'

@@ -25,7 +25,6 @@ export class OtlpImport {
     private readonly hints: RecordingHints,
   ) {}
 
-  /** For the spans that follow. */
   setResource(resource: unknown): void {
     this.service = textIn({ attributes: attributesFrom(recordOf(resource).attributes) }, 'service.name')
   }
@@ -43,7 +42,6 @@ export class OtlpImport {
     return undefined
   }
 
-  /** The events of each instruction, by start. */
   *instructions(): Generator<TimedEvent[]> {
     const { spans, warnings } = this
     if (this.repeated > 0) warnings.note(warnings.words.repeatedSpans(this.repeated))
@@ -86,7 +84,7 @@ export class OtlpImport {
 const isPart = ({ attributes }: OtlpSpan): boolean =>
   attributes.has('frontcpu.stage') || attributes.has('frontcpu.phase')
 
-/** It is a stage, a request or a phase of one of our instructions, and none by itself. */
+/** Whether the span is a stage, a request or a phase of one of our instructions, and so not an instruction itself. */
 function belongsTo(span: OtlpSpan, parent: OtlpSpan): boolean {
   return isPart(span) || (span.kind === 'CLIENT' && (ownIdOf(parent) !== undefined || isPart(parent)))
 }

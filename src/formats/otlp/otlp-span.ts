@@ -8,7 +8,6 @@ interface Attributed {
   attributes: ReadonlyMap<string, unknown>
 }
 
-/** What is kept of a span. */
 export interface OtlpSpan extends Attributed {
   traceId: string
   spanId: string
@@ -16,7 +15,6 @@ export interface OtlpSpan extends Attributed {
   name: string
   kind: (typeof KINDS)[number]
   start: EpochMilliseconds
-  /** Undefined where it has not ended. */
   end: EpochMilliseconds | undefined
   /** Its status message, which may be empty; undefined unless it failed. */
   error: string | undefined

@@ -1,4 +1,3 @@
-// The request spans of our own export, one for each attempt, as the events of their requests.
 import { TERMINALS } from '../../model/trace-event'
 import { groupBy } from '../../model/collections'
 import type { TimedEvent } from '../import/event'

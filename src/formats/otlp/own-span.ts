@@ -1,4 +1,3 @@
-// The spans of our own export, as the instruction that they were made from.
 import { INSTRUCTION_KINDS } from '../../model/app-events'
 import type { EpochMilliseconds } from '../../model/clock'
 import type { TimedEvent } from '../import/event'

@@ -9,9 +9,7 @@ const INFLATE_BYTES = 1 << 14
 
 export type Bytes = Uint8Array<ArrayBuffer>
 
-/** A file's content in pieces, unpacked if it is gzipped. */
 export class FileBytes {
-  /** How much of the file has been read, from 0 to 1. */
   fraction = 0
 
   constructor(

@@ -17,10 +17,9 @@ export function textOf(value: unknown): string | undefined {
 const MAX_SPELLING = 80
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i
 const GROUPED = /^[+-]?\d{1,3}(?:(?:,\d{3}){2,}|(?:[\s'_]\d{3})+|,\d{3}(?=\.))(?:\.\d+)?$/
-/** Not `1,234`, which may be either a thousand or one. */
+/** `1,234` is left out, since it may mean either a thousand or one. */
 const DECIMAL_COMMA = /^[+-]?(?:\d+,(?!\d{3}$)\d+|(?:0|\d{4,}),\d{3})$/
 
-/** A number, or a string that can mean only one number. */
 export function numberOf(value: unknown): number | undefined {
   let number = value
   if (typeof value === 'string' && value.length <= MAX_SPELLING) {
@@ -32,7 +31,6 @@ export function numberOf(value: unknown): number | undefined {
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined
 }
 
-/** The range of a `Date`. */
 export const MAX_TIME: EpochMilliseconds = 8.64e15
 
 const YEAR_FIRST =
@@ -93,7 +91,6 @@ function parseDate(text: string, warnings: Warnings): EpochMilliseconds {
   return whole + Number(`${fraction.slice(0, 3).padEnd(3, '0')}.${fraction.slice(3)}`)
 }
 
-/** A value, short enough to quote in a message. */
 export function quoted(value: unknown, words: Words): string {
   if (typeof value === 'object' && value !== null) return Array.isArray(value) ? words.aList : words.anObject
   const text = typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value)

@@ -20,7 +20,6 @@ export class EventCopier {
   private readonly renumberings = new Map<Segment, Renumbering>()
   private latest: Renumbering | undefined
 
-  /** Once true, call `finish` before the next `copy`. */
   get isFull(): boolean {
     return this.target.isFull
   }
@@ -50,7 +49,6 @@ export class EventCopier {
     )
   }
 
-  /** Returns the segment, and starts the next. */
   finish(): SegmentData {
     this.shapeNumbers.clear()
     this.renumberings.clear()

@@ -22,7 +22,7 @@ export class EventEncoder {
   private readonly limits: CopyLimits
   private readonly idPrefix = newIdPrefix()
   private nextId = 1
-  /** Of the known secrets, when the segment began. */
+  /** This is the version of the known secrets when the segment began. */
   private version: number
 
   constructor({ limits = LIVE_LIMITS, redact }: EncoderOptions = {}) {
@@ -35,7 +35,6 @@ export class EventEncoder {
     return this.writer.segment.count
   }
 
-  /** Once true, call `finish` before the next `add`. */
   get isFull(): boolean {
     return this.writer.segment.isFull
   }

@@ -16,7 +16,6 @@ const USUAL_PLACE = new Map([
   ['instruction.cancelled', ['WB', 'cancelled']],
 ])
 
-/** Writes events, which must be redacted already, into segments. */
 export class EventWriter {
   readonly segment = new SegmentWriter(new ValueWriter())
   private readonly values = new ValueEncoder(this.segment.values)

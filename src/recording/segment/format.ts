@@ -22,7 +22,6 @@
  */
 export interface SegmentData {
   buffer: ArrayBuffer
-  /** Every distinct string, end to end. */
   text: string
 }
 
@@ -64,7 +63,7 @@ export type TemplateValue = string | number | boolean | null
 export type StoredTemplate = [
   values: TemplateValue[],
   furtherKeys: string[],
-  /** With one, `monotonicNs` is the event's time since then. */
+  /** If this is set, `monotonicNs` is not stored but worked out as the event's time since this origin. */
   clockOrigin: number | null,
 ]
 
@@ -74,9 +73,9 @@ export type StoredKind = [
   stage: string,
   status: string,
   fields: number,
-  /** Stands for metadata that holds nothing else. */
+  /** These stand for metadata that holds nothing but tags. */
   tags?: readonly string[] | null,
-  /** With one, the payload in the body is an array of what fills its blanks. */
+  /** If there is a template, the payload in the body is an array of the values that fill its blanks. */
   template?: StoredTemplate,
 ]
 

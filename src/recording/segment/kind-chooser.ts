@@ -4,18 +4,15 @@ import { Field, type StoredKind, TEMPLATE_KEYS, type TemplateValue } from './for
 import { nanosecondsSince } from './kind'
 import { areSame } from './value-encoder'
 
-/** A kind, as the encoder knows it. */
 export interface Choice {
   type: string
   stage: string
   status: string
-  /** Those that the event has, whether or not the kind then holds them. */
+  /** These flags name the fields that the event has, whether or not its kind stores them. */
   fields: number
   tags: readonly string[] | null
   template: Template | null
-  /** Its `StoredKind` as JSON. */
   text: string
-  /** Its number in the segment of that generation of the writer. */
   number: number
   generation: number
 }
@@ -40,7 +37,7 @@ const ALWAYS_BLANK = ['requestId', 'sequence', 'connectionGeneration', 'waitNs',
 
 /** Finds the kind that holds the most of an event: its tags and, for a network phase, most of its payload. */
 export class KindChooser {
-  /** What fills the blanks of the last choice's template: the first `blankCount` of these. */
+  /** The first `blankCount` of these fill the blanks of the last choice's template. */
   readonly blanks: unknown[] = []
   blankCount = 0
 
@@ -84,7 +81,7 @@ export class KindChooser {
       if (choice.tags !== tags || choice.fields !== fields) continue
       if (choice.stage !== stage || choice.status !== status) continue
       if (phase && !this.fits(choice.template as Template, phase, time)) continue
-      // The common ones work their way to where the search begins.
+      // A template that fits moves one place toward where the search begins, so that common ones are found first.
       if (index < known.length - 1) {
         known[index] = known[index + 1]
         known[index + 1] = choice
@@ -120,7 +117,6 @@ export class KindChooser {
     return choice
   }
 
-  /** The shared copy of the tags, if the metadata is nothing but tags. */
   private tagsOf(metadata: unknown): readonly string[] | null {
     if (typeof metadata !== 'object' || metadata === null) return null
     const { tags } = metadata as { tags?: unknown }
@@ -133,7 +129,6 @@ export class KindChooser {
     return tags
   }
 
-  /** Notes the blanks as it goes. */
   private fits({ keys, values, clockOrigin }: Template, phase: TraceEvent, time: EpochMilliseconds): boolean {
     let index = 0
     this.blankCount = 0
@@ -190,7 +185,7 @@ function isShortText(value: unknown): value is string {
   return typeof value === 'string' && value.length <= MAX_TEXT
 }
 
-/** Enough to try a template on, which then checks every key. */
+/** This rough test is enough, since a template checks every key. */
 function isPhase(payload: unknown): payload is TraceEvent {
   return (payload as Partial<TraceEvent> | null | undefined)?.schemaVersion !== undefined
 }

@@ -7,13 +7,11 @@ import type { ValueReader } from './value-reader'
 
 const MAX_PARSED = 4_096
 
-/** What events have in common: the reading side of a `StoredKind`. */
 export class Kind {
   readonly type: string
   readonly stage: string
   readonly status: string
   readonly fields: number
-  /** Of events whose metadata is nothing else. */
   readonly tags: readonly string[] | null
   readonly template: Template | null
 

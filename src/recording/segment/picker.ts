@@ -2,7 +2,6 @@ let pickers = 0
 
 /** Reads a few keys of an encoded object without building the rest. */
 export class Picker {
-  /** The last values read, in the order of `keys`; overwritten by the next read. */
   readonly values: unknown[]
   readonly number = pickers++
 

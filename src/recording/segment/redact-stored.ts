@@ -94,7 +94,7 @@ function doubtfulEvents(segment: Segment, redactor: Redactor): number[] {
   return found
 }
 
-/** Several times quicker than `Uint8Array.from`, which goes through an iterator. */
+/** This is several times quicker than `Uint8Array.from`, which goes through an iterator. */
 function flags(length: number, test: (index: number) => boolean): Uint8Array {
   const result = new Uint8Array(length)
   for (let index = 0; index < length; index++) if (test(index)) result[index] = 1

@@ -5,7 +5,6 @@ import { type Kind, kindOf, valueCount } from './kind'
 import type { Picker } from './picker'
 import { ValueReader } from './value-reader'
 
-/** Which of a subject's three texts. */
 export const Part = { Id: 0, Type: 1, CorrelationId: 2 } as const
 export type Part = (typeof Part)[keyof typeof Part]
 
@@ -13,13 +12,11 @@ export type Part = (typeof Part)[keyof typeof Part]
 export class Segment {
   readonly count: number
   readonly columns: Columns
-  /** By the numbers in `columns.kinds`. There are few. */
   readonly kinds: readonly Kind[]
   readonly reader: ValueReader
   readonly firstTime: EpochMilliseconds
   readonly lastTime: EpochMilliseconds
 
-  /** By picker and shape: where each of the shape's values goes. */
   private readonly plans: ((number[] | undefined)[] | undefined)[] = []
 
   /** Throws if `data` is not a whole segment. */
@@ -34,7 +31,6 @@ export class Segment {
     this.lastTime = most(times)
   }
 
-  /** About the bytes it takes. */
   get size(): number {
     return this.data.buffer.byteLength + this.data.text.length
   }
@@ -47,7 +43,6 @@ export class Segment {
     return this.reader.stringAt(this.columns.subjectTexts[subject * 3 + part])
   }
 
-  /** Compares in place, without making a string. */
   subjectIs(subject: number, part: Part, text: string): boolean {
     const { subjectTexts, stringEnds } = this.columns
     const number = subjectTexts[subject * 3 + part]
@@ -59,7 +54,6 @@ export class Segment {
     return this.kinds[this.columns.kinds[index]]
   }
 
-  /** The two parts of an event's id. The number is 0 if it has none. */
   idAt(index: number): [prefix: string, number: number] {
     const { idRuns } = this.columns
     const run = lastUpTo(idRuns, 3, index) * 3
@@ -67,7 +61,6 @@ export class Segment {
     return [this.reader.stringAt(idRuns[run + 1]), first && first + index - idRuns[run]]
   }
 
-  /** Undefined unless the event was given one. */
   latencyAt(index: number): Milliseconds | undefined {
     const { latencies, latencyEvents } = this.columns
     return this.kindAt(index).fields & Field.Latency
@@ -75,7 +68,6 @@ export class Segment {
       : undefined
   }
 
-  /** Decodes one field of an event's body; undefined if it has none. */
   field(index: number, field: number): unknown {
     const kind = this.kindAt(index)
     if (field === Field.Metadata && kind.tags) return { tags: [...kind.tags] }
@@ -83,7 +75,6 @@ export class Segment {
     return field === Field.Payload ? this.payload(index, kind) : this.reader.value()
   }
 
-  /** The values of the picker's keys in an object-valued field; undefined for those it lacks. */
   pick(index: number, field: number, picker: Picker): readonly unknown[] {
     const { reader } = this
     const { values, keys } = picker
@@ -150,7 +141,9 @@ export class Segment {
   }
 }
 
-/** Of records of `stride` numbers, ascending by their first: the last whose first is at most `value`. */
+/**
+ * Finds the last record whose first number is at most `value`. Records have `stride` numbers, and ascend by the first.
+ */
 function lastUpTo(records: Uint16Array | Uint32Array, stride: number, value: number): number {
   let low = 0
   for (let high = records.length / stride - 1; low < high;) {

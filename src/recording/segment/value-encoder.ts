@@ -12,7 +12,6 @@ interface Shape {
 const SHAPES_PER_FIRST_KEY = 16
 const MAX_FIRST_KEYS = 2_000
 
-/** Writes what `copyValue` made. */
 export class ValueEncoder {
   private readonly shapes = new Cache<string | undefined, Shape[]>(MAX_FIRST_KEYS)
 

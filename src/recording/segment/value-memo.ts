@@ -1,6 +1,6 @@
 import type { ValueReader } from './value-reader'
 
-/** Longer values rarely recur. */
+/** Longer values rarely recur, so their results are not remembered. */
 const MAX_BYTES = 32
 
 interface Entry<Result> {
@@ -16,7 +16,6 @@ export class ValueMemo<Result> {
 
   constructor(private readonly derive: (value: unknown) => Result) {}
 
-  /** Of the value at `start`. */
   get(reader: ValueReader, start: number): Result {
     if (reader !== this.reader) this.entries.clear()
     this.reader = reader

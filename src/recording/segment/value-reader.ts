@@ -3,7 +3,6 @@ import { type Columns, Tag } from './format'
 /** The words that events share come first in a segment. Later strings are mostly read once. */
 const CACHED_STRINGS = 512
 
-/** A cursor over a segment's tagged values. */
 export class ValueReader {
   offset = 0
   /** The number that came with the last tag: a string, a shape, a length or the value itself. */
@@ -32,7 +31,6 @@ export class ValueReader {
       : this.cut(number)
   }
 
-  /** `stringAt` for a string that is read once. */
   cut(number: number): string {
     const { stringEnds } = this.columns
     return this.text.slice(number === 0 ? 0 : stringEnds[number - 1], stringEnds[number])

@@ -36,7 +36,6 @@ export class ValueWriter {
     return number
   }
 
-  /** As it is, and without looking for an earlier copy. */
   addString(text: string): number {
     this.textLength += text.length
     return this.strings.push(text) - 1
@@ -103,7 +102,6 @@ export class ValueWriter {
     this.bytes[this.length++] = value
   }
 
-  /** Makes room for a tag and the longest number after it. */
   private reserve(): void {
     if (this.length + 9 <= this.bytes.length) return
     const larger = new Uint8Array(this.bytes.length * 2)

@@ -16,7 +16,6 @@ const HEADER_BYTES = 400
 const DECODED_BYTES_PER_MS = 100_000
 const MAX_REDIRECTS = 20
 
-/** What an attempt needs of its network. */
 export interface World {
   readonly clock: Clock
   readonly tracer: Tracer
@@ -25,7 +24,7 @@ export interface World {
   serve(request: TransportRequest): ServerReply
 }
 
-/** Ends the steps of an attempt, at the time that its script has reached. */
+/** This is thrown to end an attempt, at the time that its script has reached. */
 class Fault {
   constructor(
     readonly message: string,
@@ -194,7 +193,7 @@ export class Attempt {
   private leave(connectionIsReusable: boolean): void {
     const { connection, onTheWire, request, world } = this
     const now = world.clock.now()
-    // Giving up does not call back what has been sent.
+    // The server still gets a request that was sent before the client gave up.
     if (onTheWire && onTheWire.sentAt <= now)
       world.clock.after(onTheWire.arrivesAt - now, () => world.serve(request))
     this.leaveQueue?.()

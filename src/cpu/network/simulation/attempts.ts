@@ -29,7 +29,7 @@ export function runAttempts(world: World, request: TransportRequest): Promise<Tr
         stop()
         resolve(outcome)
       } else if (running.size > 0) {
-        // The other of a hedged pair may still answer.
+        // The other attempt of a hedged pair may still answer.
       } else if (attempt.retryable && started < retry.attempts && (idempotent || !attempt.maybeSent)) {
         cancelTimer?.()
         cancelTimer = world.clock.after(world.conditions.backoff(started), launch)

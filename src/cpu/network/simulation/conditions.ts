@@ -3,7 +3,6 @@ import type { Random } from '../../../model/random'
 import type { NetworkPhase } from '../../../model/trace-event'
 import { NETWORK_PROFILES, type FaultRates, type NetworkProfile, type NetworkSettings } from './settings'
 
-/** Draws delays and faults for one choice of settings. */
 export class Conditions {
   readonly profile: NetworkProfile
   private readonly faults: FaultRates

@@ -58,7 +58,7 @@ export class ConnectionPool {
     this.serveWaiters()
   }
 
-  /** A silent connection casts doubt on the idle ones opened before it went quiet. */
+  /** Closes the idle connections that are as old as a silent one, since they have probably died too. */
   distrust(silent: Connection): void {
     for (const connection of this.connections) {
       if (connection === silent || connection.users === 0) this.connections.delete(connection)

@@ -57,7 +57,6 @@ export const NETWORK_PROFILES = {
 export type NetworkProfileName = keyof typeof NETWORK_PROFILES
 
 export interface ServerReply {
-  /** 200 by default. */
   status?: number
   body?: unknown
   /** In bytes; by default the length of the body as JSON. */
@@ -73,7 +72,6 @@ export interface ServerReply {
 /** Called when a request arrives, even if its client has given up by then. A throw is a 500. */
 export type SimulatedServer = (request: TransportRequest) => ServerReply
 
-/** What can be changed while the network runs. */
 export interface NetworkSettings {
   profile: NetworkProfileName | NetworkProfile
   /** Laid over the profile's own. */
