@@ -29,7 +29,6 @@ import type { RecordingData } from '../recording/recording-data'
 /** Runs in the worker. Its arguments and its answer are plain data, and the answer is of bounded size. */
 export type Question = (data: RecordingData, args: never, job: Job, read: ReadRecording) => unknown
 
-/** Gives a question any recording, without opening it. */
 export type ReadRecording = (id: string, job: Job) => Promise<RecordingData>
 
 /** All that the dashboard can ask of a recording, through `LoggerClient.ask`. */

@@ -31,13 +31,11 @@ import { Segment } from '../recording/segment/segment'
 export interface InstructionSummary {
   instructionId: string
   instructionType: string
-  /** Null if its start or its end is missing. */
   duration: Milliseconds | null
   events: CPUEvent[]
 }
 
 export interface Replay {
-  /** The instruction committed. */
   success: boolean
   events: CPUEvent[]
   timeline: { time: EpochMilliseconds; stage: PipelineStage; event: string }[]
@@ -58,7 +56,6 @@ function scopeOf(options: FindingOptions | undefined): FindingOptions {
 /** Makes a list of events for an answer. It may be filled later, so the reader never looks into it. */
 export type EventLister = (positions: Position[]) => CPUEvent[]
 
-/** The reading methods of `cpuLogger` and `cpuDebugger`, synchronous, over one recording. */
 export class RecordingReader {
   readonly #data: RecordingData
   readonly #eventsAt: EventLister
@@ -180,12 +177,14 @@ export class RecordingReader {
     return realtimeStatsIn(this.#data, this.#data.window(seconds * 1000))
   }
 
-  /** Errors first, the most harmful first. */
   getFindings(options?: FindingOptions): Finding[] {
     return findingsOf(this.#data, scopeOf(options))
   }
 
-  /** The checks that this recording lacks data for, and why. While there are any, no findings is no all-clear. */
+  /**
+   * Names the checks that this recording lacks data for, and why. While there are any, an empty list of findings is not
+   * an all-clear.
+   */
   getSkippedChecks(options?: FindingOptions): SkippedCheck[] {
     return skippedChecksOf(this.#data, scopeOf(options))
   }

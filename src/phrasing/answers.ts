@@ -62,7 +62,6 @@ export function describeActivity(activity: Activity): Sentence {
 const doingOf = ({ doing }: Holder): Sentence | undefined =>
   doing && doing.kind !== 'unknown' ? describeActivity(doing) : undefined
 
-/** An activity, and for a wait on resources who held them and what that one was doing. */
 function explain(activity: Activity, { blocking: { holder, soleHolder } }: Diagnosis): Sentence {
   const waiting = describeActivity(activity)
   if (activity.kind !== 'resource' || !holder) return waiting

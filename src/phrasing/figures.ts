@@ -29,7 +29,6 @@ function twoUnits(sixtieths: number, large: string, small: string): string {
   return sixtieths % 60 === 0 ? whole : `${whole} ${sixtieths % 60} ${small}`
 }
 
-/** 1,234,567 */
 export const formatCount = (count: Figure): string => (isKnown(count) ? digits(count, 0) : unknown())
 
 /** 1.2M, for axes and tight places. */

@@ -19,7 +19,6 @@ import { nameOf, word } from './voice'
 
 const say = sayIn('findings')
 
-/** The lanes' numbers, in the order that they began. */
 export const laneOrder = ({ lanes }: ShownExample): number[] =>
   [...lanes.keys()].sort((a, b) => lanes[a].start - lanes[b].start)
 
@@ -71,7 +70,6 @@ export function stepsOf(example: ShownExample): Sentence[] {
   return example.moments.map(({ step, lane }) => say(`step.${step}`, { ...slots, name: links[lane] }))
 }
 
-/** What stands between backticks in a remedy is code. */
 export function howToFix(example: ShownExample): Sentence {
   const slots = slotsOf(example)
   return word(`findings.remedy.${example.remedy}`)

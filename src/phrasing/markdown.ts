@@ -66,7 +66,6 @@ function consequenceBlocks({ children, writes }: InstructionDetail): string[] {
   ]
 }
 
-/** The diagnosis, ready for an issue or a chat. */
 export function toMarkdown(detail: InstructionDetail): string {
   const { diagnosis, source, stagesSeen, root } = detail
   const { instruction, caveats } = diagnosis

@@ -28,7 +28,6 @@ export function say(key: string, slots: Slots = {}, count = 1): Sentence {
   return fill(forms[count === 1 ? 0 : forms.length - 1], slots)
 }
 
-/** `say`, for the messages of one area. */
 export const sayIn =
   (area: string): typeof say =>
   (key, ...rest) =>

@@ -9,7 +9,6 @@ const say = sayIn('story')
 /** A further kind of work is worth a sentence from this share of the time on. */
 const NOTABLE_SHARE = 0.15
 
-/** How long a story took, and where that time went. */
 export function whereTimeWent({ start, end, open, spent, chained }: Story): Sentence {
   const length = end - start
   if (length === 0) return say('instant')

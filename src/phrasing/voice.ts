@@ -28,7 +28,6 @@ function lookUp({ messages }: Voice, path: readonly string[]): string | undefine
   return typeof found === 'string' ? found : undefined
 }
 
-/** The message at a path, with its placeholders unfilled. */
 export const messageAt = (...path: string[]): string | undefined =>
   lookUp(voice(), path) ?? lookUp(ENGLISH, path)
 

@@ -55,7 +55,7 @@ export const useCompareStore = definePanelStore('compare', () => {
   // It does not follow a live recording: testing again and again would sooner or later mark mere noise.
   const comparison = useFirstLook('compare', () => sides.value, {
     live: false,
-    // Another recording would be read from storage twice.
+    // Only the open recording gets a first look, since any other would be read from storage twice.
     isQuick: () => Object.values(sides.value).every(({ recording }) => recording === logger.recordingId),
   })
 

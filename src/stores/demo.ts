@@ -176,7 +176,7 @@ export const useDemoStore = defineStore('demo', () => {
   }
 
   return {
-    /** Not beside a watched app, whose dashboard is no place for it. */
+    /** The demo is not offered in the dashboard of a watched app. */
     offered: !page.watch,
     board,
     state,

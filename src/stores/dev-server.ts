@@ -2,7 +2,7 @@ import { useSessionStorage } from '@vueuse/core'
 import type { LoggerClient } from '../logging/client/types'
 import { readPageSettings } from '../ui/page-settings'
 
-// Not in localStorage, which the app's own pages share.
+// The token is not kept in localStorage, which the app's own pages share.
 const TOKEN_KEY = 'frontcpu:token'
 
 /** Moves the token from the printed address, `#token=…`, to where a reload finds it. False if there is none. */

@@ -24,7 +24,6 @@ const fileNameIn = (address: string): string =>
   decodeURIComponent(new URL(address, location.href).pathname.replace(/.*\//, ''))
 const isHar = (file: File): boolean => /\.har(\.gz)?$/i.test(file.name)
 
-/** Importing and exporting, as the user sees them. Nothing here rejects: the outcome is reported. */
 export const useFilesStore = defineStore('files', () => {
   const logger = useLoggerStore()
   const tasks = useTasksStore()
@@ -94,7 +93,7 @@ export const useFilesStore = defineStore('files', () => {
           key,
         )
         .catch(alreadyReported)
-      // Cancelling has no report, and stops the rest.
+      // A cancelled import has no report, and stops the rest.
       if (!result && !tasks.reports.has(key)) break
       if (!result) continue
       report(key, file, result, files.length > 1)

@@ -6,7 +6,6 @@ import { useLoggerStore } from './logger'
 export interface ForwardingForm {
   url: string
   serviceName: string
-  /** One `Name: value` to a line. */
   headers: string
 }
 

@@ -7,7 +7,6 @@ const LATE_EVENTS_MS = 10_000
 
 interface OpenInstruction {
   detail: Question<'instruction'>
-  /** The event that replay has reached, and its fields. */
   event: Ref<number | undefined>
   eventFields: Question<'instructionEvent'>
   /** A recording of the instruction, its blockers and its correlation trace. */

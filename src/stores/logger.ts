@@ -5,7 +5,6 @@ import type { LoggerClient, LoggerStatus } from '../logging/client/types'
 
 export const loggerKey: InjectionKey<LoggerClient> = Symbol('logger')
 
-/** The logger's client, which recording is open, and whether the screen follows it. */
 export const useLoggerStore = defineStore('logger', () => {
   const client = inject(loggerKey)
   if (!client) throw new Error('Provide a LoggerClient under loggerKey before using the stores.')

@@ -20,7 +20,6 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
   const watching = readPageSettings().watch
 
   const all = shallowRef<RecordingInfo[]>([])
-  /** The recording that the URL names is not open yet, so the panels would show another. */
   const opening = ref(url.recording !== undefined)
   let turn = 0
   let typed = false
@@ -70,7 +69,7 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
     }
   }
 
-  /** With no selection, which was made in another recording. */
+  /** The selection is dropped, since it was made in another recording. */
   function showInUrl(recording: string | undefined, history?: 'push' | 'replace'): Promise<void> {
     typed = false
     implied = undefined
@@ -103,7 +102,7 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
     { immediate: true },
   )
 
-  // A route typed by hand names no recording, and means the one that is open. Going Back to none means none.
+  // A route typed by hand names no recording, and means the one that is open. After Back, no name means the usual one.
   useEventListener('popstate', ({ state }) => (typed = state === null))
   watch(
     () => url.recording,
@@ -131,7 +130,6 @@ export const useOpenRecordingStore = defineStore('open-recording', () => {
     }, FOLLOW_EVERY_MS)
   }
 
-  /** With nothing, goes back to the usual recording. */
   const pick = (recording?: Pick<RecordingInfo, 'id' | 'own'>): Promise<void> =>
     showInUrl(recording?.own && !watching ? undefined : recording?.id)
 

@@ -36,7 +36,7 @@ export function usePagedQuestion<Name extends PagedName>(
   const held = ref(false)
   const heldRange = shallowRef<Scope['range']>()
 
-  // Not reactive: time moving on is a live refresh, not a new question.
+  // This is not reactive, since time moving on is a live refresh and not a new question.
   let extent = recording.extent
   watch(
     () => recording.extent,

@@ -16,14 +16,12 @@ const SHORTEST_GAP_MS = 100
 const REST_FACTOR = 4
 
 export interface QuestionOptions {
-  /** Whether to ask again as the recording grows. */
   live?: MaybeRefOrGetter<boolean>
   /** The least time between live refreshes, in milliseconds. */
   every?: number
 }
 
 export interface Question<Name extends QuestionName> extends Asked<Answer<Name>> {
-  /** The arguments that `data` answers. */
   readonly answered: QuestionArguments<Name> | undefined
 }
 

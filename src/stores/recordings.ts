@@ -16,10 +16,9 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
 
   const usage = shallowRef<{ bytes: number; limit: number }>()
   const error = ref<string>()
-  /** By a time that never changes, so that live recordings do not swap places under the pointer. */
+  /** The order is by a time that never changes, so that live recordings do not swap places under the pointer. */
   const all = computed(() => opened.all.toSorted((a, b) => b.createdAt - a.createdAt))
 
-  /** Shows a failure rather than throwing it. */
   async function attempt(change?: () => Promise<unknown>): Promise<void> {
     try {
       if (change) error.value = undefined

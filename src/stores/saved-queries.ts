@@ -59,7 +59,6 @@ export const useSavedQueriesStore = definePanelStore('saved-queries', () => {
   return {
     queries,
     newer,
-    /** It takes the place of one with the same name. */
     save: (query: SavedQuery) => write([...without(query.name), query]),
     remove: (name: string) => write(without(name)),
   }

@@ -19,7 +19,6 @@ export interface TaskReport {
   action?: { label: Phrase; run: () => void }
 }
 
-/** Long work that the user started, with its progress, and what there is to tell them afterwards. */
 export const useTasksStore = defineStore('tasks', () => {
   const running = shallowReactive(new Set<Task>())
   /** A later report takes the place of an earlier one with its key. */

@@ -15,7 +15,6 @@ export const URL_DELAY_MS = 200
 const RELEASE_DELAY_MS = 1500
 const SCROLL_STEP = 10
 
-/** Which part of the recording the timeline shows. Its zoom is the dashboard's time range. */
 export const useTimelineStore = definePanelStore('timeline', () => {
   const logger = useLoggerStore()
   const url = useUrlStore()
@@ -34,7 +33,6 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     set: (value) => (groupParameter.value = value ? 'root' : 'none'),
   })
 
-  /** A zoom on its way to the URL. */
   const gesture = shallowRef<TimeRange>()
   /** Where the view stands still though the user chose no range. `pinned`, it stays when the pointer leaves. */
   const held = shallowRef<TimeRange>()
@@ -91,7 +89,6 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     top.value = Math.round(row / SCROLL_STEP) * SCROLL_STEP
   }
 
-  /** Keeps live data from moving the view. */
   function hold(pin = false): void {
     cancelRelease()
     pinned ||= pin
@@ -128,7 +125,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     isPending: saving,
   } = useTimeoutFn(
     async () => {
-      // Zoomed all the way out is no range, or the other panels would stop following a live recording.
+      // Zooming all the way out clears the range, or the other panels would stop following a live recording.
       await url.setRange(isWhole ? undefined : gesture.value, 'replace')
       if (saving.value) return
       held.value = isWhole ? gesture.value : undefined

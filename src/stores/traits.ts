@@ -3,7 +3,6 @@ import { computed, watch } from 'vue'
 import { setNoun } from '../ui/i18n'
 import { useQuestion } from './question'
 
-/** What the open recording has. Until that is known, it has nothing. */
 export const useTraitsStore = defineStore('traits', () => {
   const traits = useQuestion('traits', () => ({}), { every: 1000 })
   watch(

@@ -36,12 +36,10 @@ export const useUrlStore = defineStore('url', () => {
     query: computed(() => read('q') ?? ''),
     instruction: computed(() => read('instruction')),
     range,
-    /** What every panel's question is narrowed to. */
     scope: computed<Scope>(() => (range.value ? { range: range.value } : {})),
     read,
     write,
     setRange: (next: TimeRange | undefined, history?: History) => write(rangeParameters(next), history),
-    /** Opens it beside the panel; `undefined` closes it. */
     openInstruction: (id: string | undefined) => write({ instruction: id }),
     showQuery: (text: string, within?: TimeRange) =>
       router.push(queryLocation(current.value, text, { range: within })),

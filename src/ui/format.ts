@@ -9,6 +9,5 @@ export function joinSentences(sentences: readonly (string | undefined)[]): strin
   return sentences.filter(Boolean).join(' ').replaceAll('。 ', '。')
 }
 
-/** Until it is given a name, the dashboard's own recording is untitled. */
 export const recordingName = (recording: { name: string }): string =>
   isUnnamed(recording) ? i18n.global.t('shell.picker.untitled') : recording.name

@@ -2,7 +2,6 @@ import { createGlobalState, useStorage } from '@vueuse/core'
 import { computed, watch } from 'vue'
 import { setLanguage, type Language } from './i18n'
 
-/** The browser's language until the user picks one. */
 export const useLanguage = createGlobalState(() => {
   const choice = useStorage<string>('frontcpu:language', navigator.language, undefined, {
     writeDefaults: false,

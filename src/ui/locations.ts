@@ -12,7 +12,7 @@ export function sharedParameters(current: LocationQuery): LocationQueryRaw {
 
 export function rangeParameters(range: TimeRange | undefined): Record<'from' | 'to', string | undefined> {
   if (!range) return { from: undefined, to: undefined }
-  // Rounded outwards, to keep the URL short without losing what lies on the edges.
+  // The range is rounded outwards, to keep the URL short without losing what lies on the edges.
   return { from: String(Math.floor(range.start * 100) / 100), to: String(Math.ceil(range.end * 100) / 100) }
 }
 

@@ -1,11 +1,8 @@
-/** How whoever serves the dashboard wants it to start. */
 export interface PageSettings {
   /** It is there to watch an app, and follows that app's latest tab. */
   watch: boolean
   demo: boolean
-  /** The URL of a file to import. */
   file: string | undefined
-  /** The URL of the recordings that the dev server keeps. */
   relay: string | undefined
   /** Under a dev server: the URLs that open a line in the editor, and that give the lines around one. */
   editor: string | undefined

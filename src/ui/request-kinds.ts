@@ -10,5 +10,4 @@ export const REQUEST_KINDS: readonly RequestKind[] = [
   'interrupted',
 ]
 
-/** A request that has been in one phase this long is stuck. */
 export const STUCK_MS = 1000

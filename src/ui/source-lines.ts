@@ -8,7 +8,7 @@ export interface SourceExcerpt {
   lines: string[]
 }
 
-/** A line of the built demo, which is minified and no help to anyone. */
+/** The built demo is minified, so its lines help nobody. */
 export const isInDemoBundle = ({ file }: CallSource): boolean => /\bassets\/demo-[\w-]{8}\.js$/.test(file)
 
 /** Gives the app's files by name, where they come with the open recording. */
@@ -18,7 +18,7 @@ export const sourceFilesKey: InjectionKey<Ref<Map<string, string> | undefined>> 
 export function useSourceLines(source: () => CallSource): Ref<SourceExcerpt | undefined> {
   const endpoint = readPageSettings().source
   const files = inject(sourceFilesKey, undefined)
-  // As text, so that a live refresh of the same line asks nothing.
+  // The query is computed as text, so that a live refresh of the same line sends no request.
   const query = computed(() =>
     String(new URLSearchParams({ file: source().file, line: String(source().line) })),
   )

@@ -5,7 +5,7 @@ import type { StageTimes } from '../recording/row'
 export const totalOf = (stages: StageTimes): number =>
   TIMED_STAGES.reduce((sum, stage) => sum + stages[stage], 0)
 
-/** Unless it was joined to a recording, a HAR has no stages: its entries lie wholly in Execute for want of better. */
+/** A HAR has no stages unless it was joined to a recording: its entries are simply put in Execute. */
 export function recordedStages(stages: StageTimes | null, recording?: RecordingInfo): StageTimes | null {
   return stages && recording?.format === 'har' && totalOf(stages) === stages.EX ? null : stages
 }
@@ -17,5 +17,4 @@ export function longestStage(stages: StageTimes | null): { stage: TimedStage; sh
   return { stage, share: stages[stage] / totalOf(stages) }
 }
 
-/** The finished instructions that spent most of their time in a stage. */
 export const stageQuery = (stage: TimedStage): string => `status:committed,failed stage:${stage}`

@@ -36,7 +36,6 @@ export const spendColor = (spend: string): string => `var(--spend-${spend})`
 
 /** The design tokens as literal values, for canvas and ECharts, which cannot read `var()`. */
 export interface Palette {
-  /** Any token of tokens.css, without the leading dashes: `token('text-muted')`. */
   token(name: string): string
   stage(stage: string): string
   phase(phase: string): string

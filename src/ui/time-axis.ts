@@ -9,7 +9,6 @@ export function timeAxis({ start, end }: TimeRange): XAXisComponentOption {
   return { type: 'time', min: start, max: end, axisLabel: { formatter } }
 }
 
-/** From the start of bucket `first` to the end of bucket `last`. */
 export function bucketRange({ start, step }: TimeBuckets, first: number, last = first): TimeRange {
   return { start: start + first * step, end: start + (last + 1) * step }
 }

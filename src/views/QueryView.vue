@@ -47,7 +47,7 @@ const summary = computed(() => {
   return p50 === null ? count : `${count} · p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)}`
 })
 
-/** Up to the instant that the list on screen reaches, so that a paused list is exported as it stands. */
+/** The export ends at the instant that the list on screen reaches, so that a paused list is exported as it stands. */
 const result = computed<ExportSelection>(() => ({
   query: url.query,
   results: store.results,

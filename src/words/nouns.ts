@@ -5,7 +5,7 @@ import type { Messages } from './messages'
 export type Noun = 'instruction' | 'request' | 'operation'
 
 const CHINESE = { request: '请求', operation: '操作' }
-/** Not the name of a placeholder. */
+/** The word is not replaced where it names a placeholder. */
 const INSTRUCTION = /(?<!\{)\b(?:([Aa])n )?([Ii])nstruction/g
 
 function reword(text: string, noun: Exclude<Noun, 'instruction'>): string {

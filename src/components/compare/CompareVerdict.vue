@@ -30,7 +30,6 @@ interface Line {
   remark?: string
 }
 
-/** The answer to "did my fix work?", and the changes that it rests on. */
 const { comparison } = defineProps<{ comparison: Comparison }>()
 const { t } = useI18n()
 

@@ -12,7 +12,7 @@ const { difference, unit } = defineProps<{
   locate: (side: number, value: number) => RouteLocationRaw
 }>()
 const { t } = useI18n()
-/** A figure that reads the same on both sides is said once, which leaves the changes to stand out. */
+/** A figure that reads the same on both sides is shown once, so that the changes stand out. */
 const figures = computed(() => {
   const both = [difference.before, difference.after].map((value, side) => ({
     side,

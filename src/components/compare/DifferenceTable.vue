@@ -18,7 +18,6 @@ export interface Measure {
   label: string
   unit: Unit
   read: (row: TypeComparison) => FigureDifference
-  /** The instructions behind a figure, among those of its side and type. */
   behind: (value: number) => Behind
 }
 

@@ -15,7 +15,6 @@ const props = defineProps<{
   parts: readonly NamedPart[]
   /** The header's time range, if it is one of this side's recording. */
   selection?: TimeRange
-  /** What the side turned out to hold. */
   found?: { range: TimeRange | null; count: number }
 }>()
 const emit = defineEmits<{ recording: [id: string]; part: [part: RecordingPart] }>()

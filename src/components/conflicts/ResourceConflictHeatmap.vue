@@ -52,7 +52,7 @@ const option = computed<EChartsOption>(() => ({
   visualMap: {
     show: false,
     dimension: 3,
-    // From below 0, so that a single conflict is not as pale as none.
+    // The scale starts below 0, so that a single conflict is not as pale as none.
     min: -most.value * 0.1,
     max: most.value,
     inRange: { color: [palette.value.token('heat-low'), palette.value.token('heat-high')] },

@@ -11,7 +11,7 @@ const LABEL_PX = 104
 /** Labelled rows against time. Each item of a series is `[start, end, row]`. */
 export function bandAxes(range: TimeRange, labels: readonly string[], ruleColor?: string): EChartsOption {
   return {
-    // Fixed, so that a longer name arriving does not push the chart aside.
+    // The labels' width is fixed, so that a longer name arriving does not push the chart aside.
     grid: { top: 0, right: 28, bottom: 24, left: LABEL_PX, outerBoundsMode: 'none' },
     xAxis: timeAxis(range),
     yAxis: {

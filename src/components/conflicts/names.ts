@@ -3,10 +3,9 @@ import type { WaitTotals } from '../../analysis/conflicts/conflict-summary'
 import { formatCount, formatDuration } from '../../ui/format'
 import type { ChartTooltip } from '../kit/types'
 
-/** A resource or a type; an empty one was not recorded. */
 export const shownName = (name: string): string => name || i18n.global.t('common.unknown')
 
-/** `task:2` before `task:10`. Unlike a ranking, this order does not change as the counts do. */
+/** Sorts `task:2` before `task:10`. Unlike a ranking, this order does not change as the counts do. */
 export const byName = new Intl.Collator('en', { numeric: true }).compare
 
 export function totalsRows({ count, average, longest }: WaitTotals): ChartTooltip['rows'] {

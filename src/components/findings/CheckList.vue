@@ -11,7 +11,6 @@ import SeverityIcon from './SeverityIcon.vue'
 const OUTCOMES = { fully: 'clean', partly: 'partly', no: 'notChecked' }
 const OF_PIPELINES = ['convoy', 'duplicate-execution']
 
-/** Each kind of fault with how many were found, or what the recording lacks to look for it. */
 const props = defineProps<{
   checks: FindingsReport['checks']
   groups: readonly FindingGroup[]

@@ -5,7 +5,6 @@ import type { Coverage } from '../../analysis/overview/coverage'
 import { formatCount } from '../../ui/format'
 import AppNotice from '../kit/AppNotice.vue'
 
-/** The libraries that could not be hooked, and what was left out of the others. */
 const { coverage } = defineProps<{ coverage: Coverage }>()
 const { t } = useI18n()
 

@@ -21,7 +21,6 @@ import { toneOf } from './present'
 
 const props = defineProps<{
   group: ShownGroup
-  /** It starts unfolded. */
   unfolded: boolean
   /** This is the group that the URL names, with the id of its example if it names one. */
   chosen?: { example?: string }

@@ -11,7 +11,6 @@ import TimeAxis from '../network/TimeAxis.vue'
 
 const MARKER_PX = 18
 
-/** A lane for each instruction, with numbered steps that the list below tells in words. */
 const { example } = defineProps<{ example: ShownExample }>()
 const { t } = useI18n()
 const { width } = useElementSize(useTemplateRef('scale'))

@@ -8,7 +8,6 @@ import SourceLines from '../story/SourceLines.vue'
 import FindingEvidence from './FindingEvidence.vue'
 import RacePicture from './RacePicture.vue'
 
-/** What happened once, the evidence, the line, and the change that would fix it. */
 defineProps<{ example: ShownExample }>()
 const { t } = useI18n()
 </script>

@@ -4,7 +4,6 @@ import type { ShownFinding } from '../../analysis/story/shown-findings'
 import PanelCard from '../kit/PanelCard.vue'
 import FindingLines from './FindingLines.vue'
 
-/** The findings that name an instruction, a root or a place. With none, this is nothing. */
 defineProps<{ findings: readonly ShownFinding[] }>()
 const { t } = useI18n()
 </script>

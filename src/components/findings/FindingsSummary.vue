@@ -12,7 +12,6 @@ import FindingLines from './FindingLines.vue'
 
 const MAX_SHOWN = 4
 
-/** What is wrong, worst first: the overview's first answer. */
 const { report } = defineProps<{ report: ShownReport | undefined; provokable?: boolean }>()
 const emit = defineEmits<{ provoke: [] }>()
 const { t } = useI18n()

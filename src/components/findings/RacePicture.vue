@@ -11,7 +11,6 @@ import { valuesOfRace } from './race-values'
 import RaceLane from './RaceLane.vue'
 import RaceValues from './RaceValues.vue'
 
-/** The older and the newer cause, each with its request and its write, over the value that the place held. */
 const { race } = defineProps<{ race: Race }>()
 const { t } = useI18n()
 const axis = computed(() => axisOfRace(race))

@@ -7,7 +7,6 @@ import { sharedParameters } from '../../ui/locations'
 export const toneOf = (severity: Severity): 'danger' | 'warning' =>
   severity === 'error' ? 'danger' : 'warning'
 
-/** The finding whose race this write lost. */
 export const findingOfWrite = (
   findings: readonly ShownFinding[],
   { placeId, number }: WriteLine,

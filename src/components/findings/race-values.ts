@@ -5,7 +5,6 @@ const LONGEST_WHOLE = 48
 
 export interface ValueLine {
   path: string
-  /** Null where the field does not exist. */
   value: string | null
 }
 

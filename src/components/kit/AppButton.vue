@@ -5,7 +5,6 @@ import type { IconName } from './icons'
 const { variant = 'default' } = defineProps<{
   variant?: 'default' | 'primary' | 'ghost' | 'danger'
   icon?: IconName
-  /** The name of a button that shows only its icon. */
   label?: string
 }>()
 </script>

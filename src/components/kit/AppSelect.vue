@@ -4,7 +4,6 @@ import AppIcon from './AppIcon.vue'
 defineProps<{
   label: string
   options: readonly { value: Value; label: string; disabled?: boolean }[]
-  /** Show the label above the control, not only to screen readers. */
   labelled?: boolean
 }>()
 const model = defineModel<Value>({ required: true })

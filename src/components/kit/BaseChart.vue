@@ -19,7 +19,6 @@ const {
   zoom,
   height = 220,
 } = defineProps<{
-  /** What the chart shows, for screen readers. */
   label: string
   option: EChartsOption
   /** For the point under the pointer; with `option.tooltip.trigger: 'axis'`, the first series' point. */
@@ -42,7 +41,7 @@ interface Zoom {
   startValue: number
   endValue: number
 }
-// Kept as axis values: percentages would drift as the axis grows.
+// The zoom is kept as axis values, since percentages would drift as the axis grows.
 const zoomed = defineModel<Pick<Zoom, 'startValue' | 'endValue'>>('zoomed')
 function rememberZoom(): void {
   const [{ start, end, startValue, endValue }] = chart.value?.getOption().dataZoom as Zoom[]

@@ -10,7 +10,6 @@ const props = defineProps<{
   columns: readonly Column<Row>[]
   rows: readonly Row[]
   rowKey: (row: Row) => string
-  /** The key of the row to highlight. */
   selected?: string
   /** `@open`: a click anywhere on a row. Give the row a link too, for the keyboard. */
   onOpen?: (row: Row) => void

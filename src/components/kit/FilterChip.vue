@@ -2,7 +2,6 @@
 import { useI18n } from 'vue-i18n'
 import AppIcon from './AppIcon.vue'
 
-/** Says how a list is narrowed. A click undoes that. */
 defineProps<{ text: string }>()
 const { t } = useI18n()
 </script>

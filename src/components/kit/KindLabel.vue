@@ -2,7 +2,6 @@
 import type { OrdinaryKind } from '../../analysis/instruction/shown-bar'
 import { nameOf } from '../../ui/format'
 
-/** Goes before a name in a list. A request's name already says what it is. */
 defineProps<{ kind: OrdinaryKind | null }>()
 </script>
 

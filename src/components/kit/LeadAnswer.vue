@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
 
-/** The sentence that a panel opens with. Each `span` in `#detail` is one more sentence, in smaller type. */
 const { t } = useI18n()
 </script>
 

@@ -20,7 +20,7 @@ watch(
   () => chosen,
   () => detail.value?.scrollTo({ top: 0 }),
 )
-// The half that had the focus has gone.
+// The half that had the focus is no longer on screen, so the focus is moved to the other.
 watch(
   () => chosen === undefined,
   () => roomy.value || nextTick(() => whole.value?.focus()),

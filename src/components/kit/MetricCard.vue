@@ -12,7 +12,6 @@ defineProps<{
   /** The least that the top of the history stands for. */
   historyMax?: number
   danger?: boolean
-  /** The instructions behind the figure. */
   query?: string
 }>()
 </script>

@@ -5,7 +5,6 @@ defineProps<{
   title: string
   /** A few words beside the title: the unit, the window, or the answer. */
   hint?: string
-  /** No padding, for tables that run to the edges. */
   flush?: boolean
 }>()
 const id = useId()

@@ -3,7 +3,6 @@ import { computed } from 'vue'
 import type { RootRef } from '../../analysis/story/refs'
 import { rootPhrase } from '../../phrasing/roots'
 
-/** For a column that is narrow on a phone, where "Click on button Save" is just "Save". */
 const { root } = defineProps<{ root: RootRef }>()
 const parts = computed(() => rootPhrase(root))
 const hasLabel = computed(() => parts.value.some(({ style, text }) => style && text))

@@ -37,7 +37,10 @@ function element(className: string, ...children: (Node | string)[]): HTMLElement
   return node
 }
 
-/** Built from text nodes: ECharts would parse a string as HTML, and these names are the watched app's. */
+/**
+ * The tooltip is built from text nodes, since ECharts would parse a string as HTML and these names are the watched
+ * app's.
+ */
 export function tooltipElement({ title, rows }: ChartTooltip): HTMLElement {
   const lines = rows.map(({ label, value, color }) => {
     const swatch = element('swatch')

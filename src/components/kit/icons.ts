@@ -1,4 +1,3 @@
-/** Stroked paths on a 16 × 16 grid. */
 export const ICONS = {
   check: 'M3.5 8.5l3 3 6-7',
   close: 'M4 4l8 8M12 4l-8 8',

@@ -7,7 +7,6 @@ export interface Column<Row> {
   label: string
   /** Drawn in VirtualTable's header; the label is then for screen readers. */
   head?: Component
-  /** What the cell says when it has no slot. */
   text?: (row: Row) => string
   /** DataTable sorts by this. Unknown values go last. */
   sortBy?: (row: Row) => string | number | null | undefined
@@ -19,7 +18,6 @@ export interface Column<Row> {
   width?: number
   /** In a VirtualTable, how many shares of the rest it takes. */
   grow?: number
-  /** Left out when the table is narrow. */
   optional?: boolean
 }
 
@@ -50,9 +48,7 @@ export interface BarListItem {
   value: number
   /** The value as it is shown. */
   text: string
-  /** The instructions behind it. */
   query: string
-  /** Explains the label on hover and focus. */
   hint?: string
   color?: string
 }

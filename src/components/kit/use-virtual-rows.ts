@@ -3,7 +3,6 @@ import { computed, ref, type ComputedRef, type Ref } from 'vue'
 
 /** Browsers cap an element's height (Firefox near 17 million pixels), so a longer list scrolls faster. */
 const TALLEST_PX = 8_000_000
-/** Rows kept ready above and below those on screen. */
 export const OVERSCAN = 8
 
 interface VirtualRows {

@@ -23,7 +23,7 @@ interface Figure {
 
 const figures = computed(() => {
   const { reused, newConnections, retried, failed, attempts, leaks, incomplete } = summary
-  // A HAR has one attempt for each request by its nature, and each has an end.
+  // Each request in a HAR has exactly one attempt, and that has an end, so counts of attempts say nothing there.
   const traced = attempts > 0 && (retried + leaks + incomplete > 0 || summary.sources.join() !== 'imported')
   const connections = reused + newConnections
   const all: Figure[] = [

@@ -28,7 +28,7 @@ const rowsOf = ({ oldest }: typeof props.open): OpenRow[] =>
 const isStuck = ({ phase, time }: Pick<OpenRow, 'phase' | 'time'>): boolean =>
   phase !== 'PROVOKED' && time >= STUCK_MS
 const hasStuck = (open: typeof props.open): boolean => rowsOf(open).some(isStuck)
-/** A pointer that rests here holds what is being read, but not "Nothing is stuck" once that is untrue. */
+/** A resting pointer holds the list still for reading, but "Nothing is stuck" must go as soon as it is untrue. */
 const steady = computed<typeof props.open>((shown) =>
   shown && hovered.value && (hasStuck(shown) || !hasStuck(props.open)) ? shown : props.open,
 )

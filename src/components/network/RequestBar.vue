@@ -7,7 +7,6 @@ import { formatDuration, nameOf } from '../../ui/format'
 import { phasesOf, placeIn } from './requests'
 import SpanTrack from './SpanTrack.vue'
 
-/** A request on one line: its attempts one above the other, on a thin line for the time in no phase. */
 const { request } = defineProps<{ request: RequestTrace; axis: TimeRange }>()
 const { t } = useI18n()
 const description = computed(

@@ -4,7 +4,6 @@ import type { RequestFate } from '../../recording/request-fate'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 
-/** How a request or an attempt ended, as an icon and its HTTP status or a word. */
 defineProps<{ outcome: RequestFate; status?: number | null }>()
 const { t } = useI18n()
 

@@ -10,7 +10,6 @@ import RequestOutcome from './RequestOutcome.vue'
 import { extentOf, formatLength, placeName, requestLabel } from './requests'
 import TimeAxis from './TimeAxis.vue'
 
-/** One instruction's requests on one time axis, phase by phase. `requestTraces` makes `requests`. */
 const { requests, total = 0 } = defineProps<{ requests: readonly RequestTrace[]; total?: number }>()
 const { t } = useI18n()
 

@@ -15,7 +15,7 @@ const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
 const { t } = useI18n()
 
 const timeIn = ({ parts }: Anatomy): number => parts.find(({ phase }) => phase === tail.phase)?.time ?? 0
-/** More than the duration where attempts ran side by side. */
+/** The parts sum to more than the duration where attempts ran side by side. */
 const totalOf = ({ parts }: Anatomy): number => parts.reduce((sum, { time }) => sum + time, 0) || 1
 const visible = (anatomy: Anatomy): Anatomy['parts'] =>
   anatomy.parts.filter(({ time }) => time > totalOf(tail.slowest) / 500)

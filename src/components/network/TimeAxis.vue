@@ -5,7 +5,6 @@ import { formatDuration } from '../../ui/format'
 
 const LABEL_PX = 64
 
-/** Round offsets from 0 to `length` ms, as many as there is room for. */
 const { length } = defineProps<{ length: number }>()
 const { width } = useElementSize(useTemplateRef('axis'))
 

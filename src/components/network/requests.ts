@@ -17,7 +17,7 @@ export function requestLabel(request: RequestSummary, room?: number): string {
   return isOperation ? `${type} · ${requestName(request, room)}` : requestName(request, room)
 }
 
-/** Of a request whose end was not seen, only the least that it took is known. */
+/** If a request's end was not seen, only the least time that it took is known. */
 export function formatLength({ start, end, current, outcome }: RequestTrace, less = 0): string {
   const isUnended = Boolean(current) || ['leak', 'incomplete', 'interrupted'].includes(outcome)
   return `${isUnended ? '≥ ' : ''}${formatDuration(Math.max(0, end - start - less))}`

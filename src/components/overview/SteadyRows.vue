@@ -4,7 +4,7 @@ import { useSteady } from '../../ui/steady'
 
 const AIMING_MS = 2000
 
-/** Room for five rows. They stand still for someone who is aiming at one, but not under a pointer that was left there. */
+/** The five rows stand still for someone who is aiming at one, but not under a pointer that was left there. */
 const { rows } = defineProps<{ rows: Row[] }>()
 defineSlots<{ default(props: { rows: Row[] }): unknown; empty(): unknown }>()
 const aiming = refAutoReset(false, AIMING_MS)

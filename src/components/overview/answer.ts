@@ -24,7 +24,6 @@ function hanging(unfinished: readonly UnfinishedInstruction[]): Sentence[] {
   ]
 }
 
-/** How the app is doing, beginning with what hangs now. `stages` is null where there is no pipeline. */
 export function stateOfThings(
   { totals: { committed, failed }, slowest: [slowest] }: Overview,
   unfinished: readonly UnfinishedInstruction[],

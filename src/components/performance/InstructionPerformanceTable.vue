@@ -92,7 +92,7 @@ const atLeast = (row: TypePerformance, ms: number): string => `${term('type', ro
   display: grid;
   height: 6px;
 }
-/* Laid over one another, so p50 is the darkest and p99 the faintest. */
+/* The bars lie over one another, so p50 is the darkest and p99 the faintest. */
 .spread > span {
   grid-area: 1 / 1;
   min-width: 2px;

@@ -3,7 +3,6 @@ import type { TimeBuckets } from '../../analysis/shared/time-buckets'
 import { formatTime } from '../../ui/format'
 import { bucketRange } from '../../ui/time-axis'
 
-/** Instruction types down the side, the first on top. */
 export function typeAxis(types: string[]): YAXisComponentOption {
   return {
     type: 'category',

@@ -1,7 +1,7 @@
 // The queries that list exactly what a figure was computed from.
 import type { TimeRange } from '../../recording/scope'
 
-/** Whole, and committed or failed. One whose start is missing has no duration. */
+/** This leaves out cancelled instructions, and those whose start is missing and which so have no duration. */
 export const MEASURED = 'status:committed,failed duration>=0'
 
 export const measuredFrom = (duration: number): string =>
@@ -10,7 +10,7 @@ export const measuredFrom = (duration: number): string =>
 /** A time range alone would also hold those that started earlier and reach into it. */
 export const startedIn = ({ start, end }: TimeRange): string => `after:${start} before:${end}`
 
-/** Just under the resolution of an epoch time. */
+/** This is just under the resolution of an epoch time. */
 const INSTANT = 0.0002
 
 /** A bucket's end belongs to the next one. */

@@ -3,7 +3,6 @@ import type { Mistake, Vocabulary } from '../../logging/client/query-language'
 import QueryForm from './QueryForm.vue'
 import QueryInput from './QueryInput.vue'
 
-/** The text and the form, both editing the one query. */
 defineProps<{ mistakes: Mistake[]; vocabulary: Vocabulary }>()
 const text = defineModel<string>({ required: true })
 const emit = defineEmits<{ submit: [] }>()

@@ -17,7 +17,7 @@ const caret = ref(0)
 const scrolled = ref(0)
 const suggesting = ref(false)
 const active = ref(-1)
-// Taken when the list opens, so that live data does not reorder it.
+// The words are taken when the list opens, so that live data does not reorder it.
 let words = props.vocabulary
 watch([suggesting, () => props.vocabulary], ([now], [before]) => {
   if (!now || !before || !words.type) words = props.vocabulary

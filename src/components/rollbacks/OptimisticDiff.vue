@@ -6,7 +6,6 @@ import { formatCount, formatDuration } from '../../ui/format'
 import DiffTable from './DiffTable.vue'
 import DiffValue from './DiffValue.vue'
 
-/** What the user saw before, during and after an optimistic update. `optimisticChangeOf` makes `change`. */
 const { change } = defineProps<{ change: OptimisticChange }>()
 const { t } = useI18n()
 const rolledBack = computed(() => change.outcome === 'rolled-back')

@@ -14,7 +14,6 @@ import { rolledBack } from './queries'
 import RollbackRateChart from './RollbackRateChart.vue'
 import RollbackTypeTable from './RollbackTypeTable.vue'
 
-/** The cards of the rollbacks screen, for a `page` grid. */
 const props = defineProps<{ summary: RollbackSummary }>()
 const emit = defineEmits<{ query: [text: string] }>()
 const { t } = useI18n()

@@ -1,6 +1,5 @@
 import { term } from '../../ui/locations'
 
-/** The query for the instructions that rolled back, of one type or for one reason if given. */
 export function rolledBack({ type, reason }: { type?: string; reason?: string } = {}): string {
   return [
     'rolledback:true',

@@ -2,7 +2,7 @@ import { useEventListener } from '@vueuse/core'
 import { shallowRef, type Ref } from 'vue'
 import type { TimeRange } from '../../recording/scope'
 
-/** Less than this is a click. */
+/** A shorter drag is a click. */
 const LEAST_DRAG_PX = 3
 /** In hundredths of the axis. */
 const KEY_STEPS = new Map(
@@ -30,7 +30,6 @@ interface Options {
 }
 
 interface RangeDrag {
-  /** The range under the pointer, while it is being dragged. */
   draft: Readonly<Ref<TimeRange | undefined>>
   begin: (event: PointerEvent, grip: Grip) => void
   step: (event: KeyboardEvent, edge: Edge) => void
@@ -39,7 +38,6 @@ interface RangeDrag {
 const between = (a: number, b: number): TimeRange => ({ start: Math.min(a, b), end: Math.max(a, b) })
 const clamp = (value: number, { start, end }: TimeRange): number => Math.min(end, Math.max(start, value))
 
-/** Drawing, moving and resizing a time range on a track, by pointer and by key. */
 export function useRangeDrag({ track, axis, range, onSelect, onNudge }: Options): RangeDrag {
   const draft = shallowRef<TimeRange>()
   let drag: { grip: Grip; x: number; from: TimeRange } | undefined

@@ -18,7 +18,6 @@ import SourceLines from '../story/SourceLines.vue'
 /** The timeline opens on the time since the write's cause, within these bounds. */
 const [MIN_MS, MAX_MS] = [200, 5000]
 
-/** One write: who made it, where, and both values in full. */
 const { write } = defineProps<{ write: WriteLine; values: readonly ValueNode[] }>()
 const { t } = useI18n()
 const route = useRoute()

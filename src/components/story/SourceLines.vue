@@ -7,7 +7,6 @@ import { lineName } from '../../phrasing/roots'
 
 const [BEFORE, AFTER] = [6, 4]
 
-/** The code around a line. With nobody to give it, this is nothing. */
 const { source } = defineProps<{ source: CallSource; faulty?: boolean; outdated?: boolean }>()
 const { t } = useI18n()
 const excerpt = useSourceLines(() => source)

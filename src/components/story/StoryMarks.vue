@@ -5,7 +5,6 @@ import type { StorySummary } from '../../analysis/story/story'
 import BlameBadge from '../findings/BlameBadge.vue'
 import AppBadge from '../kit/AppBadge.vue'
 
-/** What is not as it should be in a story, if anything. */
 defineProps<{ story: StorySummary; blame?: Blame }>()
 const { t } = useI18n()
 </script>

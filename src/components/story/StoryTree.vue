@@ -32,7 +32,7 @@ const idOf = (node: StoryNode): string | null =>
 const isInstant = (node: StoryNode): boolean =>
   node.what === 'write' || node.what === 'root' || (node.what === 'handler' && !node.timed)
 
-/** Where a request was out, but the page was too busy to take its reply. */
+/** Gives the stretches in which a request was out, but the page was too busy to take its reply. */
 const scriptDuring = ({ start, end }: StoryNode): TimeRange[] =>
   story.steps
     .filter((step) => step.spend === 'script' && step.start < end && step.end > start)

@@ -18,7 +18,6 @@ import RootLink from '../kit/RootLink.vue'
 import StoryMarks from './StoryMarks.vue'
 import StoryTree from './StoryTree.vue'
 
-/** All that one root caused. */
 defineProps<{ story: Story; findings: readonly ShownFinding[]; selected?: string }>()
 const { t } = useI18n()
 const route = useRoute()

@@ -5,7 +5,6 @@ import type { TimelinePage } from '../../analysis/timeline/timeline'
 import { nameOf } from '../../ui/format'
 import { kindColor, spendColor } from '../../ui/theme'
 
-/** The colours and marks of an ordinary app's rows. */
 const { kinds, page } = defineProps<{ kinds: readonly string[]; page: TimelinePage }>()
 const { t } = useI18n()
 

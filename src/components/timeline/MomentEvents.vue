@@ -4,7 +4,6 @@ import { useI18n } from 'vue-i18n'
 import type { Moment } from '../../analysis/timeline/moment'
 import InstructionLink from '../kit/InstructionLink.vue'
 
-/** What last happened: the events of one timestamp, instruction by instruction. */
 const { events } = defineProps<{ events: Moment['events'] }>()
 const { t } = useI18n()
 

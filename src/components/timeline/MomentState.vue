@@ -13,7 +13,6 @@ import QueryLink from '../kit/QueryLink.vue'
 import { requestName } from '../../phrasing/request-name'
 import MomentList from './MomentList.vue'
 
-/** The values, queues, locks, pending updates and open network phases at one instant. */
 defineProps<{ moment: Moment; imported: boolean; pipeline: boolean }>()
 const { t } = useI18n()
 

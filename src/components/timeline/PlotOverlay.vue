@@ -11,7 +11,6 @@ const LABEL_PX = 150
 /** With less room than this, a mark has no label. */
 const LEAST_LABEL_PX = 56
 
-/** Reloads, navigations, gaps, the range being selected and the playhead: what moves without the canvas being drawn again. */
 const { geometry } = defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
 const { t } = useI18n()
 
@@ -36,7 +35,7 @@ const marks = computed(() => {
     const [x, before = -Infinity, after = geometry.width] = [0, -1, 1].map((step) => places[index + step])
     const late = x > geometry.width - LABEL_PX && x - before > 2 * LABEL_PX
     const room = late ? LABEL_PX : after - x - 2
-    // A loss is never left unsaid.
+    // A gap always gets room for its label, so that a loss is never hidden.
     return { ...mark, late, room: mark.kind === 'gap' ? 2 * LABEL_PX : room }
   })
 })

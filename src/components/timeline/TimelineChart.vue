@@ -19,7 +19,6 @@ import { type Point, useGestures } from './use-gestures'
 const TOOLTIP_PX = 250
 const DIGIT_PX = 7
 
-/** One row per instruction on a time axis. `scroll` is the row at the top, and may be a fraction. */
 const props = defineProps<{
   page: TimelinePage
   view: TimeRange
@@ -33,7 +32,6 @@ const emit = defineEmits<{
   scrub: [time: number]
   open: [id: string]
   openRoot: [id: string]
-  /** How many rows fit. */
   lines: [count: number]
 }>()
 const { t } = useI18n()

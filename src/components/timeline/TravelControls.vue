@@ -14,7 +14,7 @@ const NOTCHES = 1000
 const { extent, time } = defineProps<{
   extent: TimeRange
   time: number
-  /** Of a second. */
+  /** This many decimals of a second are shown. */
   decimals: number
   direction: -1 | 0 | 1
   travelling: boolean

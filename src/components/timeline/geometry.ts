@@ -18,13 +18,12 @@ export class Geometry {
     this.rowHeight = page.fit ? Math.min(ROW_PX, (height - 4) / page.total) : ROW_PX
   }
 
-  /** Kept near the plot: a canvas misdraws shapes that are millions of pixels long. */
+  /** The result is kept near the plot, since a canvas misdraws shapes that are millions of pixels long. */
   x(time: number): number {
     const { start, end } = this.view
     return Math.max(-100, Math.min(this.width + 100, ((time - start) / (end - start)) * this.width))
   }
 
-  /** The style that puts an element at an instant. */
   at(time: number): { translate: string } {
     return { translate: `${Math.round(this.x(time))}px` }
   }
@@ -33,7 +32,6 @@ export class Geometry {
     return this.view.start + (x / this.width) * (this.view.end - this.view.start)
   }
 
-  /** The top of a row. */
   y(index: number): number {
     return (index - (this.page.fit ? 0 : this.scroll)) * this.rowHeight
   }
@@ -42,7 +40,9 @@ export class Geometry {
     return this.page.rows.filter(({ index }) => this.y(index + 1) > 0 && this.y(index) < this.height)
   }
 
-  /** The rows that have a label, each with its top. Of squeezed rows, the longest beside each label. */
+  /**
+   * Gives the rows that have a label, each with its top. Where rows are squeezed, the longest beside each label has it.
+   */
   labelled(): { row: TimelineRow; y: number }[] {
     if (!this.page.fit) return this.visible.map((row) => ({ row, y: this.y(row.index) }))
     const lines = new Map<number, TimelineRow>()
@@ -57,7 +57,6 @@ export class Geometry {
     return [...lines].map(([line, row]) => ({ row, y: line * ROW_PX }))
   }
 
-  /** On its bar, near it, or on its label. */
   isOnBar(row: TimelineRow, x: number): boolean {
     return x < 0 || (x > this.x(row.start) - ROW_PX && x < this.x(row.end) + 3 * ROW_PX)
   }

@@ -17,7 +17,6 @@ export interface TimelineFrame {
   geometry: Geometry
   palette: Palette
   ticks: readonly { time: number }[]
-  /** The ids of the rows that are pointed at or selected. */
   emphasised: readonly (string | undefined)[]
 }
 
@@ -95,7 +94,7 @@ function paintSqueezed(context: Context, scene: TimelineFrame, row: TimelineRow)
     context.globalAlpha = 1
   }
   paintStages(context, scene, row, y, height)
-  // The longest of a run has often failed, so marks on a sample would overstate the failures.
+  // A sampled row is the longest of its run and has often failed, so marking it would overstate the failures.
   if (row.status === 'failed' && geometry.page.rows.length === geometry.page.total)
     paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
 }

@@ -13,7 +13,6 @@ export interface Point {
 }
 
 export interface GestureHandlers {
-  /** `around` is the point that should stay where it is. */
   move(view: TimeRange, around?: Point): void
   scroll(row: number): void
   scrub(time: number): void

@@ -8,7 +8,7 @@ import AppNotice from '../kit/AppNotice.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 
-/** Timer and clock noise in a real recording stays below both. */
+/** The noise of timers and clocks in a real recording stays below both limits. */
 const NOTABLE_SHARE = 0.05
 const NOTABLE_MS = 1
 

@@ -14,7 +14,7 @@ type TypePrediction = Prediction['types'][number]
 const props = defineProps<{ prediction: Prediction; withWaits: boolean }>()
 const { t } = useI18n()
 
-// By name, so that a live refresh does not move the rows.
+// The rows are sorted by name, so that a live refresh does not move them.
 const rows = computed(() => props.prediction.types.toSorted((a, b) => a.type.localeCompare(b.type)))
 const columns = computed<Column<TypePrediction>[]>(() => {
   const { change } = props.prediction

@@ -17,7 +17,6 @@ export function describeChange({ slots, resource, faster }: WhatIfChange): strin
   return parts.filter(Boolean).join(t('what-if.change.and'))
 }
 
-/** Every figure here is a time, so less is better. */
 export function trendOf(before: number | null, after: number | null): Trend {
   if (before === null || after === null || Math.abs(after - before) <= NOTICEABLE * before) return 'same'
   return after < before ? 'better' : 'worse'

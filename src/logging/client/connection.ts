@@ -9,11 +9,9 @@ import type { LoggerService } from '../worker/service'
 export interface ConnectionOwner {
   spawn(): Promise<Worker>
   greeting(): Greeting
-  /** What a new worker must be sent again. */
   unconfirmed(): readonly PageBatch[]
   offset(): number
   onReport(report: WorkerReport): void
-  /** No worker can be had, for good. */
   onFailure(error: Error): void
 }
 
@@ -46,7 +44,7 @@ export class Connection {
     const { segment } = batch
     if (!segment || segment.buffer.byteLength < LARGE_BYTES)
       return this.link?.worker.postMessage({ batch } satisfies Delivery)
-    // The outbox keeps its own. Handing over a copy copies once, where posting it would copy twice.
+    // The outbox keeps the original. Transferring a copy copies once, where posting the original would copy twice.
     const buffer = segment.buffer.slice(0)
     this.link?.worker.postMessage(
       { batch: { ...batch, segment: { ...segment, buffer } } } satisfies Delivery,
@@ -74,7 +72,6 @@ export class Connection {
     this.call(invoke).catch(() => undefined)
   }
 
-  /** Starts a worker, in place of any that is running. */
   start(): void {
     this.stop()
     if (this.failure) return
@@ -99,7 +96,8 @@ export class Connection {
     this.link = { worker, service, ended }
     this.watch(worker, ended.signal)
     worker.postMessage({ greeting: this.owner.greeting() } satisfies Delivery)
-    // In the order in which they were made, so that a call sees the events before it and none after it.
+    // Batches and calls are sent again in their first order, so that a call sees the events before it and none after
+    // it.
     const batches = [...this.owner.unconfirmed()]
     for (const call of this.calls) {
       while (batches.length > 0 && batches[0].offset < call.offset) this.send(batches.shift() as PageBatch)
@@ -134,13 +132,13 @@ export class Connection {
       state = data.lock ? 'locked' : 'pinged'
       if (!data.lock) return
       clearTimeout(pings)
-      // Granted the moment that the worker is gone, however it went.
+      // The worker holds this lock while it lives, so we get it the moment that the worker is gone.
       navigator.locks
         .request(data.lock, { signal }, () => died(failure('keepsStopping')))
         .catch(() => undefined)
     }
     const onError = (event: ErrorEvent): void => {
-      // Or it would reach the watched app's own error handlers.
+      // Without this, the error would reach the watched app's own error handlers.
       event.preventDefault()
       died(event.message || failure('scriptNotLoaded'))
     }

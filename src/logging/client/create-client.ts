@@ -19,7 +19,6 @@ import type { JobOptions, LoggerClient, Recordings } from './types'
 
 type Service = Remote<LoggerService>
 
-/** The faces of one recorder: the dashboard's client, and what `window.frontcpu` shows. */
 export function createClient(recorder: Recorder): LoggerClient & ConsoleApi {
   const { collector, connection, outbox } = recorder
   let lastJob = 0

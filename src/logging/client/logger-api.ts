@@ -74,7 +74,6 @@ declare global {
   }
 }
 
-/** An object with a method for each name. */
 export function methodsOf<Shape, Name extends string = string>(
   names: readonly Name[],
   call: (name: Name, args: unknown[]) => unknown,

@@ -2,7 +2,7 @@ import type { ConsoleApi } from './logger-api'
 import type { Recorder } from './recorder'
 import type { LoggerClient } from './types'
 
-// On the global object, so that every copy of this module finds the one logger of the page.
+// The logger is kept on the global object, so that every copy of this module finds the same one.
 const RUNNING = /* @__PURE__ */ Symbol.for('frontcpu.logger')
 
 export interface RunningLogger {

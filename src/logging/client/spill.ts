@@ -3,13 +3,13 @@ import { SEGMENT_VERSION, type SegmentData } from '../../recording/segment/forma
 import type { Batch, Page, Spill } from '../worker/protocol'
 
 export const SPILL_PREFIX = 'frontcpu.spill.'
-/** For all spills together: 2 MB, at two bytes a character, less room for the notes of other tabs. */
+/** All spills together get 2 MB at two bytes a character, less some room for the notes of other tabs. */
 const MAX_CHARACTERS = 990_000
 const MOST_TOO_LARGE = 3
 
 /** Batches as `[offset, time, buffer, text, checksum]`. This is a stored format. */
 interface StoredSpill {
-  /** That of its segments. */
+  /** This is the version of its segments' format. */
   version: number
   page: Page
   batches: [number, number, string, string, number][]
@@ -50,7 +50,6 @@ export function writeSpill(page: Page, batches: Iterable<Batch>, end: number): v
   }
 }
 
-/** What other pages have left, oldest first. */
 export function readSpills(ownPage: string): Spill[] {
   const spills: Spill[] = []
   for (const key of spillKeys()) {
@@ -91,7 +90,7 @@ function read(key: string): string | null {
 const packed = new WeakMap<SegmentData, [string, string, number]>()
 
 function packSegment(segment: SegmentData): [string, string, number] {
-  // As JSON, which keeps a lone surrogate that UTF-8 would not.
+  // The text is stored as JSON, which keeps a lone surrogate that UTF-8 would not.
   const result = packed.get(segment) ?? [
     pack(new Uint8Array(segment.buffer)),
     pack(new TextEncoder().encode(JSON.stringify(segment.text))),

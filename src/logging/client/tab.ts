@@ -3,7 +3,7 @@ import { uniqueId } from '../../model/unique-id'
 /** What a tab remembers from one page to the next. */
 export interface TabNote {
   recording: string
-  /** Lets it write the dev server's copy, also where the browser has lost the recording itself. */
+  /** The secret lets the tab write the dev server's copy, even where the browser has lost the recording itself. */
   secret: string
   project: string | undefined
 }
@@ -26,7 +26,6 @@ export function readTabNote(project: string | undefined): TabNote {
     if (typeof recording === 'string' && (left || navigation?.type === 'reload'))
       return { recording, secret, project }
   } catch {
-    // No note, or no sessionStorage.
   }
   return fresh
 }
@@ -35,6 +34,6 @@ export function writeTabNote(note: TabNote, left: boolean): void {
   try {
     sessionStorage.setItem(tabKey(), JSON.stringify({ ...note, left }))
   } catch {
-    // Then each load of the tab has a recording of its own.
+    // Without sessionStorage, each load of the tab has a recording of its own.
   }
 }

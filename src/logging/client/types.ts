@@ -15,22 +15,17 @@ export interface RecordingInfo {
   format?: ImportFormat
   /** Set on a recording that the dev server keeps for another browser: that browser and its address. */
   device?: string
-  /** Made by the demo. */
   simulated: boolean
   createdAt: EpochMilliseconds
   updatedAt: EpochMilliseconds
   events: number
   bytes: number
-  /** Events removed to make room. */
   evicted: number
   pinned: boolean
-  /** Some tab is writing it now. */
   live: boolean
-  /** This tab is the one that writes it. */
   own: boolean
 }
 
-/** Something about storage that the user must be told. */
 export interface Notice {
   kind:
     | Trouble['kind']
@@ -46,7 +41,7 @@ export interface Notice {
   count?: number
   /** The error's own words; for `deleted`, the recording's name. */
   detail?: string
-  /** It is a trouble of the tab that writes the open recording. */
+  /** The trouble is in the tab that writes the open recording, and not in this one. */
   ofWriter?: true
 }
 
@@ -57,9 +52,8 @@ export interface LoggerStatus {
   /** New events are kept in memory only, and will not survive a reload. */
   memoryOnly: boolean
   notices: Notice[]
-  /** Absent while forwarding is off. */
   forwarding?: ForwardingStatus
-  /** That of the tab that writes the open recording, if it forwards too. */
+  /** This is the forwarding of the tab that writes the open recording, if that tab forwards too. */
   writerForwarding?: ForwardingStatus
 }
 
@@ -87,7 +81,6 @@ export interface ImportResult {
 }
 
 export interface Recordings {
-  /** The most recently written first. */
   list(): Promise<RecordingInfo[]>
   open(id: string, options?: JobOptions): Promise<RecordingInfo>
   /** Starts a new recording as this tab's own, and opens it. */
@@ -103,7 +96,6 @@ export interface Recordings {
 export interface LoggerClient {
   readonly ready: Promise<void>
   readonly recordings: Recordings
-  /** Resolves once all that was emitted so far is stored. */
   flush(): Promise<void>
   /** Resolves at once unless the worker is falling behind. Await it every few thousand events, and none is dropped. */
   backPressure(): Promise<void>
@@ -117,7 +109,6 @@ export interface LoggerClient {
   forward(otlp: OtlpOptions | null): void
   /** Has the tab that writes a recording go on in a new one, whose id it resolves to. */
   renew(id: string): Promise<string>
-  /** Lists the dev server's recordings too, from now on. */
   useServer(access: ServerAccess): void
   /** Calls back with the status once it is known, then at most ten times a second. Returns the undo. */
   subscribe(listener: (status: LoggerStatus) => void): () => void

@@ -13,7 +13,7 @@ const ROUNDS_AFTER_END = 1
 /** The page that went away may have left the end in its spill. */
 const ROUNDS_AFTER_INTERRUPTION = 6
 
-/** Finds, each time it is asked, the instructions of a recording that are over since. Each comes once. */
+/** Each time that it is asked, this gives the instructions that have ended since the last time. */
 export class EndingWatch {
   /** For each instruction that is yet to be given out, the rounds for which it has been over. */
   private readonly open: Map<string, number>
@@ -34,7 +34,6 @@ export class EndingWatch {
     return { last: this.last, pending: [...this.open.keys()], begun: this.begun ?? 0 }
   }
 
-  /** How many are over, and not yet given out. */
   get settling(): number {
     return [...this.open.values()].filter((rounds) => rounds > 0).length
   }

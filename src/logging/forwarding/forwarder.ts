@@ -6,7 +6,6 @@ import type { ForwardingProgress, ForwardingStatus, OtlpOptions } from './settin
 
 export interface ForwarderHost {
   page: string
-  /** Every recording that is covered, by id; undefined for one that has nothing to send. */
   sources(progress: ForwardingProgress): Promise<Map<string, Source | undefined>>
   /** Resolves once a reload would find it. */
   save(progress: ForwardingProgress): Promise<void>
@@ -17,7 +16,6 @@ export interface ForwarderHost {
 }
 
 export interface ForwarderStart {
-  /** Left by this tab's earlier page, or by a stop. */
   earlier: ForwardingProgress | undefined
   own: { id: string; begun: number; inFlight: string[] }
 }
@@ -37,7 +35,6 @@ const PROBLEMS: Record<Problem['kind'], string> = {
   partial: 'took only part of a batch',
 }
 
-/** Sends each instruction, soon after it ends, to an OTLP collector, one small batch at a time. */
 export class Forwarder {
   private readonly clock: Clock
   private readonly stopped = new AbortController()
@@ -135,13 +132,13 @@ export class Forwarder {
         if (outcome.kind === 'unanswered') {
           if (!mayHaveArrived) this.counts.resent += this.posting
           mayHaveArrived = true
-          // Or a collector that is only slow would be sent the same spans for ever.
+          // The timeout grows, or a collector that is only slow would be sent the same spans for ever.
           this.timeout = Math.min(3 * this.timeout, MAX_TIMEOUT)
         }
         this.account(outcome)
         await this.save()
         if (!('retryAfter' in outcome)) break
-        // Spread, so that many browsers do not all come back at once.
+        // The waits are spread, so that many browsers do not all come back at once.
         await this.sleep(outcome.retryAfter || backoff * (0.8 + 0.4 * Math.random()), this.endBackoff.signal)
       }
     }

@@ -4,7 +4,6 @@ import { failure } from '../../model/failures'
 export interface OtlpOptions {
   /** An OTLP/HTTP endpoint for traces. An address with no path gets `/v1/traces`. */
   url: string
-  /** Sent with every request, such as `Authorization`. */
   headers?: Record<string, string>
   /** The spans' `service.name`; `frontcpu` by default. */
   serviceName?: string
@@ -25,9 +24,7 @@ export interface ForwardingStatus {
   problem?: { kind: 'retrying' | 'unanswered' | 'refused' | 'not-a-collector' | 'partial'; detail: string }
 }
 
-/** How far the forwarding of one recording has come. */
 export interface ForwardingCursor {
-  /** The latest instruction that it has seen. */
   last: string | null
   /** Seen, and neither sent nor dropped. */
   pending: string[]

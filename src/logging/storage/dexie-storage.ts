@@ -45,7 +45,7 @@ export class DexieStorage implements Storage {
       const manifest = started(await db.recordings.get(id))
       if (!isManifest(manifest)) return undefined
       const keys = select(manifest).map(({ key }) => key)
-      // One by one, so that a value whose file is gone costs only itself.
+      // Segments are read one by one, so that a value whose file is gone costs only itself.
       const found = await Promise.all(keys.map((key) => db.segments.get([id, key]).catch(() => undefined)))
       return { manifest, segments: new Map(keys.map((key, index) => [key, found[index]])) }
     })
@@ -126,13 +126,13 @@ export class DexieStorage implements Storage {
 
 async function openDatabase(onClose: () => void, onTakenAway: () => void): Promise<Database> {
   try {
-    // Asked first, because Dexie would open a newer database, and add to it the tables that it misses.
+    // The version is checked first, because Dexie would open a newer database and add the tables that it misses.
     if ((await storedVersion()) > NATIVE_VERSION) {
       throw new StorageError('newer-database', failure('newerDatabase'))
     }
     const db = new Dexie(DATABASE_NAME, { autoOpen: false, cache: 'disabled', indexedDB, IDBKeyRange })
     db.version(DATABASE_VERSION).stores({ recordings: 'id', segments: '[recording+key]' })
-    // Or each write would wake the live queries of an app that uses Dexie too.
+    // Without this, each write would wake the live queries of an app that uses Dexie too.
     db.unuse({ stack: 'dbcore', name: 'Observability' })
     db.on('versionchange', () => {
       db.close()
@@ -149,7 +149,6 @@ async function openDatabase(onClose: () => void, onTakenAway: () => void): Promi
   }
 }
 
-/** 0 if there is no database. */
 function storedVersion(): Promise<number> {
   return new Promise((resolve, reject) => {
     if (!globalThis.indexedDB) throw new StorageError('unavailable', failure('noIndexedDb'))

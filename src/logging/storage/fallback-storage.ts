@@ -18,7 +18,6 @@ export interface FallbackHooks {
 
 /** The disk while it works. What it refuses is kept in memory, and moved to it once it works again. */
 export class FallbackStorage implements Storage {
-  /** Why something is in memory only. */
   trouble: StorageError | undefined
 
   private readonly memory = new MemoryStorage()

@@ -18,7 +18,6 @@ function entryOf(segment: Segment): SegmentEntry {
   return entry
 }
 
-/** The revision in which `segments` follow those that `manifest` lists. */
 export function withSegments(manifest: Manifest, segments: readonly Segment[]): Revision {
   return {
     manifest: { ...manifest, segments: [...manifest.segments, ...segments.map(entryOf)] },

@@ -3,7 +3,7 @@ import type { RecordingData } from '../../recording/recording-data'
 
 /** Fewer rows than this are folded unnoticed by the question that first needs them. */
 const WORTHWHILE_ROWS = 2_000
-/** The first figures go first. */
+/** The delay lets the first figures be answered first. */
 const DELAY_MS = 300
 
 const rowsFolded = new WeakMap<RecordingData, number>()

@@ -9,7 +9,6 @@ const SERVER_INTERVAL_MS = 300
 /** Holds the open recording, unless that is the page's own, and keeps it up to date. */
 export class Follower {
   recording: LoadedRecording | undefined
-  /** The name of the last recording that was deleted elsewhere while it was open here. */
   deleted: string | undefined
 
   private timer: ReturnType<typeof setTimeout> | undefined

@@ -38,7 +38,6 @@ export function newManifest(id: string, name: string, fields: Partial<Manifest> 
 export class Ledger {
   private readonly offsets: Map<string, number>
 
-  /** Keeps `tally` up to date. */
   constructor(
     received: Manifest['received'],
     private readonly tally: { marks: readonly Mark[]; dropped: number },

@@ -2,7 +2,6 @@ import type { ForwardingStatus, Notice } from '../client/types'
 import type { RecordingState } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
 
-/** What a recording has lost or is losing, whichever tab writes it. */
 export function noticesOf(manifest: Manifest, { marks, dropped, evicted }: RecordingState): Notice[] {
   const { trouble, prunedRecordings = 0 } = manifest
   const damaged = marks.reduce(
@@ -21,7 +20,9 @@ export function noticesOf(manifest: Manifest, { marks, dropped, evicted }: Recor
   ]
 }
 
-/** Of the tab that writes a recording. What that tab had not sent when it closed is dropped. */
+/**
+ * Gives the forwarding status of the tab that writes a recording. What that tab had not sent when it closed is dropped.
+ */
 export function writerForwardingOf(manifest: Manifest, isLive: boolean): ForwardingStatus | undefined {
   const { forwarding, writer, id, begun = 0 } = manifest
   if (forwarding?.page !== writer) return undefined

@@ -26,7 +26,6 @@ export class OwnEvents {
 
   private unfolded: { earlier: SegmentEntry[]; table: EventTable } | undefined
   private loading: Promise<void> | undefined
-  /** What `load` has yet to fold, while it runs. */
   private backlog: Segment[] | undefined
 
   constructor({ manifest, segments }: Reading) {
@@ -65,7 +64,6 @@ export class OwnEvents {
     this.data.clear()
   }
 
-  /** The revision that makes the stored recording hold exactly these events. */
   revision(manifest: Manifest): Revision {
     const { earlier = [], table } = this.unfolded ?? { table: this.data.table }
     const { marks, evicted, dropped } = this.data.state

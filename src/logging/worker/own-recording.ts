@@ -14,7 +14,6 @@ export interface WriterHooks {
   onDisplaced(): void
 }
 
-/** What the writer keeps in the manifest beside the events. */
 type Notes = Pick<Manifest, 'begun' | 'freshSince' | 'prunedRecordings' | 'forwarding' | 'relay'>
 
 /** The recording that this page writes: events are stored a moment after they arrive. */
@@ -66,7 +65,6 @@ export class OwnRecording {
     return this.events.data
   }
 
-  /** How many of the page's events have arrived. */
   get offset(): number {
     return this.ledger.offsetOf(this.page)
   }
@@ -110,7 +108,6 @@ export class OwnRecording {
     this.changed()
   }
 
-  /** Takes in the name and the pin, which any tab may change. */
   adopt({ name, pinned, simulated, wanted }: Manifest): void {
     this.manifest = { ...this.manifest, name, pinned, simulated, wanted }
     this.data.state.prunable = !pinned
@@ -122,7 +119,6 @@ export class OwnRecording {
     this.timer ??= setTimeout(() => void this.commit(), COMMIT_DELAY_MS)
   }
 
-  /** Resolves once all that has arrived is stored. */
   commit(): Promise<void> {
     return (this.waiting ??= this.running.then(() => {
       this.waiting = undefined
@@ -152,7 +148,7 @@ export class OwnRecording {
     this.hooks.onStored(offset)
   }
 
-  /** Not if another page has claimed it, nor if it could not be read and was begun again. */
+  /** The stored recording must stay if another page has claimed it, or if it could not be read and was begun again. */
   private mayReplace({ writer, createdAt, updatedAt }: Manifest): boolean {
     const known = this.manifest
     // On a full disk the claim itself is not stored, and the earlier page still stands as the writer.

@@ -16,7 +16,6 @@ export type PeerChannel = Pick<BroadcastChannel, 'postMessage' | 'onmessage'>
 
 export interface PeerHooks {
   onChanged(id: string): void
-  /** Another tab asks that the writer of `id` go on in a new recording. */
   onRenew(id: string, next: string): void
 }
 
@@ -40,7 +39,7 @@ export class Peers {
 
   /** Says that this tab's recording is in its memory alone. */
   offer(manifest: Manifest): void {
-    // A history of its own, since the stored one may go on without these events.
+    // The offer gets a history of its own, since the stored recording may go on without these events.
     this.offered = { ...manifest, history: `${manifest.history} in ${manifest.writer}` }
     this.lastReleased = ''
     this.post({ held: this.offered })

@@ -1,10 +1,8 @@
-/** How the tabs of an origin know of each other's recordings. */
 export interface Presence {
   /** Says that this tab writes the recording, until it says so of another or is gone. */
   write(id: string): Promise<void>
   /** The recordings that other tabs are writing, and perhaps this tab's own. */
   live(): Promise<Set<string>>
-  /** Tells the other tabs that a stored recording has changed. */
   announce(id: string): void
   onAnnounced(listener: (id: string) => void): void
 }

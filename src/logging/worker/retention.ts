@@ -6,9 +6,9 @@ import type { OwnRecording } from './own-recording'
 import type { Presence } from './presence'
 
 const MB = 1_000_000
-/** Other tabs grow too. */
+/** The check is repeated at this interval, since other tabs' recordings grow too. */
 const INTERVAL_MS = 30_000
-/** Pruning rewrites segments, so it makes room for a while. */
+/** Pruning rewrites segments, so it frees more room than is needed at once. */
 const FILL_AFTER_PRUNING = 0.9
 /** However much is pinned, a live recording may keep this share of the limit. */
 const LIVE_SHARE = 0.05
@@ -89,7 +89,7 @@ export class Retention {
   async makeRoom(attempt: 1 | 2): Promise<void> {
     const { own } = this.session
     const { closed } = await this.survey(own)
-    // Whole recordings, since rewriting part of one would need room too.
+    // Only whole recordings are removed, since rewriting part of one would need room too.
     let wanted = Math.max(MB, bytesIn(closed) / 4)
     for (const manifest of closed) {
       if (wanted > 0) await this.replace(manifest, 'delete')

@@ -176,17 +176,14 @@ export class LoggerService {
     return this.alone((session) => removeRecording(session, id))
   }
 
-  /** Empties the open recording. */
   async clear(): Promise<void> {
     return clearOpenRecording(await this.ready)
   }
 
-  /** Returns the pages whose spills are stored and can go. */
   async recover(spills: Spill[]): Promise<string[]> {
     return recoverSpills(await this.ready, spills)
   }
 
-  /** Resolves once the open recording has its events. */
   private loaded(): Promise<Session> {
     if (this.exchanges === 0 && this.session.own?.events.isLoaded) return this.ready
     return this.alone(async (session) => {

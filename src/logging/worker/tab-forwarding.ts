@@ -70,7 +70,7 @@ export class TabForwarding {
       if (recording && (hasNews || isLive(manifest))) loaded.set(id, recording)
       sources.set(id, hasNews ? recording : undefined)
     }
-    // Site data that was cleared is about to be stored anew.
+    // A recording that is missing because site data was cleared is about to be stored anew.
     for (const [id, recording] of this.loaded) {
       if (sources.has(id) || !isLive(recording.manifest)) continue
       sources.set(id, recording)

@@ -1,4 +1,3 @@
-// Changes to whole recordings, which other tabs must hear of.
 import { failure } from '../../model/failures'
 import { RecordingData } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
@@ -79,7 +78,6 @@ export async function renewRecording({ peers, shelf }: Session, id: string): Pro
   throw new Error(failure('notLive'))
 }
 
-/** Returns the pages whose spills are stored and can go. */
 export async function recoverSpills(session: Session, spills: Spill[]): Promise<string[]> {
   const done: string[] = []
   for (const spill of spills) {

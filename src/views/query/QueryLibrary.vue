@@ -32,7 +32,6 @@ const naming = ref(false)
 const name = ref('')
 
 const chosenName = computed(() => name.value.trim() || text.value)
-/** The query that saving would replace, once the user has been asked. */
 const replacing = ref<string>()
 watch([chosenName, naming], () => (replacing.value = undefined))
 

@@ -33,7 +33,6 @@ const result = computed<ExportSelection | undefined>(() =>
 )
 const themeLabel = computed(() => t(dark.value ? 'shell.lightTheme' : 'shell.darkTheme'))
 
-/** On a phone, what does not fit in the bar. */
 const overflow = computed<MenuGroup[]>(() => [
   {
     items: [

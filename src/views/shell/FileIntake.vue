@@ -17,7 +17,7 @@ function picked(): void {
   if (input.value) input.value.value = ''
 }
 
-// Entering a child comes before leaving its parent, so the two are counted.
+// A drag enters a child before it leaves the parent, so the two events are counted.
 const depth = ref(0)
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false
 useEventListener('dragenter', (event) => hasFiles(event) && depth.value++)

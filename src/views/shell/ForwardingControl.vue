@@ -12,7 +12,6 @@ const troubled = computed(() => statuses.value.some((status) => status?.problem 
 </script>
 
 <template>
-  <!-- While data leaves the browser, the header says so. -->
   <AppButton
     v-if="statuses.length > 0"
     variant="ghost"

@@ -10,7 +10,6 @@ import { useForwardingStore } from '../../stores/forwarding'
 import { useLoggerStore } from '../../stores/logger'
 import { formatCount, recordingName } from '../../ui/format'
 
-/** What the open recording has lost or is losing, in this tab or in the one that writes it. */
 const UNSTORED: Notice['kind'][] = ['quota', 'unavailable', 'blocked', 'newer-database']
 const ROUTINE: Notice['kind'][] = ['pruned', 'pruned-recordings', 'deleted']
 
@@ -43,7 +42,7 @@ const notices = computed(() =>
       key: keyOf(notice),
       tone: ROUTINE.includes(notice.kind) ? ('info' as const) : ('warning' as const),
       text: sentencesOf(notice).join(' '),
-      // For the others, the error only says the same again.
+      // For other notices, the error would only repeat the notice.
       detail: ['unavailable', 'worker-failed'].includes(notice.kind) ? failureText(notice.detail ?? '') : '',
       offersExport: UNSTORED.includes(notice.kind) && logger.status?.memoryOnly,
     }))

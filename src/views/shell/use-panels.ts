@@ -5,11 +5,10 @@ import { useTraitsStore } from '../../stores/traits'
 
 interface Panel {
   name: string
-  /** Without this in the recording, it has nothing to say. */
   needs?: keyof Traits
 }
 
-/** What is wrong; what happened; where the time and the updates went; anything else. */
+/** The groups answer, in turn: what is wrong, what happened, where the time and the updates went, and anything else. */
 const GROUPS: Panel[][] = [
   [{ name: 'overview' }, { name: 'findings' }],
   [{ name: 'stories', needs: 'roots' }, { name: 'state', needs: 'places' }, { name: 'timeline' }],

@@ -5,7 +5,7 @@ export function useReturnedFocus(pane: Readonly<Ref<HTMLElement | null>>): void 
   const opener = document.activeElement
   onBeforeUnmount(async () => {
     if (!pane.value?.contains(document.activeElement)) return
-    // What the pane covered is inert until then.
+    // What the pane covered is inert until the next tick.
     await nextTick()
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true })
     if (document.activeElement === document.body)

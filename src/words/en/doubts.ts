@@ -1,4 +1,3 @@
-// The reasons why a recording cannot be called clean.
 export default {
   nothing: 'Nothing was recorded, so nothing could be checked.',
   nothingSince: 'Nothing was recorded since the last change, so nothing could be checked.',
