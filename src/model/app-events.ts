@@ -46,13 +46,25 @@ export interface LeafChange {
   after?: unknown
 }
 
+/**
+ * What a written value is made of.
+ * - `current`: what holds as it is written, which is the place's own value or the clock.
+ * - `earlier`: the value that the place had before the code waited.
+ * - `own`: only what the code brought with it, such as a constant, its reply or its arguments.
+ */
+export const BASES = ['current', 'earlier', 'own'] as const
+export type Basis = (typeof BASES)[number]
+
 export interface StateWrite extends Caused {
   /** Unique across reloads and tabs. It outlasts the replacement of an entity by another with its id. */
   placeId: string
   /** As its author knows it: `results`, `cart.items`, `['todos']`. Two places may share a name. */
   place: string
-  /** `vue`, `pinia`, `react`, `tanstack-query`, `pinia-colada`, `dom`, or the name of a source of your own. */
+  /** The component that holds it, where one does. */
+  component?: string
+  /** The library that holds it, `dom`, `screen`, or the name of a source of your own. */
   source: string
+  /** On the `screen`, these are the texts that went and the texts that came. */
   before: unknown
   after: unknown
   /** The two are deeply equal. Compared on the page, before either was cut or redacted. */
@@ -61,8 +73,18 @@ export interface StateWrite extends Caused {
   changes?: LeafChange[]
   /** There are more differences than `changes` holds, or the values were too large to compare to the end. */
   changesIncomplete?: true
-  /** The app's code read the place since it last resumed, or the write is a functional update or an append. */
+  /** Absent where neither the code nor the values show it. */
+  basis?: Basis
+  /** The app's code read the place since it last resumed. Alone, that does not show that it built on the value. */
   readFirst?: true
+  /** The place only shows state that is kept elsewhere, as an element or a store's selector does. */
+  drawn?: true
+  /** It is inside `role="alert"`, `role="status"` or `aria-live`. */
+  announced?: true
+  /** The type of the Redux action that made it. */
+  action?: string
+  /** For a write that follows a wait: the app's own frames, innermost first, where there is more than one. */
+  frames?: CallSource[]
   /**
    * How much of `after` is found in the replies that the chain has had: all of it, some (a text that quotes one,
    * an object built from one) or none. Absent where no reply's body was seen.

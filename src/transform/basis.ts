@@ -1,0 +1,219 @@
+// What each value that the app writes is made of, as far as the text of its own function shows.
+import type { Basis } from '../model/app-events'
+import { forEachChild, isFunction, namesIn, pathOf, type SyntaxNode } from './syntax'
+
+/** The callbacks of these run after a wait, and go on with the work of the function around them. */
+const WAITING_CALLS = new Set(['then', 'catch', 'finally', 'setTimeout'])
+const PURE_GLOBALS =
+  /^(?:undefined|NaN|Infinity|Array|Boolean|JSON|Map|Math|Number|Object|Set|String|parse\w+)$/
+const CLOCKS_AND_DICE = /^(?:Date\.now|performance\.now|Math\.random|crypto\.\w+)$/
+const MAX_DEPTH = 40
+
+interface Binding {
+  scope: Scope
+  /** Where it is declared. */
+  at: number
+  /** Each expression that is assigned to it. A parameter has none. */
+  sources: { node: SyntaxNode; scope: Scope }[]
+  /** It is handed to a `then`, a `catch` or a `for await`. */
+  isAwaited?: boolean
+  /** For the second name of `const [value, setValue] = …`: the first. */
+  sets?: string
+}
+
+class Scope {
+  readonly bindings = new Map<string, Binding>()
+  /** Where each of its waits ends. A callback that follows a wait has one before its first line. */
+  readonly waits: number[] = []
+
+  constructor(
+    readonly outer?: Scope,
+    readonly continuesOuter = false,
+  ) {}
+
+  find(name: string | undefined): Binding | undefined {
+    return this.bindings.get(name ?? '') ?? this.outer?.find(name)
+  }
+
+  declare(pattern: SyntaxNode | null | undefined, details?: Partial<Binding>): void {
+    for (const name of namesIn(pattern)) {
+      // Two blocks may each declare one name, which then stands for both.
+      const sources = [...(this.bindings.get(name)?.sources ?? []), ...(details?.sources ?? [])]
+      this.bindings.set(name, { scope: this, at: pattern?.start ?? 0, ...details, sources })
+    }
+  }
+
+  /** Whether it is this very call of the function, or the one that it continues, that holds the binding. */
+  holds(binding: Binding): boolean {
+    if (binding.scope === this) return this.outer !== undefined
+    return this.continuesOuter && this.outer?.holds(binding) === true
+  }
+
+  waitsBetween(from: number, to: number): boolean {
+    const isHere = this.waits.some((wait) => from < wait && wait <= to)
+    return isHere || (this.continuesOuter && this.outer?.waitsBetween(from, to) === true)
+  }
+}
+
+/** One assignment, or one call of a setter. */
+class Write {
+  constructor(
+    private readonly node: SyntaxNode,
+    private readonly scope: Scope,
+    private readonly scopes: ReadonlyMap<SyntaxNode, Scope>,
+    /** The path by which the code reads the old value. */
+    private readonly target: readonly string[],
+    /** For a React state, which is read as it was at the render: the component that declares it. */
+    private readonly component?: Scope,
+  ) {}
+
+  basisOf(value: SyntaxNode): Basis | undefined {
+    return this.dependence(value, this.scope, 0) ?? (this.isOwn(value, this.scope, 0) ? 'own' : undefined)
+  }
+
+  readAt(offset: number): Basis {
+    return this.scope.waitsBetween(offset, this.node.end) ? 'earlier' : 'current'
+  }
+
+  private isTarget(node: SyntaxNode, scope: Scope): boolean {
+    const { target } = this
+    if (node.type !== 'Identifier' && node.type !== 'MemberExpression') return false
+    const isSameVariable =
+      target[0] === 'this' || scope.find(target[0]) === (this.component ?? this.scope).find(target[0])
+    return isSameVariable && pathOf(node).join() === target.join()
+  }
+
+  private dependence(node: SyntaxNode, outer: Scope, depth: number): Basis | undefined {
+    const scope = this.scopes.get(node) ?? outer
+    if (node.type === 'AwaitExpression' || depth > MAX_DEPTH) return undefined
+    if (this.isTarget(node, scope)) return this.readAt(this.component ? -1 : node.start)
+    if (isClockOrDice(node)) return this.readAt(node.start) === 'current' ? 'current' : undefined
+    const binding = node.type === 'Identifier' ? scope.find(node.name) : undefined
+    const sources = binding && this.scope.holds(binding) ? binding.sources : []
+    const found = [
+      ...sources
+        .filter((source) => source.node.end <= node.start)
+        .map((source) => this.dependence(source.node, source.scope, depth + MAX_DEPTH / 4)),
+      ...this.partsOf(node, scope).map((part) => this.dependence(part, scope, depth + 1)),
+    ]
+    if (found.includes('current')) return 'current'
+    // In `isFirstPage ? page : [...rows, ...page]`, the text does not tell which it was.
+    const isOptional = node.type === 'ConditionalExpression' && found.slice(1).includes(undefined)
+    return found.includes('earlier') && !isOptional ? 'earlier' : undefined
+  }
+
+  private isOwn(node: SyntaxNode, outer: Scope, depth: number, isWhole = true): boolean {
+    const scope = this.scopes.get(node) ?? outer
+    if (node.type === 'AwaitExpression') return true
+    if (node.type === 'ThisExpression' || isClockOrDice(node) || depth > MAX_DEPTH) return false
+    if (node.type !== 'Identifier') {
+      const isLookedInto = (part: SyntaxNode): boolean => part === node.object || part === node.callee
+      return this.partsOf(node, scope).every((part) =>
+        this.isOwn(part, scope, depth + 1, !isLookedInto(part)),
+      )
+    }
+    const binding = scope.find(node.name)
+    if (!binding) return PURE_GLOBALS.test(node.name ?? '')
+    // It belongs to a function within the value, as the `item` of `items.map((item) => item.id)` does.
+    if (binding.at > this.node.start && binding.at < this.node.end) return true
+    if (!this.scope.holds(binding)) return false
+    if (binding.isAwaited) return true
+    // An object that was at hand before the wait may have been changed since, but a variable has not.
+    const isKept = binding.sources.length <= 1 && this.scope.waitsBetween(binding.at, this.node.end)
+    if (isWhole && isKept) return true
+    const isOwnSource = (source: Binding['sources'][number]): boolean =>
+      source.scope === binding.scope && this.isOwn(source.node, source.scope, depth + MAX_DEPTH / 4)
+    return binding.sources.length > 0 && binding.sources.every(isOwnSource)
+  }
+
+  /** What a value is worked out from. The fields that `{ ...old, text }` copies are not changed by the write. */
+  private partsOf(node: SyntaxNode, scope: Scope): SyntaxNode[] {
+    const parts: SyntaxNode[] = []
+    forEachChild(node, (child, key) => {
+      const isOnlyAName =
+        key === 'params' || key === 'id' || (/^(?:property|key)$/.test(key) && !node.computed)
+      const isCopy = key === 'properties' && child.argument && this.isTarget(child.argument, scope)
+      if (!isOnlyAName && !isCopy) parts.push(child)
+    })
+    return parts
+  }
+}
+
+function isClockOrDice({ type, callee, arguments: given }: SyntaxNode): boolean {
+  if (type === 'NewExpression') return callee?.name === 'Date' && given?.length === 0
+  return type === 'CallExpression' && CLOCKS_AND_DICE.test(pathOf(callee).join('.'))
+}
+
+/** The basis of each assignment and each call of a setter whose code shows one. */
+export function basesOf(program: SyntaxNode): Map<SyntaxNode, Basis> {
+  const scopes = new Map<SyntaxNode, Scope>()
+  const writes: [SyntaxNode, Scope][] = []
+
+  function visit(node: SyntaxNode, parent: SyntaxNode, scope: Scope): void {
+    const { type, id, init, left, right } = node
+    if (isFunction(node)) {
+      const waiter = parent.type === 'CallExpression' ? pathOf(parent.callee).at(-1) : undefined
+      const isAwaited = WAITING_CALLS.has(waiter ?? '')
+      if (id) scope.declare(id)
+      scopes.set(node, (scope = new Scope(scope, isAwaited)))
+      if (isAwaited) scope.waits.push(node.start)
+      for (const parameter of node.params ?? []) scope.declare(parameter, { isAwaited })
+    } else if (type === 'VariableDeclarator') {
+      scope.declare(id, { sources: init ? [{ node: init, scope }] : [] })
+      const [value, setter] = id?.elements ?? []
+      const binding = init?.type === 'CallExpression' ? scope.find(setter?.name) : undefined
+      if (binding) binding.sets = value?.name ?? ''
+    } else if (type === 'AwaitExpression') scope.waits.push(node.end)
+    else if (/^(?:Assignment|Update|Call)Expression$/.test(type)) writes.push([node, scope])
+
+    forEachChild(node, (child, key) => {
+      if (type === 'CatchClause' && key === 'param') scope.declare(child, { isAwaited: true })
+      visit(child, node, scope)
+    })
+    if (node.await && left && right) {
+      scope.waits.push(right.end)
+      forEachChild(left, (declarator) => scope.declare(declarator.id, { isAwaited: true }))
+    }
+  }
+
+  visit(program, program, new Scope())
+  for (const [node, scope] of writes)
+    if (!node.callee)
+      scope.find((node.left ?? node.argument)?.name)?.sources.push({ node: node.right ?? node, scope })
+  const bases = new Map<SyntaxNode, Basis>()
+  for (const [node, scope] of writes) {
+    const basis = node.callee ? basisOfCall(node, scope, scopes) : basisOfAssignment(node, scope, scopes)
+    if (basis) bases.set(node, basis)
+  }
+  return bases
+}
+
+function basisOfAssignment(
+  node: SyntaxNode,
+  scope: Scope,
+  scopes: Map<SyntaxNode, Scope>,
+): Basis | undefined {
+  const { left, right, operator } = node
+  if (!left || !right) return 'current'
+  if (left.type !== 'MemberExpression') return undefined
+  const write = new Write(node, scope, scopes, pathOf(left))
+  return operator === '=' ? write.basisOf(right) : write.readAt(node.start)
+}
+
+/** Only a setter is known to write its argument: a state hook's, a class component's, or a Svelte rune's. */
+function basisOfCall(node: SyntaxNode, scope: Scope, scopes: Map<SyntaxNode, Scope>): Basis | undefined {
+  const callee = pathOf(node.callee).join('.')
+  const [first, second] = node.arguments ?? []
+  if (callee === '$.set' && second) return new Write(node, scope, scopes, pathOf(first)).basisOf(second)
+  const setter = scope.find(node.callee?.name)
+  const state = callee === 'this.setState' ? 'this.state' : setter?.sets
+  if (state === undefined || !first) return undefined
+  const updater = scopes.get(first)
+  if (!updater) return new Write(node, scope, scopes, state.split('.'), setter?.scope).basisOf(first)
+  const body = first.body as SyntaxNode
+  const [old] = first.params ?? []
+  if (old && !old.name) return 'current'
+  // An updater sees the variables of the function that calls the setter, as if it were a part of it.
+  const inline = Object.assign(new Scope(scope, true), { bindings: updater.bindings })
+  return new Write(body, inline, scopes, [old?.name ?? '']).basisOf(body)
+}
