@@ -1,5 +1,5 @@
 // The one walker of an app's values. What it returns shares nothing with the app, and can be posted to a worker.
-import { describeOpaque, threwMarker, withoutReactivity } from './host-values'
+import { describeOpaque, fieldOf, GETTER, ownValue, textField, withoutReactivity } from './host-values'
 import { setOwn } from '../model/collections'
 
 export interface CopyLimits {
@@ -80,8 +80,8 @@ function copy(value: unknown, walk: Walk): unknown {
   walk.valuesLeft--
   copied.bytes += BYTES_PER_VALUE
   if (typeof value === 'string') return copyText(value, walk)
-  if (typeof value === 'function') return `[Function ${value.name || 'anonymous'}]`
-  if (typeof value === 'symbol') return `[${String(value)}]`
+  if (typeof value === 'function') return `[Function ${textField(value, 'name') || 'anonymous'}]`
+  if (typeof value === 'symbol') return value === GETTER ? '[Getter]' : `[${String(value)}]`
   if (typeof value !== 'object' || value === null) return value
   const { ancestors } = walk
   const depth = ancestors.length
@@ -98,9 +98,9 @@ function copy(value: unknown, walk: Walk): unknown {
         : copyInstance(raw, walk)
     ancestors.pop()
     return result
-  } catch (error) {
+  } catch {
     ancestors.length = depth
-    return threwMarker(error)
+    return '[Unreadable]'
   }
 }
 
@@ -122,13 +122,12 @@ function copyText(text: string, walk: Walk): string {
 function copyItems(items: readonly unknown[], total: number, walk: Walk): unknown[] {
   const result: unknown[] = []
   const most = Math.min(items.length, walk.limits.items)
-  while (result.length < most && walk.valuesLeft > 0) result.push(copy(items[result.length], walk))
-  if (result.length < total) result.push(cutMarker(total, 'items', items[total - 1]))
+  while (result.length < most && walk.valuesLeft > 0) result.push(copy(ownValue(items, result.length), walk))
+  if (result.length < total) result.push(cutMarker(total, 'items', ownValue(items, total - 1)))
   return result
 }
 
-function copyFields(object: object, walk: Walk): Record<string, unknown> {
-  const fields = object as Record<string, unknown>
+function copyFields(fields: object, walk: Walk): Record<string, unknown> {
   const result: Record<string, unknown> = {}
   const keys = Object.keys(fields)
   const most = Math.min(keys.length, walk.limits.items)
@@ -138,28 +137,28 @@ function copyFields(object: object, walk: Walk): Record<string, unknown> {
   for (; index < most; index++) {
     if (walk.valuesLeft < reserve) walk.valuesLeft = reserve
     if (walk.valuesLeft <= 0) break
-    let value: unknown
-    try {
-      value = fields[keys[index]]
-    } catch (error) {
-      value = threwMarker(error)
-    }
-    setOwn(result, keys[index], copy(value, walk))
+    setOwn(result, keys[index], copy(ownValue(fields, keys[index]), walk))
   }
   if (index < keys.length) {
-    result[CUT_KEY] = cutMarker(keys.length, 'keys', keys.at(-1) === CUT_KEY && fields[CUT_KEY])
+    result[CUT_KEY] = cutMarker(keys.length, 'keys', ownValue(fields, CUT_KEY))
   }
   return result
 }
 
+/** A subclass may be reactive, as Svelte's `SvelteMap` is, so only the built-in class's own methods are called. */
 function copyInstance(value: object, walk: Walk): unknown {
-  if (value instanceof Date) return new Date(value.getTime())
-  if (value instanceof Map) return copyEntries(value, value.size, walk)
-  if (value instanceof Set) return new Set(copyItems(firstOf(value, walk), value.size, walk))
+  if (value instanceof Date) return new Date(value)
+  if (value instanceof Map) {
+    const size = Reflect.get(Map.prototype, 'size', value)
+    return copyEntries(Map.prototype.entries.call(value), size, walk, Map.prototype.get.call(value, CUT_KEY))
+  }
+  if (value instanceof Set)
+    return new Set(copyItems(firstOf(value, walk), Reflect.get(Set.prototype, 'size', value), walk))
   if (value instanceof Error) {
-    const { name, message, stack, cause } = value
-    const fields = { name, message, stack, ...(cause !== undefined && { cause }), ...(value as object) }
-    return { [ERROR_KEY]: copyFields(fields, walk) }
+    const keys = ['name', 'message', 'stack', ...('cause' in value ? ['cause'] : []), ...Object.keys(value)]
+    return {
+      [ERROR_KEY]: copyFields(Object.fromEntries(keys.map((key) => [key, fieldOf(value, key)])), walk),
+    }
   }
   if (value instanceof Headers || value instanceof FormData) {
     const entries = [...(value as Iterable<[string, unknown]>)]
@@ -173,6 +172,7 @@ function copyEntries(
   entries: Iterable<[unknown, unknown]>,
   total: number,
   walk: Walk,
+  earlierCut?: unknown,
 ): Map<unknown, unknown> {
   const result = new Map<unknown, unknown>()
   let kept = 0
@@ -182,11 +182,11 @@ function copyEntries(
     kept++
   }
   if (kept === total) return result
-  return result.set(CUT_KEY, cutMarker(total, 'entries', entries instanceof Map && entries.get(CUT_KEY)))
+  return result.set(CUT_KEY, cutMarker(total, 'entries', earlierCut))
 }
 
 function firstOf(items: Set<unknown>, { limits }: Walk): unknown[] {
   const taken: unknown[] = []
-  for (const item of items) if (taken.push(item) >= limits.items) break
+  for (const item of Set.prototype.values.call(items)) if (taken.push(item) >= limits.items) break
   return taken
 }

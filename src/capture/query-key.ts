@@ -1,4 +1,5 @@
-import { isObject, rawOf } from './writes/differences'
+import { textField } from './host-values'
+import { isObject, memberOf, rawOf } from './writes/differences'
 
 const LONGEST = 120
 const ID = /^\d+$|^(?=.*\d)[\w-]{8,}$/
@@ -11,7 +12,7 @@ export function keyName(key: readonly unknown[]): string {
 
 /** The same for all keys of one query: `['todos', :id]`, `['search', { q }]`. */
 export function keyType(key: readonly unknown[]): string {
-  const parts = key.map((part, index) => {
+  const parts = key.map(rawOf).map((part, index) => {
     if (typeof part === 'number' || (typeof part === 'string' && index > 0 && ID.test(part))) return ':id'
     return isObject(part) && !Array.isArray(part) ? `{ ${Object.keys(part).join(', ')} }` : partText(part, 0)
   })
@@ -21,6 +22,7 @@ export function keyType(key: readonly unknown[]): string {
 function partText(value: unknown, depth: number): string {
   const part = rawOf(value)
   if (typeof part === 'string') return `'${part}'`
+  if (typeof part === 'symbol' || typeof part === 'function') return '…'
   if (!isObject(part)) return String(part)
   if (depth > 1) return '…'
   if (Array.isArray(part))
@@ -28,8 +30,8 @@ function partText(value: unknown, depth: number): string {
       .slice(0, 8)
       .map((item) => partText(item, depth + 1))
       .join(', ')}]`
-  const members = Object.entries(part).slice(0, 8)
-  return `{ ${members.map(([name, member]) => `${name}: ${partText(member, depth + 1)}`).join(', ')} }`
+  const names = Object.keys(part).slice(0, 8)
+  return `{ ${names.map((name) => `${name}: ${partText(memberOf(part, name), depth + 1)}`).join(', ')} }`
 }
 
 /** For a mutation with no key: its function's name, or the variable whose `mutate` was called. */
@@ -39,6 +41,7 @@ export function mutationType(
   called: string | undefined,
 ): string {
   if (key) return keyType(key)
-  const own = typeof mutate === 'function' ? mutate.name.replace(/^bound |^mutation(?:Fn)?$/, '') : ''
+  const own =
+    typeof mutate === 'function' ? textField(mutate, 'name').replace(/^bound |^mutation(?:Fn)?$/, '') : ''
   return own || called?.replace(/\.?mutate(?:Async)?$/, '') || 'mutation'
 }

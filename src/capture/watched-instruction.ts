@@ -2,6 +2,7 @@ import type { UnreadSource } from './call-source'
 import { realClock, type EpochMilliseconds } from '../model/clock'
 import { messageOf } from '../model/errors'
 import { type EventOwner, NO_TAGS } from './event-owner'
+import { textField } from './host-values'
 import { idOf, log, nextSerial } from './page-log'
 import type { Build } from './sink'
 import { type Cause, recordedCause } from './causes/cause'
@@ -15,6 +16,7 @@ import type {
   ReasonClass,
 } from '../model/events'
 import { DEFAULT_THRESHOLDS, PerformanceMonitor } from './performance-monitor'
+import { isObject } from './writes/differences'
 
 const monitor = /* @__PURE__ */ new PerformanceMonitor(DEFAULT_THRESHOLDS)
 
@@ -146,9 +148,11 @@ export function describeFailure(
   error: unknown,
   reasonClass?: ReasonClass,
 ): EventPayloads['instruction.failed'] {
-  return { error: messageOf(error), reasonClass, stack: error instanceof Error ? error.stack : undefined }
+  if (!isObject(error)) return { error: messageOf(error), reasonClass }
+  const message = textField(error, 'message') || textField(error, 'name') || '[Object]'
+  return { error: message, reasonClass, stack: textField(error, 'stack') || undefined }
 }
 
 export function isNamed(error: unknown, name: string): boolean {
-  return (error instanceof Error || error instanceof DOMException) && error.name === name
+  return isObject(error) && textField(error, 'name') === name
 }

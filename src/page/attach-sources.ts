@@ -1,4 +1,5 @@
 import { runtime } from '../capture/causes/runtime'
+import { noteProxies } from '../capture/host-values'
 import { reportSource, type Source } from '../capture/source'
 import type { UnhookedReason } from '../model/app-events'
 import { ownTimeout } from '../model/own-timeout'
@@ -9,6 +10,7 @@ export type LibraryVersions = Record<string, string | undefined>
 
 /** Starts each source, and records which of those that the app uses are at work. */
 export function attachSources(versions: LibraryVersions, isTraced: boolean): void {
+  noteProxies()
   const hooked = new Set<Source>()
   const reported = new Set<Source>()
 

@@ -2,7 +2,7 @@ const MAX_NODES = 10_000
 const LONGEST_TEXT = 21_000
 /** What capture writes in place of a value that it could not or must not copy. */
 const MARKER =
-  /^\[(Circular|redacted|Promise|Weak\w+|(Cut: |Function |Getter threw|DOM node |Symbol\().*|\w+ of \d+ bytes)\]$/
+  /^\[(Circular|Computed|Getter|Unreadable|redacted|Promise|Weak\w+|(Cut: |Function |Getter threw|DOM node |Symbol\().*|\w+ of \d+ bytes)\]$/
 
 /** A value as text, ready to be shown. It keeps what a structured clone loses, such as an error's own fields. */
 export interface ValueNode {

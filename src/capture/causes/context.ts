@@ -1,5 +1,6 @@
 // The cause of the running code, and how it passes from one task or microtask to the next.
 import { type Milliseconds, pageTime } from '../../model/clock'
+import { ownValue } from '../host-values'
 import type { Cause } from './cause'
 import { causeOfEvent, unknownCause } from './entry'
 import { afterThisTask, pageState } from './page-state'
@@ -67,14 +68,23 @@ export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   willForgetWake: false,
 }))
 
-/** Far quicker than `window.event`. Only that shows the app's event while React runs a callback in one of its own. */
+/** The browser's own getter, since a script's `var event` replaces `window.event`. */
 const readEvent = /* @__PURE__ */ (() => Object.getOwnPropertyDescriptor(globalThis, 'event')?.get)()
-const wakingEvent = (): Event | undefined => (readEvent ? readEvent.call(globalThis) : globalThis.event)
+const wakingEvent = (): Event | undefined => readEvent?.call(globalThis)
+
+/** React 18 runs a handler inside an event of its own, and meanwhile keeps the user's event in `window.event`. */
+function handledEvent(): Event | undefined {
+  const event = wakingEvent()
+  if (!event || event.isTrusted) return event
+  const kept = ownValue(globalThis, 'event')
+  if (kept === undefined) return undefined
+  return kept instanceof Event && kept.eventPhase !== kept.NONE ? kept : event
+}
 
 export function currentCause(): Cause {
   const { cause, wake } = context()
   if (cause) return cause
-  const { event } = globalThis as { event?: Event }
+  const event = handledEvent()
   if (wake && wake.event === event) return pageState().traced ? wake.cause : { ...wake.cause, inferred: true }
   return (event && causeOfEvent(event)) ?? unknownCause()
 }
@@ -175,7 +185,7 @@ export function resuming<Arguments extends unknown[], Result>(
     state.assignment = undefined
     state.turn++
     try {
-      return callback.apply(self, all)
+      return Reflect.apply(callback, self, all)
     } finally {
       state.cause = cause
       state.inherited = inherited

@@ -1,3 +1,4 @@
+import { ownValue, withoutProxies } from '../host-values'
 import { resuming, suspend, type Suspended } from './context'
 import { type AnyMethod, replaceMethod } from './replace-method'
 
@@ -15,8 +16,9 @@ export function carryCausesThroughPromises(): void {
   const isEnginePair = (onValue: unknown, onError: unknown): boolean =>
     typeof onValue === 'function' &&
     typeof onError === 'function' &&
-    onValue.name === '' &&
-    toString.call(onValue) === engineText
+    toString.call(onValue) === engineText &&
+    withoutProxies(onValue) === onValue &&
+    ownValue(onValue, 'name') === ''
 
   replaceMethod(
     Promise.prototype,

@@ -1,4 +1,4 @@
-import { withoutReactivity } from '../host-values'
+import { isRef, ownValue, withoutReactivity } from '../host-values'
 
 const MAX_IN_REPLY = 2_000
 const MAX_IN_VALUE = 50
@@ -42,7 +42,7 @@ export class Reply {
     const { body } = this
     if (value === body) return true
     if (value === undefined || !isObject(body) || Array.isArray(body)) return false
-    const memberAt = (key: string): unknown => Object.getOwnPropertyDescriptor(body, key)?.value
+    const memberAt = (key: string): unknown => ownValue(body, key)
     if (!value || value === true) return memberAt(name) === value
     let seen = 0
     for (const key in body) if (memberAt(key) === value || ++seen > MAX_IN_VALUE) return seen <= MAX_IN_VALUE
@@ -75,10 +75,10 @@ export function leavesOf(value: unknown, most: number): Set<unknown> {
     if (typeof item === 'number' || (typeof item === 'string' && item !== '')) leaves.add(String(item))
     else if (Array.isArray(item))
       queue.push(...item.slice(0, Math.max(0, Math.min(most / 4, most - queue.length))))
-    else if (isObject(item)) {
+    else if (isObject(item) && !isRef(item)) {
       for (const key in item) {
         if (queue.length >= most) break
-        queue.push(Object.getOwnPropertyDescriptor(item, key)?.value)
+        queue.push(ownValue(item, key))
       }
     }
   }

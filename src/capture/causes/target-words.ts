@@ -1,10 +1,12 @@
+import { fieldOf, textField } from '../host-values'
+
 const CONTROL = 'button,a,input,select,textarea,summary,label,form,[role],[contenteditable]'
 const LONGEST_LABEL = 40
 
 /** What a user would call the target of an event: `button Save`. What was typed into a field is never read. */
 export function targetInWords(target: EventTarget | null): string {
   if (typeof Element !== 'function' || !(target instanceof Element))
-    return target?.constructor.name.toLowerCase() ?? ''
+    return target ? textField(Object(fieldOf(target, 'constructor')), 'name').toLowerCase() : ''
   const element = target.closest(CONTROL) ?? target
   const label = labelOf(element).replace(/\s+/g, ' ').trim()
   const short = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label

@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
+import { textField } from '../host-values'
 import type { Cause } from './cause'
 import { currentCause, resuming, suspend, type Suspended, timerFires } from './context'
 import { entries } from './entry'
@@ -26,7 +27,7 @@ function tickOf(
 ): Root {
   const root = new Root(
     'timer',
-    () => ({ target: callback.name, trigger, every }),
+    () => ({ target: textField(callback, 'name'), trigger, every }),
     undefined,
     cause.root.knownId,
   )
@@ -39,7 +40,7 @@ function tickOf(
 function identityOf(callback: AnyMethod, { frames }: Suspended): string {
   const source = Function.prototype.toString.call(callback)
   // All that `sleep` hands to the timer is a promise's `resolve`, so its caller tells one sleep from another.
-  const caller = source.length < 40 && !callback.name ? siteOf(frames[1])?.source : undefined
+  const caller = source.length < 40 && !textField(callback, 'name') ? siteOf(frames[1])?.source : undefined
   return `${source.length}:${source.slice(-48)}${caller ? caller.file + caller.line : ''}`
 }
 

@@ -1,4 +1,4 @@
-import { withoutReactivity } from '../host-values'
+import { describeOpaque, GETTER, ownValue, withoutReactivity } from '../host-values'
 
 /** A key, an index, or an entity in a list, such as `[id=3]`. */
 export type Step = string | number | { entity: string }
@@ -23,11 +23,9 @@ const ID_KEYS = ['id', '_id', 'uuid', 'slug', 'key']
 export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
 export const rawOf = (value: unknown): unknown => (isObject(value) ? withoutReactivity(value) : value)
 
-/** Reads a member without running a getter. */
+/** A member of an object or a map that is no proxy, or `GETTER`. */
 export function memberOf(holder: object, key: unknown): unknown {
-  return rawOf(
-    holder instanceof Map ? holder.get(key) : Object.getOwnPropertyDescriptor(holder, key as string)?.value,
-  )
+  return rawOf(holder instanceof Map ? Map.prototype.get.call(holder, key) : ownValue(holder, key as string))
 }
 
 /** `[id=3]`, for an object that has an id. */
@@ -63,10 +61,12 @@ class Comparing implements Comparison {
 
   values(beforeValue: unknown, afterValue: unknown, steps: Step[]): void {
     const [before, after] = [rawOf(beforeValue), rawOf(afterValue)]
+    if (before === GETTER || after === GETTER) this.complete = false
     if (Object.is(before, after)) return
     const kind = kindOf(before)
     if (kind === 'leaf' || kind !== kindOf(after)) {
-      const isSameDate = before instanceof Date && after instanceof Date && Object.is(+before, +after)
+      const isSameDate =
+        before instanceof Date && after instanceof Date && Object.is(+new Date(before), +new Date(after))
       if (!isSameDate) this.add(steps, before, after)
     } else if (steps.length >= DEEPEST) this.complete = false
     else if (kind === 'fields') this.fields(before as object, after as object, steps)
@@ -86,9 +86,9 @@ class Comparing implements Comparison {
 
   private fields(before: object, after: object, steps: Step[]): void {
     const has = (holder: object, key: unknown): boolean =>
-      holder instanceof Map ? holder.has(key) : Object.hasOwn(holder, key as string)
+      holder instanceof Map ? Map.prototype.has.call(holder, key) : Object.hasOwn(holder, key as string)
     for (const side of [after, before]) {
-      for (const key of side instanceof Map ? side.keys() : Object.keys(side)) {
+      for (const key of side instanceof Map ? Map.prototype.keys.call(side) : Object.keys(side)) {
         if (!this.mayGoOn()) return
         if (side === after || !has(after, key))
           this.values(memberOf(before, key), memberOf(after, key), [...steps, String(key)])
@@ -112,7 +112,7 @@ class Comparing implements Comparison {
     if (before.length !== after.length && (start < shorter || shorter === 0))
       return this.add(steps, before, after)
     for (let index = start; index < Math.max(before.length, after.length) && this.mayGoOn(); index++)
-      this.values(before[index], after[index], [...steps, index])
+      this.values(ownValue(before, index), ownValue(after, index), [...steps, index])
   }
 
   private entities(before: unknown[], after: unknown[], steps: Step[]): void {
@@ -136,11 +136,10 @@ class Comparing implements Comparison {
 function kindOf(value: unknown): 'fields' | 'list' | 'leaf' {
   if (!isObject(value)) return 'leaf'
   if (Array.isArray(value) || value instanceof Set) return 'list'
-  return value instanceof Map || Object.prototype.toString.call(value) === '[object Object]'
-    ? 'fields'
-    : 'leaf'
+  if (value instanceof Map || Object.getPrototypeOf(value) === Object.prototype) return 'fields'
+  return describeOpaque(value) === undefined ? 'fields' : 'leaf'
 }
 
 function listOf(value: unknown): readonly unknown[] {
-  return Array.isArray(value) ? value : [...(value as Set<unknown>)]
+  return Array.isArray(value) ? value : [...Set.prototype.values.call(value)]
 }

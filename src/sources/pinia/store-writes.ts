@@ -1,5 +1,6 @@
 import { context } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
+import { isRef, ownValue, withoutProxies } from '../../capture/host-values'
 import { isObject, rawOf } from '../../capture/writes/differences'
 import { type Holder, knownHolder, noteList, type StateOwner } from '../vue/holders'
 import { type Action, asChanges, type ChangeReport, type Write } from './action'
@@ -19,13 +20,13 @@ export class StoreWrites implements StateOwner {
   own(storeId: string, state: object): void {
     const raw = rawOf(state) as object
     Object.assign(knownHolder(raw), { name: storeId, top: { owner: this, path: [] } })
-    for (const [key, member] of Object.entries(raw) as [string, unknown][]) {
+    for (const key of Object.keys(raw)) {
+      const member = ownValue(raw, key)
       if (!isObject(member)) continue
-      const { __v_isRef: isRef, __v_raw: inner } = member as { __v_isRef?: true; __v_raw?: object }
-      const target = isRef ? member : inner
-      if (target)
-        Object.assign(knownHolder(target), { name: `${storeId}.${key}`, top: { owner: this, path: [key] } })
-      noteList(inner, true)
+      const target = withoutProxies(member)
+      if (target === member && !isRef(target)) continue
+      Object.assign(knownHolder(target), { name: `${storeId}.${key}`, top: { owner: this, path: [key] } })
+      noteList(target, true)
     }
   }
 

@@ -3,7 +3,7 @@
 import type { Cause } from '../../capture/causes/cause'
 import { adoptCause, context, runningCall } from '../../capture/causes/context'
 import { type SiteId, siteOf } from '../../capture/causes/sites'
-import { entityOf, isObject, stepText } from '../../capture/writes/differences'
+import { entityOf, isObject, memberOf, rawOf, stepText } from '../../capture/writes/differences'
 import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
 import { countSkipped } from '../../capture/writes/skipped'
 import { SiteFlag } from '../../model/sites'
@@ -30,11 +30,13 @@ class StateHook {
     if (!Object.is(before, after)) this.unrendered = origin.cause
     try {
       // A state that is always a record of fields, as `{ loading, results }` is, has a place for each.
-      if (!isRecord(before) || !isRecord(after) || this.places?.has(''))
-        return this.writeAt('', before, after, origin, action)
-      for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
-        if (!Object.is(before[key], after[key]))
-          this.writeAt(stepText(key), before[key], after[key], origin, action)
+      const [old, fresh] = [rawOf(before), rawOf(after)]
+      if (!isRecord(old) || !isRecord(fresh) || this.places?.has(''))
+        return this.writeAt('', old, fresh, origin, action)
+      for (const key of new Set([...Object.keys(fresh), ...Object.keys(old)])) {
+        const [from, to] = [memberOf(old, key), memberOf(fresh, key)]
+        if (!Object.is(from, to)) this.writeAt(stepText(key), from, to, origin, action)
+      }
     } catch {
       // One of the values is a proxy that throws when it is looked into.
       countSkipped('react', 'writes')
@@ -161,12 +163,13 @@ export function reducer(_: unknown, reduce: Reducer): Reducer {
   }
 }
 
-function isWithin(action: unknown, value: unknown, depth: number): boolean {
+function isWithin(given: unknown, value: unknown, depth: number): boolean {
+  const action = rawOf(given)
   if (action === value) return true
   return (
     depth > 0 &&
     isObject(action) &&
     !Array.isArray(action) &&
-    Object.values(action).some((member) => isWithin(member, value, depth - 1))
+    Object.keys(action).some((key) => isWithin(memberOf(action, key), value, depth - 1))
   )
 }

@@ -1,6 +1,7 @@
 import { runtime } from '../../capture/causes/runtime'
+import { isRef, withoutProxies } from '../../capture/host-values'
 import type { Source } from '../../capture/source'
-import { isObject, rawOf } from '../../capture/writes/differences'
+import { isObject } from '../../capture/writes/differences'
 import { watchEffects } from './effects'
 import { knownHolder, noteList } from './holders'
 import { type RefClass, watchReactivity } from './reactivity'
@@ -9,12 +10,10 @@ const scopes: { getCurrentScope?: () => unknown; onScopeDispose?: (cleanup: () =
 
 /** `const results = ref([])` gives the ref its name. */
 function named(name: string, value: unknown): unknown {
-  const { __v_isRef: isRef, __v_raw: raw } = (isObject(value) ? value : {}) as {
-    __v_isRef?: true
-    __v_raw?: object
-  }
-  if (!isRef && !raw) return value
-  const holder = knownHolder((isRef ? value : rawOf(raw)) as object)
+  if (!isObject(value)) return value
+  const raw = withoutProxies(value)
+  if (raw === value && !isRef(raw)) return value
+  const holder = knownHolder(raw)
   // `reactive(shared)` may be called by many components.
   if (holder.name === undefined && !holder.parent && scopes.getCurrentScope?.())
     scopes.onScopeDispose?.(() => holder.unmount())

@@ -1,5 +1,6 @@
 // Vue has no public hook on writes, so its refs' accessor and its proxies' handlers are wrapped.
 import { pageWide } from '../../model/page-wide'
+import { isRef, withoutProxies } from '../../capture/host-values'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
 import { holders, ITSELF, link } from './holders'
@@ -46,7 +47,7 @@ export function watchReactivity(Ref: RefClass): boolean {
 
 /** The handlers are not exported, but a new ref shows them to `Proxy`. */
 function handlersOf(Ref: RefClass, value: object): Handlers | undefined {
-  const RealProxy = Proxy
+  const RealProxy = globalThis.Proxy
   let seen: Handlers | undefined
   globalThis.Proxy = new RealProxy(RealProxy, {
     construct: (_, [target, handlers]) => new RealProxy(target, (seen = handlers as Handlers)),
@@ -90,8 +91,7 @@ function ownerOf(handlers: Handlers, trap: keyof Handlers): Handlers {
   return Object.hasOwn(handlers, trap) ? handlers : ownerOf(Object.getPrototypeOf(handlers) as Handlers, trap)
 }
 
-const isVueObject = (value: unknown): value is object =>
-  isObject(value) && (value as { __v_raw?: object }).__v_raw !== undefined
+const isProxy = (value: unknown): value is object => isObject(value) && withoutProxies(value) !== value
 
 function watchObjects(handlers: Handlers): void {
   const { get, set, deleteProperty } = handlers
@@ -104,7 +104,7 @@ function watchObjects(handlers: Handlers): void {
     if (typeof key !== 'string' || key.startsWith('__v_')) return value
     noteRead(target, key)
     if (isObject(value) && !this._isShallow && !known.has(value))
-      quietly(() => isVueObject(value) && link(value, target, key))
+      quietly(() => isProxy(value) && link(value, target, key))
     return value
   }
 
@@ -117,11 +117,11 @@ function watchObjects(handlers: Handlers): void {
         empties: key === 'length' && value === 0,
       })
     quietly(() => {
-      const own = Object.getOwnPropertyDescriptor(target, key)
+      const own = Object.getOwnPropertyDescriptor(withoutProxies(target), key)
       // A setter or a ref passes the value on, and the write is seen where it lands.
       const passesOn = own
-        ? own.set || (own.value as { __v_isRef?: boolean } | undefined)?.__v_isRef
-        : key in target
+        ? own.set || (isObject(own.value) && isRef(withoutProxies(own.value)))
+        : key in withoutProxies(target)
       if (!passesOn) noteWrite(target, key, own?.value, value)
     })
     return run()
@@ -142,7 +142,7 @@ function wrapped(method: Method, name: string, around: Around): Method {
   if (!wrapper) {
     wrapper = function (...all) {
       const run = (): unknown => method.apply(this, all)
-      return isVueObject(this) ? around(rawOf(this) as Collection, name, all, run) : run()
+      return isProxy(this) ? around(rawOf(this) as Collection, name, all, run) : run()
     }
     wrappers.set(method, Object.defineProperty(wrapper, 'name', { value: method.name }))
   }
@@ -167,7 +167,7 @@ const useCollection: Around = (target, name, [key, value], run) => {
   }
   const found = run()
   noteRead(target, rawKey)
-  if (isVueObject(found) && !holders().has(found)) quietly(() => link(found, target, rawKey))
+  if (isProxy(found) && !holders().has(found)) quietly(() => link(found, target, rawKey))
   return found
 }
 

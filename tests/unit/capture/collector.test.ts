@@ -82,15 +82,14 @@ test('what is no event is counted, never thrown, and costs the others nothing', 
   expect(outlet.dropped).toBe(7)
 })
 
-test('a getter that emits while its payload is copied corrupts nothing', async () => {
+test("a proxy's trap that emits while its payload is copied corrupts nothing", async () => {
   const { collector, events } = collecting()
-  const payload = {
-    get total() {
-      collector.emit({ eventType: 'inner', payload: 'text' })
-      collector.flush()
-      return 3
-    },
+  const ownKeys = (target) => {
+    collector.emit({ eventType: 'inner', payload: 'text' })
+    collector.flush()
+    return Reflect.ownKeys(target)
   }
+  const payload = new Proxy({ total: 3 }, { ownKeys })
   collector.emit({ eventType: 'outer', payload })
   await Promise.resolve()
   expect(events().map(({ payload }) => payload)).toEqual(['text', { total: 3 }])
@@ -269,7 +268,7 @@ test.each(['emit', 'note'])(
     expect(stored.length + outlet.dropped).toBeGreaterThan(depth - 5)
     expect(stored.length + outlet.dropped).toBeLessThanOrEqual(depth)
     const isWhole = ({ instructionId, latency, payload }) =>
-      instructionId === `i${latency}` && (payload.depth === latency || /Getter threw/.test(payload))
+      instructionId === `i${latency}` && (payload.depth === latency || payload === '[Unreadable]')
     expect(stored.filter((event) => !isWhole(event))).toEqual([])
   },
 )

@@ -32,7 +32,7 @@ describe('copying', () => {
     expect(stored(payload).error.stack).toBe(payload.error.stack)
   })
 
-  test('cycles, functions and getters that throw become markers; a shared object is no cycle', () => {
+  test('cycles, functions and getters become markers; a shared object is no cycle', () => {
     const shared = { id: 1 }
     const { proxy, revoke } = Proxy.revocable({}, {})
     revoke()
@@ -49,8 +49,8 @@ describe('copying', () => {
     expect(stored(payload)).toEqual({
       twice: [shared, shared],
       save: '[Function save]',
-      broken: '[Getter threw: boom]',
-      revoked: expect.stringContaining('[Getter threw'),
+      broken: '[Getter]',
+      revoked: '[Unreadable]',
       bytes: '[Uint8Array of 9 bytes]',
       self: '[Circular]',
     })
@@ -68,7 +68,7 @@ describe('copying', () => {
     payload.task.count++
     expect(recording.query()[0].payload.task).toEqual({ title: 'before', count: 1 })
     expect(runs).toBe(1)
-    expect(stored({ total: computed(() => 6) })).toEqual({ total: 6 })
+    expect(stored({ total: computed(() => 6) })).toEqual({ total: '[Computed]' })
   })
 
   test('what is too large or deep is cut and says how much there was, and the fields after it stay', () => {
