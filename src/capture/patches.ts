@@ -1,10 +1,41 @@
+import { UNWRAPPED } from '../model/own-timeout'
+
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 type Method = (...all: any[]) => unknown
+export type AnyMethod = (this: unknown, ...all: unknown[]) => unknown
 
 /** For each of our wrappers that was removed while another lay over it: what it had replaced. */
 const buried = /* @__PURE__ */ new WeakMap<Method, Method>()
 
-/** Replaces methods of the app's objects, and puts them back. */
+/** Replaces a method, if it is there, with one that looks the same. Returns the undo. */
+export function replaceMethod(
+  target: object,
+  key: PropertyKey,
+  wrap: (original: AnyMethod) => AnyMethod,
+): () => void {
+  const original = Reflect.get(target, key) as AnyMethod
+  if (typeof original !== 'function') return () => undefined
+  const wasOwn = Object.hasOwn(target, key)
+  // Spies and Pinia keep their marks on the function.
+  const wrapper = Object.defineProperties(Object.assign(wrap(original), original), {
+    name: { value: original.name },
+    length: { value: original.length },
+    [UNWRAPPED]: { value: original },
+    // Polyfills replace a built-in that does not print as native.
+    toString: { value: () => original.toString(), configurable: true, writable: true },
+  })
+  Reflect.set(target, key, wrapper)
+  return () => {
+    // If someone has wrapped ours in turn, it stays in their chain and only passes calls on.
+    if (Reflect.get(target, key) !== wrapper) return void buried.set(wrapper, original)
+    let restored: Method = original
+    for (let below = buried.get(restored); below; below = buried.get(restored)) restored = below
+    if (wasOwn) Reflect.set(target, key, restored)
+    else Reflect.deleteProperty(target, key)
+  }
+}
+
+/** Replaced methods that are put back together. */
 export class Patches {
   private undos: (() => void)[] | undefined = []
 
@@ -41,21 +72,7 @@ export class Patches {
     key: Key,
     wrap: (original: Target[Key]) => Method,
   ): void {
-    const original = target[key]
-    const wasOwn = Object.hasOwn(target, key)
-    const callee = wrap(original)
-    // Spies and Pinia keep their marks on the function.
-    Object.assign(callee, original)
-    Object.defineProperties(callee, { name: { value: original.name }, length: { value: original.length } })
-    Reflect.set(target, key, callee)
-    this.onRemove(() => {
-      // If someone has wrapped ours in turn, it stays in their chain and only passes calls on.
-      if (target[key] !== callee) return void buried.set(callee, original)
-      let restored: Method = original
-      for (let below = buried.get(restored); below; below = buried.get(restored)) restored = below
-      if (wasOwn) Reflect.set(target, key, restored)
-      else Reflect.deleteProperty(target, key)
-    })
+    this.onRemove(replaceMethod(target, key, wrap as (original: Method) => Method))
   }
 
   onRemove(undo: () => void): void {

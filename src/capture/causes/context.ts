@@ -23,6 +23,8 @@ interface Wake {
 
 interface Context {
   cause: Cause | undefined
+  /** Called just before the running cause changes, for a source that must first take what the old one did. */
+  beforeChange: (() => void) | undefined
   /** The app's calls in progress, outermost first, from `floor` up to `depth`. */
   calls: SiteId[]
   depth: number
@@ -55,6 +57,7 @@ const LONGEST_TASK: Milliseconds = 250
 
 export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   cause: undefined,
+  beforeChange: undefined,
   calls: [],
   depth: 0,
   floor: 0,
@@ -105,14 +108,20 @@ export function runningCall(): SiteId | undefined {
   return depth > floor ? calls[depth - 1] : undefined
 }
 
-export function withCause<Result>(cause: Cause, run: () => Result): Result {
+/** The caller puts the earlier cause back. */
+export function setCause(cause: Cause | undefined): void {
   const state = context()
-  const outer = state.cause
+  if (cause !== state.cause) state.beforeChange?.()
   state.cause = cause
+}
+
+export function withCause<Result>(cause: Cause, run: () => Result): Result {
+  const outer = context().cause
+  setCause(cause)
   try {
     return run()
   } finally {
-    state.cause = outer
+    setCause(outer)
   }
 }
 
@@ -142,7 +151,7 @@ function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): C
 /** For code whose end cannot be seen. The cause holds until a later microtask forgets it. */
 export function adoptCause(cause: Cause): void {
   const state = context()
-  state.cause = cause
+  setCause(cause)
   if (state.willForget) return
   state.willForget = true
   void forget(state)
@@ -151,7 +160,8 @@ export function adoptCause(cause: Cause): void {
 async function forget(state: Context): Promise<void> {
   await undefined
   state.willForget = false
-  state.cause = state.assignment = state.assigned = undefined
+  setCause(undefined)
+  state.assignment = state.assigned = undefined
   state.inherited = NO_FRAMES
   state.depth = state.floor = 0
 }
@@ -179,7 +189,7 @@ export function resuming<Arguments extends unknown[], Result>(
     const suspended = typeof where === 'function' ? where() : where
     const state = context()
     const { cause, inherited, depth, floor } = state
-    state.cause = causeOnResuming(suspended, state.wake)
+    setCause(causeOnResuming(suspended, state.wake))
     state.inherited = suspended.frames
     state.floor = depth
     state.assignment = undefined
@@ -187,7 +197,7 @@ export function resuming<Arguments extends unknown[], Result>(
     try {
       return Reflect.apply(callback, self, all)
     } finally {
-      state.cause = cause
+      setCause(cause)
       state.inherited = inherited
       state.depth = depth
       state.floor = floor
@@ -202,6 +212,7 @@ export function withoutCallers<Result>(run: () => Result): Result {
 
 function wake(cause: Cause, byReply: boolean, event: Event | undefined, replaces?: Root): void {
   const state = context()
+  state.beforeChange?.()
   state.wake = { cause, byReply, replaces, event, at: pageTime(), number: ++state.wakes }
   state.turn++
   if (state.willForgetWake) return

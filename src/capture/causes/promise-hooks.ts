@@ -1,6 +1,6 @@
 import { ownValue, withoutProxies } from '../host-values'
 import { resuming, suspend, type Suspended } from './context'
-import { type AnyMethod, replaceMethod } from './replace-method'
+import { type AnyMethod, replaceMethod } from '../patches'
 
 function carrying(suspended: Suspended, callback: unknown): unknown {
   return typeof callback === 'function' ? resuming(suspended, callback as AnyMethod) : callback

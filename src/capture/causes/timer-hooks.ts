@@ -4,7 +4,7 @@ import type { Cause } from './cause'
 import { currentCause, resuming, suspend, type Suspended, timerFires } from './context'
 import { entries } from './entry'
 import { taskBegins } from './page-state'
-import { type AnyMethod, replaceMethod } from './replace-method'
+import { type AnyMethod, replaceMethod } from '../patches'
 import { Root } from './root'
 import { siteOf } from './sites'
 

@@ -1,7 +1,7 @@
 import { callTimer } from '../../capture/causes/call-timer'
 import { context, currentCause } from '../../capture/causes/context'
 import { causeOfEvent, pagePath } from '../../capture/causes/entry'
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { replaceMethod } from '../../capture/patches'
 import { Root } from '../../capture/causes/root'
 import type { Source } from '../../capture/source'
 import { watchTimings } from './timing'

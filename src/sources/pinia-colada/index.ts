@@ -1,6 +1,6 @@
 import type { Pinia, PiniaPluginContext } from 'pinia'
 import { runningCall, withoutCallers } from '../../capture/causes/context'
-import { type AnyMethod, replaceMethod } from '../../capture/causes/replace-method'
+import { type AnyMethod, replaceMethod } from '../../capture/patches'
 import { siteOf } from '../../capture/causes/sites'
 import { keyName, keyType, mutationType } from '../../capture/query-key'
 import { reportSource, type Source } from '../../capture/source'

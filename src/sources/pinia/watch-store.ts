@@ -2,13 +2,12 @@ import type { PiniaPluginContext } from 'pinia'
 import { Allowance } from '../../capture/allowance'
 import { type AppCaller, appCallerOf } from '../../capture/caller'
 import type { Cause } from '../../capture/causes/cause'
-import { context, currentCause, withCause } from '../../capture/causes/context'
+import { currentCause, setCause, withCause } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { pageWide } from '../../model/page-wide'
-import type { AnyMethod } from '../../capture/causes/replace-method'
 import { owners } from '../../capture/owners'
 import { log, nextSerial } from '../../capture/page-log'
-import { Patches } from '../../capture/patches'
+import { type AnyMethod, Patches } from '../../capture/patches'
 import { parametersOf } from '../../redaction/arguments'
 import { describeFailure, isNamed, storyOf } from '../../capture/watched-instruction'
 import { rawOf } from '../../capture/writes/differences'
@@ -123,7 +122,7 @@ export class StoreWatch {
     const awaiting = pageState().traced ? undefined : owners().awaiting
     awaiting?.set(action, name)
     // The wrapper puts the caller's cause back.
-    if (caller) context().cause = { ...cause, instruction: action }
+    if (caller) setCause({ ...cause, instruction: action })
 
     const settle = (): ChangeReport | undefined => {
       awaiting?.delete(action)

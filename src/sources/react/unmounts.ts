@@ -1,4 +1,4 @@
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { replaceMethod } from '../../capture/patches'
 
 /** As much of a function component's list of hooks as is read. */
 interface HookNode {

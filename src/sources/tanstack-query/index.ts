@@ -1,4 +1,4 @@
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { replaceMethod } from '../../capture/patches'
 import type { Source } from '../../capture/source'
 import { onMutationEvent } from './mutations'
 import { followConnection, onQueryEvent, SOURCE, watchClient } from './queries'

@@ -1,5 +1,5 @@
 import { withoutCallers, runningCall } from '../../capture/causes/context'
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { replaceMethod } from '../../capture/patches'
 import { siteOf } from '../../capture/causes/sites'
 import { mutationType } from '../../capture/query-key'
 import { startWork, type Work } from '../../capture/source-api'

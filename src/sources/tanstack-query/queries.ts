@@ -1,5 +1,5 @@
 import { context, withoutCallers } from '../../capture/causes/context'
-import { replaceMethod } from '../../capture/causes/replace-method'
+import { replaceMethod } from '../../capture/patches'
 import { keyName, keyType } from '../../capture/query-key'
 import { startWork, type WatchedPlace, watchPlace, type Work } from '../../capture/source-api'
 

@@ -1,6 +1,6 @@
 import type { Cause } from '../../capture/causes/cause'
 import { adoptCause, context, currentCause } from '../../capture/causes/context'
-import { type AnyMethod, replaceMethod } from '../../capture/causes/replace-method'
+import { type AnyMethod, replaceMethod } from '../../capture/patches'
 import { vueActivity } from './writes'
 
 /** One flush runs the watchers and renders of every write before it, so each keeps the cause that set it off. */
