@@ -1,5 +1,5 @@
 import type { Milliseconds } from '../model/clock'
-import type { OutcomeColumns } from '../recording/outcome-columns'
+import type { TimedRows } from '../recording/timed-rows'
 import type { RecordingData } from '../recording/recording-data'
 import { hasSucceeded, isSameTarget } from '../recording/request-meaning'
 import type { InstructionRow } from '../recording/row'
@@ -13,27 +13,30 @@ const FIRST_RUNS = 10
 /** Beyond a thousand runs, a few more do not move the median. */
 const GROWTH_IGNORED = 0.02
 
-const known = new WeakMap<OutcomeColumns, Map<string, { count: number; usual: Distribution | null }>>()
+const known = new WeakMap<TimedRows, Map<string, { count: number; usual: Distribution | null }>>()
 
 export const stallLimit = ({ p50 }: Distribution): Milliseconds =>
   Math.max(SHORTEST_STALL, p50 * TIMES_THE_MEDIAN)
 
 /** How long a type takes when it does not stall. Null if none of it has ended. */
-export function usualOf({ outcomes }: RecordingData, type: string): Distribution | null {
-  const byType = entryOf(known, outcomes, () => new Map())
-  const count = outcomes.countOf(type)
+export function usualOf({ timed }: RecordingData, type: string): Distribution | null {
+  const byType = entryOf(known, timed, () => new Map())
+  const count = timed.countOf(type)
   let entry = byType.get(type)
   if (!entry || Math.abs(count - entry.count) > (count > 1_000 ? count * GROWTH_IGNORED : 0)) {
-    entry = { count, usual: count > 0 ? withoutStalls(outcomes.latenciesOf(type).latencies) : null }
+    entry = {
+      count,
+      usual: count > 0 ? withoutStalls(timed.ofType(type).map(({ start, end }) => end - start)) : null,
+    }
     byType.set(type, entry)
   }
   return entry.usual
 }
 
 /** Stalls may have become the majority since, so the first runs have a say in what one is. */
-function withoutStalls(latencies: Float64Array): Distribution | null {
-  const [all, first] = [latencies, latencies.subarray(0, FIRST_RUNS)].map(distributionOf) as Distribution[]
-  const below = (limit: Milliseconds): Float64Array => latencies.filter((latency) => latency <= limit)
+function withoutStalls(latencies: Milliseconds[]): Distribution | null {
+  const [all, first] = [latencies, latencies.slice(0, FIRST_RUNS)].map(distributionOf) as Distribution[]
+  const below = (limit: Milliseconds): Milliseconds[] => latencies.filter((latency) => latency <= limit)
   const strict = below(Math.min(stallLimit(all), stallLimit(first)))
   if (strict.length === latencies.length) return all
   return distributionOf(strict.length >= FIRST_RUNS ? strict : below(stallLimit(all)))

@@ -2,7 +2,7 @@ import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { CPUEvent, PipelineStage } from '../model/events'
 import { diagnoseSlow, type SlowDiagnosis } from '../analysis/performance/bottleneck'
 import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from '../checks/finding'
-import { type InstructionPerformance, performanceFrom, performanceOf } from '../analysis/shared/latency'
+import { type InstructionPerformance, performanceOf } from '../analysis/shared/latency'
 import { type RecordingStats, statsOf } from '../analysis/shared/recording-stats'
 import {
   type ChainLink,
@@ -105,8 +105,8 @@ export class RecordingReader {
   }
 
   analyzeInstructionPerformance(type: string): InstructionPerformance {
-    const { outcomes, rows } = this.#data
-    if (outcomes.countOf(type) > 0 || !isPathType(type)) return performanceFrom(outcomes.latenciesOf(type))
+    const { timed, rows } = this.#data
+    if (timed.countOf(type) > 0 || !isPathType(type)) return performanceOf(timed.ofType(type))
     return performanceOf(rows.filter((row) => pathTypeOf(row) === type))
   }
 
@@ -135,9 +135,7 @@ export class RecordingReader {
   }
 
   getSlowestInstructions(limit = 10): InstructionSummary[] {
-    const { rows, outcomes } = this.#data
-    const candidates = outcomes.slowCandidates(limit).map((index) => rows[index])
-    return highest(candidates, limit, durationOf).map((row) => this.#summary(row))
+    return highest(this.#data.rows, limit, durationOf).map((row) => this.#summary(row))
   }
 
   /** The latest first. */

@@ -49,17 +49,11 @@ export function select(values: Float64Array, index: number, from = 0): number {
   return values[index]
 }
 
-function sumOf(values: Float64Array): number {
-  let sum = 0
-  for (let index = 0; index < values.length; index++) sum += values[index]
-  return sum
-}
-
 export function distributionOf(values: ArrayLike<number>): Distribution | null {
   const count = values.length
   if (count === 0) return null
   const copy = new Float64Array(values)
-  const sum = sumOf(copy)
+  const sum = copy.reduce((total, value) => total + value, 0)
   const ranks = [0.5, 0.95, 0.99, 1].map((fraction) => nearestRank(count, fraction))
   const [p50, p95, p99, max] = ranks.map((rank, turn) => select(copy, rank, ranks[turn - 1]))
   return { count, average: sum / count, p50, p95, p99, max }

@@ -42,13 +42,6 @@ export function pageOf<Item>(items: readonly Item[], { offset = 0, limit = Infin
   return items.slice(offset, offset + limit)
 }
 
-function nextInRange(values: Float64Array, from: number, least: number, most: number): number {
-  for (let index = from; index < values.length; index++) {
-    if (values[index] >= least && values[index] <= most) return index
-  }
-  return -1
-}
-
 export function filterEvents(data: RecordingData, filter: EventFilter): Position[] {
   const { eventType, pipelineStage, instructionStatus, instructionType, correlationId } = filter
   const { timeRange, tags, minLatency, maxLatency } = filter
@@ -81,12 +74,11 @@ export function filterEvents(data: RecordingData, filter: EventFilter): Position
       return scanSegment(segment, first, isKind, passes, found)
 
     // Latencies that were given lie in a short column of their own. Only the others need a visit to each event.
-    for (let entry = nextInRange(latencies, 0, least, most); entry >= 0;) {
-      const index = latencyEvents[entry]
-      if (passes(index) && isKind(segment.kindAt(index))) found.push(first + index)
-      entry = nextInRange(latencies, entry + 1, least, most)
-    }
     const isInRange = (latency = NaN): boolean => latency >= least && latency <= most
+    latencyEvents.forEach((index, entry) => {
+      if (isInRange(latencies[entry]) && passes(index) && isKind(segment.kindAt(index)))
+        found.push(first + index)
+    })
     scanSegment(
       segment,
       first,

@@ -8,7 +8,7 @@ import type { WriteRow } from './app-rows'
 import type { EventCursor } from './event-cursor'
 import { EventTable, type Position } from './event-table'
 import { chooseEvictions } from './eviction'
-import type { OutcomeColumns } from './outcome-columns'
+import type { TimedRows } from './timed-rows'
 import { durationOf, type InstructionRow } from './row'
 import { RowIndex } from './row-index'
 import type { Scope, TimeRange } from './scope'
@@ -132,8 +132,8 @@ export class RecordingData {
     return this.index.app
   }
 
-  get outcomes(): OutcomeColumns {
-    return this.index.outcomes
+  get timed(): TimedRows {
+    return this.index.timed
   }
 
   row(id: string): InstructionRow | undefined {

@@ -6,7 +6,7 @@ import type { EventTable, Position } from './event-table'
 import { foldEvent, planOf, REQUEST_FOLDS } from './fold'
 import { APP_FOLDS } from './fold-app'
 import { inferUpdates } from './optimistic-updates'
-import { OutcomeColumns } from './outcome-columns'
+import { TimedRows } from './timed-rows'
 import { InstructionRow, NONE } from './row'
 
 /** How far back a late event is slotted in; beyond that its row is sorted and folded again. */
@@ -25,7 +25,7 @@ export class RowIndex {
   private cursor: EventCursor | undefined
   /** Requests are folded with a cursor of their own, since whoever reads them may be holding the main one. */
   private requestCursor: EventCursor | undefined
-  private columns = new OutcomeColumns()
+  private timedRows = new TimedRows()
 
   constructor(private readonly table: EventTable) {}
 
@@ -34,9 +34,9 @@ export class RowIndex {
     return this.all
   }
 
-  get outcomes(): OutcomeColumns {
+  get timed(): TimedRows {
     this.settle()
-    return this.columns
+    return this.timedRows
   }
 
   get(id: string): InstructionRow | undefined {
@@ -105,7 +105,7 @@ export class RowIndex {
         continue
       }
       foldEvent(row, cursor.moveTo(segment, index, position), plan)
-      if (row.end !== null) this.columns.update(row)
+      this.timedRows.add(row)
       if (row.updateInferred) this.inferAgain(row)
     }
   }
@@ -128,8 +128,8 @@ export class RowIndex {
       // The row's requests hold positions of events, which eviction has just changed.
       row.outdateRequests()
     }
-    this.columns = new OutcomeColumns()
-    for (const row of this.all) this.columns.update(row)
+    this.timedRows = new TimedRows()
+    for (const row of this.all) this.timedRows.add(row)
     const { previous } = this
     for (let position = 0; position < doomed.length; position++) {
       if (doomed[position]) continue
@@ -165,7 +165,6 @@ export class RowIndex {
       row = new InstructionRow(detached(id), this.all.length, this.foldRequests)
       this.all.push(row)
       this.byId.set(row.id, row)
-      this.columns.update(row)
     }
     return row
   }
@@ -200,6 +199,7 @@ export class RowIndex {
 
   private foldAgain(): void {
     for (const row of this.unsettled) {
+      this.timedRows.delete(row)
       const positions = this.chainOf(row)
       const times = new Map(positions.map((position) => [position, this.table.time(position)]))
       positions.sort((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0) || a - b)
@@ -213,7 +213,7 @@ export class RowIndex {
         const cursor = this.cursorAt(position)
         foldEvent(row, cursor, planOf(cursor.kind, cursor))
       }
-      this.columns.update(row)
+      this.timedRows.add(row)
       this.inferAgain(row)
     }
     this.unsettled.clear()

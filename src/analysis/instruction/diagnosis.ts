@@ -19,7 +19,7 @@ import { requestsUnder } from './family'
 import { ordinaryKindOf, type ShownBar, shownBarOf } from './shown-bar'
 import type { Reach } from '../shared/instants'
 import type { InstructionBar, InstructionRef } from '../shared/instruction-bar'
-import { performanceFrom } from '../shared/latency'
+import { performanceOf } from '../shared/latency'
 import { wrongValueTime } from '../rollbacks/optimistic-change'
 
 /** A further cause is worth a sentence from this share of the time on. */
@@ -71,7 +71,7 @@ export function diagnose(
   const instruction = shownBarOf(data, row, reach(row))
   const { start, end } = instruction
   const last = stretchAt(layers, end)
-  const { count, p50 } = performanceFrom(data.outcomes.latenciesOf(row.type))
+  const { count, p50 } = performanceOf(data.timed.ofType(row.type))
   const { inferred, supersededBy, reapplied } = provenanceOf(data, row)
   const causes = sharesOf(layers, instruction).filter(
     ({ activity, time }, rank) =>

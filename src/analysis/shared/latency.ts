@@ -14,23 +14,9 @@ export interface InstructionPerformance {
 }
 
 export function performanceOf(rows: readonly InstructionRow[]): InstructionPerformance {
-  const latencies: Milliseconds[] = []
-  let committed = 0
-  for (const row of rows) {
-    if (!hasLatency(row)) continue
-    latencies.push(row.end - row.start)
-    if (row.status === 'committed') committed++
-  }
-  return performanceFrom({ latencies, committed })
-}
-
-export function performanceFrom({
-  latencies,
-  committed,
-}: {
-  latencies: ArrayLike<Milliseconds>
-  committed: number
-}): InstructionPerformance {
+  const timed = rows.filter(hasLatency)
+  const committed = timed.filter(({ status }) => status === 'committed').length
+  const latencies = timed.map(({ start, end }) => end - start)
   const { count = 0, average = 0, p50 = 0, p95 = 0, p99 = 0 } = distributionOf(latencies) ?? {}
   return { count, successRate: count && committed / count, avgLatency: average, p50, p95, p99 }
 }

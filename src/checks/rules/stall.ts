@@ -41,7 +41,7 @@ function isToBlame({ kind, requests, reasonClass, rolledBackAt }: InstructionRow
 }
 
 function judge(data: RecordingData, row: EndedRow): Fault | undefined {
-  const usual = data.outcomes.countOf(row.type) > FEWEST_OTHERS ? usualOf(data, row.type) : null
+  const usual = data.timed.countOf(row.type) > FEWEST_OTHERS ? usualOf(data, row.type) : null
   if (!usual || ownTime(row) <= stallLimit(usual)) return undefined
   const took = ownTime(row) - heldTime(data, row, row.end)
   const { requests } = row
