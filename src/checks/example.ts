@@ -1,6 +1,7 @@
 import type { ProvokeSettings } from '../model/app-events'
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { Proof } from '../model/proof'
 import { RootRow } from '../recording/app-rows'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
@@ -43,6 +44,7 @@ export interface Example {
   facts: Facts
   inferred: boolean
   provoked: ProvokeSettings | null
+  proof?: Proof
   callSource: CallSource | null
   cost: Milliseconds | null
   /** The faulty one first. */
@@ -114,9 +116,10 @@ export function exampleOf(data: RecordingData, kind: FindingKind, fault: Fault):
     facts: { first, ...(second && { second }), ...(resource && { resource }), ...fault.facts },
     inferred: fault.inferred ?? false,
     provoked: provokedBy(data, fault),
+    ...(fault.proof && { proof: fault.proof }),
     callSource: callSourceOf(data, fault),
     cost: fault.cost ?? null,
-    rootIds: rootIdsOf(fault),
+    rootIds: fault.proof && fault.rows.length === 0 ? [] : rootIdsOf(fault),
     place: place ? { id: place.id, name: place.name } : null,
     race: race
       ? { placeId: race.older.place.id, older: race.older.position, newer: race.newer.position }

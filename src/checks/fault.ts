@@ -1,5 +1,6 @@
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
+import type { Proof } from '../model/proof'
 import type { PlaceRow, RootRow, WriteRow } from '../recording/app-rows'
 import type { InstructionRow } from '../recording/row'
 import type words from '../words/en/checks'
@@ -52,6 +53,8 @@ export interface Fault {
   cost?: Milliseconds
   /** It rests on something that was worked out rather than recorded. */
   inferred?: boolean
+  /** A hunt showed it by replaying the app. */
+  proof?: Proof
 }
 
 export const actorsOf = ({ actors, rows }: Fault): Actor[] => actors ?? rows

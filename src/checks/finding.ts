@@ -6,6 +6,7 @@ import type { Job } from '../model/job'
 import type { RecordingData } from '../recording/recording-data'
 import { type Example, exampleOf, groupKeyOf } from './example'
 import { actorsOf, type Facts, type Fault, type Severity } from './fault'
+import { evidenceOf } from './proofs'
 import type { FindingKind } from './rule'
 import { type CheckResult, type FindingScope, scan, scanInSlices } from './scan'
 import { type Doubt, doubtsOf, isIdle } from './verdict'
@@ -151,10 +152,12 @@ function inEnglish(example: Example): Pick<Finding, 'summary' | 'evidence' | 'fi
   }
   return {
     summary: filled(words.sentence[variant], facts),
-    evidence: moments.map(
-      ({ lane, time, step }) =>
-        `+${inMilliseconds(time - moments[0].time)} ${filled(words.step[step], { ...facts, name: nameAt(lane) })}`,
-    ),
+    evidence: example.proof
+      ? evidenceOf(example.proof)
+      : moments.map(
+          ({ lane, time, step }) =>
+            `+${inMilliseconds(time - moments[0].time)} ${filled(words.step[step], { ...facts, name: nameAt(lane) })}`,
+        ),
     fix: filled(words.remedy[remedy], facts),
   }
 }

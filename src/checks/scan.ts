@@ -7,6 +7,7 @@ import { contentsOf } from './contents'
 import type { Fault, Severity } from './fault'
 import { type VerdictCache, verdictCacheOf } from './verdict-cache'
 import type { FindingKind, Lack, Missing } from './rule'
+import { provedFaults } from './proofs'
 import { RULES } from './rules'
 
 export interface FindingScope extends Scope {
@@ -73,7 +74,7 @@ function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope
     return start >= since && (!range || (start <= range.end && end >= range.start))
   }
 
-  return RULES.map(({ kind, severity, lacks, overall }, number) => {
+  const results = RULES.map(({ kind, severity, lacks, overall }, number): CheckResult => {
     const found = [...blocks.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
     const suspects = overall ? blocks.flatMap((block) => block.suspects[number] ?? []) : []
     const faults = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
@@ -81,6 +82,15 @@ function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope
     const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'
     return { kind, severity, ran, missing: lack?.missing ?? null, faults }
   })
+  // The kinds that only a hunt finds are listed only where it found them, and first.
+  for (const fault of provedFaults(data).filter(isInScope)) {
+    const { kind, severity } = fault.proof
+    const result = results.find((one) => one.kind === kind)
+    if (!result) results.unshift({ kind, severity, ran: 'fully', missing: null, faults: [fault] })
+    else
+      Object.assign(result, { faults: [fault, ...result.faults], ran: result.missing ? 'partly' : 'fully' })
+  }
+  return results
 }
 
 const NOTHING: Lack = { missing: 'events' }

@@ -1,6 +1,7 @@
 // What is recorded of an ordinary app, beside its instructions: who caused what, and what was written.
 import type { CallSource } from './call-source'
 import type { Milliseconds } from './clock'
+import type { Proof } from './proof'
 
 export const INSTRUCTION_KINDS = ['dispatch', 'action', 'query', 'mutation', 'request', 'message'] as const
 export type InstructionKind = (typeof INSTRUCTION_KINDS)[number]
@@ -163,4 +164,6 @@ export interface AppEventPayloads {
   'provoke.changed': { settings: ProvokeSettings | null }
   /** Sent as it begins, with no `delay`, and again as it ends with the time that it added. */
   'provoke.applied': ProvokeSettings & { requestId: string; delay?: Milliseconds }
+  /** Added by a hunt to the recording of its hurried run. */
+  'hunt.proved': Proof
 }

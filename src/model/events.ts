@@ -38,6 +38,7 @@ export const CPUEventType = {
   INSTRUCTION_RETRIED: 'instruction.retried',
   PROVOKE_CHANGED: 'provoke.changed',
   PROVOKE_APPLIED: 'provoke.applied',
+  HUNT_PROVED: 'hunt.proved',
 } as const
 export type CPUEventType = (typeof CPUEventType)[keyof typeof CPUEventType]
 

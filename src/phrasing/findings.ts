@@ -42,6 +42,7 @@ function slotsOf(example: ShownExample): Slots {
   const { facts, lanes, place } = example
   const links = laneLinks(example)
   function partOf(name: string, fact: string): Part {
+    if (name === 'summary') return { text: fact }
     if (name === 'resource')
       return { text: fact, ...(place ? { place: place.id } : { query: term('resource', fact) }) }
     if (name === 'type') return { text: fact, query: term('type', fact) }

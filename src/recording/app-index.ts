@@ -28,6 +28,8 @@ export class AppIndex {
   readonly sources = new Map<string, SourceStatus>()
   readonly skipped = new Map<string, SkippedCounts>()
   provoking: ProvokeChange[] = []
+  /** The `hunt.proved` events. */
+  proofs: { time: EpochMilliseconds; position: Position }[] = []
   readonly provoked = new Map<string, ProvokeRow>()
   readonly holders = new Map<string, InstructionRow>()
   readonly children = new Map<string, readonly InstructionRow[]>()
@@ -81,6 +83,7 @@ export class AppIndex {
     this.writes = this.writes.filter(follow)
     this.frames = this.frames.filter(follow)
     this.provoking = this.provoking.filter(follow)
+    this.proofs = this.proofs.filter(follow)
     this.sources.forEach(follow)
     keepOnly(this.places, (place) => (place.writes = place.writes.filter(isKept)).length > 0)
     keepOnly(this.updateOfWrite, (_, write) => isKept(write))

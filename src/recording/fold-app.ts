@@ -218,6 +218,7 @@ export const APP_FOLDS = new Map<string, AppFold>([
   ['source.status', sourceStatus],
   ['provoke.changed', provokeChanged],
   ['provoke.applied', provokeApplied],
+  ['hunt.proved', (app, { time, position }) => void app.proofs.push({ time, position })],
   ['instruction.created', instructionCreated],
   ['network.request_sent', requestSent],
 ])

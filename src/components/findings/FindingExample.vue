@@ -6,6 +6,7 @@ import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import SourceLines from '../story/SourceLines.vue'
 import FindingEvidence from './FindingEvidence.vue'
+import ProofPicture from './ProofPicture.vue'
 import RacePicture from './RacePicture.vue'
 
 defineProps<{ example: ShownExample }>()
@@ -17,9 +18,19 @@ const { t } = useI18n()
     <div>
       <p class="sentence"><SentenceText :of="whatHappened(example)" /></p>
       <SourceLink v-if="example.callSource" class="line" :source="example.callSource" />
+      <p v-if="example.proof?.lines[1]" class="row muted small">
+        {{ t('findings.proof.callers') }}
+        <SourceLink
+          v-for="(line, index) in example.proof.lines.slice(1)"
+          :key="index"
+          class="line"
+          :source="line"
+        />
+      </p>
     </div>
     <div class="beside">
-      <RacePicture v-if="example.picture" :race="example.picture" />
+      <ProofPicture v-if="example.proof" :proof="example.proof" />
+      <RacePicture v-else-if="example.picture" :race="example.picture" />
       <FindingEvidence v-else :example="example" />
       <SourceLines
         v-if="example.callSource"

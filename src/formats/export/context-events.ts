@@ -14,6 +14,7 @@ const NEEDED = new Map<string, 'by root' | 'by time' | 'always'>([
   ['frame.long', 'by time'],
   ['state.unmounted', 'by time'],
   ['source.skipped', 'by time'],
+  ['hunt.proved', 'by time'],
   ['source.status', 'always'],
   ['provoke.changed', 'always'],
 ])

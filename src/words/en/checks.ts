@@ -4,6 +4,10 @@
  */
 export default {
   kind: {
+    race: 'Race',
+    'false-success': 'False success',
+    'unhandled-failure': 'Unhandled failure',
+    'dropped-input': 'Dropped input',
     'stale-write': 'Stale write',
     'clobbered-update': 'Clobbered update',
     'late-success': 'Late success',
@@ -22,6 +26,10 @@ export default {
     'duplicate-request': 'Duplicate request',
   },
   meaning: {
+    race: 'A hurried user did not end where a patient one does.',
+    'false-success': 'A write failed, and the page ended as it does on success.',
+    'unhandled-failure': 'A failed request left an error, an empty page or a busy control.',
+    'dropped-input': 'A control that looked usable ignored the user while the app was busy.',
     'stale-write': 'An older result landed after a newer one.',
     'clobbered-update': 'A rollback erased a later update.',
     'late-success': 'It timed out and rolled back, but the server applied it.',
@@ -61,6 +69,7 @@ export default {
     timing: 'Interactions are not timed here. That needs the Vite plugin, and a browser with Event Timing.',
   },
   sentence: {
+    proved: '{summary}',
     staleRead:
       '{first} read {resource} before {second} changed it, but landed {late} after it and put the old value back.',
     staleResult:
@@ -122,6 +131,15 @@ export default {
     readTwice: '{request} was in flight {times} times at once.',
   },
   remedy: {
+    provedRace:
+      'When the reply comes, check that it is still for what the user is looking at, and build on the state as it is then. Or abort the request when the user moves on.',
+    provedEarly:
+      'Take what the timeout needs when it is set, and not when it fires. Or run or cancel it when the user moves on.',
+    falseSuccess:
+      'Check `response.ok` before you show success, since `fetch` does not reject on a 500. On a failure, say so and undo the change.',
+    unhandledFailure: 'Catch the failure and say so on the page, and clear any busy state in `finally`.',
+    droppedInput:
+      'Keep a busy flag for each item, or queue the input. If it must be ignored, disable the control meanwhile.',
     staleRead:
       'Schedule the resource as `read-write`, so that a write waits for earlier reads. Or let `commit` ignore a result whose version is older than the one on screen.',
     staleResult:

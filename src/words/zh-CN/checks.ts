@@ -1,5 +1,9 @@
 export default {
   kind: {
+    race: '竞态',
+    'false-success': '虚假成功',
+    'unhandled-failure': '未处理的失败',
+    'dropped-input': '输入被丢弃',
     'stale-write': '过期写入',
     'clobbered-update': '更新被抹掉',
     'late-success': '迟到的成功',
@@ -18,6 +22,10 @@ export default {
     'duplicate-request': '重复请求',
   },
   meaning: {
+    race: '操作匆忙的用户与耐心的用户得到了不同的结果。',
+    'false-success': '写入失败了，页面却和成功时一样。',
+    'unhandled-failure': '请求失败后留下了错误、空白页面或一直忙碌的控件。',
+    'dropped-input': '应用忙碌时，看起来可用的控件忽略了用户的操作。',
     'stale-write': '较早的结果晚于较新的结果写入。',
     'clobbered-update': '一次回滚抹掉了之后的更新。',
     'late-success': '指令超时并已回滚，但服务器已应用。',
@@ -57,6 +65,7 @@ export default {
     timing: '这里没有交互耗时。这需要 Vite 插件和支持 Event Timing 的浏览器。',
   },
   sentence: {
+    proved: '{summary}',
     staleRead: '{first} 在 {second} 修改之前读取了 {resource}，却晚 {late} 写入，把旧值又写了回去。',
     staleResult: '{first} 先于 {second} 派发，但它的结果比后者晚 {late} 写入 {resource}。',
     clobbered: '{first} 回滚时恢复了 {second} 之前的快照，抹掉了这次较晚的更新。',
@@ -104,6 +113,13 @@ export default {
     readTwice: '{request} 有 {times} 个同时在进行。',
   },
   remedy: {
+    provedRace:
+      '响应到达时，先确认它仍对应用户正在看的内容，并基于此刻的状态更新。或者在用户离开时中止请求。',
+    provedEarly: '在设置定时器时就取好它需要的值，而不是等到触发时。或者在用户离开时立即执行或取消它。',
+    falseSuccess:
+      '显示成功之前先检查 `response.ok`，因为 `fetch` 遇到 500 不会拒绝。失败时要告知用户并撤销更改。',
+    unhandledFailure: '捕获失败并在页面上说明，同时在 `finally` 中清除忙碌状态。',
+    droppedInput: '为每一项单独保存忙碌标志，或把输入排队。如果必须忽略，请在此期间禁用该控件。',
     staleRead:
       '把该资源设为 `read-write`，让写入等待之前的读取；或者让 `commit` 忽略版本比界面上更旧的结果。',
     staleResult: '如果只有最新结果有用（如搜索），请使用 `latest`；如果每次修改都必须生效，请使用 `serial`。',
