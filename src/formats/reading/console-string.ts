@@ -31,7 +31,7 @@ export async function* withoutQuotes(pieces: AsyncGenerator<string>): AsyncGener
 }
 
 /** The nearest place up to `limit` that is not inside an escape. */
-function beforeAnyEscape(text: string, limit: number): number {
+export function beforeAnyEscape(text: string, limit: number): number {
   const last = text.lastIndexOf('\\', limit - 1)
   if (limit <= 0 || last < 0 || last < limit - 6) return Math.max(0, limit)
   let first = last

@@ -1,4 +1,5 @@
 import type { Words } from '../messages'
+import { beforeAnyEscape } from './console-string'
 import { LimitError, LIMITS } from './limits'
 import { mendJson } from './mend-json'
 import { Scan, scanValue } from './scan-value'
@@ -12,6 +13,7 @@ export type JsonOutcome = { value: unknown; text: string } | { fault: 'invalid' 
 const SIGNIFICANT = /[^\s\uFEFF\0\x1a]/g // eslint-disable-line no-control-regex
 /** A pattern that is searched for is shorter than this. */
 const OVERLAP = 512
+const MAX_READ = LIMITS.eventBytes / 2
 
 /**
  * A cursor over JSON that arrives in pieces. It only finds where each value ends, and leaves the parsing
@@ -31,6 +33,8 @@ export class JsonReader {
   private lineBreak: string | undefined
   private countedTo = 0
   private lines = 1
+  /** The bytes that have been left out of long strings. */
+  private omitted = 0
 
   constructor(
     private readonly pieces: AsyncGenerator<string>,
@@ -73,16 +77,19 @@ export class JsonReader {
 
   /** Reads the value at the cursor, which `peek` has found. */
   async value(limit: SizeLimit): Promise<JsonOutcome> {
+    const omittedBefore = this.omitted
+    const room = (): number => LIMITS[limit] - (this.omitted - omittedBefore)
     let end = scanValue(this.text, this.at)
-    while (end === Scan.Unfinished) {
-      if (this.text.length - this.at > LIMITS[limit] + 1) throw new LimitError(this.words, limit, this.line)
-      if (!(await this.readMore(LIMITS[limit]))) return { fault: 'cut-off' }
+    while (end === Scan.Unfinished || end <= Scan.InString) {
+      if (end <= Scan.InString && limit === 'entryBytes') this.shortenString(Scan.InString - end)
+      if (this.text.length - this.at > room() + 1) throw new LimitError(this.words, limit, this.line)
+      if (!(await this.readMore())) return { fault: 'cut-off' }
       end = scanValue(this.text, this.at)
     }
     if (end === Scan.TooDeep) throw new LimitError(this.words, 'depth', this.line)
     if (end === Scan.Broken) return { fault: 'broken' }
     const text = this.text.slice(this.at, end)
-    if (text.length * 3 > LIMITS[limit] && new Blob([text]).size > LIMITS[limit]) {
+    if (text.length * 3 > room() && new Blob([text]).size > room()) {
       throw new LimitError(this.words, limit, this.line)
     }
     let reading = parsed(() => text)
@@ -118,13 +125,28 @@ export class JsonReader {
     this.bookmark = null
   }
 
-  /** An unfinished value is scanned again from its start, so what is held of it doubles each time. */
-  private async readMore(limit = Infinity): Promise<boolean> {
+  /**
+   * Leaves out the middle of the string that the text ends in, if it is too long for any event. The count that takes
+   * its place keeps two bodies that begin alike from being taken for the same.
+   */
+  private shortenString(opening: number): void {
+    const { text } = this
+    if (text.length - opening < LIMITS.eventBytes + 2 * OVERLAP) return
+    const [from, to] = [opening + LIMITS.eventBytes + OVERLAP, text.length - 1].map((at) =>
+      beforeAnyEscape(text, at),
+    )
+    this.omitted += new Blob([text.slice(from, to)]).size
+    this.text = `${text.slice(0, from)}${this.omitted}${text.slice(to)}`
+  }
+
+  /** An unfinished value is scanned again from its start, so what is held of it doubles at first. */
+  private async readMore(): Promise<boolean> {
     if (this.isFinished) return false
     void this.line
     const kept = this.text.slice(this.countedTo)
+    if (kept.length > LIMITS.heldBytes) throw new LimitError(this.words, 'heldBytes', this.line)
     const parts = [kept]
-    const wanted = Math.max(1, Math.min(kept.length, limit - kept.length))
+    const wanted = Math.max(1, Math.min(kept.length, MAX_READ))
     for (let added = 0; added < wanted && !this.isFinished;) {
       const { done, value } = await this.pieces.next()
       this.isFinished = done === true

@@ -12,6 +12,8 @@ export const LIMITS = {
   eventBytes: 16 * MB,
   /** A HAR entry holds a response's body, which is passed over and is no part of any event. */
   entryBytes: 256 * MB,
+  /** So much text is in memory at once, at most. Of a long string, such as a body, only the start is held. */
+  heldBytes: 64 * MB,
   depth: 200,
 } as const
 

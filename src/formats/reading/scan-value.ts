@@ -1,7 +1,7 @@
 import { LIMITS } from './limits'
 
-/** What `scanValue` returns in place of an end. */
-export const Scan = { Unfinished: -1, Broken: -2, TooDeep: -3 } as const
+/** What `scanValue` returns in place of an end. Where the text ends in a string, it is `InString` less its start. */
+export const Scan = { Unfinished: -1, Broken: -2, TooDeep: -3, InString: -4 } as const
 
 const [QUOTE, COMMA, COLON, BACKSLASH, SPACE, NO_BREAK_SPACE] = [34, 44, 58, 92, 32, 160]
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125]
@@ -48,7 +48,7 @@ function closingQuote(text: string, opening: number): number {
     while (text.charCodeAt(before) === BACKSLASH) before--
     if ((at - before) % 2 === 1) return at
   }
-  return Scan.Unfinished
+  return Scan.InString - opening
 }
 
 function lastOfWord(text: string, first: number): number {

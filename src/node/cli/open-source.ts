@@ -1,9 +1,11 @@
-import { existsSync, openAsBlob } from 'node:fs'
-import { access, constants, readFile, stat } from 'node:fs/promises'
-import { blob } from 'node:stream/consumers'
+import { createReadStream, existsSync, openAsBlob } from 'node:fs'
+import { access, constants, stat } from 'node:fs/promises'
+import type { Readable } from 'node:stream'
 import type { Doubt } from '../../checks/verdict'
 import { importFile } from '../../formats'
 import type { ImportFormat } from '../../formats/format-names'
+import { wordsIn } from '../../formats/messages'
+import { LimitError, LIMITS } from '../../formats/reading/limits'
 import { startJob } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { EpochMilliseconds } from '../../model/clock'
@@ -77,9 +79,20 @@ async function openFile(path: string): Promise<OpenedSource> {
 
 /** A file on disk is read piece by piece. A pipe has no size, and can be read only once. */
 async function contentOf(path: string): Promise<Blob> {
-  if (path === '-') return (await blob(process.stdin)) as Blob
+  if (path === '-') return gathered(process.stdin)
   const stats = await stat(path)
-  if (!stats.isFile()) return new Blob([await readFile(path)])
+  if (!stats.isFile()) return gathered(createReadStream(path))
   await access(path, constants.R_OK)
   return openAsBlob(path)
+}
+
+/** It is held outside the heap, and never written to a disk, since nothing in it is redacted yet. */
+async function gathered(stream: Readable): Promise<Blob> {
+  const parts: Blob[] = []
+  let size = 0
+  for await (const chunk of stream as AsyncIterable<Uint8Array<ArrayBuffer>>) {
+    if ((size += chunk.length) > LIMITS.fileBytes) throw new LimitError(wordsIn('en'), 'fileBytes')
+    parts.push(new Blob([chunk]))
+  }
+  return new Blob(parts)
 }

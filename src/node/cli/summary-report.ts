@@ -1,8 +1,8 @@
 import type { Milliseconds } from '../../model/clock'
 import { type InstructionPerformance, performanceByType } from '../../analysis/shared/latency'
-import { checkRecording, doubtInEnglish, type SkippedCheck } from '../../checks/finding'
-import type { Doubt } from '../../checks/verdict'
-import { startJob } from '../../model/job'
+import { doubtInEnglish, findingsOf, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
+import { scan } from '../../checks/scan'
+import { type Doubt, doubtsOf } from '../../checks/verdict'
 import { countBy, highest } from '../../model/collections'
 import type { ImportFormat } from '../../formats/format-names'
 import { selectInstructions } from '../../query/select-instructions'
@@ -50,17 +50,16 @@ const FORMAT_NAMES: Record<ImportFormat, string> = {
   har: 'HAR',
 }
 
-export async function summarise(
+export function summarise(
   { format, recording, data, warnings }: OpenedSource,
-  doubts: Doubt[],
   query?: string,
-): Promise<Summary> {
-  const checked = await checkRecording({ data, recording }, startJob())
+  doubts: Doubt[] = [],
+): Summary {
   const rows = selectInstructions(data, { query })
   const whole = rows.filter(({ partial }) => !partial)
   const count = (test: (row: InstructionRow) => boolean): number => whole.filter(test).length
   const ids = query?.trim() ? new Set(rows.map(({ id }) => id)) : undefined
-  const findings = checked.findings.filter(
+  const findings = findingsOf(data).filter(
     ({ instructionIds }) => !ids || instructionIds.some((id) => ids.has(id)),
   )
   const errors = findings.filter(({ severity }) => severity === 'error').length
@@ -87,8 +86,8 @@ export async function summarise(
       errors,
       warnings: findings.length - errors,
       byKind: Object.fromEntries(countBy(findings, ({ kind }) => kind)),
-      skipped: checked.skipped,
-      doubts: [...checked.doubts, ...doubts],
+      skipped: skippedChecksOf(data),
+      doubts: [...doubtsOf(data, scan(data), {}), ...doubts],
     },
     warnings,
   }

@@ -33,7 +33,7 @@ ${SOURCE_HELP}
 
   async run({ file, query, json }, output) {
     const { sources, doubts } = await openSources(file, output)
-    const figures = await summarise(sources[0], doubts, query)
+    const figures = summarise(sources[0], query, doubts)
     output.print(json ? JSON.stringify(figures, null, 2) : summaryText(figures))
     return 0
   },

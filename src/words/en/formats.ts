@@ -79,6 +79,7 @@ export const english = {
   fcpuParts: 'The file is over the limit of 10,000 parts for an fcpu file',
   eventBytes: 'An event is over the size limit of 16 MB for one event',
   entryBytes: 'An entry is over the size limit of 256 MB for one HAR entry',
+  heldBytes: 'A value is over the size limit of 64 MB, not counting its bodies',
   depth: 'A value is over the nesting limit of 200 levels deep',
   overLimit: (breach: string, line?: number): string =>
     `${breach}${line === undefined ? '' : ` (line ${line})`}.`,

@@ -68,6 +68,7 @@ export const chinese: Words = {
   fcpuParts: '文件超过 fcpu 文件 10,000 个部分的上限',
   eventBytes: '有事件超过单个事件 16 MB 的大小上限',
   entryBytes: '有条目超过单个 HAR 条目 256 MB 的大小上限',
+  heldBytes: '有值超过 64 MB 的大小上限（不计其中的正文）',
   depth: '有值的嵌套深度超过 200 层的上限',
   overLimit: (breach, line) => `${breach}${line === undefined ? '' : `（第 ${line} 行）`}。`,
 

@@ -44,6 +44,17 @@ test('a HAR with a larger body opens, since bodies are not kept', async () => {
   expect(data.table.segments[0].size).toBeLessThan(10_000)
 })
 
+test('a long body counts against its entry, but is never held whole', async () => {
+  Object.assign(LIMITS, { eventBytes: MB / 4, heldBytes: 3 * MB, entryBytes: 8 * MB })
+  const withContent = (content) => open(harOf(harEntry({ response: { status: 200, content } }), harEntry()))
+  const { data, warnings } = await withContent({ text: '"\\\x01é'.repeat(MB / 2) })
+  expect([data.rows.length, warnings]).toEqual([2, []])
+  await expect(withContent({ text: 'x'.repeat(9 * MB) })).rejects.toThrow('for one HAR entry')
+  await expect(withContent({ parts: Array(6000).fill('x'.repeat(1000)) })).rejects.toThrow(
+    'not counting its bodies',
+  )
+})
+
 test('a file over 1 GB is refused unread', async () => {
   const megabyte = new Blob([new Uint8Array(MB)])
   await expect(open(new Blob(Array(1025).fill(megabyte)))).rejects.toThrow(
