@@ -21,6 +21,8 @@ const AT_THE_END: Patience = { idle: 2000, most: 8000 }
 const BEFORE_LEAVING: Patience = { idle: 120, most: 4000 }
 /** A page that shows a dialog, or is stuck in a loop, does not answer. */
 const LONGEST_ANSWER: Milliseconds = 2000
+/** What such a page recorded last is still with it. */
+const SILENT: PageActivity = { isAtRest: false, isRecording: false }
 const KEEP_TRUE_TIME = `globalThis[Symbol.for('${TRUE_TIME}')] ??= { Date, performance, setTimeout }`
 const WAYS_TO_LEAVE = ['goto', 'reload', 'goBack', 'goForward', 'close'] as const
 
@@ -65,6 +67,7 @@ export class ContextWatcher {
 
   /** A held reply is lost with its page, and with it the fault that it would have shown. */
   private settleBeforeLeaving(page: Page): void {
+    page.once('crash', () => (this.recording.wasCutShort = true))
     for (const method of WAYS_TO_LEAVE) before(page, method, () => this.settle([page], BEFORE_LEAVING))
   }
 
@@ -91,7 +94,7 @@ async function settled(frame: Frame, patience: Patience): Promise<PageActivity |
   const answer = ask()
     .catch(ask)
     .catch(() => undefined)
-  return Promise.race([answer, sleep(patience.most + LONGEST_ANSWER, undefined, { ref: false })])
+  return Promise.race([answer, sleep(patience.most + LONGEST_ANSWER, SILENT, { ref: false })])
 }
 
 function before<Name extends string>(

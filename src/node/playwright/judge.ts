@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import { dirname, relative, resolve } from 'node:path'
 import type { TestInfo } from '@playwright/test'
 import { fails, type Finding } from '../../checks/finding'
-import { type Doubt, lossesOf, verdictOf } from '../../checks/verdict'
+import { verdictOf } from '../../checks/verdict'
 import { exportFile } from '../../formats/export/export-file'
 import { startJob } from '../../model/job'
 import { doubtsText, findingLine, findingsText, locationOf, skippedText } from '../terminal/finding-lines'
@@ -45,8 +45,7 @@ export async function judge(
   if (recording.wasBusy) note('A page still had work under way when it was judged.')
   if (recording.wasProvoked && whole.app.provoked.size === 0) note('Provoking was on, but met no request.')
 
-  const lost: Doubt[] = recording.wasCutShort ? [{ reason: 'unended' }] : []
-  const checked = { findings: recording.findings(), doubts: [...lossesOf(whole), ...lost] }
+  const checked = await recording.check()
   const findings = await newFindings(checked.findings, recording.origins, options)
   const failing = findings.filter((finding) => fails(finding, options.failOn))
   const warnings = findings.filter((finding) => !failing.includes(finding))

@@ -1,4 +1,6 @@
-import { type Finding, findingsOf, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
+import { type Checked, checkTogether, type SkippedCheck, skippedChecksOf } from '../../checks/finding'
+import { isIdle } from '../../checks/verdict'
+import { startJob } from '../../model/job'
 import { type Mark, RecordingData } from '../../recording/recording-data'
 import { redactedSegments } from '../../recording/segment/redact-stored'
 import { Segment } from '../../recording/segment/segment'
@@ -15,8 +17,7 @@ interface Load {
 export class TestRecording {
   /** Whether the test had a page or a context at all. */
   usedBrowser = false
-  dropped = 0
-  /** A page's recorder stopped before the test did. */
+  /** A page's recorder stopped before the test did, or the page did not hand over its last events. */
   wasCutShort = false
   /** A page still had work under way when it was judged. */
   wasBusy = false
@@ -29,7 +30,6 @@ export class TestRecording {
     this.allLoads.set(delivery.load, load)
     load.latest = delivery
     this.wasProvoked ||= delivery.isProvoked
-    this.dropped += dropped
     if (dropped > 0) load.gaps.push({ kind: 'gap', time, events: dropped, cause: 'dropped' })
     if (!segment) return
     const { buffer } = new Uint8Array(Buffer.from(segment.buffer, 'base64'))
@@ -54,9 +54,14 @@ export class TestRecording {
     return new Set(this.loads.map(({ latest }) => latest.origin))
   }
 
-  /** Each load is judged alone: what two tabs do at once is no race within either. */
-  findings(): Finding[] {
-    return this.loads.flatMap((load) => findingsOf(dataOf([load])))
+  async check(): Promise<Checked> {
+    const checked = await checkTogether(
+      this.loads.map((load) => ({ data: dataOf([load]) })),
+      startJob(),
+    )
+    // The fixture saw its pages being watched, so one that did nothing is known to have done nothing wrong.
+    const doubts = checked.doubts.filter((doubt) => !isIdle(doubt))
+    return { ...checked, doubts: this.wasCutShort ? [...doubts, { reason: 'unended' }] : doubts }
   }
 
   /** Of the pages that the plugin transformed, or of the others. Undefined where there were none. */
@@ -66,7 +71,11 @@ export class TestRecording {
   }
 
   whole(): RecordingData {
-    return dataOf(this.loads)
+    const data = dataOf(this.loads)
+    const { marks, watchedUntil } = data.state
+    if (this.wasCutShort)
+      data.state.marks = [...marks, { kind: 'gap', time: watchedUntil ?? 0, events: 0, cause: 'unended' }]
+    return data
   }
 
   private get loads(): Load[] {
