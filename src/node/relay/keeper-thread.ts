@@ -1,5 +1,6 @@
-import { Worker } from 'node:worker_threads'
-import { createBirpc } from 'birpc'
+import { MessageChannel, Worker } from 'node:worker_threads'
+import { expose, wrap } from 'comlink'
+import nodeEndpoint from 'comlink/dist/esm/node-adapter'
 import { messageOf } from '../../model/errors'
 import { packageFile } from '../server/package-files'
 import type { Keeper, KeeperEvents } from './keeper'
@@ -17,26 +18,47 @@ export type StartKeeper = (events: KeeperEvents, onStopped: (cause: string) => v
 
 export function keeperThread(project: Project): StartKeeper {
   return (events, onStopped) => {
+    const { port1, port2: eventPort } = new MessageChannel()
+    expose(events, nodeEndpoint(port1))
     // With no `execArgv`, since a loader or an inspector of the dev server's is none of its business.
     const worker = new Worker(packageFile('dist/lib/node/relay/relay-thread.js'), {
-      workerData: project,
+      workerData: { project, eventPort },
+      transferList: [eventPort],
       execArgv: [],
     })
+    const keeper = wrap<Keeper>(nodeEndpoint(worker)) as Omit<KeeperLink, 'close'>
+    const waiting = new Set<(error: Error) => void>()
+    let stopped: Error | undefined
     const stop = async (cause?: string): Promise<void> => {
-      if (rpc.$closed) return
-      rpc.$close()
+      if (stopped) return
+      stopped = new Error('The thread that keeps recordings has stopped.')
+      for (const reject of waiting) reject(stopped)
       if (cause) onStopped(cause)
       await worker.terminate()
     }
-    const rpc = createBirpc<Keeper, KeeperEvents>(events, {
-      post: (message) => worker.postMessage(message),
-      on: (listener) => worker.on('message', listener),
-      timeout: SILENCE_MS,
-      onTimeoutError: () => void stop('it stopped answering'),
-    })
+    /** A call to a thread that has died would never be answered. */
+    const watched =
+      <Args extends unknown[], Result>(call: (...args: Args) => Promise<Result>) =>
+      (...args: Args): Promise<Result> =>
+        new Promise((resolve, reject) => {
+          if (stopped) return reject(stopped)
+          const timer = setTimeout(() => void stop('it stopped answering'), SILENCE_MS).unref()
+          waiting.add(reject)
+          call(...args)
+            .then(resolve, reject)
+            .finally(() => (clearTimeout(timer), waiting.delete(reject)))
+        })
     worker.on('error', (error) => void stop(messageOf(error)))
     worker.unref()
-    const { put, disconnect, list, manifest, segments, remove } = rpc
-    return { put, disconnect, list, manifest, segments, remove, close: stop }
+    port1.unref()
+    return {
+      put: watched(keeper.put),
+      disconnect: watched(keeper.disconnect),
+      list: watched(keeper.list),
+      manifest: watched(keeper.manifest),
+      segments: watched(keeper.segments),
+      remove: watched(keeper.remove),
+      close: stop,
+    }
   }
 }
