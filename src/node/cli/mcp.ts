@@ -10,7 +10,7 @@ agent, by the Model Context Protocol on standard input and output. Its tools onl
   failure: 2,
   read: (args) => parseArgs({ args }),
   async run() {
-    await serveMcp()
+    serveMcp()
     return 0
   },
 })

@@ -17,7 +17,7 @@ const MAX_EVIDENCE = 8
 const MAX_IDS = 4
 const MAX_DOUBTS = 5
 
-export interface Tool {
+interface Tool {
   description: string
   input: v.GenericSchema
   /** `args` have passed `input`. Resolves to the answer's lines. */
@@ -76,7 +76,7 @@ const quotesApp = ({ facts = {} }: Doubt): boolean =>
 
 const VERDICTS = { clean: 'clean', faults: 'faults', 'cannot-tell': 'cannot tell whether there are faults' }
 
-function shownFinding(alike: Finding[], freshSince: number): object {
+function shownFinding(alike: Finding[], fresh: Set<string>): object {
   const latest = alike.reduce((a, b) => (b.time > a.time ? b : a))
   const { kind, severity, summary, evidence, fix, callSource, instructionIds, inferred, provoked, time } =
     latest
@@ -90,7 +90,7 @@ function shownFinding(alike: Finding[], freshSince: number): object {
     instructionIds: instructionIds.slice(0, MAX_IDS),
     occurrences: alike.length,
     lastSeen: iso(time),
-    seenSinceLastChange: time >= freshSince,
+    seenSinceLastChange: fresh.has(latest.id),
     inferred: inferred || undefined,
     provokedBy: provoked?.repeat,
   }
@@ -117,19 +117,21 @@ export const TOOLS: Record<string, Tool> = {
     async (kept, args) => {
       const isFresh = args.since === 'last-change'
       const { recordings, doubts } = await kept.open(args.recording, isFresh ? 'since-change' : 'ever')
-      const [{ freshSince }] = recordings
       const parts = recordings.map(({ data, info, freshSince }) => {
         return { data, recording: info.id, since: isFresh ? freshSince : undefined }
       })
       const { findings, skipped, ...checked } = await checkTogether(parts, startJob())
       const verdict = verdictOf(findings.filter((one) => fails(one)).length, [...checked.doubts, ...doubts])
       const groups = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()]
-      const fresh = isFresh ? findings.length : findings.filter(({ time }) => time >= freshSince).length
-      const isRecent = ({ start }: { start: number }): boolean => start >= freshSince
-      const instructions = parts.flatMap(({ data }) => data.rows.filter(isRecent)).length
-      const interactions = parts
-        .flatMap(({ data }) => data.app.roots.filter(isRecent))
-        .filter(({ kind }) => kind === 'interaction').length
+      // Each page has its own last change, since opening a second tab changes nothing in the first.
+      const sinceChange = recordings.map(({ data, freshSince }) => ({ data, since: freshSince }))
+      const fresh = new Set((await checkTogether(sinceChange, startJob())).findings.map(({ id }) => id))
+      const instructions = sinceChange.flatMap(({ data, since }) =>
+        data.rows.filter(({ start }) => start >= since),
+      ).length
+      const interactions = sinceChange.flatMap(({ data, since }) =>
+        data.app.roots.filter(({ kind, start }) => kind === 'interaction' && start >= since),
+      ).length
       const reasons = groupBy(
         skipped,
         ({ partly, reason }) => `${partly ? 'ran in part' : 'could not run'} (${reason})`,
@@ -149,14 +151,14 @@ export const TOOLS: Record<string, Tool> = {
           .map(doubtInEnglish),
         ...(others > 0 ? [`Other open pages, which this leaves out: ${others}. See list_recordings.`] : []),
         ...(isFresh ? [] : [`Findings in the whole recording: ${findings.length}.`]),
-        `Since the last change: ${counted(fresh, 'finding')}, in ${counted(interactions, 'user interaction')} and ${counted(instructions, 'instruction')}.`,
-        ...(fresh === 0
+        `Since the last change: ${counted(fresh.size, 'finding')}, in ${counted(interactions, 'user interaction')} and ${counted(instructions, 'instruction')}.`,
+        ...(fresh.size === 0
           ? ['That shows a fix only if the steps that caused the fault were repeated since.']
           : []),
         ...[...reasons].map(
           ([reason, checks]) => `Checks that ${reason}: ${checks.map(({ kind }) => kind).join(', ')}.`,
         ),
-        ...pageOfItems(groups, args, (alike) => shownFinding(alike, freshSince)),
+        ...pageOfItems(groups, args, (alike) => shownFinding(alike, fresh)),
         ...pageOfItems(verdict.doubts.filter(quotesApp), { offset: 0, limit: MAX_DOUBTS }, (doubt) => ({
           doubt: doubtInEnglish(doubt),
         })),

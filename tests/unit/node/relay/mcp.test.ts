@@ -1,5 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { expect, test } from 'vitest'
 import { mcpServer } from '../../../../src/node/mcp/mcp-server'
 import { saves } from '../../logging/support'
@@ -11,7 +12,8 @@ async function setUp() {
   const relay = await startRelay()
   const [near, far] = InMemoryTransport.createLinkedPair()
   const client = new Client({ name: 'test', version: '1' })
-  await Promise.all([mcpServer(relay.project.root).connect(far), client.connect(near)])
+  serveStdio(() => mcpServer(relay.project.root), { transport: far })
+  await client.connect(near)
   async function call(name, args) {
     const { content, isError } = await client.callTool({ name, arguments: args })
     const [{ text }] = content
@@ -121,4 +123,26 @@ test('an answer about one page says that others are open', async () => {
   await page.put(ID, [saves(0, 1)])
   await (await relay.connect(PHONE)).put('recording2', [doubleSubmit(1000)])
   expect((await call('get_findings')).ours).toContain('Other open pages, which this leaves out: 1.')
+})
+
+test('a client that speaks only the revision of 2026-07-28 is served, with no handshake', async () => {
+  const relay = await startRelay()
+  await (await relay.connect()).put(ID, [doubleSubmit(1000)])
+  const [near, far] = InMemoryTransport.createLinkedPair()
+  serveStdio(() => mcpServer(relay.project.root), { transport: far })
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientCapabilities': {},
+  }
+  const ask = (method, params = {}) =>
+    new Promise((resolve) => {
+      near.onmessage = ({ result, error }) => resolve(result ?? error)
+      near.send({ jsonrpc: '2.0', id: method, method, params: { ...params, _meta } })
+    })
+  expect((await ask('server/discover')).supportedVersions).toContain('2026-07-28')
+  expect((await ask('tools/list')).tools).toHaveLength(4)
+  expect(await ask('tools/call', { name: 'get_findings' })).toMatchObject({
+    resultType: 'complete',
+    content: [{ text: expect.stringMatching(/^Verdict: faults[^]*Checkout\.vue:12/) }],
+  })
 })
