@@ -4,6 +4,7 @@ import { isDevServerTraffic } from '../model/dev-traffic'
 import { pathOf, requestType } from '../model/request-type'
 import type { SentRequest } from '../recording/app-rows'
 import type { RecordingData } from '../recording/recording-data'
+import { isIdempotencyKey } from '../recording/request-meaning'
 import type { RequestRow } from '../recording/request-row'
 import type { InstructionRow } from '../recording/row'
 import { Picker } from '../recording/segment/picker'
@@ -19,7 +20,6 @@ const STATIC_FILE =
 const STATIC_TYPE =
   /^(?:document|stylesheet|script|image|media|font|manifest|texttrack|websocket|eventsource|ping|preflight|prefetch)$|^(?:image|font|audio|video)\/|javascript|css|wasm/i
 const CACHE_BUSTER = /([?&])(?:_|_?t|_?ts|timestamp|nocache|cb|rand(?:om)?)=[\d.]{6,}(?:&|$)/g
-const IDEMPOTENCY_KEY = /^(?:x-)?idempoten(?:cy|ce|t)[-_]?(?:key|token|id)$/i
 const MAX_LABEL_LENGTH = 120
 
 const RESOURCE_TYPE = new Picker(['resourceType'])
@@ -83,7 +83,7 @@ export function hasIdempotencyKey(data: RecordingData, sent: SentRequest): boole
     ...new URLSearchParams(sent.request.url?.split('?')[1]).keys(),
     ...(typeof body === 'object' && body !== null ? Object.keys(body) : []),
   ]
-  return names.some((name) => IDEMPOTENCY_KEY.test(name))
+  return names.some(isIdempotencyKey)
 }
 
 /** While a request has no response, it is in flight for as long as its instruction reaches. */

@@ -8,18 +8,32 @@ const SAFE_METHOD = /^(GET|HEAD|OPTIONS|TRACE)$/i
 /** Many APIs take a search as a POST, for the sake of its body. */
 const READING_PATH =
   /\/_?(?:search|query|filter|find|lookup|suggest|autocomplete|preview|validate|translate|calculate|estimate|list|(?:get|find|search)[A-Z_-]\w*)\/?$/
+/** Reports that are counted or thrown away, and so may be sent twice. */
+const REPORTING_PATH =
+  /\/(?:analytics|telemetry|tracking|rum|beacon)(?:\/|$)|\/(?:metrics|heartbeat|ping|keep-?alive|envelope)\/?$|^(?:\/api|\/v\d)*\/(?:logs?|track|collect)\/?$/i
+const IDEMPOTENCY_KEY = /^(?:x-)?idempoten(?:cy|ce|t)[-_]?(?:key|token|id)$/i
 const CREATED = 201
 
 export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
 
 /** It changes nothing on the server. */
-export function isRead({ method, read, url, status }: RequestRow): boolean {
+export function isRead({
+  method,
+  read,
+  url,
+  status,
+}: Pick<RequestRow, 'method' | 'read' | 'url' | 'status'>): boolean {
   return (
     read ||
     isSafeMethod(method) ||
     (method === 'POST' && status !== CREATED && READING_PATH.test(pathOf(url ?? '')))
   )
 }
+
+export const isReport = (url: string): boolean => REPORTING_PATH.test(pathOf(url))
+
+/** For the name of a header, a parameter or a field of the body. */
+export const isIdempotencyKey = (name: string): boolean => IDEMPOTENCY_KEY.test(name)
 
 export const wasCancelled = ({ attempts, error }: RequestRow): boolean =>
   attempts.length > 0

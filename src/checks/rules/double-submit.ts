@@ -2,7 +2,7 @@ import type { Milliseconds } from '../../model/clock'
 import { pathOf } from '../../model/request-type'
 import type { SentRequest } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
-import { isRead, wasCancelled } from '../../recording/request-meaning'
+import { isRead, isReport, wasCancelled } from '../../recording/request-meaning'
 import { firstIndex } from '../../model/collections'
 import { MAX_NEIGHBOURS } from '../access'
 import type { Fault } from '../fault'
@@ -22,9 +22,6 @@ import {
   trafficOf,
 } from '../traffic'
 
-/** Reports that are counted or thrown away, and so may be sent twice. */
-const REPORTING_PATH =
-  /\/(?:analytics|telemetry|tracking|rum|beacon)(?:\/|$)|\/(?:metrics|heartbeat|ping|keep-?alive|envelope)\/?$|^(?:\/api|\/v\d)*\/(?:logs?|track|collect)\/?$/i
 const REFRESH = /refresh|renew|\btoken\b/i
 /** An abort is recorded a little after the request that replaces it. */
 const ABORT_LAG: Milliseconds = 50
@@ -45,12 +42,7 @@ function find(scene: Scene): [SentRequest, Fault][] {
   return repeats.flatMap((same) => {
     const { request } = same[0]
     const isSubmit = (request.method === 'POST' || request.method === 'PATCH') && !isRead(request)
-    if (
-      !isSubmit ||
-      request.bodyDigest === null ||
-      request.idempotent ||
-      REPORTING_PATH.test(pathOf(request.url ?? ''))
-    )
+    if (!isSubmit || request.bodyDigest === null || request.idempotent || isReport(request.url ?? ''))
       return []
     // StrictMode's second run never happens in production, and a poll is another finding's.
     const meant = same.filter(
