@@ -6,3 +6,6 @@ export const TRUE_TIME = 'frontcpu.true-time'
 /** A clock that a test has stopped would record all events at one instant, and never let a held reply go. */
 export const trueTime: TimeSources = /* @__PURE__ */ (() =>
   Reflect.get(globalThis, Symbol.for(TRUE_TIME)) ?? globalThis)()
+
+/** A script that leaves them there. It must run before any clock is faked. */
+export const KEEP_TRUE_TIME = `globalThis[Symbol.for('${TRUE_TIME}')] ??= { Date, performance, setTimeout }`

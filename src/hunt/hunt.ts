@@ -1,0 +1,101 @@
+// A hurried user on a slow network must end where a patient user does. This replays a journey to see if they do.
+import { setMaxListeners } from 'node:events'
+import type { Milliseconds } from '../model/clock'
+import type { Journey } from './journey'
+import { LiveReader } from './replay/live-reader'
+import type { Stage } from './replay/replay'
+import type { ContextMaker } from './replay/sealed-context'
+import { Reporter } from './report/reporter'
+import { type HuntOptions, type HuntResult, WAYS } from './result'
+import { Lessons } from './tape/lessons'
+import { StepError } from './ways/driver'
+import { runPatiently } from './ways/patient-run'
+import { canGiveError, planTrials, takeBatch, type Trial } from './ways/plan'
+import { Prover, type Suspicion } from './ways/prover'
+
+export const DEFAULT_TIME: Milliseconds = 120_000
+
+export async function hunt(
+  browser: ContextMaker,
+  journey: Journey,
+  options: HuntOptions = {},
+): Promise<HuntResult> {
+  const { time = DEFAULT_TIME, seed = 1 } = options
+  const signal = AbortSignal.any([
+    AbortSignal.timeout(Math.ceil(time)),
+    ...(options.signal ? [options.signal] : []),
+  ])
+  setMaxListeners(0, signal)
+  const live = new LiveReader(browser, journey)
+  const lessons = new Lessons(journey.tape, journey.steps)
+  const stage: Stage = {
+    browser,
+    journey,
+    lessons,
+    live,
+    seed,
+    signal,
+    log: { replays: 0, refused: new Set(), unseen: new Set() },
+  }
+  const reporter = new Reporter(stage, options)
+  try {
+    if (!journey.tape.isFull) await tryAll(stage, reporter, options)
+  } catch (error) {
+    if (signal.aborted) reporter.noteUnfinished()
+    else reporter.noteUnreplayed(0, StepError.reasonOf(error))
+  } finally {
+    await live.close().catch(() => undefined)
+  }
+  return reporter.result()
+}
+
+async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): Promise<void> {
+  const { ways = WAYS, steps, parallel = 2, onProgress } = options
+  const patient = await runPatiently(stage)
+  reporter.notePatientRun(patient)
+  const prover = new Prover(stage, patient)
+  const waiting = planTrials(stage.journey, patient)
+    .filter(({ way, step }) => ways.includes(way) && (steps?.includes(step) ?? true))
+    .sort((a, b) => Number(canGiveError(b)) - Number(canGiveError(a)))
+  const unfinished = new Set(waiting)
+  const total = waiting.length
+  const loners: Trial[] = []
+
+  const finish = (trial: Trial, error?: unknown): void => {
+    if (error && stage.signal.aborted) return
+    if (error) reporter.noteUnsteady(trial, StepError.reasonOf(error))
+    else reporter.tried++
+    unfinished.delete(trial)
+    onProgress?.(total - unfinished.size, total)
+  }
+
+  async function followUp(suspicion: Suspicion): Promise<void> {
+    const verdict = await prover.prove(suspicion, (proof) => reporter.isKnown(proof))
+    if (verdict && 'doubts' in verdict) reporter.noteDoubts(suspicion.trial, verdict.doubts)
+    if (verdict && 'fault' in verdict) await reporter.add(verdict, prover)
+  }
+
+  async function work(): Promise<void> {
+    while (waiting.length + loners.length > 0 && !stage.signal.aborted) {
+      const batch = loners.length > 0 ? loners.splice(0, 1) : takeBatch(waiting)
+      try {
+        const { suspicions, untried } = await prover.screen(batch)
+        waiting.unshift(...untried)
+        const suspects = suspicions.map(({ trial }) => trial)
+        for (const trial of batch) if (!untried.includes(trial) && !suspects.includes(trial)) finish(trial)
+        for (const suspicion of suspicions)
+          await followUp(suspicion).then(
+            () => finish(suspicion.trial),
+            (error) => finish(suspicion.trial, error),
+          )
+      } catch (error) {
+        // It is not known which of several changes kept the replay from going on.
+        if (batch.length > 1) loners.push(...batch)
+        else finish(batch[0], error)
+      }
+    }
+  }
+
+  await Promise.all(Array.from({ length: parallel }, work))
+  if (unfinished.size > 0) reporter.noteUnfinished([...unfinished])
+}

@@ -1,0 +1,111 @@
+/** A control as the user sees it just before a step. */
+export interface Look {
+  obstacle?: 'absent' | 'hidden' | 'disabled' | 'covered'
+  name: string
+  /** What tells its row from the others, if it is in a list. */
+  row: string
+  /** The heading that it stands under. */
+  heading: string
+  path: string
+  isChecked: boolean
+  /** A field's type and names, which say whether what is typed there is a secret. */
+  field: string[]
+}
+
+/** Looks at the elements that a selector matched, or without any list at the one that has the focus. */
+export function lookAt(matches?: Element[]): Look {
+  const MAX_TEXT = 80
+  const [element, second] = matches ?? [document.activeElement]
+  const look: Look = { name: '', row: '', heading: '', path: location.pathname, isChecked: false, field: [] }
+  if (!element || second) return { ...look, obstacle: 'absent' }
+  if (element === document.body || element === document.documentElement) return look
+  const short = (text?: string | null): string => (text ?? '').replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT)
+  const ancestors: Element[] = []
+  for (let next: Element | null = element; next; next = next.parentElement) ancestors.push(next)
+
+  function textsIn(root: Element): string[] {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
+    const texts: string[] = []
+    while (texts.length < 20 && walker.nextNode())
+      if (!walker.currentNode.parentElement?.closest('select, textarea, script, style'))
+        texts.push(...[short(walker.currentNode.nodeValue)].filter(Boolean))
+    return texts
+  }
+
+  const twinOf = (one: Element): Element | undefined =>
+    [one.nextElementSibling, one.previousElementSibling].find(
+      (other): other is Element => other?.tagName === one.tagName && other.classList[0] === one.classList[0],
+    )
+
+  function rowName(control: Element): string {
+    const row =
+      control.closest('li, tr, article, [role=row], [role=listitem], [role=option]') ??
+      ancestors.slice(1).find((one) => one.className && twinOf(one)?.querySelector(control.tagName))
+    if (!row) return ''
+    // The first words that are not a control's own, since a count or a state beside them may be out of date.
+    const controls = [...row.querySelectorAll('button, [role=button]')].flatMap(textsIn)
+    const texts = textsIn(row).filter((text) => !controls.includes(text))
+    const first = texts.findIndex((text) => /\p{L}/u.test(text))
+    return texts.slice(0, first < 0 ? 1 : first + 1).join(' ')
+  }
+
+  function obstacleOf(control: Element): Look['obstacle'] {
+    if (control.getClientRects().length === 0 || getComputedStyle(control).visibility !== 'visible')
+      return 'hidden'
+    if (control.closest(':disabled, [aria-disabled=true], [inert], [readonly]')) return 'disabled'
+    if (!matches) return undefined
+    control.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+    const { x, y, width, height } = control.getClientRects()[0]
+    const top = (control.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2)
+    const whole = control.closest('button, a, label') ?? control
+    return whole.contains(top) || top?.closest('label')?.control === control ? undefined : 'covered'
+  }
+
+  const input = element as Partial<HTMLInputElement>
+  const isField = element.matches('input, textarea, select, [contenteditable]')
+  const attributes = (...names: string[]): string[] => names.map((name) => short(element.getAttribute(name)))
+  const names = [
+    ...attributes('aria-label'),
+    ...[...(input.labels ?? [])].map((label) => textsIn(label).join(' ')),
+    isField ? '' : short(textsIn(element).join(' ')),
+    element.matches('[type=submit], [type=button]') ? short(input.value) : '',
+    ...attributes('placeholder', 'title', 'alt', 'name'),
+  ]
+  const HEADINGS = 'h1, h2, h3, h4, [role=heading], legend'
+  return {
+    ...look,
+    obstacle: obstacleOf(element),
+    name: names.find(Boolean) ?? '',
+    row: rowName(element),
+    heading: short(
+      ancestors.find((one) => one.querySelector(HEADINGS))?.querySelector(HEADINGS)?.textContent,
+    ),
+    isChecked: input.checked === true || element.matches('[aria-checked=true], [aria-pressed=true]'),
+    field: isField ? [...attributes('type', 'autocomplete', 'id'), ...names].filter(Boolean) : [],
+  }
+}
+
+/**
+ * Reads what an ARIA snapshot leaves out, and hides the live regions and `overlays` from the next one. The regions' text is given
+ * apart, since notices may come in any order.
+ */
+export function hideNotices(overlays: string): { notices: string[]; busyMarks: number; hidden: number } {
+  const shown = (selector: string): HTMLElement[] =>
+    [...document.querySelectorAll<HTMLElement>(selector)].filter((one) => one.getClientRects().length > 0)
+  const regions = shown(':is([role=alert], [role=status], [aria-live]):not([aria-live=off], [aria-hidden])')
+  const hidden = [...regions, ...document.querySelectorAll(overlays)]
+  for (const region of hidden) {
+    region.setAttribute('aria-hidden', 'true')
+    region.setAttribute('data-frontcpu-notice', '')
+  }
+  return {
+    notices: regions.flatMap(({ innerText = '' }) => innerText.split('\n')).filter((line) => line.trim()),
+    busyMarks: shown('[aria-busy=true]').length,
+    hidden: hidden.length,
+  }
+}
+
+export function showNotices(): void {
+  for (const region of document.querySelectorAll('[data-frontcpu-notice]'))
+    for (const name of ['aria-hidden', 'data-frontcpu-notice']) region.removeAttribute(name)
+}

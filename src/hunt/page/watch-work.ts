@@ -1,0 +1,90 @@
+import type { Milliseconds } from '../../model/clock'
+import type { Timer } from './agent'
+
+/** Tells the agent of the page's timers, changes and other work. It runs after Playwright's clock is in place. */
+export function watchWork(): void {
+  /** A callback that has fired this often in one step is taken for a poll or an animation. */
+  const MAX_FIRINGS = 2
+  const agent = globalThis.__frontcpuAgent
+  const pending = new Map<unknown, Omit<Timer, 'dueIn'> & { due: Milliseconds }>()
+  const firings = new Map<string, number>()
+
+  function watchTimers(setName: string, clearName: string, fixedDelay?: Milliseconds): void {
+    const [set, clear] = [setName, clearName].map((name) => Reflect.get(globalThis, name))
+    const isInterval = setName === 'setInterval'
+    Reflect.set(globalThis, setName, (callback: unknown, ...rest: unknown[]) => {
+      if (typeof callback !== 'function') return set(callback, ...rest)
+      const delay = fixedDelay ?? Math.max(Number(rest[0]) || 0, 0)
+      const key = (): string => `${agent.step} ${delay} ${String(callback).slice(0, 200)}`
+      const timer = {
+        delay,
+        due: performance.now() + delay,
+        step: agent.step,
+        isRepeating: isInterval || (firings.get(key()) ?? 0) >= MAX_FIRINGS,
+        stack: fixedDelay === undefined && delay > 0 ? agent.stack() : '',
+      }
+      const fire = (...args: unknown[]): void => {
+        firings.set(key(), (firings.get(key()) ?? 0) + 1)
+        if (isInterval) timer.due += delay
+        else pending.delete(id)
+        try {
+          callback(...args)
+        } catch (error) {
+          // Playwright's clock would throw it in Node, and the page would never hear of it.
+          reportError(error)
+        }
+      }
+      const id: unknown = set(fire, ...rest)
+      pending.set(id, timer)
+      return id
+    })
+    Reflect.set(globalThis, clearName, (id: unknown) => void (pending.delete(Number(id)) && clear(id)))
+  }
+  watchTimers('setTimeout', 'clearTimeout')
+  watchTimers('setInterval', 'clearInterval')
+  watchTimers('requestAnimationFrame', 'cancelAnimationFrame', 16)
+  watchTimers('requestIdleCallback', 'cancelIdleCallback', 50)
+  agent.timers = () =>
+    [...pending.values()].map(({ due, ...rest }) => ({ ...rest, dueIn: due - performance.now() }))
+
+  const everything = { subtree: true, childList: true, characterData: true, attributes: true }
+  new MutationObserver(() => agent.activity++).observe(document, everything)
+
+  // The browser does these on other threads, so an empty task queue says nothing about them.
+  function trackCalls(owner: string, names: string[], endings?: string[]): void {
+    const prototype = Reflect.get(globalThis, owner)?.prototype
+    for (const name of prototype ? names : []) {
+      const original = prototype[name]
+      prototype[name] = function (...args: unknown[]) {
+        const result = original.apply(this, args)
+        if (!endings) return agent.track(result).then()
+        const source = result ?? this
+        void agent.track(
+          new Promise((done) => endings.forEach((type) => source.addEventListener(type, done))),
+        )
+        return result
+      }
+    }
+  }
+  trackCalls('IDBFactory', ['open', 'deleteDatabase'], ['success', 'error', 'blocked'])
+  trackCalls('IDBDatabase', ['transaction'], ['complete', 'abort'])
+  trackCalls('FileReader', ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'], ['loadend'])
+  trackCalls('Blob', ['text', 'arrayBuffer'])
+  trackCalls('SubtleCrypto', ['digest', 'encrypt', 'decrypt', 'sign', 'verify', 'importKey', 'deriveKey'])
+  trackCalls('ServiceWorkerContainer', ['register', 'getRegistration', 'getRegistrations'])
+}
+
+/** Makes `Math.random` give the same numbers in each step of each replay, whatever came before the step. */
+export function seedRandom(seed: number): void {
+  const agent = globalThis.__frontcpuAgent
+  let step = -1
+  let state = 0
+  Math.random = () => {
+    if (step !== agent.step)
+      state = Math.imul(seed + 1, 0x85ebca6b) ^ Math.imul((step = agent.step), 0xc2b2ae35)
+    state = (state + 0x9e3779b9) | 0
+    let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad)
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97)
+    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32
+  }
+}

@@ -1,0 +1,71 @@
+// Learns a test's steps from its calls to Playwright, so that a replay can make the very same calls.
+import type { Locator, Page } from '@playwright/test'
+import type { Step } from '../journey'
+
+export type Call = Omit<Step, 'pause'>
+/** `proceed` makes the call. */
+export type Observer = (call: Call, proceed: () => Promise<unknown>) => Promise<unknown>
+
+/** The actions on an element, each with the number of arguments that come before its options. */
+export const ACTIONS: Record<string, number> = {
+  ...{ click: 0, dblclick: 0, tap: 0, hover: 0, focus: 0, check: 0, uncheck: 0 },
+  ...{ fill: 1, type: 1, press: 1, selectOption: 1, setInputFiles: 1, dragAndDrop: 1, dispatchEvent: 2 },
+}
+/** A locator does these by itself, and every other action through its frame. */
+const LOCATOR_ACTIONS = ['scrollIntoViewIfNeeded', 'blur', 'selectText', 'evaluate']
+const METHODS = {
+  page: ['goto', 'reload', 'goBack', 'goForward', 'setViewportSize', 'evaluate'],
+  keyboard: ['press', 'type', 'insertText', 'down', 'up'],
+  mouse: ['click', 'dblclick', 'move', 'down', 'up', 'wheel'],
+}
+
+const observers = new WeakMap<Page, Observer>()
+const observedPrototypes = new WeakSet<object>()
+
+/** Puts `wrapper` around a method, under the method's own name, which Playwright's reports show. */
+export function around<Target extends object>(
+  target: Target,
+  name: string,
+  wrapper: (args: unknown[], proceed: () => Promise<unknown>, self: Target) => Promise<unknown>,
+): void {
+  const original = Reflect.get(target, name) as (...args: unknown[]) => Promise<unknown>
+  Object.assign(target, {
+    [name](this: Target, ...args: unknown[]) {
+      return wrapper(args, () => original.apply(this, args), this)
+    },
+  })
+}
+
+export function observeSteps(page: Page, observe: Observer): void {
+  observers.set(page, observe)
+  for (const on of ['page', 'keyboard', 'mouse'] as const)
+    for (const method of METHODS[on])
+      around(on === 'page' ? page : page[on], method, (args, proceed) =>
+        observe({ on, method, args }, proceed),
+      )
+
+  for (const [method, count] of Object.entries(ACTIONS))
+    around(page.mainFrame(), method, ([given, ...rest], proceed) => {
+      const { strict, trial, timeout, signal, noWaitAfter, ...options } = Object(rest[count])
+      const args = Array.from({ length: count }, (_, index) => rest[index])
+      if (Object.keys(options).length > 0) args.push(options)
+      const selector = strict ? String(given) : `${given} >> nth=0`
+      return trial ? proceed() : observe({ on: 'locator', method, selector, args }, proceed)
+    })
+
+  const prototype: Locator = Object.getPrototypeOf(page.locator('html'))
+  if (observedPrototypes.has(prototype)) return
+  observedPrototypes.add(prototype)
+  for (const method of LOCATOR_ACTIONS)
+    around(prototype, method, (args, proceed, locator) => {
+      // Playwright has no public way to read a locator's selector.
+      const selector = String(Reflect.get(locator, '_selector'))
+      const call: Call = {
+        on: 'locator',
+        method,
+        selector,
+        args: method === 'evaluate' ? args.slice(0, 2) : [],
+      }
+      return observers.get(locator.page())?.(call, proceed) ?? proceed()
+    })
+}

@@ -1,0 +1,132 @@
+import type { Frame } from '@playwright/test'
+import type { Message } from '../page/agent'
+import type { Stacks } from '../result'
+import { type AppRequest, bodyOf, headOf, type Part, wholeReply } from '../tape/request'
+import { isPushed, type Tape, type TapedFile } from '../tape/tape'
+import type { Asked, LiveRead, TapePlayer } from '../tape/tape-player'
+
+/** A request of the app's, from when it is sent until the app has all of its reply. */
+export interface Call {
+  id: string
+  frame: Frame
+  asked: Asked
+  stacks: Stacks
+  /** The request as this run sent it. */
+  sent: AppRequest
+  /** What the app has yet to get. */
+  parts: Part[]
+  /** `rest` lets the head and the first chunk through. */
+  hold?: 'whole' | 'rest'
+  hasBegun: boolean
+  /** The call whose reply led to this one. */
+  cause?: Call
+}
+
+export type Treatment = 'whole' | 'rest' | 'fail' | undefined
+
+/** A file does not change during a hunt, so the browser need ask for it only once. */
+const CACHING_HEADER = /^(?:cache-control|etag|last-modified|expires|pragma|date|age|vary)$/i
+
+const serverError = (url: string): Part[] =>
+  wholeReply(
+    url,
+    500,
+    [['content-type', 'application/json']],
+    Buffer.from('{"error":"Internal Server Error"}'),
+  )
+
+/** Connects one replay's requests with their replies, and decides which part is delivered next. */
+export class Switchboard {
+  readonly calls: Call[] = []
+  /** Says what is done to each new request. */
+  treat: (asked: Asked) => Treatment = () => undefined
+  /** The call that was last given a reply, until a step or a timer takes over. */
+  cause: Call | undefined
+  private readonly answering = new Set<Promise<unknown>>()
+
+  constructor(
+    private readonly tape: Tape,
+    readonly player: TapePlayer,
+    private readonly readLive: LiveRead,
+  ) {}
+
+  hear(frame: Frame, message: Message): void {
+    if (message.kind === 'request') return this.connect(frame, message)
+    const call = 'id' in message ? this.calls.findLast(({ id }) => id === message.id) : undefined
+    if (call && message.kind === 'awaited') call.stacks.awaited = message.stack
+    if (call && message.kind === 'aborted') call.parts = []
+  }
+
+  /** For what the browser asks by itself: files, documents, forms, beacons, and whatever a worker sends. */
+  async answerBrowser(request: AppRequest): Promise<TapedFile | undefined> {
+    const file = request.method === 'GET' ? this.tape.files.get(request.url) : undefined
+    if (file) {
+      const headers = file.headers.filter(([name]) => !CACHING_HEADER.test(name))
+      return { ...file, headers: [...headers, ['cache-control', 'max-age=86400']] }
+    }
+    const isFile = request.method === 'GET' && !request.headers.accept?.startsWith('text/html')
+    const parts = await (isFile
+      ? this.readLive(request)
+      : this.player.answer(this.player.ask(request, 'browser')))
+    const head = parts && headOf(parts)
+    return head && { status: head.status, headers: head.headers, body: bodyOf(parts) }
+  }
+
+  /** The parts that may go to the page now, of the oldest call that has any. Pushed ones are asked for apart. */
+  async takeNext(isPush: boolean): Promise<{ call: Call; parts: Part[] } | undefined> {
+    await Promise.all(this.answering)
+    for (const call of this.calls) {
+      const { asked, hold, hasBegun } = call
+      if (hold === 'whole' || (hold === 'rest' && hasBegun)) continue
+      if (!isPush && hasBegun && asked.exchange && isPushed(asked.exchange)) continue
+      if (hold === 'rest') call.parts = withFirstChunkSplit(call.parts)
+      const waiting = call.parts.findIndex((part) => !this.player.isDue(part, asked))
+      const due = waiting < 0 ? call.parts.length : waiting
+      // A connection opens first, so that the app can send its greeting and start to listen.
+      const most = hold === 'rest' ? 2 : asked.channel === 'socket' ? 1 : Infinity
+      const parts = call.parts.splice(0, Math.min(due, most))
+      if (parts.length === 0) continue
+      call.hasBegun = true
+      this.cause = call
+      return { call, parts }
+    }
+    return undefined
+  }
+
+  private connect(frame: Frame, { id, request, channel, stack }: Message & { kind: 'request' }): void {
+    const asked = this.player.ask(request, channel)
+    const treatment = this.treat(asked)
+    const stacks = { sent: stack, awaited: '' }
+    const hold = treatment === 'fail' ? 'whole' : treatment
+    const call: Call = {
+      id,
+      frame,
+      asked,
+      stacks,
+      sent: request,
+      parts: [],
+      hold,
+      hasBegun: false,
+      cause: this.cause,
+    }
+    this.calls.push(call)
+    if (treatment === 'fail') return void (call.parts = serverError(request.url))
+    const answer = this.player.answer(asked).then(
+      (parts) => void (call.parts = [...parts]),
+      () => undefined,
+    )
+    this.answering.add(answer)
+    void answer.then(() => this.answering.delete(answer))
+  }
+}
+
+/** A fast server's messages arrive as one chunk. The rest of the stream starts after the first of them. */
+function withFirstChunkSplit(parts: Part[]): Part[] {
+  const [head, first, ...rest] = parts
+  if (first?.kind !== 'chunk' || first.event) return parts
+  const bytes = Buffer.from(first.data, 'base64')
+  const message = /^[^]*?\r?\n\r?\n|^.*\n/.exec(bytes.toString('latin1'))?.[0]
+  if (!message || message.length === bytes.length) return parts
+  const halves = [bytes.subarray(0, message.length), bytes.subarray(message.length)]
+  return [head, ...halves.map((half) => ({ ...first, data: half.toString('base64') })), ...rest]
+}

@@ -1,0 +1,216 @@
+import { AppLines } from '../lines/app-lines'
+import { type Outcome, writeText } from '../replay/outcome'
+import { LiveReader } from '../replay/live-reader'
+import type { Stage } from '../replay/replay'
+import type { HuntFinding, HuntOptions, HuntResult, NotTried, Onlooker, Screen, Stacks } from '../result'
+import { bodyOf, labelOf, typeOf } from '../tape/request'
+import { MAX_TAPE_BYTES } from '../tape/tape'
+import { isDevTraffic } from '../tape/tape-player'
+import type { PatientRun } from '../ways/patient-run'
+import type { Trial } from '../ways/plan'
+import type { Proof, Prover } from '../ways/prover'
+import { generatedTest } from './generated-test'
+import { Secrets } from './secrets'
+import { Sentences } from './sentences'
+
+/** Gathers what a hunt proved and what it left, and puts both into redacted words. */
+export class Reporter {
+  tried = 0
+  private readonly findings = new Map<string, HuntFinding>()
+  private readonly proved = new Set<string>()
+  private readonly notTried = new Map<string, NotTried>()
+  private readonly secrets: Secrets
+  private readonly sentences: Sentences
+  private readonly lines: AppLines
+  private patient: PatientRun = { steps: [], keepsRecordedPace: false, refused: [] }
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly options: HuntOptions,
+  ) {
+    const { journey } = stage
+    const { tape } = journey
+    const documents = tape.exchanges.filter(({ channel }) => channel === 'browser')
+    const bodyAt = (url: string): Buffer | undefined => {
+      const parts = documents.find(({ request }) => request.url === url)?.parts
+      return tape.files.get(url)?.body ?? (parts && bodyOf(parts))
+    }
+    this.secrets = new Secrets(journey, options.redact)
+    this.secrets.noteTyping([])
+    this.sentences = new Sentences(
+      journey.steps,
+      (step) => this.patient.steps[step]?.look,
+      this.secrets.redact,
+    )
+    this.lines = new AppLines({
+      origins: [new URL(tape.home).origin],
+      scripts: tape.scriptSteps.keys(),
+      textAt: (url) => bodyAt(url)?.toString(),
+    })
+    for (const gap of journey.gaps) this.note('unsupported', gap)
+    if (tape.isFull)
+      this.note('limit', `The whole journey: its tape is over the limit of ${MAX_TAPE_BYTES / 2 ** 20} MB.`)
+  }
+
+  notePatientRun(patient: PatientRun): void {
+    this.patient = patient
+    this.secrets.noteTyping(patient.steps.map(({ look }) => look))
+    const { journey, lessons } = this.stage
+    if (patient.failure) this.noteUnreplayed(patient.steps.length, patient.failure)
+    for (const write of patient.refused)
+      this.note(
+        'replay',
+        `What follows from ${write}: a patient replay sends it, and the recorded run did not.`,
+      )
+    for (const { request, channel, isWrite, step } of journey.tape.exchanges) {
+      const label = labelOf(request)
+      if (isDevTraffic(request)) continue
+      const isSent = patient.steps.at(-1)?.outcome.writes.some(({ key }) => key === lessons.keyOf(request))
+      if (channel === 'socket')
+        this.note(
+          'unsupported',
+          `The socket ${label.slice('GET '.length)}: its messages were replayed as recorded, and never hurried.`,
+        )
+      else if (channel === 'browser' && isWrite)
+        this.note(
+          'unsupported',
+          `The form that the browser itself sends as ${label}: it was replayed, and never hurried or failed.`,
+        )
+      else if (isWrite && !isSent && step < patient.steps.length && !journey.tape.isReport(request))
+        this.note('replay', `${label}: the recorded run sent it, and a patient replay does not.`)
+    }
+    for (const label of this.stage.log.unseen)
+      this.note(
+        'unsupported',
+        `${label}: a worker, a popup or a synchronous XHR sent it, so it was never hurried or failed.`,
+      )
+  }
+
+  noteUnreplayed(step: number, reason: string): void {
+    const part = step === 0 ? 'The whole journey' : `The journey from step ${step + 1} on`
+    this.note('replay', `${part}: it did not replay where ${this.sentences.step(step)}, since ${reason}.`)
+  }
+
+  noteUnfinished(trials?: Trial[]): void {
+    const why = this.options.signal?.aborted ? 'the hunt was stopped' : 'the time was up'
+    if (!trials) this.note('time', `The whole journey: ${why} before it had been replayed.`)
+    for (const trial of trials ?? []) this.noteTrial('time', trial, why)
+  }
+
+  noteUnsteady(trial: Trial, reason: string): void {
+    this.noteTrial('unsteady', trial, reason)
+  }
+
+  noteDoubts(trial: Trial, requests: string[]): void {
+    this.tried--
+    this.noteTrial(
+      'tape',
+      trial,
+      `the tape does not have what the server would then reply to ${requests.join(', ')}`,
+    )
+  }
+
+  isKnown(proof: Proof): boolean {
+    return this.proved.has(this.causeOf(proof))
+  }
+
+  async add(whole: Proof, prover: Prover): Promise<void> {
+    if (this.isKnown(whole)) return
+    this.proved.add(this.causeOf(whole))
+    const finding = await this.findingOf(
+      whole.fault.severity === 'error' ? await prover.shorten(whole) : whole,
+      prover,
+    )
+    if (this.findings.has(finding.group)) return
+    this.findings.set(finding.group, finding)
+    this.options.onFinding?.(finding)
+  }
+
+  result(): HuntResult {
+    const findings = [...this.findings.values()]
+    return {
+      findings: findings.sort(
+        (a, b) => a.severity.localeCompare(b.severity) || a.summary.localeCompare(b.summary),
+      ),
+      notTried: [...this.notTried.values()],
+      tried: this.tried,
+      replays: this.stage.log.replays,
+      refused: [...this.stage.log.refused].map(this.secrets.redact),
+    }
+  }
+
+  private note(cause: NotTried['cause'], text: string): void {
+    this.notTried.set(text, { cause, text: this.secrets.redact(text) })
+  }
+
+  private noteTrial(cause: NotTried['cause'], trial: Trial, why: string): void {
+    this.note(cause, `What happens if ${this.sentences.change(trial)}: ${why}.`)
+  }
+
+  /** One kind of fault, from one place in the code: the type of the request, or where the timeout was set. */
+  private causeOf({ fault, trial }: Proof): string {
+    const source = trial.calls.map(({ asked }) => typeOf(asked.request))
+    const timer = this.patient.steps[trial.step].timers.at(0)?.stack.split('\n').slice(0, 6).join()
+    return `${fault.kind} ${[...new Set(source)].join() || timer}`
+  }
+
+  private stacksOf({ trial, sighting }: Proof): Stacks | undefined {
+    const timer = this.patient.steps[trial.step].timers.toSorted((a, b) => b.delay - a.delay).at(0)
+    return trial.way === 'early' ? timer && { sent: timer.stack, awaited: '' } : sighting.calls[0].stacks
+  }
+
+  private async findingOf(proof: Proof, prover: Prover): Promise<HuntFinding> {
+    const { trial, fault, steps, sighting } = proof
+    const { sentences, stage } = this
+    const { redact } = this.secrets
+    const stacks = this.stacksOf(proof)
+    const lines = stacks ? await this.lines.ofRequest(stacks).catch(() => []) : []
+    const summary = `If ${sentences.change(trial, sighting.ignored ?? sighting.end)}, ${sentences.harm(fault)}.`
+    const screenOf = ({ address, snapshot, notices, picture }: Outcome): Screen => ({
+      address: redact(address),
+      text: redact([snapshot, ...notices.map((notice) => `- notice: ${notice}`)].join('\n')),
+      picture,
+    })
+    const isNoticeShown = fault.kind === 'false-success'
+    const source = trial.calls.map(({ asked }) => typeOf(asked.request))
+    // Requests of two types from one line and its caller are one fault. A shared wrapper alone does not make them so.
+    const place = lines.slice(0, 2).map(({ file, line }) => `${file}:${line}`)
+    return {
+      kind: fault.kind,
+      severity: fault.severity,
+      way: trial.way,
+      group: redact(`${fault.kind} ${source[0] ?? (place[0] || sentences.step(trial.step))}`),
+      summary,
+      request: trial.calls.length > 0 ? sentences.request(trial) : undefined,
+      steps: steps.map((step) => sentences.step(step)),
+      changed: { step: steps.indexOf(trial.step), until: steps.indexOf(sighting.end) },
+      patient: screenOf(isNoticeShown ? proof.patientAtOnce : proof.patient),
+      hurried: screenOf(isNoticeShown ? proof.hurriedAtOnce : proof.hurried),
+      difference: {
+        missing: [
+          ...fault.screen.missing,
+          ...fault.writes.missing.map((write) => `sent: ${writeText(write)}`),
+        ].map(redact),
+        extra: [
+          ...fault.screen.extra,
+          ...fault.writes.extra.map((write) => `sent: ${writeText(write)}`),
+          ...fault.errors.map(({ message }) => `uncaught: ${message}`),
+        ].map(redact),
+      },
+      stacks: stacks && { sent: redact(stacks.sent), awaited: redact(stacks.awaited) },
+      lines,
+      test: generatedTest({
+        proof,
+        summary,
+        journey: stage.journey,
+        patient: this.patient,
+        secrets: this.secrets,
+      }),
+      async replay(onlooker: Onlooker) {
+        const live = new LiveReader(stage.browser, stage.journey)
+        const signal = new AbortController().signal
+        await prover.replay(proof, onlooker, { ...stage, live, signal }).finally(() => live.close())
+      },
+    }
+  }
+}

@@ -1,0 +1,106 @@
+// What a hunt is asked, and what it gives back.
+import type { BrowserContext, Page } from '@playwright/test'
+import type { CallSource } from '../model/call-source'
+import type { Milliseconds } from '../model/clock'
+import type { RedactionRules } from '../redaction/redactor'
+
+export const WAYS = ['late', 'early', 'swapped', 'twice', 'failed'] as const
+export type Way = (typeof WAYS)[number]
+
+export const HUNT_KINDS = [
+  'race',
+  'double-submit',
+  'false-success',
+  'unhandled-failure',
+  'dropped-input',
+] as const
+export type HuntKind = (typeof HUNT_KINDS)[number]
+
+/** Raw `Error.stack` texts, with the lines of the code as it was served. */
+export interface Stacks {
+  /** Where the app sent the request, or for `early` set the timeout. */
+  sent: string
+  /** The async functions that were waiting when the reply came. Empty where the app used callbacks. */
+  awaited: string
+}
+
+export interface HuntOptions {
+  /** All five by default. */
+  ways?: readonly Way[]
+  /** The indexes of the steps to hurry or fail. All by default. */
+  steps?: readonly number[]
+  /** What is left when this is up is named as not tried. */
+  time?: Milliseconds
+  /** How many replays run at once. */
+  parallel?: number
+  seed?: number
+  redact?: RedactionRules
+  /** Ends the hunt early, with what it has found. */
+  signal?: AbortSignal
+  onFinding?(finding: HuntFinding): void
+  onProgress?(done: number, total: number): void
+}
+
+/** The page as one run left it. */
+export interface Screen {
+  address: string
+  /** Its ARIA snapshot. */
+  text: string
+  /** A PNG, which is not redacted. */
+  picture?: Buffer
+}
+
+/** Lets a caller record the hurried run. */
+export interface Onlooker {
+  /** Called before the context has a page. */
+  prepare(context: BrowserContext): Promise<void>
+  /** Called once the run has settled, before its page is closed. */
+  finish(page: Page): Promise<void>
+}
+
+/** A fault that showed in two replays. All its text is redacted. */
+export interface HuntFinding {
+  kind: HuntKind
+  severity: 'error' | 'warning'
+  way: Way
+  /** Shared by the findings that one change would fix, across journeys too. */
+  group: string
+  /** One English sentence. */
+  summary: string
+  /** The request that was held, repeated or failed, such as `GET /orders?page=2`. */
+  request?: string
+  /** The fewest steps that show it, in words. */
+  steps: string[]
+  /** Indexes into `steps`: the one that was hurried or failed, and the last that came before it had ended. */
+  changed: { step: number; until: number }
+  patient: Screen
+  hurried: Screen
+  /** What only the patient run had, and what only the hurried one had: lines of the screen, writes, errors. */
+  difference: { missing: string[]; extra: string[] }
+  stacks?: Stacks
+  /** The app's line, then its callers. */
+  lines: CallSource[]
+  /** The source of a plain Playwright test that fails until the fault is fixed. */
+  test: string
+  /** Plays the hurried run once more. */
+  replay(onlooker: Onlooker): Promise<void>
+}
+
+export interface NotTried {
+  /** `replay`: the journey did not replay. `tape`: a reply that was needed is unknown. */
+  cause: 'replay' | 'time' | 'limit' | 'tape' | 'unsupported' | 'unsteady'
+  /** One redacted English sentence that names what was left, and why. */
+  text: string
+}
+
+export interface HuntResult {
+  /** Errors first, and one for each group. */
+  findings: HuntFinding[]
+  /** With any of these, a hunt that found nothing is no pass. */
+  notTried: NotTried[]
+  /** How many changes were tried to the end. */
+  tried: number
+  replays: number
+  /** The writes that were not on the tape and were refused, such as `PUT /notes/2`. */
+  refused: string[]
+}

@@ -1,0 +1,136 @@
+// Chooses the changes to try. Only a step that sent a request or set a timeout can be changed.
+import { groupBy } from '../../model/collections'
+import { isDevServerTraffic } from '../../model/dev-traffic'
+import { isSafeMethod } from '../../recording/request-meaning'
+import type { Journey, Step } from '../journey'
+import type { Call } from '../replay/switchboard'
+import type { Way } from '../result'
+import { typeOf } from '../tape/request'
+import { isPushed, isStream } from '../tape/tape'
+import { isDevTraffic } from '../tape/tape-player'
+import { AT_ONCE } from './driver'
+import type { PatientRun } from './patient-run'
+
+/** One change to a journey. */
+export interface Trial {
+  way: Way
+  step: number
+  /** The last step that comes before `step` has ended. */
+  until: number
+  /** The patient run's requests that are held, repeated or failed. */
+  calls: Call[]
+  /** Only the rest of their streams is held. */
+  isRest?: boolean
+}
+
+/** A reply may be overtaken by this many steps, as when a dialog is closed and then opened for another record. */
+const MAX_OVERTAKING_STEPS = 3
+/** Up to this many requests of a step are overtaken one by one. More are reversed all at once. */
+const MAX_SINGLE_SWAPS = 2
+const STATIC_FILE = /\.(?:[cm]?js|css|wasm|svg|png|jpe?g|webp|woff2?|map)$/
+/** A hand that moves or a window that is resized is no step of its own, unless the app acts on it. */
+const IN_PASSING =
+  /^(?:hover|focus|blur|move|down|evaluate|setViewportSize|scrollIntoViewIfNeeded|selectText)$/
+
+const isPress = ({ method, args }: Step): boolean =>
+  /^(?:click|tap)$/.test(method) || (method === 'press' && /(?:^|\+)(?:Enter|Space)$/.test(String(args[0])))
+
+export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
+  const { steps, tape } = journey
+  const callsOf = patient.steps.map(({ calls }) => {
+    const own = calls.filter(({ asked: { request, channel, exchange } }) => {
+      const isIncidental =
+        STATIC_FILE.test(new URL(request.url).pathname) || 'next-router-prefetch' in request.headers
+      return (
+        channel !== 'socket' &&
+        exchange?.parts.length !== 0 &&
+        !isIncidental &&
+        !isDevTraffic(request) &&
+        !tape.isReport(request)
+      )
+    })
+    return [...groupBy(own, ({ asked }) => asked.key).values()].map(([first]) => first)
+  })
+
+  /** A new document ends all that the old one was waiting for, so nothing can come late to it. */
+  const leavesDocument = (index: number): boolean =>
+    /^(?:goto|reload)$/.test(steps[index].method) ||
+    tape.exchanges.some(
+      ({ step, channel, request }) =>
+        step === index &&
+        channel === 'browser' &&
+        request.url === patient.steps[index].outcome.address.split('#')[0] &&
+        !isDevServerTraffic(request.url),
+    )
+
+  function overtakers(step: number): number[] {
+    const found: number[] = []
+    for (let next = step + 1; next < patient.steps.length && !leavesDocument(next); next++) {
+      const sends = callsOf[next].length > 0
+      if (sends || !IN_PASSING.test(steps[next].method)) found.push(next)
+      if (sends || found.length === MAX_OVERTAKING_STEPS) break
+    }
+    return found
+  }
+
+  const seen = new Set<string>()
+  const isNew = (way: Way, step: number, { asked }: Call): boolean => {
+    const key = `${way} ${typeOf(asked.request)} ${steps[step].selector}`
+    return !seen.has(key) && Boolean(seen.add(key))
+  }
+
+  return callsOf.flatMap((all, step): Trial[] => {
+    const within = (way: Way, calls: Call[]): Trial => ({ way, step, until: step, calls })
+    const calls = all.filter(
+      ({ asked }) => !asked.exchange || !isPushed(asked.exchange) || isStream(asked.exchange),
+    )
+    const answered = calls.filter(({ asked }) => asked.channel !== 'events')
+    const streams = calls.filter(({ asked }) => asked.exchange && isStream(asked.exchange))
+    const waves = [...groupBy(answered, ({ cause }) => cause).values()]
+    const overtaken = answered.filter((call, index) =>
+      answered.slice(index + 1).some((later) => !isCausedBy(later, call)),
+    )
+    const swaps = overtaken.length > MAX_SINGLE_SWAPS ? [overtaken] : overtaken.map((call) => [call])
+    const hasTimeout = patient.steps[step].timers.some(({ delay }) => delay > AT_ONCE.delay)
+    const writes = answered.filter(({ asked }) => asked.isWrite)
+    // A user who does it twice in the journey itself means both to count.
+    const isMeantTwice = ({ asked }: Call): boolean =>
+      callsOf.some(
+        (others, index) =>
+          Math.abs(index - step) === 1 && others.some((other) => other.asked.key === asked.key),
+      )
+    const submits = isPress(steps[step])
+      ? writes.filter((call) => !isMeantTwice(call) && isNew('twice', step, call))
+      : []
+    return [
+      ...overtakers(step).flatMap((until): Trial[] => [
+        ...waves.map((wave): Trial => ({ way: 'late', step, until, calls: wave })),
+        ...(streams.length > 0 ? [{ way: 'late', step, until, calls: streams, isRest: true } as const] : []),
+        ...(hasTimeout ? [{ way: 'early', step, until, calls: [] } satisfies Trial] : []),
+      ]),
+      ...swaps.map((held) => within('swapped', held)),
+      ...submits.map((call) => within('twice', [call])),
+      ...answered.filter((call) => isNew('failed', step, call)).map((call) => within('failed', [call])),
+    ]
+  })
+}
+
+const isCausedBy = ({ cause }: Call, other: Call): boolean =>
+  cause !== undefined && (cause === other || isCausedBy(cause, other))
+
+/** Errors are looked for first, and a read that fails can give only a warning. */
+export const canGiveError = ({ way, calls }: Trial): boolean =>
+  way !== 'failed' || !isSafeMethod(calls[0].asked.request.method)
+
+/**
+ * Takes the next trials that can share a replay. Most changes leave the page as the patient run has it, and the
+ * replay then goes on to the next change. A failure never does, so it is alone.
+ */
+export function takeBatch(waiting: Trial[]): Trial[] {
+  const batch = waiting.splice(0, 1)
+  if (batch[0]?.way === 'failed') return batch
+  for (const trial of [...waiting])
+    if (trial.way !== 'failed' && batch.every(({ step, until }) => trial.step > until || trial.until < step))
+      batch.push(...waiting.splice(waiting.indexOf(trial), 1))
+  return batch
+}

@@ -1,0 +1,187 @@
+// The five ways to change a step. Each does its steps, lets the page settle, and says what it saw on the way.
+import type { Journey } from '../journey'
+import type { Look } from '../page/look'
+import { isEmpty, type Outcome, screenDifference } from '../replay/outcome'
+import type { Call, Treatment } from '../replay/switchboard'
+import type { Way } from '../result'
+import { AT_ONCE, type Driver } from './driver'
+import type { PatientRun } from './patient-run'
+import type { Trial } from './plan'
+
+export interface Sighting {
+  /** The last step that was done. */
+  end: number
+  /** Whether the change came about. It does not if the next step's control is absent, say. */
+  wasMade: boolean
+  /** This run's requests that were held, repeated or failed. */
+  calls: Call[]
+  /** The hurried step that had no effect. */
+  ignored?: number
+  /** The hurried step that repeated the one before it. */
+  repeated?: number
+  /** The app ignored a repeat, or took it as a second wish. Either is sound. */
+  isExcused?: boolean
+  /** For `failed`: the page before the step, and while it waited for the reply. */
+  before?: Outcome
+  waiting?: Outcome
+}
+
+export interface Scene {
+  driver: Driver
+  journey: Journey
+  patient: PatientRun
+  /** The steps that this replay does. */
+  steps: readonly number[]
+  /** It also looks at the page between steps, which only a proof needs. */
+  isCareful: boolean
+}
+
+const TYPING = /^(?:fill|type|press|insertText|selectOption|check|uncheck|go\w+)$/
+
+export const WAY_OF: Record<Way, (scene: Scene, trial: Trial) => Promise<Sighting>> = {
+  async late(scene, trial) {
+    const held = await begin(scene, trial, trial.isRest ? 'rest' : 'whole')
+    const sighting = await hurryOn(scene, trial, held())
+    return end(scene, sighting, held())
+  },
+
+  async early(scene, trial) {
+    const { driver } = scene
+    await driver.perform(trial.step, await driver.waitForControl(trial.step))
+    await driver.settle(trial.step, AT_ONCE)
+    return end(scene, await hurryOn(scene, trial, []), [])
+  },
+
+  async swapped(scene, trial) {
+    const calls = (await begin(scene, trial, 'whole'))()
+    return end(scene, { end: trial.step, wasMade: calls.length > 0, calls }, calls.toReversed(), true)
+  },
+
+  async twice(scene, trial) {
+    const { driver, journey, patient } = scene
+    const { step } = trial
+    const held = await begin(scene, trial, 'whole')
+    const [look, first] = [await driver.replay.look(journey.steps[step]), patient.steps[step].look]
+    // The second press of a double click lands on the same control, even if its label has changed.
+    const wasMade = held().length > 0 && look?.obstacle === first?.obstacle && look?.row === first?.row
+    const isExcused = wasMade && (await changesScreen(scene, step, look)) === true
+    return end(scene, { end: step, wasMade, calls: held(), isExcused }, held())
+  },
+
+  async failed(scene, trial) {
+    const { driver, patient, isCareful } = scene
+    const { replay } = driver
+    const before =
+      trial.step === 0
+        ? undefined
+        : isCareful
+          ? await replay.observe()
+          : patient.steps[trial.step - 1].outcome
+    const calls = (await begin(scene, trial, 'fail'))()
+    const waiting = await replay.observe()
+    replay.glimpses = []
+    return end(scene, { end: trial.step, wasMade: calls.length > 0, calls, before, waiting }, calls)
+  },
+}
+
+/** Does the trial's own step, with its requests treated. It gives a way to list those. */
+async function begin(
+  { driver }: Scene,
+  { step, calls: models }: Trial,
+  treatment: Treatment,
+): Promise<() => Call[]> {
+  const { board } = driver.replay
+  const treated = new Set<unknown>()
+  board.treat = (asked) => {
+    const isChosen = asked.step === step && models.some((model) => model.asked.key === asked.key)
+    if (!isChosen || (treatment === 'fail' && treated.size > 0)) return undefined
+    treated.add(asked)
+    return treatment
+  }
+  await driver.doPatiently(step, () => models.map(({ asked }) => asked.key))
+  return () => board.calls.filter(({ asked }) => treated.has(asked))
+}
+
+/** Lets the held replies go, all together or each after the page has settled from the one before. */
+async function end(scene: Scene, sighting: Sighting, held: Call[], isOneByOne = false): Promise<Sighting> {
+  const { driver, patient } = scene
+  driver.replay.board.treat = () => undefined
+  for (const call of held) {
+    call.hold = undefined
+    if (isOneByOne) await driver.settle(sighting.end, AT_ONCE)
+  }
+  await driver.settle(sighting.end)
+  const { repeated } = sighting
+  if (repeated === undefined) return sighting
+  // A repeat was ignored if the page ends where the patient user was before repeating.
+  const { outcome, noise } = patient.steps[repeated - 1]
+  const isIgnored =
+    repeated < sighting.end || isEmpty(screenDifference(outcome, await driver.replay.observe(), noise))
+  return { ...sighting, isExcused: isIgnored }
+}
+
+/** Does the steps after the trial's own, as far as a user could. */
+async function hurryOn(scene: Scene, trial: Trial, calls: Call[]): Promise<Sighting> {
+  const { driver, journey, patient } = scene
+  const { asked } = driver.replay.board.player
+  const sighting: Sighting = { end: trial.step, wasMade: false, calls }
+  if (trial.way === 'late' && calls.length === 0) return sighting
+  for (const index of scene.steps.filter((one) => one > trial.step && one <= trial.until)) {
+    const look = await driver.replay.look(journey.steps[index])
+    if (!isSameControl(scene, index, look)) break
+    const from = asked.length
+    const hasChanged = await changesScreen(scene, index, look, trial.way === 'early')
+    const sent = asked.slice(from).filter(({ request }) => !journey.tape.isReport(request))
+    const patientSent = patient.steps[index].calls.filter(
+      (call) => !journey.tape.isReport(call.asked.request),
+    )
+    const isNothingNew = sent.every(({ key }) => calls.some((call) => call.asked.key === key))
+    const { outcome, noise } = patient.steps[index]
+    const hadEffect =
+      patientSent.length > 0 || !isEmpty(screenDifference(patient.steps[index - 1].outcome, outcome, noise))
+    if (isNothingNew && isRepeat(scene, sighting.end, index)) sighting.repeated ??= index
+    else if (sent.length === 0 && hadEffect && hasChanged === false) sighting.ignored ??= index
+    Object.assign(sighting, { end: index, wasMade: true })
+  }
+  return sighting
+}
+
+/** Does a step. Only a careful replay can say whether it changed the screen. */
+async function changesScreen(
+  scene: Scene,
+  index: number,
+  look?: Look,
+  isQuick = false,
+): Promise<boolean | undefined> {
+  const { driver, patient, isCareful } = scene
+  const before = isCareful ? await driver.replay.observe() : undefined
+  await driver.perform(index, look)
+  await driver.settle(index, isQuick ? AT_ONCE : undefined)
+  return (
+    before && !isEmpty(screenDifference(before, await driver.replay.observe(), patient.steps[index].noise))
+  )
+}
+
+/** Whether the hurried user has the control before them that the patient user had. */
+function isSameControl({ journey, patient }: Scene, index: number, look: Look | undefined): boolean {
+  const { look: seen, isLookUnsteady, calls } = patient.steps[index]
+  if (!look || !seen) return true
+  if (look.obstacle !== seen.obstacle) return false
+  if (isLookUnsteady) return true
+  const withoutCounts = (name: string): string => (/\p{L}/u.test(name) ? name.replace(/\d+/g, '') : name)
+  if (withoutCounts(look.name) !== withoutCounts(seen.name) || look.row !== seen.row) return false
+  // A link is the same on any page. A field or a Delete button belongs to the record that is shown.
+  const isAboutRecord = TYPING.test(journey.steps[index].method) || calls.some(({ asked }) => asked.isWrite)
+  return (
+    look.isChecked === seen.isChecked &&
+    (!isAboutRecord || (look.path === seen.path && look.heading === seen.heading))
+  )
+}
+
+function isRepeat({ journey, patient }: Scene, ...both: [number, number]): boolean {
+  const [first, second] = both.map((index) => {
+    const { pause, ...call } = journey.steps[index]
+    return JSON.stringify([call, patient.steps[index].look?.row])
+  })
+  return first === second
+}
