@@ -1,4 +1,5 @@
 import { realClock } from '../model/clock'
+import { newIdPrefix } from '../model/unique-id'
 import { EventLog } from './event-log'
 
 const events = /* @__PURE__ */ new EventLog(realClock)
@@ -22,5 +23,5 @@ export function nextSerial(): number {
 }
 
 export function idOf(serial: number): string {
-  return `${(idPrefix ??= Math.random().toString(36).slice(2, 10))}-${serial}`
+  return (idPrefix ??= newIdPrefix()) + serial
 }

@@ -8,6 +8,7 @@ import type { Transport } from '../capture/network/transport'
 import type { Observer, PipelineSink } from '../capture/pipeline/observer'
 import { DEFAULT_THRESHOLDS, type Thresholds } from '../capture/performance-monitor'
 import { seededRandom } from '../model/random'
+import { newIdPrefix } from '../model/unique-id'
 import { ReorderBuffer } from './reorder-buffer'
 import { Scheduler } from './scheduler/scheduler'
 import { InterruptGate } from './stages/interrupt'
@@ -33,12 +34,8 @@ export class Core implements Machine<Instruction> {
   constructor(readonly config: PipelineConfig) {
     const { clock = realClock, maxConcurrency = 10, seed } = config
     const random = seed === undefined ? Math.random : seededRandom(seed)
-    const digits = (): string =>
-      Math.floor((1 + random()) * 36 ** 4)
-        .toString(36)
-        .slice(1)
     this.clock = clock
-    this.idPrefix = `${digits()}${digits()}-`
+    this.idPrefix = newIdPrefix(seed === undefined ? undefined : random)
     this.pipelineNumber = 1 + Math.floor(random() * 2 ** 30)
     this.thresholds = { ...DEFAULT_THRESHOLDS, ...config.thresholds }
     this.scheduler = new Scheduler(clock, maxConcurrency, schedulerHooks)

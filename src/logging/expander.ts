@@ -3,7 +3,8 @@ import type { CopiedEvent } from '../model/events'
 import { draftOf, taggedMetadata, traceEventOf } from '../capture/event-draft'
 import { expandRequest } from '../capture/network/expand-request'
 import type { RequestRecord } from '../capture/network/request-record'
-import { LONG_SECRET } from '../redaction/known-secrets'
+import { DraftRemover } from '../redaction/drafts'
+import { isDistinctive } from '../redaction/names'
 import { noteSecret } from '../redaction/page-secrets'
 import { redactEvent } from '../redaction/redact-event'
 import { Redactor } from '../redaction/redactor'
@@ -19,6 +20,7 @@ type Add = (event: CopiedEvent, time: EpochMilliseconds) => void
 /** Makes a redacted segment of each journal. It runs in the worker, and on a page that is going away. */
 export class Expander {
   private readonly writer = new EventWriter()
+  private readonly draftRemover = new DraftRemover()
   private redactor = new Redactor()
   private rules = ''
   private secrets = ''
@@ -28,14 +30,16 @@ export class Expander {
   /** `onSecrets` is given the values that were seen under a secret's name. Later journals must bring them back. */
   constructor(private readonly onSecrets: (values: string[]) => void) {}
 
-  expand({ notes, firstId: [prefix, first], rules, secrets }: Journal): SegmentData {
+  expand({ notes, firstId: [prefix, first], rules, secrets, drafts }: Journal): SegmentData {
     const redactor = this.redactorFor(rules, secrets)
+    redactor.drafts = new Set(drafts.map(({ value }) => value))
+    this.draftRemover.use(drafts)
     const { known } = redactor
     const { version } = known
     let events: CopiedEvent[] = []
     const times: EpochMilliseconds[] = []
     const add: Add = (event, time) => {
-      events.push(redactEvent(event, redactor))
+      events.push(this.draftRemover.removeFrom(event, redactEvent(event, redactor), time))
       times.push(time)
     }
     for (const note of notes) expandNote(note, add)
@@ -61,7 +65,7 @@ export class Expander {
     if (wanted.join('\0') === this.secrets) return this.redactor
     this.redactor.known.keepOnly(wanted)
     // For exports from this thread, which hold events from before a value was known to be secret.
-    for (const value of secrets) if (value.length >= LONG_SECRET) noteSecret(value, 'seen')
+    for (const value of secrets) if (isDistinctive(value)) noteSecret(value, 'seen')
     this.secrets = wanted.join('\0')
     return this.redactor
   }

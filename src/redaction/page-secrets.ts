@@ -1,45 +1,67 @@
-import type { Milliseconds } from '../model/clock'
+// The values that this page knows to be secret. They are kept in memory only, and go to the worker with each batch.
+import { type EpochMilliseconds, type Milliseconds, realClock } from '../model/clock'
 import { pageWide } from '../model/page-wide'
-import { LONG_SECRET } from './known-secrets'
+import { isDistinctive, MIN_SECRET } from './names'
+import type { RedactionRules } from './rules'
 
 const MAX_KEPT = 300
-const MAX_BODIES = 100
-/** Long enough for a debounced or rate-limited write of what had been typed so far. */
-const PREFIX_LIFETIME: Milliseconds = 10_000
+/** A place that took a draft still has it as its `before` when it is next written. */
+const DRAFT_LIFETIME: Milliseconds = 300_000
+/** Long enough for a debounced write. A value that stays in its field is a known secret anyway. */
+const MAX_DRAFT_TIME: Milliseconds = 10_000
 
-/** With when each was last seen, oldest first. Those from password fields are kept apart, so that no flood ousts them. */
-const secrets = /* @__PURE__ */ pageWide('secrets', () => ({
-  typed: new Map<string, Milliseconds>(),
-  seen: new Map<string, Milliseconds>(),
+/** What a secret field held for a while. It may be as short as `1`, so it is secret only during that time. */
+export interface Draft {
+  value: string
+  from: EpochMilliseconds
+  until: EpochMilliseconds
+}
+
+/** `held` were typed, stored or given at a sign-in. They are kept apart, so that no flood of `seen` ones ousts them. */
+export const pageKnowledge = /* @__PURE__ */ pageWide('known-secrets', () => ({
+  held: new Set<string>(),
+  seen: new Set<string>(),
+  /** The latest draft of each field. */
+  latest: new Set<Draft>(),
+  drafts: new Set<Draft>(),
+  rules: undefined as RedactionRules | undefined,
 }))
 
-/** Bodies that the app has read since the last batch. They are not recorded, but may name a token that is. */
-export const replyBodies = /* @__PURE__ */ pageWide('reply-bodies', (): unknown[] => [])
-
-export function noteReplyBody(body: unknown): void {
-  const bodies = replyBodies()
-  if (bodies.length < MAX_BODIES) bodies.push(body)
+function addNewest<Item>(items: Set<Item>, item: Item): void {
+  items.delete(item)
+  items.add(item)
+  if (items.size > MAX_KEPT) items.delete(items.values().next().value as Item)
 }
 
-export function noteSecret(value: string, how: 'typed' | 'seen'): void {
-  const values = secrets()[how]
-  if (!value) return
-  values.delete(value)
-  values.set(value, performance.now())
-  if (values.size > MAX_KEPT) values.delete(values.keys().next().value as string)
+export function noteSecret(value: string, how: 'held' | 'seen'): void {
+  const { seen, [how]: values } = pageKnowledge()
+  // Typing into a place with a secret's name makes each prefix seen in turn.
+  for (let end = 1; end < value.length && !isDistinctive(value.slice(0, end)); end++)
+    seen.delete(value.slice(0, end))
+  addNewest(values, value)
 }
 
-/** All that this page knows to be secret. The first keystrokes of a password, which may be `1`, are soon forgotten. */
+/** A field holds `value` now, in place of `previous`. */
+export function noteDraft(value: string, previous: Draft | undefined): Draft {
+  const { latest, drafts } = pageKnowledge()
+  const from = realClock.now()
+  const draft = { value, from, until: from + MAX_DRAFT_TIME }
+  if (previous && latest.delete(previous)) previous.until = Math.min(previous.until, from)
+  if (value) for (const kept of [latest, drafts]) addNewest(kept, draft)
+  return draft
+}
+
+/** Those that are secret wherever and whenever they stand. */
 export function pageSecrets(): string[] {
-  const { typed, seen } = secrets()
-  if (typed.size + seen.size === 0) return []
-  const all = [...typed.keys(), ...seen.keys()]
-  const expired = performance.now() - PREFIX_LIFETIME
-  for (const values of [typed, seen]) {
-    for (const [value, at] of values) {
-      if (value.length >= LONG_SECRET || at > expired) continue
-      if (all.some((other) => other.length > value.length && other.startsWith(value))) values.delete(value)
-    }
-  }
-  return all
+  const { held, seen, latest, drafts } = pageKnowledge()
+  const typed = [...latest].filter(({ value }) => value.length >= MIN_SECRET)
+  const telling = [...drafts].filter(({ value }) => isDistinctive(value))
+  return [...held, ...seen, ...[...typed, ...telling].map(({ value }) => value)]
+}
+
+/** `offset` turns their times into those of the events. */
+export function pageDrafts(offset: Milliseconds): Draft[] {
+  const { drafts } = pageKnowledge()
+  for (const draft of drafts) if (realClock.now() - draft.until > DRAFT_LIFETIME) drafts.delete(draft)
+  return [...drafts].map(({ value, from, until }) => ({ value, from: from + offset, until: until + offset }))
 }

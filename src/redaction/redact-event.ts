@@ -1,6 +1,6 @@
 // What an event's own structure says about secrets: a write's place, and an action's name.
 import type { CopiedEvent } from '../model/events'
-import { isOpaque, REDACTED, secrecyOf, wordsOf } from './names'
+import { isOpaque, REDACTED, secrecyOf, SIGN_IN, wordsOf } from './names'
 import type { Redactor } from './redactor'
 
 type Fields = Record<string, unknown>
@@ -13,7 +13,8 @@ const OWN_FIELDS = new Set(
 )
 /** Those that hold names, which a short password may equal by chance. */
 const NAME_FIELDS = new Set(['instructionType', 'type', 'place', 'within', 'originKey', 'protocol'])
-const SIGN_IN = /\b(?:log ?[io]n|sign ?(?:in|up)|authenticate|unlock|register)\b/
+/** Those that hold the app's values. A number in any other is a measurement. */
+const APP_FIELDS = new Set(['before', 'after', 'payload', 'result', 'snapshot'])
 /** Such an action's argument says which one it means. */
 const ONLY_REFERS =
   /(?:^|[./])(?:fetch|load|get|list|select|search|delete|remove|toggle|show|open|forgot|request)[^./]*$/i
@@ -31,9 +32,9 @@ export function redactEvent(event: CopiedEvent, redactor: Redactor): CopiedEvent
     payload: isFields(payload) ? redactPayload(event, payload, redactor) : redactor.value(payload),
     eventId: own(event.eventId),
     eventType: redactor.ownText(event.eventType),
-    instructionId: redactor.text(event.instructionId),
-    instructionType: redactor.text(event.instructionType),
-    correlationId: redactor.text(event.correlationId),
+    instructionId: redactor.name(event.instructionId),
+    instructionType: redactor.name(event.instructionType),
+    correlationId: redactor.name(event.correlationId),
     pipelineStage: own(event.pipelineStage),
     instructionStatus: own(event.instructionStatus),
     latency: event.latency,
@@ -49,23 +50,28 @@ export function redactEvent(event: CopiedEvent, redactor: Redactor): CopiedEvent
 
 /** Two tags or resources are no name and value, and a file's name holds no password. */
 function redactLabel(name: string, value: unknown, redactor: Redactor): unknown {
+  if (typeof value === 'number') return value
   if (name === 'file' && typeof value === 'string' && !/[?#@]/.test(value))
     return redactor.withoutPatterns(value)
   if (!Array.isArray(value) || (name !== 'tags' && name !== 'resourceIds')) return undefined
   const cleaned = value.map((item: unknown) =>
-    typeof item === 'string' ? redactor.text(item) : redactor.value(item),
+    typeof item === 'string' ? redactor.name(item) : redactor.value(item),
   )
   return cleaned.every((item, index) => Object.is(item, value[index])) ? value : cleaned
 }
 
-function redactPayload(
-  { eventType, instructionType }: CopiedEvent,
-  payload: Fields,
-  redactor: Redactor,
-): unknown {
+/** Undefined unless the event is a write. */
+export function placeOf({ eventType, payload }: CopiedEvent): string | undefined {
+  return eventType === 'state.write' && isFields(payload) && typeof payload.place === 'string'
+    ? payload.place
+    : undefined
+}
+
+function redactPayload(event: CopiedEvent, payload: Fields, redactor: Redactor): unknown {
+  const { eventType, instructionType } = event
   if (eventType === 'instruction.created' && 'parameters' in payload)
     payload = withoutParameters(instructionType, payload, redactor)
-  const place = eventType === 'state.write' && typeof payload.place === 'string' ? payload.place : undefined
+  const place = placeOf(event)
   return redactor.fields(payload, '', (key, value) => {
     if (place !== undefined && redactor.mayBeSecret(place)) {
       if (key === 'before' || key === 'after') return redactor.at(place, value)
@@ -77,12 +83,12 @@ function redactPayload(
       return isOpaque(value) || (roleOf(instructionType) === 'secret' && /\d/.test(value))
         ? redactor.hidden(value)
         : undefined
-    if (typeof value === 'number') return value
+    if (typeof value === 'number' && !APP_FIELDS.has(key)) return value
     if (typeof value !== 'string') return undefined
     return OWN_FIELDS.has(key) && value.length < 24
       ? redactor.ownText(value)
       : NAME_FIELDS.has(key)
-        ? redactor.text(value)
+        ? redactor.name(value)
         : undefined
   })
 }

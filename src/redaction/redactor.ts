@@ -10,6 +10,7 @@ import { KnownSecrets, secretsIn } from './known-secrets'
 import { type Judge, withoutNamedValues } from './named-values'
 import {
   ABOUT_FIELDS,
+  isCardNumber,
   isGenerated,
   isSecretHere,
   PAIR_NAME,
@@ -21,7 +22,7 @@ import {
   stepsOf,
 } from './names'
 import { pageSecrets } from './page-secrets'
-import type { RedactionRules } from './rules'
+import { isUsersKey, type RedactionRules } from './rules'
 import { withoutSecretShapes } from './shapes'
 
 export type { RedactionRules }
@@ -30,6 +31,9 @@ export type { RedactionRules }
 const STRUCTURE =
   /[=:："%<#/&\\]|eyJ|(?:bearer|token|password|secret|key)\s|basic |-----|[_-][\w-]{16}|A[KS]IA|AIza/i
 const PARAMETERS = /^(?:(?:search_?)?params|query(?:_?string)?|headers)$/i
+/** What one box of a code or a card's number holds, and several of them in a form. */
+const PART = /^(?:\w|\d{2,4})$/
+const FIELDS_OF_PARTS = /(?<![^?&])(?:[\w%[\]-]{1,40}=(?:\w|\d{4})(?:&|$)){4,8}/g
 /** Encodings inside each other. What lies deeper is removed unread. */
 const MOST_LAYERS = 12
 const LONGEST_WORD = 40
@@ -42,6 +46,8 @@ type Fields = Record<string, unknown>
  * very value that it was given where there is nothing to remove, and redacting twice changes nothing more.
  */
 export class Redactor implements Judge {
+  /** What was typed on the way to a secret. It is hidden under a secret's name, but not learned. */
+  drafts: ReadonlySet<string> = new Set()
   private readonly keys: readonly (string | RegExp)[]
   private readonly patterns: readonly RegExp[]
   private readonly names = new Map<string, Secrecy>()
@@ -55,17 +61,14 @@ export class Redactor implements Judge {
     { keys = [], patterns = [] }: RedactionRules = {},
     readonly known = new KnownSecrets(pageSecrets()),
   ) {
-    this.keys = keys.map((key) => (typeof key === 'string' ? key.toLowerCase() : key))
+    this.keys = keys
     this.patterns = patterns.map((pattern) => new RegExp(pattern, pattern.flags.replace(/[gy]/g, '') + 'g'))
   }
 
   secrecyOf(name: string): Secrecy {
     let secrecy = this.names.get(name)
     if (secrecy) return secrecy
-    const isUsers = this.keys.some((rule) =>
-      typeof rule === 'string' ? rule === name.toLowerCase() : name.search(rule) >= 0,
-    )
-    secrecy = isUsers ? 'secret' : secrecyOf(name)
+    secrecy = isUsersKey(this.keys, name) ? 'secret' : secrecyOf(name)
     if (this.names.size >= MOST_REMEMBERED) this.names.clear()
     this.names.set(name, secrecy)
     return secrecy
@@ -81,7 +84,8 @@ export class Redactor implements Judge {
   }
 
   readonly found = (value: unknown): void => {
-    if (this.isLearning) for (const secret of secretsIn(value)) this.known.add(secret)
+    if (!this.isLearning) return
+    for (const secret of secretsIn(value)) if (!this.drafts.has(secret)) this.known.add(secret)
   }
 
   /** For a value that is secret whatever it is. */
@@ -94,11 +98,11 @@ export class Redactor implements Judge {
   /** `under` is the key that holds it. */
   value(value: unknown, under = ''): unknown {
     if (typeof value === 'string') return this.known.has(value) ? REDACTED : this.text(value)
-    if (typeof value === 'number')
-      return this.known.hasNumbers && value >= 1000 && this.known.has(String(value)) ? REDACTED : value
+    if (typeof value === 'number') return this.known.hasNumber(value) ? REDACTED : value
     if (typeof value !== 'object' || value === null || value instanceof Date) return value
     if (this.isLearning && ABOUT_FIELDS.test(under))
       return this.withoutLearning(() => this.value(value, under))
+    if (this.known.hasShort || this.known.hasNumbers) value = this.withoutParts(value)
     if (Array.isArray(value)) return this.items(value, under)
     if (value instanceof Set)
       return ifChanged(
@@ -121,14 +125,19 @@ export class Redactor implements Judge {
     return ABOUT_FIELDS.test(path) ? this.withoutLearning(() => this.hidden(value)) : this.hidden(value)
   }
 
-  /** Leaves short known values, which `value` removes where they are the whole text. */
+  /** For a name in the app's code, which a short password may equal by chance. One with a path or a key has data in it. */
+  name(text: string): string {
+    return /[/[]/.test(text) ? this.text(text) : this.known.removeFrom(this.ownText(text), false)
+  }
+
   text(text: string): string {
     if (this.patterns.length === 0 && this.isPlain(text)) return this.known.removeFrom(text)
     if (this.textsVersion !== this.known.version || this.texts.size >= MOST_REMEMBERED) this.texts.clear()
     this.textsVersion = this.known.version
     let cleaned = text.length < 500 ? this.texts.get(text) : undefined
     if (cleaned !== undefined) return cleaned
-    cleaned = this.known.removeFrom(this.ownText(text))
+    // `flatText` has removed the short ones from any other text, sparing the keys of its JSON.
+    cleaned = this.known.removeFrom(this.ownText(text), this.isPlain(text))
     if (text.length < 500 && this.isLearning && this.layers === 0) this.texts.set(text, cleaned)
     return cleaned
   }
@@ -160,7 +169,7 @@ export class Redactor implements Judge {
       fields = this.withoutSecretVariables(fields, fields.query)
     const keys = Object.keys(fields)
     const isParameter = under !== '' && PARAMETERS.test(under)
-    const neighbours = (): string => keys.slice(0, 30).join(' ')
+    const neighbours = (): string => [under, ...keys.slice(0, 30)].join(' ')
     const pairName = keys.length < 30 ? this.pairNameOf(fields, keys) : undefined
     let result: Fields | undefined
     for (let index = 0; index < keys.length; index++) {
@@ -207,7 +216,22 @@ export class Redactor implements Judge {
   private readonly flatText = (text: string): string => {
     const clean = (inner: string): string => this.text(inner)
     const named = withoutNamedValues(insideEscapedMarkup(insideEscapes(text, clean), clean), this)
-    return withoutOpaqueFragments(insideBase64(withoutSecretShapes(named, this.found), clean))
+    const shaped = withoutOpaqueFragments(insideBase64(withoutSecretShapes(named, this.found), clean))
+    return this.known
+      .removeFrom(shaped)
+      .replace(FIELDS_OF_PARTS, (fields) =>
+        this.known.hasInParts(fields.match(/(?<==)\w+/g) ?? [])
+          ? fields.replace(/=\w+/g, '=redacted')
+          : fields,
+      )
+  }
+
+  private withoutParts(holder: object): object {
+    const isPart = (item: unknown): item is string => typeof item === 'string' && PART.test(item)
+    if (!this.known.hasInParts(Object.values(holder).filter(isPart))) return holder
+    const hide = (item: unknown): unknown => (isPart(item) ? REDACTED : item)
+    if (Array.isArray(holder)) return holder.map(hide)
+    return Object.fromEntries(Object.entries(holder).map(([key, item]) => [key, hide(item)]))
   }
 
   /** A key may be data too, but `password` stays a key when somebody's password is that word. */
@@ -224,7 +248,8 @@ export class Redactor implements Judge {
       return typeof value === 'number' && /tokens$/i.test(name) ? value : this.hidden(value)
     if (secrecy === 'harmless' || !isSecretHere(name, value, { isParameter, neighbours: neighbours() }))
       return this.value(value, name)
-    return isGenerated(String(value)) ? this.hidden(value) : this.withoutLearning(() => this.hidden(value))
+    const isTelling = isGenerated(String(value)) || isCardNumber(String(value))
+    return isTelling ? this.hidden(value) : this.withoutLearning(() => this.hidden(value))
   }
 
   private pairNameOf(fields: Fields, keys: string[]): string | undefined {

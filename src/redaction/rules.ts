@@ -18,10 +18,8 @@ export function checkRedactionRules(rules: RedactionRules | undefined): void {
   if (!isSound) throw new TypeError("redact must look like { keys: ['ssn', /^tax/i], patterns: [/\\d{9}/] }.")
 }
 
-/** Rules only ever add up: a second caller must not switch off those of the first. */
-export function joinedRules(first: RedactionRules = {}, second: RedactionRules = {}): RedactionRules {
-  return {
-    keys: [...(first.keys ?? []), ...(second.keys ?? [])],
-    patterns: [...(first.patterns ?? []), ...(second.patterns ?? [])],
-  }
+export function isUsersKey(keys: RedactionRules['keys'] = [], name: string): boolean {
+  return keys.some((key) =>
+    typeof key === 'string' ? key.toLowerCase() === name.toLowerCase() : name.search(key) >= 0,
+  )
 }

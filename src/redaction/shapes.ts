@@ -23,7 +23,7 @@ export function withoutSecretShapes(text: string, found: (secret: string) => voi
     .replace(PRIVATE_KEY, REDACTED)
     .replace(BEARER_TOKEN, (_, scheme: string, token: string) => (found(token), scheme + REDACTED))
     .replace(BASIC_TOKEN, (whole, scheme: string, token: string) =>
-      /^[ -~]+:[ -~]*$/.test(fromBase64(token)) ? scheme + REDACTED : whole,
+      /^[ -~]+:[ -~]*$/.test(fromBase64(token)) ? (found(token), scheme + REDACTED) : whole,
     )
     .replace(JWT, 'redacted')
     .replace(VENDOR_KEY, 'redacted')

@@ -7,6 +7,7 @@ import { startDevServer } from './support/dev-server'
 
 /** Every secret of the fixture begins so. */
 const SECRET = /Hidden9/
+const HEX = '9944b09199c62bcf9418ad846dd0e4bb'
 const NEIGHBOURS = ['AdaLovelace', '94107', '7654321']
 
 const forwarded = []
@@ -18,6 +19,10 @@ const api = {
       if (request.url === '/traces') forwarded.push(body)
       if (request.url.startsWith('/refuse'))
         response.writeHead(400).end(`Refused ${body.slice('typed='.length)}`)
+      else if (request.url === '/enter')
+        response
+          .setHeader('X-Auth-Token', 'Hidden9InHeader')
+          .end(JSON.stringify({ key: `Hidden9${HEX}`, items: [{ key: `row${HEX}` }] }))
       else if (request.url === '/messages')
         response
           .writeHead(200, { 'Content-Type': 'text/event-stream' })
@@ -103,6 +108,52 @@ test('a sign-in leaves no secret in storage, on the dev server, at a collector o
   for (const place of [stored, everythingOnTheServer(), forwarded.join(), ...formats])
     expect(place.match(new RegExp(`.{0,60}${SECRET.source}.{0,20}`, 'g'))).toBeNull()
 })
+
+for (const [password, delay, tag = ''] of [
+  ['12345678', 0],
+  ['password123', 40, '@slow'],
+  ['hunter2', 0, '@slow'],
+]) {
+  test(`a returning user who types ${password} loses every secret and nothing else ${tag}`, async ({
+    page,
+  }) => {
+    await page.addInitScript((random) => {
+      Object.assign(localStorage, { theme: 'solarized', userId: `u${random}`, jwt: 'Hidden9Stored' })
+      document.cookie = `sid=Hidden9Cookie${random}`
+    }, HEX)
+    await page.goto(`${server.url}returning.html`)
+    await page.getByLabel('Word').pressSequentially(password, { delay })
+    await page.getByLabel('Card number').pressSequentially('5555 5555 5555 4444')
+    for (const [at, digit] of [...'482913'].entries()) await page.getByLabel('Box').nth(at).press(digit)
+    await page.getByRole('button').click()
+    await page.getByRole('button', { name: 'Sent' }).waitFor()
+
+    const { events } = await page.evaluate(() => window.frontcpu.logger.exportData())
+    const payloadsOf = (type) =>
+      events.filter(({ eventType }) => eventType === type).map(({ payload }) => payload)
+    const writes = payloadsOf('state.write')
+    const typed = writes.filter(({ place }) => /word|long|boxes/.test(place))
+    expect(typed.length).toBeGreaterThan(25)
+    expect(new Set(typed.flatMap(({ before, after }) => [before, after].flat()))).toEqual(
+      new Set(['', '[redacted]']),
+    )
+    expect(writes.find(({ place }) => place.endsWith('qty')).after).toBe('1')
+
+    const stored = await page.evaluate(everythingInIndexedDb)
+    for (const secret of [
+      'Hidden9',
+      `ann:${password}`,
+      btoa(`ann:${password}`),
+      '55554444',
+      '/482913',
+      '\\"8\\"',
+    ])
+      expect(stored).not.toContain(secret)
+    const cart = JSON.stringify('{"id":1234,"qty":"1","size":"3"}')
+    for (const harmless of ['t=solarized', `t=u${HEX}`, `row${HEX}`, '/api/forgot-password', cart])
+      expect(JSON.stringify(events)).toContain(harmless)
+  })
+}
 
 test('an app that leaves in its first task loses no event, and spills no secret', async ({ page }) => {
   await page.goto(`${server.url}leaving.html`, { waitUntil: 'commit' })

@@ -1,7 +1,8 @@
 import { copyEvent, Kept } from '../copy-event'
 import { copied, type CopyLimits } from '../copy-value'
 import type { EventOwner } from '../event-owner'
-import { pageSecrets } from '../../redaction/page-secrets'
+import { learnFromStorage } from '../../redaction/handed-secrets'
+import { pageDrafts, pageSecrets } from '../../redaction/page-secrets'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { AttemptFacts, Edge, EventDetails, Notebook } from '../sink'
 import { type EpochMilliseconds, type Milliseconds, pageTime, realClock } from '../../model/clock'
@@ -152,7 +153,9 @@ export class Batcher implements Notebook {
     this.count = this.dropped = writer.count = 0
     this.sent += count
     if (count + dropped === 0) return
-    const journal = count > 0 ? { notes, count, size, firstId, rules, secrets: pageSecrets() } : undefined
+    learnFromStorage()
+    const known = { rules, secrets: pageSecrets(), drafts: pageDrafts(writer.anchor.offsetOf('')) }
+    const journal = count > 0 ? { notes, count, size, firstId, ...known } : undefined
     this.outlet.send(journal, dropped)
     if (this.tap) attempt(() => this.tap?.(journal, dropped))
   }

@@ -1,5 +1,6 @@
 import { type EpochMilliseconds, type Milliseconds } from '../../model/clock'
-import { watchPasswordFields } from '../../redaction/password-fields'
+import { learnByRules, learnFromStorage } from '../../redaction/handed-secrets'
+import { watchSecretFields } from '../../redaction/secret-fields'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { EventSink } from '../sink'
 import type { CallSource, CPUEvent, EventDraft, Origin } from '../../model/events'
@@ -194,7 +195,9 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
   } satisfies EventCollector
 
   batcher.tap = (globalThis as { [BATCH_TAP]?: BatchTap })[BATCH_TAP]?.(collector)
-  if (typeof window === 'object' && typeof Element === 'function') watchPasswordFields(window)
+  if (typeof window === 'object' && typeof Element === 'function') watchSecretFields(window)
+  // The app may use a token and remove it before the first batch goes.
+  learnFromStorage()
 
   return {
     collector,
@@ -208,6 +211,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
       if (redact) {
         batcher.send()
         batcher.rules = redact
+        learnByRules(redact)
       }
       slowResponse = thresholds?.latency ?? slowResponse
     },

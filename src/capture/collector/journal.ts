@@ -1,5 +1,6 @@
 // What the page posts to its worker. It holds secrets, and is never stored or sent anywhere else.
 import type { CopiedEvent, EventMetadata } from '../../model/events'
+import type { Draft } from '../../redaction/page-secrets'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { AttemptFacts, Edge } from '../sink'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
@@ -49,4 +50,5 @@ export interface Journal {
   firstId: [prefix: string, number: number]
   rules: RedactionRules | undefined
   secrets: string[]
+  drafts: Draft[]
 }

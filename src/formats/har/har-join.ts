@@ -26,7 +26,7 @@ export class HarJoin {
       return []
     }
     this.counts.joined++
-    const id = `har-${Math.round(entry.start).toString(36)}-${number}`
+    const id = `har-${Math.round(entry.start)}-${number}`
     const subject = { instructionId: row.id, instructionType: row.type, correlationId: row.correlationId }
     // A request that the recording knows of gets its phases, and is not sent a second time.
     const known = row.requests.find(

@@ -3,6 +3,7 @@ import { operationError, operationOf } from '../../model/operation'
 import { hostOf, isOtherSite } from '../../model/request-type'
 import { messageIn, parsedJson } from '../../model/server-message'
 import { entryOf } from '../../model/collections'
+import { isSignIn, tokensIn } from '../../redaction/handed-secrets'
 import { hexHash } from '../hash'
 import { isRecord, numberOf, recordOf, textOf } from '../reading/spellings'
 import { type CarriedTraits, carriedTraitsFrom, definedOf } from '../request-traits'
@@ -55,6 +56,15 @@ export class HarTraits {
     if (readsData || headerOf(headers, 'authorization') !== undefined) this.backends.add(hostOf(url))
     return !this.backends.has(hostOf(url))
   }
+}
+
+/** A reply is not imported, but later requests carry its tokens. */
+export function tokensGivenTo(
+  { url, body, responseHeaders }: HarEntry,
+  record: Record<string, unknown>,
+): string[] {
+  const reply = isSignIn({ url, body: { shown: body } }) ? replyOf(recordOf(record.response)) : undefined
+  return [...tokensIn('', responseHeaders, false), ...tokensIn('', reply, true)]
 }
 
 /** Undefined where the HAR does not hold all of it, as browsers leave out the files of a form. */

@@ -3,7 +3,7 @@ import { NO_LIMITS } from '../../capture/copy-value'
 import { EventEncoder } from '../../recording/segment/event-encoder'
 import { Segment } from '../../recording/segment/segment'
 import type { ImportFormat } from '../format-names'
-import { HarTraits } from '../har/har-traits'
+import { HarTraits, tokensGivenTo } from '../har/har-traits'
 import { messageEvents } from '../har/socket-messages'
 import { wordsIn } from '../messages'
 import { OtlpImport } from '../otlp/otlp-import'
@@ -35,6 +35,7 @@ export class JsonImport implements RecordListener {
   private readonly harTraits = new HarTraits()
   private readonly hints = new RecordingHints()
   /** Absent on a pass that only counts. */
+  private encoder: EventEncoder | undefined
   private store: ((event: TimedEvent) => void) | undefined
   private events: number
   private entries = 0
@@ -61,7 +62,7 @@ export class JsonImport implements RecordListener {
       data.append(segment)
       await job.pause(0)
     }
-    const encoder = new EventEncoder({ limits: NO_LIMITS, redact })
+    const encoder = (this.encoder = new EventEncoder({ limits: NO_LIMITS, redact }))
     this.store = (event) => {
       encoder.add(event, event.timestamp)
       if (encoder.isFull) data.append(new Segment(encoder.finish()))
@@ -145,6 +146,7 @@ export class JsonImport implements RecordListener {
     if (typeof read === 'string') return read
     const record = recordOf(value)
     const entry = this.harTraits.complete(read, record)
+    this.encoder?.learn(tokensGivenTo(entry, record))
     const number = ++this.entries
     const { reloadedAt, messagesOnly } = recordOf(record._frontcpu)
     this.hints.hear(record._source, entry.traits.unfinished && entry.start + entry.time, reloadedAt)

@@ -1,4 +1,5 @@
 import type { CollectorOptions } from '../../capture/collector/collector'
+import { checkRedactionRules } from '../../redaction/rules'
 import type { WorkerSettings } from '../worker/protocol'
 
 export interface LoggerOptions extends CollectorOptions, WorkerSettings {
@@ -6,7 +7,8 @@ export interface LoggerOptions extends CollectorOptions, WorkerSettings {
   workerUrl?: string | URL
 }
 
-export function checkLoggerOptions({ maxEvents, maxBytes }: LoggerOptions): void {
+export function checkLoggerOptions({ maxEvents, maxBytes, redact }: LoggerOptions): void {
+  checkRedactionRules(redact)
   for (const [name, value] of Object.entries({ maxEvents, maxBytes })) {
     if (value !== undefined && !(typeof value === 'number' && value >= 1)) {
       throw new RangeError(`${name} must be a number of at least 1, not ${String(value)}.`)

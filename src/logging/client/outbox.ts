@@ -1,5 +1,4 @@
 import { noteSecret } from '../../redaction/page-secrets'
-import { takeSecretsOfReplies } from '../../redaction/reply-secrets'
 import type { BatchOutlet } from '../../capture/collector/batcher'
 import { Expander } from '../expander'
 import type { Journal } from '../../capture/collector/journal'
@@ -53,10 +52,6 @@ export class Outbox implements BatchOutlet {
   }
 
   send(journal: Journal | undefined, droppedBefore: number): void {
-    for (const secret of takeSecretsOfReplies()) {
-      noteSecret(secret, 'seen')
-      journal?.secrets.push(secret)
-    }
     this.offset += droppedBefore
     this.hold({ journal }, journal?.count ?? 0, journal?.size ?? 0)
   }

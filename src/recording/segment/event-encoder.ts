@@ -45,6 +45,11 @@ export class EventEncoder {
     this.writer.write(redacted, time, this.idPrefix, redacted.eventId === undefined ? this.nextId++ : 0)
   }
 
+  /** For values that no event names as secrets. */
+  learn(secrets: readonly string[]): void {
+    for (const secret of secrets) this.redactor.known.add(secret)
+  }
+
   finish(): SegmentData {
     const data = this.writer.segment.finish()
     const { known } = this.redactor

@@ -134,13 +134,14 @@ function timedOut(xhr: XMLHttpRequest, request: WatchedRequest): void {
 }
 
 /** Asking by name for one that another origin does not expose would put an error on the app's console. */
-function headerOf(xhr: XMLHttpRequest, name: string): string | null {
-  return new RegExp(`^${name}: (.*)`, 'im').exec(xhr.getAllResponseHeaders())?.[1] ?? null
+function headersOf(xhr: XMLHttpRequest): Map<string, string> {
+  const lines = xhr.getAllResponseHeaders().matchAll(/^([^:\n]+): (.*)/gm)
+  return new Map(Array.from(lines, ([, name, value]) => [name, value]))
 }
 
 function follow(xhr: XMLHttpRequest, request: WatchedRequest): void {
   if (request.hasEnded || xhr.readyState < xhr.HEADERS_RECEIVED || xhr.status === 0) return
-  request.answered(xhr.status, { get: (name) => headerOf(xhr, name) })
+  if (!request.isAnswered) request.answered(xhr.status, headersOf(xhr))
   request.startReading()
   if (xhr.readyState !== xhr.DONE) return
   request.bodyRead(['', 'text', 'json'].includes(xhr.responseType) ? (xhr.response ?? undefined) : undefined)

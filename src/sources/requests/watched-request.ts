@@ -9,7 +9,7 @@ import type { RequestAnswered, RequestEnded } from '../../capture/network/reques
 import { type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { hide, type Hiding, unhide } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
-import { noteReplyBody } from '../../redaction/page-secrets'
+import { learnFromHeaders, learnFromReply } from '../../redaction/handed-secrets'
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import type { ReasonClass } from '../../model/events'
 import { operationError } from '../../model/operation'
@@ -94,8 +94,13 @@ export class WatchedRequest {
     return (this.seenAt ??= realClock.now())
   }
 
-  answered(status: number, headers: Pick<Headers, 'get'> | undefined): void {
+  get isAnswered(): boolean {
+    return this.response !== undefined
+  }
+
+  answered(status: number, headers: Headers | Map<string, string> | undefined): void {
     if (this.response || this.hasEnded) return
+    if (headers) learnFromHeaders(headers)
     const seenAt = this.headersSeen()
     this.response = { seenAt, at: this.provocation ? realClock.now() : seenAt, status }
     const size = headers?.get('content-length')
@@ -139,7 +144,7 @@ export class WatchedRequest {
   /** `body` is its text or what that parses to; undefined if the app took it in another form. */
   bodyRead(body: unknown): void {
     const { description, reply } = this
-    if (body !== undefined) noteReplyBody((reply.body = body))
+    if (body !== undefined) learnFromReply(description, (reply.body = body))
     description.replyWasRead()
     const error = !reply.failed && description.operation && operationError(description.operation, body)
     if (error) this.fail(error, 'other', 'DECODE')

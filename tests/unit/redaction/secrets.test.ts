@@ -1,8 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parametersOf } from '../../../src/redaction/arguments'
-import { noteReplyBody } from '../../../src/redaction/page-secrets'
-import { takeSecretsOfReplies } from '../../../src/redaction/reply-secrets'
+import { isSignIn, tokensIn } from '../../../src/redaction/handed-secrets'
+import { secrecyOf } from '../../../src/redaction/names'
+import { newIdPrefix, uniqueId } from '../../../src/model/unique-id'
 import { copyEvent } from '../../../src/capture/copy-event'
 import { encodeEvents } from '../../../src/recording/segment/event-encoder'
 import { EventWriter } from '../../../src/recording/segment/event-writer'
@@ -10,6 +11,8 @@ import { redactedSegments } from '../../../src/recording/segment/redact-stored'
 import { Segment } from '../../../src/recording/segment/segment'
 
 const X = 'Zq7xW2mKp9Lt'
+const HEX = '9944b09199c62bcf9418ad846dd0e4bbdfc6ee4b'
+const UUID = '3f2504e0-4f89-41d3-9a0c-0305e82c3301'
 const JWT = `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${X}`
 const event = (payload, fields = {}) => ({ eventType: 'custom', timestamp: 1, payload, ...fields })
 const eventsOf = (segment) => Array.from({ length: segment.count }, (_, index) => segment.event(index))
@@ -102,6 +105,7 @@ describe('by name and by shape', () => {
       compass: 'N',
     },
     { code: '94107', state: 'CA' },
+    { card: { number: 12 }, number: '4242424242424241', access: 'read-write', refresh: 30 },
     { code: 'SW1A 1AA', state: 'London' },
     { code: 'ERR_BAD_RESPONSE_500', key: 'Enter', pin: 'left', signature: 'Yours, Ada' },
     { auth: { user: { name: 'Ada' } }, passwordError: 'Too short', credentials: 'include' },
@@ -123,6 +127,11 @@ describe('by name and by shape', () => {
     { cookieRecipe: 'oats', ticket: 'ABC-123456', key: ['auth', 'user'] },
     'Basic information about the bearer of bad news',
   ])('%j stays', (payload) => expect(kept({ payload })).toEqual({ payload }))
+
+  test.each([{ card: { number: '1234 5678 9012 3456' } }, { pan: 4242424242424242 }, { refresh: HEX }])(
+    '%j goes, by its name and its value together',
+    (payload) => expect(JSON.stringify(kept({ payload }))).not.toMatch(/\d{4}/),
+  )
 
   test('a secret goes, and its neighbours stay, in any nesting and encoding', () => {
     const neighbours = { author: 'AdaLovelace', tokenCount: 7654321, code: '94107' }
@@ -204,24 +213,69 @@ describe('by value', () => {
     expect(text).not.toMatch(new RegExp(`${X}|${btoa(X)}`))
   })
 
-  test('a short one goes only as a whole value, and never takes a word of the recorder', () => {
-    const payload = {
-      origin: 'user',
-      payload: { password: 'user', again: 'user', text: 'a user', url: '/a?b=user' },
-    }
-    expect(kept(payload)).toEqual({
-      origin: 'user',
-      payload: { password: '[redacted]', again: '[redacted]', text: 'a user', url: '/a?b=redacted' },
-    })
+  test('a short one never takes a word of the recorder', () => {
+    const payload = { origin: 'user', place: 'user', payload: { password: 'user', again: 'user' } }
+    expect(kept(payload)).toEqual({ ...payload, payload: { password: '[redacted]', again: '[redacted]' } })
+  })
+
+  test.each([
+    ['hunter2', 'ann:hunter2', 'ann:redacted'],
+    ['hunter2', '/a?as=ann%3Ahunter2', '/a?as=ann:redacted'],
+    ['hunter2', btoa('ann:hunter2'), '[redacted]'],
+    ['hunter2', 'hunter23 and ahunter2'],
+    ['user', '{"user":"a user"} /a?user=user', '{"user":"a redacted"} /a?user=redacted'],
+    ['admin', '/admin-panel/admin.js'],
+    ['482 913', '/verify/otp-482913', '/verify/otp-redacted'],
+    ['482913', [...'482913'], Array(6).fill('[redacted]')],
+    ['4829', 'a=4&b=8&c=2&d=9', 'a=redacted&b=redacted&c=redacted&d=redacted'],
+    ['4711', ['k3x9-4711', 'v1.4711', [4, 7, 1, 1]]],
+    ['4242 4242 4242 4242', 4242424242424242, '[redacted]'],
+    ['378282246310005', 'with 3782-822463-10005', 'with redacted'],
+  ])('once %s is a secret, %j is %j', (password, given, expected = given) => {
+    expect(kept({ payload: { password, given } }).payload.given).toEqual(expected)
+  })
+
+  test.each([
+    ['token', 'abc123', ['abc123']],
+    ['t', `"${HEX}"`, [HEX]],
+    ['connect.sid', `s:${UUID}`, [`s:${UUID}`]],
+    ['persist:root', JSON.stringify({ me: JSON.stringify({ id: UUID, refresh: HEX }) }), [HEX]],
+    ['sb-auth-token', JSON.stringify({ value: HEX, user: { id: UUID, email: 'a1@b.test' } }), [HEX]],
+    ['state', JSON.stringify({ notes: 'x '.repeat(200_000), accessToken: X }), [X]],
+    ['', { key: HEX, items: [{ key: `${HEX}0` }], user: { key: UUID } }, [HEX]],
+    ['', `access_token=${X}&scope=repo2024`, [X]],
+    ['', HEX, [HEX]],
+    ['theme', 'solarized-dark-2024', []],
+    ['userId', HEX, []],
+    ['lastOpened', UUID, []],
+    ['lastPost', 'my-first-post-about-vue-3-in-2024-and-after', []],
+    ['tokenExpiry', '2026-01-01T10:00:00Z', []],
+    ['app', JSON.stringify({ commit: HEX, access: 'read-only', refresh: '30s' }), []],
+  ])('the stored entry or sign-in %s, number %#', (name, value, expected) => {
+    expect(tokensIn(name, value, true)).toEqual(expected)
   })
 
   test.each([
     [{ user: { name: 'Ada', token: X } }, [X]],
+    [{ access: HEX, key: `${HEX}0` }, [HEX]],
     [`{"expires_in":3600,"access_token": "${X}","scope":"read1 write"}`, [X]],
-    [{ password: 'Choose a password', tokenType: 'Bearer2024', id: X }, []],
-  ])('the reply %j, which is not recorded, makes %j known', (body, expected) => {
-    noteReplyBody(body)
-    expect(takeSecretsOfReplies()).toEqual(expected)
+    [{ password: 'Passwortbestaetigung', tokenType: 'Bearer2024', id: X, file: HEX }, []],
+  ])('any other reply, %j, makes %j known', (body, expected) => {
+    expect(tokensIn('', body, false)).toEqual(expected)
+  })
+
+  test.each([
+    ['/dj-rest-auth/login/', undefined, true],
+    ['/api/token/refresh/?v=2', undefined, true],
+    ['/graphql', '{"variables":{"password":"x"}}', true],
+    ['/api/todos', '{"title":"Milk"}', false],
+  ])('%s with %s is a sign-in: %s', (path, shown, expected) => {
+    expect(isSignIn({ url: `https://auth.test${path}`, body: { shown } })).toBe(expected)
+  })
+
+  test("no new id is a secret's name", () => {
+    const ids = Array.from({ length: 2_000 }, () => newIdPrefix() + uniqueId())
+    expect(ids.filter((id) => secrecyOf(id) !== 'harmless')).toEqual([])
   })
 
   test('a long one goes where only its start was kept', () => {
@@ -236,7 +290,7 @@ describe('by value', () => {
   )
 
   test.each(['1l0p1jwt', 'pw3k9x2m', 'x4otp7ab', 'k2mz9sig', 'a1passz9'])(
-    "the recorder's ids stay when their random part, %s, spells a secret's name",
+    "the first release's ids stay when their random part, %s, spells a secret's name",
     (prefix) => {
       const ids = [`${prefix}-5`, `${prefix}-7`, `r-${prefix}-8`]
       const payload = { blockedBy: ids.slice(0, 2), [ids[0]]: 'waiting', message: `${ids[2]}: cancelled` }
