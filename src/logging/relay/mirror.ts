@@ -30,6 +30,9 @@ const pause = (delay: number): Promise<void> => new Promise((resolve) => setTime
  * lacks, so it needs no queue, and an outage of any length loses and doubles nothing.
  */
 export class Mirror {
+  /** How many events of each page the server has, of the page's own recording. */
+  delivered = new Map<string, number>()
+
   private readonly link: ServerLink
   private readonly outdated = new Set<string>()
   /** By recording: the segments that the server said it has. */
@@ -109,7 +112,8 @@ export class Mirror {
     }
     this.kept.set(id, new Set(answer.keys))
     if (!answer.stored || !isWhole) return GAP_MS
-    if (!live) await this.noteSent(reading.manifest)
+    if (live) this.delivered = new Map(manifest.received)
+    else await this.noteSent(reading.manifest)
     return undefined
   }
 

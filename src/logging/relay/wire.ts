@@ -18,6 +18,8 @@ export interface ServerAccess {
 
 /** Under the server's URL. */
 export const SOCKET_PATH = 'socket'
+/** A page's own socket, and its beacon. */
+export const TAIL_PATH = 'tail'
 export const RECORDINGS_PATH = 'recordings'
 
 /** Room for the largest segment, with every character escaped. */
@@ -37,6 +39,18 @@ export interface Put {
   manifest: Manifest
 }
 
+/** A page's own message: how far its events reach, and the last of them once it or the server is closing. */
+export interface Tail {
+  project: string
+  secret: string
+  page: { id: string; startedAt: EpochMilliseconds; recording: string; title: string; since: number }
+  sentAt: EpochMilliseconds
+  events: number
+  isGone: boolean
+  /** The segment of each has its index as its key. */
+  batches: { offset: number; time: EpochMilliseconds }[]
+}
+
 export type PutAnswer =
   /** `keys` are the segments that the server has. Unless `stored`, the manifest listed others too. */
   | { stored: boolean; keys: string[] }
@@ -51,7 +65,10 @@ export type KeptManifest = Manifest & { live: boolean; now: EpochMilliseconds }
 export type Frame = Uint8Array<ArrayBuffer>
 
 /** The length of a JSON text as uint32, that text, and then the buffer of each segment that it lists. */
-export function packFrame(header: unknown, segments: Iterable<[key: string, segment: SegmentData]>): Frame {
+export function packFrame(
+  header: unknown,
+  segments: Iterable<readonly [key: string, segment: SegmentData]>,
+): Frame {
   const all = [...segments]
   const listed = all.map(([key, { buffer, text }]) => [key, buffer.byteLength, text])
   const json = new TextEncoder().encode(JSON.stringify([header, listed]))

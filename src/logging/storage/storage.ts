@@ -49,6 +49,19 @@ export interface Manifest {
   trouble?: Trouble
   /** Never stored by a browser. The dev server adds it to another browser's recording. */
   device?: string
+  /** Never stored by a browser. The dev server keeps it for the latest pages, in the order that they began. */
+  progress?: PageProgress[]
+}
+
+/** What a page last told the dev server, ahead of its events. */
+export interface PageProgress {
+  page: string
+  startedAt: EpochMilliseconds
+  /** It has had at least this many. */
+  events: number
+  time: EpochMilliseconds
+  /** It said this as it closed, so nothing followed. */
+  isGone: boolean
 }
 
 export interface Trouble {

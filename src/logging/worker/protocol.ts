@@ -90,7 +90,8 @@ export interface Parcel {
 
 /** What the worker says unasked. These and batches go beside Comlink's calls, on the same port and in order. */
 export type WorkerReport =
-  | { report: 'stored'; offset: number }
+  /** `delivered` is how many of the page's events the dev server has so far. */
+  | { report: 'stored'; offset: number; delivered?: number }
   /** Values that were seen under a secret's name. The page needs them for its spill, and for the next worker. */
   | { report: 'secrets'; values: string[] }
   | { report: 'status'; status: LoggerStatus }

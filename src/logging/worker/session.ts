@@ -186,7 +186,7 @@ export class Session {
     const { presence, report } = this.host
     await presence.write(page.recording)
     const onStored = (offset: number): void => {
-      report({ report: 'stored', offset })
+      report({ report: 'stored', offset, delivered: this.mirror?.delivered.get(page.id) })
       this.share()
       presence.announce(page.recording)
       this.mirror?.changed(page.recording)

@@ -1,5 +1,6 @@
 import { failure } from '../../model/failures'
 import type { Job } from '../../model/job'
+import { markLostEnds } from '../relay/lost-ends'
 import type { ServerRecordings } from '../relay/server-recordings'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../storage/storage'
 import { noSuchRecording } from './library'
@@ -50,6 +51,7 @@ export class Shelf implements ReadableStorage {
     if (!recording)
       throw this.server?.hasToken === false ? new Error(failure('needsToken', { id })) : noSuchRecording(id)
     await this.checkLiveness(recording)
+    await this.checkEnds(recording)
     return recording
   }
 
@@ -57,11 +59,21 @@ export class Shelf implements ReadableStorage {
   async catchUp(recording: LoadedRecording, job: Job): Promise<boolean> {
     // First, so that one that is closed is read to its end.
     await this.checkLiveness(recording)
-    if (await recording.catchUp(this, job)) return true
+    if (await recording.catchUp(this, job)) return this.checkEnds(recording).then(() => true)
     const { id } = recording.manifest
     if (!(await this.isWrittenHere(id))) return false
     this.presence.announce(id)
     return true
+  }
+
+  /** Only the dev server hears of events that a page did not live to store. */
+  private async checkEnds({ data, manifest }: LoadedRecording): Promise<void> {
+    const isClosedHere = manifest.relay !== undefined && !data.state.live
+    const kept = isClosedHere
+      ? await this.server?.read(manifest.id, () => []).catch(() => undefined)
+      : undefined
+    const { progress } = kept?.manifest ?? manifest
+    if (progress) markLostEnds(data, manifest, progress)
   }
 
   private async checkLiveness(recording: LoadedRecording): Promise<void> {

@@ -8,6 +8,9 @@ import { keeperThread } from './keeper-thread'
 import { projectAt, tokenOf } from './project'
 import { RelayServer } from './relay-server'
 
+/** Windows cannot send SIGHUP again. */
+const SIGNALS: NodeJS.Signals[] = process.platform === 'win32' ? ['SIGINT'] : ['SIGINT', 'SIGHUP']
+
 export interface DevRelayOptions {
   /** Keep a copy of each page's recording on the dev server, in the user's cache folder. True by default. */
   relay?: boolean
@@ -62,9 +65,24 @@ function keepRecordings(server: ViteDevServer, url: string): { url: string; toke
     print: (line) => config.logger.warn(`[frontcpu] ${line}`, { timestamp: true }),
   })
   server.middlewares.use(relay.middleware)
-  if (httpServer) relay.listenOn(httpServer as Server)
+  // In middleware mode the app owns the server, and the process's signals too.
+  if (httpServer) {
+    relay.listenOn(httpServer as Server)
+    httpServer.once('listening', () => httpServer.once('close', closeOnSignal(relay)))
+  }
   // Before Vite's own closing, which waits for the sockets to end.
   const { close } = server
   server.close = () => relay.close().then(close)
   return { url, token, project: project.id }
+}
+
+/** Ctrl+C and a closed terminal end Vite without closing it. The signal is sent again afterwards. Returns the undo. */
+function closeOnSignal(relay: RelayServer): () => void {
+  let closed: Promise<unknown> | undefined
+  const undo = (): void => SIGNALS.forEach((signal) => process.off(signal, onSignal))
+  function onSignal(signal: NodeJS.Signals): void {
+    closed ??= relay.close().finally(() => (undo(), process.kill(process.pid, signal)))
+  }
+  for (const signal of SIGNALS) process.on(signal, onSignal)
+  return undo
 }

@@ -57,6 +57,13 @@ const DELIVERY: Milliseconds = 1_500
 export const heardUntil = ({ clockAhead }: KeptRecord): EpochMilliseconds =>
   Date.now() + clockAhead - DELIVERY
 
+/** When its page was last there. It is by this machine's clock, which its own browsers share. */
+export function openUntil(record: KeptRecord): EpochMilliseconds {
+  const { updatedAt, watchedUntil, progress } = record.manifest
+  if (isLive(record)) return Infinity
+  return Math.max(updatedAt, (watchedUntil ?? -Infinity) + DELIVERY, progress?.at(-1)?.time ?? 0)
+}
+
 /**
  * A project's recordings as files, which several processes share. Segments are written first and the record last,
  * by a rename, so a kill at any moment leaves the recording as it was before or after.

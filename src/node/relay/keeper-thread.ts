@@ -53,6 +53,7 @@ export function keeperThread(project: Project): StartKeeper {
     port1.unref()
     return {
       put: watched(keeper.put),
+      tail: watched(keeper.tail),
       disconnect: watched(keeper.disconnect),
       list: watched(keeper.list),
       manifest: watched(keeper.manifest),

@@ -2,14 +2,16 @@ import { type Frame, type KeptManifest, packFrame, type PutAnswer } from '../../
 import { checksumOf } from '../../recording/segment/checksum'
 import type { SegmentData } from '../../recording/segment/format'
 import type { SegmentEntry } from '../../logging/storage/storage'
+import { newManifest } from '../../logging/worker/ledger'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { messageOf } from '../../model/errors'
 import { Announcer } from './announcer'
 import { type Device, THIS_MACHINE } from './device'
 import { FileStore, heardUntil, isLive, type KeptRecord } from './file-store'
 import { digestOf, type Project } from './project'
-import { readPut } from './read-put'
+import { readPut, readTail } from './read-put'
 import { footprintOf, LIMITS, type Limits, makeRoom, prunableFor, removeExpired } from './room'
+import { isOvertaken, stillAwaited, withTail } from './with-tail'
 
 /** The limits are checked, which reads every record, each time that a recording grows by this share of them. */
 const GROWTH_PER_CHECK = 0.002
@@ -26,7 +28,7 @@ export class Keeper {
   private readonly store: FileStore
   private readonly announcer: Announcer
   /** By connection: the recording that its page writes. */
-  private readonly writers = new Map<number, { id: string; findings?: number | null }>()
+  private readonly writers = new Map<number, { id: string; findings?: number | null; isLifeline?: true }>()
   /** By recording: why its latest events are not kept. */
   private readonly troubles = new Map<string, string>()
 
@@ -42,7 +44,7 @@ export class Keeper {
       onCount: (id, found) => {
         const findings = this.troubles.has(id) ? null : found
         for (const [connection, writer] of this.writers) {
-          if (writer.id === id && writer.findings !== findings)
+          if (writer.id === id && !writer.isLifeline && writer.findings !== findings)
             events.count(connection, (writer.findings = findings))
         }
       },
@@ -53,7 +55,7 @@ export class Keeper {
   put(connection: number, device: Device, frame: Uint8Array): PutAnswer {
     const message = readPut(frame)
     if (typeof message === 'string') return { refused: message, retry: false }
-    const { project, secret, live, sentAt, manifest } = message.put
+    const { project, secret, live, sentAt, manifest } = message.header
     const { id } = manifest
     if (project !== this.project.id) return { refused: 'This server runs another project.', retry: false }
     const before = this.store.record(id)
@@ -63,6 +65,8 @@ export class Keeper {
 
     // What a segment holds is measured here, not taken from its sender.
     const known = new Map(before?.manifest.segments.map((entry) => [entry.key, entry]))
+    if (live && before && isOvertaken(manifest, before.manifest))
+      return { stored: true, keys: [...known.keys()] }
     const added = new Map<string, SegmentData>()
     const segments: SegmentEntry[] = []
     for (const { key } of manifest.segments) {
@@ -82,6 +86,7 @@ export class Keeper {
         segments,
         device: before?.manifest.device ?? device.label,
         watchedUntil: live ? null : before?.manifest.watchedUntil,
+        progress: stillAwaited(before?.manifest.progress, manifest),
       },
       keptAt: Date.now(),
       clockAhead: sentAt - Date.now(),
@@ -106,17 +111,50 @@ export class Keeper {
     return { stored: true, keys: segments.map(({ key }) => key) }
   }
 
-  /** `silence` is the time for which the page may have been gone already. */
-  disconnect(connection: number, silence: Milliseconds = 0): void {
+  /** Takes a page's own message. A beacon has no connection. What is refused here, the page's worker is told of. */
+  tail(connection: number | undefined, device: Device, frame: Uint8Array): void {
+    const message = readTail(frame)
+    if (typeof message === 'string' || message.header.project !== this.project.id) return
+    const { header: tail, segments } = message
+    const { recording: id, title, startedAt } = tail.page
+    const before = this.store.record(id)
+    const secretDigest = digestOf(tail.secret)
+    if (before && before.secretDigest !== secretDigest) return
+    const begun = before?.manifest ?? newManifest(id, title, { createdAt: startedAt, device: device.label })
+    const { manifest, segments: added = [] } = withTail(begun, tail, segments)
+    const record: KeptRecord = {
+      ...(before ?? { secretDigest, deviceKey: device.key, printed: [], server: null }),
+      ...(connection !== undefined && { server: process.pid }),
+      manifest,
+      keptAt: Date.now(),
+      clockAhead: tail.sentAt - Date.now(),
+    }
+    if (this.keep(record, before, added) !== undefined) {
+      if (before || device.key === THIS_MACHINE) this.store.setBehind(before && id, true)
+      return
+    }
+    if (connection !== undefined && this.writers.get(connection)?.id !== id) {
+      this.disconnect(connection, 0, tail.page.id)
+      this.writers.set(connection, { id, isLifeline: true })
+    }
+    if (segments.size > 0) this.announcer.changed(id, record.server !== null)
+  }
+
+  /** `movedOn` is a page that now writes another recording, and owes this one nothing more. `silence` is the time for which the page may have been gone already. */
+  disconnect(connection: number, silence: Milliseconds = 0, movedOn?: string): void {
     const id = this.writers.get(connection)?.id
     this.writers.delete(connection)
-    if (id === undefined || this.isWritten(id, connection)) return
-    this.announcer.changed(id, false)
-    const record = this.store.record(id)
+    const record = id === undefined ? undefined : this.store.record(id)
+    if (id === undefined || (this.isWritten(id) && movedOn === undefined)) return
+    if (!this.isWritten(id)) this.announcer.changed(id, false)
     if (record?.server !== process.pid) return
-    const manifest = { ...record.manifest, watchedUntil: this.nowOf(record) - silence }
+    const manifest = {
+      ...record.manifest,
+      progress: record.manifest.progress?.filter(({ page }) => page !== movedOn),
+    }
+    const closed = { manifest: { ...manifest, watchedUntil: this.nowOf(record) - silence }, server: null }
     try {
-      this.store.write({ ...record, manifest, server: null })
+      this.store.write({ ...record, ...(this.isWritten(id) ? { manifest } : closed) })
     } catch {
       // On a full disk, other processes take it for live until this one ends.
     }
@@ -180,7 +218,7 @@ export class Keeper {
   private keep(
     record: KeptRecord,
     before: KeptRecord | undefined,
-    added: Map<string, SegmentData>,
+    added: Iterable<[string, SegmentData]>,
   ): string | undefined {
     const { store, limits } = this
     const stepOf = (kept: KeptRecord): number =>

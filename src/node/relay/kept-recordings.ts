@@ -1,16 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { doubtInEnglish } from '../../checks/finding'
 import type { Doubt } from '../../checks/verdict'
 import type { RecordingInfo } from '../../logging/client/types'
+import { hasArrived, markLostEnds } from '../../logging/relay/lost-ends'
 import { startJob } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import { describe } from '../../logging/worker/library'
 import { LoadedRecording } from '../../logging/worker/loaded-recording'
 import type { EpochMilliseconds } from '../../model/clock'
 import { THIS_MACHINE } from './device'
-import { FileStore, heardUntil, isLive, type KeptRecord } from './file-store'
+import { FileStore, heardUntil, isLive, type KeptRecord, openUntil } from './file-store'
 import { type Project, projectAt } from './project'
 
 const MAX_NAMED = 5
+const MAX_WAIT_MS = 5_000
+const POLL_MS = 50
 
 /** Which other tabs are read with the latest: all that were open with it, or those since its last change. */
 export type Beside = 'ever' | 'since-change'
@@ -34,11 +38,6 @@ export interface KeptReading {
   doubts: Doubt[]
 }
 
-/** By this machine's clock, which its own browsers share. */
-function openUntil(record: KeptRecord): EpochMilliseconds {
-  return isLive(record) ? Infinity : Math.max(record.keptAt, record.manifest.watchedUntil ?? 0)
-}
-
 const freshSinceOf = ({ manifest }: KeptRecord): EpochMilliseconds =>
   manifest.freshSince ?? manifest.createdAt
 const isLocal = ({ deviceKey }: KeptRecord): boolean => deviceKey === THIS_MACHINE
@@ -46,8 +45,10 @@ const latestFirst = (a: KeptRecord, b: KeptRecord): number => b.manifest.updated
 const infoOf = (record: KeptRecord): KeptInfo => {
   return { ...describe(record.manifest, isLive(record), false), isLocal: isLocal(record) }
 }
-/** A page whose first events were lost has a mark and nothing else, and must not be passed over for an older one. */
-const isBegun = ({ manifest }: KeptRecord): boolean => manifest.segments.length + manifest.marks.length > 0
+/** A page whose first events have not come must not be passed over for an older one. */
+const isBegun = ({ manifest }: KeptRecord): boolean =>
+  manifest.segments.length + manifest.marks.length > 0 ||
+  (manifest.progress ?? []).some(({ events }) => events > 0)
 
 /** Reads what the dev server has kept for a project, whether or not it still runs. */
 export class KeptRecordings {
@@ -90,9 +91,7 @@ export class KeptRecordings {
       other !== first && isLocal(other) && openUntil(other) > from && isBegun(other)
     const records = [first, ...(id === undefined && beside ? all.filter(isBeside) : [])]
 
-    const doubts = records
-      .filter(({ manifest }) => store.isBehind(manifest.id))
-      .map(({ manifest }): Doubt => ({ reason: 'noRoom', recording: manifest.id }))
+    const doubts = (await Promise.all(records.map((record) => this.awaitEvents(record)))).flat()
     if (id === undefined) {
       if (doubts.length === 0 && store.isBehind(undefined)) doubts.push({ reason: 'noRoom' })
       // One that was written since then may be the latest, or may have been open beside it.
@@ -102,8 +101,26 @@ export class KeptRecordings {
     const earlier = this.loaded
     this.loaded = new Map()
     const recordings: KeptRecording[] = []
-    for (const record of records) recordings.push(await this.load(record, earlier.get(record.manifest.id)))
+    for (const record of records)
+      recordings.push(
+        await this.load(store.record(record.manifest.id) ?? record, earlier.get(record.manifest.id)),
+      )
     return { recordings, doubts }
+  }
+
+  /** Waits for the events that an open page has had so far. Gives a doubt if they do not come. */
+  private async awaitEvents({ manifest: { id, progress } }: KeptRecord): Promise<Doubt[]> {
+    const awaited = progress?.at(-1)
+    for (let waited = 0; waited < MAX_WAIT_MS; waited += POLL_MS) {
+      if (this.store.isBehind(id)) return [{ reason: 'noRoom', recording: id }]
+      const record = this.store.record(id)
+      // A page takes its word back if a batch turns out empty.
+      const latest = record?.manifest.progress?.find(({ page }) => page === awaited?.page)
+      if (!record || !awaited || !latest || !isLive(record)) return []
+      if ([awaited, latest].some((page) => hasArrived(page, record.manifest))) return []
+      await sleep(POLL_MS)
+    }
+    return [{ reason: 'behind', recording: id }]
   }
 
   private choose(id: string | undefined, all: KeptRecord[], unreadable: string[]): KeptRecord {
@@ -134,8 +151,9 @@ export class KeptRecordings {
     const recording = isCurrent ? earlier : await LoadedRecording.load(store, info.id, startJob())
     if (!recording) throw new Error(`The recording ${info.id} has just been deleted.`)
     this.loaded.set(info.id, recording)
-    const { data } = recording
+    const { data, manifest } = recording
     Object.assign(data.state, { live: info.live, closed: !info.live, wallClock: () => now })
+    markLostEnds(data, manifest, manifest.progress ?? [])
     return { info, data, freshSince: freshSinceOf(record) }
   }
 }

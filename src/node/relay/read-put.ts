@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { type Put, unpackFrame } from '../../logging/relay/wire'
+import { type Put, type Tail, unpackFrame } from '../../logging/relay/wire'
 import { GAP_CAUSES } from '../../recording/recording-data'
 import { MAX_SEGMENT_EVENTS } from '../../recording/segment/format'
 import { Segment } from '../../recording/segment/segment'
@@ -42,12 +42,20 @@ const MARK = v.variant('kind', [
   v.object({ kind: v.literal('gap'), time, events: count, cause: v.picklist(GAP_CAUSES) }),
 ])
 
+const SENDER = { project: text, secret: v.pipe(v.string(), v.minLength(16), v.maxLength(200)), sentAt: time }
+
+const TAIL = v.object({
+  ...SENDER,
+  page: v.object({ id: text, startedAt: time, recording: name, title: text, since: count }),
+  events: count,
+  isGone: v.boolean(),
+  batches: v.pipe(v.array(v.object({ offset: count, time })), v.maxLength(MAX_SEGMENTS)),
+})
+
 /** Whatever it does not name is left out. */
 const PUT = v.object({
-  project: text,
-  secret: v.pipe(v.string(), v.minLength(16), v.maxLength(200)),
+  ...SENDER,
   live: v.boolean(),
-  sentAt: time,
   manifest: v.object({
     id: name,
     ...v.entriesFromList(['name', 'writer', 'history'], text),
@@ -75,11 +83,16 @@ const PUT = v.object({
 })
 
 /** A writer's message, or else what is wrong with it. */
-export function readPut(frame: Uint8Array): { put: Put; segments: Map<string, Segment> } | string {
+type Read<Header> = { header: Header; segments: Map<string, Segment> } | string
+
+export const readPut = (frame: Uint8Array): Read<Put> => read(frame, PUT)
+export const readTail = (frame: Uint8Array): Read<Tail> => read(frame, TAIL)
+
+function read<Header>(frame: Uint8Array, schema: v.GenericSchema<unknown, Header>): Read<Header> {
   try {
     const { header, segments } = unpackFrame(frame)
     if (JSON.stringify(header).length > MAX_MANIFEST_CHARACTERS) throw new Error('Its manifest is too large.')
-    const parsed = v.safeParse(PUT, header, { abortEarly: true })
+    const parsed = v.safeParse(schema, header, { abortEarly: true })
     if (!parsed.success)
       throw new Error(`${v.getDotPath(parsed.issues[0]) ?? 'header'}: ${parsed.issues[0].message}.`)
     const checked = new Map([...segments].map(([key, data]) => [key, new Segment(data)]))
@@ -89,7 +102,7 @@ export function readPut(frame: Uint8Array): { put: Put; segments: Map<string, Se
       )
     )
       throw new Error('A segment has too many events, or none.')
-    return { put: parsed.output, segments: checked }
+    return { header: parsed.output, segments: checked }
   } catch (error) {
     return `The message is malformed. ${messageOf(error).slice(0, 200)}`
   }

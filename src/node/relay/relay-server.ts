@@ -1,6 +1,6 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { RECORDINGS_PATH, SOCKET_PATH } from '../../logging/relay/wire'
+import { RECORDINGS_PATH, SOCKET_PATH, TAIL_PATH } from '../../logging/relay/wire'
 import { messageOf } from '../../model/errors'
 import { sendText } from '../server/dashboard-site'
 import { pathOf } from '../server/request-guard'
@@ -39,10 +39,13 @@ export class RelayServer {
     const refusal = this.options.refusalOf(request)
     if (refusal) return sendText(response, 403, refusal)
     const [first, ...parts] = path.slice(this.options.url.length).split('/')
-    if (first !== RECORDINGS_PATH) return sendText(response, 404, 'The relay has no such address.')
-    this.readers(parts, request, response).catch((error: unknown) =>
-      sendText(response, 503, messageOf(error)),
-    )
+    if (first !== RECORDINGS_PATH && first !== TAIL_PATH)
+      return sendText(response, 404, 'The relay has no such address.')
+    const answered =
+      first === TAIL_PATH
+        ? this.writers.takeBeacon(request, response)
+        : this.readers(parts, request, response)
+    answered.catch((error: unknown) => sendText(response, 503, messageOf(error)))
   }
 
   /** Takes our upgrades before the server's listeners see them: another socket server or a proxy would answer too. */
@@ -52,11 +55,11 @@ export class RelayServer {
     const emit = server.emit as (name: string, ...args: unknown[]) => boolean
     const intercept = (name: string, ...args: unknown[]): boolean => {
       const [request, socket, head] = args as [IncomingMessage, Duplex, Buffer]
-      if (name !== 'upgrade' || !this.listening.has(server) || pathOf(request) !== url + SOCKET_PATH)
-        return emit.call(server, name, ...args)
+      const path = name === 'upgrade' && this.listening.has(server) && pathOf(request)
+      if (path !== url + SOCKET_PATH && path !== url + TAIL_PATH) return emit.call(server, name, ...args)
       const refusal = refusalOf(request)
       if (refusal) refuseUpgrade(socket, 403, refusal)
-      else this.writers.accept(request, socket, head)
+      else this.writers.accept(request, socket, head, path === url + TAIL_PATH)
       return true
     }
     // A server with no listener for upgrades emits none.
@@ -72,6 +75,7 @@ export class RelayServer {
   }
 
   async close(): Promise<void> {
+    await this.writers.hearLastWords()
     for (const undo of this.listening.values()) undo()
     this.listening.clear()
     const { keeper } = this

@@ -23,7 +23,8 @@ export const stuck: Rule = { kind: 'stuck', severity: 'warning', lacks: () => un
 
 function inspect(scene: Scene): Inspectors {
   const { data, rows } = scene
-  const lastGap = data.state.marks.findLast(({ kind }) => kind === 'gap')?.time ?? -Infinity
+  const lastGap =
+    data.state.marks.findLast((mark) => mark.kind === 'gap' && mark.cause !== 'unended')?.time ?? -Infinity
   const verdicts = new Map<InstructionRow, Fault | null>()
   const overdueOf = (row: InstructionRow): Fault | null =>
     entryOf(verdicts, row, () => overdue(data, row) ?? null)

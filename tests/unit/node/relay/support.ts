@@ -38,7 +38,7 @@ export async function startRelay(project = newProject(), limits = {}) {
   const [lines, token] = [[], tokenOf(project)]
   const startKeeper = (events) => {
     const keeper = new Keeper(project, events, { ...LIMITS, ...limits })
-    const names = ['put', 'disconnect', 'list', 'manifest', 'segments', 'remove']
+    const names = ['put', 'tail', 'disconnect', 'list', 'manifest', 'segments', 'remove']
     const calls = names.map((name) => [name, async (...args) => keeper[name](...args)])
     return { ...Object.fromEntries(calls), close: async () => {} }
   }
