@@ -13,7 +13,7 @@ import { runPatiently } from './ways/patient-run'
 import { canGiveError, planTrials, takeBatch, type Trial } from './ways/plan'
 import { Prover, type Suspicion } from './ways/prover'
 
-export const DEFAULT_TIME: Milliseconds = 120_000
+export const DEFAULT_TIME: Milliseconds = 300_000
 
 export async function hunt(
   browser: ContextMaker,

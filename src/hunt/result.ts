@@ -88,15 +88,18 @@ export interface HuntFinding {
 
 export interface NotTried {
   /** `replay`: the journey did not replay. `tape`: a reply that was needed is unknown. */
-  cause: 'replay' | 'time' | 'limit' | 'tape' | 'unsupported' | 'unsteady'
+  cause: 'replay' | 'time' | 'tape' | 'unsupported' | 'unsteady'
   /** One redacted English sentence that names what was left, and why. */
   text: string
 }
 
+/** A journey that did not replay, or was not hunted to the end, says nothing of the races in it. */
+export const isInconclusive = ({ notTried }: Pick<HuntResult, 'notTried'>): boolean =>
+  notTried.some(({ cause }) => cause === 'replay' || cause === 'time')
+
 export interface HuntResult {
   /** Errors first, and one for each group. */
   findings: HuntFinding[]
-  /** With any of these, a hunt that found nothing is no pass. */
   notTried: NotTried[]
   /** How many changes were tried to the end. */
   tried: number

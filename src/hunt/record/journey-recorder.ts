@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, BrowserContextOptions, Page, Request, Response } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
+import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
 import { installAgent, type Message, TELL } from '../page/agent'
 import { recordTraffic } from '../page/record-traffic'
@@ -40,8 +41,9 @@ export class JourneyRecorder {
     await context.exposeBinding(TELL, ({ page }, message: Message) => {
       if (recorder.isRecording(page)) recorder.hear(message)
     })
-    await context.addInitScript(`(${installAgent})();(${recordTraffic})()`)
+    await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${recordTraffic})()`)
     recorder.observeSetup(context)
+    around(context, 'close', (_, proceed) => recorder.finish().then(proceed))
     context.on('page', (page) => recorder.observe(page))
     for (const page of context.pages()) recorder.observe(page)
     return recorder

@@ -49,7 +49,7 @@ export class Reporter {
     })
     for (const gap of journey.gaps) this.note('unsupported', gap)
     if (tape.isFull)
-      this.note('limit', `The whole journey: its tape is over the limit of ${MAX_TAPE_BYTES / 2 ** 20} MB.`)
+      this.note('replay', `The whole journey: its tape is over the limit of ${MAX_TAPE_BYTES / 2 ** 20} MB.`)
   }
 
   notePatientRun(patient: PatientRun): void {
@@ -59,7 +59,7 @@ export class Reporter {
     if (patient.failure) this.noteUnreplayed(patient.steps.length, patient.failure)
     for (const write of patient.refused)
       this.note(
-        'replay',
+        'tape',
         `What follows from ${write}: a patient replay sends it, and the recorded run did not.`,
       )
     for (const { request, channel, isWrite, step } of journey.tape.exchanges) {
@@ -77,7 +77,7 @@ export class Reporter {
           `The form that the browser itself sends as ${label}: it was replayed, and never hurried or failed.`,
         )
       else if (isWrite && !isSent && step < patient.steps.length && !journey.tape.isReport(request))
-        this.note('replay', `${label}: the recorded run sent it, and a patient replay does not.`)
+        this.note('tape', `${label}: the recorded run sent it, and a patient replay does not.`)
     }
     for (const label of this.stage.log.unseen)
       this.note(
@@ -165,7 +165,7 @@ export class Reporter {
     const { redact } = this.secrets
     const stacks = this.stacksOf(proof)
     const lines = stacks ? await this.lines.ofRequest(stacks).catch(() => []) : []
-    const summary = `If ${sentences.change(trial, sighting.ignored ?? sighting.end)}, ${sentences.harm(fault)}.`
+    const [change, harm] = [sentences.change(trial, sighting.ignored ?? sighting.end), sentences.harm(fault)]
     const screenOf = ({ address, snapshot, notices, picture }: Outcome): Screen => ({
       address: redact(address),
       text: redact([snapshot, ...notices.map((notice) => `- notice: ${notice}`)].join('\n')),
@@ -173,14 +173,13 @@ export class Reporter {
     })
     const isNoticeShown = fault.kind === 'false-success'
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
-    // Requests of two types from one line and its caller are one fault. A shared wrapper alone does not make them so.
-    const place = lines.slice(0, 2).map(({ file, line }) => `${file}:${line}`)
+    const place = lines.map(({ file, line }) => `${file}:${line}`)
     return {
       kind: fault.kind,
       severity: fault.severity,
       way: trial.way,
       group: redact(`${fault.kind} ${source[0] ?? (place[0] || sentences.step(trial.step))}`),
-      summary,
+      summary: `If ${change}, ${harm}.`,
       request: trial.calls.length > 0 ? sentences.request(trial) : undefined,
       steps: steps.map((step) => sentences.step(step)),
       changed: { step: steps.indexOf(trial.step), until: steps.indexOf(sighting.end) },
@@ -199,13 +198,7 @@ export class Reporter {
       },
       stacks: stacks && { sent: redact(stacks.sent), awaited: redact(stacks.awaited) },
       lines,
-      test: generatedTest({
-        proof,
-        summary,
-        journey: stage.journey,
-        patient: this.patient,
-        secrets: this.secrets,
-      }),
+      test: generatedTest({ proof, change, harm, stage, patient: this.patient, secrets: this.secrets }),
       async replay(onlooker: Onlooker) {
         const live = new LiveReader(stage.browser, stage.journey)
         const signal = new AbortController().signal

@@ -30,6 +30,10 @@ export class Lessons {
     return this.steadyKey(typeOf(request), fieldsOf(request))
   }
 
+  isChanging(request: AppRequest, field: string): boolean {
+    return this.changingFields.get(typeOf(request))?.has(field) ?? false
+  }
+
   /** The recordings of this very request, or else those that differ only in what changes each time. */
   recordingsOf(request: AppRequest): Exchange[] {
     const type = typeOf(request)

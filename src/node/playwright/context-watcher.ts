@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, Frame, Page } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
-import { TRUE_TIME } from '../../model/true-time'
+import { KEEP_TRUE_TIME } from '../../model/true-time'
 import {
   DELIVER,
   type Delivery,
@@ -23,7 +23,6 @@ const BEFORE_LEAVING: Patience = { idle: 120, most: 4000 }
 const LONGEST_ANSWER: Milliseconds = 2000
 /** What such a page recorded last is still with it. */
 const SILENT: PageActivity = { isAtRest: false, isRecording: false }
-const KEEP_TRUE_TIME = `globalThis[Symbol.for('${TRUE_TIME}')] ??= { Date, performance, setTimeout }`
 const WAYS_TO_LEAVE = ['goto', 'reload', 'goBack', 'goForward', 'close'] as const
 
 /** Records the browser contexts of one worker, into whichever test is running. */

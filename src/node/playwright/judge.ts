@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { dirname, relative, resolve } from 'node:path'
+import { relative } from 'node:path'
 import type { TestInfo } from '@playwright/test'
 import { fails, type Finding } from '../../checks/finding'
 import { verdictOf } from '../../checks/verdict'
 import { exportFile } from '../../formats/export/export-file'
 import { startJob } from '../../model/job'
-import { doubtsText, findingLine, findingsText, locationOf, skippedText } from '../terminal/finding-lines'
+import { doubtsText, findingLine, findingsText, skippedText } from '../terminal/finding-lines'
+import { failure, frameOf } from './failure'
 import { type FrontcpuOptions, isKnown } from './options'
 import { sourceMapper } from './source-maps'
 import type { TestRecording } from './test-recording'
@@ -61,7 +61,7 @@ export async function judge(
       withoutPlugin,
       `To see it: npx frontcpu-devtools ${JSON.stringify(relative(process.cwd(), path))}`,
     ]
-    throw failure(parts.filter(Boolean).join('\n\n'), frameOf(failing[0], testInfo))
+    throw failure(parts.filter(Boolean).join('\n\n'), frameOf(failing[0].callSource, testInfo))
   }
   if (withoutPlugin && !hasToldOfPlugin) {
     hasToldOfPlugin = true
@@ -77,20 +77,8 @@ async function newFindings(
 ): Promise<Finding[]> {
   const inSource = sourceMapper(origins)
   for (const finding of findings) finding.callSource &&= await inSource(finding.callSource)
-  return findings.filter((finding) => !ignore.some((known) => isKnown(finding, known)))
-}
-
-/** The app's line as a frame of a stack, of which Playwright shows the code. Empty if its file is not found. */
-function frameOf({ callSource }: Finding, { config }: TestInfo): string {
-  if (!callSource) return ''
-  const location = locationOf(callSource)
-  const folder = [dirname(config.configFile ?? '.'), process.cwd()].find((candidate) =>
-    existsSync(resolve(candidate, location.replace(/(?::\d+)+$/, ''))),
+  return findings.filter(
+    ({ kind, resource, callSource }) =>
+      !ignore.some((known) => isKnown({ kind, resource, lines: callSource ? [callSource] : [] }, known)),
   )
-  return folder ? `    at ${resolve(folder, location)}` : ''
-}
-
-/** Without its own stack, which would point at this file rather than at the app. */
-function failure(message: string, frame = ''): Error {
-  return Object.assign(new Error(message), { stack: `Error\n${frame}` })
 }

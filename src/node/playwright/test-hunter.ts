@@ -1,0 +1,132 @@
+import { writeFile } from 'node:fs/promises'
+import { availableParallelism } from 'node:os'
+import { relative } from 'node:path'
+import type { BrowserContext, BrowserContextOptions, TestInfo } from '@playwright/test'
+import { fails } from '../../checks/finding'
+import { hunt } from '../../hunt/hunt'
+import { JourneyRecorder } from '../../hunt/record/journey-recorder'
+import type { ContextMaker } from '../../hunt/replay/sealed-context'
+import { findingHead, findingText, notTriedText } from '../../hunt/report/text'
+import { type HuntFinding, type HuntResult, isInconclusive, type NotTried } from '../../hunt/result'
+import { counted, printable, printableLines } from '../terminal/printable'
+import { failure, frameOf } from './failure'
+import { type FrontcpuOptions, huntSettings, isKnown } from './options'
+
+const OPT_OUT = 'To leave such a test out of the hunt: test.use({ frontcpu: { hunt: false } }).'
+/** The first version with ARIA snapshots and with IndexedDB in a storage state. */
+const MIN_PLAYWRIGHT_MINOR = 51
+const MAX_PARALLEL = 4
+const NO_JOURNEY: NotTried = {
+  cause: 'unsupported',
+  text: 'The whole test: it loaded no page with goto in a context of its own, so it has no journey to replay.',
+}
+
+/** Records the journeys of one test, and hunts them once it has passed. */
+export class TestHunter {
+  private readonly recorders = new Map<BrowserContext, { recorder: JourneyRecorder; browser: ContextMaker }>()
+
+  constructor(
+    private readonly options: FrontcpuOptions,
+    private readonly baseURL: string | undefined,
+    private readonly testInfo: TestInfo,
+  ) {
+    const { version } = testInfo.config
+    const [major, minor] = version.split('.').map(Number)
+    if (major === 1 && minor < MIN_PLAYWRIGHT_MINOR)
+      throw failure(
+        `FrontCPU needs Playwright 1.${MIN_PLAYWRIGHT_MINOR} or later to hunt, and this is ${version}.`,
+      )
+  }
+
+  /** `browser` makes the contexts of the replays, which Playwright gives the project's options. */
+  async record(
+    context: BrowserContext,
+    browser: ContextMaker | null,
+    given: BrowserContextOptions = {},
+  ): Promise<void> {
+    if (!browser || this.recorders.has(context)) return
+    const recorder = await JourneyRecorder.start(context, { baseURL: this.baseURL, ...given })
+    this.recorders.set(context, { recorder, browser })
+  }
+
+  /** Attaches each proof, and throws if there is a fault or if the hunt cannot show that there is none. */
+  async finish(): Promise<void> {
+    const { options, testInfo } = this
+    const results = await this.huntAll()
+    if (testInfo.status !== 'passed') return
+    const note = (description: string): unknown =>
+      testInfo.annotations.push({ type: 'frontcpu', description })
+    const notTried = results.length > 0 ? results.flatMap((result) => result.notTried) : [NO_JOURNEY]
+    const isNew = ({ kind, request, lines }: HuntFinding): boolean =>
+      !options.ignore?.some((known) => isKnown({ kind, request, lines }, known))
+    const findings = results.flatMap((result) => result.findings).filter(isNew)
+    const texts = new Map<HuntFinding, string>()
+    for (const [index, finding] of findings.entries())
+      texts.set(finding, `${findingText(finding)}\n  A test for it: ${await this.attach(finding, index)}`)
+
+    const failing = findings.filter((finding) => fails(finding, options.failOn))
+    const warnings = findings.filter((finding) => !failing.includes(finding))
+    const left = notTriedText({ notTried })
+    note(
+      `Hunted ${counted(
+        results.reduce((sum, { tried }) => sum + tried, 0),
+        'change',
+      )} to this test.`,
+    )
+    for (const warning of warnings) note(printable(`${findingHead(warning)}  ${warning.summary}`))
+    if (left) note(printableLines(left))
+
+    const report = (...parts: (string | undefined)[]): string =>
+      printableLines(parts.filter(Boolean).join('\n\n'))
+    const details = [...texts.values(), left]
+    if (failing.length > 0) {
+      const kinds = [...new Set(failing.map(({ kind }) => kind))].join(', ')
+      throw failure(
+        report(`FrontCPU proved ${kinds}.`, ...details),
+        frameOf(failing[0].lines.at(0), testInfo),
+      )
+    }
+    if (isInconclusive({ notTried }))
+      throw failure(
+        report('FrontCPU could not finish hunting this test, so it is no pass.', ...details, OPT_OUT),
+      )
+    // Terminals do not show the annotations of a test that passes.
+    if (warnings.length > 0 || (left && this.recorders.size > 0))
+      console.log(report(`FrontCPU hunted “${testInfo.title}”.`, ...details))
+  }
+
+  private async huntAll(): Promise<HuntResult[]> {
+    const { options, testInfo } = this
+    const parallel = Math.min(
+      Math.max(Math.ceil(availableParallelism() / testInfo.config.workers), 2),
+      MAX_PARALLEL,
+    )
+    const results: HuntResult[] = []
+    for (const { recorder, browser } of this.recorders.values()) {
+      const journey = await recorder.finish()
+      if (journey && testInfo.status === 'passed')
+        results.push(
+          await hunt(browser, journey, { ...huntSettings(options), parallel, redact: options.redact }),
+        )
+    }
+    return results
+  }
+
+  /** Playwright's report compares two pictures whose names end in `-expected` and `-actual`. It gives the test's path. */
+  private async attach({ kind, patient, hurried, test }: HuntFinding, index: number): Promise<string> {
+    const name = `${kind}-${index + 1}`
+    const files = [
+      [`${name}-expected.png`, 'image/png', patient.picture],
+      [`${name}-actual.png`, 'image/png', hurried.picture],
+      [`${name}-patient.txt`, 'text/plain', `${patient.address}\n${patient.text}`],
+      [`${name}-hurried.txt`, 'text/plain', `${hurried.address}\n${hurried.text}`],
+      [`${name}.spec.js`, 'text/plain', test],
+    ] as const
+    for (const [file, contentType, body] of files.filter(([, , body]) => body)) {
+      const path = this.testInfo.outputPath(file)
+      await writeFile(path, body ?? '')
+      this.testInfo.attachments.push({ name: file, path, contentType })
+    }
+    return relative(process.cwd(), this.testInfo.outputPath(`${name}.spec.js`))
+  }
+}
