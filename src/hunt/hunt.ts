@@ -63,7 +63,7 @@ async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): P
 
   const finish = (trial: Trial, error?: unknown): void => {
     if (error && stage.signal.aborted) return
-    if (error) reporter.noteUnsteady(trial, StepError.reasonOf(error))
+    if (error) reporter.noteFailure(trial, error)
     else reporter.tried++
     unfinished.delete(trial)
     onProgress?.(total - unfinished.size, total)

@@ -2,19 +2,10 @@
 import type { BrowserContext, Page } from '@playwright/test'
 import type { CallSource } from '../model/call-source'
 import type { Milliseconds } from '../model/clock'
+import type { HuntKind, Way } from '../model/proof'
 import type { RedactionRules } from '../redaction/redactor'
 
-export const WAYS = ['late', 'early', 'swapped', 'twice', 'failed'] as const
-export type Way = (typeof WAYS)[number]
-
-export const HUNT_KINDS = [
-  'race',
-  'double-submit',
-  'false-success',
-  'unhandled-failure',
-  'dropped-input',
-] as const
-export type HuntKind = (typeof HUNT_KINDS)[number]
+export { HUNT_KINDS, type HuntKind, type Way, WAYS } from '../model/proof'
 
 /** Raw `Error.stack` texts, with the lines of the code as it was served. */
 export interface Stacks {

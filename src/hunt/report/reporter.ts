@@ -1,15 +1,18 @@
+import type { CallSource } from '../../model/call-source'
 import { AppLines } from '../lines/app-lines'
 import { type Outcome, writeText } from '../replay/outcome'
 import { LiveReader } from '../replay/live-reader'
 import type { Stage } from '../replay/replay'
 import type { HuntFinding, HuntOptions, HuntResult, NotTried, Onlooker, Screen, Stacks } from '../result'
-import { bodyOf, labelOf, typeOf } from '../tape/request'
+import { labelOf, typeOf } from '../tape/request'
 import { MAX_TAPE_BYTES } from '../tape/tape'
 import { isDevTraffic } from '../tape/tape-player'
+import { StepError } from '../ways/driver'
 import type { PatientRun } from '../ways/patient-run'
 import type { Trial } from '../ways/plan'
 import type { Proof, Prover } from '../ways/prover'
 import { generatedTest } from './generated-test'
+import { withoutWrapper } from './own-stacks'
 import { Secrets } from './secrets'
 import { Sentences } from './sentences'
 
@@ -30,11 +33,6 @@ export class Reporter {
   ) {
     const { journey } = stage
     const { tape } = journey
-    const documents = tape.exchanges.filter(({ channel }) => channel === 'browser')
-    const bodyAt = (url: string): Buffer | undefined => {
-      const parts = documents.find(({ request }) => request.url === url)?.parts
-      return tape.files.get(url)?.body ?? (parts && bodyOf(parts))
-    }
     this.secrets = new Secrets(journey, options.redact)
     this.secrets.noteTyping([])
     this.sentences = new Sentences(
@@ -45,7 +43,7 @@ export class Reporter {
     this.lines = new AppLines({
       origins: [new URL(tape.home).origin],
       scripts: tape.scriptSteps.keys(),
-      textAt: (url) => bodyAt(url)?.toString(),
+      textAt: (url) => tape.textAt(url),
     })
     for (const gap of journey.gaps) this.note('unsupported', gap)
     if (tape.isFull)
@@ -97,8 +95,9 @@ export class Reporter {
     for (const trial of trials ?? []) this.noteTrial('time', trial, why)
   }
 
-  noteUnsteady(trial: Trial, reason: string): void {
-    this.noteTrial('unsteady', trial, reason)
+  /** Anything but a `StepError` is the browser's failure, rather than the app's unsteadiness. */
+  noteFailure(trial: Trial, error: unknown): void {
+    this.noteTrial(error instanceof StepError ? 'unsteady' : 'replay', trial, StepError.reasonOf(error))
   }
 
   noteDoubts(trial: Trial, requests: string[]): void {
@@ -154,17 +153,22 @@ export class Reporter {
     return `${fault.kind} ${[...new Set(source)].join() || timer}`
   }
 
-  private stacksOf({ trial, sighting }: Proof): Stacks | undefined {
-    const timer = this.patient.steps[trial.step].timers.toSorted((a, b) => b.delay - a.delay).at(0)
-    return trial.way === 'early' ? timer && { sent: timer.stack, awaited: '' } : sighting.calls[0].stacks
+  private async placeOf({ trial, sighting }: Proof): Promise<{ stacks?: Stacks; lines: CallSource[] }> {
+    const { steps } = this.patient
+    const timer = steps[trial.step].timers.toSorted((a, b) => b.delay - a.delay).at(0)
+    const call = sighting.calls.at(0)
+    const stacks = call?.stacks ?? { sent: timer?.stack ?? '', awaited: '' }
+    const others = steps.flatMap(({ calls }) => calls)
+    const own = call && withoutWrapper(call, others, (url) => this.stage.journey.tape.textAt(url))
+    const lines = own ? await this.lines.ofRequest(own) : []
+    return { stacks, lines: lines.length > 0 ? lines : await this.lines.ofRequest(stacks) }
   }
 
   private async findingOf(proof: Proof, prover: Prover): Promise<HuntFinding> {
     const { trial, fault, steps, sighting } = proof
     const { sentences, stage } = this
     const { redact } = this.secrets
-    const stacks = this.stacksOf(proof)
-    const lines = stacks ? await this.lines.ofRequest(stacks).catch(() => []) : []
+    const { stacks, lines } = await this.placeOf(proof)
     const [change, harm] = [sentences.change(trial, sighting.ignored ?? sighting.end), sentences.harm(fault)]
     const screenOf = ({ address, snapshot, notices, picture }: Outcome): Screen => ({
       address: redact(address),
@@ -178,7 +182,7 @@ export class Reporter {
       kind: fault.kind,
       severity: fault.severity,
       way: trial.way,
-      group: redact(`${fault.kind} ${source[0] ?? (place[0] || sentences.step(trial.step))}`),
+      group: redact(`${fault.kind} ${place[0] ?? source[0] ?? sentences.step(trial.step)}`),
       summary: `If ${change}, ${harm}.`,
       request: trial.calls.length > 0 ? sentences.request(trial) : undefined,
       steps: steps.map((step) => sentences.step(step)),

@@ -2,7 +2,7 @@ import type { BrowserContext } from '@playwright/test'
 import { hostOf, isOtherSite } from '../../model/request-type'
 import { isReport } from '../../recording/request-meaning'
 import { isLoopback } from '../lines/served-scripts'
-import { type AppRequest, type Channel, type Head, headOf, isWrite, type Part } from './request'
+import { type AppRequest, bodyOf, type Channel, type Head, headOf, isWrite, type Part } from './request'
 
 export const MAX_TAPE_BYTES = 256 * 2 ** 20
 
@@ -68,6 +68,14 @@ export class Tape {
   addFile(url: string, file: TapedFile): void {
     this.bytes += file.body.length
     if (!this.isFull) this.files.set(url, file)
+  }
+
+  /** The text of a script, or of a document that holds one. */
+  textAt(url: string): string | undefined {
+    const document = this.exchanges.find(
+      ({ channel, request }) => channel === 'browser' && request.url === url,
+    )
+    return (this.files.get(url)?.body ?? (document && bodyOf(document.parts)))?.toString()
   }
 
   /** Analytics and the like: it has such a path, or goes to another site from which the app reads nothing. */

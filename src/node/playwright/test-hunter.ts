@@ -2,7 +2,6 @@ import { writeFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { relative } from 'node:path'
 import type { BrowserContext, BrowserContextOptions, TestInfo } from '@playwright/test'
-import { fails } from '../../checks/finding'
 import { hunt } from '../../hunt/hunt'
 import { JourneyRecorder } from '../../hunt/record/journey-recorder'
 import type { ContextMaker } from '../../hunt/replay/sealed-context'
@@ -64,7 +63,7 @@ export class TestHunter {
     for (const [index, finding] of findings.entries())
       texts.set(finding, `${findingText(finding)}\n  A test for it: ${await this.attach(finding, index)}`)
 
-    const failing = findings.filter((finding) => fails(finding, options.failOn))
+    const failing = findings.filter(({ severity }) => severity === 'error' || options.failOn === 'warning')
     const warnings = findings.filter((finding) => !failing.includes(finding))
     const left = notTriedText({ notTried })
     note(
