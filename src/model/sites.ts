@@ -1,4 +1,5 @@
 // What the transform, in Node, tells the page of each call and assignment in the app's source.
+import type { Basis } from './app-events'
 
 export const SiteFlag = {
   /** It calls a method that changes its object, such as `push`. */
@@ -9,27 +10,42 @@ export const SiteFlag = {
   Returns: 4,
   /** It also only passes on a URL that its function was given. */
   Forwards: 8,
-  /** It assigns to a pattern, and so to several places. */
-  Destructures: 16,
+  /** It is an assignment, and no call. */
+  Assigns: 16,
+  /** Its mark is not given the value that is assigned, as in `n += 1` or a pattern. */
+  HidesValue: 32,
+  /** It may assign straight to a ref of Vue's, as `count.value = 1` and a template's `count = 1` do. */
+  MayBeRef: 64,
 } as const
 
-/**
- * `name` is what the site writes to, declares or calls, as written, and `within` the function that it stands in.
- * `servedLine` is its line in the compiled module.
- */
-export type SiteRow = [
-  line: number,
-  column: number,
-  flags: number,
-  name: string,
-  servedLine: number,
-  within?: string,
-]
+export interface SiteRow {
+  line: number
+  column: number
+  /** Its line in the compiled module. */
+  servedLine: number
+  flags: number
+  /** What it writes to, declares or calls, as written: `results`, `todo.done`, `api.save`. */
+  name: string
+  /** The function that it stands in. */
+  within?: string
+  /** What the value that it writes is made of. */
+  basis?: Basis
+}
 
-/** A site's id is its module's id, a dot, and the index of its row. The rows are JSON, parsed when first needed. */
-export type SiteTables = Record<string, [file: string, rows: string]>
+/** Every module carries its rows, so they are short. A name is made of identifiers, which hold neither separator. */
+export function writeSiteRows(rows: readonly SiteRow[]): string {
+  return rows
+    .map((row) => [row.line, row.column, row.servedLine, row.flags, row.name, row.within, row.basis].join())
+    .join(';')
+}
 
-/** The global in which modules leave their tables, whether or not the recorder has started. */
-export const SITES_GLOBAL = '__frontcpuSites'
+export function readSiteRows(text: string): SiteRow[] {
+  return text.split(';').map((row) => {
+    const [line, column, servedLine, flags, name, within, basis] = row.split(',')
+    const numbers = { line: +line, column: +column, servedLine: +servedLine, flags: +flags }
+    return { ...numbers, name, within: within || undefined, basis: (basis || undefined) as Basis | undefined }
+  })
+}
+
 /** The global that transformed code calls. Where it is missing, as in a worker, that code runs as if it were plain. */
-export const RUNTIME_GLOBAL = '__frontcpu'
+export const RUNTIME_GLOBAL = '__fcpu'

@@ -1,65 +1,72 @@
-import { call, CLOSE, type Edit, type Edits, passThrough } from './edits'
-import { afterDirectives, type SyntaxNode } from './syntax'
+import type { AwaitExpression, ForOfStatement, Node, TryStatement } from 'estree'
+import { RUNTIME_GLOBAL } from '../model/sites'
+import { begin, type Edit, type Edits } from './edits'
+import { afterDirectives } from './syntax'
 
-const WAITING = '__frontcpuWaiting'
+const RESUME = `${RUNTIME_GLOBAL}Resume`
+/** Resumes only if that has not been done since the last wait. */
+const RECOVER = `${RESUME}?.(0,true)`
 
 /**
  * Makes one function keep its cause across each `await`. Nothing is awaited that was not before, so microtasks keep
- * their order. The cause waits on the stack, and in a variable too where a `catch` or a loop must find it.
+ * their order. What resumes the cause waits on the stack, and in a variable too where a `catch` or a loop must find it.
  */
 export class AwaitMarker {
-  /** The awaits met so far in this function, so that a caller can tell whether a node held one. */
-  count = 0
+  private count = 0
   private readonly declaration: Edit | undefined
   private readonly plain: Edit[] = []
   private needsVariable = false
 
   constructor(
     private readonly edits: Edits,
-    body: SyntaxNode,
+    body: Node,
   ) {
-    if (Array.isArray(body.body)) this.declaration = edits.at(afterDirectives(body.body, body.start))
+    if (body.type === 'Program' || body.type === 'BlockStatement')
+      this.declaration = edits.at(afterDirectives(body.body, body.start))
   }
 
   /** `resumesLater` where the node around it does the resuming. */
-  markAwait(node: SyntaxNode, resumesLater: boolean): void {
+  markAwait(node: AwaitExpression, resumesLater: boolean): void {
     this.count++
-    if (!resumesLater) this.plain.push(this.edits.around(node, '', CLOSE))
-    else if (node.argument) this.edits.around(node.argument, `(${this.saving()},(`, '))')
+    if (!resumesLater) this.plain.push(this.edits.around(node, '', '))'))
+    else this.edits.around(node.argument, `(${this.saving()},(`, '))')
   }
 
   /** `const [a] = await b` would name any wrapper in its error, so an empty pattern beside it does the resuming. */
-  markDeclarator(node: SyntaxNode): void {
-    this.edits.around(node, '', `,{}=${call('resume', WAITING)}??0`)
+  markDeclarator(node: Node): void {
+    this.edits.around(node, '', `,{}=${RESUME}(0)`)
   }
 
   /** `statement` is the loop with its labels. */
-  markLoop(statement: SyntaxNode, body: SyntaxNode): void {
+  markLoop(statement: Node, { body, await: waitsEachRound }: ForOfStatement): void {
     this.count++
-    this.edits.around(statement, `{${this.saving()};`, `;${call('resume', WAITING)}}`)
-    this.edits.around(body, `{${WAITING}=${call('again', WAITING)};`, '}')
+    this.edits.around(statement, `{${this.saving()};`, `;${RESUME}()}`)
+    if (!waitsEachRound) this.edits.around(body, `{${RECOVER};`, '}')
+    else this.edits.around(body, `{${RESUME}();try{`, `}finally{${RECOVER};${this.saving()}}}`)
   }
 
-  /** Returns what to call once the statement has been visited. */
-  markTry({ handler, finalizer }: SyntaxNode): () => void {
+  /** A rejected `await` lands in `catch` or `finally` without having resumed. Returns what to call once it has been visited. */
+  markTry({ handler, finalizer }: TryStatement): () => void {
     const before = this.count
-    const blocks = [handler?.body as SyntaxNode | undefined, finalizer]
-    const starts = blocks.flatMap((block) => (block ? this.edits.at(block.start + 1) : []))
+    const starts = [handler?.body, finalizer].flatMap((block) =>
+      block ? this.edits.at(block.start + 1) : [],
+    )
     return () => {
       if (this.count === before) return
       this.needsVariable = true
-      for (const start of starts) start.before = `${call('recover', WAITING)};`
+      for (const start of starts) start.before = `${RECOVER};`
     }
   }
 
   finish(): void {
-    const saving = this.needsVariable ? this.saving() : call('suspend')
-    for (const edit of this.plain) edit.before = passThrough('resume', saving)
-    if (this.needsVariable && this.declaration) this.declaration.before = `;var ${WAITING};`
+    const saving = this.needsVariable ? this.saving() : begin('wait')
+    // V8 prints an optional call in an error as it prints an `await`, so messages keep their text.
+    for (const edit of this.plain) edit.before = `((${saving})?.(`
+    if (this.needsVariable && this.declaration) this.declaration.before = `;var ${RESUME};`
   }
 
   private saving(): string {
     this.needsVariable = true
-    return `${WAITING}=${call('suspend')}`
+    return `${RESUME}=${begin('wait')}`
   }
 }

@@ -1,6 +1,7 @@
 // What each value that the app writes is made of, as far as the text of its own function shows.
+import type { AssignmentExpression, Node, Pattern, SimpleCallExpression, UpdateExpression } from 'estree'
 import type { Basis } from '../model/app-events'
-import { forEachChild, isFunction, namesIn, pathOf, type SyntaxNode } from './syntax'
+import { forEachChild, identifierName, isFunction, namesIn, pathOf } from './syntax'
 
 /** The callbacks of these run after a wait, and go on with the work of the function around them. */
 const WAITING_CALLS = new Set(['then', 'catch', 'finally', 'setTimeout'])
@@ -9,12 +10,14 @@ const PURE_GLOBALS =
 const CLOCKS_AND_DICE = /^(?:Date\.now|performance\.now|Math\.random|crypto\.\w+)$/
 const MAX_DEPTH = 40
 
+type Assignment = AssignmentExpression | UpdateExpression
+
 interface Binding {
   scope: Scope
   /** Where it is declared. */
   at: number
   /** Each expression that is assigned to it. A parameter has none. */
-  sources: { node: SyntaxNode; scope: Scope }[]
+  sources: { node: Node; scope: Scope }[]
   /** It is handed to a `then`, a `catch` or a `for await`. */
   isAwaited?: boolean
   /** For the second name of `const [value, setValue] = …`: the first. */
@@ -35,7 +38,7 @@ class Scope {
     return this.bindings.get(name ?? '') ?? this.outer?.find(name)
   }
 
-  declare(pattern: SyntaxNode | null | undefined, details?: Partial<Binding>): void {
+  declare(pattern: Pattern | null | undefined, details?: Partial<Binding>): void {
     for (const name of namesIn(pattern)) {
       // Two blocks may each declare one name, which then stands for both.
       const sources = [...(this.bindings.get(name)?.sources ?? []), ...(details?.sources ?? [])]
@@ -58,16 +61,16 @@ class Scope {
 /** One assignment, or one call of a setter. */
 class Write {
   constructor(
-    private readonly node: SyntaxNode,
+    private readonly node: Node,
     private readonly scope: Scope,
-    private readonly scopes: ReadonlyMap<SyntaxNode, Scope>,
+    private readonly scopes: ReadonlyMap<Node, Scope>,
     /** The path by which the code reads the old value. */
     private readonly target: readonly string[],
     /** For a React state, which is read as it was at the render: the component that declares it. */
     private readonly component?: Scope,
   ) {}
 
-  basisOf(value: SyntaxNode): Basis | undefined {
+  basisOf(value: Node): Basis | undefined {
     return this.dependence(value, this.scope, 0) ?? (this.isOwn(value, this.scope, 0) ? 'own' : undefined)
   }
 
@@ -75,7 +78,7 @@ class Write {
     return this.scope.waitsBetween(offset, this.node.end) ? 'earlier' : 'current'
   }
 
-  private isTarget(node: SyntaxNode, scope: Scope): boolean {
+  private isTarget(node: Node, scope: Scope): boolean {
     const { target } = this
     if (node.type !== 'Identifier' && node.type !== 'MemberExpression') return false
     const isSameVariable =
@@ -83,7 +86,7 @@ class Write {
     return isSameVariable && pathOf(node).join() === target.join()
   }
 
-  private dependence(node: SyntaxNode, outer: Scope, depth: number): Basis | undefined {
+  private dependence(node: Node, outer: Scope, depth: number): Basis | undefined {
     const scope = this.scopes.get(node) ?? outer
     if (node.type === 'AwaitExpression' || depth > MAX_DEPTH) return undefined
     if (this.isTarget(node, scope)) return this.readAt(this.component ? -1 : node.start)
@@ -102,18 +105,18 @@ class Write {
     return found.includes('earlier') && !isOptional ? 'earlier' : undefined
   }
 
-  private isOwn(node: SyntaxNode, outer: Scope, depth: number, isWhole = true): boolean {
+  private isOwn(node: Node, outer: Scope, depth: number, isWhole = true): boolean {
     const scope = this.scopes.get(node) ?? outer
     if (node.type === 'AwaitExpression') return true
     if (node.type === 'ThisExpression' || isClockOrDice(node) || depth > MAX_DEPTH) return false
     if (node.type !== 'Identifier') {
-      const isLookedInto = (part: SyntaxNode): boolean => part === node.object || part === node.callee
+      const lookedInto = 'object' in node ? node.object : 'callee' in node && node.callee
       return this.partsOf(node, scope).every((part) =>
-        this.isOwn(part, scope, depth + 1, !isLookedInto(part)),
+        this.isOwn(part, scope, depth + 1, part !== lookedInto),
       )
     }
     const binding = scope.find(node.name)
-    if (!binding) return PURE_GLOBALS.test(node.name ?? '')
+    if (!binding) return PURE_GLOBALS.test(node.name)
     // It belongs to a function within the value, as the `item` of `items.map((item) => item.id)` does.
     if (binding.at > this.node.start && binding.at < this.node.end) return true
     if (!this.scope.holds(binding)) return false
@@ -127,92 +130,99 @@ class Write {
   }
 
   /** What a value is worked out from. The fields that `{ ...old, text }` copies are not changed by the write. */
-  private partsOf(node: SyntaxNode, scope: Scope): SyntaxNode[] {
-    const parts: SyntaxNode[] = []
+  private partsOf(node: Node, scope: Scope): Node[] {
+    const parts: Node[] = []
     forEachChild(node, (child, key) => {
       const isOnlyAName =
-        key === 'params' || key === 'id' || (/^(?:property|key)$/.test(key) && !node.computed)
-      const isCopy = key === 'properties' && child.argument && this.isTarget(child.argument, scope)
+        key === 'params' ||
+        key === 'id' ||
+        (/^(?:property|key)$/.test(key) && 'computed' in node && !node.computed)
+      const isCopy =
+        key === 'properties' && child.type === 'SpreadElement' && this.isTarget(child.argument, scope)
       if (!isOnlyAName && !isCopy) parts.push(child)
     })
     return parts
   }
 }
 
-function isClockOrDice({ type, callee, arguments: given }: SyntaxNode): boolean {
-  if (type === 'NewExpression') return callee?.name === 'Date' && given?.length === 0
-  return type === 'CallExpression' && CLOCKS_AND_DICE.test(pathOf(callee).join('.'))
+function isClockOrDice(node: Node): boolean {
+  if (node.type === 'NewExpression')
+    return identifierName(node.callee) === 'Date' && node.arguments.length === 0
+  return node.type === 'CallExpression' && CLOCKS_AND_DICE.test(pathOf(node.callee).join('.'))
 }
 
 /** The basis of each assignment and each call of a setter whose code shows one. */
-export function basesOf(program: SyntaxNode): Map<SyntaxNode, Basis> {
-  const scopes = new Map<SyntaxNode, Scope>()
-  const writes: [SyntaxNode, Scope][] = []
+export function basesOf(program: Node): Map<Node, Basis> {
+  const scopes = new Map<Node, Scope>()
+  const writes: [Assignment | SimpleCallExpression, Scope][] = []
 
-  function visit(node: SyntaxNode, parent: SyntaxNode, scope: Scope): void {
-    const { type, id, init, left, right } = node
+  function visit(node: Node, parent: Node, scope: Scope): void {
+    const { type } = node
     if (isFunction(node)) {
       const waiter = parent.type === 'CallExpression' ? pathOf(parent.callee).at(-1) : undefined
       const isAwaited = WAITING_CALLS.has(waiter ?? '')
-      if (id) scope.declare(id)
+      if ('id' in node) scope.declare(node.id)
       scopes.set(node, (scope = new Scope(scope, isAwaited)))
       if (isAwaited) scope.waits.push(node.start)
-      for (const parameter of node.params ?? []) scope.declare(parameter, { isAwaited })
+      for (const parameter of node.params) scope.declare(parameter, { isAwaited })
     } else if (type === 'VariableDeclarator') {
+      const { id, init } = node
       scope.declare(id, { sources: init ? [{ node: init, scope }] : [] })
-      const [value, setter] = id?.elements ?? []
-      const binding = init?.type === 'CallExpression' ? scope.find(setter?.name) : undefined
-      if (binding) binding.sets = value?.name ?? ''
+      const [value, setter] = id.type === 'ArrayPattern' ? id.elements.map(identifierName) : []
+      const binding = init?.type === 'CallExpression' ? scope.find(setter) : undefined
+      if (binding) binding.sets = value ?? ''
     } else if (type === 'AwaitExpression') scope.waits.push(node.end)
-    else if (/^(?:Assignment|Update|Call)Expression$/.test(type)) writes.push([node, scope])
+    else if (type === 'CatchClause') scope.declare(node.param, { isAwaited: true })
+    else if (type === 'AssignmentExpression' || type === 'UpdateExpression' || type === 'CallExpression')
+      writes.push([node, scope])
 
-    forEachChild(node, (child, key) => {
-      if (type === 'CatchClause' && key === 'param') scope.declare(child, { isAwaited: true })
-      visit(child, node, scope)
-    })
-    if (node.await && left && right) {
-      scope.waits.push(right.end)
-      forEachChild(left, (declarator) => scope.declare(declarator.id, { isAwaited: true }))
+    forEachChild(node, (child) => visit(child, node, scope))
+    if (type === 'ForOfStatement' && node.await) {
+      scope.waits.push(node.right.end)
+      if (node.left.type === 'VariableDeclaration')
+        scope.declare(node.left.declarations[0].id, { isAwaited: true })
     }
   }
 
   visit(program, program, new Scope())
-  for (const [node, scope] of writes)
-    if (!node.callee)
-      scope.find((node.left ?? node.argument)?.name)?.sources.push({ node: node.right ?? node, scope })
-  const bases = new Map<SyntaxNode, Basis>()
   for (const [node, scope] of writes) {
-    const basis = node.callee ? basisOfCall(node, scope, scopes) : basisOfAssignment(node, scope, scopes)
+    if (node.type === 'CallExpression') continue
+    const [target, value] = node.type === 'UpdateExpression' ? [node.argument, node] : [node.left, node.right]
+    scope.find(identifierName(target))?.sources.push({ node: value, scope })
+  }
+  const bases = new Map<Node, Basis>()
+  for (const [node, scope] of writes) {
+    const basis =
+      node.type === 'CallExpression'
+        ? basisOfCall(node, scope, scopes)
+        : basisOfAssignment(node, scope, scopes)
     if (basis) bases.set(node, basis)
   }
   return bases
 }
 
-function basisOfAssignment(
-  node: SyntaxNode,
-  scope: Scope,
-  scopes: Map<SyntaxNode, Scope>,
-): Basis | undefined {
+function basisOfAssignment(node: Assignment, scope: Scope, scopes: Map<Node, Scope>): Basis | undefined {
+  if (node.type === 'UpdateExpression') return 'current'
   const { left, right, operator } = node
-  if (!left || !right) return 'current'
   if (left.type !== 'MemberExpression') return undefined
   const write = new Write(node, scope, scopes, pathOf(left))
   return operator === '=' ? write.basisOf(right) : write.readAt(node.start)
 }
 
 /** Only a setter is known to write its argument: a state hook's, a class component's, or a Svelte rune's. */
-function basisOfCall(node: SyntaxNode, scope: Scope, scopes: Map<SyntaxNode, Scope>): Basis | undefined {
+function basisOfCall(node: SimpleCallExpression, scope: Scope, scopes: Map<Node, Scope>): Basis | undefined {
   const callee = pathOf(node.callee).join('.')
-  const [first, second] = node.arguments ?? []
+  const [first, second] = node.arguments
   if (callee === '$.set' && second) return new Write(node, scope, scopes, pathOf(first)).basisOf(second)
-  const setter = scope.find(node.callee?.name)
+  const setter = scope.find(identifierName(node.callee))
   const state = callee === 'this.setState' ? 'this.state' : setter?.sets
   if (state === undefined || !first) return undefined
   const updater = scopes.get(first)
-  if (!updater) return new Write(node, scope, scopes, state.split('.'), setter?.scope).basisOf(first)
-  const body = first.body as SyntaxNode
-  const [old] = first.params ?? []
-  if (old && !old.name) return 'current'
+  if (!updater || !isFunction(first))
+    return new Write(node, scope, scopes, state.split('.'), setter?.scope).basisOf(first)
+  const { body } = first
+  const [old] = first.params
+  if (old && old.type !== 'Identifier') return 'current'
   // An updater sees the variables of the function that calls the setter, as if it were a part of it.
   const inline = Object.assign(new Scope(scope, true), { bindings: updater.bindings })
   return new Write(body, inline, scopes, [old?.name ?? '']).basisOf(body)

@@ -1,51 +1,52 @@
-import { CLOSE, type Edits, passThrough } from './edits'
+import type { Node, SimpleCallExpression } from 'estree'
+import type { Edits } from './edits'
+import { GLOBAL, type Origins } from './origins'
 import type { SiteTable } from './site-table'
-import { pathOf, type SyntaxNode } from './syntax'
+import { identifierName, pathOf } from './syntax'
 
 const REACT = /^(?:react|preact\/(?:hooks|compat))$/
 const VUE_STATE = /^(?:ref|shallowRef|reactive|shallowReactive)$/
 
 /** Hands the runtime what the app declares: Vue's state with its name, and React's state and effects. */
 export class DeclarationMarker {
-  /** By local name: what it is called in React, or `*` for the whole of React. */
-  private readonly fromReact = new Map<string, string>()
-
   constructor(
     private readonly edits: Edits,
     private readonly table: SiteTable,
-    program: SyntaxNode,
-  ) {
-    for (const { type, source, specifiers = [] } of program.body as SyntaxNode[]) {
-      if (type !== 'ImportDeclaration' || !REACT.test(String(source?.value))) continue
-      for (const { local, imported } of specifiers)
-        this.fromReact.set(local?.name ?? '', imported?.name ?? '*')
-    }
-  }
+    private readonly origins: Origins,
+  ) {}
 
   /** Returns whether the call was one of these. */
-  mark(node: SyntaxNode, parent: SyntaxNode): boolean {
-    const path = pathOf(node.callee)
+  mark(node: SimpleCallExpression, parent: Node): boolean {
     const declared = parent.type === 'VariableDeclarator' ? parent.id : undefined
-    const imported = this.fromReact.get(path[0])
-    const hook = imported === '*' ? path[1] : imported
-    const callback = node.arguments?.[0]?.type === 'SpreadElement' ? undefined : node.arguments?.[0]
+    const pair = declared?.type === 'ArrayPattern' ? declared.elements : undefined
+    const origin = this.origins.of(node.callee)
+    const called = (origin?.path ?? pathOf(node.callee)).at(-1) ?? ''
+    // A later plugin may import what is still a global here. Nuxt's `useState`, which is no hook, gives no pair.
+    const isLeftToPlugin = origin?.from === GLOBAL && (pair !== undefined || called.endsWith('Effect'))
+    const hook = isLeftToPlugin || REACT.test(origin?.from ?? '') ? called : undefined
+    const callback = node.arguments[0]?.type === 'SpreadElement' ? undefined : node.arguments[0]
 
     if (callback && (hook === 'useEffect' || hook === 'useLayoutEffect')) {
-      this.edits.around(callback, passThrough('effect', '0'), CLOSE)
-      return true
-    }
-    if (hook === 'useState' || (callback && hook === 'useReducer')) {
-      const [value, setter] = declared?.elements ?? [declared]
-      const fromSetter = /^set([A-Z])(.*)/.exec(setter?.name ?? '')
-      const name = value?.name ?? (fromSetter ? fromSetter[1].toLowerCase() + fromSetter[2] : 'state')
-      const site = this.table.add(node.start, name)
-      if (!site) return true
-      this.edits.around(node, passThrough(hook === 'useState' ? 'state' : 'reducerState', site.id), CLOSE)
-      if (callback && hook === 'useReducer') this.edits.around(callback, passThrough('reducer', '0'), CLOSE)
-      return true
-    }
-    if (!declared?.name || path.length !== 1 || !VUE_STATE.test(path[0])) return false
-    this.edits.around(node, passThrough('named', JSON.stringify(declared.name)), CLOSE)
+      this.edits.passThrough(callback, 'effect', 0)
+    } else if (hook === 'useState') {
+      this.markState(node, 'state', pair ?? [declared])
+    } else if (callback && hook === 'useReducer') {
+      if (this.markState(node, 'reducerState', pair ?? [declared]))
+        this.edits.passThrough(callback, 'reducer', 0)
+    } else if (pair?.[1] && /^use[A-Z]/.test(called)) {
+      this.markState(node, 'declared', pair)
+    } else if (declared?.type === 'Identifier' && VUE_STATE.test(called)) {
+      this.edits.passThrough(node, 'named', JSON.stringify(declared.name))
+    } else return false
     return true
+  }
+
+  /** Returns false for generated code, which is left as it is. */
+  private markState(node: Node, mark: string, [value, setter]: (Node | null | undefined)[]): boolean {
+    const fromSetter = /^set([A-Z])(.*)/.exec(identifierName(setter) ?? '')
+    const name = identifierName(value) ?? (fromSetter ? fromSetter[1].toLowerCase() + fromSetter[2] : 'state')
+    const site = this.table.add(node, { name })
+    if (site) this.edits.passThrough(node, mark, site.id)
+    return site !== undefined
   }
 }

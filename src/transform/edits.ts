@@ -1,29 +1,24 @@
 import MagicString from 'magic-string'
 import { RUNTIME_GLOBAL } from '../model/sites'
-import type { SyntaxNode } from './syntax'
+import type { Range } from './syntax'
 
 /** Text around a node. It may be filled in after the node's children have been visited. */
-export interface Edit {
-  start: number
-  end: number
+export interface Edit extends Range {
   before: string
   after: string
 }
 
-const RUNTIME = `globalThis.${RUNTIME_GLOBAL}`
-
-// Added code names nothing of its module's, so a function that the app turns into text for a worker still runs.
+// Added code uses one name, which no app has, and only where it is defined. So it works whatever the app shadows or
+// replaces, and a function that the app turns into text for a worker still runs there.
+const IS_RECORDED = `typeof ${RUNTIME_GLOBAL}=="object"`
 
 /** Calls a function of the runtime, or does nothing where there is none. */
-export const call = (name: string, argument = ''): string => `${RUNTIME}?.${name}(${argument})`
+export const call = (name: string, given: string): string =>
+  `${IS_RECORDED}&&${RUNTIME_GLOBAL}.${name}(${given})`
 
-/**
- * Opens a call that gives back its last argument, which `CLOSE` ends. V8 prints an optional call in an error as it
- * prints an `await`, so messages keep their text.
- */
-export const passThrough = (name: string, first: string): string =>
-  `((${RUNTIME}?.${name}??((_,v)=>v))?.(${first},(`
-export const CLOSE = ')))'
+/** Calls a function of the runtime that begins something. The function that it returns ends it, and hands a value back. */
+export const begin = (name: string, given: number | '' = ''): string =>
+  `${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}(${given}):v=>v`
 
 /** No edit adds a line. Of two at one place, the one that was added first lies outside. */
 export class Edits {
@@ -31,19 +26,26 @@ export class Edits {
   private readonly statementStarts = new Set<number>()
   private readonly statementEnds = new Set<number>()
 
-  noteStatement({ start, end }: SyntaxNode): void {
+  noteStatement({ start, end }: Range): void {
     this.statementStarts.add(start)
     this.statementEnds.add(end)
   }
 
-  around({ start, end }: SyntaxNode, before = '', after = ''): Edit {
+  around({ start, end }: Range, before = '', after = ''): Edit {
     const edit = { start, end, before, after }
     this.list.push(edit)
     return edit
   }
 
   at(position: number, text = ''): Edit {
-    return this.around({ type: '', start: position, end: position }, text)
+    return this.around({ start: position, end: position }, text)
+  }
+
+  /** Hands an expression's value through a function of the runtime, as its second argument. */
+  passThrough(node: Range & { type: string }, name: string, first: number | string): void {
+    const open = `(${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}:(_,v)=>v)(${first},`
+    if (node.type === 'SequenceExpression') this.around(node, `${open}(`, '))')
+    else this.around(node, open, ')')
   }
 
   applyTo(code: string): MagicString | undefined {

@@ -1,15 +1,26 @@
+import type { Function as FunctionNode, Node, Program } from 'estree'
 import type MagicString from 'magic-string'
 import { AwaitMarker } from './awaits'
+import { basesOf } from './basis'
 import { DeclarationMarker } from './declarations'
 import { Edits } from './edits'
-import { FunctionSites, SiteMarker } from './site-marker'
-import { type Locate, SiteTable } from './site-table'
-import { afterDirectives, forEachChild, isFunction, isQuotedInErrors, type SyntaxNode } from './syntax'
+import { FunctionSites } from './function-sites'
+import { Origins } from './origins'
+import { SiteMarker } from './site-marker'
+import { type AppModule, SiteTable } from './site-table'
+import {
+  afterDirectives,
+  forEachChild,
+  identifierName,
+  indexFrom,
+  isFunction,
+  isQuotedInErrors,
+  runs,
+} from './syntax'
 
-/** One of the app's own modules. A library's keeps its causes, but has no sites. */
-export interface AppModule {
-  file: string
-  locate: Locate
+export interface Traced {
+  edited: MagicString
+  siteCount: number
 }
 
 interface Scope {
@@ -17,116 +28,137 @@ interface Scope {
   sites: FunctionSites
 }
 
-const NAMING_PARENTS = new Set(['VariableDeclarator', 'Property', 'MethodDefinition', 'PropertyDefinition'])
+const LOOP = /^(?:For(?:In|Of)?|(?:Do)?While)Statement$/
 
 /** Makes a module keep its causes, and tell its lines. Undefined where there is nothing to change. */
-export function traceModule(code: string, syntaxTree: object, app?: AppModule): MagicString | undefined {
-  const program = syntaxTree as SyntaxNode
+export function traceModule(code: string, syntaxTree: object, app?: AppModule): Traced | undefined {
+  const program = syntaxTree as Program
   const edits = new Edits()
-  const registration = edits.at(afterDirectives(program.body as SyntaxNode[], code.length))
-  const table = app && new SiteTable(code, app.file, app.locate)
-  const sites = table && new SiteMarker(edits, table)
-  const declarations = table && new DeclarationMarker(edits, table, program)
-  const awaitOffsets = Array.from(code.matchAll(/\bawait\b/g), ({ index }) => index)
+  const registration = edits.at(afterDirectives(program.body, code.length))
+  const waitOffsets = Array.from(code.matchAll(/\b(?:await|yield)\b/g), ({ index }) => index)
+  const mayWait = ({ start, end }: Node): boolean => waitOffsets[indexFrom(waitOffsets, start)] < end
+  const waits = (node: Node): boolean => mayWait(node) && runs(node, isWait)
+  const table = app && new SiteTable(code, app)
+  const origins = app && new Origins(program)
+  const sites = table && origins && new SiteMarker(edits, table, origins, basesOf(program), waits)
+  const declarations = table && origins && new DeclarationMarker(edits, table, origins)
   /** Awaits after which the declarator or loop around them resumes. */
-  const resumedOutside = new Set<SyntaxNode>()
+  const resumedOutside = new Set<Node>()
+  const baseConstructors = new Set<Node>()
 
-  function visitScope(node: SyntaxNode, body: SyntaxNode, name: string | undefined, outer?: Scope): void {
+  function visitScope(node: Node, body: Node, name?: string): void {
     const scope = {
       awaits: new AwaitMarker(edits, body),
-      sites: new FunctionSites(name, node.params ?? [], outer?.sites),
+      sites: new FunctionSites(name, isFunction(node) ? node.params : []),
     }
-    scope.sites.returnsValue = !Array.isArray(body.body)
+    scope.sites.returnsValue = node.type === 'ArrowFunctionExpression' && node.expression
+    scope.sites.makesThis = baseConstructors.has(node)
     visitChildren(node, scope, false)
     scope.awaits.finish()
     scope.sites.finish()
   }
 
-  function visitChildren(node: SyntaxNode, scope: Scope, isQuoted: boolean): void {
+  function visitChildren(node: Node, scope: Scope, isQuoted: boolean): void {
     forEachChild(node, (child, key) => {
       // Most of a library has no `await`, and is passed over.
-      if (app || hasOffsetWithin(awaitOffsets, child))
-        visit(child, node, scope, isQuotedInErrors(node, key, isQuoted))
+      if (app || mayWait(child)) visit(child, node, scope, isQuotedInErrors(node, key, isQuoted))
     })
   }
 
-  function markLoop(statement: SyntaxNode, { awaits }: Scope): void {
+  function markLoop(statement: Node, scope: Scope): (() => void) | undefined {
     let loop = statement
-    while (loop.type === 'LabeledStatement') loop = loop.body as SyntaxNode
-    if (loop.type !== 'ForOfStatement' || !loop.right) return
-    const awaitsItsList = loop.right.type === 'AwaitExpression'
-    if (awaitsItsList) resumedOutside.add(loop.right)
-    if (awaitsItsList || loop.await) awaits.markLoop(statement, loop.body as SyntaxNode)
+    while (loop.type === 'LabeledStatement') loop = loop.body
+    if (loop.type === 'ForOfStatement') {
+      const awaitsItsList = loop.right.type === 'AwaitExpression'
+      if (awaitsItsList) resumedOutside.add(loop.right)
+      if (awaitsItsList || loop.await) scope.awaits.markLoop(statement, loop)
+    }
+    return LOOP.test(loop.type) ? sites?.markLoop(statement, scope.sites) : undefined
   }
 
-  function visit(node: SyntaxNode, parent: SyntaxNode, scope: Scope, isQuoted: boolean): void {
-    if (isFunction(node))
-      return visitScope(node, node.body as SyntaxNode, nameOfFunction(node, parent), scope)
-    const { awaits } = scope
-    const awaitsBefore = awaits.count
-    let finish: ((heldAwait: boolean) => void) | undefined
+  /** Returns what to call once the node's children have been visited. */
+  function mark(node: Node, parent: Node, scope: Scope, isQuoted: boolean): (() => void) | undefined {
     switch (node.type) {
       case 'ExpressionStatement':
+      case 'ThrowStatement':
         edits.noteStatement(node)
         break
+      case 'VariableDeclaration':
+        if (!LOOP.test(parent.type)) edits.noteStatement(node)
+        break
       case 'ReturnStatement':
+        edits.noteStatement(node)
         scope.sites.returnsValue ||= Boolean(node.argument)
         break
       case 'AwaitExpression':
-        awaits.markAwait(node, resumedOutside.has(node))
+        scope.awaits.markAwait(node, resumedOutside.has(node))
         break
       case 'VariableDeclarator':
-        scope.sites.declare(node.id)
-        if (node.id?.type !== 'ArrayPattern' || node.init?.type !== 'AwaitExpression') break
+        if (node.id.type !== 'ArrayPattern' || node.init?.type !== 'AwaitExpression') break
         resumedOutside.add(node.init)
-        awaits.markDeclarator(node)
+        scope.awaits.markDeclarator(node)
         break
       case 'LabeledStatement':
+      case 'DoWhileStatement':
+      case 'ForInStatement':
       case 'ForOfStatement':
-        if (parent.type !== 'LabeledStatement') markLoop(node, scope)
-        break
+      case 'ForStatement':
+      case 'WhileStatement':
+        return parent.type === 'LabeledStatement' ? undefined : markLoop(node, scope)
       case 'TryStatement':
-        finish = awaits.markTry(node)
-        break
-      case 'CallExpression':
-        if (parent.type === 'ChainExpression' || declarations?.mark(node, parent) || isQuoted) break
-        finish = sites?.markCall(node, node, scope.sites)
-        break
-      case 'ChainExpression': {
-        const last = node.expression as SyntaxNode
-        if (last.type === 'CallExpression' && !isQuoted && parent.operator !== 'delete')
-          finish = sites?.markCall(node, last, scope.sites)
-        break
+        return scope.awaits.markTry(node)
+      case 'ClassBody': {
+        // Its fields are set as instances are made, outside any loop that it stands in.
+        const { loop, makesThis } = scope.sites
+        Object.assign(scope.sites, { loop: undefined, makesThis: false })
+        for (const member of 'superClass' in parent && parent.superClass ? [] : node.body)
+          if (member.type === 'MethodDefinition' && member.kind === 'constructor')
+            baseConstructors.add(member.value)
+        return () => Object.assign(scope.sites, { loop, makesThis })
       }
+      case 'CallExpression':
+        if (parent.type !== 'ChainExpression' && !declarations?.mark(node, parent) && !isQuoted)
+          sites?.markCall(node, node, parent, scope.sites)
+        break
+      case 'ChainExpression':
+        if (node.expression.type === 'CallExpression' && !isQuoted && !isDeletion(parent))
+          sites?.markCall(node, node.expression, parent, scope.sites)
+        break
       case 'AssignmentExpression':
         if (!isQuoted) sites?.markAssignment(node, scope.sites)
         break
       case 'UpdateExpression':
       case 'UnaryExpression':
-        if (!isQuoted && (node.type === 'UpdateExpression' || node.operator === 'delete'))
-          sites?.markUpdate(node, scope.sites)
+        if (isQuoted || node.argument.type !== 'MemberExpression') break
+        if (node.type === 'UpdateExpression' || isDeletion(node))
+          sites?.markBefore(node, node, node.argument, scope.sites)
     }
-    visitChildren(node, scope, isQuoted)
-    finish?.(awaits.count > awaitsBefore)
+    return undefined
   }
 
-  visitScope(program, program, undefined)
+  function visit(node: Node, parent: Node, scope: Scope, isQuoted: boolean): void {
+    if (isFunction(node)) return visitScope(node, node.body, nameOfFunction(node, parent))
+    const finish = mark(node, parent, scope, isQuoted)
+    visitChildren(node, scope, isQuoted)
+    finish?.()
+  }
+
+  visitScope(program, program)
   registration.before = table?.registration() ?? ''
-  return edits.applyTo(code)
+  const edited = edits.applyTo(code)
+  return edited && { edited, siteCount: table?.rows.length ?? 0 }
 }
+
+const isDeletion = (node: Node): boolean => node.type === 'UnaryExpression' && node.operator === 'delete'
+
+const isWait = (node: Node): boolean =>
+  node.type === 'AwaitExpression' ||
+  node.type === 'YieldExpression' ||
+  (node.type === 'ForOfStatement' && node.await)
 
 /** Undefined for a callback, and empty where the name is computed. */
-function nameOfFunction(node: SyntaxNode, parent: SyntaxNode): string | undefined {
+function nameOfFunction(node: FunctionNode, parent: Node): string | undefined {
   if (node.type === 'FunctionDeclaration') return node.id?.name ?? ''
-  return NAMING_PARENTS.has(parent.type) ? ((parent.id ?? parent.key)?.name ?? '') : undefined
-}
-
-function hasOffsetWithin(offsets: readonly number[], { start, end }: SyntaxNode): boolean {
-  let [low, high] = [0, offsets.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (offsets[middle] < start) low = middle + 1
-    else high = middle
-  }
-  return offsets[low] < end
+  if (parent.type === 'VariableDeclarator') return identifierName(parent.id) ?? ''
+  return 'key' in parent ? (identifierName(parent.key) ?? '') : undefined
 }

@@ -1,166 +1,157 @@
-import { SiteFlag } from '../model/sites'
-import { call, CLOSE, type Edits, passThrough } from './edits'
+import type { AssignmentExpression, MemberExpression, Node, SimpleCallExpression } from 'estree'
+import type { Basis } from '../model/app-events'
+import { RUNTIME_GLOBAL, SiteFlag } from '../model/sites'
+import { begin, call, type Edits } from './edits'
+import type { FunctionSites } from './function-sites'
+import { GLOBAL, type Origins } from './origins'
 import type { NewSite, SiteTable } from './site-table'
-import { contains, isFunction, nameOf, namesIn, pathOf, type SyntaxNode } from './syntax'
+import { COMPONENT_SCOPES, nameOf, pathOf, rootOf, runs, targetsIn } from './syntax'
 
 const MUTATING =
   /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|assign|\$patch|\$reset)$/
 const SETTER = /^(?:set[A-Z](?!imeout|nterval)|dispatch$)/
-/** What compilers add, and built-ins that start nothing and write nothing. */
-const UNMARKED_OWNER =
-  /^(?:_(?!ctx$)|\$Refresh|__VUE|(?:jsxs?(?:DEV)?|h|eval|require|console|Math|JSON|String|Number|Boolean|parse(?:Int|Float))$)/
-
-/** What is known of the function that a site stands in, once all of it has been visited. */
-export class FunctionSites {
-  returnsValue = false
-  writes = false
-  private readonly calls: { site: NewSite; forwards: boolean }[] = []
-
-  private readonly declared: Set<string>
-
-  constructor(
-    readonly name: string | undefined,
-    private readonly parameters: readonly SyntaxNode[],
-    private readonly outer?: FunctionSites,
-  ) {
-    this.declared = new Set(parameters.flatMap(namesIn))
-  }
-
-  declare(pattern: SyntaxNode | null | undefined): void {
-    for (const name of namesIn(pattern)) this.declared.add(name)
-  }
-
-  declarerOf(name: string): FunctionSites | undefined {
-    return this.declared.has(name) ? this : this.outer?.declarerOf(name)
-  }
-
-  addCall(site: NewSite, [url]: readonly SyntaxNode[]): void {
-    this.calls.push({ site, forwards: url !== undefined && this.endsInParameter(url) })
-  }
-
-  finish(): void {
-    if (this.name === undefined || !this.returnsValue || this.writes) return
-    for (const { site, forwards } of this.calls)
-      site.addFlags(SiteFlag.Returns | (forwards ? SiteFlag.Forwards : 0))
-  }
-
-  /** `url`, `BASE + path` and `${BASE}${path}` do. `/users/${id}` names an endpoint of its own. */
-  private endsInParameter(url: SyntaxNode): boolean {
-    const parts = url.type === 'BinaryExpression' ? [url.left, url.right] : (url.expressions ?? [url])
-    const text =
-      url.quasis?.map(({ value }) => (value as { raw: string }).raw).join('') ?? String(url.left?.value ?? '')
-    const name = parts.at(-1)?.name
-    return (
-      !/\w\/.*\w[/=]|=/.test(text) &&
-      this.parameters.some((parameter) => name !== undefined && (parameter.left ?? parameter).name === name)
-    )
-  }
-}
+/** Their functions start no work and write no state, except through callbacks that have marks of their own. */
+const INERT_GLOBAL =
+  /^(?:Array|Boolean|Date|JSON|Math|Number|Object|String|console|eval|require|parse(?:Int|Float)|(?:en|de)codeURI\w*)$/
+const INERT_PACKAGE = /^(?:vue|react)$|\/jsx-(?:dev-)?runtime$/
+const LEAVE_LOOP = `${RUNTIME_GLOBAL}Leave`
 
 /** Marks the calls and assignments of the app's own code, so that a request or a write knows its line. */
 export class SiteMarker {
   constructor(
     private readonly edits: Edits,
-    readonly table: SiteTable,
+    private readonly table: SiteTable,
+    private readonly origins: Origins,
+    private readonly bases: ReadonlyMap<Node, Basis>,
+    private readonly waits: (node: Node) => boolean,
   ) {}
 
-  /** `outer` is the call, or the optional chain that it ends. Returns what to call once it has been visited. */
-  markCall(
-    outer: SyntaxNode,
-    node: SyntaxNode,
-    owner: FunctionSites,
-  ): ((heldAwait: boolean) => void) | undefined {
-    const first = firstCallOfChain(node)
-    const path = pathOf(first.callee)
-    if (UNMARKED_OWNER.test(path[0] ?? '') || isUnwrappable(first.callee)) return undefined
-    const method = pathOf(node.callee).at(-1) ?? ''
-    const mutates = MUTATING.test(method)
-    const last = node.arguments?.at(-1)
-    const target = mutates ? (method === 'assign' ? pathOf(node.arguments?.[0]) : path.slice(0, -1)) : path
-    const readsFirst = SETTER.test(method) && last !== undefined && isMadeFromState(last, method, owner)
-    const flags = (mutates ? SiteFlag.Mutates : 0) | (readsFirst ? SiteFlag.ReadsFirst : 0)
-    const site = this.table.add((first.callee?.property ?? first).start, nameOf(target), flags, owner.name)
-    if (!site) return undefined
-    owner.writes ||= SETTER.test(method) && path.length === 1
-    owner.addCall(site, first.arguments ?? [])
-
-    const whole = this.edits.around(outer)
-    const lastArgument = last && last.type !== 'SpreadElement' ? this.edits.around(last) : undefined
-    return (heldAwait) => {
-      // The function would be suspended with this call still entered.
-      if (heldAwait && !lastArgument) return
-      Object.assign(whole, {
-        before: passThrough('leave', heldAwait ? 'void 0' : call('enter', site.id)),
-        after: CLOSE,
-      })
-      if (heldAwait && lastArgument)
-        Object.assign(lastArgument, { before: passThrough('enterAfter', site.id), after: CLOSE })
+  /**
+   * A loop that never waits is entered once, as if it were a call. Each call in it then only puts its own site in
+   * that frame, which is one store. Returns what to call once the loop has been visited.
+   */
+  markLoop(statement: Node, owner: FunctionSites): (() => void) | undefined {
+    if (owner.loop || this.waits(statement)) return undefined
+    const edit = this.edits.around(statement)
+    const loop = { hasCalls: false }
+    owner.loop = loop
+    return () => {
+      owner.loop = undefined
+      const site = loop.hasCalls && this.table.add(statement, { name: owner.name ?? '', within: owner.name })
+      if (!site) return
+      edit.before = `{const ${LEAVE_LOOP}=${begin('call', site.id)};try{`
+      edit.after = `}finally{${LEAVE_LOOP}()}}`
     }
   }
 
-  markAssignment(node: SyntaxNode, owner: FunctionSites): void {
-    const { left, right, operator = '=' } = node
-    if (!left || !right) return
-    const isPattern = left.type.endsWith('Pattern')
-    if (isPattern ? right.type !== 'AwaitExpression' : !isState(left)) return
-    const path = pathOf(left)
-    const isPlain = ['=', '??=', '||=', '&&='].includes(operator)
-    const readsFirst = operator !== '=' || (!isPattern && mentions(right, path))
-    const flags = isPattern ? SiteFlag.Destructures : readsFirst ? SiteFlag.ReadsFirst : 0
-    const site = this.table.add(node.start, nameOf(path), flags, owner.name)
+  /** `outer` is the call, or the optional chain that it ends. */
+  markCall(outer: Node, node: SimpleCallExpression, parent: Node, owner: FunctionSites): void {
+    // Even a loop that only reads the clock gets a frame, by which a slow handler is named.
+    if (owner.loop) owner.loop.hasCalls = true
+    const first = firstCallOfChain(node)
+    const method = pathOf(node.callee).at(-1) ?? ''
+    const mutates = MUTATING.test(method)
+    if (isUnwrappable(first.callee) || (!mutates && (isOperand(parent) || this.isInert(first.callee)))) return
+    const path = pathOf(first.callee)
+    const target = mutates ? (method === 'assign' ? pathOf(node.arguments[0]) : path.slice(0, -1)) : path
+    const place = first.callee.type === 'MemberExpression' ? first.callee.property : first
+    const site = this.add(node, place, target, mutates ? SiteFlag.Mutates : 0, owner)
     if (!site) return
-    owner.writes ||= path[0] === 'this' || path[1] === 'value' || /^(?:inner|text)/.test(path.at(-1) ?? '')
-    this.edits.around(right, passThrough(isPlain && !isPattern ? 'assign' : 'update', site.id), CLOSE)
+    owner.writes ||= SETTER.test(method) && path.length === 1
+    owner.addCall(site, first.arguments[0])
+
+    if (this.waits(outer)) {
+      // The function would be suspended with this call still entered, so it is entered after its last argument.
+      const last = lastArgumentOf(node.arguments.some(this.waits) ? node : first)
+      if (!last) return
+      this.edits.passThrough(outer, 'leave', 0)
+      this.edits.passThrough(last, 'enter', site.id)
+    } else if (!owner.loop || !this.markInLoop(outer, first, site))
+      this.edits.around(outer, `(${begin('call', site.id)})(`, ')')
   }
 
-  /** `a.b++` and `delete a.b`. */
-  markUpdate(node: SyntaxNode, owner: FunctionSites): void {
-    if (!node.argument || !isState(node.argument)) return
-    const site = this.table.add(
-      node.start,
-      nameOf(pathOf(node.argument)),
-      node.operator === 'delete' ? 0 : SiteFlag.ReadsFirst,
-      owner.name,
-    )
-    if (site) this.edits.around(node, `(${call('update', site.id)},`, ')')
+  markAssignment(node: AssignmentExpression, owner: FunctionSites): void {
+    const { left, right, operator } = node
+    if (left.type !== 'MemberExpression') {
+      // Each member of a pattern is looked up just before it is assigned to.
+      for (const target of targetsIn(left))
+        if (target.type === 'MemberExpression') this.markBefore(target.object, node, target, owner)
+      return
+    }
+    const isPlain = ['=', '??=', '||=', '&&='].includes(operator)
+    const site = this.addAssignment(node, left, isPlain ? 0 : SiteFlag.HidesValue, owner)
+    if (site) this.edits.passThrough(right, 'assign', site.id)
+  }
+
+  /** For an assignment that has no one expression for its value, such as `a.b++` or `delete a.b`. */
+  markBefore(marked: Node, assignment: Node, target: MemberExpression, owner: FunctionSites): void {
+    const site = this.addAssignment(assignment, target, SiteFlag.HidesValue, owner)
+    if (site) this.edits.around(marked, `(${call('assign', `${site.id},0`)},`, ')')
+  }
+
+  /** The mark must follow those of the calls within this one. Returns false where it cannot. */
+  private markInLoop(outer: Node, first: SimpleCallExpression, { id }: NewSite): boolean {
+    const last = lastArgumentOf(first)
+    if (last) this.edits.passThrough(last, 'at', id)
+    else if (runs(first, (node) => node !== first && node.type === 'CallExpression')) return false
+    else this.edits.around(outer, `(${call('at', String(id))},`, ')')
+    return true
+  }
+
+  private addAssignment(
+    node: Node,
+    target: MemberExpression,
+    flags: number,
+    owner: FunctionSites,
+  ): NewSite | undefined {
+    const path = pathOf(target)
+    const key = path.at(-1) ?? ''
+    const isNew = owner.makesThis && target.object.type === 'ThisExpression'
+    // Vue's compiler keeps a template's handlers and static nodes in `_cache[0]` and so on.
+    const isCache = path[0] === '_cache' && target.property.type === 'Literal'
+    if (isNew || isCache || isUnwrappable(target) || path.includes('prototype')) return undefined
+    owner.writes ||= path[0] === 'this' || path[1] === 'value' || /^(?:inner|text)/.test(key)
+    const mayBeRef = key === 'value' || (path.length === 2 && COMPONENT_SCOPES.has(path[0]))
+    return this.add(node, target, path, flags | SiteFlag.Assigns | (mayBeRef ? SiteFlag.MayBeRef : 0), owner)
+  }
+
+  private add(
+    node: Node,
+    place: Node,
+    path: string[],
+    flags: number,
+    owner: FunctionSites,
+  ): NewSite | undefined {
+    const basis = this.bases.get(node)
+    if (basis === 'current' || basis === 'earlier') flags |= SiteFlag.ReadsFirst
+    return this.table.add(place, { name: nameOf(path), flags, within: owner.name, basis })
+  }
+
+  private isInert(callee: Node): boolean {
+    const origin = this.origins.of(callee)
+    return origin?.from === GLOBAL
+      ? INERT_GLOBAL.test(origin.path[0])
+      : INERT_PACKAGE.test(origin?.from ?? '')
   }
 }
 
-function firstCallOfChain(node: SyntaxNode): SyntaxNode {
-  const inner = node.callee?.object
-  const isPromiseMethod = /^(?:then|catch|finally|json)$/.test(node.callee?.property?.name ?? '')
-  return isPromiseMethod && inner?.type === 'CallExpression' ? firstCallOfChain(inner) : node
+/** A call whose result is added, compared or put in a text computes something, and is no step towards a request. */
+const isOperand = ({ type }: Node): boolean => type === 'BinaryExpression' || type === 'TemplateLiteral'
+
+function firstCallOfChain(node: SimpleCallExpression): SimpleCallExpression {
+  const { callee } = node
+  if (callee.type !== 'MemberExpression' || callee.object.type !== 'CallExpression') return node
+  const isPromiseMethod = /^(?:then|catch|finally|json)$/.test(pathOf(callee).at(-1) ?? '')
+  return isPromiseMethod ? firstCallOfChain(callee.object) : node
 }
 
-/** Vite reads the text of `import.meta.hot.accept(…)`, and `super(…)` starts nothing. */
-function isUnwrappable(callee: SyntaxNode | undefined): boolean {
-  while (callee?.object) callee = callee.object
-  return callee?.type === 'MetaProperty' || callee?.type === 'Super'
+function lastArgumentOf(node: SimpleCallExpression): Node | undefined {
+  const last = node.arguments.at(-1)
+  return last?.type === 'SpreadElement' ? undefined : last
 }
 
-function isState(target: SyntaxNode): boolean {
-  if (target.type !== 'MemberExpression' || isUnwrappable(target)) return false
-  const path = pathOf(target)
-  return (
-    !/^(?:_cache|_sfc_|exports$|module$|window$|globalThis$)/.test(path[0] ?? '') &&
-    !path.includes('prototype')
-  )
-}
-
-function mentions(value: SyntaxNode, path: readonly string[]): boolean {
-  const text = path.join('.')
-  // With a computed key, the same text may be another place.
-  return (
-    !text.includes('[]') &&
-    contains(value, (node) => node.type === 'MemberExpression' && pathOf(node).join('.') === text)
-  )
-}
-
-/** `setCount(count + 1)` and `setCount((count) => …)`. */
-function isMadeFromState(value: SyntaxNode, setter: string, scope: FunctionSites): boolean {
-  if (isFunction(value)) return (value.params ?? []).length > 0
-  const state = setter.charAt(3).toLowerCase() + setter.slice(4)
-  // The `user` of `setUser({ ...user })` is often a reply that has been given the state's name.
-  const isTheState = scope.declarerOf(state) === scope.declarerOf(setter)
-  return isTheState && !pathOf(value).length && contains(value, (node) => node.name === state)
+/** Vite reads the text of `import.meta.hot.accept(…)`, and `super` cannot stand alone. */
+function isUnwrappable(node: Node): boolean {
+  const { type } = rootOf(node)
+  return type === 'MetaProperty' || type === 'Super'
 }

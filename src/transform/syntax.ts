@@ -1,109 +1,105 @@
-/** An ESTree node, as Vite's own parser gives it. Only the members that the transform reads are named. */
-export interface SyntaxNode {
-  type: string
-  start: number
-  end: number
-  name?: string
-  value?: unknown
-  operator?: string
-  directive?: string
-  computed?: boolean
-  await?: boolean
-  argument?: SyntaxNode | null
-  arguments?: SyntaxNode[]
-  body?: SyntaxNode | SyntaxNode[]
-  callee?: SyntaxNode
-  elements?: (SyntaxNode | null)[]
-  expression?: SyntaxNode | boolean
-  expressions?: SyntaxNode[]
-  finalizer?: SyntaxNode | null
-  handler?: SyntaxNode | null
-  id?: SyntaxNode | null
-  imported?: SyntaxNode
-  init?: SyntaxNode | null
-  key?: SyntaxNode
-  left?: SyntaxNode
-  local?: SyntaxNode
-  object?: SyntaxNode
-  params?: SyntaxNode[]
-  properties?: SyntaxNode[]
-  property?: SyntaxNode
-  quasis?: SyntaxNode[]
-  right?: SyntaxNode
-  source?: SyntaxNode | null
-  specifiers?: SyntaxNode[]
+import type { Function as FunctionNode, Node, Pattern, Program } from 'estree'
+
+declare module 'estree' {
+  /** Vite's parser gives each node its offsets. */
+  interface BaseNodeWithoutComments {
+    start: number
+    end: number
+  }
 }
 
-const isNode = (value: unknown): value is SyntaxNode =>
-  typeof value === 'object' && value !== null && typeof (value as SyntaxNode).type === 'string'
+export type Range = Pick<Node, 'start' | 'end'>
 
-export function forEachChild(node: SyntaxNode, visit: (child: SyntaxNode, key: string) => void): void {
+const isNode = (value: unknown): value is Node =>
+  typeof value === 'object' && value !== null && typeof (value as Node).type === 'string'
+
+export function forEachChild(node: Node, visit: (child: Node, key: string) => void): void {
   for (const key in node) {
-    const value: unknown = node[key as keyof SyntaxNode]
+    const value: unknown = node[key as keyof Node]
     if (isNode(value)) visit(value, key)
     else if (Array.isArray(value)) for (const item of value) if (isNode(item)) visit(item, key)
   }
 }
 
-export function isFunction({ type }: SyntaxNode): boolean {
+export function isFunction(node: Node): node is FunctionNode {
+  const { type } = node
   return type === 'FunctionDeclaration' || type === 'FunctionExpression' || type === 'ArrowFunctionExpression'
 }
 
-export function contains(node: SyntaxNode, matches: (node: SyntaxNode) => boolean): boolean {
+/** Whether running a node runs one that matches. The bodies of the functions in it run at other times. */
+export function runs(node: Node, matches: (node: Node) => boolean): boolean {
   let found = matches(node)
-  forEachChild(node, (child, key) => {
-    const isOnlyAName = (key === 'property' || key === 'key') && !node.computed
-    found ||= !isOnlyAName && contains(child, matches)
-  })
+  if (!isFunction(node)) forEachChild(node, (child) => (found ||= runs(child, matches)))
   return found
 }
 
+export const identifierName = (node: Node | null | undefined): string | undefined =>
+  node?.type === 'Identifier' ? node.name : undefined
+
+/** The variables and members that a pattern assigns to. */
+export function targetsIn(pattern: Pattern | null | undefined): Pattern[] {
+  switch (pattern?.type) {
+    case undefined:
+      return []
+    case 'ArrayPattern':
+      return pattern.elements.flatMap(targetsIn)
+    case 'ObjectPattern':
+      return pattern.properties.flatMap((part) => targetsIn(part.type === 'Property' ? part.value : part))
+    case 'AssignmentPattern':
+      return targetsIn(pattern.left)
+    case 'RestElement':
+      return targetsIn(pattern.argument)
+    default:
+      return [pattern as Pattern]
+  }
+}
+
 /** The names that a parameter or a declaration binds. */
-export function namesIn(pattern: SyntaxNode | null | undefined): string[] {
-  if (!pattern) return []
-  if (pattern.type === 'Identifier') return [pattern.name ?? '']
-  const parts = pattern.elements ??
-    pattern.properties ?? [pattern.left ?? pattern.argument ?? (pattern.value as SyntaxNode)]
-  return parts.flatMap(namesIn)
+export function namesIn(pattern: Pattern | null | undefined): string[] {
+  return targetsIn(pattern).flatMap((target) => identifierName(target) ?? [])
 }
 
 /** Where code may be added at the start of a program or a function, without ending its `'use strict'`. */
-export function afterDirectives(statements: readonly SyntaxNode[], otherwise: number): number {
-  return statements.find(({ directive }) => typeof directive !== 'string')?.start ?? otherwise
+export function afterDirectives(statements: Program['body'], otherwise: number): number {
+  return statements.find((node) => !('directive' in node && node.directive))?.start ?? otherwise
 }
 
+/** `a` of `a.b[c].d`. */
+export const rootOf = (node: Node): Node => (node.type === 'MemberExpression' ? rootOf(node.object) : node)
+
 /** `a.b[c].d` as `['a', 'b', '[]', 'd']`. It is empty for what has no name, such as a literal. */
-export function pathOf(node: SyntaxNode | null | undefined): string[] {
+export function pathOf(node: Node | null | undefined): string[] {
   switch (node?.type) {
     case 'Identifier':
     case 'PrivateIdentifier':
-      return [node.name ?? '']
+      return [node.name]
     case 'ThisExpression':
       return ['this']
     case 'MemberExpression':
       return [...pathOf(node.object), ...(node.computed ? ['[]'] : pathOf(node.property))]
     case 'ChainExpression':
-      return pathOf(node.expression as SyntaxNode)
+      return pathOf(node.expression)
     case 'CallExpression':
       // Vue's compiler wraps what may be a ref.
-      return node.callee?.name === '_unref' ? pathOf(node.arguments?.[0]) : []
+      return identifierName(node.callee) === '_unref' ? pathOf(node.arguments[0]) : []
     default:
       return []
   }
 }
 
-const COMPILER_SCOPES = new Set(['this', '$setup', '$data', '$props', '$options', '_ctx'])
+/** The objects through which Vue's components and templates reach their state. */
+export const COMPONENT_SCOPES = new Set(['this', '$setup', '$data', '$props', '$options', '_ctx'])
 
 /** A path as its author thinks of it: `results` for `this.results` or `results.value`. */
 export function nameOf(path: readonly string[]): string {
   const steps = path.filter((step, index) =>
-    index === 0 ? !COMPILER_SCOPES.has(step) : step !== 'value' || index > 1,
+    index === 0 ? !COMPONENT_SCOPES.has(step) : step !== 'value' || index > 1,
   )
   return steps.join('.').replaceAll('.[]', '[]')
 }
 
 /** Whether an error thrown by `parent` would quote this child, as "a.b(...).c is not a function" quotes `a.b(...)`. */
-export function isQuotedInErrors(parent: SyntaxNode, key: string, isParentQuoted: boolean): boolean {
+export function isQuotedInErrors(parent: Node, key: string, isParentQuoted: boolean): boolean {
   switch (parent.type) {
     case 'CallExpression':
     case 'NewExpression':
@@ -121,10 +117,10 @@ export function isQuotedInErrors(parent: SyntaxNode, key: string, isParentQuoted
     case 'ClassExpression':
       return key === 'superClass'
     case 'VariableDeclarator':
-      return key === 'init' && parent.id?.type !== 'Identifier'
+      return key === 'init' && parent.id.type !== 'Identifier'
     case 'AssignmentExpression':
     case 'AssignmentPattern':
-      return isParentQuoted || (key === 'right' && Boolean(parent.left?.type.endsWith('Pattern')))
+      return isParentQuoted || (key === 'right' && parent.left.type.endsWith('Pattern'))
     default:
       return (
         isParentQuoted &&
@@ -133,4 +129,15 @@ export function isQuotedInErrors(parent: SyntaxNode, key: string, isParentQuoted
         parent.type !== 'Property'
       )
   }
+}
+
+/** The index of the first of some ascending offsets that is not below `offset`. */
+export function indexFrom(offsets: readonly number[], offset: number): number {
+  let [low, high] = [0, offsets.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (offsets[middle] < offset) low = middle + 1
+    else high = middle
+  }
+  return low
 }

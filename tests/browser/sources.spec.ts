@@ -328,7 +328,7 @@ test('with causes: false the code is left alone, stores are still watched, and w
       page,
       ({ told }) => told('instruction.committed').find((ended) => ended.in === 'cart.load')?.changes.after,
     ).toMatchObject({ note: '/cart' })
-    expect(await (await request.get(`${server.url}cart.js`)).text()).not.toContain('__frontcpu')
+    expect(await (await request.get(`${server.url}cart.js`)).text()).not.toContain('__fcpu')
     const unhooked = (await recorded(page)).told('source.status').filter(({ hooked }) => !hooked)
     expect(unhooked.map(({ source }) => source).sort()).toEqual(['causes', 'dom', 'vue'])
   } finally {

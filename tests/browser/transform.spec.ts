@@ -92,7 +92,7 @@ test('source maps lead to the lines and columns that the author wrote', async ()
   const lines = code.split('\n')
   const line = lines.findIndex((text) => text.includes('count.value +='))
   const entry = new SourceMap(map).findEntry(line, lines[line].indexOf('count.value'))
-  expect(lines[line]).toContain('__frontcpu')
+  expect(lines[line]).toContain('__fcpu')
   expect([entry.originalLine + 1, entry.originalColumn]).toEqual([6, 2])
 })
 

@@ -26,14 +26,17 @@ interface Context {
   /** Called just before the running cause changes, for a source that must first take what the old one did. */
   beforeChange: (() => void) | undefined
   /** The app's calls in progress, outermost first, from `floor` up to `depth`. */
-  calls: SiteId[]
+  calls: Int32Array
   depth: number
   floor: number
   /** The calls that led here before the chain last waited, innermost first. */
   inherited: readonly SiteId[]
-  /** The assignment that is about to be made, and its value where that is known. */
-  assignment: SiteId | undefined
+  /** The call or assignment that the app's code reached last, until a write claims it. */
+  reached: SiteId | undefined
+  /** The last value, other than a number, that an assignment's mark was given. */
   assigned: unknown
+  /** The assignment that a write claimed last in this turn. */
+  claimed: SiteId | undefined
   wake: Wake | undefined
   wakes: number
   /** Counts the times that code has resumed, so that "since it last resumed" can be told. */
@@ -52,18 +55,21 @@ export interface Suspended {
 
 const NO_FRAMES: readonly SiteId[] = []
 const MAX_FRAMES = 8
+/** Calls below this depth are counted, but their sites are not kept. */
+const MAX_DEPTH = 4096
 /** The end of a task cannot be seen, so a wake of another root's is believed for this long. */
 const LONGEST_TASK: Milliseconds = 250
 
 export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
   cause: undefined,
   beforeChange: undefined,
-  calls: [],
+  calls: new Int32Array(MAX_DEPTH),
   depth: 0,
   floor: 0,
   inherited: NO_FRAMES,
-  assignment: undefined,
+  reached: undefined,
   assigned: undefined,
+  claimed: undefined,
   wake: undefined,
   wakes: 0,
   turn: 0,
@@ -106,6 +112,18 @@ export function currentFrames(): readonly SiteId[] {
 export function runningCall(): SiteId | undefined {
   const { calls, depth, floor } = context()
   return depth > floor ? calls[depth - 1] : undefined
+}
+
+/** The last of the app's calls and assignments that was reached in this turn, though it may have ended. */
+export function lastSite(): SiteId | undefined {
+  return context().reached ?? context().claimed
+}
+
+/** The code that runs from here on follows a wait or an input, and no line that ran before it. */
+export function nextTurn(): void {
+  const state = context()
+  state.reached = state.claimed = undefined
+  state.turn++
 }
 
 /** The caller puts the earlier cause back. */
@@ -161,7 +179,7 @@ async function forget(state: Context): Promise<void> {
   await undefined
   state.willForget = false
   setCause(undefined)
-  state.assignment = state.assigned = undefined
+  state.reached = state.claimed = state.assigned = undefined
   state.inherited = NO_FRAMES
   state.depth = state.floor = 0
 }
@@ -172,8 +190,7 @@ export function resume(suspended: Suspended): void {
   adoptCause(causeOnResuming(suspended, state.wake))
   state.inherited = suspended.frames
   state.depth = state.floor = 0
-  state.assignment = undefined
-  state.turn++
+  nextTurn()
 }
 
 /**
@@ -192,8 +209,7 @@ export function resuming<Arguments extends unknown[], Result>(
     setCause(causeOnResuming(suspended, state.wake))
     state.inherited = suspended.frames
     state.floor = depth
-    state.assignment = undefined
-    state.turn++
+    nextTurn()
     try {
       return Reflect.apply(callback, self, all)
     } finally {
@@ -214,7 +230,7 @@ function wake(cause: Cause, byReply: boolean, event: Event | undefined, replaces
   const state = context()
   state.beforeChange?.()
   state.wake = { cause, byReply, replaces, event, at: pageTime(), number: ++state.wakes }
-  state.turn++
+  nextTurn()
   if (state.willForgetWake) return
   state.willForgetWake = true
   afterThisTask(() => {

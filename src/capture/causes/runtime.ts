@@ -1,20 +1,67 @@
-// What transformed code calls. Each function hands back the value that it is given.
+// What transformed code calls. The engine inlines these into the app's hottest code, so each does a store or two.
 import { RUNTIME_GLOBAL } from '../../model/sites'
 import { callTimer } from './call-timer'
-import { context, resume, suspend, type Suspended } from './context'
+import { context, resume, suspend } from './context'
 import { pageState } from './page-state'
 import { carryCausesThroughPromises } from './promise-hooks'
-import type { SiteId } from './sites'
+import { registerSites, type SiteId } from './sites'
 import { carryCausesThroughTimers } from './timer-hooks'
 
-/** Stands for the value of `n += 1`, which is not seen. */
-export const UNSEEN = /* @__PURE__ */ Symbol.for('frontcpu.unseen')
+/** Each hands its second argument back, until a source puts a function of its own there. */
+const DECLARATIONS = ['named', 'state', 'reducerState', 'reducer', 'effect', 'declared']
 
-type Waiting = Suspended & { resumed?: true }
+function marks(): Record<string, unknown> {
+  const state = context()
+  const timer = callTimer()
+  const { calls } = state
+
+  function enter(site: SiteId): number {
+    if (timer.callsLeft > 0) timer.entered(site, state.depth)
+    state.reached = calls[state.depth] = site
+    return state.depth++
+  }
+
+  function leave(depth: number): void {
+    state.depth = depth
+    if (timer.open > 0) timer.left(depth)
+  }
+
+  return {
+    sites: registerSites,
+    /** Enters a call or a loop. The function that it returns leaves it, with any deeper one that has thrown. */
+    call(site: SiteId) {
+      const depth = enter(site)
+      return (value: unknown) => (leave(depth), value)
+    },
+    /** These two are for a call with an `await` in its arguments, which is entered only after the last of them. */
+    enter: (site: SiteId, argument: unknown) => (enter(site), argument),
+    leave: (_: unknown, value: unknown) => (leave(Math.max(0, state.depth - 1)), value),
+    /** For a call in a loop that has been entered. */
+    at: (site: SiteId, argument: unknown) => ((calls[state.depth - 1] = site), argument),
+    assign(site: SiteId, value: unknown) {
+      state.reached = site
+      // Keeping a number would make an object of it.
+      if (typeof value !== 'number') state.assigned = value
+      return value
+    },
+    /** Before an `await`. The function that it returns resumes the cause. */
+    wait() {
+      const suspended = suspend()
+      let hasResumed = false
+      return (value: unknown, unlessResumed?: true) => {
+        if (!(unlessResumed && hasResumed)) resume(suspended)
+        hasResumed = true
+        return value
+      }
+    },
+    ...Object.fromEntries(DECLARATIONS.map((name) => [name, (_: unknown, value: unknown) => value])),
+  }
+}
 
 /** The global that transformed code calls, to which sources add their own functions. */
 export function runtime(): Record<string, unknown> {
-  if (!(RUNTIME_GLOBAL in globalThis)) Object.defineProperty(globalThis, RUNTIME_GLOBAL, { value: {} })
+  // The engine takes a global that cannot be written for a constant.
+  if (!(RUNTIME_GLOBAL in globalThis)) Object.defineProperty(globalThis, RUNTIME_GLOBAL, { value: marks() })
   return Reflect.get(globalThis, RUNTIME_GLOBAL) as Record<string, unknown>
 }
 
@@ -22,47 +69,7 @@ export function runtime(): Record<string, unknown> {
 export function traceCauses(): void {
   if (pageState().traced) return
   pageState().traced = true
+  runtime()
   carryCausesThroughPromises()
   if (typeof window === 'object') carryCausesThroughTimers()
-  const state = context()
-  const timer = callTimer()
-
-  function enter(site: SiteId): number {
-    if (timer.callsLeft > 0) timer.entered(site, state.depth)
-    state.assignment = undefined
-    state.calls[state.depth] = site
-    return state.depth++
-  }
-
-  function resumeWith(waiting: Waiting | undefined, value?: unknown): unknown {
-    if (!waiting) return value
-    waiting.resumed = true
-    resume(waiting)
-    return value
-  }
-
-  function assign(site: SiteId, value: unknown): unknown {
-    if (timer.callsLeft > 0) timer.reached(site)
-    state.assignment = site
-    return (state.assigned = value)
-  }
-
-  Object.assign(runtime(), {
-    enter,
-    /** For a call with an `await` in its arguments, which is entered only after the last of them. */
-    enterAfter: (site: SiteId, argument: unknown) => (enter(site), argument),
-    leave(depth: number | undefined, value: unknown) {
-      state.depth = depth ?? Math.max(0, state.depth - 1)
-      if (timer.open > 0) timer.left(state.depth)
-      return value
-    },
-    assign,
-    update: (site: SiteId, value: unknown) => (assign(site, UNSEEN), value),
-    suspend,
-    resume: resumeWith,
-    /** At `catch` and `finally`, where a rejected `await` lands without having resumed. */
-    recover: (waiting: Waiting | undefined) => (waiting?.resumed ? undefined : resumeWith(waiting)),
-    /** At each round of a loop that awaits by itself. */
-    again: (waiting: Waiting | undefined) => (resumeWith(waiting), suspend()),
-  })
 }

@@ -1,40 +1,46 @@
 import type { CallSource } from '../../model/events'
-import { SiteFlag, type SiteRow, SITES_GLOBAL, type SiteTables } from '../../model/sites'
+import { pageWide } from '../../model/page-wide'
+import { readSiteRows, SiteFlag, type SiteRow } from '../../model/sites'
 
 /** One call or assignment in the app's source. */
-export interface Site {
+export interface Site extends Pick<SiteRow, 'flags' | 'name' | 'within' | 'basis'> {
   readonly source: CallSource
-  readonly flags: number
-  /** What it writes to, declares or calls, as written: `results`, `todo.done`, `api.save`. */
-  readonly name: string
-  /** The function that it stands in. */
-  readonly within?: string
 }
 
-export type SiteId = string
+/** A small integer, which is the cheapest thing for a mark to store. */
+export type SiteId = number
 
-const known = /* @__PURE__ */ new Map<SiteId, Site>()
-const parsedRows = /* @__PURE__ */ new WeakMap<object, SiteRow[]>()
-
-function tables(): SiteTables {
-  return (globalThis as { [SITES_GLOBAL]?: SiteTables })[SITES_GLOBAL] ?? {}
+/** A module's sites. Their ids count up from `first`, and they are read when one is first needed. */
+interface SiteTable {
+  first: SiteId
+  file: string
+  text: string
+  rows?: SiteRow[]
 }
 
-function rowsOf(table: SiteTables[string]): SiteRow[] {
-  let rows = parsedRows.get(table)
-  if (!rows) parsedRows.set(table, (rows = JSON.parse(table[1]) as SiteRow[]))
-  return rows
+const registry = /* @__PURE__ */ pageWide('sites', () => ({
+  tables: [] as SiteTable[],
+  known: new Map<SiteId, Site>(),
+}))
+
+/** A hot update that only moves lines gives the same ids again, and its table is then the one that is found. */
+export function registerSites([first, file, text]: [SiteId, string, string]): void {
+  registry().tables.push({ first, file, text })
+  registry().known.clear()
 }
+
+const rowsOf = (table: SiteTable): SiteRow[] => (table.rows ??= readSiteRows(table.text))
 
 export function siteOf(id: SiteId | undefined): Site | undefined {
   if (id === undefined) return undefined
+  const { tables, known } = registry()
   let site = known.get(id)
   if (site) return site
-  const [moduleId, index] = id.split('.')
-  const table = tables()[moduleId]
-  if (!table) return undefined
-  const [line, column, flags, name, , within] = rowsOf(table)[Number(index)]
-  known.set(id, (site = { source: { file: table[0], line, column }, flags, name, within }))
+  let table: SiteTable | undefined
+  for (const other of tables) if (other.first <= id && other.first >= (table?.first ?? 0)) table = other
+  const row = table && rowsOf(table)[id - table.first]
+  if (!table || !row) return undefined
+  known.set(id, (site = { ...row, source: { file: table.file, line: row.line, column: row.column } }))
   return site
 }
 
@@ -60,7 +66,8 @@ export function decidingSite(sites: readonly Site[]): Site | undefined {
 
 /** For a frame of the engine's own stack, in a file that may have been transformed. */
 export function sourceOfServedLine(file: string, line: number, column: number): CallSource {
-  const table = Object.values(tables()).findLast(([name]) => name === file)
-  const row = table && rowsOf(table).findLast((candidate) => candidate[4] <= line)
-  return row ? { file, line: row[0] + line - row[4], column: row[1] } : { file, line, column }
+  const table = registry().tables.findLast((candidate) => candidate.file === file)
+  const above = table && rowsOf(table).filter(({ servedLine }) => servedLine <= line)
+  const row = above?.sort((one, other) => one.servedLine - other.servedLine).at(-1)
+  return row ? { file, line: row.line + line - row.servedLine, column: row.column } : { file, line, column }
 }

@@ -1,10 +1,13 @@
+import { createHash, randomInt } from 'node:crypto'
 import { SourceMap, type SourceMapPayload } from 'node:module'
 import { basename, relative } from 'node:path'
-import { normalizePath, parseAst, type ResolvedConfig } from 'vite'
+import type MagicString from 'magic-string'
+import * as vite from 'vite'
+import { entryOf } from '../../model/collections'
 import { messageOf } from '../../model/errors'
 import { withCallLines } from './call-lines'
 import { libraryHooks } from './libraries'
-import { type AppModule, traceModule } from '../../transform'
+import { traceModule } from '../../transform'
 import type { Locate } from '../../transform/site-table'
 
 const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
@@ -22,9 +25,13 @@ export class ModuleTransform {
   /** The text that Vite handed over for each of the app's files, by the names that call sources give them. */
   readonly sources = new Map<string, string>()
   private readonly warnedOf = new Set<string>()
+  /** An edit that only moves lines may leave the compiled code as it was. Its sites then keep their ids. */
+  private readonly firstSites = new Map<string, number>()
+  /** A page may hold modules of another server, or of this one before it was started again. */
+  private nextSite = randomInt(1, 2 ** 29)
 
   constructor(
-    private readonly config: ResolvedConfig,
+    private readonly config: vite.ResolvedConfig,
     private readonly causes: boolean,
     private readonly ownFiles: string,
   ) {}
@@ -40,7 +47,7 @@ export class ModuleTransform {
       return undefined
     const isLibrary =
       file.includes('/node_modules/') ||
-      [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(normalizePath(folder)))
+      [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(vite.normalizePath(folder)))
     if (isLibrary || code.length > LARGEST_APP_MODULE) return this.library(code, file)
 
     const name = this.nameOf(file.replace(/^\0/, this.config.root))
@@ -48,7 +55,7 @@ export class ModuleTransform {
     const written = map ? writtenText(map, file) : code
     if (written) this.sources.set(name, written)
     if (!this.causes) return { code: withCallLines(code, name, map), map: null }
-    const traced = this.trace(code, name, { file: name, locate: locatorOf(map) })
+    const traced = this.trace(code, name, locatorOf(map))
     return (
       traced && {
         code: traced.toString(),
@@ -76,7 +83,7 @@ export class ModuleTransform {
         line: line + above.length - 1,
         column: line > 1 ? column : column + (above.at(-1)?.length ?? 0),
       })
-      return tag + String(this.trace(code, name, { file: name, locate }) ?? code)
+      return tag + String(this.trace(code, name, locate) ?? code)
     })
   }
 
@@ -88,9 +95,14 @@ export class ModuleTransform {
     return { code: `${traced?.toString() ?? code}\n${hooks}`, map: null }
   }
 
-  private trace(code: string, name: string, app?: AppModule): ReturnType<typeof traceModule> {
+  private trace(code: string, name: string, locate?: Locate): MagicString | undefined {
     try {
-      return traceModule(code, parseAst(code), app)
+      if (!locate) return traceModule(code, vite.parseAst(code))?.edited
+      const version = createHash('sha256').update(name).update(code).digest('base64')
+      const firstSite = entryOf(this.firstSites, version, () => this.nextSite)
+      const traced = traceModule(code, vite.parseAst(code), { file: name, locate, firstSite })
+      this.nextSite = Math.max(this.nextSite, firstSite + (traced?.siteCount ?? 0))
+      return traced?.edited
     } catch (error) {
       if (!this.warnedOf.has(name)) {
         const reason = messageOf(error).split('\n').slice(0, 2).join(' ')
@@ -104,7 +116,7 @@ export class ModuleTransform {
   }
 
   private nameOf(file: string): string {
-    return normalizePath(relative(this.config.root, file))
+    return vite.normalizePath(relative(this.config.root, file))
   }
 }
 

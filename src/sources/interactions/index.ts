@@ -1,5 +1,5 @@
 import { callTimer } from '../../capture/causes/call-timer'
-import { context, currentCause } from '../../capture/causes/context'
+import { context, currentCause, nextTurn } from '../../capture/causes/context'
 import { causeOfEvent, pagePath } from '../../capture/causes/entry'
 import { replaceMethod } from '../../capture/patches'
 import { Root } from '../../capture/causes/root'
@@ -27,7 +27,7 @@ function noteInput(event: Event): void {
   // These come only from the user, so none of the app's calls is in progress, whatever an exception left behind.
   const state = context()
   if (event.isTrusted && event.type.endsWith('down')) state.depth = state.floor = 0
-  state.turn++
+  nextTurn()
   callTimer().begin(cause.root, event)
 }
 

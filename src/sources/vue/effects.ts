@@ -37,7 +37,7 @@ export function watchEffects({ prototype }: { prototype: object }): void {
         const set = pending.get(effect)
         // A watcher's callback runs after this returns, so the cause is left standing.
         if (set && pending.delete(effect) && set.turn !== state.turn) adoptCause(set.cause)
-        state.assignment = undefined
+        state.reached = undefined
         activity.effects++
         try {
           return original.call(this)

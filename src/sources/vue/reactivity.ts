@@ -1,7 +1,7 @@
 // Vue has no public hook on writes, so its refs' accessor and its proxies' handlers are wrapped.
 import { pageWide } from '../../model/page-wide'
 import { isRef, withoutProxies } from '../../capture/host-values'
-import { takeAssignment } from '../../capture/writes/assignment'
+import { passAssignmentOn, takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
 import { holders, ITSELF, link } from './holders'
 import { changeCollection, type Collection, noteRead, noteWrite, vueActivity } from './writes'
@@ -122,7 +122,8 @@ function watchObjects(handlers: Handlers): void {
       const passesOn = own
         ? own.set || (isObject(own.value) && isRef(withoutProxies(own.value)))
         : key in withoutProxies(target)
-      if (!passesOn) noteWrite(target, key, own?.value, value)
+      if (passesOn) passAssignmentOn(value, key)
+      else noteWrite(target, key, own?.value, value)
     })
     return run()
   }

@@ -4,20 +4,51 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { currentCause, withCause } from '../../../src/capture/causes/context'
 import { Root } from '../../../src/capture/causes/root'
 import { traceCauses } from '../../../src/capture/causes/runtime'
+import { noteProxies } from '../../../src/capture/host-values'
 import { traceModule } from '../../../src/transform'
 import { programs } from './programs'
 
-const PROGRAMS = programs(400).map((body) => `return async function main(log, o) { ${body} }`)
-const APP = { file: 'app.js', locate: (line, column) => ({ line, column }) }
+// Generated code often declares `globalThis`, and apps give the other names to things of their own.
+const SHADOWS = [
+  '',
+  'var globalThis, self, window;',
+  'let Object, Symbol, Reflect, Function, undefined, v, _;',
+]
+const PROGRAMS = programs(400).map(
+  (body, index) => `${SHADOWS[index % SHADOWS.length]} return async function main(log, o) { ${body} }`,
+)
+const APP = { file: 'app.js', firstSite: 1, locate: (line, column) => ({ line, column }) }
 
 function transformed(code, app) {
   const module = `function module() { ${code} }`
-  return `${traceModule(module, parseAst(module), app) ?? module}; return module()`
+  return `${traceModule(module, parseAst(module), app)?.edited ?? module}; return module()`
 }
 
 const shown = (value) => (value instanceof Error ? `${value.name}: ${value.message}` : String(value))
 
-const stateOf = () => ({
+/** Tells of everything that is done to it. */
+const spy = (target, log) =>
+  new Proxy(
+    target,
+    new Proxy(
+      {},
+      {
+        get:
+          (_, trap) =>
+          (...all) => (log(trap, typeof all[1] === 'string' && all[1]), Reflect[trap](...all)),
+      },
+    ),
+  )
+
+const stateOf = (log) => ({
+  get total() {
+    return log(this.n)
+  },
+  set total(value) {
+    log('set', typeof value)
+  },
+  spied: spy({ n: 0 }, log),
+  remote: spy(() => log('called'), log),
   n: 0,
   list: [],
   later: async (value) => await value,
@@ -35,7 +66,7 @@ async function traceOf(code) {
   const steps = []
   let microtasks = 0
   const log = (...values) => (steps.push(`${microtasks}: ${values.map(shown)}`), values[0])
-  const state = stateOf()
+  const state = stateOf(log)
   const count = async () => {
     while (++microtasks < 300) await null
   }
@@ -81,6 +112,7 @@ test.each([
   ["a library's module", (code) => transformed(code)],
   ['code that was not transformed', (code) => code],
 ])('under the recorder, %s gives the same results and errors, in the same microtasks', (_, change) => {
+  noteProxies()
   traceCauses()
   return expectTheSame(change)
 })
@@ -96,7 +128,12 @@ test.each([
     for (const name of ['a', 'b', 'c']) {
       const root = new Root('other', () => ({ target: name }))
       const log = (value) => (currentCause().root === root || strays.push(shown(value)), value)
-      withCause({ root }, () => main(log, stateOf()).then(log, log))
+      withCause({ root }, () =>
+        main(
+          log,
+          stateOf((value) => value),
+        ).then(log, log),
+      )
     }
     await nextTask()
     expect(strays, code).toEqual([])
