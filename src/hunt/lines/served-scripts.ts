@@ -28,8 +28,13 @@ export const isLoopback = ({ hostname }: URL): boolean =>
 export class ServedScripts {
   private readonly scripts = new Map<string, Promise<Script | undefined>>()
   private evaluatedMaps: Promise<Map<string, string>> | undefined
+  private readonly origins: string[]
+  private readonly loaded: string[]
 
-  constructor(private readonly served: Served) {}
+  constructor(private readonly served: Served) {
+    this.origins = [...served.origins]
+    this.loaded = [...served.scripts]
+  }
 
   /** Undefined for somebody else's script, and for one that cannot be read. */
   at(url: string): Promise<Script | undefined> {
@@ -54,7 +59,7 @@ export class ServedScripts {
   }
 
   private async findEvaluatedMaps(): Promise<Map<string, string>> {
-    const texts = await Promise.all([...this.served.scripts].map((url) => this.textAt(url).catch(() => '')))
+    const texts = await Promise.all(this.loaded.map((url) => this.textAt(url).catch(() => '')))
     const found = texts.flatMap((text) => [...text.matchAll(EVALUATED_MAP)])
     return new Map(found.map(([, address, name]) => [name, address]))
   }
@@ -70,7 +75,7 @@ export class ServedScripts {
 
   /** A back end often serves the page, and a bundler on another port of this machine its scripts. */
   private isOwn(url: URL): boolean {
-    if ([...this.served.origins].includes(url.origin)) return true
-    return isLoopback(url) && [...this.served.scripts].some((script) => script.startsWith(`${url.origin}/`))
+    if (this.origins.includes(url.origin)) return true
+    return isLoopback(url) && this.loaded.some((script) => script.startsWith(`${url.origin}/`))
   }
 }

@@ -8,6 +8,8 @@ import { DEFAULT_PORT, serve } from './serve'
 const HELP = `Usage:
   frontcpu-devtools [FILE] [--port PORT]
       Serve the dashboard on this machine only, with FILE open, or else with the demo.
+  frontcpu-devtools hunt URL [--time SECONDS] [--storage-state FILE] [--out DIR] [--json]
+      Explore a running app, and prove its races by replaying it in a hurry.
   frontcpu-devtools check [FILE] [--json] [--fail-on error|warning] [--since-change]
       Print the findings with their lines. Exits with 1 on findings, and 2 if it could not run.
   frontcpu-devtools explain ID [FILE]
@@ -33,6 +35,7 @@ const OPTIONS = {
 
 /** Each is loaded when it is asked for, so that the others start quickly. */
 const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<number>>>([
+  ['hunt', async () => (await import('./hunt')).hunt],
   ['check', async () => (await import('./check')).check],
   ['explain', async () => (await import('./explain')).explain],
   ['summary', async () => (await import('./summary')).summary],

@@ -44,6 +44,9 @@ export class ContextWatcher {
     this.contexts.add(context)
     context.once('close', () => this.contexts.delete(context))
     context.on('page', (page) => this.settleBeforeLeaving(page))
+    context.on('request', (request) => {
+      if (request.resourceType() === 'script') this.recording.scripts.add(request.url())
+    })
     for (const page of context.pages()) this.settleBeforeLeaving(page)
     before(context, 'close', () => this.settle(context.pages()))
 

@@ -4,11 +4,14 @@ import type { TestInfo } from '@playwright/test'
 import { fails, type Finding } from '../../checks/finding'
 import { verdictOf } from '../../checks/verdict'
 import { exportFile } from '../../formats/export/export-file'
+import { AppLines } from '../../hunt/lines/app-lines'
+import type { Served } from '../../hunt/lines/served-scripts'
+import type { RequestTraits } from '../../model/app-events'
 import { startJob } from '../../model/job'
+import type { RecordingData } from '../../recording/recording-data'
 import { doubtsText, findingLine, findingsText, skippedText } from '../terminal/finding-lines'
 import { failure, frameOf } from './failure'
 import { type FrontcpuOptions, isKnown } from './options'
-import { sourceMapper } from './source-maps'
 import type { TestRecording } from './test-recording'
 
 const ATTACHMENT = 'recording.fcpu'
@@ -46,7 +49,7 @@ export async function judge(
   if (recording.wasProvoked && whole.app.provoked.size === 0) note('Provoking was on, but met no request.')
 
   const checked = await recording.check()
-  const findings = await newFindings(checked.findings, recording.origins, options)
+  const findings = newFindings(await inOwnSource(checked.findings, whole, recording), options)
   const failing = findings.filter((finding) => fails(finding, options.failOn))
   const warnings = findings.filter((finding) => !failing.includes(finding))
   for (const warning of new Map(warnings.map((one) => [`${one.kind} ${one.group}`, one])).values())
@@ -70,13 +73,20 @@ export async function judge(
   if (verdict.outcome === 'cannot-tell') throw failure(`FrontCPU: ${doubtsText(verdict)}\n${OPT_OUT}`)
 }
 
-async function newFindings(
-  findings: Finding[],
-  origins: Set<string>,
-  { ignore = [] }: FrontcpuOptions,
-): Promise<Finding[]> {
-  const inSource = sourceMapper(origins)
-  for (const finding of findings) finding.callSource &&= await inSource(finding.callSource)
+/** Without the plugin a line is of the code as it was served, and in a bundle it may be an HTTP client's. */
+async function inOwnSource(findings: Finding[], data: RecordingData, served: Served): Promise<Finding[]> {
+  const lines = new AppLines(served)
+  for (const finding of findings) {
+    if (!finding.callSource?.file.includes('://')) continue
+    const position = data.row(finding.instructionIds[0])?.requests.at(0)?.position ?? -1
+    const { frames = [] }: RequestTraits = position < 0 ? {} : Object(data.event(position).payload)
+    const places = await Promise.all([finding.callSource, ...frames].map((frame) => lines.inSource(frame)))
+    finding.callSource = places.find(Boolean) ?? finding.callSource
+  }
+  return findings
+}
+
+function newFindings(findings: Finding[], { ignore = [] }: FrontcpuOptions): Finding[] {
   return findings.filter(
     ({ kind, resource, callSource }) =>
       !ignore.some((known) => isKnown({ kind, resource, lines: callSource ? [callSource] : [] }, known)),

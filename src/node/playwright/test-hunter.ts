@@ -5,11 +5,12 @@ import type { BrowserContext, BrowserContextOptions, TestInfo } from '@playwrigh
 import { hunt } from '../../hunt/hunt'
 import { JourneyRecorder } from '../../hunt/record/journey-recorder'
 import type { ContextMaker } from '../../hunt/replay/sealed-context'
-import { findingHead, findingText, notTriedText } from '../../hunt/report/text'
+import { findingHead, notTriedText } from '../../hunt/report/text'
 import { type HuntFinding, type HuntResult, isInconclusive, type NotTried } from '../../hunt/result'
 import { counted, printable, printableLines } from '../terminal/printable'
 import { failure, frameOf } from './failure'
 import { type FrontcpuOptions, huntSettings, isKnown } from './options'
+import { proofText, recordProof } from './proof-recording'
 
 const OPT_OUT = 'To leave such a test out of the hunt: test.use({ frontcpu: { hunt: false } }).'
 /** The first version with ARIA snapshots and with IndexedDB in a storage state. */
@@ -60,8 +61,7 @@ export class TestHunter {
       !options.ignore?.some((known) => isKnown({ kind, request, lines }, known))
     const findings = results.flatMap((result) => result.findings).filter(isNew)
     const texts = new Map<HuntFinding, string>()
-    for (const [index, finding] of findings.entries())
-      texts.set(finding, `${findingText(finding)}\n  A test for it: ${await this.attach(finding, index)}`)
+    for (const [index, finding] of findings.entries()) texts.set(finding, await this.attach(finding, index))
 
     const failing = findings.filter(({ severity }) => severity === 'error' || options.failOn === 'warning')
     const warnings = findings.filter((finding) => !failing.includes(finding))
@@ -111,8 +111,10 @@ export class TestHunter {
     return results
   }
 
-  /** Playwright's report compares two pictures whose names end in `-expected` and `-actual`. It gives the test's path. */
-  private async attach({ kind, patient, hurried, test }: HuntFinding, index: number): Promise<string> {
+  /** Playwright's report compares two pictures whose names end in `-expected` and `-actual`. It gives the finding's text. */
+  private async attach(finding: HuntFinding, index: number): Promise<string> {
+    const { kind, patient, hurried, test } = finding
+    const { file: recording, write } = await recordProof(finding, this.options.redact)
     const name = `${kind}-${index + 1}`
     const files = [
       [`${name}-expected.png`, 'image/png', patient.picture],
@@ -120,12 +122,14 @@ export class TestHunter {
       [`${name}-patient.txt`, 'text/plain', `${patient.address}\n${patient.text}`],
       [`${name}-hurried.txt`, 'text/plain', `${hurried.address}\n${hurried.text}`],
       [`${name}.spec.js`, 'text/plain', test],
+      [`${name}.fcpu`, 'application/octet-stream', recording],
     ] as const
     for (const [file, contentType, body] of files.filter(([, , body]) => body)) {
       const path = this.testInfo.outputPath(file)
       await writeFile(path, body ?? '')
       this.testInfo.attachments.push({ name: file, path, contentType })
     }
-    return relative(process.cwd(), this.testInfo.outputPath(`${name}.spec.js`))
+    const pathOf = (file: string): string => relative(process.cwd(), this.testInfo.outputPath(file))
+    return proofText(finding, { write, test: pathOf(`${name}.spec.js`), recording: pathOf(`${name}.fcpu`) })
   }
 }

@@ -22,6 +22,8 @@ export class TestRecording {
   /** A page still had work under way when it was judged. */
   wasBusy = false
   wasProvoked = false
+  /** The addresses of the scripts that its pages loaded, in which their source maps are found. */
+  readonly scripts = new Set<string>()
   private readonly allLoads = new Map<string, Load>()
 
   add(delivery: Delivery): void {

@@ -1,0 +1,101 @@
+// Says what exploring could not do or left out, and what the user can do about it.
+import { messageOf } from '../../model/errors'
+import { isReport } from '../../recording/request-meaning'
+import { Redactor } from '../../redaction/redactor'
+import type { NotTried } from '../result'
+import type { Refusal } from './guard'
+import type { Plan } from './plans'
+import type { Scout } from './scout'
+import type { Site } from './visit'
+
+const MAX_NAMED = 5
+const HOW_TO_SIGN_IN =
+  'Sign in once with "npx playwright open --save-storage=state.json URL", then hunt with --storage-state state.json.'
+
+export interface Omissions {
+  notTried: NotTried[]
+  /** The steps that would have sent a write, such as `"Save" (PUT /notes/2)`. */
+  leftOut: string[]
+  /** What else was kept from leaving the browser, in sentences. */
+  notes: string[]
+}
+
+export interface Ending {
+  scout: Scout
+  refusals: readonly Refusal[]
+  /** Those that were not hunted. */
+  plans: readonly Plan[]
+  /** How many changes were tried. */
+  tried: number
+  asksToSignIn: boolean
+  hasStorage: boolean
+  wasInterrupted: boolean
+}
+
+/** Names a few, and counts the rest. */
+export function listed(names: readonly string[]): string {
+  const all = [...new Set(names)]
+  return (
+    all.slice(0, MAX_NAMED).join(', ') + (all.length > MAX_NAMED ? ` and ${all.length - MAX_NAMED} more` : '')
+  )
+}
+
+const quoted = ({ name }: { name: string }): string => (name ? `"${name}"` : 'a control with no name')
+const labelOf = ({ method, url }: Refusal): string => `${method} ${new URL(url).pathname}`
+
+function nameOfPlan({ first, second }: Plan): string {
+  const trials = second ? [first, second] : [first]
+  return trials.map(({ moves }) => (moves.length > 0 ? quoted(moves[0].control) : 'the load')).join(' then ')
+}
+
+export function omissionsOf(ending: Ending): Omissions {
+  const { scout, plans, tried, asksToSignIn, hasStorage, wasInterrupted } = ending
+  const refusals = ending.refusals.filter(({ url }) => !isReport(url))
+  const redactor = new Redactor()
+  const notTried: NotTried[] = []
+  const miss = (cause: NotTried['cause'], text: string): unknown =>
+    notTried.push({ cause, text: redactor.text(text) })
+
+  if (asksToSignIn) {
+    const advice = hasStorage ? `The stored session may have ended. ${HOW_TO_SIGN_IN}` : HOW_TO_SIGN_IN
+    miss('unsupported', `The page asks to sign in, and nothing behind that was tried. ${advice}`)
+  }
+  const why = wasInterrupted ? 'The hunt was interrupted' : 'The time ran out (see --time)'
+  if (scout.untried.length > 0)
+    miss('time', `${why} before these controls were tried: ${listed(scout.untried.map(quoted))}.`)
+  if (plans.length > 0) miss('time', `${why} before these were hunted: ${listed(plans.map(nameOfPlan))}.`)
+  if (tried === 0 && notTried.length === 0)
+    miss('unsupported', 'No control was found that sends a request which could be hurried or failed.')
+
+  const leftOut = [...scout.leftOut.values()].map(({ control, effect }) => {
+    const writes = effect.refused.filter(({ cause }) => cause === 'write')
+    return redactor.text(`${quoted(control)} (${labelOf(writes[0])})`)
+  })
+  const others = scout.trials.flatMap(({ effect }) => effect.refused).filter(({ cause }) => cause === 'write')
+  const hosts = refusals.filter(({ cause }) => cause === 'remote').map(({ url }) => new URL(url).host)
+  const notes = [
+    others.length > 0 &&
+      `The app was hunted with these writes failing: ${listed(others.map(labelOf))}. --allow-writes sends them.`,
+    hosts.length > 0 &&
+      `Requests to other machines were refused: ${listed(hosts)}. --allow-remote sends them.`,
+    scout.lost.length > 0 &&
+      `These controls were seen, but could not be used: ${listed(scout.lost.map(quoted))}.`,
+  ]
+  return { notTried, leftOut, notes: notes.flatMap((note) => (note ? redactor.text(note) : [])) }
+}
+
+/** Why the address gave no page, from the status that it answered with or the error of its load. */
+export function obstacleAtLoad({ url, guard }: Site, fault: unknown): string {
+  const { origin, pathname } = new URL(url)
+  const address = new Redactor().text(origin + pathname)
+  const refusal = guard.refusals.findLast(({ cause }) => cause !== 'remote')
+  if (fault === 401 || fault === 403)
+    return `${address} answered ${fault}, so it wants a user. ${HOW_TO_SIGN_IN}`
+  if (typeof fault === 'number')
+    return `${address} answered ${fault}. Give the address at which you open the app.`
+  if (refusal?.cause === 'away')
+    return `${address} leads to ${new URL(refusal.url).origin}, and a hunt stays on its origin. If the app is there, give that address. If that is where it signs in: ${HOW_TO_SIGN_IN}`
+  const reason =
+    /net::\w+|Timeout \w+ exceeded/.exec(messageOf(fault))?.[0] ?? messageOf(fault).split('\n')[0]
+  return `${address} gave no page (${reason}). Start the app, and give the address at which you open it.`
+}

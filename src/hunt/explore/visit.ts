@@ -1,0 +1,191 @@
+// One load of the app in a fresh browser context, recorded as a journey.
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Browser, BrowserContextOptions, Locator, Page, Request } from '@playwright/test'
+import type { Milliseconds } from '../../model/clock'
+import { isDevServerTraffic } from '../../model/dev-traffic'
+import { pathOf } from '../../model/request-type'
+import { isReport } from '../../recording/request-meaning'
+import { JourneyRecorder } from '../record/journey-recorder'
+import { typeOf } from '../tape/request'
+import type { Guard, Refusal } from './guard'
+import { type Control, noteClickListeners, type Survey, surveyPage } from './survey'
+
+/** A dev server compiles a page when it is first asked for. */
+const MAX_LOAD_TIME: Milliseconds = 60_000
+const MAX_REPLY_TIME: Milliseconds = 10_000
+const MAX_ACTION_TIME: Milliseconds = 3000
+const POLL: Milliseconds = 25
+const PICKED = 'data-frontcpu-picked'
+const AWAITED = ['document', 'script', 'fetch', 'xhr']
+
+/** With a `value` it is typed or chosen, with a `key` that is pressed, and otherwise the control is clicked. */
+export interface Move {
+  control: Control
+  value?: string
+  key?: string
+}
+
+export const BACK: Move = { control: { kind: 'back', id: 'back', family: 'back', name: 'Back' } }
+
+export interface Effect {
+  /** The types of the requests that were let through. */
+  requests: string[]
+  wrote: boolean
+  /** What it was kept from doing. */
+  refused: Refusal[]
+  /** The parts of the page that changed. */
+  parts: string[]
+  /** Equal for equal screens. */
+  screen: string
+  /** It loaded a new document, which nothing of the old one can race with. */
+  reloaded: boolean
+}
+
+export interface Site {
+  url: string
+  browser: Browser
+  guard: Guard
+  contextOptions: BrowserContextOptions
+  /** The paths that never answered in time, as a long poll's does not. */
+  unanswered: Set<string>
+}
+
+export class Visit {
+  survey: Survey = { address: '', controls: [], parts: {}, words: [], asksToSignIn: false }
+  /** Of the document that the address gave. */
+  status = 0
+  /** The last move led to another address, so Back would undo it. */
+  hasJustNavigated = false
+  private readonly pending = new Set<Request>()
+  private requestsSeen = 0
+
+  private constructor(
+    private readonly site: Site,
+    private readonly page: Page,
+    readonly recorder: JourneyRecorder,
+  ) {
+    page.on('request', (request) => {
+      const url = request.url()
+      const isAwaited = AWAITED.includes(request.resourceType()) && !site.unanswered.has(pathOf(url))
+      if (!isAwaited || (request.resourceType() !== 'script' && isDevServerTraffic(url))) return
+      this.pending.add(request)
+      if (request.resourceType() === 'script') this.requestsSeen++
+    })
+    page.on('response', (response) => this.pending.delete(response.request()))
+    page.on('requestfailed', (request) => this.pending.delete(request))
+    page.on('popup', (popup) => void popup.close().catch(() => undefined))
+  }
+
+  static async begin(site: Site): Promise<Visit> {
+    const context = await site.browser.newContext(site.contextOptions)
+    context.setDefaultTimeout(MAX_ACTION_TIME)
+    context.setDefaultNavigationTimeout(MAX_LOAD_TIME)
+    await context.addInitScript(noteClickListeners)
+    const recorder = await JourneyRecorder.start(context, site.contextOptions)
+    return new Visit(site, await context.newPage(), recorder)
+  }
+
+  load(): Promise<Effect> {
+    return this.effectOf(async () => (this.status = (await this.page.goto(this.site.url))?.status() ?? 0))
+  }
+
+  has({ id, kind }: Control): boolean {
+    return kind === 'back' || this.survey.controls.some((control) => control.id === id)
+  }
+
+  /** Undefined if the control is not there, or would not take the move. */
+  async make(move: Move): Promise<Effect | undefined> {
+    if (!this.has(move.control)) return undefined
+    const { address } = this.survey
+    const effect = await this.effectOf(() => this.act(move)).catch(() => undefined)
+    this.hasJustNavigated = move !== BACK && this.survey.address !== address
+    return effect
+  }
+
+  close(): Promise<void> {
+    return this.page.context().close()
+  }
+
+  private async act({ control, value, key }: Move): Promise<unknown> {
+    if (control.kind === 'back') return this.page.goBack()
+    if (control.kind === 'scroll') return this.page.mouse.wheel(0, 100_000)
+    const locator = await this.locatorOf(control)
+    if (key !== undefined) return locator.press(key)
+    if (value === undefined) return locator.click()
+    if (control.kind === 'select') return locator.selectOption({ label: value })
+    return locator.fill(value)
+  }
+
+  /** Playwright chooses the selector, as its own recorder would, so that a generated test reads well. */
+  private async locatorOf({ id }: Control): Promise<Locator> {
+    const frame = this.page.mainFrame()
+    const mark = (isPicked: boolean): Promise<unknown> =>
+      frame.evaluate(
+        ([id, name, isPicked]) => globalThis.__frontcpuControls.get(id)?.toggleAttribute(name, isPicked),
+        [id, PICKED, isPicked] as const,
+      )
+    // The app may have drawn the control anew since it was last seen.
+    await frame.evaluate(surveyPage)
+    if (!(await mark(true))) throw new Error('The control has gone.')
+    return this.page
+      .locator(`[${PICKED}]`)
+      .normalize()
+      .finally(() => mark(false))
+  }
+
+  private async effectOf(action: () => Promise<unknown>): Promise<Effect> {
+    const { tape } = this.recorder
+    const { refusals } = this.site.guard
+    const [before, exchangeCount, refusalCount] = [this.survey.parts, tape.exchanges.length, refusals.length]
+    await action()
+    await this.rest()
+    const look = (): Promise<Survey> => this.page.mainFrame().evaluate(surveyPage)
+    // A page that sends itself elsewhere takes the first look with it.
+    this.survey = await look().catch(() => this.rest().then(look))
+
+    const { parts } = this.survey
+    const refused = refusals.slice(refusalCount).filter(({ url }) => !isReport(url))
+    const sent = tape.exchanges
+      .slice(exchangeCount)
+      .filter(({ request }) => !isDevServerTraffic(request.url) && !tape.isReport(request))
+      .filter(
+        ({ request }) => !refused.some(({ method, url }) => method === request.method && url === request.url),
+      )
+    const data = sent.filter(({ channel }) => channel !== 'browser' && channel !== 'socket')
+    return {
+      requests: [...new Set(data.map(({ request }) => typeOf(request)))].sort(),
+      wrote: sent.some(({ isWrite }) => isWrite),
+      refused,
+      parts: Object.keys({ ...before, ...parts }).filter((part) => before[part] !== parts[part]),
+      screen: JSON.stringify(
+        Object.entries(parts).filter(([part]) => !/>(?:input|textarea|select)[^>]*$/.test(part)),
+      ),
+      reloaded: sent.some(({ channel }) => channel === 'browser'),
+    }
+  }
+
+  /** A page's modules may still be coming after its load event, and each may ask for more. */
+  private async rest(): Promise<void> {
+    const deadline = performance.now() + MAX_REPLY_TIME
+    const isInTime = (): boolean => performance.now() < deadline && !this.page.isClosed()
+    for (let seen = -1; (seen !== this.requestsSeen || this.pending.size > 0) && isInTime();) {
+      while (this.pending.size > 0 && isInTime()) await sleep(POLL)
+      seen = this.requestsSeen
+      await this.recorder.rest()
+    }
+    for (const request of this.pending) this.site.unanswered.add(pathOf(request.url()))
+    this.pending.clear()
+  }
+}
+
+/** Of several moves in a row. */
+export function combined(effects: readonly Effect[]): Effect {
+  return effects.reduce((earlier, later) => ({
+    requests: [...new Set([...earlier.requests, ...later.requests])],
+    wrote: earlier.wrote || later.wrote,
+    refused: [...earlier.refused, ...later.refused],
+    parts: [...new Set([...earlier.parts, ...later.parts])],
+    screen: later.screen,
+    reloaded: earlier.reloaded || later.reloaded,
+  }))
+}
