@@ -1,5 +1,8 @@
 import type { CopiedEvent, CPUEvent } from '../model/events'
 import { type CopyLimits, copyValue, isSmall, LIVE_LIMITS, WRITE_LIMITS } from './copy-value'
+import { draftOf } from './event-draft'
+import type { EventOwner } from './event-owner'
+import type { EventDetails } from './sink'
 
 /** For an event from outside, of which nothing can be assumed. */
 export function copyEvent(event: Partial<CPUEvent>, limits = LIVE_LIMITS): CopiedEvent {
@@ -36,6 +39,18 @@ export class Kept {
   static copyOf(value: unknown, limits: CopyLimits): unknown {
     return typeof value === 'object' && value && #copy in value ? value.#copy : copyValue(value, limits)
   }
+}
+
+/** For an event of one of our sources. Its call source is left to be read later. */
+export function copyOwnEvent(
+  owner: EventOwner,
+  type: string,
+  payload: object,
+  details: EventDetails,
+): CopiedEvent {
+  const event = draftOf(owner, type, copyOwnPayload(type, payload), details)
+  if (details.metadata || owner.tags.length > 0) event.metadata = copyValue(event.metadata)
+  return event
 }
 
 /** For a payload that one of our sources made and leaves alone: only the values in it may be the app's. */

@@ -21,7 +21,7 @@ const TAGS: Partial<Record<string, readonly string[]>> = {
 } satisfies Partial<Record<CPUEventType, readonly string[]>>
 
 /** With the tags of the event's type, and then those of its dispatch. */
-export function taggedMetadata(
+function taggedMetadata(
   eventType: string,
   dispatchTags: readonly string[] | undefined,
   metadata: EventMetadata | undefined,
@@ -40,9 +40,9 @@ export function draftOf(
 ): CopiedEvent {
   return {
     eventType,
-    instructionId: owner.id,
-    instructionType: owner.type,
-    correlationId: owner.context.correlationId,
+    instructionId: String(owner.id),
+    instructionType: String(owner.type),
+    correlationId: String(owner.context.correlationId),
     pipelineStage: details.pipelineStage ?? owner.stage,
     instructionStatus: details.instructionStatus ?? owner.status,
     latency: details.latency,

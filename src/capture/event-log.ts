@@ -3,10 +3,12 @@ import type { CPUEventType, EventDraft, EventPayloads } from '../model/events'
 import { ambientSink } from './ambient'
 import { resolved } from './call-source'
 import { type CopyLimits, isSmall } from './copy-value'
-import { draftOf } from './event-draft'
-import type { EventOwner } from './event-owner'
+import { draftOf, traceEventOf } from './event-draft'
+import { DURING_EX, type EventOwner } from './event-owner'
 import {
+  type AttemptFacts,
   type Build,
+  type Edge,
   type Emitter,
   type EventDetails,
   type EventSink,
@@ -44,12 +46,6 @@ export class EventLog implements Emitter {
     return this.notebook !== undefined
   }
 
-  /** Records what the worker will expand into so many events. False if the sink takes only events. */
-  compact(kind: 'request', instructionId: string, record: object, eventCount: number): boolean {
-    this.notebook?.[kind](instructionId, record, eventCount)
-    return this.notebook !== undefined
-  }
-
   /**
    * Leaves the making of so many events until the batch goes. A thread that has just woken finds its caches cold,
    * and pays several times as much for the same work. `beginsAt` is the time of an instruction that they begin.
@@ -71,6 +67,15 @@ export class EventLog implements Emitter {
     } catch {
       return '[Cut: the stack was full]' as Value
     }
+  }
+
+  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {
+    if (this.notebook) return this.later(1, (log) => log.edge(owner, attempt, edge))
+    const event = traceEventOf(attempt, edge)
+    this.emit(owner, 'network.phase', event, {
+      ...DURING_EX,
+      at: attempt.timeOrigin + event.monotonicNs / 1e6,
+    })
   }
 
   /** The app's values in `payload` are copied before this returns. The caller must not touch `payload` again. */

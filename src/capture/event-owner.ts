@@ -15,3 +15,5 @@ export const NO_TAGS: readonly string[] = []
 export function nobody(stage: PipelineStage): EventOwner {
   return { id: '', type: '', context: { correlationId: '' }, stage, status: 'pending', tags: NO_TAGS }
 }
+
+export const DURING_EX = { pipelineStage: 'EX', instructionStatus: 'executing' } as const

@@ -1,5 +1,5 @@
-import { setSinkOfSources } from './ambient'
-import { setSinkOfPipelines } from './pipeline/ambient'
+import { ambient } from './ambient'
+import { ambientOfPipelines } from './pipeline/ambient'
 import { pipelineSink } from './pipeline/observer'
 import type { EventSink } from './sink'
 
@@ -8,6 +8,6 @@ export type { EventSink } from './sink'
 
 /** Makes a sink the page's recorder, for sources and pipelines alike. */
 export function setAmbientSink(sink: EventSink | undefined): void {
-  setSinkOfSources(sink)
-  setSinkOfPipelines(sink && pipelineSink(sink))
+  ambient().sink = sink
+  ambientOfPipelines().sink = sink && pipelineSink(sink)
 }

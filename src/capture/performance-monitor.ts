@@ -54,12 +54,12 @@ export class PerformanceMonitor {
     if (waiting <= queueDepth / 2) this.queueIsDeep = false
     if (waiting <= queueDepth || this.queueIsDeep) return
     this.queueIsDeep = true
-    warn(log, nobody('SCH'), 'queue_depth', queueDepth, waiting)
+    warn(log, nobody('SCH'), 'queue_depth', queueDepth, waiting, now)
   }
 
-  responded(log: Emitter, instruction: EventOwner, after: Milliseconds): void {
+  responded(log: Emitter, instruction: EventOwner, start: EpochMilliseconds, now: EpochMilliseconds): void {
     const { latency } = this.thresholds
-    if (after > latency) warn(log, instruction, 'latency', latency, after)
+    if (now - start > latency) warn(log, instruction, 'latency', latency, now - start, now)
   }
 
   ended(log: Emitter, instruction: Timed, start: EpochMilliseconds, now: EpochMilliseconds): void {
@@ -85,7 +85,7 @@ export class PerformanceMonitor {
     const rate = (1000 * this.endings) / elapsed
     const lowest = this.usualRate * this.thresholds.throughputShare
     if (rate < lowest && this.arrivals - this.endings >= SMALLEST_PILE) {
-      warn(log, nobody('SCH'), 'throughput', lowest, rate)
+      warn(log, nobody('SCH'), 'throughput', lowest, rate, now)
     }
     this.usualRate = this.usualRate === 0 ? rate : 0.7 * this.usualRate + 0.3 * rate
     this.windowStart = now
@@ -99,6 +99,12 @@ function warn(
   metric: Warning['metric'],
   threshold: number,
   actual: number,
+  at: EpochMilliseconds,
 ): void {
-  log.emit(subject, 'performance.warning', { metric, threshold, actual, suggestion: SUGGESTIONS[metric] })
+  log.emit(
+    subject,
+    'performance.warning',
+    { metric, threshold, actual, suggestion: SUGGESTIONS[metric] },
+    { at },
+  )
 }

@@ -59,12 +59,14 @@ export interface Emitter {
     payload: EventPayloads[Type],
     details?: EventDetails,
   ): void
+  /** A `network.phase` event, in a form that costs less to make and to post. */
+  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void
 }
 
 /** It may run much later, so it gives each event its time, stage and status as they were. */
 export type Build = (log: Emitter) => void
 
-/** The page's own recorder. It takes notes from our sources, and leaves it to the worker to make events of them. */
+/** The page's own recorder. It lets our sources put off the making of events until their batch goes. */
 export interface Notebook {
   /** Events that could not be noted. A field, since at the end of the stack no call can be made. */
   dropped: number
@@ -80,9 +82,6 @@ export interface Notebook {
   later(eventCount: number, build: Build, beginsAt?: EpochMilliseconds): void
   /** A copy of one of the app's values, which stands for it as a field of a payload that is built later. */
   keep(value: unknown, limits?: CopyLimits): unknown
-  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void
-  /** `record` is posted as it is, and expands into exactly so many events. */
-  request(instructionId: string, record: object, eventCount: number): void
   /** Calls `drain` once, just before the current batch goes. */
   defer(drain: () => void): void
 }

@@ -101,7 +101,7 @@ export class WatchedInstruction implements EventOwner {
       const details = { at, duration: 0, pipelineStage: 'RES', instructionStatus: 'responded' } as const
       log.emit(this, 'instruction.responded', {}, details)
     })
-    monitor.responded(active, this, at - (this.timestamps.EX ?? at))
+    monitor.responded(active, this, this.timestamps.EX ?? at, at)
   }
 
   /** A function for `payload` may be called much later. */

@@ -1,4 +1,4 @@
-import { ambientPipelineSink } from '../capture/pipeline/ambient'
+import { ambientOfPipelines } from '../capture/pipeline/ambient'
 import { type Clock, realClock } from '../model/clock'
 import type { PipelineConfig } from './config'
 import { CancelledError, guarded } from '../model/errors'
@@ -44,7 +44,7 @@ export class Core implements Machine<Instruction> {
   }
 
   observer(): Observer | undefined {
-    const sink = this.config.sink ?? ambientPipelineSink()
+    const sink = this.config.sink ?? ambientOfPipelines().sink
     if (!sink?.enabled || sink !== this.watching?.sink) this.dismissObserver()
     if (sink?.enabled) this.watching ??= { sink, observer: sink.observe(this) }
     return this.watching?.observer

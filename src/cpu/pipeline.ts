@@ -53,7 +53,6 @@ export class Pipeline<Isa extends ISADefinition = ISADefinition> {
     const core = this.core()
     this.stop()
     this.cancelAll([...core.live], 'Pipeline was reset')
-    core.observer()?.requests.catchUp()
     core.dismissObserver()
     core.totals = { committed: 0, failed: 0, cancelled: 0 }
     core.publishStatus()

@@ -3,7 +3,7 @@ import { HttpError } from '../model/errors'
 import type { Instruction } from './instruction'
 import { FetchTransport } from './network/fetch-transport'
 import type { TransportRequest, TransportResponse } from '../capture/network/transport'
-import { unwatched } from '../capture/network/unwatched'
+import { hide, hideCorrelated, unhide } from '../capture/network/unwatched'
 import { type IHttpClient, shared } from './shared-settings'
 
 export function sendRequests(
@@ -26,27 +26,38 @@ async function send(instruction: Instruction, config: RequestConfig): Promise<un
   const request = buildRequest(instruction, config)
   if (instruction.fault) throw instruction.fault.error
   const { requestId } = request
-  const { correlationId } = instruction.context
   const client = core.config.transport ? undefined : shared.httpClient
+  const unhideCorrelated = hideCorrelated(instruction.context.correlationId, request)
   let response: TransportResponse
   try {
     if (client) {
       core.observer()?.requests.sending(instruction, request, undefined)
-      const body = await unwatched(() => sendWithClient(client, request), correlationId, request)
+      const body = await unwatched(request, () => sendWithClient(client, request))
       core.observer()?.requests.answered(instruction, requestId)
       return body
     }
     const transport =
       core.config.transport ?? (core.defaultTransport ??= new FetchTransport({ clock: core.clock }))
     core.observer()?.requests.sending(instruction, request, transport)
-    response = await unwatched(() => transport.send(request), correlationId, request)
+    response = await unwatched(request, () => transport.send(request))
   } catch (error) {
     core.observer()?.requests.failed(instruction, requestId, error)
     throw error
+  } finally {
+    unhideCorrelated?.()
   }
   core.observer()?.requests.answered(instruction, requestId, response)
   if (response.status >= 400) throw new HttpError(response.status, response.body)
   return response.body
+}
+
+function unwatched<Result>(request: TransportRequest, start: () => Result): Result {
+  const outer = hide(request)
+  try {
+    return start()
+  } finally {
+    unhide(outer)
+  }
 }
 
 function buildRequest(instruction: Instruction, config: RequestConfig): TransportRequest {

@@ -1,8 +1,6 @@
 import { copyOwnPayload } from '../capture/copy-event'
 import type { CopiedEvent } from '../model/events'
-import { draftOf, taggedMetadata, traceEventOf } from '../capture/event-draft'
-import { expandRequest } from '../capture/network/expand-request'
-import type { RequestRecord } from '../capture/network/request-record'
+import { traceEventOf } from '../capture/event-draft'
 import { DraftRemover } from '../redaction/drafts'
 import { isDistinctive } from '../redaction/names'
 import { noteSecret } from '../redaction/page-secrets'
@@ -11,7 +9,7 @@ import { Redactor } from '../redaction/redactor'
 import type { EpochMilliseconds } from '../model/clock'
 import { EventWriter } from '../recording/segment/event-writer'
 import type { SegmentData } from '../recording/segment/format'
-import { type Journal, type Note, NoteKind } from '../capture/collector/journal'
+import { eventOf, type Journal, type Note } from '../capture/collector/journal'
 
 const MAX_LEARNED = 1_000
 
@@ -72,59 +70,11 @@ export class Expander {
 }
 
 function expandNote(note: Note, add: Add): void {
-  switch (note[0]) {
-    case NoteKind.Whole:
-      return add(note[2], note[1])
-    case NoteKind.Own: {
-      const [
-        ,
-        time,
-        address,
-        eventType,
-        pipelineStage,
-        instructionStatus,
-        payload,
-        duration,
-        latency,
-        given,
-        callSource,
-      ] = note
-      const [instructionId, instructionType, correlationId, tags] = address
-      const metadata = taggedMetadata(eventType, tags, given)
-      return add(
-        {
-          eventType,
-          instructionId,
-          instructionType,
-          correlationId,
-          pipelineStage,
-          instructionStatus,
-          latency,
-          duration,
-          payload,
-          callSource,
-          metadata,
-        },
-        time,
-      )
-    }
-    case NoteKind.Edges: {
-      const [, offset, [id, type, correlationId, tags = []], attempt, edges] = note
-      const owner = { id, type, context: { correlationId }, stage: 'EX', status: 'executing', tags } as const
-      for (const edge of edges) {
-        const event = traceEventOf(attempt, edge)
-        if (event.error) copyOwnPayload('network.phase', event)
-        add(draftOf(owner, 'network.phase', event, {}), attempt.timeOrigin + event.monotonicNs / 1e6 + offset)
-      }
-      return
-    }
-    case NoteKind.Request:
-      return expandRequest(note[2] as RequestRecord, {
-        emit(owner, eventType, payload, details = {}) {
-          const event = draftOf(owner, eventType, copyOwnPayload(eventType, payload), details)
-          event.callSource = details.callSource
-          add(event, (details.at ?? 0) + note[1])
-        },
-      })
+  if (!('edges' in note)) return add(eventOf(note), note[0])
+  const { offset, shared, attempt, edges } = note
+  for (const edge of edges) {
+    const payload = traceEventOf(attempt, edge)
+    if (payload.error) copyOwnPayload('network.phase', payload)
+    add({ ...eventOf(shared), payload }, attempt.timeOrigin + payload.monotonicNs / 1e6 + offset)
   }
 }

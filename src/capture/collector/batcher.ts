@@ -1,17 +1,17 @@
-import { copyEvent, Kept } from '../copy-event'
+import { copyEvent, copyOwnEvent, Kept } from '../copy-event'
 import { copied, type CopyLimits } from '../copy-value'
 import type { EventOwner } from '../event-owner'
 import { learnFromStorage } from '../../redaction/handed-secrets'
 import { pageDrafts, pageSecrets } from '../../redaction/page-secrets'
 import type { RedactionRules } from '../../redaction/redactor'
-import type { AttemptFacts, Edge, EventDetails, Notebook } from '../sink'
+import type { EventDetails, Notebook } from '../sink'
 import { type EpochMilliseconds, type Milliseconds, pageTime, realClock } from '../../model/clock'
 import type { CPUEvent } from '../../model/events'
 import { nextTask } from '../../model/next-task'
 import { ownTimeout } from '../../model/own-timeout'
 import { newIdPrefix } from '../../model/unique-id'
 import type { Journal } from './journal'
-import { NoteWriter, ownEventOf } from './note-writer'
+import { NoteWriter } from './note-writer'
 
 /** Where batches go. */
 export interface BatchOutlet {
@@ -34,7 +34,7 @@ type Step = (writer: NoteWriter) => void
 
 /**
  * Gathers events, and sends them on every 250 ms or 2,000 events. As one happens, only the app's values are copied.
- * Its note is written when the batch goes, and the rest is left to the worker.
+ * Its note is written when the batch goes, and the worker redacts and encodes it.
  */
 export class Batcher implements Notebook {
   enabled = true
@@ -65,10 +65,10 @@ export class Batcher implements Notebook {
     const { eventType, timestamp } = event
     if (typeof eventType !== 'string') throw new TypeError('An event needs an eventType.')
     const copy = copyEvent(event)
-    const isDated = timestamp !== undefined && Number.isFinite(timestamp)
-    const time = isDated ? timestamp : (at ?? realClock.now())
-    const begins = !isDated && eventType === 'instruction.created'
-    this.add(1, (writer) => writer.whole(copy, time, isDated), begins ? time : undefined)
+    if (timestamp !== undefined && Number.isFinite(timestamp))
+      return this.add(1, (writer) => writer.dated(copy, timestamp))
+    const time = at ?? realClock.now()
+    this.add(1, (writer) => writer.event(copy, time), eventType === 'instruction.created' ? time : undefined)
   }
 
   event(
@@ -79,8 +79,12 @@ export class Batcher implements Notebook {
     at: EpochMilliseconds,
   ): void {
     if (!this.admits(1)) return
-    const event = ownEventOf(owner, eventType, payload, details, at)
-    this.add(1, (writer) => writer.own(event), eventType === 'instruction.created' ? at : undefined)
+    const event = copyOwnEvent(owner, eventType, payload, details)
+    this.add(
+      1,
+      (writer) => writer.event(event, at, details.callSource),
+      eventType === 'instruction.created' ? at : undefined,
+    )
   }
 
   later(eventCount: number, build: Step, beginsAt?: EpochMilliseconds): void {
@@ -90,14 +94,6 @@ export class Batcher implements Notebook {
   keep(value: unknown, limits?: CopyLimits): unknown {
     // What is refused here is refused again, and counted, when its event comes.
     return this.admits(0) ? new Kept(value, limits) : undefined
-  }
-
-  edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {
-    this.later(1, (writer) => writer.edge(owner, attempt, edge))
-  }
-
-  request(instructionId: string, record: object, eventCount: number): void {
-    this.later(eventCount, (writer) => writer.request(instructionId, record, eventCount))
   }
 
   defer(drain: () => void): void {
@@ -196,7 +192,7 @@ export class Batcher implements Notebook {
 }
 
 /** One source's fault must not cost the events of the others. */
-function attempt(run: () => unknown): void {
+export function attempt(run: () => unknown): void {
   try {
     run()
   } catch {

@@ -4,7 +4,7 @@ import { watchSecretFields } from '../../redaction/secret-fields'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { EventSink } from '../sink'
 import type { CallSource, CPUEvent, EventDraft, Origin } from '../../model/events'
-import { Batcher, type BatchOutlet } from './batcher'
+import { attempt, Batcher, type BatchOutlet } from './batcher'
 
 export interface CollectorOptions {
   /** Further secrets to remove before anything is stored. */
@@ -99,13 +99,7 @@ export function createCollector(outlet: BatchOutlet): CollectorControl {
     emit: (event) => take(event),
 
     flush() {
-      for (const drain of drains) {
-        try {
-          drain()
-        } catch {
-          // One source's fault must not cost the events of the others.
-        }
-      }
+      for (const drain of drains) attempt(drain)
       batcher.send()
     },
 

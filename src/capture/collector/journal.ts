@@ -1,43 +1,59 @@
 // What the page posts to its worker. It holds secrets, and is never stored or sent anywhere else.
-import type { CopiedEvent, EventMetadata } from '../../model/events'
+import type { CopiedEvent } from '../../model/events'
 import type { Draft } from '../../redaction/page-secrets'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { AttemptFacts, Edge } from '../sink'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 
-export const NoteKind = { Whole: 0, Own: 1, Edges: 2, Request: 3 } as const
+/** An event as an array, which is posted and received far more quickly than an object with its keys. */
+export type EventNote = ReturnType<typeof noteOf>
 
-/** The first three parts of an instruction's address, and the tags of its dispatch. */
-export type Address = [id: string, type: string, correlationId: string, tags: readonly string[] | undefined]
+/** The `network.phase` events of one attempt. `offset` turns the source's clock into the wall clock. */
+export interface EdgesNote {
+  offset: Milliseconds
+  /** What they share, as a note with no payload. */
+  shared: EventNote
+  attempt: AttemptFacts
+  edges: Edge[]
+}
 
-export type OwnNote = [
-  kind: typeof NoteKind.Own,
-  time: EpochMilliseconds,
-  address: Address,
-  eventType: string,
-  stage: string,
-  status: string,
-  payload: object,
-  duration: Milliseconds | undefined,
-  latency: Milliseconds | undefined,
-  metadata: EventMetadata | undefined,
-  callSource: unknown,
-]
+export type Note = EventNote | EdgesNote
 
-/** `offset` turns the source's clock into the wall clock. */
-export type EdgesNote = [
-  kind: typeof NoteKind.Edges,
-  offset: Milliseconds,
-  address: Address,
-  attempt: AttemptFacts,
-  edges: Edge[],
-]
+export const noteOf = (event: CopiedEvent, time: EpochMilliseconds) =>
+  [
+    time,
+    event.eventType,
+    event.instructionId,
+    event.instructionType,
+    event.correlationId,
+    event.pipelineStage,
+    event.instructionStatus,
+    event.payload,
+    event.duration,
+    event.latency,
+    event.metadata,
+    event.callSource,
+    event.eventId,
+    event.extra,
+  ] as const
 
-export type Note =
-  | [kind: typeof NoteKind.Whole, time: EpochMilliseconds, event: CopiedEvent]
-  | OwnNote
-  | EdgesNote
-  | [kind: typeof NoteKind.Request, offset: Milliseconds, record: object]
+export function eventOf(note: EventNote): CopiedEvent {
+  return {
+    eventType: note[1],
+    instructionId: note[2],
+    instructionType: note[3],
+    correlationId: note[4],
+    pipelineStage: note[5],
+    instructionStatus: note[6],
+    payload: note[7],
+    duration: note[8],
+    latency: note[9],
+    metadata: note[10],
+    callSource: note[11],
+    eventId: note[12],
+    extra: note[13],
+  }
+}
 
 /** One batch of notes, with all that is needed to make a segment of them. */
 export interface Journal {

@@ -49,12 +49,6 @@ export class WallAnchor {
     return this.offsetOf(instructionId)
   }
 
-  /** For an instruction whose start and end are not seen here. */
-  offsetKeptFor(instructionId: string): Milliseconds {
-    this.ended[this.endings++ % REMEMBERED_ENDED] = instructionId
-    return this.offsetOf(instructionId)
-  }
-
   offsetOf(instructionId: string): Milliseconds {
     return (this.earlierOffsets.size > 0 ? this.earlierOffsets.get(instructionId) : undefined) ?? this.offset
   }

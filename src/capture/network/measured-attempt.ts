@@ -1,6 +1,6 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import { AttemptTrace, type EdgeDetails, type OpenPhase } from './attempt-trace'
-import { matchTimings, takeTimings, watchResourceTiming, type TimingWatch } from './resource-timing'
+import { collectTimings, earlyPhasesOf, watchResourceTiming, type TimingWatch } from './resource-timing'
 import type { Terminal } from '../../model/trace-event'
 import type { Tracer } from './tracer'
 import type { NetworkEngineExecutionDiagnostics, TransportRequest } from './transport'
@@ -56,12 +56,7 @@ export class MeasuredAttempt {
     this.#finished = true
     if (!this.#headers) this.#timing?.forget()
     if (this.#entry) this.#traceEarlyPhases()
-    else {
-      // The entry has usually come by now, and taking it costs far less than being called back with it.
-      const entries = takeTimings()
-      if (this.#tracer.defer) this.#tracer.defer(() => matchTimings(entries))
-      else matchTimings(entries)
-    }
+    else if (this.#timing) collectTimings()
     return diagnostics
   }
 
@@ -70,23 +65,9 @@ export class MeasuredAttempt {
     const [entry, offset] = this.#entry
     const { trace } = this
     const [headers, seenAt, seen] = this.#headers
-    const { fetchStart, domainLookupStart, connectStart, connectEnd, secureConnectionStart, requestStart } =
-      entry
-    if (requestStart === 0) return trace.emit(headers, 'SINGLE', seenAt, { ...seen, timingHidden: true })
-
-    const span = (phase: string, start: number, end: number): void =>
-      trace.end(trace.start(phase, offset + start), offset + end)
-    const reusedConnection = connectEnd <= fetchStart
-    span('QUEUE', fetchStart, reusedConnection ? requestStart : domainLookupStart)
-    if (!reusedConnection) {
-      span('DNS', domainLookupStart, entry.domainLookupEnd)
-      span('CONNECT', connectStart, secureConnectionStart || connectEnd)
-      if (secureConnectionStart > 0) span('TLS', secureConnectionStart, connectEnd)
-    }
-    trace.emit(headers, 'SINGLE', offset + entry.responseStart, {
-      waitNs: Math.round((entry.responseStart - requestStart) * 1e6),
-      reusedConnection,
-      ...(entry.nextHopProtocol && { protocol: entry.nextHopProtocol }),
-    })
+    const early = earlyPhasesOf(entry)
+    if (!early) return trace.emit(headers, 'SINGLE', seenAt, { ...seen, timingHidden: true })
+    for (const [phase, from, to] of early.spans) trace.end(trace.start(phase, offset + from), offset + to)
+    trace.emit(headers, 'SINGLE', offset + entry.responseStart, early.firstByte)
   }
 }

@@ -10,8 +10,6 @@ const DELIVERY_DELAY: Milliseconds = 50
 /** The recorder's listener has `onEdge`. That only takes a note, so it need not wait, and no event is built for it. */
 export type EdgeListener = TraceListener & {
   onEdge?(attempt: AttemptFacts, edge: Edge, owner: unknown): void
-  /** Calls `addEdges` by the time that the recorder's batch goes. */
-  defer?(addEdges: () => void): void
 }
 
 /** Holds one listener's events until a later task, so that no listener runs inside the engine. */

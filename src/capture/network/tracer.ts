@@ -11,10 +11,7 @@ export interface TraceOptions {
 
 /** What the attempts of one transport share: its clock, its listeners and the order of its events. */
 export class Tracer {
-  listening = false
   sequence = 0
-  /** Set while the only listener is a recorder, which can wait for edges until its batch goes. */
-  defer: EdgeListener['defer']
   /** Read once: asking the browser for its time origin costs more than a whole hook. */
   readonly timeOrigin: EpochMilliseconds
   readonly #rings = new Set<TraceRing>()
@@ -27,15 +24,13 @@ export class Tracer {
     this.timeOrigin = clock.origin
   }
 
+  get listening(): boolean {
+    return this.#rings.size > 0
+  }
+
   subscribe(listener: EdgeListener, capacity = 1024): TraceSubscription {
-    const ring: TraceRing = new TraceRing(listener, capacity, this.clock, () => {
-      this.#rings.delete(ring)
-      this.defer = undefined
-      this.listening = this.#rings.size > 0
-    })
-    this.defer = this.listening ? undefined : listener.defer
+    const ring: TraceRing = new TraceRing(listener, capacity, this.clock, () => this.#rings.delete(ring))
     this.#rings.add(ring)
-    this.listening = true
     return ring
   }
 

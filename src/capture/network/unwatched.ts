@@ -1,3 +1,5 @@
+// A request is recorded once: by its sender if that is a pipeline, and otherwise by the outermost watcher.
+import { pageWide } from '../../model/page-wide'
 import type { EventOwner } from '../event-owner'
 
 /** A request that its sender records, so that a watcher only has to provoke it. */
@@ -6,29 +8,23 @@ export interface RecordedRequest {
   owner?: unknown
 }
 
-interface Hidden {
-  request: RecordedRequest | undefined
-  underWay: number
-}
+/** Without a `request`, a watcher further up the chain has it. */
+export type Hiding = { request?: RecordedRequest } | undefined
 
-interface Unwatched {
+const unwatched = /* @__PURE__ */ pageWide('unwatched', () => ({
   /** Set while code runs whose requests are not to be recorded. */
-  running: Hidden | undefined
-  byCorrelationId: Map<string, Hidden>
-}
+  running: undefined as Hiding,
+  /** Made once something watches requests. Until then nothing needs to be counted. */
+  byCorrelationId: undefined as Map<string, { request: RecordedRequest; underWay: number }> | undefined,
+}))
 
-// On the global object, so that a recorder and an app with separate copies of this module still meet.
-const UNWATCHED = /* @__PURE__ */ Symbol.for('frontcpu.unwatched.2')
-const host = globalThis as { [UNWATCHED]?: Unwatched }
-
-/** From now on `unwatched` keeps count; until then it costs nothing. */
 export function noteUnwatched(): void {
-  host[UNWATCHED] ??= { running: undefined, byCorrelationId: new Map() }
+  unwatched().byCorrelationId ??= new Map()
 }
 
-function hiddenBy(correlationId: string): Hidden | undefined {
-  const state = host[UNWATCHED]
-  return state?.running ?? state?.byCorrelationId.get(correlationId)
+function hiddenBy(correlationId: string): Hiding {
+  const { running, byCorrelationId } = unwatched()
+  return running ?? byCorrelationId?.get(correlationId)
 }
 
 export function isUnwatched(correlationId = ''): boolean {
@@ -41,46 +37,24 @@ export function recordedElsewhere(correlationId = ''): { requestId: string; owne
   return request?.owner ? { requestId: request.requestId, owner: request.owner as EventOwner } : undefined
 }
 
-export type Hiding = Unwatched['running']
-
 /** Hides the requests that start from now on. Give what it returns to `unhide`. */
-export function hide(): Hiding {
-  const state = host[UNWATCHED]
-  const outer = state?.running
-  if (state) state.running = { request: undefined, underWay: 0 }
+export function hide(request?: RecordedRequest): Hiding {
+  const outer = unwatched().running
+  unwatched().running = { request }
   return outer
 }
 
 export function unhide(outer: Hiding): void {
-  const state = host[UNWATCHED]
-  if (state) state.running = outer
+  unwatched().running = outer
 }
 
-/**
- * Hides from `watchRequests` the requests that `send` starts before it returns, and those that carry the
- * correlation id until the promise from `send` settles, since an HTTP client may start its request later.
- */
-export function unwatched<Result>(
-  send: () => Result,
-  correlationId: string,
-  request: RecordedRequest,
-): Result {
-  const state = host[UNWATCHED]
-  if (!state) return send()
-  const outer = state.running
-  state.running = { request, underWay: 0 }
-  try {
-    const result = send()
-    if (correlationId) {
-      const hidden = state.byCorrelationId.get(correlationId) ?? state.running
-      hidden.request = request
-      hidden.underWay++
-      state.byCorrelationId.set(correlationId, hidden)
-      const release = (): unknown => --hidden.underWay === 0 && state.byCorrelationId.delete(correlationId)
-      Promise.resolve(result).then(release, release)
-    }
-    return result
-  } finally {
-    state.running = outer
-  }
+/** Hides the requests that carry this id, since an HTTP client may start its request later. Returns the undo. */
+export function hideCorrelated(correlationId: string, request: RecordedRequest): (() => void) | undefined {
+  const { byCorrelationId } = unwatched()
+  if (!byCorrelationId || !correlationId) return undefined
+  const hidden = byCorrelationId.get(correlationId) ?? { request, underWay: 0 }
+  hidden.request = request
+  hidden.underWay++
+  byCorrelationId.set(correlationId, hidden)
+  return () => void (--hidden.underWay === 0 && byCorrelationId.delete(correlationId))
 }

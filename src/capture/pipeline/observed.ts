@@ -12,8 +12,6 @@ export interface ObservedPipeline {
   readonly thresholds: Thresholds
   readonly pipelineNumber: number
   readonly scheduler: { readonly slots: number; readonly waiting: number }
-  /** Also dismisses the observer, if its sink has been switched off or replaced. */
-  observer(): { readonly requests: unknown } | undefined
 }
 
 /** The line that dispatched. */

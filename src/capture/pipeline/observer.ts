@@ -6,8 +6,8 @@ import type { Root } from '../causes/root'
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { type Abandonment, messageOf } from '../../model/errors'
 import { EventLog } from '../event-log'
-import { type EventOwner, nobody } from '../event-owner'
-import type { Build, EventSink } from '../sink'
+import { DURING_EX, type EventOwner, nobody } from '../event-owner'
+import type { Build, EventDetails, EventSink } from '../sink'
 import type { Lock, ReasonClass, WaitKind } from '../../model/events'
 import type { Blockage, ObservedInstruction, ObservedPipeline } from './observed'
 import { PerformanceMonitor } from '../performance-monitor'
@@ -33,7 +33,10 @@ export function pipelineSink(sink: EventSink): PipelineSink {
   }
 }
 
-/** Turns what one pipeline does into events. The stages import only its type. */
+/**
+ * Turns what one pipeline does into events. On the usual path it only copies the app's values and keeps a place in
+ * the batch; the instruction is read when that goes. The stages import only its type.
+ */
 export class Observer {
   readonly callerOf = callerOf
   readonly tracedSite = tracedSite
@@ -132,19 +135,14 @@ export class Observer {
     this.log.emit(instruction, 'scheduler.instruction_dequeued', { waitingFor, waitTime }, { at })
   }
 
-  /** `duration` is that of the stage which this ends, if it ends one. */
-  reached(
-    instruction: ObservedInstruction,
-    status: 'issued' | 'executing',
-    at: EpochMilliseconds,
-    duration?: Milliseconds,
-  ): void {
-    this.log.emit(
-      instruction,
-      status === 'issued' ? 'instruction.issued' : 'instruction.executing',
-      {},
-      { at, duration },
-    )
+  /** It has been issued and has entered EX. `timeInFetch` is given unless queueing had ended IF before. */
+  started(instruction: ObservedInstruction, timeInFetch: Milliseconds | undefined): void {
+    this.log.later(2, (log) => {
+      const { SCH = 0, EX: at = 0 } = instruction.timestamps
+      const issued = { at, duration: timeInFetch, pipelineStage: 'SCH', instructionStatus: 'issued' } as const
+      log.emit(instruction, 'instruction.issued', {}, issued)
+      log.emit(instruction, 'instruction.executing', {}, { at, duration: at - SCH, ...DURING_EX })
+    })
   }
 
   applied(instruction: ObservedInstruction, before: Sample): void {
@@ -154,8 +152,16 @@ export class Observer {
 
   responded(instruction: ObservedInstruction): void {
     const { EX = 0, RES = 0, WB: at = 0 } = instruction.timestamps
-    this.log.emit(instruction, 'instruction.responded', {}, { at, duration: at - RES, pipelineStage: 'RES' })
-    this.monitor.responded(this.log, instruction, RES - EX)
+    this.log.later(1, (log) => {
+      const details = {
+        at,
+        duration: at - RES,
+        pipelineStage: 'RES',
+        instructionStatus: 'responded',
+      } as const
+      log.emit(instruction, 'instruction.responded', {}, details)
+    })
+    this.monitor.responded(this.log, instruction, EX, RES)
   }
 
   rolledBack(
@@ -192,27 +198,10 @@ export class Observer {
       latency: at - context.timestamp,
       metadata: retryCount > 0 ? { retryCount } : undefined,
     }
-    if (!fault) {
-      this.log.emit(
-        instruction,
-        'instruction.committed',
-        { result, changes: changesSince(before, instruction) },
-        details,
-      )
-    } else {
-      const { error, supersededBy } = fault
-      const [message, reasonClass] = [messageOf(error), classOf(fault)]
-      // Only the stack of the app's own code says anything.
-      const fromApp = error instanceof Error && (reasonClass === 'other' || reasonClass === 'commit-error')
-      const stack = fromApp ? error.stack : undefined
-      if (instruction.cancelled) {
-        this.log.emit(
-          instruction,
-          'instruction.cancelled',
-          { reason: message, reasonClass, supersededBy },
-          details,
-        )
-      } else this.log.emit(instruction, 'instruction.failed', { error: message, reasonClass, stack }, details)
+    if (fault) this.abandoned(instruction, fault, details)
+    else {
+      const payload = { result: this.log.keep(result), changes: changesSince(before, instruction) }
+      this.log.later(1, (log) => log.emit(instruction, 'instruction.committed', payload, details))
     }
     this.monitor.ended(this.log, instruction, context.timestamp, at)
     this.roots.get(instruction)?.release()
@@ -227,6 +216,22 @@ export class Observer {
     this.log.emit(cause ?? nobody('INT'), dropped ? 'interrupt.deduplicated' : 'interrupt.dispatched', {
       type,
     })
+  }
+
+  private abandoned(instruction: ObservedInstruction, fault: Abandonment, details: EventDetails): void {
+    const { error, supersededBy } = fault
+    const [reason, reasonClass] = [messageOf(error), classOf(fault)]
+    if (instruction.cancelled)
+      return this.log.emit(
+        instruction,
+        'instruction.cancelled',
+        { reason, reasonClass, supersededBy },
+        details,
+      )
+    // Only the stack of the app's own code says anything.
+    const fromApp = error instanceof Error && (reasonClass === 'other' || reasonClass === 'commit-error')
+    const stack = fromApp ? error.stack : undefined
+    this.log.emit(instruction, 'instruction.failed', { error: reason, reasonClass, stack }, details)
   }
 }
 

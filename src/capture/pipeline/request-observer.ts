@@ -1,11 +1,10 @@
 import type { EpochMilliseconds } from '../../model/clock'
 import { messageOf, statusOf } from '../../model/errors'
-import { traceEventOf } from '../event-draft'
-import type { EdgeListener } from '../network/trace-ring'
-import type { EventLog } from '../event-log'
-import type { AttemptFacts, Edge, EventSink } from '../sink'
-import type { ObservedInstruction, ObservedPipeline } from './observed'
 import type { TraceEvent } from '../../model/trace-event'
+import type { EventLog } from '../event-log'
+import { DURING_EX } from '../event-owner'
+import { matchTimings } from '../network/resource-timing'
+import type { EdgeListener } from '../network/trace-ring'
 import type {
   NetworkError,
   TraceSubscription,
@@ -13,13 +12,15 @@ import type {
   TransportRequest,
   TransportResponse,
 } from '../network/transport'
+import type { AttemptFacts, Edge, EventSink } from '../sink'
+import type { ObservedInstruction, ObservedPipeline } from './observed'
 
-/** The ring is also drained before each response and every so many requests, so little must fit beside those. */
+/** Only a transport of the app's own keeps our events in a ring. It must hold all of a burst. */
 const TRACE_RING = 1 << 18
-const REQUESTS_PER_DRAIN = 64
 const DETAILS = 7
 
 interface OpenRequest {
+  requestId: string
   sentAt: EpochMilliseconds
   /** The phase in which its last attempt was cut short. */
   failedPhase?: string
@@ -37,12 +38,8 @@ function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): 
 
 /** Records a pipeline's requests and their phases. */
 export class RequestObserver {
-  private readonly open = new Map<ObservedInstruction, Map<string, OpenRequest>>()
+  private readonly open = new Map<ObservedInstruction, OpenRequest[]>()
   private trace: TraceSubscription | undefined
-  /** Each adds the phases that Resource Timing tells of a request. */
-  private readonly late: (() => void)[] = []
-  private isClosing = false
-  private requestsSent = 0
   private stopDraining: (() => void) | undefined
 
   constructor(
@@ -57,24 +54,20 @@ export class RequestObserver {
     request: TransportRequest,
     transport: Transport | undefined,
   ): void {
-    const { requestId, method, url, headers, idempotent } = request
     if (transport && !this.trace) {
-      this.trace = transport.subscribe(this.log.notebook ? this.listener : this.onPhase, {
-        capacity: TRACE_RING,
-      })
+      this.trace = transport.subscribe(this.listener, { capacity: TRACE_RING })
       this.stopDraining = drainBeforeFlush(this.sink, new WeakRef(this))
     }
-    if (++this.requestsSent % REQUESTS_PER_DRAIN === 0) this.catchUp()
+    const { requestId, method, url, idempotent } = request
+    const headers = { ...request.headers }
     const at = this.core.clock.now()
-    this.open.set(instruction, (this.open.get(instruction) ?? new Map()).set(requestId, { sentAt: at }))
-    this.log.emit(
-      instruction,
-      'network.request_sent',
-      idempotent === undefined
-        ? { method, url, headers, requestId }
-        : { method, url, headers, requestId, idempotent },
-      { at },
-    )
+    const others = this.open.get(instruction)
+    if (others) others.push({ requestId, sentAt: at })
+    else this.open.set(instruction, [{ requestId, sentAt: at }])
+    this.log.later(1, (log) => {
+      const payload = { method, url, headers, requestId, ...(idempotent !== undefined && { idempotent }) }
+      log.emit(instruction, 'network.request_sent', payload, { at, ...DURING_EX })
+    })
   }
 
   /** A client hands over no response, so all that is known of its status is that it was a success. */
@@ -86,18 +79,12 @@ export class RequestObserver {
     const request = this.take(instruction, requestId)
     if (!request) return
     const at = this.core.clock.now()
-    const payload = {
-      status: response?.status ?? 200,
-      latency: at - request.sentAt,
-      size: response?.size,
-      requestId,
-    }
-    this.log.emit(
-      instruction,
-      'network.response_received',
-      response ? payload : { ...payload, inferred: true },
-      { at },
-    )
+    const { status = 200, size } = response ?? {}
+    this.log.later(1, (log) => {
+      const payload = { status, latency: at - request.sentAt, size, requestId }
+      if (!response) Object.assign(payload, { inferred: true })
+      log.emit(instruction, 'network.response_received', payload, { at, ...DURING_EX })
+    })
   }
 
   failed(instruction: ObservedInstruction, requestId: string, error: unknown): void {
@@ -108,19 +95,18 @@ export class RequestObserver {
 
   /** Records the end of the requests that an abort has cut short, ahead of the instruction's own end. */
   aborted(instruction: ObservedInstruction): void {
-    for (const requestId of this.open.get(instruction)?.keys() ?? []) {
+    for (const { requestId } of [...(this.open.get(instruction) ?? [])])
       this.cutShort(instruction, requestId, instruction.fault?.error)
-    }
   }
 
-  /** Records the phases that wait in the ring. */
+  /** Records the phases that wait to be matched with their request, or in a ring. */
   catchUp(): void {
+    matchTimings()
     this.trace?.flush()
   }
 
   close(): void {
-    this.isClosing = true
-    this.addLateEdges()
+    this.catchUp()
     this.trace?.close()
     this.stopDraining?.()
   }
@@ -128,7 +114,7 @@ export class RequestObserver {
   private cutShort(instruction: ObservedInstruction, requestId: string, error: unknown): void {
     const request = this.take(instruction, requestId)
     if (!request) return
-    // By name, since the app may have its own copy of the class.
+    // The name is tested, since the app may have its own copy of the class.
     const reported =
       error instanceof Error && error.name === 'NetworkError' ? (error as NetworkError).phase : undefined
     const phase = reported ?? request.failedPhase ?? 'unknown'
@@ -137,65 +123,40 @@ export class RequestObserver {
 
   /** Records the request's phases first, so that they precede its end. */
   private take(instruction: ObservedInstruction, requestId: string): OpenRequest | undefined {
-    this.catchUp()
-    const requests = this.open.get(instruction)
-    const request = requests?.get(requestId)
-    if (requests?.delete(requestId) && requests.size === 0) this.open.delete(instruction)
-    return request
+    this.trace?.flush()
+    const requests = this.open.get(instruction) ?? []
+    const index = requests.findIndex((request) => request.requestId === requestId)
+    if (index < 0) return undefined
+    if (requests.length === 1) this.open.delete(instruction)
+    return requests.splice(index, 1)[0]
   }
 
-  /** Whether the edge is one to record. */
+  /** Whether an edge is of this pipeline's. If so, what it tells of its request is kept. */
   private follows(
     owner: unknown,
-    attempt: number,
-    requestId: string,
+    { attempt, requestId }: Pick<TraceEvent, 'attempt' | 'requestId'>,
     failedPhase: string | undefined,
   ): owner is ObservedInstruction {
     const instruction = owner as ObservedInstruction | undefined
-    if (instruction?.core !== this.core) return false
-    if (!this.isClosing && this.core.observer()?.requests !== this) return false
+    if (instruction?.core !== this.core || !this.sink.enabled) return false
     if (attempt - 1 > instruction.context.retryCount) instruction.context.retryCount = attempt - 1
-    const request = failedPhase && this.open.get(instruction)?.get(requestId)
+    const request = failedPhase && this.open.get(instruction)?.find((open) => open.requestId === requestId)
     if (request) request.failedPhase = failedPhase
     return true
   }
 
-  private readonly addLateEdges = (): void => {
-    for (const addEdges of this.late.splice(0)) addEdges()
-  }
-
   /** Our own transports call `onEdge`, and any other calls the function itself. */
   private readonly listener: EdgeListener = Object.assign(
-    (event: TraceEvent, owner: unknown) => this.onPhase(event, owner),
+    (event: TraceEvent, owner: unknown): void => {
+      if (!this.follows(owner, event, event.failedPhase)) return
+      const at = this.core.clock.origin + event.monotonicNs / 1e6
+      // The event is copied, since the transport and its other listeners have it too.
+      this.log.emit(owner, 'network.phase', { ...event }, { at, ...DURING_EX })
+    },
     {
-      defer: (addEdges: () => void): void => {
-        if (this.late.push(addEdges) === 1 && !this.log.defer(this.addLateEdges)) this.addLateEdges()
-      },
       onEdge: (attempt: AttemptFacts, edge: Edge, owner: unknown): void => {
-        const { notebook } = this.log
-        if (!notebook) return this.onPhase(traceEventOf(attempt, edge), owner)
-        try {
-          if (this.follows(owner, attempt.attempt, attempt.requestId, edge[DETAILS]?.failedPhase))
-            notebook.edge(owner, attempt, edge)
-        } catch {
-          notebook.dropped++
-        }
+        if (this.follows(owner, attempt, edge[DETAILS]?.failedPhase)) this.log.edge(owner, attempt, edge)
       },
     },
   )
-
-  private readonly onPhase = (event: TraceEvent, instruction: unknown): void => {
-    if (!this.follows(instruction, event.attempt, event.requestId, event.failedPhase)) return
-    // A copy, since the transport and its other listeners have the event too.
-    this.log.emit(
-      instruction,
-      'network.phase',
-      { ...event },
-      {
-        at: this.core.clock.origin + event.monotonicNs / 1e6,
-        pipelineStage: 'EX',
-        instructionStatus: 'executing',
-      },
-    )
-  }
 }

@@ -1,4 +1,4 @@
-import type { EpochMilliseconds } from '../../model/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { isThenable, TimeoutError } from '../../model/errors'
 import type { Instruction } from '../instruction'
 import { OptimisticUpdate } from '../optimistic-update'
@@ -9,11 +9,11 @@ import { respondWithError, respondWithResult } from './respond'
 const LONGEST_TIMER = 2 ** 31 - 1
 
 /** EX: validates, applies the optimistic update and does the work, all within the timeout. */
-export function execute(instruction: Instruction, at: EpochMilliseconds): void {
+export function execute(instruction: Instruction, at: EpochMilliseconds, timeInFetch?: Milliseconds): void {
   const { core, type, definition, payload, context } = instruction
-  const duration = instruction.enter('EX', at)
+  instruction.enter('EX', at)
   instruction.status = 'executing'
-  core.observer()?.reached(instruction, 'executing', at, duration)
+  core.observer()?.started(instruction, timeInFetch)
 
   const { timeout } = definition.meta
   if (timeout && timeout <= LONGEST_TIMER) {

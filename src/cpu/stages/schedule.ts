@@ -31,13 +31,9 @@ export const schedulerHooks: SchedulerHooks<Instruction> = {
   },
 
   issue(instruction) {
-    const { core } = instruction
-    const at = core.clock.now()
-    const duration = leaveFetch(instruction, at)
-    if (instruction.decided) return
-    instruction.status = 'issued'
-    core.observer()?.reached(instruction, 'issued', at, duration)
-    execute(instruction, at)
+    const at = instruction.core.clock.now()
+    const timeInFetch = leaveFetch(instruction, at)
+    if (!instruction.decided) execute(instruction, at, timeInFetch)
   },
 
   supersede(loser, { id }) {

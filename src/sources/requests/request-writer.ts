@@ -1,46 +1,69 @@
 import type { AppCaller } from '../../capture/caller'
 import { type Cause, causedBy } from '../../capture/causes/cause'
-import { copyValue } from '../../capture/copy-value'
-import { type EventOwner, NO_TAGS } from '../../capture/event-owner'
-import { expandRequest } from '../../capture/network/expand-request'
-import { NOTABLE_WAIT, type RequestTiming } from '../../capture/network/request-edges'
-import {
-  eventCountOf,
-  type RequestRecord,
-  type RequestSent,
-  type RequestSteps,
-} from '../../capture/network/request-record'
-import { matchTimings, takeTimings } from '../../capture/network/resource-timing'
+import { DURING_EX, type EventOwner, NO_TAGS } from '../../capture/event-owner'
+import { matchTimings } from '../../capture/network/resource-timing'
 import { ownerOfRequest, type RequestOwnership } from '../../capture/owners'
 import { log } from '../../capture/page-log'
+import type { Emitter } from '../../capture/sink'
 import { originOf } from '../../capture/watched-instruction'
 import type { Caused } from '../../model/app-events'
 import { type EpochMilliseconds, realClock } from '../../model/clock'
+import type { CallSource } from '../../model/events'
 import type { RequestDescription } from './request-description'
+import { NOTABLE_WAIT, RequestEdges } from './request-edges'
+import { emitEnding, type RequestEnded } from './request-ending'
 import { usesReply } from './uses-reply'
 
+export interface RequestAnswered {
+  /** When the headers reached the page's thread. */
+  seenAt: EpochMilliseconds
+  /** When they reached the app: later, if provoking held them. */
+  at: EpochMilliseconds
+  /** 0 for an opaque reply. */
+  status: number
+  size?: number
+  /** Where `size` is that of the compressed body. */
+  encoding?: string
+  /** From 400 on, with the server's message. */
+  error?: string
+}
+
+/** What has happened to a request and is not yet written. */
+interface Steps {
+  answered?: RequestAnswered
+  readAt?: EpochMilliseconds
+  ended?: RequestEnded
+}
+
+interface Sending {
+  caller: AppCaller
+  cause: Cause
+  caused: Caused
+  usesReply: boolean | undefined
+}
+
 const due = /* @__PURE__ */ new Set<RequestWriter>()
-const timings: PerformanceEntry[] = []
 let requestsWritten = 0
 
 function writeDue(): void {
-  matchTimings(timings.splice(0))
+  matchTimings()
   for (const writer of due) writer.beforeBatch?.()
   const writers = [...due]
   due.clear()
   for (const writer of writers) writer.write()
 }
 
-/** Gathers the steps of one request, and writes them as one record when the batch goes. */
+/** Gathers the steps of one request, and writes their events when the batch goes. */
 export class RequestWriter {
-  steps: RequestSteps = {}
+  steps: Steps = {}
   /** While set, all after the sending waits: the server's message is on its way. */
   isPaused = false
   beforeBatch: (() => void) | undefined
   private readonly number = ++requestsWritten
   private readonly ownership: RequestOwnership
   private readonly correlationId: string
-  private unsent: { caller: AppCaller; cause: Cause; caused: Caused; usesReply?: boolean } | undefined
+  private unsent: Sending | undefined
+  private timing: { entry: PerformanceResourceTiming; seenAt: EpochMilliseconds } | undefined
   private readAt: EpochMilliseconds | undefined
   private hasEnded = false
 
@@ -70,124 +93,104 @@ export class RequestWriter {
 
   /** Call after each change of `steps`. Within another instruction, they must come before that one's end. */
   changed(): void {
-    if (!this.ownership.owner && this.writeWithBatch()) return
-    this.write()
+    const waitsForBatch = !this.ownership.owner && (due.size > 0 || log()?.defer(writeDue))
+    if (waitsForBatch) due.add(this)
+    else this.write()
   }
 
-  /** Not an assignment at the caller's, for which the engine would make the function in its slow, old heap. */
-  onBatch(callback: () => void): void {
-    this.beforeBatch = callback
-  }
-
-  /** Returns false if the recorder has no batches. */
-  writeWithBatch(): boolean {
-    if (due.size === 0 && !log()?.defer(writeDue)) return false
-    due.add(this)
-    return true
-  }
-
-  /** Takes the Resource Timing entries that have come. They are matched when the batch goes. */
-  collectTimings(): void {
-    if (this.writeWithBatch()) for (const entry of takeTimings()) timings.push(entry)
-  }
-
-  /** `offset` turns the entry's times into the clock's. */
-  measured(entry: PerformanceResourceTiming, offset: number, seenAt: EpochMilliseconds): void {
-    const { requestStart, responseEnd, decodedBodySize: decodedSize } = entry
-    const timing: RequestTiming = { seenAt, responseEnd: offset + responseEnd, decodedSize }
-    if (requestStart > 0) {
-      const { fetchStart, connectEnd } = entry
-      timing.early = [
-        offset + fetchStart,
-        offset + requestStart,
-        offset + entry.responseStart,
-        entry.nextHopProtocol,
-      ]
-      if (connectEnd > fetchStart) {
-        const { domainLookupStart, domainLookupEnd, connectStart, secureConnectionStart } = entry
-        const times = [
-          domainLookupStart,
-          domainLookupEnd,
-          connectStart,
-          secureConnectionStart || connectEnd,
-          connectEnd,
-        ]
-        timing.connection = times.map((time) => offset + time) as RequestTiming['connection']
-      }
-    }
-    this.steps.timing = timing
-    if (!this.writeWithBatch()) this.write()
+  /** `seenAt` is when the headers reached the page's thread. */
+  measured(entry: PerformanceResourceTiming, seenAt: EpochMilliseconds): void {
+    this.timing = { entry, seenAt }
+    if (!due.has(this)) this.write()
   }
 
   write(): void {
     const active = log()
-    const record = this.takeRecord()
-    if (!active || !record) return
-    if (!active.compact('request', record.owner.id, record, eventCountOf(record)))
-      expandRequest(record, active)
-  }
-
-  private takeRecord(): RequestRecord | undefined {
-    const steps = this.isPaused ? {} : this.takeSteps()
-    if (this.unsent) steps.sent = this.takeSent(this.unsent)
-    if (Object.keys(steps).length === 0) return undefined
-    const { requestId, request, correlationId, number, sentAt } = this
-    const { owner, inferred } = this.ownership
-    const record: RequestRecord = Object.assign(steps, {
-      requestId,
-      owner: {
-        id: owner?.id ?? requestId,
-        type: owner?.type ?? request.type,
-        tags: owner?.tags ?? NO_TAGS,
-        correlationId,
-      },
-      number,
-      originKey: request.originKey,
-      timeOrigin: realClock.origin,
-      sentAt,
-    })
-    if (inferred) record.inferred = true
-    return record
-  }
-
-  /** The measured phases come after the terminal. */
-  private takeSteps(): RequestSteps {
-    const { steps } = this
-    const { readAt, ended, timing } = steps
-    this.steps = {}
-    this.readAt ??= readAt
-    this.hasEnded ||= ended !== undefined
-    if (timing && !this.hasEnded) {
-      this.steps.timing = timing
-      delete steps.timing
-    } else if (timing && ended?.readUntil !== undefined) {
-      // The rest of the read was spent waiting for the page's thread.
-      const arrivedAt = Math.max(timing.responseEnd, this.readAt ?? 0)
-      if (ended.readUntil - arrivedAt >= NOTABLE_WAIT) {
-        timing.bodyWait = [arrivedAt, ended.readUntil]
-        ended.readUntil = arrivedAt
-      }
-    }
-    return steps
-  }
-
-  private takeSent({ caller, cause, caused, usesReply }: NonNullable<typeof this.unsent>): RequestSent {
-    const { method, url, headers, body } = this.request
-    const { parent, possibleOwners } = this.ownership
-    const traits = this.request.traits()
-    const sent: RequestSent = { method, url, headers, origin: originOf(cause), caused, traits }
+    const { unsent, steps, isPaused } = this
     this.unsent = undefined
+    if (unsent && active) this.emitSending(active, unsent)
+    if (isPaused) return
+    this.steps = {}
+    this.readAt ??= steps.readAt
+    this.hasEnded ||= steps.ended !== undefined
+    if (active) this.emitSteps(active, steps)
+  }
+
+  private emitSending(log: Emitter, { caller, cause, caused, usesReply }: Sending): void {
+    const { requestId, request, owner, sentAt: at } = this
+    const { method, url, headers, body } = request
+    const { parent, inferred, possibleOwners } = this.ownership
+    const traits = request.traits()
     if (usesReply !== undefined) traits.usesReply = usesReply
-    if (body.shown !== undefined) sent.body = copyValue(body.shown)
-    if (parent) sent.parentId = parent.id
-    if (possibleOwners) sent.possibleOwners = possibleOwners
+    let callSource: CallSource | undefined
     try {
       const frames = caller.frames()
       if (frames.length > 1) traits.frames = frames
-      sent.callSource = caller.read()
+      callSource = caller.read()
     } catch {
       // The app's own way of writing stacks threw.
     }
-    return sent
+    if (!this.ownership.owner) {
+      const created = {
+        instructionType: owner.type,
+        payload: { url, body: body.shown },
+        origin: originOf(cause),
+      }
+      log.emit(
+        owner,
+        'instruction.created',
+        { ...created, kind: 'request', parentId: parent?.id, inferred, possibleOwners, ...caused },
+        { at, callSource, pipelineStage: 'IF', instructionStatus: 'pending' },
+      )
+      log.emit(owner, 'instruction.executing', {}, { at })
+    }
+    const sent = { method, url, headers, requestId, inferred, possibleOwners, ...caused, ...traits }
+    log.emit(owner, 'network.request_sent', sent, { at, callSource, ...DURING_EX })
+  }
+
+  private emitSteps(log: Emitter, { answered, readAt, ended }: Steps): void {
+    const { requestId, owner, sentAt } = this
+    const { inferred } = this.ownership
+    const edges = new RequestEdges(
+      log,
+      owner,
+      { requestId, originKey: this.request.originKey },
+      this.number,
+      sentAt,
+    )
+    // The measured phases come after the terminal.
+    const timing = this.hasEnded ? this.timing : undefined
+    const bodyWait = timing && this.bodyWaitOf(timing.entry, ended?.readUntil)
+    if (answered) {
+      const { seenAt, at, ...response } = answered
+      edges.firstByte(seenAt)
+      const payload = { ...response, latency: seenAt - sentAt, requestId, inferred }
+      log.emit(owner, 'network.response_received', payload, { at, ...DURING_EX })
+    }
+    if (readAt !== undefined) edges.read('START', readAt)
+    if (ended) {
+      const { at, readUntil, failure } = ended
+      if (readUntil !== undefined) edges.read('END', bodyWait?.[0] ?? readUntil)
+      edges.terminal(ended)
+      if (failure) {
+        const { phase, error } = failure
+        log.emit(owner, 'network.error', { phase, error, requestId, inferred }, { at, ...DURING_EX })
+      }
+      if (!this.ownership.owner) emitEnding(log, owner, sentAt, ended)
+    }
+    if (!timing) return
+    this.timing = undefined
+    edges.measured(timing.entry, timing.seenAt, bodyWait)
+  }
+
+  /** The end of a read, if that was spent waiting for the page's thread with the whole body there. */
+  private bodyWaitOf(
+    { responseEnd }: PerformanceResourceTiming,
+    readUntil: EpochMilliseconds | undefined,
+  ): [EpochMilliseconds, EpochMilliseconds] | undefined {
+    const arrivedAt = Math.max(realClock.origin + responseEnd, this.readAt ?? 0)
+    return readUntil !== undefined && readUntil - arrivedAt >= NOTABLE_WAIT
+      ? [arrivedAt, readUntil]
+      : undefined
   }
 }

@@ -5,8 +5,7 @@ import { currentCause, replyArrives } from '../../capture/causes/context'
 import { afterThisTask } from '../../capture/causes/page-state'
 import { Reply } from '../../capture/causes/reply'
 import type { EventOwner } from '../../capture/event-owner'
-import type { RequestAnswered, RequestEnded } from '../../capture/network/request-record'
-import { type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
+import { collectTimings, type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { hide, type Hiding, unhide } from '../../capture/network/unwatched'
 import { nextId } from '../../capture/page-log'
 import { learnFromHeaders, learnFromReply } from '../../redaction/handed-secrets'
@@ -16,7 +15,8 @@ import { operationError } from '../../model/operation'
 import { httpErrorText } from '../../model/server-message'
 import { type Provocation, provoking } from './provoke/provocation'
 import type { RequestDescription, RequestFacts } from './request-description'
-import { RequestWriter } from './request-writer'
+import type { RequestEnded } from './request-ending'
+import { type RequestAnswered, RequestWriter } from './request-writer'
 
 /** Starts the record of a request, unless it is one to leave alone. `describe` may throw on bad arguments. */
 export type BeginRequest = (
@@ -77,7 +77,7 @@ export class WatchedRequest {
     const { writer } = this
     if (writer) {
       this.timing = watchResourceTiming(this.description.url, (entry) =>
-        writer.measured(entry, realClock.origin, this.seenAt ?? this.sentAt),
+        writer.measured(entry, this.seenAt ?? this.sentAt),
       )
     }
     return hide()
@@ -129,8 +129,8 @@ export class WatchedRequest {
       if (writer && response && response.seenAt - this.sentAt >= WORTH_EXPLAINING) drain()
     }
     afterThisTask(complete)
-    if (response)
-      writer?.onBatch(() => this.isReading || realClock.now() - response.at < SAME_TASK || complete())
+    if (response && writer)
+      writer.beforeBatch = () => this.isReading || realClock.now() - response.at < SAME_TASK || complete()
   }
 
   startReading(): void {
@@ -189,7 +189,7 @@ export class WatchedRequest {
       if (response?.error) ended.httpError = response.error
       writer.steps.ended = ended
       if (!this.awaitsMessage || reply.body !== undefined) this.explain(reply.body)
-      writer.collectTimings()
+      collectTimings()
       writer.changed()
     }
     this.cause.root.release()

@@ -63,10 +63,15 @@ test('with the sink off, nothing is recorded or sampled, and the trace is let go
   expect(close).toHaveBeenCalledOnce()
 })
 
-test("the sink's flush collects the phases that wait in the ring", () => {
+test("the sink's flush collects the phases that wait in the ring of a transport that wraps ours", () => {
   const drains = []
   const sink = Object.assign(memorySink(), { beforeFlush: (drain) => (drains.push(drain), () => {}) })
-  const { send } = testPipeline(load, { server: () => ({}), sink })
+  const { transport: inner, clock } = testPipeline(load, { server: () => ({}) })
+  const transport = {
+    send: (request) => inner.send(request),
+    subscribe: (listener, options) => inner.subscribe((...all) => listener(...all), options),
+  }
+  const { send } = testPipeline(load, { transport, clock, sink })
   const phases = () => sink.events.filter(({ eventType }) => eventType === 'network.phase')
   void send('load')
   expect(phases()).toEqual([])

@@ -9,14 +9,16 @@ export function useRecorder() {
   beforeEach(() => {
     events.length = 0
     const created = new Set()
-    setAmbientSink({
+    const sink = {
       enabled: true,
       record(event, timestamp) {
         if (event.eventType === 'instruction.created') created.add(event.instructionId)
         // The timings of an earlier test's requests may still be arriving.
         if (created.has(event.instructionId)) events.push({ ...event, timestamp })
       },
-    })
+    }
+    setAmbientSink(sink)
+    return () => void (sink.enabled = false)
   })
   afterEach(() => {
     for (const undo of undos.splice(0).reverse()) undo()

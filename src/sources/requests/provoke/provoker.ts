@@ -1,5 +1,4 @@
-import type { EventOwner } from '../../../capture/event-owner'
-import { DURING_EX } from '../../../capture/network/request-edges'
+import { DURING_EX, type EventOwner } from '../../../capture/event-owner'
 import { log } from '../../../capture/page-log'
 import type { ProvokeMode, ProvokeSettings } from '../../../model/app-events'
 import { type Milliseconds, realClock } from '../../../model/clock'
