@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'vite'
 import { MODULE_ENTRIES, PAGE_SCRIPTS, PEERS } from './entries.js'
+import { pinGlobals } from './pin-globals.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const shared = { root, configFile: false, logLevel: 'warn', publicDir: false }
@@ -76,8 +77,11 @@ await build({
   },
 })
 
+const pageScripts = new Map()
 for (const [index, entry] of PAGE_SCRIPTS.entries()) {
   const name = basename(entry, '.ts')
+  const variable = name.replace(/-(.)/g, (_, letter) => letter.toUpperCase())
+  pageScripts.set(`${root}dist/page/${name}.js`, variable)
   await build({
     ...shared,
     ...servedWorker,
@@ -89,12 +93,13 @@ for (const [index, entry] of PAGE_SCRIPTS.entries()) {
       lib: {
         entry,
         formats: ['iife'],
-        name: name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+        name: variable,
         fileName: () => `${name}.js`,
       },
     },
   })
 }
+pinGlobals(pageScripts)
 
 await build({
   ...shared,

@@ -66,6 +66,15 @@ export function fieldOf(value: object, key: PropertyKey): unknown {
   return undefined
 }
 
+/** For an argument of which both we and the browser need some members. The app's getters and traps then run once. */
+export function readOnce<Given extends object>(given: Given, keys: readonly (keyof Given)[]): Given {
+  if (withoutProxies(given) === given && keys.every((key) => fieldOf(given, key) !== GETTER)) return given
+  const values = new Map<PropertyKey, unknown>()
+  return new Proxy(given, {
+    get: (_, key) => (values.has(key) ? values : values.set(key, Reflect.get(given, key))).get(key),
+  })
+}
+
 /** Empty where that member is no string. */
 export function textField(value: object, key: PropertyKey): string {
   const text = fieldOf(value, key)

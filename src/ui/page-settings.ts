@@ -7,6 +7,8 @@ export interface PageSettings {
   /** Under a dev server: the URLs that open a line in the editor, and that give the lines around one. */
   editor: string | undefined
   source: string | undefined
+  /** Tells the watched app from others that have been served at its address. */
+  project: string | undefined
 }
 
 /** Until it is given a name, a recording goes by its page's title, which here would only repeat the logo. */
@@ -19,5 +21,13 @@ export function readPageSettings(): PageSettings {
   const watch = meta('mode') === 'watch'
   const file = meta('file')
   const demo = !watch && !file && new URLSearchParams(location.search).get('demo') !== 'off'
-  return { watch, file, relay: meta('relay'), demo, editor: meta('editor'), source: meta('source') }
+  return {
+    watch,
+    file,
+    relay: meta('relay'),
+    demo,
+    editor: meta('editor'),
+    source: meta('source'),
+    project: meta('project'),
+  }
 }

@@ -1,10 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { SourceMap } from 'node:module'
-import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
 import { expect, test } from '@playwright/test'
 import vue from '@vitejs/plugin-vue'
-import { build, createLogger, createServer } from 'vite'
+import { build } from 'vite'
+import { eventsOf, plugin, useScratchApp } from './support/scratch-app'
 
 const PAGE =
   '<!doctype html><title>App</title><div id="app"></div><script type="module" src="/main.ts"></script>'
@@ -24,48 +22,8 @@ const VUE_APP = {
   'App.vue': COUNTER,
 }
 
-let root
-let server
-let warnings
-test.beforeEach(() => {
-  root = realpathSync(mkdtempSync(join(tmpdir(), 'frontcpu-app-')))
-  mkdirSync(join(root, 'node_modules'))
-  symlinkSync(resolve('node_modules/vue'), join(root, 'node_modules/vue'))
-  warnings = []
-})
-test.afterEach(async () => {
-  await server?.close()
-  rmSync(root, { recursive: true, force: true })
-})
-
-function write(files) {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true })
-    writeFileSync(join(root, name), text)
-  }
-}
-
-const plugin = async () => (await import('../../dist/lib/node/vite/index.js')).default()
-
-async function start(files, { plugins = [], ...config } = {}) {
-  write(files)
-  server = await createServer({
-    root,
-    configFile: false,
-    customLogger: { ...createLogger('error'), warn: (text) => warnings.push(text) },
-    plugins: [vue(), await plugin(), ...plugins],
-    server: { host: '127.0.0.1', port: 0 },
-    ...config,
-  })
-  await server.listen()
-  return server.resolvedUrls.local[0]
-}
-
-const eventsOf = (page, type) =>
-  page.evaluate(
-    async (type) => (await window.frontcpu.logger.query({})).filter(({ eventType }) => eventType === type),
-    type,
-  )
+const app = useScratchApp()
+const { start, write, warnings } = app
 
 test('a production build is the same, byte for byte', async () => {
   write(VUE_APP)
@@ -74,7 +32,7 @@ test('a production build is the same, byte for byte', async () => {
     const environment = process.env
     process.env = { ...environment }
     const { output } = await build({
-      root,
+      root: app.root,
       configFile: false,
       logLevel: 'error',
       plugins,
@@ -88,7 +46,7 @@ test('a production build is the same, byte for byte', async () => {
 
 test('source maps lead to the lines and columns that the author wrote', async () => {
   await start(VUE_APP)
-  const { code, map } = await server.transformRequest('/App.vue')
+  const { code, map } = await app.server.transformRequest('/App.vue')
   const lines = code.split('\n')
   const line = lines.findIndex((text) => text.includes('count.value +='))
   const entry = new SourceMap(map).findEntry(line, lines[line].indexOf('count.value'))
@@ -209,4 +167,57 @@ test("under Vite's bundledDev, writes have their lines", async ({ page }) => {
   await expect
     .poll(() => eventsOf(page, 'state.write'))
     .toMatchObject([{ callSource: { file: 'App.vue', line: 6 } }])
+})
+
+test('every kind of assignment has its line, whatever its names and wherever it stands', async ({ page }) => {
+  const source = `<script setup>
+import { reactive, ref } from 'vue'
+const text = ref('')
+const module = ref([])
+const _seen = ref([])
+const count = ref(0)
+const point = reactive({ x: 1, y: 2, count })
+const plain = { x: 0 }
+function act() {
+  module.value = ['a']
+  _seen.value.push(1)
+  ;[point.x,
+    point.y] = [point.y, point.x]
+  point.count = 5
+  for (const id of [1]) {
+    plain.x = id
+    _seen.value.push(String(id))
+    fetch('/in-loop')
+    count.value *= 2
+  }
+}
+</script>
+<template>
+  <input
+    v-model="text" />
+  <button @click="act">Act</button>
+  <button @click="count++">Add</button>
+</template>`
+  await page.goto(await start({ ...VUE_APP, 'App.vue': source }))
+  await page.getByRole('textbox').fill('a')
+  await page.getByRole('button', { name: 'Act' }).click()
+  await page.getByRole('button', { name: 'Add' }).click()
+  const lines = async (type) =>
+    (await eventsOf(page, type)).map(
+      ({ payload, callSource }) => `${payload.place ?? payload.method} ${callSource?.line}`,
+    )
+  await expect
+    .poll(() => lines('state.write'))
+    .toEqual([
+      'text 25',
+      'module 10',
+      '_seen 11',
+      'point.x 12',
+      'point.y 13',
+      'count 14',
+      '_seen 17',
+      'count 19',
+      'count 27',
+    ])
+  expect(await lines('network.request_sent')).toEqual(['GET 18'])
 })

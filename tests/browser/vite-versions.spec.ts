@@ -74,6 +74,27 @@ test.describe('an app with settings of its own', { tag: '@slow' }, () => {
     await expectRaceNamed(page)
   })
 
+  test('on Vite 4 the app runs, and one line says which versions are watched', async ({ install, page }) => {
+    const app = await install('tests/fixtures/race', [
+      'vite@4',
+      'vue',
+      '@vitejs/plugin-vue@4',
+      '--legacy-peer-deps',
+    ])
+    writeFileSync(join(app, 'settings.json'), '{}')
+    server = await startServerUntil(
+      /Local:\s+(http:\S+)\s/,
+      app,
+      binOf(app, 'vite'),
+      '--host',
+      '127.0.0.1',
+      '--port',
+      '0',
+    )
+    await race(page)
+    expect(server.output()).toMatch(/not watched: that needs Vite 5 or later, and this is Vite 4\./)
+  })
+
   test('under Nuxt 3 the line is right, and the address is printed', async ({ install, page }) => {
     const app = await install('tests/fixtures/race', ['nuxt@3.17'])
     renameSync(join(app, 'App.vue'), join(app, 'app.vue'))

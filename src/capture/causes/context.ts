@@ -82,7 +82,7 @@ const readEvent = /* @__PURE__ */ (() => Object.getOwnPropertyDescriptor(globalT
 const wakingEvent = (): Event | undefined => readEvent?.call(globalThis)
 
 /** React 18 runs a handler inside an event of its own, and meanwhile keeps the user's event in `window.event`. */
-function handledEvent(): Event | undefined {
+export function handledEvent(): Event | undefined {
   const event = wakingEvent()
   if (!event || event.isTrusted) return event
   const kept = ownValue(globalThis, 'event')

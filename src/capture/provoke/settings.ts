@@ -1,5 +1,7 @@
 // What is being provoked. It is kept in localStorage, which the app's tabs and the dashboard's share.
 import { PROVOKE_MODES, type ProvokeSettings } from '../../model/app-events'
+import { pageWide } from '../../model/page-wide'
+import { replaceMethod } from '../patches'
 
 const KEY = 'frontcpu.provoke'
 const CHANGED_HERE = 'frontcpu:provoke'
@@ -8,7 +10,11 @@ interface Stored {
   settings: ProvokeSettings
   /** It came from the plugin's option, and goes when that does. */
   configured?: true
+  project?: string
 }
+
+/** Another project may be served at this origin later, and must not be provoked for this one's sake. */
+export const provokeScope = /* @__PURE__ */ pageWide('provoke-scope', (): Pick<Stored, 'project'> => ({}))
 
 /** A copy, or a TypeError that names what is wrong. */
 export function checkedProvokeSettings(given: unknown): ProvokeSettings | null {
@@ -30,7 +36,8 @@ export function storedProvoke(): Stored | undefined {
   try {
     const stored = JSON.parse(localStorage.getItem(KEY) ?? '') as Stored
     const settings = checkedProvokeSettings(stored.settings)
-    return settings ? { settings, configured: stored.configured } : undefined
+    const isOurs = settings && stored.project === provokeScope().project
+    return isOurs ? { settings, configured: stored.configured } : undefined
   } catch {
     return undefined
   }
@@ -45,7 +52,7 @@ export function writeProvoke(given: ProvokeSettings | null, configured?: true): 
   const settings = checkedProvokeSettings(given)
   let isStored = true
   try {
-    if (settings) localStorage.setItem(KEY, JSON.stringify({ settings, configured }))
+    if (settings) localStorage.setItem(KEY, JSON.stringify({ settings, configured, ...provokeScope() }))
     else localStorage.removeItem(KEY)
   } catch {
     isStored = false
@@ -62,7 +69,21 @@ export function onProvokeChange(listener: (settings: ProvokeSettings | null) => 
   }
   addEventListener(CHANGED_HERE, here)
   addEventListener('storage', elsewhere)
+  // A tab gets no `storage` event for what it removes itself, as an app does when its user signs out.
+  const undos = ['clear', 'removeItem'].map((name) =>
+    replaceMethod(
+      Storage.prototype,
+      name,
+      (original) =>
+        function (...all) {
+          const wasStored = readProvoke()
+          original.apply(this, all)
+          if (wasStored && !readProvoke()) listener(null)
+        },
+    ),
+  )
   return () => {
+    for (const undo of undos) undo()
     removeEventListener(CHANGED_HERE, here)
     removeEventListener('storage', elsewhere)
   }

@@ -62,9 +62,9 @@ export class RelayServer {
       else this.writers.accept(request, socket, head, path === url + TAIL_PATH)
       return true
     }
-    // A server with no listener for upgrades emits none.
-    const others = (_: IncomingMessage, socket: Duplex): void => {
-      if (server.listenerCount('upgrade') === 1) refuseUpgrade(socket, 404, 'There is no socket here.')
+    // A server with no listener for upgrades emits none, and answers them as ordinary requests.
+    const others = (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
+      if (server.listenerCount('upgrade') === 1) answerAsOrdinary(server, request, socket, head)
     }
     server.emit = intercept
     server.on('upgrade', others)
@@ -96,4 +96,15 @@ export class RelayServer {
       },
     ))
   }
+}
+
+/** Node has let go of the socket, so it is given the request again, without the `Connection` that made it an upgrade. */
+function answerAsOrdinary(server: Server, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+  const { method, url, httpVersion, rawHeaders } = request
+  const headers = rawHeaders.flatMap((name, index) =>
+    index % 2 === 0 && name.toLowerCase() !== 'connection' ? `${name}: ${rawHeaders[index + 1]}` : [],
+  )
+  const text = [`${method} ${url} HTTP/${httpVersion}`, ...headers, 'Connection: close', '', ''].join('\r\n')
+  socket.unshift(Buffer.concat([Buffer.from(text, 'latin1'), head]))
+  server.emit('encrypted' in socket ? 'secureConnection' : 'connection', socket)
 }

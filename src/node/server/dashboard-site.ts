@@ -22,6 +22,8 @@ export interface PageSettings {
   source?: string
   /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
+  /** Tells the app from others that have been served at its address. */
+  project?: string
 }
 
 export type Site = (path: string, request: IncomingMessage, response: ServerResponse) => void

@@ -2,7 +2,14 @@ import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import type { SourceMapPayload } from 'node:module'
 import { resolve } from 'node:path'
-import { type HtmlTagDescriptor, normalizePath, type Plugin, type ResolvedConfig } from 'vite'
+import {
+  type HtmlTagDescriptor,
+  normalizePath,
+  type Plugin,
+  type PluginOption,
+  type ResolvedConfig,
+  version,
+} from 'vite'
 import { checkedProvokeSettings } from '../../capture/provoke/settings'
 import { checkLoggerOptions } from '../../logging/client/options'
 import { checkedOtlp } from '../../logging/forwarding/settings'
@@ -32,6 +39,8 @@ const START = '/@frontcpu/start'
 /** What needs the app's own packages or Vite's client. */
 const JOIN = '/@frontcpu/join'
 
+const OLDEST_VITE = 5
+
 /** A mistake is told in the terminal as the server starts, and not later in some page's console. */
 function checkOptions(options: StartRecordingOptions): void {
   toSource(options, 'options')
@@ -39,6 +48,12 @@ function checkOptions(options: StartRecordingOptions): void {
   if (options.otlp) checkedOtlp(options.otlp, 'http://localhost')
   if (options.routes !== undefined) checkRoutes(options.routes)
   if (options.provoke) checkedProvokeSettings(options.provoke)
+}
+
+/** Vitest runs a dev server too, in whichever mode it is given. */
+function hasVitest(plugins: PluginOption): boolean {
+  if (Array.isArray(plugins)) return plugins.some(hasVitest)
+  return Boolean(plugins && 'name' in plugins && /^vitest(?::|$)/.test(plugins.name))
 }
 
 /** Records the app under the dev server, and serves the dashboard at `/__cpu/`. It takes no part in a build. */
@@ -49,6 +64,12 @@ export default function frontcpu({
   dock,
   ...options
 }: FrontcpuPluginOptions = {}): Plugin[] {
+  if (parseInt(version) < OLDEST_VITE) {
+    console.warn(
+      `[frontcpu] The app is not watched: that needs Vite ${OLDEST_VITE} or later, and this is Vite ${version}.`,
+    )
+    return []
+  }
   const keeping = devRelay({ relay, dock })
   const ownFiles = normalizePath(packageFile('dist'))
   const modules = new Map([[RECORD, `import '${START}'\nimport '${JOIN}'`]])
@@ -58,8 +79,8 @@ export default function frontcpu({
   let servesHtml = false
 
   // Nuxt gives its plugins to a second Vite, for the server's code.
-  const apply: Plugin['apply'] = ({ build }, { command, isPreview, mode }) =>
-    command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr
+  const apply: Plugin['apply'] = ({ build, plugins }, { command, isPreview, mode }) =>
+    command === 'serve' && !isPreview && mode !== 'test' && !build?.ssr && !hasVitest(plugins)
 
   const pagesAsWritten: Plugin = {
     name: 'frontcpu-devtools:pages',
@@ -138,8 +159,7 @@ export default function frontcpu({
         // Nuxt and the like write their own HTML, but all load Vite's client first.
         if (!servesHtml && id.endsWith('/vite/dist/client/client.mjs'))
           return {
-            // The client declares an `HTMLElement` of its own, which is not yet set at its first line.
-            code: `((HTMLElement)=>{${modules.get(START)}})(globalThis.HTMLElement);import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`,
+            code: `${modules.get(START)};import(/* @vite-ignore */ ${JSON.stringify(config.base)} + ${JSON.stringify(JOIN.slice(1))});${code}`,
             map: { mappings: '' },
           }
         return transform.module(code, id, () => {

@@ -10,6 +10,8 @@ const NAME = `(_?(${TAPPED.join('|')})(?:\\$?\\d+)?)`
 const DECLARATION = new RegExp(`^(?:export )?(function|class|var|let|const) ${NAME}[ (]`, 'gm')
 // Once some CommonJS package requires a library, a bundler moves the library's classes into a function.
 const DEFERRED_CLASS = new RegExp(`^[ \\t]+${NAME} = (?:\\(\\w+ = )?class\\b`, 'gm')
+// Both of Vite's bundlers put a comment with its path ahead of each file's code.
+const BUNDLED_FILE = /^\s*\/\/(?:#region)? (?:.*\/)?(node_modules\/.*)/gm
 
 export function installedVersion(root: string, name: string): string | undefined {
   const manifest = findUp(root, `node_modules/${name}/package.json`)
@@ -29,16 +31,30 @@ function isOfPackage(file: string, name: string): boolean {
   return file.includes(`/node_modules/${name}/`) || file.endsWith(`/deps/${name.replace('/', '_')}.js`)
 }
 
+/** Whether a source wants the `name` that a file declares. Sentry has a `getCurrentScope` too, which is not Vue's. */
+function isWanted(name: string, file: string): boolean {
+  const isIn = (library: string): boolean =>
+    [library, `@${library}`].some((folder) => file.includes(`/node_modules/${folder}/`))
+  return SOURCES.some(({ taps = {}, library }) => name in taps && library?.packages.some(isIn))
+}
+
 /** Statements for the end of a library's module. */
 export function libraryHooks(code: string, file: string): string {
-  const runtime = `globalThis.${RUNTIME_GLOBAL}`
-  const taps = Array.from(code.matchAll(DECLARATION), ([, keyword, local, name]) => {
-    // The match may lie in a string or a comment.
-    const tap = `${runtime}?.tap?.("${name}",${local})`
-    return `try{${keyword === 'function' ? `${local}=${tap}??${local}` : tap}}catch{}`
+  let parts: RegExpExecArray[] | undefined
+  const wanted = (pattern: RegExp): RegExpExecArray[] =>
+    [...code.matchAll(pattern)].filter((match) => {
+      const part = (parts ??= [...code.matchAll(BUNDLED_FILE)]).findLast(({ index }) => index < match.index)
+      return [file, `/${part?.[1]}`].some((path) => isWanted(match[match.length - 1], path))
+    })
+  const taps = wanted(DECLARATION).map(([, keyword, local, name]) => {
+    const tap = `${RUNTIME_GLOBAL}.tap("${name}",${local})`
+    return keyword === 'function' ? `${local}=${tap}??${local}` : tap
   })
-  for (const [, local, name] of code.matchAll(DEFERRED_CLASS))
-    taps.push(`${runtime}?.tapLater?.("${name}",()=>typeof ${local}=="function"&&${local});`)
+  for (const [, local, name] of wanted(DEFERRED_CLASS))
+    taps.push(`${RUNTIME_GLOBAL}.tapLater("${name}",()=>typeof ${local}=="function"&&${local})`)
   const loaded = SOURCES.filter(({ library }) => library?.packages.some((name) => isOfPackage(file, name)))
-  return [...taps, ...loaded.map(({ name }) => `${runtime}?.loaded?.("${name}");`)].join('')
+  // A match may lie in a string or a comment, and a worker has no runtime.
+  return [...taps, ...loaded.map(({ name }) => `${RUNTIME_GLOBAL}.loaded("${name}")`)]
+    .map((statement) => `try{${statement}}catch{}`)
+    .join('')
 }

@@ -1,11 +1,13 @@
 import { createHash, randomInt } from 'node:crypto'
 import { SourceMap, type SourceMapPayload } from 'node:module'
 import { basename, relative } from 'node:path'
-import type MagicString from 'magic-string'
+import MagicString from 'magic-string'
+// Vite 4 has no `parseAst`, and an import by name would fail before we could say which versions work.
 import * as vite from 'vite'
 import { entryOf } from '../../model/collections'
 import { messageOf } from '../../model/errors'
 import { withCallLines } from './call-lines'
+import { inlineScriptsOf } from './inline-scripts'
 import { libraryHooks } from './libraries'
 import { traceModule } from '../../transform'
 import type { Locate } from '../../transform/site-table'
@@ -13,10 +15,8 @@ import type { Locate } from '../../transform/site-table'
 const SCRIPT_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
 const INLINE_MODULE = /[?&]html-proxy\b.*\.js$/
 const NOT_RUN_AS_CODE = /[?&](?:raw|url|worker|sharedworker|type=style)\b/
-const CLASSIC_SCRIPT =
-  /(<!--[^]*?-->)|(<script(?:\s+(?:type="text\/javascript"|nonce="[^"]*"))*\s*>)([^]*?)(?=<\/script>)/gi
 /** A larger file is a copy of some library. */
-const LARGEST_APP_MODULE = 500_000
+const MAX_APP_MODULE_LENGTH = 500_000
 
 type Transformed = { code: string; map: string | null } | undefined
 
@@ -48,7 +48,7 @@ export class ModuleTransform {
     const isLibrary =
       file.includes('/node_modules/') ||
       [this.ownFiles, this.config.cacheDir].some((folder) => file.startsWith(vite.normalizePath(folder)))
-    if (isLibrary || code.length > LARGEST_APP_MODULE) return this.library(code, file)
+    if (isLibrary || code.length > MAX_APP_MODULE_LENGTH) return this.library(code, file)
 
     const name = this.nameOf(file.replace(/^\0/, this.config.root))
     const map = sourceMap()
@@ -74,17 +74,19 @@ export class ModuleTransform {
     // A policy that lists scripts by their hashes would refuse a changed one.
     if (!this.causes || /'sha\d+-/.test(html + JSON.stringify(this.config.server.headers ?? {}))) return html
     const name = this.nameOf(file)
-    const source = this.sources.get(name) ?? ''
-    return html.replace(CLASSIC_SCRIPT, (whole: string, _, tag?: string, code?: string) => {
-      const offset = source.indexOf(code ?? '')
-      if (!code?.trim() || offset < 0) return whole
-      const above = source.slice(0, offset).split('\n')
+    const written = inlineScriptsOf(this.sources.get(name) ?? '')
+    const edited = new MagicString(html)
+    for (const { code, startOffset, endOffset } of written.length > 0 ? inlineScriptsOf(html) : []) {
+      const index = written.findIndex((script) => script.code === code)
+      if (index < 0) continue
+      const [{ startLine, startCol }] = written.splice(index, 1)
       const locate: Locate = (line, column) => ({
-        line: line + above.length - 1,
-        column: line > 1 ? column : column + (above.at(-1)?.length ?? 0),
+        line: line + startLine - 1,
+        column: line > 1 ? column : column + startCol - 1,
       })
-      return tag + String(this.trace(code, name, locate) ?? code)
-    })
+      edited.update(startOffset, endOffset, String(this.trace(code, name, locate) ?? code))
+    }
+    return edited.toString()
   }
 
   /** No line moves, so the library's own source map still holds. */

@@ -1,3 +1,4 @@
+import { fieldOf, GETTER, ownValue, readOnce, withoutProxies } from '../../capture/host-values'
 import { pageHref } from '../../capture/network/page-url'
 import type { Patches } from '../../capture/patches'
 import { onConstructed } from '../../capture/wrap-constructor'
@@ -7,6 +8,8 @@ import { UNSEEN_BODY } from './request-body'
 import { addHeader, type RequestFacts } from './request-description'
 import { startOfBody, watchResponses } from './watch-response'
 import type { BeginRequest } from './watched-request'
+
+const READ_MEMBERS = ['method', 'headers', 'body', 'signal'] as const
 
 /** Each promise given to the app is derived from the real one, so an unhandled rejection stays unhandled. */
 export function watchFetch(patches: Patches, begin: BeginRequest): void {
@@ -45,6 +48,7 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     'fetch',
     (original) =>
       function callee(this: unknown, ...all: Parameters<typeof fetch>) {
+        if (all[1] && typeof all[1] === 'object') all[1] = readOnce(all[1], READ_MEMBERS)
         const [input, init] = all
         const given = typeof input !== 'string' && input instanceof Request ? input : undefined
         const request = patches.removed
@@ -81,7 +85,11 @@ function rememberBodies(patches: Patches): (request: Request) => unknown {
     return request.method === 'GET' || request.body === null ? undefined : UNSEEN_BODY
   }
   onConstructed(patches, 'Request', (request, [input, init]) => {
-    bodies.set(request, init?.body ?? (input instanceof Request ? bodyOf(input) : undefined))
+    const body = init && fieldOf(init, 'body')
+    bodies.set(
+      request,
+      body === GETTER ? UNSEEN_BODY : (body ?? (input instanceof Request ? bodyOf(input) : undefined)),
+    )
   })
   patches.around(Request.prototype, 'clone', ({ self, proceed }) => {
     const clone = proceed()
@@ -93,12 +101,16 @@ function rememberBodies(patches: Patches): (request: Request) => unknown {
 
 function describe(input: RequestInfo | URL, init: RequestInit | undefined, ownBody: unknown): RequestFacts {
   const request = typeof input !== 'string' && input instanceof Request ? input : undefined
-  const given = init?.headers ?? request?.headers
+  const given = withoutProxies(init?.headers ?? request?.headers ?? {})
   const headers: Record<string, string> = {}
-  // An iterator can be read only once, and that once is the browser's.
-  if (given && !('next' in given && Symbol.iterator in given)) {
-    const entries = Symbol.iterator in given ? (given as Iterable<[string, string]>) : Object.entries(given)
-    for (const [name, value] of entries) addHeader(headers, name, value)
+  if (!(Symbol.iterator in given)) {
+    for (const name of Object.keys(given)) {
+      const value = ownValue(given, name)
+      addHeader(headers, name, value === GETTER ? '[Getter]' : (value as string))
+    }
+  } else if (!('next' in given)) {
+    // An iterator can be read only once, and that once is the browser's.
+    for (const [name, value] of given as Iterable<[string, string]>) addHeader(headers, name, value)
   }
   return {
     method: (init?.method ?? request?.method ?? 'GET').toUpperCase(),

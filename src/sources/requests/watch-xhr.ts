@@ -1,6 +1,6 @@
 import { CallStack } from '../../capture/call-stack'
 import type { Cause } from '../../capture/causes/cause'
-import { currentCause, withCause } from '../../capture/causes/context'
+import { currentCause, handledEvent, withCause } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { pageHref } from '../../capture/network/page-url'
 import { log } from '../../capture/page-log'
@@ -110,7 +110,7 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     const { opener } = facts
     const start = (): WatchedRequest | undefined =>
       begin(() => ({ ...facts, url: pageHref(facts.url), body }), callee, opener?.stack)
-    const request = opener && !globalThis.event ? withCause(opener.cause, start) : start()
+    const request = opener && !handledEvent() ? withCause(opener.cause, start) : start()
     if (!request) return proceed()
     const use: Sent = { request, at: pageTime() }
     sent.set(self, use)

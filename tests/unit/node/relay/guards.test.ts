@@ -1,6 +1,8 @@
 import { once } from 'node:events'
 import * as fs from 'node:fs'
+import { request } from 'node:http'
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { WebSocketServer } from 'ws'
@@ -235,6 +237,16 @@ test('two dev servers on one project share the token and the recordings', async 
     2,
   ])
   expect([await eventsOf(first, 'recording0'), await eventsOf(first, 'recording1')]).toEqual([30, 30])
+})
+
+test('an upgrade that nobody listens for is answered by the app, as it is without us', async () => {
+  const { server } = await startRelay()
+  const bodies = []
+  server.prependListener('request', (incoming) => bodies.push(text(incoming)))
+  const headers = { Connection: 'Upgrade, HTTP2-Settings', Upgrade: 'h2c', 'HTTP2-Settings': '' }
+  const sent = request({ host: '127.0.0.1', port: server.address().port, method: 'POST', headers }).end('é')
+  const [reply] = await once(sent, 'response')
+  expect([reply.statusCode, await text(reply), await Promise.all(bodies)]).toEqual([200, 'app', ['é']])
 })
 
 test("the app's own socket server is not handed our upgrades", async () => {
