@@ -9,6 +9,7 @@ export const MAX_DEPTH = 4
 /** Once this many of a family have only done what another did, the rest are taken to do the same. */
 const MAX_REPEATS = 2
 const MAX_VALUES = 6
+const MAX_CHOICES = 3
 /** What one try can take: each value typed and submitted, and the way there. */
 const MAX_STEPS_OF_A_TRY = 30
 /** For a search with nothing listed yet. Most lists match one of these, and some searches want three letters. */
@@ -160,7 +161,9 @@ export class Scout {
     let submit: Move[] | undefined
     while (used.size < MAX_VALUES) {
       const words = this.visit.survey.words.filter((word) => word.length > 1)
-      const value = (control.values ?? [...words.slice(0, 3), ...COMMON_TEXTS]).find((one) => !used.has(one))
+      const value = (control.values?.slice(0, MAX_CHOICES) ?? [...words.slice(0, 3), ...COMMON_TEXTS]).find(
+        (one) => !used.has(one),
+      )
       if (value === undefined) break
       used.add(value)
       const trial = await this.attempt(

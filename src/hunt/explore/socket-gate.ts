@@ -28,7 +28,7 @@ export async function openSocketGate(guard: Guard, allowWrites = false): Promise
       hostname.replace(/^\[|\]$/g, '').replace(/.*\.localhost$/, 'localhost'),
     )
     app.on('error', () => page.destroy()).pipe(page)
-    page.on('close', () => app.destroy())
+    for (const ending of ['end', 'close']) page.on(ending, () => [app, page].forEach((one) => one.destroy()))
     page.write('HTTP/1.1 200 OK\r\n\r\n')
     if (allowWrites) return void page.pipe(app)
 

@@ -118,11 +118,18 @@ export function recordTraffic(): void {
 
   // Whoever waits for the recorded page to rest needs to know of a debounce that has yet to fire.
   const { setTimeout, clearTimeout, performance } = globalThis
-  const pending = new Map<unknown, { due: Milliseconds; delay: Milliseconds }>()
+  const pending = new Map<unknown, { due: Milliseconds; delay: Milliseconds; key: string }>()
+  // A timeout that has fired this often since the user last acted is a poll or a clock, and would never end.
+  const MAX_FIRINGS = 2
+  const firings = new Map<string, number>()
+  const repeats = (key: string): boolean => (firings.get(key) ?? 0) >= MAX_FIRINGS
+  for (const type of ['pointerdown', 'keydown', 'input'])
+    addEventListener(type, () => firings.forEach((_, key) => repeats(key) || firings.delete(key)), true)
   Object.assign(globalThis, {
     setTimeout(callback: () => void, delay = 0, ...args: []) {
       const id = setTimeout(callback, delay, ...args)
-      if (delay > 0) pending.set(id, { due: performance.now() + Number(delay), delay })
+      const key = `${delay} ${String(callback).slice(0, 200)}`
+      if (delay > 0) pending.set(id, { due: performance.now() + Number(delay), delay, key })
       return id
     },
     clearTimeout(id: number) {
@@ -132,9 +139,11 @@ export function recordTraffic(): void {
   })
   agent.timers = () => {
     const now = performance.now()
-    for (const [id, { due }] of pending) if (due < now) pending.delete(id)
-    return [...pending.values()].map(({ due, delay }) => {
-      return { dueIn: due - now, delay, isRepeating: false, step: agent.step, stack: '' }
+    // Several that fire together, as one for each row does, count as one firing.
+    const fired = [...pending].filter(([id, { due }]) => due < now && pending.delete(id))
+    for (const key of new Set(fired.map(([, { key }]) => key))) firings.set(key, (firings.get(key) ?? 0) + 1)
+    return [...pending.values()].map(({ due, delay, key }) => {
+      return { dueIn: due - now, delay, isRepeating: repeats(key), step: agent.step, stack: '' }
     })
   }
 }

@@ -60,7 +60,8 @@ export class JourneyRecorder {
       })
       const timers = await Promise.race([asked.catch(() => []), sleep(MAX_REST, [], { ref: false })])
       const isWaiting = [...this.open.values()].some((exchange) => !isConnection(exchange))
-      if (!isWaiting && timers.every(({ delay }) => delay > MAX_STEP_TIMEOUT)) break
+      if (!isWaiting && timers.every(({ delay, isRepeating }) => isRepeating || delay > MAX_STEP_TIMEOUT))
+        break
       await sleep(POLL)
     }
     await Promise.race([Promise.all(this.reading), sleep(MAX_REST, undefined, { ref: false })])
