@@ -28,6 +28,7 @@ const BEHIND: Record<ComparedFigure, Measure['behind']> = {
   p50: atOrAbove,
   p95: atOrAbove,
   errorRate: () => ({ query: 'status:failed duration>=0' }),
+  cancelRate: () => ({ query: 'status:cancelled duration>=0' }),
   rollbackRate: () => ({ query: 'rolledback:true' }),
 }
 
@@ -42,12 +43,13 @@ const current = computed(() => ({
   data: store.comparison.loading ? undefined : store.comparison.data,
 }))
 
-const hasUpdates = computed(() => {
-  const rate = current.value.data?.overall.outcomes.rollbackRate
-  return (rate?.before ?? rate?.after ?? null) !== null
-})
+/** Most recordings have no optimistic updates, and many cancel nothing. */
+function isShown(key: ComparedFigure): boolean {
+  const { before = null, after = null } = current.value.data?.overall.outcomes[key] ?? {}
+  return key === 'cancelRate' ? !!(before || after) : key !== 'rollbackRate' || (before ?? after) !== null
+}
 const outcomes = computed(() =>
-  OUTCOMES.filter((key) => key !== 'rollbackRate' || hasUpdates.value).map((key): Measure => ({
+  OUTCOMES.filter(isShown).map((key): Measure => ({
     key,
     label: t(`compare.outcome.${key}`),
     unit: UNITS[key],
@@ -86,9 +88,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
         :recordings="store.recordings"
         :parts="store.parts"
         :selection="store.sides[name].recording === logger.recordingId ? url.range : undefined"
-        :found="
-          current.data && { range: current.data.ranges[index], count: current.data.overall.counts[index] }
-        "
+        :found="current.data && { range: current.data.ranges[index], count: current.data.sizes[index] }"
         @recording="store.setRecording(name, $event)"
         @part="store.setPart(name, $event)"
       />

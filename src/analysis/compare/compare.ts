@@ -1,3 +1,4 @@
+import type { Milliseconds } from '../../model/clock'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import { type Job, partOf } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
@@ -5,7 +6,14 @@ import type { TimeRange } from '../../recording/scope'
 import type { FindingKind } from '../../checks/finding'
 import { leaders } from '../performance/leaders'
 import { groupBy } from '../../model/collections'
-import { type FigureDifference, Family, FEWEST_VALUES, type Sides } from './differences'
+import {
+  type FigureDifference,
+  Family,
+  FEWEST_VALUES,
+  isLonger,
+  NOTABLE_COUNT,
+  type Sides,
+} from './differences'
 import { type Observation, type RecordingPart, type ComparedSample, sampleOf } from './sample'
 
 const MAX_TYPES = 100
@@ -18,16 +26,20 @@ const LEVEL = 0.015
 /** Where more than this share of a side would have to change type to match the other, their mixes differ. */
 const MAX_MIX_DISTANCE = 1 / 3
 
+/** A type that takes this long is slow beside anything. */
+const SLOW: Milliseconds = 1_000
+
 export interface Side {
   recording?: string
   part: RecordingPart
 }
 
-export type ComparedFigure = 'p50' | 'p95' | 'errorRate' | 'rollbackRate'
+export type ComparedFigure = 'p50' | 'p95' | 'errorRate' | 'cancelRate' | 'rollbackRate'
 
 export interface TypeComparison {
   /** Null for all types together. */
   type: string | null
+  /** Of those that have a latency, as on every panel. */
   counts: [before: number, after: number]
   outcomes: Record<ComparedFigure, FigureDifference>
   stages: Record<TimedStage, FigureDifference>
@@ -40,10 +52,12 @@ export interface FindingComparison extends FigureDifference {
 
 export interface Comparison {
   /** From outcomes and findings. Stages only explain them. Sides that share no type are `unrelated`. */
-  verdict: 'better' | 'worse' | 'mixed' | 'same' | 'rare' | 'tooFew' | 'unrelated'
+  verdict: 'better' | 'worse' | 'mixed' | 'changed' | 'same' | 'rare' | 'tooFew' | 'unrelated'
   /** This comparison covers only a sample of the instructions, and no findings. */
   firstLook: boolean
   ranges: [before: TimeRange | null, after: TimeRange | null]
+  /** How many instructions began on each side. */
+  sizes: Pair<number>
   overlapping: boolean
   /** The sides hold their types in such different shares that `overall` is not tested. */
   otherMix: boolean
@@ -87,9 +101,11 @@ async function compareSamples(
 ): Promise<Omit<Comparison, 'ranges' | 'overlapping'>> {
   const [headline, detail] = [new Family(), new Family()]
   const all: Pair<Observation[]> = [before.observations, after.observations]
-  const totals = [before, after].map(({ counts }) =>
-    [...counts.values()].reduce((sum, count) => sum + count, 0),
-  )
+  const totalsOf = (name: 'counts' | 'finished'): Pair<number> =>
+    [before, after].map((side) =>
+      [...side[name].values()].reduce((sum, count) => sum + count, 0),
+    ) as Pair<number>
+  const totals = totalsOf('counts')
   const names = new Set([...before.counts.keys(), ...after.counts.keys()])
   const countsOf = (type: string): Pair<number> => [before.counts.get(type) ?? 0, after.counts.get(type) ?? 0]
   const sharedMix = [...names]
@@ -97,7 +113,7 @@ async function compareSamples(
     .reduce((sum, [a, b]) => sum + Math.min(a / totals[0], b / totals[1]), 0)
   const otherMix = names.size > 0 && sharedMix < 1 - MAX_MIX_DISTANCE
   const [ofOutcomes, ofStages] = otherMix ? [new Family(), new Family()] : [headline, detail]
-  const overall = { ...compareType(null, all, ofOutcomes, ofStages), counts: totals as Pair<number> }
+  const overall = { ...compareType(null, all, ofOutcomes, ofStages), counts: totalsOf('finished') }
   const findings = before.checked
     .filter((kind) => after.checked.includes(kind))
     .flatMap((kind) => compareFindings(kind, all, headline) ?? [])
@@ -119,10 +135,14 @@ async function compareSamples(
   const types: TypeComparison[] = []
   for (const type of shown) {
     await job.pause(types.length / shown.length)
-    types.push({ ...compareType(type, sidesOf(type), detail, detail), counts: countsOf(type) })
+    const counts: Pair<number> = [before.finished.get(type) ?? 0, after.finished.get(type) ?? 0]
+    types.push({ ...compareType(type, sidesOf(type), detail, detail), counts })
   }
   const isUnrelated = otherMix && sharedMix === 0
-  for (const family of isUnrelated ? [] : [headline, detail]) family.decide(LEVEL)
+  if (!isUnrelated) {
+    for (const family of [headline, detail]) family.decide(LEVEL)
+    for (const type of types) noteIfOneSided(type, overall)
+  }
 
   const untested = [
     ...(otherMix ? [...Object.values(overall.outcomes), ...Object.values(overall.stages)] : []),
@@ -132,7 +152,8 @@ async function compareSamples(
     Object.assign(difference, { verdict: 'untested', p: null, rare: undefined })
   const outcomes = [overall, ...types].flatMap(({ outcomes }) => Object.values(outcomes))
   return {
-    verdict: isUnrelated ? 'unrelated' : verdictOf(outcomes, findings),
+    verdict: isUnrelated ? 'unrelated' : verdictOf([...outcomes, ...findings]),
+    sizes: totals,
     firstLook: before.isPart || after.isPart,
     otherMix,
     provoked: before.provoked || after.provoked,
@@ -174,10 +195,27 @@ function compareType(
       p50: outcomes.median(latencies),
       p95: outcomes.p95(latencies),
       errorRate: outcomes.rate(valuesOf(sides, ({ failed }) => failed)),
+      cancelRate: outcomes.rate(
+        valuesOf(sides, ({ cancelled }) => cancelled),
+        true,
+      ),
       rollbackRate: outcomes.rate(valuesOf(sides, ({ rolledBack }) => rolledBack)),
     },
     stages: Object.fromEntries(TIMED_STAGES.map(stage)) as TypeComparison['stages'],
   }
+}
+
+/** A type that ran on one side only cannot be tested. It is told if it is slow beside the other side, or mostly fails. */
+function noteIfOneSided(
+  { counts, outcomes: { p50, errorRate } }: TypeComparison,
+  overall: TypeComparison,
+): void {
+  if (!counts.includes(0)) return
+  const [own, other] = counts[0] === 0 ? (['after', 'before'] as const) : (['before', 'after'] as const)
+  const usual = overall.outcomes.p95[other]
+  if (usual === null) return
+  if (isLonger(2)(Math.min(usual, SLOW / 2), p50[own] ?? 0)) p50.rare = true
+  if ((errorRate[own] ?? 0) > 0.5) errorRate.rare = true
 }
 
 function compareFindings(
@@ -190,15 +228,16 @@ function compareFindings(
   if (before + after === 0) return null
   const counts: Pair<number> = [before, after]
   // The object is extended and not copied, since the family later writes its mark into it.
-  return Object.assign(family.rate(flags), { kind, counts })
+  const isNotable = counts.includes(0) && before + after >= NOTABLE_COUNT
+  return Object.assign(family.rate(flags), { kind, counts }, isNotable && { rare: true as const })
 }
 
-function verdictOf(outcomes: FigureDifference[], findings: FigureDifference[]): Comparison['verdict'] {
-  const differences = [...outcomes, ...findings]
+function verdictOf(differences: FigureDifference[]): Comparison['verdict'] {
   const has = (verdict: FigureDifference['verdict']): boolean =>
     differences.some((one) => one.verdict === verdict)
   if (has('better')) return has('worse') ? 'mixed' : 'better'
   if (has('worse')) return 'worse'
-  if (outcomes.some(({ rare }) => rare)) return 'rare'
+  if (has('changed')) return 'changed'
+  if (differences.some(({ rare }) => rare)) return 'rare'
   return has('noise') ? 'same' : 'tooFew'
 }

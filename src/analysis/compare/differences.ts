@@ -8,20 +8,21 @@ export const FEWEST_VALUES = 8
 const SMALLEST_RATIO = 0.05
 const SMALLEST_DURATION: Milliseconds = 1
 
-/** A change in a median is worth telling untested if it at least doubles or halves it, and by this much. */
+/** A duration that changes by this much, and to a multiple of itself, is told even if no test confirms it. */
 const NOTABLE_DURATION: Milliseconds = 50
-const NOTABLE_RATE = 0.5
-/** Below this many values a side, even sides that do not overlap may fail the corrected test. */
-const FEW_VALUES = 30
+const NOTABLE_TIMES = { median: 2, p95: 4 }
+/** So is a rate that changes by this much, if that makes for a few instructions, or by over half. */
+const NOTABLE_RATE = 0.25
+export const NOTABLE_COUNT = 3
 
-/** One figure on both sides. Lower is better for all of them. */
+/** One figure on both sides. Lower is better, but for one that is marked as only `changed`. */
 export interface FigureDifference {
   before: number | null
   after: number | null
-  verdict: 'better' | 'worse' | 'noise' | 'untested'
+  verdict: 'better' | 'worse' | 'changed' | 'noise' | 'untested'
   /** Before the correction for many comparisons. Null if untested. */
   p: number | null
-  /** A large change among values too few for a test to confirm it. */
+  /** A large change that rests on too few values for a test to confirm it. */
   rare?: true
 }
 
@@ -30,6 +31,8 @@ export type Sides = readonly [before: number[], after: number[]]
 /** Differences that are tested together, so that the chance of any false mark among them is bounded. */
 export class Family {
   private readonly tests: (TestResult & { difference: FigureDifference; smallest: number })[] = []
+  /** Cancelling more may lose work or spare it, so it is neither better nor worse. */
+  private readonly neutral = new Set<FigureDifference>()
 
   get size(): number {
     return this.tests.length
@@ -37,20 +40,26 @@ export class Family {
 
   median(sides: Sides): FigureDifference {
     const difference = this.add(sides, (values) => distributionOf(values)?.p50, SMALLEST_DURATION, testShift)
-    return markedIfRare(difference, sides, (low, high) => high >= 2 * low && high - low >= NOTABLE_DURATION)
+    return rareIf(difference, isLonger(NOTABLE_TIMES.median))
   }
 
   p95(sides: Sides): FigureDifference {
-    return this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, testTail)
+    const difference = this.add(sides, (values) => distributionOf(values)?.p95, SMALLEST_DURATION, testTail)
+    return rareIf(difference, isLonger(NOTABLE_TIMES.p95))
   }
 
   average(sides: Sides): FigureDifference {
     return this.add(sides, (values) => distributionOf(values)?.average, SMALLEST_DURATION, testShiftOrTail)
   }
 
-  rate(sides: Sides): FigureDifference {
+  rate(sides: Sides, isNeutral = false): FigureDifference {
     const difference = this.add(sides, (values) => distributionOf(values)?.average, 0, testShare)
-    return markedIfRare(difference, sides, (low, high) => high - low > NOTABLE_RATE)
+    if (isNeutral) this.neutral.add(difference)
+    const least = Math.min(
+      0.5,
+      Math.max(NOTABLE_RATE, NOTABLE_COUNT / Math.min(sides[0].length, sides[1].length)),
+    )
+    return rareIf(difference, (low, high) => high - low > least)
   }
 
   /** Marks the differences that are beyond noise, with at most `level` as the chance that any is not. */
@@ -59,7 +68,9 @@ export class Family {
       const [before, after] = [difference.before ?? 0, difference.after ?? 0]
       const change = after - before
       const matters = Math.abs(change) >= Math.max(smallest, SMALLEST_RATIO * before)
-      if (matters && Math.sign(change) === direction) difference.verdict = change < 0 ? 'better' : 'worse'
+      if (!matters || Math.sign(change) !== direction) continue
+      difference.verdict = this.neutral.has(difference) ? 'changed' : change < 0 ? 'better' : 'worse'
+      delete difference.rare
     }
   }
 
@@ -83,18 +94,17 @@ export class Family {
   }
 }
 
-function markedIfRare(
+export const isLonger =
+  (times: number) =>
+  (low: Milliseconds, high: Milliseconds): boolean =>
+    high >= times * low && high - low >= NOTABLE_DURATION
+
+function rareIf(
   difference: FigureDifference,
-  sides: Sides,
   isLarge: (low: number, high: number) => boolean,
 ): FigureDifference {
-  const { before, after, verdict } = difference
-  if (before === null || after === null || !isLarge(Math.min(before, after), Math.max(before, after)))
-    return difference
-  const [lower, higher] = before < after ? sides : [sides[1], sides[0]]
-  const isApart = (): boolean =>
-    (distributionOf(lower)?.max ?? 0) < higher.reduce((least, one) => Math.min(least, one))
-  const areFew = Math.min(lower.length, higher.length) < FEW_VALUES
-  if (verdict === 'untested' || (areFew && isApart())) difference.rare = true
+  const { before, after } = difference
+  if (before !== null && after !== null && isLarge(Math.min(before, after), Math.max(before, after)))
+    difference.rare = true
   return difference
 }

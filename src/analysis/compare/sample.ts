@@ -1,7 +1,7 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Job } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
-import { hasLatency, type InstructionRow, type StageTimes, stagesOf } from '../../recording/row'
+import { hasLatency, type InstructionRow, isWhole, type StageTimes, stagesOf } from '../../recording/row'
 import { contains, type TimeRange } from '../../recording/scope'
 import { byAge } from '../../checks/access'
 import { actorsOf, type Fault } from '../../checks/fault'
@@ -18,6 +18,7 @@ export interface Observation {
   type: string
   latency: Milliseconds | null
   failed: boolean | null
+  cancelled: boolean | null
   stages: StageTimes | null
   rolledBack: boolean | null
   faults: readonly FindingKind[]
@@ -27,7 +28,9 @@ export interface ComparedSample {
   range: TimeRange | null
   observations: Observation[]
   checked: FindingKind[]
+  /** By type: all that began, and those that have a latency. */
   counts: Map<string, number>
+  finished: Map<string, number>
   /** The observations are a sample, and no check has run. */
   isPart: boolean
   provoked: boolean
@@ -73,7 +76,7 @@ export async function sampleOf(
     const rows = all.filter((_, index) => (index * GOLDEN_RATIO) % 1 < share).sort(byAge)
     return {
       range,
-      counts: countBy(all, ({ type }) => type),
+      ...countsOf(all),
       observations: rows.map((row) => observationOf(row, [])),
       checked: [],
       isPart: !!range,
@@ -88,13 +91,18 @@ export async function sampleOf(
     const rows = rowsOf().sort(byAge)
     return {
       range,
-      counts: countBy(rows, ({ type }) => type),
+      ...countsOf(rows),
       observations: rows.map((row) => observationOf(row, kindsOf.get(row) ?? [])),
       checked: results.filter(({ ran }) => ran !== 'no').map(({ kind }) => kind),
       isPart: false,
       provoked,
     }
   })
+}
+
+function countsOf(rows: InstructionRow[]): Pick<ComparedSample, 'counts' | 'finished'> {
+  const typeOf = ({ type }: InstructionRow): string => type
+  return { counts: countBy(rows, typeOf), finished: countBy(rows.filter(hasLatency), typeOf) }
 }
 
 function blamedIn(fault: Fault): InstructionRow | undefined {
@@ -112,6 +120,7 @@ function observationOf(row: InstructionRow, faults: readonly FindingKind[]): Obs
     type: row.type,
     latency: isTimed ? row.end - row.start : null,
     failed: isTimed ? row.status === 'failed' : null,
+    cancelled: isWhole(row) ? row.status === 'cancelled' : null,
     stages: isTimed && (row.kind ?? 'dispatch') === 'dispatch' ? stagesOf(row) : null,
     rolledBack: row.appliedAt === null ? null : row.rolledBackAt !== null,
     faults,

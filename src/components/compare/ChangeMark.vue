@@ -1,19 +1,21 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
+import type { FigureDifference } from '../../analysis/compare/differences'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
+import { changeOf, formatChange, type Unit } from './figures'
 
-/** A change that is beyond noise. Its slot, or else the verdict, is the text beside the arrow. */
-defineProps<{ better: boolean }>()
+const TONES: Partial<Record<string, 'success' | 'danger'>> = { better: 'success', worse: 'danger' }
+
+/** A change that is beyond noise. With no unit, its verdict is the text beside the arrow. */
+defineProps<{ difference: FigureDifference; unit?: Unit }>()
 const { t } = useI18n()
 </script>
 
 <template>
-  <AppBadge class="num" :tone="better ? 'success' : 'danger'">
-    <AppIcon :name="better ? 'arrow-down' : 'arrow-up'" :size="11" />
-    <span :class="{ 'visually-hidden': $slots.default }">{{
-      t(`compare.mark.${better ? 'better' : 'worse'}`)
-    }}</span>
-    <slot />
+  <AppBadge class="num" :tone="TONES[difference.verdict] ?? 'warning'">
+    <AppIcon :name="(changeOf(difference) ?? 0) < 0 ? 'arrow-down' : 'arrow-up'" :size="11" />
+    <span :class="{ 'visually-hidden': unit }">{{ t(`compare.mark.${difference.verdict}`) }}</span>
+    {{ unit && formatChange(difference, unit) }}
   </AppBadge>
 </template>

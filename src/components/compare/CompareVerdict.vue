@@ -1,20 +1,23 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
+import { groupBy } from '../../model/collections'
 import { TIMED_STAGES } from '../../model/events'
 import type { Comparison, TypeComparison } from '../../analysis/compare/compare'
 import type { FigureDifference } from '../../analysis/compare/differences'
-import { formatCount, nameOf } from '../../ui/format'
+import { formatCount, joinSentences, nameOf } from '../../ui/format'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 import ChangeMark from './ChangeMark.vue'
-import { changeOf, formatChange, formatFigure, isMarked, OUTCOMES, UNITS } from './figures'
+import { changeOf, formatFigure, isMarked, OUTCOMES, type Unit, UNITS } from './figures'
 
 const MAX_PER_VERDICT = 4
+const ORDER = ['better', 'worse', 'changed', 'rare'] as const
 const LOOKS: Record<Comparison['verdict'] | 'pending', [IconName, string]> = {
   better: ['check', 'success'],
   worse: ['warning', 'danger'],
   mixed: ['warning', 'warning'],
+  changed: ['warning', 'warning'],
   same: ['minus', 'text-muted'],
   pending: ['clock', 'text-muted'],
   rare: ['help', 'warning'],
@@ -23,10 +26,10 @@ const LOOKS: Record<Comparison['verdict'] | 'pending', [IconName, string]> = {
 }
 
 interface Line {
-  verdict: FigureDifference['verdict']
+  difference: FigureDifference
+  unit?: Unit
   subject: string
   figures: string
-  change?: string
   remark?: string
 }
 
@@ -57,40 +60,41 @@ function causeOf({ stages }: TypeComparison, { verdict }: FigureDifference): str
 function linesOf(row: TypeComparison): Line[] {
   return OUTCOMES.flatMap((outcome): Line | [] => {
     const [difference, unit] = [row.outcomes[outcome], UNITS[outcome]]
-    const line = {
-      verdict: difference.verdict,
-      subject: `${row.type ?? t('compare.allTypes')} · ${t(`compare.outcome.${outcome}`)}`,
-      figures: `${formatFigure(difference.before, unit)} → ${formatFigure(difference.after, unit)}`,
-    }
-    if (!isMarked(difference)) {
-      return difference.rare && row.type !== null && !comparison.firstLook
-        ? { ...line, verdict: 'untested', remark: t('compare.tooRare') }
-        : []
-    }
-    const remark = unit === 'duration' ? causeOf(row, difference) : undefined
-    return { ...line, change: formatChange(difference, unit), remark }
+    const subject = `${row.type ?? t('compare.allTypes')} · ${t(`compare.outcome.${outcome}`)}`
+    const figures = `${formatFigure(difference.before, unit)} → ${formatFigure(difference.after, unit)}`
+    const line = { difference, unit, subject, figures }
+    if (isMarked(difference))
+      return { ...line, remark: unit === 'duration' ? causeOf(row, difference) : undefined }
+    const isToldByType = row.type === null && comparison.types.some(({ outcomes }) => outcomes[outcome].rare)
+    if (!difference.rare || isToldByType || comparison.firstLook) return []
+    return { ...line, remark: t(row.counts.includes(0) ? 'compare.oneSided' : 'compare.tooRare') }
   })
 }
 
 const lines = computed(() => {
-  const findings = comparison.findings.flatMap((finding): Line[] => {
-    const { kind, counts, verdict } = finding
-    // A fault that vanished or appeared is worth a line, even where the counts are too small to be sure.
-    if (!isMarked(finding) && (!counts.includes(0) || verdict === 'untested')) return []
-    const remark = isMarked(finding) ? undefined : t('compare.unproven')
-    return [
-      { verdict, subject: t(`findings.kind.${kind}`), figures: counts.map(formatCount).join(' → '), remark },
-    ]
-  })
+  // A fault that vanished or appeared is worth a line, even where the counts are too small to be sure.
+  const findings = comparison.findings
+    .filter((one) => isMarked(one) || (one.counts.includes(0) && comparison.verdict !== 'unrelated'))
+    .map((difference): Line => ({
+      difference,
+      subject: t(`findings.kind.${difference.kind}`),
+      figures: difference.counts.map(formatCount).join(' → '),
+      remark: isMarked(difference) ? undefined : t('compare.tooRare'),
+    }))
   const all = [...findings, ...[comparison.overall, ...comparison.types].flatMap(linesOf)]
-  const of = (verdict: Line['verdict']): Line[] => all.filter((line) => line.verdict === verdict)
-  const shown = [
-    ...of('better').slice(0, MAX_PER_VERDICT),
-    ...of('worse').slice(0, MAX_PER_VERDICT),
-    ...of('untested').slice(0, MAX_PER_VERDICT),
-    ...of('noise'),
-  ]
+  const groups = groupBy(all, ({ difference }) => (isMarked(difference) ? difference.verdict : 'rare'))
+  const shown = ORDER.flatMap((group) => groups.get(group)?.slice(0, MAX_PER_VERDICT) ?? [])
   return { shown, more: all.length - shown.length }
+})
+
+/** "It got better" must not stand alone over a slow new type, or over saves that are now cancelled. */
+const answer = computed(() => {
+  const isOpen = ({ difference }: Line): boolean =>
+    isMarked(difference)
+      ? difference.verdict === 'changed'
+      : !!difference.rare && (difference.after ?? 0) > (difference.before ?? 0)
+  const hasMore = verdict.value === 'better' && lines.value.shown.some(isOpen)
+  return joinSentences([t(`compare.verdict.${verdict.value}`), ...(hasMore ? [t('compare.butMore')] : [])])
 })
 </script>
 
@@ -98,18 +102,14 @@ const lines = computed(() => {
   <section class="verdict" role="status">
     <p class="answer">
       <AppIcon :name="LOOKS[verdict][0]" :size="22" :style="{ color: `var(--${LOOKS[verdict][1]})` }" />
-      {{ t(`compare.verdict.${verdict}`) }}
+      {{ answer }}
     </p>
     <p v-if="hint" class="muted">{{ hint }}</p>
     <ul v-if="lines.shown.length > 0">
       <li v-for="(line, index) in lines.shown" :key="index" class="row">
         <span class="subject">{{ line.subject }}</span>
         <strong class="num">{{ line.figures }}</strong>
-        <ChangeMark v-if="line.change" :better="line.verdict === 'better'">{{ line.change }}</ChangeMark>
-        <ChangeMark
-          v-else-if="line.verdict === 'better' || line.verdict === 'worse'"
-          :better="line.verdict === 'better'"
-        />
+        <ChangeMark v-if="isMarked(line.difference)" :difference="line.difference" :unit="line.unit" />
         <span v-if="line.remark" class="muted">{{ line.remark }}</span>
       </li>
       <li v-if="lines.more > 0" class="muted">{{ t('compare.more', { count: formatCount(lines.more) }) }}</li>
@@ -139,6 +139,9 @@ ul {
 }
 li {
   row-gap: 0;
+}
+.answer svg {
+  flex: none;
 }
 .subject {
   overflow-wrap: anywhere;

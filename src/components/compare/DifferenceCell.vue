@@ -4,7 +4,7 @@ import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { FigureDifference } from '../../analysis/compare/differences'
 import ChangeMark from './ChangeMark.vue'
-import { formatChange, formatFigure, isMarked, type Unit } from './figures'
+import { formatFigure, isMarked, type Unit } from './figures'
 
 const { difference, unit } = defineProps<{
   difference: FigureDifference
@@ -31,10 +31,8 @@ const explanation = computed(() => {
 </script>
 
 <template>
-  <span class="cell" :class="{ muted: !isMarked(difference) }" :title="explanation">
-    <ChangeMark v-if="isMarked(difference)" :better="difference.verdict === 'better'">
-      {{ formatChange(difference, unit) }}
-    </ChangeMark>
+  <span class="cell" :class="{ muted: !isMarked(difference) && !difference.rare }" :title="explanation">
+    <ChangeMark v-if="isMarked(difference)" :difference="difference" :unit="unit" />
     <span>
       <template v-for="({ side, value, text }, index) in figures" :key="side">
         {{ index > 0 ? ' → ' : '' }}

@@ -8,10 +8,11 @@ import type { Sort } from '../../query/select-instructions'
 import { formatCount } from '../../ui/format'
 import DataTable from '../kit/DataTable.vue'
 import type { Column } from '../kit/types'
+import { MEASURED } from '../performance/queries'
 import DifferenceCell from './DifferenceCell.vue'
 import { changeOf, type Unit } from './figures'
 
-const COLUMN_PX = 210
+const COLUMN_PX = 180
 
 export interface Measure {
   key: string
@@ -57,9 +58,9 @@ const columns = computed((): Column<TypeComparison>[] => [
       <span v-else :title="row.type">{{ row.type }}</span>
     </template>
     <template #count="{ row }">
-      <RouterLink :to="locate(0, row.type)">{{ formatCount(row.counts[0]) }}</RouterLink>
+      <RouterLink :to="locate(0, row.type, { query: MEASURED })">{{ formatCount(row.counts[0]) }}</RouterLink>
       <span class="muted"> → </span>
-      <RouterLink :to="locate(1, row.type)">{{ formatCount(row.counts[1]) }}</RouterLink>
+      <RouterLink :to="locate(1, row.type, { query: MEASURED })">{{ formatCount(row.counts[1]) }}</RouterLink>
     </template>
     <template v-for="{ key, unit, read, behind } in measures" :key="key" #[key]="{ row }">
       <DifferenceCell

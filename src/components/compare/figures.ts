@@ -9,12 +9,13 @@ export const UNITS: Record<ComparedFigure, Unit> = {
   p50: 'duration',
   p95: 'duration',
   errorRate: 'rate',
+  cancelRate: 'rate',
   rollbackRate: 'rate',
 }
 export const OUTCOMES = Object.keys(UNITS) as ComparedFigure[]
 
 export const isMarked = ({ verdict }: FigureDifference): boolean =>
-  verdict === 'better' || verdict === 'worse'
+  verdict !== 'noise' && verdict !== 'untested'
 
 export const changeOf = ({ before, after }: FigureDifference): number | null =>
   before === null || after === null ? null : after - before

@@ -8,6 +8,8 @@ import {
   studentTwoSided,
 } from '../../../../src/analysis/compare/distributions'
 import { survivors } from '../../../../src/analysis/compare/significance'
+import { performanceReport } from '../../../../src/analysis/performance/performance-report'
+import { predict } from '../../../../src/analysis/what-if/predict'
 import { startJob } from '../../../../src/model/job'
 import { selectInstructions } from '../../../../src/query/select-instructions'
 import { plainInstructions } from '../../../support/instructions'
@@ -181,4 +183,48 @@ test('more of a slow type and less of a quick one is no change in either', async
   const mix = (quick, slow) => dataOf([...runs(quick, 'load', 20), ...runs(slow, 'export', 2_000, quick)])
   const comparison = await compareAll(mix(180, 20), mix(20, 180))
   expect([comparison.verdict, comparison.otherMix, marksOf(comparison)]).toEqual(['same', true, []])
+})
+
+/** 100 saves of 100 ms, of which `shape` changes some. */
+const saves = (shape = () => {}) =>
+  dataOf(
+    Array.from({ length: 100 }, (_, at) => {
+      const { type = 'save', takes = 100 + (at % 20), ending = 'committed' } = shape(at) ?? {}
+      return instruction(
+        `${at}`,
+        type,
+        [at * 1e4, 'created'],
+        [at * 1e4, 'executing'],
+        [at * 1e4 + takes, ending],
+      )
+    }).flat(),
+  )
+
+test.each([
+  ['scattered cancellations', (at) => at % 5 < 3 && { ending: 'cancelled' }, 'changed', 'cancelRate'],
+  ['a run of cancellations', (at) => at < 30 && { ending: 'cancelled' }, 'rare', 'cancelRate'],
+  ['six stalls', (at) => at % 17 === 0 && { takes: 3_756 }, 'rare', 'p95'],
+  ['a slow new type', (at) => at === 50 && { type: 'export', takes: 9_000 }, 'rare', 'p50'],
+  ['a new type that fails', (at) => at === 50 && { type: 'export', ending: 'failed' }, 'rare', 'errorRate'],
+])('%s reach the headline, whether they come or go', async (_, shape, expected, figure) => {
+  for (const sides of [
+    [saves(), saves(shape)],
+    [saves(shape), saves()],
+  ]) {
+    const { verdict, types } = await compareAll(...sides)
+    expect(verdict).toBe(expected)
+    expect(types.some(({ outcomes }) => outcomes[figure].rare || outcomes[figure].verdict === verdict)).toBe(
+      true,
+    )
+  }
+})
+
+test('a type has one count on Performance, What if and Compare', async () => {
+  const data = saves((at) => at < 30 && { ending: at < 20 ? 'cancelled' : 'executing' })
+  const countsOf = (types) =>
+    Object.fromEntries(types.map(({ type, count, counts }) => [type, count ?? counts[0]]))
+  const counts = countsOf(performanceReport(data, {}).types)
+  expect(counts).toEqual({ save: 70 })
+  expect(countsOf((await predict(data, { change: {} }, startJob())).types)).toMatchObject(counts)
+  expect(countsOf((await compareAll(data, data)).types)).toMatchObject(counts)
 })
