@@ -25,6 +25,7 @@ export type MistakeKind =
   | 'one-value-only'
   | 'unclosed-quote'
   | 'or-keyword'
+  | 'not-keyword'
   | 'too-long'
 
 /** `text` is the part of the query at fault, from `start` up to `end`. */
@@ -59,8 +60,12 @@ export function parseQuery(text: string): ParsedQuery {
     }
   }
   const parsed: ParsedQuery = { terms: [], mistakes: [] }
-  for (const raw of scan(text)) {
-    const result = check(raw)
+  const raws = scan(text)
+  for (let at = 0; at < raws.length; at++) {
+    const spelled = checkKeywords(text, raws, at)
+    const result = spelled ?? check(raws[at], at > 0)
+    const raw = spelled ?? raws[at]
+    while (spelled && raws[at + 1]?.end <= spelled.end) at++
     if (result && 'kind' in result)
       parsed.mistakes.push({
         ...result,
@@ -85,11 +90,51 @@ const fault = (
   ...more,
 })
 
-function check(raw: RawTerm): Term | Flaw | null {
+const OR = /^(?:or|\|\|?|或者?)$/i
+const AND = /^(?:and|&&?)$/i
+
+export const isKeyword = (word: string): boolean => OR.test(word) || AND.test(word) || /^not$/i.test(word)
+
+const keywordOf = (raw: RawTerm | undefined): string =>
+  raw && !raw.head && !raw.negated && raw.values.length === 1 && !raw.values[0].quoted
+    ? raw.values[0].text
+    : ''
+
+/** "Or" and "not" as other languages spell them, with the terms that they join. As words, they would find the wrong rows. */
+function checkKeywords(text: string, raws: RawTerm[], at: number): Flaw | undefined {
+  const [first, next] = [raws[at], raws.at(at + 1)]
+  const word = keywordOf(first)
+  // "Not found" is a text to search for.
+  if (next && (/^(?:NOT|!)$/.test(word) || (/^not$/i.test(word) && next.head)))
+    return fault(
+      'not-keyword',
+      { ...first, end: next.end },
+      { suggestion: next.negated ? undefined : `-${text.slice(next.start, next.end)}` },
+    )
+  const [, field, value] = /^(?:!(?=\w+[:<>=])|([\w.]+:)!)(.+)/.exec(text.slice(first.start, first.end)) ?? []
+  if (value) return fault('not-keyword', first, { suggestion: `-${field ?? ''}${value}` })
+
+  const parts = [first]
+  for (; OR.test(keywordOf(raws[at + 1])) && raws[at + 2]; at += 2) parts.push(raws[at + 2])
+  if (parts.length === 1) return undefined
+  const isAlike = ({ head, negated, values }: RawTerm): boolean =>
+    !negated &&
+    values.length > 0 &&
+    (!head || (head.operator.text === ':' && head.name.text === first.head?.name.text))
+  const joined = (): string =>
+    parts.map(({ start, values, end }, index) => text.slice(index ? values[0].start : start, end)).join()
+  return fault(
+    'or-keyword',
+    { ...first, end: raws[at].end },
+    { suggestion: parts.every(isAlike) ? joined() : undefined },
+  )
+}
+
+function check(raw: RawTerm, hasEarlier: boolean): Term | Flaw | null {
   const { head, values } = raw
   const unclosed = values.find((value) => value.unclosed)
   if (unclosed) return fault('unclosed-quote', unclosed)
-  if (!head) return checkWords(raw)
+  if (!head) return checkWords(raw, hasEarlier)
 
   const field = fieldNamed(head.name.text)
   if (!field) return fault('unknown-field', head.name, { suggestion: nearest(head.name.text, FIELD_NAMES) })
@@ -115,9 +160,9 @@ function check(raw: RawTerm): Term | Flaw | null {
   return term
 }
 
-function checkWords({ negated, values }: RawTerm): Term | Flaw | null {
-  const keyword = values.length === 1 && !negated && !values[0].quoted ? values[0].text : undefined
-  if (keyword === 'OR') return fault('or-keyword', values[0])
-  if (keyword === 'AND' || values.length === 0) return null
+function checkWords(raw: RawTerm, hasEarlier: boolean): Term | Flaw | null {
+  const { negated, values } = raw
+  if (hasEarlier && OR.test(keywordOf(raw))) return fault('or-keyword', raw)
+  if (values.length === 0 || (hasEarlier && AND.test(keywordOf(raw)))) return null
   return { field: null, negated, operator: ':', values: values.map((value) => value.text) }
 }

@@ -1,11 +1,12 @@
 import type { FieldName, Term } from './fields'
 import { literal } from '../model/glob'
+import { isKeyword } from './parse'
 import { withPlainPunctuation } from './scan'
 
 export function printValue(value: string, isWord = false): string {
-  const looksLikeSyntax = isWord && /^(-|AND$|OR$)|[:=<>≥≤]/.test(value)
+  const looksLikeSyntax = isWord && (/^-|[:=<>≥≤]/.test(value) || isKeyword(value))
   const isPlain =
-    /^[^\s,"'<>=≥≤][^\s,]*$/.test(value) && !value.startsWith('//') && withPlainPunctuation(value) === value
+    /^[^\s,"'!<>=≥≤][^\s,]*$/.test(value) && !value.startsWith('//') && withPlainPunctuation(value) === value
   if (isPlain && !looksLikeSyntax) return value
   // A lone backslash is doubled only where it would swallow a quote.
   return `"${value.replace(/\\\\|\\(?="|$)|"/g, (match) => (match === '"' ? '\\"' : '\\\\'))}"`

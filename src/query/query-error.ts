@@ -14,7 +14,10 @@ const WORDINGS: Record<MistakeKind, (mistake: Mistake) => string> = {
   'missing-value': ({ field }) => `${field} needs a value.`,
   'one-value-only': ({ text }) => `"${text}" takes one number, written without commas.`,
   'unclosed-quote': () => 'This quote is never closed.',
-  'or-keyword': () => 'For "or", put a comma between values, as in status:failed,cancelled.',
+  'or-keyword': ({ suggestion = 'status:failed,cancelled' }) =>
+    `For "or", put a comma between the values of one field, as in ${suggestion}.`,
+  'not-keyword': ({ suggestion = '-status:failed' }) =>
+    `For "not", put a minus before the term, as in ${suggestion}.`,
   'too-long': () => `A query may be ${MAX_QUERY_LENGTH} characters long at most.`,
 }
 

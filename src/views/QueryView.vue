@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
+import AppBadge from '../components/kit/AppBadge.vue'
 import AppButton from '../components/kit/AppButton.vue'
 import AppIcon from '../components/kit/AppIcon.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
@@ -29,6 +30,8 @@ const url = useUrlStore()
 
 const list = computed(() => store[store.results])
 const page = computed<Asked<{ total: number }>>(() => list.value.page)
+/** A query with a mistake does not run, so the rows are still those of the one before. */
+const isOld = computed(() => store.runnable && store.mistakes.length > 0)
 const quoted = computed(() => quotedReading(url.query))
 const kinds = computed(() =>
   (['instructions', 'events'] as const).map((value) => ({ value, label: t(`common.${value}`) })),
@@ -40,7 +43,7 @@ const sort = computed<TableSort>({
 })
 
 const summary = computed(() => {
-  if (!page.value.data) return undefined
+  if (!page.value.data || isOld.value) return undefined
   const { total } = list.value
   const count = t(`query.count.${store.results}`, { count: formatCount(total) }, total)
   const { p50 = null, p95 = null } = store.instructions.page.data ?? {}
@@ -67,11 +70,12 @@ const result = computed<ExportSelection>(() => ({
       @update:model-value="store.edit"
       @submit="store.submit"
     />
-    <PanelCard class="results" :title="t('query.results')" :hint="summary" flush>
+    <PanelCard class="results" :class="{ old: isOld }" :title="t('query.results')" :hint="summary" flush>
       <template #actions>
+        <AppBadge v-if="isOld" tone="warning" role="status">{{ t('query.old') }}</AppBadge>
         <SegmentedControl v-model="store.results" :label="t('query.resultsAre')" :options="kinds" />
         <ExportMenu :result="result">
-          <AppButton :disabled="list.total === 0 || page.loading">
+          <AppButton :disabled="list.total === 0 || page.loading || store.text.trim() !== url.query.trim()">
             {{ t('query.export') }} <AppIcon name="chevron-down" :size="12" />
           </AppButton>
         </ExportMenu>
@@ -122,5 +126,10 @@ const result = computed<ExportSelection>(() => ({
 }
 .results .table {
   height: 100%;
+}
+.old .table {
+  filter: grayscale(1);
+  --text: var(--text-muted);
+  color: var(--text);
 }
 </style>

@@ -66,7 +66,16 @@ describe('spelling', () => {
     ['type: status:failed', { kind: 'missing-value', text: 'type:' }],
     ['after:yesterday', { kind: 'bad-time' }],
     ['a "b c', { kind: 'unclosed-quote', start: 2 }],
-    ['a OR b', { kind: 'or-keyword' }],
+    ['a OR b', { kind: 'or-keyword', suggestion: 'a,b' }],
+    [
+      'x status:failed or status:cancelled || pending y',
+      { start: 2, suggestion: 'status:failed,cancelled,pending' },
+    ],
+    ['status:failed or type:save', { kind: 'or-keyword', suggestion: undefined }],
+    ...['NOT status:failed', 'not status:failed', '!status:failed', 'status:!failed'].map((typed) => [
+      `${typed} not found`,
+      { kind: 'not-keyword', text: typed, suggestion: '-status:failed' },
+    ]),
     ['x'.repeat(20_001), { kind: 'too-long' }],
   ])('mistake %# is pointed at', (typed, mistake) => {
     expect(parseQuery(typed).mistakes).toMatchObject([mistake])

@@ -34,6 +34,7 @@ export default {
   payload: 'Payload',
   nothing: 'Nothing matches',
   nothingHint: 'Remove a condition, or widen the time range.',
+  old: 'Old results: the query has a mistake',
   broken: 'The query has a mistake',
   brokenHint: 'Correct the marked part to see its results.',
   form: {
@@ -86,7 +87,8 @@ export default {
     'missing-value': '{field} needs a value.',
     'one-value-only': '“{text}” takes one number, written without commas.',
     'unclosed-quote': 'This quote is never closed.',
-    'or-keyword': 'For “or”, put a comma between values, as in status:failed,cancelled.',
+    'or-keyword': 'For “or”, put a comma between the values of one field, as in status:failed,cancelled.',
+    'not-keyword': 'For “not”, put a minus before the term, as in -status:failed.',
     'too-long': 'This query is too long.',
   },
 }

@@ -31,6 +31,7 @@ export default {
   payload: '载荷',
   nothing: '没有匹配项',
   nothingHint: '请去掉一个条件，或扩大时间范围。',
+  old: '这是旧结果：查询有误',
   broken: '查询有误',
   brokenHint: '修正标出的部分后即可看到结果。',
   form: {
@@ -83,7 +84,8 @@ export default {
     'missing-value': '{field} 缺少取值。',
     'one-value-only': '“{text}”只接受一个数字，且不能带逗号。',
     'unclosed-quote': '引号没有闭合。',
-    'or-keyword': '表示“或”时请用逗号分隔取值，例如 status:failed,cancelled。',
+    'or-keyword': '表示“或”时请用逗号分隔同一字段的取值，例如 status:failed,cancelled。',
+    'not-keyword': '表示“非”时请在条件前加减号，例如 -status:failed。',
     'too-long': '查询过长。',
   },
 }
