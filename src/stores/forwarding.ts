@@ -1,4 +1,4 @@
-import { useSessionStorage } from '@vueuse/core'
+import { useEventListener, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref } from 'vue'
 import { useLoggerStore } from './logger'
@@ -26,11 +26,11 @@ export const useForwardingStore = defineStore('forwarding', () => {
   const form: ForwardingForm = { url: '', serviceName: '', headers: '' }
   const saved = useSessionStorage(
     'frontcpu.forwarding',
-    { on: false, ...form },
-    { mergeDefaults: true, writeDefaults: false },
+    { on: false, left: false, ...form },
+    { mergeDefaults: true, writeDefaults: false, flush: 'sync' },
   )
 
-  const droppedAtStop = ref(0)
+  const atStop = ref<{ dropped: number; unanswered: number }>()
 
   /** Throws at a mistake, and has then changed nothing. */
   function start({ url, serviceName, headers }: ForwardingForm): void {
@@ -40,23 +40,30 @@ export const useForwardingStore = defineStore('forwarding', () => {
       serviceName: serviceName.trim(),
       headers: Object.fromEntries(pairs),
     })
-    droppedAtStop.value = 0
-    saved.value = { on: true, url, serviceName, headers }
+    atStop.value = undefined
+    saved.value = { on: true, left: false, url, serviceName, headers }
   }
 
   function stop(): void {
-    droppedAtStop.value = logger.status?.forwarding?.queued ?? 0
+    const { queued = 0, unanswered = 0 } = logger.status?.forwarding ?? {}
+    atStop.value = { dropped: queued - unanswered, unanswered }
     logger.client.forward(null)
     saved.value = { ...saved.value, on: false }
   }
 
-  if (saved.value.on) start(saved.value)
+  // A duplicated tab inherits the settings from a page that has not left, and that forwards for every tab already.
+  if (saved.value.on && saved.value.left) start(saved.value)
+  else saved.value.on = false
+  useEventListener(
+    ['pagehide', 'pageshow'],
+    ({ type }) => saved.value.on && (saved.value.left = type === 'pagehide'),
+  )
 
   return {
     saved,
     status: computed(() => logger.status?.forwarding),
     writerStatus: computed(() => logger.status?.writerForwarding),
-    droppedAtStop,
+    atStop,
     dialogOpen: ref(false),
     start,
     stop,

@@ -47,7 +47,10 @@ export class Forwarder {
   private saved = ''
   private outage: Problem | undefined
   private lastLoss: Problem | undefined
-  private endBackoff = new AbortController()
+  /** Aborted by new settings, which wait for neither a post nor a backoff of the old ones. */
+  private attempt = new AbortController()
+  /** The batch has been posted and had no answer. */
+  private mayHaveArrived = false
 
   constructor(
     private options: OtlpOptions,
@@ -71,22 +74,27 @@ export class Forwarder {
 
   get status(): ForwardingStatus {
     const problem = this.outage ?? this.lastLoss
-    return { url: this.options.url, ...this.counts, queued: this.backlog.size, problem }
+    const unanswered = this.posting > 0 || this.mayHaveArrived ? this.backlog.batch.length : undefined
+    return { url: this.options.url, ...this.counts, queued: this.backlog.size, unanswered, problem }
   }
 
   /** What is waiting goes to the new address, at once. */
   configure(options: OtlpOptions): void {
     if (JSON.stringify(options) === JSON.stringify(this.options)) return
+    if (options.url !== this.options.url) this.mayHaveArrived = false
+    else if (this.posting > 0) this.noteUnanswered()
     this.options = options
+    this.timeout = this.host.timeout ?? FIRST_TIMEOUT
     this.outage = this.lastLoss = undefined
     this.warned.clear()
-    this.endBackoff.abort()
+    this.attempt.abort()
     void this.save()
   }
 
-  /** What is waiting counts as dropped. */
+  /** What is waiting counts as dropped, but for what may have arrived. */
   stop(): void {
     this.stopped.abort()
+    this.counts.dropped -= this.status.unanswered ?? 0
     this.backlog.dropAll()
     void this.host.save({ ...this.progress, page: '' })
   }
@@ -118,20 +126,25 @@ export class Forwarder {
     const { backlog, stopped } = this
     while (backlog.ready > 0) {
       const spans = backlog.nextBatch()
-      let mayHaveArrived = false
+      this.mayHaveArrived = false
       for (
         let backoff = FIRST_BACKOFF;
         backlog.batch.length > 0;
-        backoff = Math.min(2 * backoff, MAX_BACKOFF)
+        backoff = this.attempt.signal.aborted ? FIRST_BACKOFF : Math.min(2 * backoff, MAX_BACKOFF)
       ) {
-        this.endBackoff = new AbortController()
+        const { signal } = (this.attempt = new AbortController())
         this.posting = backlog.batch.length
         await this.save()
-        const outcome = await postSpans(spans, this.options, stopped.signal, this.timeout)
+        const outcome = await postSpans(
+          spans,
+          this.options,
+          AbortSignal.any([stopped.signal, signal]),
+          this.timeout,
+        )
         if (stopped.signal.aborted) return
+        if (signal.aborted && 'retryAfter' in outcome) continue
         if (outcome.kind === 'unanswered') {
-          if (!mayHaveArrived) this.counts.resent += this.posting
-          mayHaveArrived = true
+          this.noteUnanswered()
           // The timeout grows, or a collector that is only slow would be sent the same spans for ever.
           this.timeout = Math.min(3 * this.timeout, MAX_TIMEOUT)
         }
@@ -139,10 +152,15 @@ export class Forwarder {
         await this.save()
         if (!('retryAfter' in outcome)) break
         // The waits are spread, so that many browsers do not all come back at once.
-        await this.sleep(outcome.retryAfter || backoff * (0.8 + 0.4 * Math.random()), this.endBackoff.signal)
+        await this.sleep(outcome.retryAfter || backoff * (0.8 + 0.4 * Math.random()), signal)
       }
     }
     await this.save()
+  }
+
+  private noteUnanswered(): void {
+    if (!this.mayHaveArrived) this.counts.resent += this.posting
+    this.mayHaveArrived = true
   }
 
   private account(outcome: Outcome): void {

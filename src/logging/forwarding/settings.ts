@@ -14,6 +14,8 @@ export interface ForwardingStatus {
   url: string
   sent: number
   queued: number
+  /** Of those queued, how many have been posted and had no answer. The collector may have them. */
+  unanswered?: number
   /** The queue was full, the collector refused them for good, or they were stopped or deleted while they waited. */
   dropped: number
   /** Spans that the collector turned down in batches that it otherwise took. */

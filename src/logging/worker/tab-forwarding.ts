@@ -48,11 +48,21 @@ export class TabForwarding {
     this.forwarder = new Forwarder(otlp, host, { earlier: forwarding, own: { id, begun, inFlight } })
   }
 
-  private async sources({ since, cursors }: ForwardingProgress): Promise<Map<string, Source | undefined>> {
+  private async sources({
+    since,
+    cursors,
+    status,
+  }: ForwardingProgress): Promise<Map<string, Source | undefined>> {
     const { own, shelf } = this.tab
     const known = new Map(cursors)
-    const isCovered = ({ id, format, updatedAt }: Manifest): boolean =>
-      known.has(id) || this.written.has(id) || (this.forwardsAll && !format && updatedAt >= since)
+    const isCovered = ({ id, format, updatedAt, forwarding }: Manifest): boolean => {
+      const sendsItself = !!forwarding?.page && forwarding.status.url === status.url
+      return (
+        known.has(id) ||
+        this.written.has(id) ||
+        (this.forwardsAll && !format && updatedAt >= since && !sendsItself)
+      )
+    }
     const hasOthers =
       this.forwardsAll || [...known.keys(), ...this.written].some((id) => id !== own.manifest.id)
     const others = hasOthers ? (await shelf.list()).filter(isCovered) : []

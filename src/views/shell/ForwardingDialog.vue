@@ -64,9 +64,11 @@ function start(): void {
     </form>
     <AppNotice v-if="mistake" tone="danger">{{ mistake }}</AppNotice>
     <ForwardingCounts v-if="forwarding.status" :status="forwarding.status" />
-    <AppNotice v-else-if="forwarding.droppedAtStop > 0" tone="warning">
-      {{ t('forwarding.droppedAtStop', { count: formatCount(forwarding.droppedAtStop) }) }}
-    </AppNotice>
+    <template v-for="(count, fate) in forwarding.atStop" v-else :key="fate">
+      <AppNotice v-if="count > 0" tone="warning">{{
+        t(`forwarding.atStop.${fate}`, { count: formatCount(count) })
+      }}</AppNotice>
+    </template>
     <section v-if="forwarding.writerStatus" class="stack writer">
       <p>
         {{ t('forwarding.writerForwards') }} <span class="mono">{{ forwarding.writerStatus.url }}</span>

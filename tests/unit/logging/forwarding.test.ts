@@ -56,8 +56,10 @@ async function forwarding({ replies = [], earlier = [], options = {}, timeout } 
     sources,
     apply: (url) => forwarder.configure(checkedOtlp({ url })),
     stopAndStart() {
+      const { status } = forwarder
       forwarder.stop()
       forwarder = start()
+      return status
     },
     reload() {
       const left = saved
@@ -183,8 +185,8 @@ test('what waits behind a 503 is sent after a reload, and is counted as dropped 
   await reloaded.reaches({ sent: 5, queued: 0, dropped: 0 })
 
   const stopped = await fiveWaiting()
-  stopped.stopAndStart()
-  await stopped.reaches({ sent: 0, queued: 0, dropped: 5 })
+  const { unanswered = 0 } = stopped.stopAndStart()
+  await stopped.reaches({ sent: 0, queued: 0, dropped: 5 - unanswered })
 })
 
 test('what is evicted, cleared or deleted before its turn is counted as dropped', async () => {
@@ -247,4 +249,21 @@ test.each([
   [{ url: 'https://collector.example', headers: { 'X-Team': '任务' } }, '"X-Team" is not allowed'],
 ])('%j is refused at once', (options, cause) => {
   expect(() => checkedOtlp(options)).toThrow(cause)
+})
+
+test('a new address takes effect while the old one hangs, and a stop says what may have arrived', async () => {
+  const { collector, record, reaches, apply, stopAndStart } = await forwarding({
+    replies: [{ hang: true }],
+    timeout: 600_000,
+  })
+  const other = await startCollector({}, { hang: true })
+  onTestFinished(other.close)
+  record(whole('first'))
+  await expect.poll(() => collector.requests.length).toBe(1)
+  apply(other.url)
+  await reaches({ sent: 1, queued: 0, resent: 0, problem: undefined })
+  record(whole('second'))
+  await reaches({ queued: 1, unanswered: 1 })
+  stopAndStart()
+  await reaches({ sent: 1, dropped: 0 })
 })

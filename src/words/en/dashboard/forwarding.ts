@@ -17,7 +17,10 @@ export default {
   droppedSome: 'Instructions that were not forwarded: {count}.',
   resentSome:
     'Instructions that were forwarded again after no answer, so the collector may have them twice: {count}.',
-  droppedAtStop: 'Instructions that were still waiting, and were dropped: {count}.',
+  atStop: {
+    dropped: 'Instructions that were still waiting, and were dropped: {count}.',
+    unanswered: 'Instructions that were sent and had no answer yet, so they may have arrived: {count}.',
+  },
   badUrl: 'Give an address that starts with http:// or https://.',
   badHeader: '“{line}” is not a header. Write it as Name: value.',
   refused: 'These settings cannot be used: {cause}',

@@ -16,7 +16,10 @@ export default {
   writerForwards: '应用的标签页自己也在转发，目标是',
   droppedSome: '有 {count} 条指令未能转发。',
   resentSome: '有 {count} 条指令因未收到应答而被再次转发，收集器中可能有重复。',
-  droppedAtStop: '有 {count} 条指令仍在等待，已被丢弃。',
+  atStop: {
+    dropped: '有 {count} 条指令仍在等待，已被丢弃。',
+    unanswered: '有 {count} 条指令已发出但尚未得到答复，可能已经送达。',
+  },
   badUrl: '请填写以 http:// 或 https:// 开头的地址。',
   badHeader: '“{line}”不是请求头。请写成 Name: value 的形式。',
   refused: '无法使用这些设置：{cause}',
