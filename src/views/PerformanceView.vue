@@ -54,8 +54,10 @@ function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): 
   return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)}`
 }
 
-const hasStages = ({ types }: PerformanceReport): boolean =>
-  traits.pipeline && types.some(({ stages }) => stages)
+const hasStages = ({ staged }: PerformanceReport): boolean => traits.pipeline && staged.length > 0
+
+const cutHint = (hint: string, shown: number, total: number): string =>
+  shown < total ? `${hint} · ${t('performance.cut', { shown, total: formatCount(total) })}` : hint
 
 function tableHint({ types, typeCount }: PerformanceReport): string {
   if (types.length === typeCount) return t('performance.byTypeHint')
@@ -79,9 +81,9 @@ function showOfType(text: string): void {
           v-if="hasStages(data)"
           class="span-6"
           :title="t('performance.stages')"
-          :hint="t('performance.stagesHint')"
+          :hint="cutHint(t('performance.stagesHint'), data.staged.length, data.cutFrom.staged)"
         >
-          <PipelineStageChart :types="data.types" @query="url.showQuery" />
+          <PipelineStageChart :types="data.staged" @query="url.showQuery" />
         </PanelCard>
         <PanelCard
           :class="{ 'span-6': hasStages(data) }"
@@ -97,7 +99,13 @@ function showOfType(text: string): void {
         <PanelCard
           class="span-6"
           :title="t('performance.density')"
-          :hint="t('performance.densityHint', { step: formatDuration(data.buckets.step) })"
+          :hint="
+            cutHint(
+              t('performance.densityHint', { step: formatDuration(data.buckets.step) }),
+              data.density.length,
+              data.cutFrom.density,
+            )
+          "
         >
           <ExecutionDensityHeatmap :buckets="data.buckets" :density="data.density" @query="url.showQuery" />
         </PanelCard>

@@ -77,7 +77,12 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
       </PanelCard>
 
       <template v-if="prediction">
-        <PanelCard :class="{ 'span-8': prediction.affected.length }" flush :title="t('what-if.byType')">
+        <PanelCard
+          :class="{ 'span-8': prediction.affected.length }"
+          flush
+          :title="t('what-if.byType')"
+          :hint="t('performance.byTypeHint')"
+        >
           <TypeTable :prediction="prediction" :with-waits="scheduled" />
         </PanelCard>
         <PanelCard v-if="prediction.affected.length" class="span-4" flush :title="t('what-if.affected')">

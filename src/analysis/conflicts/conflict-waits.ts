@@ -1,4 +1,5 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import { highest } from '../../model/collections'
 import type { RecordingData } from '../../recording/recording-data'
 import type { ResourceWait, InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
@@ -66,16 +67,16 @@ export function lastBlocker(
   if (conflict.blockers.length === 1) return data.row(conflict.blockers[0])
   const blockers = conflict.blockers.flatMap((id) => data.row(id) ?? [])
   const users = blockers.filter(({ resources }) => resources.includes(resource))
-  const candidates = users.length > 0 ? users : blockers
-  return candidates.reduce<InstructionRow | undefined>(
-    (last, row) => (last && data.endOf(last) > data.endOf(row) ? last : row),
-    undefined,
-  )
+  return highest(users.length > 0 ? users : blockers, 1, (row) => data.endOf(row)).at(0)
 }
 
-export function describeWait(data: RecordingData, wait: ConflictWait): WaitRow {
+/** A wait on two resources has a blocker for each, and the one that `filter` asks for is given. */
+export function describeWait(data: RecordingData, wait: ConflictWait, filter: WaitFilter = {}): WaitRow {
   const { row, conflict } = wait
-  const blocker = lastBlocker(data, conflict)
+  const blockers = passingResources(data, conflict, filter).flatMap(
+    (resource) => lastBlocker(data, conflict, resource) ?? [],
+  )
+  const blocker = highest(blockers, 1, (each) => data.endOf(each)).at(0)
   const id = blocker?.id ?? conflict.blockers.at(-1)
   return {
     waiter: { id: row.id, type: row.type },
@@ -92,6 +93,15 @@ export function describeWait(data: RecordingData, wait: ConflictWait): WaitRow {
 const passes = (filter: NameFilter | undefined, name: string): boolean =>
   filter === undefined || (typeof filter === 'string' ? name === filter : !filter.except.includes(name))
 
+function passingResources(data: RecordingData, conflict: ResourceWait, filter: WaitFilter): string[] {
+  return resourcesOf(conflict).filter(
+    (resource) =>
+      passes(filter.resource, resource) &&
+      (filter.blocker === undefined ||
+        passes(filter.blocker, lastBlocker(data, conflict, resource)?.type ?? '')),
+  )
+}
+
 export function filterWaits(data: RecordingData, waits: ConflictWait[], filter: WaitFilter): ConflictWait[] {
   const { start = -Infinity, end = Infinity } = filter.began ?? {}
   return waits.filter(
@@ -99,12 +109,7 @@ export function filterWaits(data: RecordingData, waits: ConflictWait[], filter: 
       conflict.start >= start &&
       conflict.start < end &&
       passes(filter.waiter, row.type) &&
-      resourcesOf(conflict).some(
-        (resource) =>
-          passes(filter.resource, resource) &&
-          (filter.blocker === undefined ||
-            passes(filter.blocker, lastBlocker(data, conflict, resource)?.type ?? '')),
-      ),
+      passingResources(data, conflict, filter).length > 0,
   )
 }
 
@@ -116,6 +121,6 @@ export function conflictList(
     filterWaits(data, waitsIn(data, args), args),
     args,
     (wait) => (args.order === 'longest' ? (waitTimeOf(data, wait) ?? -1) : wait.conflict.start),
-    (wait) => describeWait(data, wait),
+    (wait) => describeWait(data, wait, args),
   )
 }

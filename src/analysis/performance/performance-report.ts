@@ -13,7 +13,7 @@ import { leaders } from './leaders'
 import { type SlowTail, slowTailOf } from './tail'
 
 const MAX_TYPES = 200
-const DENSITY_TYPES = 10
+const MAX_CHARTED_TYPES = 10
 const MAX_BUCKETS = 60
 /** Round numbers, evenly spread on a logarithmic scale, from 0.1 ms to over an hour. */
 const EDGES = [0, ...[0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap(decadeFrom)]
@@ -45,7 +45,11 @@ export interface PerformanceReport {
   histogram: LatencyBin[]
   buckets: TimeBuckets
   trend: ({ p50: Milliseconds; p95: Milliseconds } | null)[]
+  /** These two are cut to the types that weigh most, with that of `tail` among them. */
+  staged: TypePerformance[]
   density: { type: string; counts: number[] }[]
+  /** How many types each of the two was cut from. */
+  cutFrom: { staged: number; density: number }
 }
 
 function histogramOf(rows: readonly EndedRow[]): LatencyBin[] {
@@ -96,25 +100,37 @@ export function performanceReport(
   const [worst] = highest(groups, 1, ({ p95 }) => p95)
   if (groups.length === 0) return null
 
+  const types = leaders(
+    groups,
+    MAX_TYPES,
+    ({ count }) => count,
+    ({ p95 }) => p95,
+    ({ count, successRate }) => count * (1 - successRate),
+  ).map(({ measured, ...figures }) => ({
+    ...figures,
+    kind: ordinaryKindOf(measured[0]),
+    stages: averageStages(measured),
+  }))
+  const staged = types.filter(({ stages }) => stages)
+  const charted = <Item extends { type: string }>(
+    items: Iterable<Item>,
+    weight: (item: Item) => number,
+  ): Item[] =>
+    highest(items, MAX_CHARTED_TYPES, (item) => (item.type === worst.type ? Infinity : weight(item))).sort(
+      (a, b) => weight(b) - weight(a),
+    )
+
   return {
-    types: leaders(
-      groups,
-      MAX_TYPES,
-      ({ count }) => count,
-      ({ p95 }) => p95,
-      ({ count, successRate }) => count * (1 - successRate),
-    ).map(({ measured, ...figures }) => ({
-      ...figures,
-      kind: ordinaryKindOf(measured[0]),
-      stages: averageStages(measured),
-    })),
+    types,
+    staged: charted(staged, ({ count, avgLatency }) => count * avgLatency),
+    cutFrom: { staged: staged.length, density: byType.size },
     tail: slowTailOf(data, worst.type, worst.p95, worst.measured),
     typeCount: groups.length,
     overall: performanceOf(chosen),
     histogram: histogramOf(chosen),
     buckets,
     trend: latencies.map(distributionOf).map((spread) => spread && { p50: spread.p50, p95: spread.p95 }),
-    density: highest(byType.values(), DENSITY_TYPES, ({ startBuckets }) => startBuckets.length).map(
+    density: charted(byType.values(), ({ startBuckets }) => startBuckets.length).map(
       ({ type, startBuckets }) => {
         const counts = perBucket(() => 0)
         for (const bucket of startBuckets) counts[bucket]++

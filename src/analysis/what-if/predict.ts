@@ -3,8 +3,9 @@ import type { SchedulingStrategy } from '../../model/events'
 import { matchStrategy } from '../../cpu/shared-settings'
 import type { Job } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
+import { hasLatency } from '../../recording/row'
 import { leaders } from '../performance/leaders'
-import { groupBy, highest } from '../../model/collections'
+import { countBy, groupBy, highest } from '../../model/collections'
 import { type WhatIfChange, checkChange, isChange } from './change'
 import type { Races } from './races'
 import type { Outcomes } from './replay'
@@ -23,6 +24,7 @@ export interface Prediction {
   /** The replay with nothing changed. It differs from `recorded` by whatever the scheduler did not cause. */
   before: Figures
   after: Figures
+  /** `count` is of those that have a latency, as on every panel. */
   types: { type: string; count: number; before: Figures; after: Figures }[]
   affected: {
     id: string
@@ -65,7 +67,12 @@ export async function predict(
     ([type, demands]) =>
       type === change.faster?.type ? Infinity : demands.reduce((sum, { work }) => sum + work, 0),
   )
-  const types = byType.map(([type, demands]) => ({ type, count: demands.length, ...compare(demands) }))
+  const finished = countBy(data.rowsIn(args).filter(hasLatency), ({ type }) => type)
+  const types = byType.map(([type, demands]) => ({
+    type,
+    count: finished.get(type) ?? 0,
+    ...compare(demands),
+  }))
   await job.pause(1)
   const recorded = figuresOf(counted, study.recorded())
   await job.pause(1)

@@ -13,20 +13,12 @@ import type { ChartTable, ChartTooltip } from '../kit/types'
 import { typeAxis } from './axes'
 import { MEASURED } from './queries'
 
-const MAX_TYPES = 10
-
 const props = defineProps<{ types: TypePerformance[] }>()
 const emit = defineEmits<{ query: [text: string] }>()
 const { t } = useI18n()
 const palette = usePalette()
 
-const shown = computed(() =>
-  props.types
-    .filter(({ stages }) => stages)
-    .sort((a, b) => b.count * b.avgLatency - a.count * a.avgLatency)
-    .slice(0, MAX_TYPES)
-    .sort((a, b) => a.type.localeCompare(b.type)),
-)
+const shown = computed(() => props.types.toSorted((a, b) => a.type.localeCompare(b.type)))
 const option = computed<EChartsOption>(() => ({
   xAxis: { type: 'value', splitNumber: 4, axisLabel: { formatter: formatDuration } },
   yAxis: typeAxis(shown.value.map(({ type }) => type)),

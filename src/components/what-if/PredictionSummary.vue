@@ -12,8 +12,8 @@ const { t } = useI18n()
 const sentence = computed(() => {
   const { change, before, after, instructions } = props.prediction
   const figures = { before: formatDuration(before.p95), after: formatDuration(after.p95) }
-  if (!change)
-    return t('what-if.lead.unchanged', { ...figures, count: formatCount(instructions) }, instructions)
+  const count = instructions - before.cancelled
+  if (!change) return t('what-if.lead.unchanged', { ...figures, count: formatCount(count) }, count)
   return t(`what-if.lead.${trendOf(before.p95, after.p95)}`, { ...figures, change: describeChange(change) })
 })
 

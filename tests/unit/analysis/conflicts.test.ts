@@ -112,3 +112,26 @@ test('a queue too deep for its lane still shows the wait in question, and counts
   expect(lanes[0].bars.map(({ id }) => id)).toEqual(expect.arrayContaining(['w48', 'w49']))
   expect(lanes[0].bars.length + omitted).toBe(50)
 })
+
+test('the table names the blocker of the band that was picked, where a wait has two', () => {
+  const conflict = {
+    conflictingInstructions: ['a', 'b'],
+    conflictingResources: ['task', 'day'],
+    waitTime: 80,
+  }
+  const data = dataOf([
+    ...holder('a', 'move', 'task', 0, 50),
+    ...holder('b', 'rebuild', 'day', 0, 90),
+    ...instruction(
+      'c',
+      'plan',
+      [10, 'created'],
+      [10, 'scheduler.conflict_detected', conflict],
+      [99, 'committed'],
+    ),
+  ])
+  const bands = graphOf(conflictSummary(data, {}).flows).links.filter(({ filter }) => filter.blocker)
+  const blockerOf = (filter) => conflictList(data, filter).rows[0].blocker.type
+  expect(bands.map(({ filter }) => blockerOf(filter))).toEqual(['move', 'rebuild'])
+  expect([{}, { resource: 'task' }].map(blockerOf)).toEqual(['rebuild', 'move'])
+})

@@ -81,3 +81,15 @@ test.each([
   for (const id of ['load', 'cart'])
     expect(diagnoseSlow(data, id).suggestions).toEqual([expect.stringMatching(advice)])
 })
+
+test('a chart that is cut to ten types has the one that the headline blames', () => {
+  const common = plainInstructions(240, { shape: (n) => ({ type: `type${n % 12}`, takes: 100 }) })
+  const slow = plainInstructions(1, { first: 240, shape: () => ({ type: 'export', takes: 500 }) })
+  const { tail, density, cutFrom } = performanceReport(dataOf([...common, ...slow]), {})
+  expect([tail.type, density.length, density.at(-1).type, cutFrom.density]).toEqual([
+    'export',
+    10,
+    'export',
+    13,
+  ])
+})

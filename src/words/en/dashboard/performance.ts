@@ -6,6 +6,7 @@ export default {
   byType: 'Latency by type',
   byTypeHint: 'Finished instructions, less any that were cancelled',
   someTypes: 'The {shown} commonest and slowest of {total} types',
+  cut: '{shown} of {total} types',
   noneWhole:
     'A latency needs a start and an end, and no instruction here has both. If a time range is set, widen it.',
   spread: 'p50 to p99',

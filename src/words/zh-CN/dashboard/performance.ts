@@ -6,6 +6,7 @@ export default {
   byType: '各类型延迟',
   byTypeHint: '已结束的指令，不含已取消的',
   someTypes: '{total} 种类型中最常见和最慢的 {shown} 种',
+  cut: '{total} 种类型中的 {shown} 种',
   noneWhole: '延迟需要开始和结束两个时刻，而这里没有两者俱全的指令。若设置了时间范围，请放宽。',
   spread: 'p50 至 p99',
   success: '成功率',
