@@ -1,6 +1,6 @@
 import { useIntervalFn } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { RecordingInfo } from '../logging/client/types'
+import type { RecordingInfo, ServerCopy } from '../logging/client/types'
 import { messageOf } from '../model/errors'
 import { useLoggerStore } from './logger'
 import { useOpenRecordingStore } from './open-recording'
@@ -16,12 +16,13 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
 
   const usage = shallowRef<{ bytes: number; limit: number }>()
   const error = ref<string>()
+  const deleted = shallowRef<{ name: string; serverCopy: ServerCopy }>()
   /** The order is by a time that never changes, so that live recordings do not swap places under the pointer. */
   const all = computed(() => opened.all.toSorted((a, b) => b.createdAt - a.createdAt))
 
   async function attempt(change?: () => Promise<unknown>): Promise<void> {
     try {
-      if (change) error.value = undefined
+      if (change) error.value = deleted.value = undefined
       await change?.()
       ;[usage.value] = await Promise.all([recordings.usage(), opened.refresh()])
     } catch (failure) {
@@ -54,10 +55,12 @@ export const useRecordingsStore = definePanelStore('recordings', () => {
     all,
     usage,
     error,
+    deleted,
     canCreate: computed(() => !opened.watching || appTab.value !== undefined),
     create: () => attempt(create),
     rename: ({ id }: RecordingInfo, name: string) => attempt(() => recordings.update(id, { name })),
     togglePin: ({ id, pinned }: RecordingInfo) => attempt(() => recordings.update(id, { pinned: !pinned })),
-    remove: ({ id }: RecordingInfo) => attempt(() => recordings.remove(id)),
+    remove: ({ id, name }: RecordingInfo) =>
+      attempt(async () => (deleted.value = { name, serverCopy: await recordings.remove(id) })),
   }
 })

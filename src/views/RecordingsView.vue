@@ -73,6 +73,9 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
 <template>
   <div class="page">
     <AppNotice v-if="store.error" tone="danger">{{ failureText(store.error) }}</AppNotice>
+    <AppNotice v-if="store.deleted" :tone="store.deleted.serverCopy === 'later' ? 'warning' : 'info'">
+      {{ t(`recordings.deleted.${store.deleted.serverCopy}`, store.deleted) }}
+    </AppNotice>
     <SpaceUsed v-if="store.usage" v-bind="store.usage" :recordings="store.all" />
 
     <PanelCard :title="t('recordings.title')" :hint="t('recordings.hint')" flush>
@@ -102,15 +105,16 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
           <RecordingName :recording="row" :is-open="row.id === logger.recordingId" />
         </template>
         <template #actions="{ row }">
-          <div v-if="!row.device" class="actions">
+          <div class="actions">
             <AppButton
-              v-if="!row.format"
+              v-if="!row.format && !row.device"
               :variant="row.pinned ? 'default' : 'ghost'"
               icon="pin"
               :label="t(row.pinned ? 'recordings.unpin' : 'recordings.pin', { name: row.name })"
               @click="store.togglePin(row)"
             />
             <AppButton
+              v-if="!row.device"
               variant="ghost"
               icon="edit"
               :label="t('recordings.renameOne', { name: row.name })"
@@ -153,7 +157,7 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
     <AppDialog v-if="deleting" open :title="t('recordings.confirm')" @update:open="deleting = undefined">
       <p class="consequence">
         {{ t('recordings.consequence', { name: deleting.name, count: formatCount(deleting.events) }) }}
-        {{ deleting.own ? t('recordings.goesOn') : '' }}
+        {{ deleting.own ? t('recordings.goesOn') : deleting.device ? t('recordings.onDevice') : '' }}
       </p>
       <template #actions>
         <AppButton @click="deleting = undefined">{{ t('common.cancel') }}</AppButton>

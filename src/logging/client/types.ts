@@ -1,4 +1,5 @@
 import type { EpochMilliseconds } from '../../model/clock'
+import type { ServerCopy } from '../relay/deletions'
 import type { ExportFormat, ImportFormat } from '../../formats/format-names'
 import type { ForwardingStatus, OtlpOptions } from '../forwarding/settings'
 import type { Answer, QuestionArguments, QuestionName } from '../questions'
@@ -80,12 +81,15 @@ export interface ImportResult {
   warnings: string[]
 }
 
+export type { ServerCopy }
+
 export interface Recordings {
   list(): Promise<RecordingInfo[]>
   open(id: string, options?: JobOptions): Promise<RecordingInfo>
   /** Starts a new recording as this tab's own, and opens it. */
   create(name?: string, options?: { simulated?: boolean }): Promise<RecordingInfo>
-  remove(id: string): Promise<void>
+  /** Resolves to what became of the dev server's copy. */
+  remove(id: string): Promise<ServerCopy>
   update(id: string, changes: Partial<Pick<RecordingInfo, 'name' | 'pinned' | 'simulated'>>): Promise<void>
   /** Opens the result. Rejects with the cause, and then has changed nothing. */
   import(file: File, options?: ImportOptions): Promise<ImportResult>

@@ -4,6 +4,7 @@ import { redactedSegments } from '../../recording/segment/redact-stored'
 import type { RedactionRules } from '../../redaction/redactor'
 import type { Manifest, SegmentEntry, Storage, Trouble } from '../storage/storage'
 import { restoreSegment } from '../storage/stored-segment'
+import { sendDeletions } from './deletions'
 import { ServerLink } from './server-link'
 import { packFrame, type Put, type RelayTarget } from './wire'
 
@@ -21,6 +22,7 @@ export interface MirrorHost {
   trouble(): Trouble | undefined
   rules(): RedactionRules | undefined
   onFindings(count: number | null): void
+  onDeleted(id: string): void
 }
 
 const pause = (delay: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, delay))
@@ -49,6 +51,7 @@ export class Mirror {
     this.link = new ServerLink(target.url, {
       onFindings: host.onFindings,
       onOpen: () => {
+        void sendDeletions(storage, { url: target.url, token: undefined })
         this.kept.clear()
         this.changed(host.own())
         setTimeout(() => void this.findUnsent().catch(() => undefined), CLOSED_RECORDINGS_AFTER_MS)
@@ -104,6 +107,7 @@ export class Mirror {
     const put: Put = { project: relay.project, secret: relay.secret, live, sentAt: Date.now(), manifest }
     const answer = await this.link.send(packFrame(put, segments))
     if (!answer) return 0
+    if ('deleted' in answer) return void this.host.onDeleted(id)
     if ('refused' in answer) {
       if (!this.warned.has(answer.refused))
         console.warn(`[frontcpu] The dev server refused a recording: ${answer.refused}`)

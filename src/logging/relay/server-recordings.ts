@@ -43,16 +43,6 @@ export class ServerRecordings implements ReadableStorage {
     return readApart(readManifest, (entries) => this.readSegments(path, entries), select)
   }
 
-  /** Deletes the copy of one of this browser's own. If the server is away, the copy stays. */
-  async remove({ id, relay }: Manifest): Promise<void> {
-    if (!relay) return
-    await fetch(`${this.access.url}${RECORDINGS_PATH}/${encodeURIComponent(id)}`, {
-      method: 'DELETE',
-      headers: { Authorization: `Bearer ${relay.secret}` },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(() => undefined)
-  }
-
   private async readSegments(path: string, entries: SegmentEntry[]): Promise<[string, unknown][]> {
     const found: [string, unknown][] = []
     for (const rest = [...entries]; rest.length > 0;) {

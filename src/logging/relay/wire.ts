@@ -56,6 +56,8 @@ export type PutAnswer =
   | { stored: boolean; keys: string[] }
   /** With `retry`, the same message may succeed later. */
   | { refused: string; retry: boolean }
+  /** Someone has deleted the server's copy, and the sender's is to go too. */
+  | { deleted: true }
 
 export type ServerMessage = PutAnswer | { findings: number | null }
 

@@ -45,6 +45,8 @@ export interface Manifest {
   forwarding?: ForwardingProgress
   /** Its copy on the dev server: whose that is, what lets us write it, and the `updatedAt` that it is known to have. */
   relay?: { project: string; secret: string; upTo?: EpochMilliseconds }
+  /** It is no recording, but the note that the dev server's copy of one is still to be deleted. */
+  deletes?: { id: string; project?: string; secret?: string }
   /** Never stored. A writer adds it for its followers while it cannot store. */
   trouble?: Trouble
   /** Never stored by a browser. The dev server adds it to another browser's recording. */

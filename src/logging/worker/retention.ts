@@ -30,7 +30,7 @@ export function bytesIn(manifests: Manifest[]): number {
   return manifests.reduce((sum, manifest) => sum + sizeOf(manifest, 'bytes'), 0)
 }
 
-const isPrunable = ({ pinned, format }: Manifest): boolean => !pinned && format === undefined
+const isPrunable = ({ pinned, format, deletes }: Manifest): boolean => !pinned && !format && !deletes
 
 /** Removes the oldest events: those of closed recordings first, then this tab's. Other tabs prune their own. */
 export class Retention {

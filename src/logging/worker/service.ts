@@ -4,6 +4,7 @@ import { exportFile, importFile } from '../../formats'
 import { type Job, startJob } from '../../model/job'
 import { type Question, type QuestionName, questions } from '../questions'
 import type { RecordingReader } from '../recording-api'
+import { sendDeletions, type ServerCopy } from '../relay/deletions'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../../model/unique-id'
@@ -33,9 +34,13 @@ export class LoggerService {
   private readonly jobs = new Map<number, AbortController>()
 
   constructor(host: Host, greeting: Greeting) {
-    const session = (this.session = new Session(host, (id, next) => {
-      if (id === session.own?.manifest.id) void this.create(next, {})
-    }))
+    const session = (this.session = new Session(
+      host,
+      (id, next) => {
+        if (id === session.own?.manifest.id) void this.create(next, {})
+      },
+      (id) => void this.remove(id).catch(() => undefined),
+    ))
     this.ready = session.start(greeting).then(() => session)
   }
 
@@ -133,7 +138,8 @@ export class LoggerService {
   }
 
   async list(): Promise<RecordingInfo[]> {
-    const { own, shelf } = await this.ready
+    const { own, shelf, storage, settings } = await this.ready
+    if (settings.server) void sendDeletions(storage, settings.server)
     await own.commit()
     const stored = (await shelf.list()).filter(({ id }) => id !== own.manifest.id)
     const isLive = await shelf.liveness()
@@ -172,7 +178,7 @@ export class LoggerService {
     return updateRecording(await this.ready, id, changes)
   }
 
-  remove(id: string): Promise<void> {
+  remove(id: string): Promise<ServerCopy> {
     return this.alone((session) => removeRecording(session, id))
   }
 

@@ -50,6 +50,7 @@ export class Session {
   constructor(
     readonly host: Host,
     onRenew: (id: string, next: string) => void,
+    private readonly onDeleted: (id: string) => void,
   ) {
     const onChanged = (): void => this.changed()
     this.storage = new FallbackStorage(host.disk, {
@@ -92,6 +93,7 @@ export class Session {
         live: () => host.presence.live(),
         trouble: () => this.storage.trouble,
         rules: () => this.settings.redact,
+        onDeleted: this.onDeleted,
         onFindings: (count) => host.report({ report: 'findings', count }),
       })
     }

@@ -1,5 +1,6 @@
 import { failure } from '../../model/failures'
 import type { Job } from '../../model/job'
+import { awaitsDeletion } from '../relay/deletions'
 import { markLostEnds } from '../relay/lost-ends'
 import type { ServerRecordings } from '../relay/server-recordings'
 import type { Manifest, ReadableStorage, Reading, SelectEntries } from '../storage/storage'
@@ -21,7 +22,8 @@ export class Shelf implements ReadableStorage {
   async list(): Promise<Manifest[]> {
     const [kept = [], stored] = await Promise.all([this.server?.list(), this.local.list()])
     // Of two with one id the later stands.
-    const all = [...kept, ...stored, ...this.peers.held.values()]
+    const deleted = new Set(stored.map(({ deletes }) => deletes?.id))
+    const all = [...kept.filter(({ id }) => !deleted.has(id)), ...stored, ...this.peers.held.values()]
     return [...new Map(all.map((manifest) => [manifest.id, manifest])).values()]
   }
 
@@ -32,8 +34,9 @@ export class Shelf implements ReadableStorage {
     const stored = await this.local.read(id, select).catch((error: unknown) => {
       if (!server) throw error
     })
+    if (stored || !server || (await awaitsDeletion(this.local, id))) return stored ?? undefined
     // While a tab of this browser stores its recording anew, the server's copy must not take its place.
-    return stored ?? (server && !(await this.isWrittenHere(id)) ? server.read(id, select) : undefined)
+    return (await this.isWrittenHere(id)) ? undefined : server.read(id, select)
   }
 
   async isWrittenHere(id: string): Promise<boolean> {

@@ -1,7 +1,9 @@
 import { failure } from '../../model/failures'
 import { RecordingData } from '../../recording/recording-data'
+import { awaitsDeletion, deletionNote, sendDeletions, type ServerCopy } from '../relay/deletions'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../../model/unique-id'
+import { newManifest } from './ledger'
 import { noSuchRecording, recoverSpill } from './library'
 import { snapshotOf } from './loaded-recording'
 import type { Spill } from './protocol'
@@ -36,17 +38,23 @@ export async function nameAfterTitle(session: Session, title: string): Promise<v
   await announce(session, recording)
 }
 
-export async function removeRecording(session: Session, id: string): Promise<void> {
-  const { shelf, storage, follower } = session
+export async function removeRecording(session: Session, id: string): Promise<ServerCopy> {
+  const { shelf, storage, follower, settings } = session
   if (id === session.own.manifest.id) await session.switchTo(uniqueId(), {})
   else if (await shelf.isWrittenHere(id)) throw new Error(failure('liveCannotBeDeleted'))
-  const stored = await shelf.read(id, () => []).catch(() => undefined)
-  if (stored?.manifest.device) throw new Error(failure('readOnly'))
-  if (stored) await shelf.server?.remove(stored.manifest)
+  // The list has the dev server's recordings also while it is away.
+  const manifest = (await shelf.list()).find((each) => each.id === id)
+  if (manifest?.device && shelf.server?.live.has(id)) throw new Error(failure('liveCannotBeDeleted'))
+  const note = (manifest?.relay ?? manifest?.device) && deletionNote(manifest, newManifest('', ''))
   if (id === follower.recording?.manifest.id) follower.show(undefined)
+  // The note is stored first, so that closing the tab now cannot leave a copy that nothing deletes.
+  if (note) await storage.save(note.manifest.id, () => note)
   await storage.change(id, () => 'delete')
   session.peers.release(id)
+  const url = settings.server?.url ?? settings.relay?.url
+  if (note && url) await sendDeletions(storage, { url, token: settings.server?.token })
   await announce(session, id)
+  return !note ? 'none' : (await awaitsDeletion(storage, id)) ? 'later' : 'deleted'
 }
 
 export async function clearOpenRecording(session: Session): Promise<void> {

@@ -172,6 +172,20 @@ export class FileStore implements ReadableStorage {
     rmSync(this.pathOf(id), { recursive: true, force: true })
   }
 
+  /** Leaves an empty file behind, so that a browser that still has the recording does not send it again. */
+  removeForGood(id: string): void {
+    this.remove(id)
+    writeFileSync(this.deletedMark(id), '', PRIVATE_FILE)
+  }
+
+  deletedAt(id: string): EpochMilliseconds {
+    return statSync(this.deletedMark(id), { throwIfNoEntry: false })?.mtimeMs ?? -Infinity
+  }
+
+  private deletedMark(id: string): string {
+    return `${this.pathOf(id)}.deleted`
+  }
+
   /** Removes merged segments, and whatever a failed or killed write has left. */
   private sweep(id: string, manifest: Manifest | undefined): void {
     if (!existsSync(this.pathOf(id))) return

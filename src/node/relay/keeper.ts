@@ -58,6 +58,7 @@ export class Keeper {
     const { project, secret, live, sentAt, manifest } = message.header
     const { id } = manifest
     if (project !== this.project.id) return { refused: 'This server runs another project.', retry: false }
+    if (this.wasDeleted(id, manifest.createdAt, sentAt)) return { deleted: true }
     const before = this.store.record(id)
     const secretDigest = digestOf(secret)
     if (before && before.secretDigest !== secretDigest)
@@ -117,6 +118,7 @@ export class Keeper {
     if (typeof message === 'string' || message.header.project !== this.project.id) return
     const { header: tail, segments } = message
     const { recording: id, title, startedAt } = tail.page
+    if (this.wasDeleted(id, startedAt, tail.sentAt)) return
     const before = this.store.record(id)
     const secretDigest = digestOf(tail.secret)
     if (before && before.secretDigest !== secretDigest) return
@@ -183,12 +185,19 @@ export class Keeper {
     )
   }
 
-  /** False unless the secret is its creator's. */
-  remove(id: string, secret: string): boolean {
+  /** It takes its creator's secret, or null for someone who has the token. Returns why not, if it is refused. */
+  remove(id: string, secret: string | null, project = this.project.id): string | undefined {
+    if (project !== this.project.id) return 'This server runs another project.'
     const record = this.store.record(id)
-    if (record?.secretDigest !== digestOf(secret)) return !record
-    this.store.remove(id)
-    return true
+    if (record && secret !== null && record.secretDigest !== digestOf(secret))
+      return 'Only the token, or the browser that created a recording, may delete it.'
+    if (record || (secret === null && this.store.ids().includes(id))) this.store.removeForGood(id)
+    return undefined
+  }
+
+  /** A restored tab begins a new recording under the id of a deleted one. `began` is by the sender's clock. */
+  private wasDeleted(id: string, began: EpochMilliseconds, sentAt: EpochMilliseconds): boolean {
+    return began - sentAt + Date.now() < this.store.deletedAt(id)
   }
 
   /** Through another connection than this one. A reloaded page can be back before the old one has closed. */

@@ -47,8 +47,9 @@ export function readerRoutes(token: string, keeper: () => KeeperLink): ReaderRou
       return sendText(response, 400, 'An id or a key is 8 to 64 digits and small letters.')
 
     if (isDelete) {
-      if (await keeper().remove(id, given ?? '')) return void response.writeHead(204).end()
-      return sendText(response, 403, 'Only the browser that created a recording may delete it.')
+      const project = new URLSearchParams(request.url?.split('?')[1]).get('project') ?? undefined
+      const refusal = await keeper().remove(id, hasToken ? null : (given ?? ''), project)
+      return refusal ? sendText(response, 403, refusal) : void response.writeHead(204).end()
     }
     if (keys) {
       const frame = await keeper().segments(id, keys)

@@ -131,7 +131,7 @@ test('the table names the blocker of the band that was picked, where a wait has 
     ),
   ])
   const bands = graphOf(conflictSummary(data, {}).flows).links.filter(({ filter }) => filter.blocker)
-  const blockerOf = (filter) => conflictList(data, filter).rows[0].blocker.type
+  const blockerOf = (filter) => conflictList(data, { ...filter, offset: 0, limit: 1 }).rows[0].blocker.type
   expect(bands.map(({ filter }) => blockerOf(filter))).toEqual(['move', 'rebuild'])
   expect([{}, { resource: 'task' }].map(blockerOf)).toEqual(['rebuild', 'move'])
 })

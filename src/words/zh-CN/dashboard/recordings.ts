@@ -24,6 +24,13 @@ export default {
   confirm: '删除这份录制？',
   consequence: '{name}（{count} 个事件）将被永久删除。',
   goesOn: '当前标签页会在新的录制中继续记录。',
+  onDevice: '录制它的浏览器下次打开应用时，会删除自己的副本。',
+  deleted: {
+    none: '已删除 {name}。',
+    deleted: '已删除 {name}，开发服务器上的副本也已删除。',
+    later:
+      '已在这里删除 {name}。开发服务器没有响应：等它再次运行、且此浏览器打开应用或本页时，其副本就会被删除。',
+  },
   space: '已用空间',
   used: '{used} / {limit}',
   retention: '达到上限后会清理最早的指令。固定一份录制即可完整保留。',

@@ -97,7 +97,7 @@ test("dashboards in other browsers follow a phone's recording, each by itself, a
   await phone.put(ID, [saves(0, 5), saves(5, 5)])
   const open = { events: 20, live: true, device: 'Safari on iPhone, 192.168.1.23' }
   await expect.poll(first.status, PATIENT).toMatchObject({ open, notices: [] })
-  await expect(first.service.remove(ID)).rejects.toThrow('can only be read')
+  await expect(first.service.remove(ID)).rejects.toThrow('cannot be deleted')
 
   await relay.stop()
   await expect
@@ -114,8 +114,47 @@ test("deleting a recording in the dashboard deletes the server's copy, with no t
   await tab.record(saves(0, 5))
   await reaches(saves(0, 5))
   tab.close()
-  await (await origin.tab('dashboard', { server: { url: relay.url } })).service.remove(ID)
-  expect(await relay.list()).toEqual([])
+  const dashboard = await origin.tab('dashboard', { server: { url: relay.url } })
+  expect([await dashboard.service.remove(ID), await relay.list()]).toEqual(['deleted', []])
+})
+
+test.each(['dashboard', 'app'])(
+  'what is deleted while the server is stopped goes when the %s is back',
+  async (who) => {
+    const { relay, origin, page, reaches } = await setUp()
+    const tab = await page()
+    await tab.record(saves(0, 5))
+    await reaches(saves(0, 5))
+    tab.close()
+    const { service } = await origin.tab('dashboard', { server: { url: relay.url, token: relay.token } })
+    const isIn = (list) => list.some(({ id }) => id === ID)
+    await service.list()
+    await relay.stop()
+    expect([await service.remove(ID), isIn(await service.list())]).toEqual(['later', false])
+    relay.start()
+    if (who === 'app') await page('recording2')
+    else expect(isIn(await service.list())).toBe(false)
+    await expect.poll(async () => isIn(await relay.list()), PATIENT).toBe(false)
+  },
+)
+
+test("the token deletes another browser's recording, and that browser then deletes its own", async () => {
+  const { relay, page, reaches } = await setUp()
+  const tab = await page()
+  await tab.record(saves(0, 5))
+  await reaches(saves(0, 5))
+  await relay.stop()
+  running.clear()
+  tab.close()
+  relay.start()
+  const { service } = await new Origin().tab('dashboard', { server: { url: relay.url, token: relay.token } })
+  expect([await service.remove(ID), await relay.list()]).toEqual(['deleted', []])
+
+  running.add(new URL(relay.url).port)
+  const again = await page('recording2')
+  const ids = async (list) => (await list).map(({ id }) => id)
+  await expect.poll(() => ids(again.service.list()), PATIENT).not.toContain(ID)
+  expect(await ids(relay.list())).not.toContain(ID)
 })
 
 test('a finding is printed once, escaped, also over a restart, and only its own page is told the count', async () => {
