@@ -38,12 +38,13 @@ export class NoteWriter implements Emitter {
   }
 
   edge(owner: EventOwner, attempt: AttemptFacts, edge: Edge): void {
-    if (this.lastEdges?.attempt !== attempt || this.notes.at(-1) !== this.lastEdges) {
-      const shared = noteOf(copyOwnEvent(owner, 'network.phase', {}, DURING_EX), 0)
-      this.lastEdges = { offset: this.anchor.offsetOf(owner.id), shared, attempt, edges: [] }
-      this.notes.push(this.lastEdges)
+    let note = this.lastEdges?.attempt === attempt ? this.lastEdges : undefined
+    if (!note || note !== this.notes.at(-1)) {
+      const shared = note?.shared ?? noteOf(copyOwnEvent(owner, 'network.phase', {}, DURING_EX), 0)
+      note = this.lastEdges = { offset: this.anchor.offsetOf(owner.id), shared, attempt, edges: [] }
+      this.notes.push(note)
     }
-    this.lastEdges.edges.push(edge)
+    note.edges.push(edge)
     this.count++
   }
 }

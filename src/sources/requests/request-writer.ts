@@ -21,9 +21,8 @@ export interface RequestAnswered {
   at: EpochMilliseconds
   /** 0 for an opaque reply. */
   status: number
-  size?: number
-  /** Where `size` is that of the compressed body. */
-  encoding?: string
+  /** A reply's headers cannot change, so they are read with the batch. */
+  headers: Headers | Map<string, string> | undefined
   /** From 400 on, with the server's message. */
   error?: string
 }
@@ -162,9 +161,9 @@ export class RequestWriter {
     const timing = this.hasEnded ? this.timing : undefined
     const bodyWait = timing && this.bodyWaitOf(timing.entry, ended?.readUntil)
     if (answered) {
-      const { seenAt, at, ...response } = answered
+      const { seenAt, at, status, headers, error } = answered
       edges.firstByte(seenAt)
-      const payload = { ...response, latency: seenAt - sentAt, requestId, inferred }
+      const payload = { status, ...sizeOf(headers), error, latency: seenAt - sentAt, requestId, inferred }
       log.emit(owner, 'network.response_received', payload, { at, ...DURING_EX })
     }
     if (readAt !== undefined) edges.read('START', readAt)
@@ -193,4 +192,10 @@ export class RequestWriter {
       ? [arrivedAt, readUntil]
       : undefined
   }
+}
+
+/** With an `encoding`, the size is that of the compressed body. */
+function sizeOf(headers: RequestAnswered['headers']): { size?: number; encoding?: string } {
+  const size = headers?.get('content-length')
+  return size ? { size: Number(size), encoding: headers?.get('content-encoding') || undefined } : {}
 }

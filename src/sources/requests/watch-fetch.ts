@@ -48,13 +48,15 @@ export function watchFetch(patches: Patches, begin: BeginRequest): void {
     'fetch',
     (original) =>
       function callee(this: unknown, ...all: Parameters<typeof fetch>) {
-        if (all[1] && typeof all[1] === 'object') all[1] = readOnce(all[1], READ_MEMBERS)
-        const [input, init] = all
+        const [input] = all
         const given = typeof input !== 'string' && input instanceof Request ? input : undefined
-        const request = patches.removed
-          ? undefined
-          : begin(() => describe(given ?? input, init, given && bodyOf(given)), callee)
+        const facts = (): RequestFacts => {
+          if (all[1] && typeof all[1] === 'object') all[1] = readOnce(all[1], READ_MEMBERS)
+          return describe(given ?? input, all[1], given && bodyOf(given))
+        }
+        const request = patches.removed ? undefined : begin(facts, callee)
         if (!request) return original.apply(this, all)
+        const [, init] = all
         const fetched = { request, signal: init?.signal === undefined ? given?.signal : init.signal }
         if (!fetched.signal?.aborted) request.provoke()
         const { provocation } = request

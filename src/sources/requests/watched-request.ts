@@ -7,7 +7,7 @@ import { Reply } from '../../capture/causes/reply'
 import type { EventOwner } from '../../capture/event-owner'
 import { collectTimings, type TimingWatch, watchResourceTiming } from '../../capture/network/resource-timing'
 import { hide, type Hiding, unhide } from '../../capture/network/unwatched'
-import { nextId } from '../../capture/page-log'
+import { log, nextId } from '../../capture/page-log'
 import { learnFromHeaders, learnFromReply } from '../../redaction/handed-secrets'
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import type { ReasonClass } from '../../model/events'
@@ -100,13 +100,9 @@ export class WatchedRequest {
 
   answered(status: number, headers: Headers | Map<string, string> | undefined): void {
     if (this.response || this.hasEnded) return
-    if (headers) learnFromHeaders(headers)
     const seenAt = this.headersSeen()
-    this.response = { seenAt, at: this.provocation ? realClock.now() : seenAt, status }
-    const size = headers?.get('content-length')
-    const encoding = size && headers?.get('content-encoding')
-    if (size) this.response.size = Number(size)
-    if (encoding) this.response.encoding = encoding
+    this.response = { seenAt, at: this.provocation ? realClock.now() : seenAt, status, headers }
+    if (headers && !log()?.defer(() => learnFromHeaders(headers))) learnFromHeaders(headers)
     this.reply.failed = status >= 400
     if (!this.writer) return
     this.writer.isPaused = this.reply.failed

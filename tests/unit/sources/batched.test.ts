@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { createPinia, defineStore } from 'pinia'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { createApp } from 'vue'
+import { Pipeline, pipelineSink, SimulatedNetwork, VirtualClock } from '../../../src'
 import { withCause } from '../../../src/capture/causes/context'
 import { Root } from '../../../src/capture/causes/root'
 import { setAmbientSink } from '../../../src/capture/event-sink'
@@ -101,6 +102,50 @@ test("actions, writes and roots are the same events in a batch as at once, whate
       expect(batched).toEqual(record(script, false))
     }),
     { seed: 17, numRuns: 60 },
+  )
+})
+
+test("a pipeline's events are the same when its instructions are read with the batch as at once", async () => {
+  async function record(script, seed, isBatched) {
+    const { collector, events } = collecting()
+    const clock = new VirtualClock(Date.now())
+    const server = ({ body }) => ({ status: body.key === 2 ? 500 : 200, body: { ...body } })
+    const definitionFor = (schedulingStrategy) => ({
+      meta: { schedulingStrategy, timeout: 4000, resourceIdentifier: ({ key }) => [key] },
+      request: { method: 'PUT', url: '/a' },
+      optimistic: { enabled: true, apply: ({ key }) => ({ key }), rollback() {}, read: ({ key }) => key },
+    })
+    const pipeline = new Pipeline({
+      isa: { serial: definitionFor('serial'), latest: definitionFor('latest') },
+      transport: new SimulatedNetwork({ clock, seed, profile: 'bad-3g', server }),
+      sink: pipelineSink(
+        isBatched ? collector : { enabled: true, record: (...all) => collector.record(...all) },
+      ),
+      maxConcurrency: 2,
+      clock,
+      seed,
+    })
+    pipeline.start()
+    const spoil = (value) => (value.title = 'changed afterwards')
+    for (const [type, key, pause] of script) {
+      const payload = { key, title: 'a' }
+      pipeline.dispatch(type, payload, { tags: key ? [] : ['first'] }).then(spoil, () => {})
+      await clock.advance(pause)
+      spoil(payload)
+    }
+    await clock.advance()
+    return comparable(events())
+  }
+  const script = fc.array(fc.tuple(fc.constantFrom('serial', 'latest'), fc.nat(2), fc.nat(2000)), {
+    minLength: 1,
+  })
+  await fc.assert(
+    fc.asyncProperty(script, fc.nat(), async (script, seed) => {
+      const batched = await record(script, seed, true)
+      expect(batched.length).toBeGreaterThanOrEqual(2 * script.length)
+      expect(batched).toEqual(await record(script, seed, false))
+    }),
+    { seed: 17, numRuns: 25 },
   )
 })
 
