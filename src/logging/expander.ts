@@ -62,7 +62,7 @@ export class Expander {
     const wanted = this.learned.concat(secrets)
     if (wanted.join('\0') === this.secrets) return this.redactor
     this.redactor.known.keepOnly(wanted)
-    // For exports from this thread, which hold events from before a value was known to be secret.
+    // An export from this thread may hold events from before a value was known to be secret.
     for (const value of secrets) if (isDistinctive(value)) noteSecret(value, 'seen')
     this.secrets = wanted.join('\0')
     return this.redactor

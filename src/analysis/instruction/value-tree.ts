@@ -10,11 +10,10 @@ export interface ValueNode {
   kind: 'string' | 'number' | 'keyword' | 'marker' | 'date' | 'error' | 'collection'
   text: string
   children?: ValueNode[]
-  /** Children left out to keep the tree small. */
   more?: number
 }
 
-/** Breadth first, so that one huge field does not push out its neighbours. */
+/** The tree is built breadth first, so that one huge field does not push out its neighbours. */
 export function valueTree(value: unknown, key = ''): ValueNode {
   const root = nodeOf(key, value)
   const queue: [ValueNode, unknown][] = [[root, value]]

@@ -39,7 +39,6 @@ export class HarJoin {
     return numbered(id, events.filter(isNew))
   }
 
-  /** Throws if the HAR added nothing. */
   finish(warnings: Warnings): void {
     const { joined, unmatched, traced } = this.counts
     const total = joined + unmatched + traced

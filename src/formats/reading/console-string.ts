@@ -5,7 +5,7 @@ const ESCAPE = /\\(?:u([\da-f]{4})|x([\da-f]{2})|([^]))/gi
 const LETTERS: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v' }
 /** An escape of JSON that a console would have doubled, or a pair that unescaping would leave invalid. */
 const ONLY_AS_JSON = /^\\(?:["/bfnrt]|\\[^"\\/bfnrtu])/
-/** Longer than any opening or closing. */
+/** This is longer than any opening or closing that a console adds. */
 const EDGE = 256
 
 /** Passes text through, unless it is the string literal that a console shows for `JSON.stringify(…)`. */

@@ -21,7 +21,6 @@ const MAX_READ = LIMITS.eventBytes / 2
  * after a broken value.
  */
 export class JsonReader {
-  /** The file's first characters, for saying what it looks like. */
   head = ''
   /** Where the first value begins that was not quite JSON, but could be read. */
   firstMendedLine: number | undefined
@@ -41,7 +40,6 @@ export class JsonReader {
     private readonly words: Words,
   ) {}
 
-  /** The line that the cursor is on, from 1. */
   get line(): number {
     const from = this.bookmark ?? this.at
     this.lines += this.breaksBetween(this.countedTo, from)
@@ -70,7 +68,6 @@ export class JsonReader {
     this.at++
   }
 
-  /** The characters at the cursor, of those that have been read. */
   upcoming(length: number): string {
     return this.text.slice(this.at, this.at + length)
   }

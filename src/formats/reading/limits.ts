@@ -17,7 +17,6 @@ export const LIMITS = {
   depth: 200,
 } as const
 
-/** The file cannot be opened, and the message tells its owner why. */
 export class ImportError extends Error {
   override name = 'ImportError'
 }

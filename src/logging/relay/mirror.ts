@@ -17,7 +17,6 @@ const CLOSED_RECORDINGS_AFTER_MS = 2_000
 
 export interface MirrorHost {
   own(): string
-  /** The recordings that tabs of this browser are writing. Each sends its own. */
   live(): Promise<Set<string>>
   trouble(): Trouble | undefined
   rules(): RedactionRules | undefined
@@ -64,7 +63,7 @@ export class Mirror {
     if (!this.isRunning) void this.run()
   }
 
-  /** Those whose tabs closed before the server had everything. */
+  /** Finds the recordings whose tabs closed before the server had everything. */
   private async findUnsent(): Promise<void> {
     const live = await this.host.live()
     for (const { id, relay, updatedAt } of await this.storage.list())
@@ -139,7 +138,7 @@ export class Mirror {
       return { kind: 'gap', time: start, events, cause }
     }
     const gaps = stored.segments.filter(isLost).map((entry) => gapOf(entry, 'damaged'))
-    // If the tab closes first, no reader may take the part that came for the whole.
+    // What is unsent is marked as a gap, so that no reader takes a part for the whole if the tab closes first.
     const unsent = end < 0 ? [] : readable.slice(end).map((entry) => gapOf(entry, 'dropped'))
     const { forwarding } = stored
     const manifest: Manifest = {

@@ -1,9 +1,7 @@
-// What the browser's worker and the dev server say to each other.
 import type { EpochMilliseconds } from '../../model/clock'
 import type { SegmentData } from '../../recording/segment/format'
 import type { Manifest } from '../storage/storage'
 
-/** Where a page sends its recording. */
 export interface RelayTarget {
   url: string
   /** Tells apart the projects that are served on one port in turn, and so share an origin. */
@@ -16,7 +14,6 @@ export interface ServerAccess {
   token: string | undefined
 }
 
-/** Under the server's URL. */
 export const SOCKET_PATH = 'socket'
 /** A page's own socket, and its beacon. */
 export const TAIL_PATH = 'tail'
@@ -85,7 +82,6 @@ export function packFrame(
   return frame
 }
 
-/** Throws unless it is a whole frame. */
 export function unpackFrame(frame: Uint8Array): { header: unknown; segments: Map<string, SegmentData> } {
   let offset = 4 + new DataView(frame.buffer, frame.byteOffset, frame.length).getUint32(0, true)
   const [header, listed] = JSON.parse(new TextDecoder().decode(frame.subarray(4, offset))) as unknown[][]

@@ -38,7 +38,6 @@ export interface Manifest {
   begun?: number
   /** Its last page is known to have run until then. */
   watchedUntil?: EpochMilliseconds | null
-  /** When the app last loaded, or took a hot update. */
   freshSince?: EpochMilliseconds
   /** How many other recordings its writer has deleted to make room. */
   prunedRecordings?: number
@@ -116,7 +115,6 @@ export function sizeOf({ segments }: Manifest, unit: 'events' | 'bytes'): number
   return segments.reduce((sum, entry) => sum + entry[unit], 0)
 }
 
-/** The entries of `manifest` that `other` does not list. */
 export function entriesNotIn(manifest: Manifest | undefined, other: Manifest | undefined): SegmentEntry[] {
   const listed = new Set(other?.segments.map(({ key }) => key))
   return manifest?.segments.filter(({ key }) => !listed.has(key)) ?? []

@@ -12,7 +12,6 @@ import { restoreSegment, withSegments } from '../storage/stored-segment'
 
 /** A stored recording in memory. It follows what its writer stores, and never prunes by itself. */
 export class LoadedRecording {
-  /** Segments that could not be read. */
   private damage: Mark[] = []
 
   constructor(
@@ -67,7 +66,6 @@ export class LoadedRecording {
   }
 }
 
-/** The revision that makes a stored recording hold exactly `data`. */
 export function snapshotOf(data: RecordingData, manifest: Manifest): Revision {
   const { marks, evicted, dropped } = data.state
   return withSegments({ ...manifest, segments: [], marks, evicted, dropped }, data.table.segments)

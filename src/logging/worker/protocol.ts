@@ -30,7 +30,7 @@ export interface Batch {
   segment?: SegmentData
 }
 
-/** A batch as the page holds and posts it. The worker makes a segment of its journal at the door. */
+/** The page holds and posts a batch in this form. The worker makes a segment of its journal on arrival. */
 export interface PageBatch extends Batch {
   journal?: Journal
 }
@@ -53,7 +53,6 @@ export interface WorkerSettings {
   relay?: RelayTarget
 }
 
-/** What the dashboard alone sets. */
 export interface ViewerSettings {
   /** `otlp` covers every recording that is written while it is on, not only the page's own. */
   forwardsAll?: boolean
@@ -65,12 +64,11 @@ export type Settings = WorkerSettings & ViewerSettings
 
 export interface Greeting {
   page: Page
-  /** What the tab shows the dev server as the creator of its recordings. */
+  /** The tab shows this to the dev server, to prove that it made its recordings. */
   secret: string
   settings: Settings
   /** Left by earlier pages of the same recording, oldest first. */
   spills: Spill[]
-  /** The recording to open, if not the page's own. */
   open?: string
   watched: boolean
 }
@@ -96,9 +94,6 @@ export type WorkerReport =
   | { report: 'secrets'; values: string[] }
   | { report: 'status'; status: LoggerStatus }
   | { report: 'progress'; job: number; fraction: number }
-  /** The page now writes another recording. */
   | { report: 'switched'; recording: string; since: number }
-  /** How many findings the dev server has for the page's recording; null while that is unknown. */
   | { report: 'findings'; count: number | null }
-  /** Another page has taken the recording over. */
   | { report: 'displaced' }

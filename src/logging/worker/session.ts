@@ -18,7 +18,6 @@ import type { Greeting, Page, Settings, WorkerReport } from './protocol'
 import { defaultByteLimit, Retention } from './retention'
 import { Shelf } from './shelf'
 
-/** All that the worker needs of its surroundings. */
 export interface Host {
   disk: Storage
   presence: Presence
@@ -100,7 +99,6 @@ export class Session {
     this.forwarding.configure(settings)
   }
 
-  /** Leaves the page's recording for a new one. */
   async switchTo(recording: string, fields: Partial<Manifest>): Promise<void> {
     const { own } = this
     const { forwarding, freshSince } = own.manifest
@@ -123,7 +121,6 @@ export class Session {
     return id === follower.recording?.manifest.id ? follower.recording : this.shelf.load(id, job)
   }
 
-  /** Takes in what has been stored of a recording by someone else. */
   async refresh(id: string): Promise<void> {
     if (id === this.follower.recording?.manifest.id) return this.follower.follow()
     if (id !== this.own?.manifest.id) return
@@ -137,7 +134,6 @@ export class Session {
     return this.settings.maxBytes ?? defaultByteLimit(await this.host.quota())
   }
 
-  /** An answer may have changed. */
   changed(): void {
     if (this.watched) this.statusTimer ??= setTimeout(() => this.publish(), STATUS_INTERVAL_MS)
   }

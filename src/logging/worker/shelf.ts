@@ -21,7 +21,7 @@ export class Shelf implements ReadableStorage {
 
   async list(): Promise<Manifest[]> {
     const [kept = [], stored] = await Promise.all([this.server?.list(), this.local.list()])
-    // Of two with one id the later stands.
+    // If two recordings have one id, the later in this list wins.
     const deleted = new Set(stored.map(({ deletes }) => deletes?.id))
     const all = [...kept.filter(({ id }) => !deleted.has(id)), ...stored, ...this.peers.held.values()]
     return [...new Map(all.map((manifest) => [manifest.id, manifest])).values()]
@@ -43,7 +43,6 @@ export class Shelf implements ReadableStorage {
     return (await this.presence.live()).has(id)
   }
 
-  /** Resolves to a test of whether some tab is writing a recording now. */
   async liveness(): Promise<(manifest: Manifest) => boolean> {
     const here = await this.presence.live()
     return ({ id, device }) => (device ? (this.server?.live.has(id) ?? false) : here.has(id))
@@ -58,9 +57,11 @@ export class Shelf implements ReadableStorage {
     return recording
   }
 
-  /** False once it is deleted. One that is live is not: its writer is told, and stores it anew. */
+  /**
+   * Returns false once the recording is deleted. A live one does not count as deleted, since its writer stores it anew.
+   */
   async catchUp(recording: LoadedRecording, job: Job): Promise<boolean> {
-    // First, so that one that is closed is read to its end.
+    // Liveness is checked first, so that a recording that has closed is read to its end.
     await this.checkLiveness(recording)
     if (await recording.catchUp(this, job)) return this.checkEnds(recording).then(() => true)
     const { id } = recording.manifest
@@ -82,7 +83,7 @@ export class Shelf implements ReadableStorage {
   private async checkLiveness(recording: LoadedRecording): Promise<void> {
     const live = (await this.liveness())(recording.manifest)
     const { id, device } = recording.manifest
-    // It stands still while the server is away, or all that was in flight would seem stuck.
+    // The clock stands still while the server is away, or all that was in flight would seem stuck.
     const wallClock = (): number => (device ? this.server?.live.get(id) : undefined) ?? Date.now()
     Object.assign(recording.data.state, { live, closed: !live, wallClock })
   }

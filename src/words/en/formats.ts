@@ -1,6 +1,5 @@
 /** All that an import or an export tells its user. Every other language has this type, and so every message. */
 export const english = {
-  // Places, and the values found there
   line: (line: number): string => `line ${line}`,
   fromLine: (line: number): string => `the file from line ${line} on`,
   event: (number: number, line: number): string => `event ${number} (line ${line})`,
@@ -15,7 +14,6 @@ export const english = {
   microseconds: 'microseconds',
   nanoseconds: 'nanoseconds',
 
-  // Why a record is skipped
   skipped: (where: string, cause: string): string => `Skipped ${where}: ${cause}.`,
   skippedMore: (count: number): string => `Skipped ${count} more.`,
   notJson: 'it is not valid JSON',
@@ -38,7 +36,6 @@ export const english = {
   notANumber: (value: string): string => `${value} in its times or status is not a plain number`,
   tooLong: (time: number): string => `its time, ${time} ms, is too long to be one`,
 
-  // Warnings about the whole file
   cutOffAt: (where: string): string => `The file is cut off at ${where}; all before that was read.`,
   cutOffParts: (where: string, events: number): string =>
     `The file is cut off at ${where}; all before that was read, and ${events} events are lost.`,
@@ -58,7 +55,6 @@ export const english = {
   repeatedSpans: (count: number): string => `Left out ${count} spans that repeat the id of another.`,
   noDuration: 'Some entries have neither a time nor timings, and count as lasting 0 ms.',
 
-  // Joining a HAR
   joinNeedsHar: 'Only a HAR can be joined to a recording, and this file holds events.',
   allTraced: 'The instructions that this HAR matches already have their network phases.',
   noneMatched:
@@ -68,7 +64,6 @@ export const english = {
   someTraced: (count: number, total: number): string =>
     `Left out ${count} of ${total} entries: their instructions already have network phases.`,
 
-  // Versions and limits
   newerVersion: (version: number, known: number): string =>
     `The recording is of format version ${version}, which is newer than the version ${known} that this release reads. Update frontcpu-devtools to open it.`,
   unknownVersion: (version: string, known: number): string =>
@@ -84,13 +79,11 @@ export const english = {
   overLimit: (breach: string, line?: number): string =>
     `${breach}${line === undefined ? '' : ` (line ${line})`}.`,
 
-  // Why an export is refused
   wouldNotOpen: (breach: string, isFcpu: boolean): string =>
     `${breach}, so it would not open again. Export ${isFcpu ? '' : 'it as fcpu, or '}a time range or a query.`,
   noRequests: 'There are no requests in what was chosen, so a HAR would be empty. Export it as fcpu or JSON.',
   clearedMeanwhile: 'The recording was cleared while it was being exported.',
 
-  // What a file that holds no events looks like
   unrecognised: (description: string): string =>
     `The file ${description}. Accepted: a FrontCPU recording (fcpu or JSON), a front-cpu export, events as a JSON array or JSON Lines, a HAR, or OTLP/JSON spans; each may be gzipped.`,
   withFault: (description: string, fault: string): string =>
