@@ -1,6 +1,6 @@
 import type { Milliseconds } from '../model/clock'
 
-/** Lets so many through at once, and so many more each second. */
+/** Lets a burst through at once, and then a fixed number each second. */
 export class Allowance {
   private left: number
   private refilledAt = 0

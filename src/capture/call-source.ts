@@ -1,3 +1,5 @@
+import { Cache } from '../model/cache'
+import { entryOf } from '../model/collections'
 import type { CallSource } from '../model/events'
 import { framesOf, type StackFrame } from '../model/stack'
 
@@ -5,7 +7,7 @@ export type Caller = (CallSource & { raw: string; function?: string }) | undefin
 
 const MAX_REMEMBERED = 1000
 
-const parsed = /* @__PURE__ */ new Map<string, Caller>()
+const parsed = /* @__PURE__ */ new Cache<string, Caller>(MAX_REMEMBERED)
 
 /** Turns a place in compiled code into its place in the source, where it knows it. */
 type SourceLocator = (url: string, line: number, column: number) => CallSource | undefined
@@ -23,7 +25,6 @@ export interface UnreadSource {
   read(): CallSource | undefined
 }
 
-/** One frame of a stack. */
 export class CallSite implements UnreadSource {
   /** Set by `Error.captureStackTrace`, which makes its text on the first read. */
   declare stack: unknown
@@ -35,15 +36,11 @@ export class CallSite implements UnreadSource {
     if (this.#source !== null) return this.#source
     const { stack } = this
     if (typeof stack !== 'string') return (this.#source = undefined)
-    if (!parsed.has(stack)) {
-      if (parsed.size >= MAX_REMEMBERED) parsed.clear()
-      parsed.set(stack, parseFrame(stack, this.framesToSkip))
-    }
-    return (this.#source = parsed.get(stack))
+    return (this.#source = entryOf(parsed, stack, () => parseFrame(stack, this.framesToSkip)))
   }
 }
 
-/** By its method, since the source may have its own copy of the class. */
+/** An unread source is known by its method and not its class, since it may come from another copy of the library. */
 export function resolved(source: CallSource | UnreadSource | undefined): CallSource | undefined {
   return source && 'read' in source ? source.read() : source
 }
@@ -70,6 +67,6 @@ export function parseFrame(stack: string, index: number): Caller {
 export function located({ file: url, line, column, raw }: StackFrame): NonNullable<Caller> {
   const inSource = (globalThis as LocatorHost)[LOCATOR]?.(url, line, column)
   const source = { file: url.replace(/\?.*/, ''), line, column, ...inSource, raw }
-  // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
+  // `raw` is part of an instruction's context. It is not enumerable, so that it stays out of recordings.
   return Object.defineProperty(source, 'raw', { enumerable: false })
 }

@@ -1,3 +1,5 @@
+import { Cache } from '../model/cache'
+import { entryOf } from '../model/collections'
 import type { CallSource } from '../model/events'
 import { framesOf } from '../model/stack'
 import { located, type UnreadSource } from './call-source'
@@ -5,7 +7,7 @@ import { located, type UnreadSource } from './call-source'
 /** Turbopack names a chunk after its files, with `_` for each slash. */
 const LIBRARY = /\/(?:node_modules[/_]|(?:__cpu|@frontcpu|@vite)\/)|^node:/
 const MAX_REMEMBERED = 200
-/** Deep enough to get past an HTTP client's own frames. */
+/** This many frames are enough to get past an HTTP client's own. */
 const DEPTH = 24
 const MAX_FRAMES = 6
 
@@ -14,7 +16,7 @@ interface AppFrames {
   names: Set<string>
 }
 
-const known = /* @__PURE__ */ new Map<string, AppFrames>()
+const known = /* @__PURE__ */ new Cache<string, AppFrames>(MAX_REMEMBERED)
 
 /** The callers of a function that is running now, with the async functions that await them. */
 export class CallStack implements UnreadSource {
@@ -41,7 +43,6 @@ export class CallStack implements UnreadSource {
     return this.parsed().sources
   }
 
-  /** Of the app's own frames. */
   functionNames(): ReadonlySet<string> {
     return this.parsed().names
   }
@@ -49,11 +50,7 @@ export class CallStack implements UnreadSource {
   private parsed(): AppFrames {
     const { stack } = this.holder
     const text = typeof stack === 'string' ? stack : ''
-    let frames = known.get(text)
-    if (!frames) {
-      if (known.size >= MAX_REMEMBERED) known.clear()
-      known.set(text, (frames = appFramesOf(text)))
-    }
+    const frames = entryOf(known, text, () => appFramesOf(text))
     return frames.sources.length > 0 ? frames : (this.earlier?.parsed() ?? frames)
   }
 }

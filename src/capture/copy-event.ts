@@ -35,7 +35,7 @@ export class Kept {
     this.#copy = copyValue(value, limits)
   }
 
-  /** Unlike `instanceof`, it runs no trap of a proxy's. */
+  /** Unlike `instanceof`, this test runs no trap of a proxy. */
   static copyOf(value: unknown, limits: CopyLimits): unknown {
     return typeof value === 'object' && value && #copy in value ? value.#copy : copyValue(value, limits)
   }
@@ -90,7 +90,7 @@ function unknownFieldsOf(event: Record<string, unknown>): object | undefined {
       case 'callSource':
         break
       case 'latency':
-        // Its column holds only numbers.
+        // The column for this field holds only numbers.
         if (typeof event[key] !== 'number' && event[key] !== undefined)
           (entries ??= []).push([key, event[key]])
         break

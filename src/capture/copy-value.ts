@@ -3,11 +3,9 @@ import { describeOpaque, fieldOf, GETTER, ownValue, textField, withoutReactivity
 import { setOwn } from '../model/collections'
 
 export interface CopyLimits {
-  /** Values copied in all. */
   values: number
   /** Shared among an outermost object's fields, so that a large one leaves room for those after it. */
   reserved: number
-  /** Items or keys copied of one collection. */
   items: number
   depth: number
   /** Characters copied of one string, and in all. */
@@ -69,7 +67,6 @@ export function copyValue(value: unknown, limits = LIVE_LIMITS): unknown {
   return copy(value, { limits, valuesLeft: limits.values, textLeft: limits.textLength, ancestors: [] })
 }
 
-/** It needs no copy. */
 export function isSmall(value: unknown): boolean {
   return typeof value === 'string'
     ? value.length <= SHORT_STRING

@@ -20,7 +20,6 @@ const TAGS: Partial<Record<string, readonly string[]>> = {
   'performance.bottleneck': PERFORMANCE,
 } satisfies Partial<Record<CPUEventType, readonly string[]>>
 
-/** With the tags of the event's type, and then those of its dispatch. */
 function taggedMetadata(
   eventType: string,
   dispatchTags: readonly string[] | undefined,
@@ -31,7 +30,6 @@ function taggedMetadata(
   return tags ? { ...metadata, tags } : metadata
 }
 
-/** An event without its id, its time and its call source. */
 export function draftOf(
   owner: EventOwner,
   eventType: string,

@@ -4,7 +4,6 @@ import { EventLog } from './event-log'
 
 const events = /* @__PURE__ */ new EventLog(realClock)
 
-/** The page's recorder, while it is recording. */
 export function log(): EventLog | undefined {
   return events.active()
 }
@@ -17,7 +16,6 @@ export function nextId(): string {
   return idOf(nextSerial())
 }
 
-/** For an id whose text can wait. */
 export function nextSerial(): number {
   return ++idsGiven
 }

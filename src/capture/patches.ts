@@ -4,7 +4,7 @@ import { UNWRAPPED } from '../model/own-timeout'
 type Method = (...all: any[]) => unknown
 export type AnyMethod = (this: unknown, ...all: unknown[]) => unknown
 
-/** For each of our wrappers that was removed while another lay over it: what it had replaced. */
+/** Maps each wrapper of ours that was removed while another lay over it to the function that it had replaced. */
 const buried = /* @__PURE__ */ new WeakMap<Method, Method>()
 
 /** Replaces a method, if it is there, with one that looks the same. Returns the undo. */
@@ -59,14 +59,14 @@ export class Patches {
       (original) =>
         function callee(this: Target, ...args: Parameters<Target[Key]>): unknown {
           const proceed = (): ReturnType<Target[Key]> => original.apply(this, args) as ReturnType<Target[Key]>
-          // Not returned at once: WebKit drops the frame of a function that ends in a call.
+          // The result is not returned at once, since WebKit drops the frame of a function that ends in a call.
           const result = isRemoved() ? proceed() : around({ self: this, args, proceed, callee })
           return result
         },
     )
   }
 
-  /** Adds a third of the frames that `around` does. Once `removed`, the replacement must only pass calls on. */
+  /** This adds fewer stack frames than `around`. Once `removed`, the replacement must only pass calls on. */
   replace<Target extends Record<Key, Method>, Key extends keyof Target>(
     target: Target,
     key: Key,

@@ -27,7 +27,7 @@ export const DEFAULT_THRESHOLDS: Readonly<Thresholds> = {
 type Timed = EventOwner & { timestamps: Partial<Record<TimedStage, EpochMilliseconds>> }
 
 const WINDOW: Milliseconds = 2000
-/** Fewer unfinished arrivals in a window than this are noise, not a pile. */
+/** Fewer unfinished instructions than this in a window are noise, and not a backlog. */
 const SMALLEST_PILE = 5
 
 type Warning = EventPayloads['performance.warning']

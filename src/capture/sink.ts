@@ -40,7 +40,6 @@ export interface AttemptFacts extends Pick<
   timeOrigin: EpochMilliseconds
 }
 
-/** One edge of an attempt, without what it shares with the others. */
 export type Edge = [
   phase: string,
   edge: TraceEdge,
@@ -68,7 +67,7 @@ export type Build = (log: Emitter) => void
 
 /** The page's own recorder. It lets our sources put off the making of events until their batch goes. */
 export interface Notebook {
-  /** Events that could not be noted. A field, since at the end of the stack no call can be made. */
+  /** Counts the events that could not be noted. It is a field, since no call can be made when the stack is full. */
   dropped: number
   /** The source never touches `payload` again. Only the app's values in it may still change. */
   event(
@@ -86,7 +85,9 @@ export interface Notebook {
   defer(drain: () => void): void
 }
 
-/** It hangs on the function, so that a sink that wraps or replaces `record` still sees every event. */
+/**
+ * The notebook is kept on the `record` function, so that a sink that wraps or replaces `record` still sees every event.
+ */
 export function notebookOf(sink: EventSink): Notebook | undefined {
   return (sink.record as { notebook?: Notebook }).notebook
 }

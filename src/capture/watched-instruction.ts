@@ -134,7 +134,7 @@ export function startInstruction(
   return instruction
 }
 
-/** What has the correlation id of an instruction under this cause. Asking records the root. */
+/** Gives the context whose correlation id an instruction under this cause takes. Calling it records the root. */
 export function storyOf({ root, instruction }: Cause): EventOwner['context'] {
   const owner = root.recorded()
   return (instruction ?? owner).context

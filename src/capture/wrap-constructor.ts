@@ -2,7 +2,7 @@ import type { Patches } from './patches'
 
 type Constructors = Pick<typeof globalThis, 'Request' | 'XMLHttpRequest' | 'WebSocket' | 'EventSource'>
 
-/** For each of our wrappers that was removed: what it had replaced. */
+/** Maps each wrapper of ours that was removed to the class that it had replaced. */
 const removed = /* @__PURE__ */ new WeakMap<object, object>()
 
 /** Tells of each new instance before the app has it. The class keeps its prototype, statics and subclasses. */

@@ -108,7 +108,7 @@ class Channel {
   private readonly load = nextId()
   private hasWorked = false
 
-  /** Deliveries arrive in order. Never rejects. */
+  /** Deliveries arrive in order, and this never rejects. */
   async send(segment: SegmentData | undefined, dropped: number): Promise<void> {
     this.hasWorked ||= pageState().busyRoots.size > 0
     const isEmpty = /^about:/.test(location.href) && !document.body?.firstChild

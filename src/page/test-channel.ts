@@ -2,9 +2,7 @@
 import type { ProvokeSettings } from '../model/app-events'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 
-/** The function through which a page reaches the fixture. */
 export const DELIVER = '__frontcpuDeliver'
-/** The key, for `Symbol.for`, of a page's `TestedPage`. */
 export const TESTED_PAGE = 'frontcpu.tested-page'
 
 export interface InjectedOptions {
@@ -27,7 +25,6 @@ export interface Delivery {
   isProvoked: boolean
 }
 
-/** How long to wait for a page to come to rest. */
 export interface Patience {
   /** For its roots to go idle, since the last reply was let go. */
   idle: Milliseconds

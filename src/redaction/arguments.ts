@@ -15,7 +15,7 @@ export function parametersOf(action: unknown, count: number): string | undefined
 
 const TOKEN = /\/\*[^]*?\*\/|\/\/.*|(["'`])(?:\\.|(?!\1)[^\\])*\1|=>|(?:\.{3})?[\p{L}\d_$]+|\S/gu
 
-/** One for each parameter. A destructured one has none: its argument's keys are names already. */
+/** Gives a name for each parameter. A destructured one has none, since its argument's keys are names already. */
 function parameterNames(source: string): string[] {
   const names = ['']
   let depth = 0

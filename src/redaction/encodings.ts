@@ -1,4 +1,3 @@
-// Opens what is encoded inside a text, hands it to `clean`, and encodes it again only if that changed it.
 import { pastBrackets, percentDecoded } from './extents'
 import { isGenerated } from './names'
 import { fromBase64 } from './shapes'
@@ -6,7 +5,7 @@ import { fromBase64 } from './shapes'
 const JSON_START = /\{(?=\s*")|(?<!\w)\[(?=[\s\d.,-]{0,200}(?:["{[]|true|false|null))|^"/g
 /** Stands for a piece of JSON while the text around it is read. */
 const PLACEHOLDER = /\[\uE000(\d+)\]/g
-/** Each failure may have read to the text's end. */
+/** The number of failures is limited, since each may have read to the end of the text. */
 const MAX_FAILURES = 8
 
 /** Cleans the JSON in a text as values, and what lies around it as text. */
@@ -75,7 +74,7 @@ export function insideEscapedMarkup(text: string, clean: (text: string) => strin
   return text
 }
 
-/** Only JSON objects, which all begin alike. */
+/** Only encoded JSON objects are looked for, since they all begin alike. */
 export function insideBase64(text: string, clean: (text: string) => string): string {
   if (!text.includes('eyJ')) return text
   return text.replace(/(?<![A-Za-z\d])eyJ[\w+/-]{12,}=*/g, (run) => {

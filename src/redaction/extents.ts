@@ -38,7 +38,6 @@ export function pastBrackets(text: string, from: number): number {
   return text.length
 }
 
-/** Where `stop`, which must be global, next matches, or the text's end. */
 export function until(text: string, from: number, stop: RegExp): number {
   stop.lastIndex = from
   return stop.exec(text)?.index ?? text.length

@@ -94,7 +94,7 @@ export class KnownSecrets {
       if (starts[hashAt(text, at)] === 0) continue
       const length = this.lengthAt(text, at) || (withShort ? this.wordLengthAt(text, at) : 0)
       if (length === 0) continue
-      // One that begins inside another makes the same mark longer.
+      // A secret that begins inside another extends the same mark.
       if (at >= done) result += `${text.slice(done, at)}redacted`
       done = Math.max(done, at + length)
     }
@@ -106,7 +106,7 @@ export class KnownSecrets {
       if (text.startsWith(spelling, at)) return spelling.length
       let same = LONG_SECRET
       while (text[at + same] === spelling[same]) same++
-      // It was cut off, and its start may be most of it.
+      // The text may have been cut in the middle of a secret, and the part that is left may be most of it.
       const rest = text.slice(at + same, at + same + 7)
       if (rest === ' [Cut: ' || (same >= 2 * LONG_SECRET && (rest === '' || rest[0] === '…'))) return same
     }

@@ -20,7 +20,6 @@ export interface Judge {
 interface Extent {
   start: number
   end: number
-  /** The value, decoded. */
   value: string
   mark: string
   /** It may be a word of a sentence. */
@@ -73,7 +72,7 @@ export function withoutNamedValues(text: string, judge: Judge): string {
       if (match.index - pairedAt > 200) pairedAt = -1
       const secrecy = isPaired ? 'secret' : name[0] === '$' ? 'harmless' : judge.secrecyOf(name)
       const quote = quoteAt(text, from)
-      // Only as far as a short value reaches, since what a harmless value holds is read in its turn.
+      // Only as much is read as a short value takes, since a harmless value's content is read later in its turn.
       const glance = text.slice(from, from + 100)
       const short = valueAt(glance, 0, quote, isParameter ? END_OF_PARAMETER : END_OF_WORD)
       if (
@@ -129,7 +128,7 @@ function valueAt(text: string, start: number, quote: string, stop: RegExp): Exte
   const isNested = stop !== END_OF_FIELD && (text[start] === '[' || text[start] === '{')
   const end = until(text, isNested ? pastBrackets(text, start) : start, stop)
   const value = text.slice(start, end)
-  // Without brackets, which a URL may not hold.
+  // The mark has no brackets here, since a URL may not hold them.
   if (isParameter) return { start, end, value: percentDecoded(value), mark: 'redacted' }
   return { start, end, value, mark: REDACTED, isBare: true }
 }

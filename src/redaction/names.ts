@@ -13,7 +13,7 @@ export const NAME_HINT =
 
 const SECRET =
   /pass(?:wor[dt]|wd|phrase|code)|\b(?:user|old|new|confirm|current|admin|db)(?:pass|pwd?)\b|token(?!i[sz])|secret(?!ar|io)|credential|cookies?(?: (?:header|value|jar|string))?$|authori[sz]ation|authentication|\b(?:pwd?|pword|psw|creds|jwt|t?otp|cv[vc]|[cx]srf|bearer|mnemonic|jsessionid|phpsessid)\b|\bpass(?: (?:confirm\w*|again|repeat|hash|new|old|value))?$|(?:api|access|private|priv|functions?|subscription|licen[cs]e|signing|encryption|master|app|client|auth|session|account|admin|service|shared|ssh|stream) ?keys?\b|^x (?:.*key|.*\bauth|session(?: id)?|.*signature)$|\bauth ?header$|code ?verifier|(?:seed|recovery) ?phrase|\b(?:auth|device|recovery|backup|verification|security|mfa|otp) ?codes?$|saml ?response|client assertion|(?:card|\bcc) ?num(?:ber)?\b|密[码碼钥]|口令|令牌/
-/** It says something about a secret, or has a secret's word in another sense. */
+/** Such a name says something about a secret, or uses a secret's word in another sense. */
 const ABOUT_SECRET =
   / (?:counts?|length|size|type|kind|expires|expiry|expiration|at|in|ttl|ur[li]|endpoint|errors?|message|valid|visible|visibility|strength|score|policy|rules?|label|placeholder|status|required|enabled|usage|used|limit|name|mode|methods?|provider|consent|banner|symbol|date|time|age)$|tokens?count|(?:page|next|cursor|continuation|cancel|design) ?tokens?$|(?:boarding|render|season|day|bus|first|second) pass$|(?:idempotency|cache|request) key$/
 const DOUBTFUL =
@@ -41,7 +41,7 @@ export function secrecyOf(name: string): Secrecy {
   return DOUBTFUL.test(words) ? 'doubtful' : 'harmless'
 }
 
-/** Unlike a word, it would hardly stand anywhere else by chance. */
+/** Whether a value looks generated, and so would hardly stand anywhere else by chance. */
 export function isGenerated(value: string): boolean {
   return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value)
 }
@@ -81,7 +81,6 @@ export function isOpaque(value: string): boolean {
   )
 }
 
-/** Where a doubtful name stands. */
 export interface Surroundings {
   /** In a query, a form or headers, rather than in an object. */
   isParameter: boolean

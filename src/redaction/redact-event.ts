@@ -15,7 +15,7 @@ const OWN_FIELDS = new Set(
 const NAME_FIELDS = new Set(['instructionType', 'type', 'place', 'within', 'originKey', 'protocol'])
 /** Those that hold the app's values. A number in any other is a measurement. */
 const APP_FIELDS = new Set(['before', 'after', 'payload', 'result', 'snapshot'])
-/** Such an action's argument says which one it means. */
+/** The argument of an action with such a name says which secret it means, and is not the secret itself. */
 const ONLY_REFERS =
   /(?:^|[./])(?:fetch|load|get|list|select|search|delete|remove|toggle|show|open|forgot|request)[^./]*$/i
 const EMAIL = /^[^\s@]+@[^\s@]+\.[a-z]{2,}$/i
@@ -48,7 +48,7 @@ export function redactEvent(event: CopiedEvent, redactor: Redactor): CopiedEvent
   return event
 }
 
-/** Two tags or resources are no name and value, and a file's name holds no password. */
+/** Two tags or resources are not a name and its value, and a file's name holds no password. */
 function redactLabel(name: string, value: unknown, redactor: Redactor): unknown {
   if (typeof value === 'number') return value
   if (name === 'file' && typeof value === 'string' && !/[?#@]/.test(value))

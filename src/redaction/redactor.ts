@@ -1,3 +1,4 @@
+import { Cache } from '../model/cache'
 import { setOwn } from '../model/collections'
 import {
   aroundJson,
@@ -35,9 +36,9 @@ const PARAMETERS = /^(?:(?:search_?)?params|query(?:_?string)?|headers)$/i
 const PART = /^(?:\w|\d{2,4})$/
 const FIELDS_OF_PARTS = /(?<![^?&])(?:[\w%[\]-]{1,40}=(?:\w|\d{4})(?:&|$)){4,8}/g
 /** Encodings inside each other. What lies deeper is removed unread. */
-const MOST_LAYERS = 12
+const MAX_LAYERS = 12
 const LONGEST_WORD = 40
-const MOST_REMEMBERED = 5_000
+const MAX_REMEMBERED = 5_000
 
 type Fields = Record<string, unknown>
 
@@ -50,9 +51,9 @@ export class Redactor implements Judge {
   drafts: ReadonlySet<string> = new Set()
   private readonly keys: readonly (string | RegExp)[]
   private readonly patterns: readonly RegExp[]
-  private readonly names = new Map<string, Secrecy>()
-  private readonly texts = new Map<string, string>()
-  private readonly plainWords = new Set<string>()
+  private readonly names = new Cache<string, Secrecy>(MAX_REMEMBERED)
+  private readonly texts = new Cache<string, string>(MAX_REMEMBERED)
+  private readonly plainWords = new Cache<string, true>(MAX_REMEMBERED)
   private textsVersion = 0
   private layers = 0
   private isLearning = true
@@ -69,12 +70,10 @@ export class Redactor implements Judge {
     let secrecy = this.names.get(name)
     if (secrecy) return secrecy
     secrecy = isUsersKey(this.keys, name) ? 'secret' : secrecyOf(name)
-    if (this.names.size >= MOST_REMEMBERED) this.names.clear()
     this.names.set(name, secrecy)
     return secrecy
   }
 
-  /** Whether the user has named secrets of their own. */
   get hasKeys(): boolean {
     return this.keys.length > 0
   }
@@ -132,7 +131,7 @@ export class Redactor implements Judge {
 
   text(text: string): string {
     if (this.patterns.length === 0 && this.isPlain(text)) return this.known.removeFrom(text)
-    if (this.textsVersion !== this.known.version || this.texts.size >= MOST_REMEMBERED) this.texts.clear()
+    if (this.textsVersion !== this.known.version) this.texts.clear()
     this.textsVersion = this.known.version
     let cleaned = text.length < 500 ? this.texts.get(text) : undefined
     if (cleaned !== undefined) return cleaned
@@ -146,7 +145,7 @@ export class Redactor implements Judge {
   ownText(text: string): string {
     text = this.withoutPatterns(text)
     if (this.isPlain(text)) return text
-    if (this.layers >= MOST_LAYERS) return REDACTED
+    if (this.layers >= MAX_LAYERS) return REDACTED
     this.layers++
     try {
       return aroundJson(text, (value) => this.value(value), this.flatText)
@@ -193,8 +192,7 @@ export class Redactor implements Judge {
     const isWord = text.length < LONGEST_WORD
     if (isWord && this.plainWords.has(text)) return true
     if (STRUCTURE.test(text)) return false
-    if (this.plainWords.size >= MOST_REMEMBERED) this.plainWords.clear()
-    if (isWord) this.plainWords.add(text)
+    if (isWord) this.plainWords.set(text, true)
     return true
   }
 
@@ -234,7 +232,7 @@ export class Redactor implements Judge {
     return Object.fromEntries(Object.entries(holder).map(([key, item]) => [key, hide(item)]))
   }
 
-  /** A key may be data too, but `password` stays a key when somebody's password is that word. */
+  /** A key may be data too, but `password` must stay a key even when somebody's password is that word. */
   private key(key: string): string {
     return key.length < 8 || (this.known.has(key) && this.secrecyOf(key) !== 'harmless')
       ? this.withoutPatterns(key)

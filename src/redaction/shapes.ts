@@ -38,7 +38,6 @@ export function withoutSecretShapes(text: string, found: (secret: string) => voi
     )
 }
 
-/** Empty if it is none. */
 export function fromBase64(text: string): string {
   try {
     return atob(text.replaceAll('-', '+').replaceAll('_', '/'))

@@ -15,7 +15,6 @@ export class DeclarationMarker {
     private readonly origins: Origins,
   ) {}
 
-  /** Returns whether the call was one of these. */
   mark(node: SimpleCallExpression, parent: Node): boolean {
     const declared = parent.type === 'VariableDeclarator' ? parent.id : undefined
     const pair = declared?.type === 'ArrayPattern' ? declared.elements : undefined

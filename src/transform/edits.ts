@@ -56,7 +56,7 @@ export class Edits {
       // After a line with no semicolon, a statement that began with a parenthesis would be read as a call.
       const needsGuard = before.startsWith('(') && this.statementStarts.delete(start)
       if (before) edited.appendRight(start, needsGuard ? `0,${before}` : before)
-      // And one that ended with a parenthesis would take the next line's bracket as its own.
+      // A statement that ended with a parenthesis would take a bracket on the next line as its own.
       const needsSemicolon = after.endsWith(')') && this.statementEnds.delete(end)
       if (after) edited.prependLeft(end, needsSemicolon ? `${after};` : after)
     }

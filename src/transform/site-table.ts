@@ -2,7 +2,7 @@ import { type SiteRow, writeSiteRows } from '../model/sites'
 import { call } from './edits'
 import { indexFrom, type Range } from './syntax'
 
-/** Where a place in the compiled module stands in its source, both counted from 1. Undefined for generated code. */
+/** Maps a place in the compiled module to its source, both counted from 1. Generated code has no such place. */
 export type Locate = (line: number, column: number) => { line: number; column: number } | undefined
 
 /** One of the app's own modules. A library's keeps its causes, but has no sites. */
@@ -15,7 +15,6 @@ export interface AppModule {
 
 export type NewSite = SiteRow & { id: number }
 
-/** The sites of one module, which it hands to the page as it loads. */
 export class SiteTable {
   readonly rows: NewSite[] = []
   private readonly lineStarts = [0]

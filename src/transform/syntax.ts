@@ -54,7 +54,6 @@ export function targetsIn(pattern: Pattern | null | undefined): Pattern[] {
   }
 }
 
-/** The names that a parameter or a declaration binds. */
 export function namesIn(pattern: Pattern | null | undefined): string[] {
   return targetsIn(pattern).flatMap((target) => identifierName(target) ?? [])
 }

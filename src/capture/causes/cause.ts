@@ -32,7 +32,7 @@ export function causedBy(cause: Cause): Caused {
   return recordedCause(cause)
 }
 
-/** The same, for an event that is built long after its root was recorded. */
+/** Like `causedBy`, for an event that is built long after its root was recorded. */
 export function recordedCause({ root, reply, afterTimer, replay, inEffect, inferred }: Cause): Caused {
   const caused: Caused = { rootId: root.knownId }
   if (reply) caused.afterRequest = reply.requestId

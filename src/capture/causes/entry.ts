@@ -1,4 +1,3 @@
-// The cause of code that the browser has just entered.
 import { realClock, type Milliseconds } from '../../model/clock'
 import type { Cause } from './cause'
 import { afterThisTask } from './page-state'
@@ -20,7 +19,7 @@ interface Entries {
   gestures: Gesture[]
   load: Cause | undefined
   unknown: Cause | undefined
-  /** Of whoever last posted an empty message, which is how React's scheduler starts a task. */
+  /** This is the cause of whoever last posted an empty message, which is how React's scheduler starts a task. */
   posted: Cause | undefined
 }
 
@@ -97,7 +96,7 @@ export function pagePath(): string {
   return typeof location === 'object' ? location.pathname + location.search + location.hash : ''
 }
 
-/** The page's load, until the user has acted on a loaded page. After that, a root for this task alone. */
+/** Code of unknown cause belongs to the page's load until the user has acted, and after that to a root of its own. */
 export function unknownCause(): Cause {
   const state = entries()
   // A listener in a shadow tree sees no `window.event`.

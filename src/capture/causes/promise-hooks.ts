@@ -12,7 +12,10 @@ export function carryCausesThroughPromises(): void {
   let engineText: string
   void new Promise((resolve) => (engineText = toString.call(resolve)))
 
-  /** The engine's own pair, from `Promise.all`, `finally` or a promise that adopts another. Async stacks need them bare. */
+  /**
+   * `Promise.all`, `finally` and an adopting promise pass the engine's own callbacks, which async stacks need
+   * unwrapped.
+   */
   const isEnginePair = (onValue: unknown, onError: unknown): boolean =>
     typeof onValue === 'function' &&
     typeof onError === 'function' &&

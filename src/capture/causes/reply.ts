@@ -14,7 +14,6 @@ export class Reply {
 
   constructor(readonly requestId: string) {}
 
-  /** Whether a string or number is among its values, whichever of the two it is there. */
   has(leaf: string | number): boolean {
     const { body } = this
     if (typeof body === 'string') return body.slice(0, LONGEST_SEARCHED).includes(String(leaf))
@@ -37,7 +36,10 @@ export class Reply {
     return 'none'
   }
 
-  /** The usual case, and a cheap one: the body, or one of its members. A flag counts only under the same name. */
+  /**
+   * Checks the usual and cheap case, that the value is the body or one of its members. A flag must also have the same
+   * name.
+   */
   holdsItself(value: unknown, name: string): boolean {
     const { body } = this
     if (value === body) return true
@@ -58,7 +60,6 @@ function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null
 }
 
-/** The strings of a body that the app parsed by itself, as it does an XHR's. */
 function quotedIn(text: string): string[] {
   return Array.from(
     text.slice(0, LONGEST_SEARCHED).matchAll(/"([^"\\]{2,200})"(?!\s*:)/g),

@@ -60,7 +60,6 @@ export interface Journal {
   notes: Note[]
   /** How many events they stand for. */
   count: number
-  /** About how many bytes they hold. */
   size: number
   /** Events without an id are numbered from here. */
   firstId: [prefix: string, number: number]

@@ -12,7 +12,6 @@ import { WallAnchor } from './wall-anchor'
 export class NoteWriter implements Emitter {
   readonly anchor = new WallAnchor()
   notes: Note[] = []
-  /** How many events they stand for. */
   count = 0
   private lastEdges: EdgesNote | undefined
 

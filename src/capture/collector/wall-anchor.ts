@@ -1,7 +1,7 @@
 import { type EpochMilliseconds, type Milliseconds, realClock } from '../../model/clock'
 import { trueTime } from '../../model/true-time'
 
-/** Above the coarsest timer of any browser's privacy mode. */
+/** This is above the coarsest timer of any browser's privacy mode. */
 const DRIFT_TOLERANCE: Milliseconds = 500
 const MAX_OPEN = 100_000
 /** Network phases and echoes arrive after their instruction's end. */

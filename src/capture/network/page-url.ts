@@ -16,7 +16,6 @@ export function pageOrigin(): string {
   return latest.origin
 }
 
-/** `pageUrl(url).href`, without the cost of parsing where that would change nothing. */
 export function pageHref(url: string): string {
   if (!PLAIN_URL.test(url) || DOT_SEGMENT.test(url)) return pageUrl(url).href
   if (url[0] !== '/') return url

@@ -23,7 +23,7 @@ export interface TimingWatch {
 
 /** A body that is never read never gets an entry, so the oldest watches have to give way. */
 const MAX_WATCHES = 1000
-/** Readings that should be equal differ in their last bits. */
+/** Clock readings that should be equal differ in their last bits. */
 const ROUNDING: Milliseconds = 0.001
 /** Firefox and WebKit read their clocks in whole milliseconds, and not all from one process. */
 const COARSE_ROUNDING: Milliseconds = 2

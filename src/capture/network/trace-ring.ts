@@ -7,7 +7,7 @@ import type { TraceListener, TraceSubscription } from './transport'
 /** Events wait, so that one task delivers many: each costs a fraction of what it would alone. */
 const DELIVERY_DELAY: Milliseconds = 50
 
-/** The recorder's listener has `onEdge`. That only takes a note, so it need not wait, and no event is built for it. */
+/** The recorder's listener has `onEdge`, which is cheap enough to call at once, with no event built for it. */
 export type EdgeListener = TraceListener & {
   onEdge?(attempt: AttemptFacts, edge: Edge, owner: unknown): void
 }

@@ -24,7 +24,6 @@ export interface TransportResponse {
   diagnostics?: NetworkEngineExecutionDiagnostics
 }
 
-/** The completion snapshot of one attempt. */
 export interface NetworkEngineExecutionDiagnostics {
   attempt: number
   terminal: Terminal

@@ -14,7 +14,6 @@ export interface ObservedPipeline {
   readonly scheduler: { readonly slots: number; readonly waiting: number }
 }
 
-/** The line that dispatched. */
 export interface DispatchSite {
   read(): Caller
 }

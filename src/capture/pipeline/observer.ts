@@ -19,7 +19,6 @@ import { changesSince, type Sample, sample } from './sample'
 /** A sink together with the code that makes events, which an app that records nothing need not ship. */
 export interface PipelineSink {
   readonly enabled: boolean
-  /** For the pipeline to call. */
   observe(core: ObservedPipeline): Observer
 }
 

@@ -26,7 +26,7 @@ interface OpenRequest {
   failedPhase?: string
 }
 
-/** Weakly, or the page's recorder would keep alive every pipeline that ever sent a request. */
+/** The observer is held weakly, or the page's recorder would keep alive every pipeline that ever sent a request. */
 function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): (() => void) | undefined {
   const undo = sink.beforeFlush?.(() => {
     const alive = observer.deref()
@@ -36,7 +36,6 @@ function drainBeforeFlush(sink: EventSink, observer: WeakRef<RequestObserver>): 
   return undo
 }
 
-/** Records a pipeline's requests and their phases. */
 export class RequestObserver {
   private readonly open = new Map<ObservedInstruction, OpenRequest[]>()
   private trace: TraceSubscription | undefined

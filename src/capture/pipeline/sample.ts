@@ -4,7 +4,6 @@ import type { ObservedInstruction } from './observed'
 
 export type Sample = { value: unknown } | undefined
 
-/** A copy of what the user sees now, if the definition can tell. */
 export function sample({ definition: { optimistic }, payload }: ObservedInstruction): Sample {
   if (!optimistic?.read) return undefined
   try {

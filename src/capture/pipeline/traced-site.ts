@@ -11,7 +11,7 @@ export function tracedSite(): DispatchSite | undefined {
   let site = sites.get(source)
   if (!site) {
     const caller = { ...source, raw: `at ${source.file}:${source.line}:${source.column}` }
-    // `raw` is there for definitions written for front-cpu. Hidden, it stays out of recordings.
+    // `raw` is part of an instruction's context. It is not enumerable, so that it stays out of recordings.
     Object.defineProperty(caller, 'raw', { enumerable: false })
     sites.set(source, (site = { read: () => caller }))
   }

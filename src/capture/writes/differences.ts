@@ -28,7 +28,6 @@ export function memberOf(holder: object, key: unknown): unknown {
   return rawOf(holder instanceof Map ? Map.prototype.get.call(holder, key) : ownValue(holder, key as string))
 }
 
-/** `[id=3]`, for an object that has an id. */
 export function entityOf(value: unknown): string | undefined {
   const raw = rawOf(value)
   if (!isObject(raw)) return undefined

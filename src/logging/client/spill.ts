@@ -5,7 +5,7 @@ import type { Batch, Page, Spill } from '../worker/protocol'
 export const SPILL_PREFIX = 'frontcpu.spill.'
 /** All spills together get 2 MB at two bytes a character, less some room for the notes of other tabs. */
 const MAX_CHARACTERS = 990_000
-const MOST_TOO_LARGE = 3
+const MAX_TOO_LARGE = 3
 
 /** Batches as `[offset, time, buffer, text, checksum]`. This is a stored format. */
 interface StoredSpill {
@@ -32,7 +32,7 @@ export function writeSpill(page: Page, batches: Iterable<Batch>, end: number): v
     if (!segment) continue
     const fits = (segment.buffer.byteLength + segment.text.length) / 2 <= room
     // Each batch is encoded as it is reached, and a closing page has no time for many that will not fit.
-    if (!fits && ++tooLarge > MOST_TOO_LARGE) break
+    if (!fits && ++tooLarge > MAX_TOO_LARGE) break
     if (!fits) continue
     const [buffer, text, checksum] = packSegment(segment)
     const length = buffer.length + text.length + 64

@@ -3,7 +3,6 @@ import { printableLines } from '../terminal/printable'
 
 export type Terminal = Pick<Console, 'log' | 'error'>
 
-/** The arguments are wrong, or name nothing to read. */
 export class UsageError extends Error {}
 
 export interface CommandOutput {
@@ -15,7 +14,6 @@ export interface CommandOutput {
 interface CommandSpec<Arguments> {
   /** The help's first line is the usage. */
   help: string
-  /** Throws at a mistake. */
   read(args: string[]): Arguments
   /** Resolves to the exit code. */
   run(request: Arguments, output: CommandOutput): Promise<number>

@@ -22,7 +22,6 @@ export interface OpenedSource {
   format: ImportFormat
   data: RecordingData
   warnings: string[]
-  /** Of one that the dev server kept. */
   recording?: string
   /** When its app last loaded or took a hot update, where that is known. */
   freshSince: EpochMilliseconds | undefined

@@ -6,7 +6,7 @@ import { basename } from 'node:path'
 import { pipeline } from 'node:stream'
 import { dashboardSite, sendText } from '../server/dashboard-site'
 
-/** Fixed, because the browser keeps recordings by origin, and the port is part of it. */
+/** The port is fixed, because the browser keeps recordings by origin and the port is part of that. */
 export const DEFAULT_PORT = 4380
 const HOST = '127.0.0.1'
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i

@@ -14,7 +14,6 @@ import type { OpenedSource } from './open-source'
 /** What `summary --json` prints. With a query, every figure is of the instructions that match. */
 export interface Summary {
   format: ImportFormat
-  /** The id of one that the dev server kept. */
   recording?: string
   query?: string
   events: number

@@ -11,7 +11,6 @@ const INSTRUCTIONS =
   'Reads what FrontCPU DevTools recorded of the web app in this project under its Vite dev server. Start with ' +
   'get_findings. Paths are relative to the Vite root. The tools only read: use the app in a browser to record more.'
 
-/** For the project that `folder` is in. */
 export function mcpServer(folder: string): McpServer {
   const kept = new KeptRecordings(folder)
   const server = new McpServer(

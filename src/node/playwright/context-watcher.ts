@@ -28,7 +28,6 @@ const WAYS_TO_LEAVE = ['goto', 'reload', 'goBack', 'goForward', 'close'] as cons
 /** Records the browser contexts of one worker, into whichever test is running. */
 export class ContextWatcher {
   recording = new TestRecording()
-  /** The running test's. */
   options: FrontcpuOptions | undefined
   /** For a context that is made between tests, as in `beforeAll`. */
   projectOptions: FrontcpuOptions = {}

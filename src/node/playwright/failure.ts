@@ -14,7 +14,7 @@ export function frameOf(callSource: CallSource | undefined, { config }: TestInfo
   return folder ? `    at ${resolve(folder, location)}` : ''
 }
 
-/** Without its own stack, which would point at this file rather than at the app. */
+/** The error has no stack of its own, which would point at this file and not at the app. */
 export function failure(message: string, frame = ''): Error {
   return Object.assign(new Error(message), { stack: `Error\n${frame}` })
 }

@@ -18,7 +18,6 @@ export type { FrontcpuOptions, KnownFinding } from './options'
 export interface FrontcpuFixtures {
   /** Set it with `test.use`, or under `use` in the config. */
   frontcpu: FrontcpuOptions
-  /** Judges the test once it has ended. */
   _frontcpuVerdict: undefined
   /** Hunts the test once it has passed. */
   _frontcpuHunt: undefined

@@ -19,19 +19,18 @@ class Dispatch extends WatchedInstruction {
 
 interface Watched {
   instruction: Dispatch
-  /** The dispatcher's, since a queued instruction is started by whoever makes way for it. */
+  /** This is the dispatcher's cause, since a queued instruction is started by whichever one makes way for it. */
   cause: Cause
   /** Above 1 when `front-cpu` runs an instruction again while its `validate` is awaited. */
   executions: number
 }
 
-/** Follows the stages of one `front-cpu` pipeline. What it does twice is recorded twice. */
 export class PipelineWatcher {
   /** The line of the dispatch that is under way. */
   callSource: UnreadSource | undefined
   private readonly watched = new WeakMap<object, Watched>()
   private readonly waits = new Waits()
-  /** Their ids repeat across pipelines and tabs. */
+  /** The library's ids repeat across pipelines and tabs, so each gets a suffix. */
   private readonly idSuffix = `@${nextId()}`
   private readonly pipelineNumber = 1 + Math.floor(Math.random() * 2 ** 30)
 

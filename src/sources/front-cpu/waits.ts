@@ -92,7 +92,7 @@ export class Waits {
   }
 }
 
-/** In `front-cpu` only the strategy of the one who asks counts. */
+/** In `front-cpu`, only the strategy of the instruction that asks for a lock counts. */
 function blocks(holder: Ticket, wanted: Lock): boolean {
   const held = holder.locks.find(({ id }) => id === wanted.id)
   return (

@@ -17,10 +17,8 @@ interface EntryState {
   error?: unknown
 }
 
-/** As much of Colada's entries as is read. */
 interface Entry {
   key: readonly unknown[]
-  /** A ref. */
   state: object
   options: { query: AnyMethod; mutation?: unknown } | null
   vars?: unknown

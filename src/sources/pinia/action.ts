@@ -5,7 +5,6 @@ import { compare } from '../../capture/writes/differences'
 import type { Changes } from '../../model/events'
 import type { Holder } from '../vue/holders'
 
-/** What an action's ending event says of its store. */
 export interface ChangeReport {
   changes?: Changes
   /** Some of `changes` came after an `await`, while this was the store's only unfinished action. */
@@ -25,7 +24,6 @@ export interface Write {
 
 const MAX_PATHS = 100
 
-/** One call of an action, and the writes gathered for it. */
 export class Action extends WatchedInstruction {
   holdsRequests = false
   parent: RunningInstruction | undefined

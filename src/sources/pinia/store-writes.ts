@@ -11,7 +11,7 @@ const MAX_UNCERTAIN = 20
 export class StoreWrites implements StateOwner {
   readonly source = 'pinia'
   isWatching = true
-  /** With no transform. Each with the number of uncertain writes that came before it. */
+  /** Without the transform, this holds each unfinished action with the number of uncertain writes that came before it. */
   private readonly unfinished = new Map<Action, number>()
   private readonly uncertain: (Write & { owners: string[] })[] = []
   private uncertainCount = 0

@@ -3,7 +3,7 @@ import { type Milliseconds, realClock } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
 import { type Fetched, followBody, rethrow } from './fetched'
 
-/** A stream that the app has not asked more of for this long is taken to be left, as after `[DONE]`. */
+/** A stream that the app has not read from for this long counts as abandoned, as one is after `[DONE]`. */
 const LEFT_AFTER: Milliseconds = 1000
 
 const followed = /* @__PURE__ */ new WeakSet<ReadableStream>()

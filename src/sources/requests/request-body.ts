@@ -4,7 +4,6 @@ import { nextId } from '../../capture/page-log'
 /** The body of a `Request` that was made before watching began. */
 export const UNSEEN_BODY = /* @__PURE__ */ Symbol('unseen body')
 
-/** A request's body as it was when sent. */
 export interface RequestBody {
   /** What is recorded: text, a form's fields, or words for what cannot be read. */
   shown: unknown

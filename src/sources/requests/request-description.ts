@@ -6,7 +6,6 @@ import { digestOf, type RequestBody, requestBodyOf } from './request-body'
 
 export interface RequestFacts {
   method: string
-  /** Absolute. */
   url: string
   /** By their names in lower case. */
   headers: Record<string, string>

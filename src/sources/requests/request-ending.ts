@@ -12,7 +12,6 @@ export interface RequestEnded {
   /** From 400 on, with the server's message. */
   httpError?: string
   failure?: { phase: string; error: string; reasonClass: ReasonClass }
-  /** Added by provoking. */
   delay?: Milliseconds
 }
 

@@ -83,7 +83,6 @@ export class RequestWriter {
     this.changed()
   }
 
-  /** Whom its events are about. */
   get owner(): EventOwner {
     const { correlationId } = this
     const own = { id: this.requestId, type: this.request.type, tags: NO_TAGS, context: { correlationId } }

@@ -5,13 +5,16 @@ import { parsedJson } from '../../model/server-message'
 const MAX_IN_REPLY = 2_000
 const MAX_IN_BODY = 100
 const LONGEST_PARSED = 200_000
-/** Their values come from the client, and may be in a reply by chance. */
+/** The client sets these headers by itself, so their values can appear in a reply only by chance. */
 const PLAIN_HEADERS = /^(?:accept|content-)/
 
-/** Of replies that the app took as text: a search of the text would find a path's words among its keys. */
+/**
+ * A reply that the app took as text is parsed here, since a search of the text would find a path's words among its
+ * keys.
+ */
 const parsedValues = /* @__PURE__ */ new WeakMap<Reply, Set<unknown> | undefined>()
 
-/** The headers that were last sent with no reply before them. The app has such a token, though `/me` repeats it. */
+/** These headers were last sent before any reply, so the app had their values already, even if a reply repeats them. */
 const knownHeaders = /* @__PURE__ */ new Map<string, string>()
 
 /** Whether a request carries a value from a reply that its chain has had. Undefined where that is unknown. */

@@ -1,4 +1,5 @@
-// A response is followed through the app's own reads. We read only from a clone: of an error, or of a slow, unread one.
+// A response is followed through the app's own reads. We read only a clone, and only of an error or of a slow, unread
+// body.
 import type { Patches } from '../../capture/patches'
 import type { Milliseconds } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'

@@ -20,7 +20,10 @@ interface Opened {
   url: string
   headers: Record<string, string>
   isAsync: boolean
-  /** With no transform. By the time that axios sends, it has read a cookie in another task and both are lost. */
+  /**
+   * Without the transform the cause and the stack are taken at `open`, since axios sends in a later task, when both are
+   * lost.
+   */
   opener?: { cause: Cause; stack: CallStack }
 }
 
@@ -80,11 +83,11 @@ export function watchXhr(patches: Patches, begin: BeginRequest): void {
     endNow(self, 'The request was opened again')
     const seemedDone = self.readyState !== self.OPENED
     sent.get(self)?.provoked?.leave()
-    // The browser never learnt that one which was not sent had ended, and so will not tell that it is open again.
+    // A request that provoking failed was never sent, so the browser fires no event when it is opened again.
     const isUntold = seemedDone && self.readyState === self.OPENED
     sent.delete(self)
     const [method, url, isAsync] = args
-    // Before the call, whose event a handler may answer by sending.
+    // This is noted before the call, since a handler of its event may send the request.
     opened.set(self, {
       method: String(method).toUpperCase(),
       url: String(url),
@@ -133,7 +136,10 @@ function timedOut(xhr: XMLHttpRequest, request: WatchedRequest): void {
   request.fail(`The request timed out after ${xhr.timeout} ms`, 'timeout')
 }
 
-/** Asking by name for one that another origin does not expose would put an error on the app's console. */
+/**
+ * All headers are read at once, since asking by name for one that another origin hides puts an error on the app's
+ * console.
+ */
 function headersOf(xhr: XMLHttpRequest): Map<string, string> {
   const lines = xhr.getAllResponseHeaders().matchAll(/^([^:\n]+): (.*)/gm)
   return new Map(Array.from(lines, ([, name, value]) => [name, value]))

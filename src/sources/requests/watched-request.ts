@@ -25,7 +25,7 @@ export type BeginRequest = (
   earlier?: CallStack,
 ) => WatchedRequest | undefined
 
-/** A batch that goes sooner after the headers may be going in their very task. */
+/** A batch that is sent this soon after the headers may be running in the same task as they are. */
 const SAME_TASK: Milliseconds = 2
 const WORTH_EXPLAINING: Milliseconds = 200
 

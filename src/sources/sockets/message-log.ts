@@ -10,7 +10,7 @@ import { type Milliseconds, realClock } from '../../model/clock'
 import { type MessageChannelName, type MessagePayload, messageText, messageType } from '../../model/message'
 import { ownTimeout } from '../../model/own-timeout'
 
-/** For each socket: so many at once, and so many a second from then on. */
+/** Each socket may record a burst of messages, and then a fixed number a second. */
 const BURST = 50
 const A_SECOND = 10
 const COUNTED_EVERY: Milliseconds = 1000
@@ -21,11 +21,9 @@ export interface Message extends Omit<MessagePayload, 'data' | 'cutFrom'> {
   cause: Cause
   /** The function that the app called to send it. */
   callee?: (...all: never) => unknown
-  /** Why it did not go. */
   error?: string
 }
 
-/** Records one socket's messages up to a rate, and counts the rest. */
 export class MessageLog {
   private readonly allowance = new Allowance(BURST, A_SECOND)
   private skipped = 0

@@ -5,7 +5,6 @@ import { mutationType } from '../../capture/query-key'
 import { startWork, type Work } from '../../capture/source-api'
 import { type CacheAction, followRetries } from './queries'
 
-/** As much of TanStack's `Mutation` as is read. */
 interface Mutation {
   options: { mutationKey?: readonly unknown[]; mutationFn?: unknown }
 }
@@ -13,7 +12,6 @@ interface Mutation {
 const running = /* @__PURE__ */ new WeakMap<Mutation, Work>()
 const hookedPrototypes = /* @__PURE__ */ new WeakSet<object>()
 
-/** Listens to what the cache tells its subscribers. */
 export function onMutationEvent({
   type,
   mutation,

@@ -5,7 +5,6 @@ import { startWork, type WatchedPlace, watchPlace, type Work } from '../../captu
 
 export const SOURCE = 'tanstack-query'
 
-/** As much of TanStack's `Query` as is read. */
 interface Query {
   queryKey: readonly unknown[]
   state: { data: unknown; fetchStatus: 'idle' | 'fetching' | 'paused' }
@@ -43,7 +42,6 @@ function watchedOf(query: Query): Watched {
   return known
 }
 
-/** Listens to what the cache tells its subscribers. */
 export function onQueryEvent({
   type,
   query,

@@ -12,7 +12,7 @@ export function watchEffects({ prototype }: { prototype: object }): void {
 
   const notingCause = (original: AnyMethod, effect?: object): AnyMethod =>
     function (...all) {
-      // A write may set off thousands.
+      // The cause is copied once for each write, which may set off thousands of effects.
       const from = currentCause()
       if (latest?.from !== from || latest.turn !== state.turn)
         latest = { cause: { ...from, instruction: undefined, inEffect: true }, turn: state.turn, from }

@@ -3,7 +3,6 @@ import { pageWide } from '../../model/page-wide'
 import { entityOf, isObject, rawOf, stepText } from '../../capture/writes/differences'
 import { Place } from '../../capture/writes/place'
 
-/** Is told of each write to the state that it owns. */
 export interface StateOwner {
   readonly source: string
   readonly isWatching: boolean
@@ -46,7 +45,7 @@ export class Holder {
     return ancestry
   }
 
-  /** `written` is the app's own words for this holder, for where nothing better is known. */
+  /** `written` is the app's own text for this holder, used where no better name is known. */
   placeAt(key: unknown, written: string): Place {
     let place = this.places?.get(key)
     if (place) return place
@@ -111,7 +110,6 @@ const lists = /* @__PURE__ */ pageWide('vue-lists', () => ({
   loose: [] as WeakRef<unknown[]>[],
 }))
 
-/** With no search for its place. */
 export function knownHolder(target: object): Holder {
   let holder = holders().get(target)
   if (holder?.target !== target) holders().set(target, (holder = new Holder(target)))
@@ -156,7 +154,7 @@ export function noteList(list: unknown, isHeld: boolean): void {
   if (kept.push(new WeakRef(list)) > MAX_LISTS) kept.splice(0, MAX_LISTS / 4)
 }
 
-/** An item that was linked to its children before it was known where it stands itself. */
+/** An item may have been linked to its children before its own place was known. */
 export function withWholeAncestry(holder: Holder): Holder {
   if (holder.top) return holder
   for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent;)

@@ -4,7 +4,6 @@ import type { ProvokeMode } from '../../../model/app-events'
 import type { Milliseconds } from '../../../model/clock'
 import type { RequestDescription } from '../request-description'
 
-/** What `fail` answers. */
 export const PROVOKED_ERROR = {
   status: 500,
   statusText: 'Internal Server Error',
@@ -12,14 +11,12 @@ export const PROVOKED_ERROR = {
   body: '{"message":"Provoked by FrontCPU"}',
 } as const
 
-/** What provoking does to one request. */
 export interface Provocation {
   readonly mode: ProvokeMode
-  /** The time that it has added. */
   readonly delay: Milliseconds
   /** Call when the reply has come. False if the app may have it now; else `release` is called in a later task. */
   hold(release: () => void): boolean
-  /** `wasHandled`: the app has had the body or a failure, and did not cancel. */
+  /** `wasHandled` means that the app has had the body or a failure, and did not cancel. */
   end(wasHandled: boolean): void
 }
 

@@ -8,7 +8,6 @@ type Look = Partial<Record<keyof XMLHttpRequest, unknown>>
 interface KeptEvent {
   type: string
   progress?: ProgressEventInit
-  /** What the request showed at the time. */
   look: Look
 }
 

@@ -84,7 +84,6 @@ class Overtaking {
   }
 }
 
-/** Decides what is done to each request, under one setting. */
 export class SettingsProvoker implements Provoker {
   private readonly random: Random
   private readonly pattern: string
