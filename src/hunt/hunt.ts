@@ -1,8 +1,8 @@
 // A hurried user on a slow network must end where a patient user does. This replays a journey to see if they do.
-import { setMaxListeners } from 'node:events'
 import type { Milliseconds } from '../model/clock'
 import type { Journey } from './journey'
 import { LiveReader } from './replay/live-reader'
+import { PagePool } from './replay/page-pool'
 import type { Stage } from './replay/replay'
 import type { ContextMaker } from './replay/sealed-context'
 import { Reporter } from './report/reporter'
@@ -25,14 +25,16 @@ export async function hunt(
     AbortSignal.timeout(Math.ceil(time)),
     ...(options.signal ? [options.signal] : []),
   ])
-  setMaxListeners(0, signal)
   const live = new LiveReader(browser, journey)
+  const pool = new PagePool(browser, journey, seed)
+  signal.addEventListener('abort', () => pool.close())
   const lessons = new Lessons(journey.tape, journey.steps)
   const stage: Stage = {
     browser,
     journey,
     lessons,
     live,
+    pool,
     seed,
     signal,
     log: { replays: 0, refused: new Set(), unseen: new Set() },
@@ -44,7 +46,7 @@ export async function hunt(
     if (signal.aborted) reporter.noteUnfinished()
     else reporter.noteUnreplayed(0, StepError.reasonOf(error))
   } finally {
-    await live.close().catch(() => undefined)
+    await Promise.all([pool.close(), live.close().catch(() => undefined)])
   }
   return reporter.result()
 }

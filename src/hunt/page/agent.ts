@@ -1,11 +1,11 @@
 // The hunt's side in the page. Each function in this folder is sent there as text, so it may import only types.
 import type { Milliseconds } from '../../model/clock'
-import type { AppRequest, Channel, Part } from '../tape/request'
+import type { AppRequest, Channel, ReplyPart } from '../tape/request'
 
 /** What a page tells Node. The `id` is that of a request. */
-export type Message =
+export type AgentMessage =
   | { kind: 'request'; id: string; request: AppRequest; channel: Channel; stack: string }
-  | { kind: 'part'; id: string; part: Part }
+  | { kind: 'part'; id: string; part: ReplyPart }
   | { kind: 'aborted'; id: string }
   | { kind: 'awaited'; id: string; stack: string }
   | { kind: 'dialog'; text: string; answer: string | boolean | null }
@@ -25,9 +25,9 @@ export interface Agent {
   /** Counts everything that the page is seen to do. */
   activity: number
   /** Who is waiting for the parts of each reply. */
-  receivers: Map<string, (part: Part) => void>
+  receivers: Map<string, (part: ReplyPart) => void>
   timers(): Timer[]
-  tell(message: Message): void
+  tell(message: AgentMessage): void
   /** Tells of a request, and gives its id. */
   announce(channel: Channel, input: RequestInfo | URL, init?: RequestInit): string
   /** The page is not idle until this has ended. */
@@ -41,7 +41,7 @@ export interface Agent {
 
 declare global {
   var __frontcpuAgent: Agent
-  var __frontcpuTell: (message: Message) => Promise<void>
+  var __frontcpuTell: (message: AgentMessage) => Promise<void>
 }
 
 export const TELL = '__frontcpuTell'

@@ -2,6 +2,10 @@
 export interface Look {
   obstacle?: 'absent' | 'hidden' | 'disabled' | 'covered'
   name: string
+  /** What to call it if it has no name: `field`, `link to /`. */
+  sort: string
+  /** Other controls have the same words, so it takes its row to say which is meant. */
+  hasNamesakes: boolean
   /** What tells its row from the others, if it is in a list. */
   row: string
   /** The heading that it stands under. */
@@ -16,7 +20,16 @@ export interface Look {
 export function lookAt(matches?: Element[]): Look {
   const MAX_TEXT = 80
   const [element, second] = matches ?? [document.activeElement]
-  const look: Look = { name: '', row: '', heading: '', path: location.pathname, isChecked: false, field: [] }
+  const look: Look = {
+    name: '',
+    sort: 'page',
+    hasNamesakes: false,
+    row: '',
+    heading: '',
+    path: location.pathname,
+    isChecked: false,
+    field: [],
+  }
   if (!element || second) return { ...look, obstacle: 'absent' }
   if (element === document.body || element === document.documentElement) return look
   const short = (text?: string | null): string => (text ?? '').replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT)
@@ -76,6 +89,19 @@ export function lookAt(matches?: Element[]): Look {
     ...look,
     obstacle: obstacleOf(element),
     name: names.find(Boolean) ?? '',
+    sort: isField
+      ? 'field'
+      : element.matches('a')
+        ? `link to ${element.getAttribute('href')}`
+        : element.localName,
+    hasNamesakes:
+      !isField &&
+      [...document.getElementsByTagName(element.tagName)].some(
+        (other) =>
+          other !== element &&
+          other.textContent === element.textContent &&
+          other.ariaLabel === element.ariaLabel,
+      ),
     row: rowName(element),
     heading: short(
       ancestors.find((one) => one.querySelector(HEADINGS))?.querySelector(HEADINGS)?.textContent,

@@ -1,10 +1,10 @@
 import type { Milliseconds } from '../../model/clock'
-import type { Part } from '../tape/request'
+import type { ReplyPart } from '../tape/request'
 
 /** Copies the app's requests and their replies to the tape, and changes neither. */
 export function recordTraffic(): void {
   const agent = globalThis.__frontcpuAgent
-  const tell = (id: string, part: Part): void => agent.tell({ kind: 'part', id, part })
+  const tell = (id: string, part: ReplyPart): void => agent.tell({ kind: 'part', id, part })
   const chunk = (id: string, data: string | ArrayBuffer | Uint8Array, event?: string): void =>
     tell(id, { kind: 'chunk', data: agent.encode(data), event })
   const failure = (id: string, isAborted: boolean): void =>

@@ -1,4 +1,4 @@
-import type { Head, Part } from '../tape/request'
+import type { Head, ReplyPart } from '../tape/request'
 
 /**
  * Answers fetch, XHR, sockets and event streams with the parts that Node delivers. Doing it in the page shows
@@ -35,7 +35,14 @@ export function replayTraffic(): void {
     const id = agent.announce('fetch', input, init)
     const reply = new Promise<Response>((resolve, reject) => {
       let stream: ReadableStreamDefaultController
-      const body = new ReadableStream({ start: (own) => void (stream = own), cancel: () => void abandon(id) })
+      const body = new ReadableStream({
+        start(controller) {
+          stream = controller
+        },
+        cancel() {
+          abandon(id)
+        },
+      })
       const fail = (reason: unknown): void => {
         reject(reason)
         stream.error(reason)
@@ -77,7 +84,7 @@ export function replayTraffic(): void {
     override send(body?: XMLHttpRequestBodyInit | null): void {
       if (!this.#opened) return super.send(body)
       this.#id = agent.announce('xhr', this.#opened.url, { ...this.#opened, body })
-      const parts: Part[] = []
+      const parts: ReplyPart[] = []
       agent.receivers.set(this.#id, (part) => (part.kind === 'end' ? this.#load(parts) : parts.push(part)))
     }
 
@@ -86,7 +93,7 @@ export function replayTraffic(): void {
       super.abort()
     }
 
-    #load([head, ...rest]: Part[]): void {
+    #load([head, ...rest]: ReplyPart[]): void {
       if (head?.kind !== 'head') return this.#start('blob:failed')
       const headers = new Headers(head.headers)
       const chunks = rest.flatMap((part) => (part.kind === 'chunk' ? [agent.decode(part.data)] : []))
@@ -132,7 +139,7 @@ export function replayTraffic(): void {
       if (abandon(this.#id)) queueMicrotask(() => this.#fire(new CloseEvent('close', { code: 1000 })))
     }
 
-    #eventOf(part: Part): Event {
+    #eventOf(part: ReplyPart): Event {
       if (part.kind === 'end') return new Event('error')
       if (part.kind === 'head') {
         Object.assign(this, { readyState: 1, protocol: part.statusText })

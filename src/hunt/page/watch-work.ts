@@ -36,9 +36,12 @@ export function watchWork(): void {
       }
       const id: unknown = set(fire, ...rest)
       pending.set(id, timer)
+      agent.activity++
       return id
     })
-    Reflect.set(globalThis, clearName, (id: unknown) => void (pending.delete(Number(id)) && clear(id)))
+    Reflect.set(globalThis, clearName, (id: unknown) => {
+      if (pending.delete(Number(id))) clear(id)
+    })
   }
   watchTimers('setTimeout', 'clearTimeout')
   watchTimers('setInterval', 'clearInterval')
@@ -80,11 +83,32 @@ export function seedRandom(seed: number): void {
   let step = -1
   let state = 0
   Math.random = () => {
-    if (step !== agent.step)
-      state = Math.imul(seed + 1, 0x85ebca6b) ^ Math.imul((step = agent.step), 0xc2b2ae35)
+    if (step !== agent.step) state = Math.imul(seed + 1, 0x85ebca6b) ^ Math.imul(agent.step, 0xc2b2ae35)
+    step = agent.step
     state = (state + 0x9e3779b9) | 0
     let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad)
     mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97)
     return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32
+  }
+}
+
+/** A client such as axios sends its request from a `then` callback, in whose stack the app no longer stands. */
+export function traceCallbacks(): void {
+  const agent = globalThis.__frontcpuAgent
+  const { stack } = agent
+  const { then } = Promise.prototype
+  let registered = ''
+  agent.stack = () => `${stack()}\n${registered}`
+  Promise.prototype.then = function (this: Promise<unknown>, onValue?: unknown, onFailure?: unknown) {
+    const here = typeof onValue === 'function' ? stack() : ''
+    function traced(value: unknown): unknown {
+      registered = here
+      try {
+        return (onValue as (value: unknown) => unknown)(value)
+      } finally {
+        registered = ''
+      }
+    }
+    return Reflect.apply(then, this, [here ? traced : onValue, onFailure])
   }
 }

@@ -3,11 +3,11 @@ import type { BrowserContext, BrowserContextOptions, Page, Request, Response } f
 import type { Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
-import { installAgent, type Message, TELL } from '../page/agent'
+import { installAgent, type AgentMessage, TELL } from '../page/agent'
 import { recordTraffic } from '../page/record-traffic'
 import { wholeReply } from '../tape/request'
-import { type Exchange, isConnection, Tape } from '../tape/tape'
-import { around, type Call, observeSteps } from './step-calls'
+import { type TapedExchange, isConnection, Tape } from '../tape/tape'
+import { around, type StepCall, observeSteps } from './step-calls'
 
 export const MAX_STEPS = 60
 const MAX_REST: Milliseconds = 3000
@@ -23,7 +23,7 @@ export class JourneyRecorder {
   readonly steps: Step[] = []
   private readonly gaps = new Set<string>()
   private readonly initScripts: unknown[][] = []
-  private readonly open = new Map<string, Exchange>()
+  private readonly open = new Map<string, TapedExchange>()
   private readonly reading = new Set<Promise<unknown>>()
   private readonly stepStarts: Milliseconds[] = []
   private page: Page | undefined
@@ -38,7 +38,7 @@ export class JourneyRecorder {
   /** `options` are those that the context was made with. */
   static async start(context: BrowserContext, options: BrowserContextOptions = {}): Promise<JourneyRecorder> {
     const recorder = new JourneyRecorder(context, options)
-    await context.exposeBinding(TELL, ({ page }, message: Message) => {
+    await context.exposeBinding(TELL, ({ page }, message: AgentMessage) => {
       if (recorder.isRecording(page)) recorder.hear(message)
     })
     await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${recordTraffic})()`)
@@ -88,16 +88,25 @@ export class JourneyRecorder {
   }
 
   private observeSetup(target: BrowserContext | Page): void {
-    around(target, 'addInitScript', (args, proceed) => (this.initScripts.push(args), proceed()))
+    around(target, 'addInitScript', (args, proceed) => {
+      this.initScripts.push(args)
+      return proceed()
+    })
     for (const name of ['route', 'routeFromHAR'])
-      around(target, name, (_, proceed) => ((this.tape.isMocked = true), proceed()))
+      around(target, name, (_, proceed) => {
+        this.tape.isMocked = true
+        return proceed()
+      })
   }
 
   private observe(page: Page): void {
     this.observeSetup(page)
     observeSteps(page, (call, proceed) => this.take(page, call, proceed))
-    around(page, 'close', async (_, proceed) => (page === this.page && (await this.finish()), proceed()))
-    const documents = new WeakMap<Request, Exchange>()
+    around(page, 'close', async (_, proceed) => {
+      if (page === this.page) await this.finish()
+      return proceed()
+    })
+    const documents = new WeakMap<Request, TapedExchange>()
     page.on('request', (request) => {
       if (!this.isRecording(page)) return
       const [method, url, body] = [request.method(), request.url(), request.postData() ?? '']
@@ -115,7 +124,7 @@ export class JourneyRecorder {
     })
   }
 
-  private async take(page: Page, call: Call, proceed: () => Promise<unknown>): Promise<unknown> {
+  private async take(page: Page, call: StepCall, proceed: () => Promise<unknown>): Promise<unknown> {
     if (call.method === 'goto') {
       const url = URL.canParse(String(call.args[0]), this.start.baseURL)
         ? new URL(String(call.args[0]), this.start.baseURL).href
@@ -133,7 +142,10 @@ export class JourneyRecorder {
 
     const step = { ...call, code: call.selector && String(page.locator(call.selector)), pause: 0 }
     const startedAt = performance.now()
-    const add = (): void => void (this.stepStarts[this.steps.push(step) - 1] = startedAt)
+    const add = (): void => {
+      this.stepStarts[this.steps.length] = startedAt
+      this.steps.push(step)
+    }
     if (!isQuestion) add()
     const result = await proceed().catch((error: unknown) => {
       // The test expected it to fail, or will fail itself. Either way the user did nothing.
@@ -159,7 +171,7 @@ export class JourneyRecorder {
     this.startedAt = await page.mainFrame().evaluate(() => Date.now())
   }
 
-  private hear(message: Message): void {
+  private hear(message: AgentMessage): void {
     if (message.kind === 'dialog') return void this.tape.answers.set(message.text, message.answer)
     if (message.kind === 'request' && /^(?:http|ws)/.test(message.request.url))
       this.open.set(message.id, this.tape.add(message.request, message.channel, this.step))
@@ -170,7 +182,7 @@ export class JourneyRecorder {
     if (exchange.isAborted || exchange.parts.at(-1)?.kind === 'end') this.open.delete(message.id)
   }
 
-  private async copy(response: Response, document: Exchange | undefined): Promise<void> {
+  private async copy(response: Response, document: TapedExchange | undefined): Promise<void> {
     const { tape, step } = this
     const url = response.url()
     if (SEEN_IN_PAGE.includes(response.request().resourceType())) {

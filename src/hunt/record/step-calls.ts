@@ -2,9 +2,9 @@
 import type { Locator, Page } from '@playwright/test'
 import type { Step } from '../journey'
 
-export type Call = Omit<Step, 'pause'>
+export type StepCall = Omit<Step, 'pause'>
 /** `proceed` makes the call. */
-export type Observer = (call: Call, proceed: () => Promise<unknown>) => Promise<unknown>
+export type StepObserver = (call: StepCall, proceed: () => Promise<unknown>) => Promise<unknown>
 
 /** The actions on an element, each with the number of arguments that come before its options. */
 export const ACTIONS: Record<string, number> = {
@@ -19,7 +19,7 @@ const METHODS = {
   mouse: ['click', 'dblclick', 'move', 'down', 'up', 'wheel'],
 }
 
-const observers = new WeakMap<Page, Observer>()
+const observers = new WeakMap<Page, StepObserver>()
 const observedPrototypes = new WeakSet<object>()
 
 /** Puts `wrapper` around a method, under the method's own name, which Playwright's reports show. */
@@ -36,7 +36,7 @@ export function around<Target extends object>(
   })
 }
 
-export function observeSteps(page: Page, observe: Observer): void {
+export function observeSteps(page: Page, observe: StepObserver): void {
   observers.set(page, observe)
   for (const on of ['page', 'keyboard', 'mouse'] as const)
     for (const method of METHODS[on])
@@ -60,7 +60,7 @@ export function observeSteps(page: Page, observe: Observer): void {
     around(prototype, method, (args, proceed, locator) => {
       // Playwright has no public way to read a locator's selector.
       const selector = String(Reflect.get(locator, '_selector'))
-      const call: Call = {
+      const call: StepCall = {
         on: 'locator',
         method,
         selector,

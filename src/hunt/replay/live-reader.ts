@@ -3,7 +3,7 @@ import type { Milliseconds } from '../../model/clock'
 import { entryOf } from '../../model/collections'
 import { isSafeMethod } from '../../recording/request-meaning'
 import type { Journey } from '../journey'
-import { type AppRequest, type Part, wholeReply } from '../tape/request'
+import { type AppRequest, type ReplyPart, wholeReply } from '../tape/request'
 import type { ContextMaker } from './sealed-context'
 
 const MAX_WAIT: Milliseconds = 10_000
@@ -11,7 +11,7 @@ const HOP_HEADER = /^(?:host|connection|proxy-.*|if-.*|accept-encoding|x-http-me
 
 /** The one way from a replay to a server. It takes only reads, only to the app's own origins, and each only once. */
 export class LiveReader {
-  private readonly replies = new Map<string, Promise<Part[] | undefined>>()
+  private readonly replies = new Map<string, Promise<ReplyPart[] | undefined>>()
   private readonly origins: Set<string>
   private context: Promise<BrowserContext> | undefined
 
@@ -25,7 +25,7 @@ export class LiveReader {
     this.origins = new Set([home, ...own.map(({ request }) => request.url)].map((url) => new URL(url).origin))
   }
 
-  async read(request: AppRequest, from: BrowserContext): Promise<Part[] | undefined> {
+  async read(request: AppRequest, from: BrowserContext): Promise<ReplyPart[] | undefined> {
     const { method, url } = request
     if (!isSafeMethod(method) || !this.origins.has(new URL(url).origin)) return undefined
     const key = [method, url, request.headers.accept, request.headers.range].join(' ')
@@ -37,7 +37,7 @@ export class LiveReader {
     await (await this.context)?.close()
   }
 
-  private async fetch({ method, url, headers }: AppRequest, cookie: string): Promise<Part[]> {
+  private async fetch({ method, url, headers }: AppRequest, cookie: string): Promise<ReplyPart[]> {
     this.context ??= this.browser.newContext({ ...this.journey.start, storageState: undefined })
     const own = Object.entries(headers).filter(([name]) => !HOP_HEADER.test(name))
     const response = await (

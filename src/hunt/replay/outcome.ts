@@ -1,22 +1,22 @@
 // What stands once a page has settled, and how two such ends differ.
 import { groupBy } from '../../model/collections'
-import { type Fields, fieldsOf, keyOf, labelOf, targetOf } from '../tape/request'
-import { type Asked, type Doubt, isSave } from '../tape/tape-player'
+import { fieldsOf, labelOf, targetOf } from '../tape/request'
+import { type AskedRequest, type DoubtfulReply, isSave } from '../tape/tape-player'
 
-export interface Outcome {
+export interface PageOutcome {
   address: string
   /** The ARIA snapshot without its live regions. */
   snapshot: string
   /** The text of the live regions, and of dialogs such as `alert`. */
   notices: string[]
   busyMarks: number
-  writes: Asked[]
+  writes: AskedRequest[]
   errors: Error[]
-  doubts: Map<string, Doubt>
+  doubts: Map<string, DoubtfulReply>
   picture?: Buffer
 }
 
-export interface Difference<Item = string> {
+export interface EndDifference<Item = string> {
   /** Only the patient run has these. */
   missing: Item[]
   extra: Item[]
@@ -31,13 +31,13 @@ export interface Noise {
 const MAX_SHARED_WORDS = 12
 const LIST = /^- '?(?:list|rowgroup|listbox|feed)\b/
 
-export const isEmpty = ({ missing, extra }: Difference<unknown>): boolean =>
+export const isEmpty = ({ missing, extra }: EndDifference<unknown>): boolean =>
   missing.length + extra.length === 0
 
 /** An element's line ends in a colon only while it has children, which have lines of their own. */
 const lineOf = (indented: string): string => indented.trim().replace(/^- |:$/g, '')
 
-export const linesOf = ({ address, snapshot }: Outcome): string[] => [
+export const linesOf = ({ address, snapshot }: PageOutcome): string[] => [
   `address: ${address}`,
   ...snapshot.split('\n').map(lineOf).filter(Boolean),
 ]
@@ -58,7 +58,7 @@ export function withoutNoise(lines: readonly string[], { lines: patterns }: Nois
 }
 
 /** The order of lines does not count, since a list's items may come in any order. */
-export function screenDifference(patient: Outcome, hurried: Outcome, noise: Noise): Difference {
+export function screenDifference(patient: PageOutcome, hurried: PageOutcome, noise: Noise): EndDifference {
   const [before, after] = [linesOf(patient), linesOf(hurried)]
   const [missing, extra] = [without(before, after), without(after, before)]
   if (isEmpty({ missing, extra })) return movedItems(patient, hurried)
@@ -84,14 +84,18 @@ function isReordered(line: string, other: string): boolean {
 }
 
 /** With the same lines on both screens, an item may still stand in another list, as a card in another column. */
-function movedItems(...outcomes: [Outcome, Outcome]): Difference {
+function movedItems(...outcomes: [PageOutcome, PageOutcome]): EndDifference {
   const [patient, hurried] = outcomes.map(({ snapshot }) => {
     const [frame, items]: string[][] = [[], []]
     let listIndent = Infinity
     for (const line of snapshot.split('\n')) {
       const indent = line.search(/\S/)
-      if (indent > listIndent) items.push(`${lineOf(line)} (in the list at line ${frame.length})`)
-      else listIndent = (frame.push(lineOf(line)), LIST.test(line.trim()) ? indent : Infinity)
+      if (indent > listIndent) {
+        items.push(`${lineOf(line)} (in the list at line ${frame.length})`)
+      } else {
+        frame.push(lineOf(line))
+        listIndent = LIST.test(line.trim()) ? indent : Infinity
+      }
     }
     return { frame: frame.join('\n'), items }
   })
@@ -100,24 +104,19 @@ function movedItems(...outcomes: [Outcome, Outcome]): Difference {
 }
 
 /** Saves of one record may be merged or left out, as long as they leave the same record. */
-export function writeDifference(patient: Outcome, hurried: Outcome, noise: Noise): Difference<Asked> {
+export function writeDifference(
+  patient: PageOutcome,
+  hurried: PageOutcome,
+  noise: Noise,
+): EndDifference<AskedRequest> {
   const [before, after] = [patient, hurried].map(({ writes }) =>
     groupBy(writes, ({ request }) => targetOf(request)),
   )
-  const difference: Difference<Asked> = { missing: [], extra: [] }
+  const difference: EndDifference<AskedRequest> = { missing: [], extra: [] }
   for (const target of new Set([...before.keys(), ...after.keys()])) {
     const [ours, theirs] = [before.get(target) ?? [], after.get(target) ?? []]
-    const areSaves = ours.every(({ exchange }) => !exchange || isSave(exchange))
     const [lastOurs, lastTheirs] = [ours.at(-1), theirs.at(-1)]
-    const [isSameLast, isSameRecord] = [
-      lastOurs?.key === lastTheirs?.key,
-      recordOf(ours) === recordOf(theirs),
-    ]
-    if (
-      noise.targets.has(target) ||
-      (areSaves && (isSameRecord || (isSameLast && lastOurs?.request.method === 'PUT')))
-    )
-      continue
+    if (noise.targets.has(target) || leaveSameRecord(ours, theirs)) continue
     const missing = ours.filter(({ key }) => !theirs.some((write) => write.key === key))
     const extra = theirs.filter(({ key }) => !ours.some((write) => write.key === key))
     const isOverwritten = lastTheirs && lastTheirs.request.method !== 'POST' && isEmpty({ missing, extra })
@@ -127,25 +126,38 @@ export function writeDifference(patient: Outcome, hurried: Outcome, noise: Noise
   return difference
 }
 
-function recordOf(saves: readonly Asked[]): string {
-  const record: Fields = new Map(saves.flatMap(({ request }) => [...fieldsOf(request)]))
-  return keyOf(record)
+function leaveSameRecord(patient: readonly AskedRequest[], hurried: readonly AskedRequest[]): boolean {
+  const last = hurried.at(-1)
+  if (!last || !patient.every(({ exchange }) => !exchange || isSave(exchange))) return false
+  if (last.request.method === 'PUT' && last.key === patient.at(-1)?.key) return true
+  const fieldsIn = (saves: readonly AskedRequest[]): [string, string][] =>
+    saves.flatMap(({ request }) => [...fieldsOf(request)])
+  const [ours, theirs] = [new Map(fieldsIn(patient)), new Map(fieldsIn(hurried))]
+  // A save that stands for several carries the version or serial number of the first of them.
+  const isMerged = hurried.length < patient.length && !patient.some(({ key }) => key === last.key)
+  const isEarlierSerial = (name: string, value = ''): boolean =>
+    isMerged &&
+    /^\S*\d\S*$/.test(value) &&
+    fieldsIn(patient).some((field) => field[0] === name && field[1] === value)
+  return [...ours.keys(), ...theirs.keys()].every(
+    (name) => ours.get(name) === theirs.get(name) || isEarlierSerial(name, theirs.get(name)),
+  )
 }
 
-export const writeText = ({ request }: Asked): string => `${labelOf(request)} ${request.body}`.trim()
+export const writeText = ({ request }: AskedRequest): string => `${labelOf(request)} ${request.body}`.trim()
 
-export function newErrors(patient: Outcome, hurried: Outcome): Error[] {
+export function newErrors(patient: PageOutcome, hurried: PageOutcome): Error[] {
   const keyOf = ({ message }: Error): string => message.replace(/\S*\d\S*/g, '')
   return hurried.errors.filter((error) => !patient.errors.some((known) => keyOf(known) === keyOf(error)))
 }
 
 /** The replies that may be wrong in one run and not in the other, so that they could explain a difference. */
 export function doubtsBetween(
-  patient: Outcome,
-  hurried: Outcome,
-  counts: (doubt: Doubt) => boolean = () => true,
+  patient: PageOutcome,
+  hurried: PageOutcome,
+  counts: (doubt: DoubtfulReply) => boolean = () => true,
 ): string[] {
-  const only = (one: Outcome, other: Outcome): Doubt[] =>
+  const only = (one: PageOutcome, other: PageOutcome): DoubtfulReply[] =>
     [...one.doubts]
       .filter(([key, { reply }]) => other.doubts.get(key)?.reply !== reply)
       .map(([, doubt]) => doubt)
@@ -156,7 +168,7 @@ export function doubtsBetween(
   ]
 }
 
-export function noiseBetween(one: Outcome, other: Outcome): Noise {
+export function noiseBetween(one: PageOutcome, other: PageOutcome): Noise {
   const [ours, theirs] = [one, other].map((outcome) => [...linesOf(outcome), ...outcome.notices])
   const [missing, extra] = [without(ours, theirs), without(theirs, ours)]
   const roleOf = (line: string): string => line.split(/[ :]/)[0]

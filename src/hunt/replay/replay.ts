@@ -1,21 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { BrowserContext, Frame, Page, Request } from '@playwright/test'
+import type { Dialog, Frame, Page, Request } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
 import { isDevServerTraffic } from '../../model/dev-traffic'
-import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
-import { installAgent, type Message, TELL, type Timer } from '../page/agent'
+import type { Timer } from '../page/agent'
 import { hideNotices, type Look, lookAt, showNotices } from '../page/look'
-import { replayTraffic } from '../page/replay-traffic'
-import { seedRandom, watchWork } from '../page/watch-work'
 import { ACTIONS } from '../record/step-calls'
-import type { Onlooker } from '../result'
 import type { Lessons } from '../tape/lessons'
-import { type AppRequest, labelOf, type Part } from '../tape/request'
+import { type AppRequest, labelOf, type ReplyPart } from '../tape/request'
+import type { TapedFile } from '../tape/tape'
 import { TapePlayer } from '../tape/tape-player'
 import type { LiveReader } from './live-reader'
-import type { Outcome } from './outcome'
-import { type ContextMaker, openSealedContext } from './sealed-context'
+import type { PageOutcome } from './outcome'
+import type { PageOptions, PagePool, Tenant } from './page-pool'
+import type { ContextMaker } from './sealed-context'
 import { Switchboard } from './switchboard'
 
 /** What all the replays of one journey share. */
@@ -24,8 +22,8 @@ export interface Stage {
   journey: Journey
   lessons: Lessons
   live: LiveReader
+  pool: PagePool
   seed: number
-  /** Closes every replay. */
   signal: AbortSignal
   log: {
     replays: number
@@ -36,12 +34,9 @@ export interface Stage {
   }
 }
 
-export interface ReplayOptions {
+export interface ReplayOptions extends PageOptions {
   /** It is a patient replay, from which the lessons are drawn. */
   isLearning?: boolean
-  /** It has another time, other random numbers and slower replies, to bring out what depends on those. */
-  isShaken?: boolean
-  onlooker?: Onlooker
 }
 
 /** Which timers a settling lets fire. */
@@ -53,20 +48,20 @@ export interface Horizon {
 }
 
 /** These only bound a wait for something that has gone wrong. No verdict rests on one. */
-const MAX_ACTION_TIME: Milliseconds = 20_000
 const MAX_FILE_TIME: Milliseconds = 20_000
 const MAX_TURNS = 2000
 /** How much of the page's time one settling spends on polls and animations, which may never end. */
 const MAX_REPEATING_TIME: Milliseconds = 5000
 const MAX_POLL_DELAY: Milliseconds = 1000
 const NOTICEABLE: Milliseconds = 100
-const SHAKEN = { time: 67_123, latency: 7 }
+/** A shaken replay's replies take this long, so that a stopwatch reads differently. */
+const SHAKEN_LATENCY: Milliseconds = 7
 /** The overlays of dev servers and of FrontCPU itself are not the app's. */
 const OVERLAYS =
   'nextjs-portal, next-route-announcer, vite-error-overlay, #webpack-dev-server-client-overlay, frontcpu-dock'
 
 /** One page that is put through a journey again, under a stopped clock and with the tape for its servers. */
-export class Replay {
+export class PageReplay {
   readonly board: Switchboard
   /** The page's own time since the replay began. */
   now: Milliseconds = 0
@@ -74,11 +69,10 @@ export class Replay {
   readonly effectiveTimers: Timer[] = []
   readonly requestedFiles = new Set<string>()
   /** What the page has shown in passing, if it is to be kept. */
-  glimpses: Outcome[] | undefined
+  glimpses: PageOutcome[] | undefined
   private readonly errors: Error[] = []
   private readonly dialogs: string[] = []
   private readonly loading = new Set<Request>()
-  private context!: BrowserContext
   private page!: Page
 
   private constructor(
@@ -86,7 +80,8 @@ export class Replay {
     private readonly options: ReplayOptions,
   ) {
     const { journey, lessons, live } = stage
-    const readLive = (request: AppRequest): Promise<Part[] | undefined> => live.read(request, this.context)
+    const readLive = (request: AppRequest): Promise<ReplyPart[] | undefined> =>
+      live.read(request, this.page.context())
     const player = new TapePlayer(journey.tape, lessons, readLive, options.isLearning ?? false)
     this.board = new Switchboard(journey.tape, player, readLive)
   }
@@ -94,36 +89,27 @@ export class Replay {
   static async run<Result>(
     stage: Stage,
     options: ReplayOptions,
-    play: (replay: Replay) => Promise<Result>,
+    play: (replay: PageReplay) => Promise<Result>,
   ): Promise<Result> {
     stage.signal.throwIfAborted()
-    const replay = new Replay(stage, options)
-    const { start, tape } = stage.journey
-    const urls = [
-      ...tape.files.keys(),
-      ...tape.exchanges.filter(({ channel }) => channel === 'browser').map(({ request }) => request.url),
-    ]
-    const context = await openSealedContext(
-      stage.browser,
-      // An XHR's reply is read from a blob, which a policy of the page's might forbid.
-      { ...start, bypassCSP: true, offline: false },
-      (request) => replay.board.answerBrowser(request),
-      urls.some((url) => url.startsWith('https:')),
-    )
-    const close = (): Promise<void> => context.close().catch(() => undefined)
-    stage.signal.addEventListener('abort', close)
-    try {
-      stage.signal.throwIfAborted()
-      await replay.open(context)
-      const result = await play(replay)
-      await options.onlooker?.finish(replay.page)
-      return result
-    } finally {
-      stage.signal.removeEventListener('abort', close)
-      await close()
-      stage.log.replays++
-      for (const write of replay.board.player.refused) stage.log.refused.add(write)
+    const replay = new PageReplay(stage, options)
+    const { board } = replay
+    const tenant: Tenant = {
+      answer: (request) => replay.answer(request),
+      hear: (frame, message) => board.hear(frame, message),
     }
+    return stage.pool.use(options, tenant, async (page) => {
+      const stopListening = replay.listenTo(page)
+      try {
+        const result = await play(replay)
+        await options.onlooker?.finish(page)
+        return result
+      } finally {
+        stopListening()
+        stage.log.replays++
+        for (const write of [...board.refused, ...board.player.refused]) stage.log.refused.add(write)
+      }
+    })
   }
 
   /** Gives nothing for a step that has no control. */
@@ -138,9 +124,7 @@ export class Replay {
     const { on, selector, method } = step
     this.board.player.beginStep(index)
     this.board.cause = undefined
-    await this.inFrames((frame) =>
-      frame.evaluate((step) => void (globalThis.__frontcpuAgent.step = step), index),
-    )
+    await this.inFrames((frame) => frame.evaluate(`__frontcpuAgent.step = ${index}`))
     const args = [...step.args]
     const isAction = selector !== undefined && method in ACTIONS
     // A tick that the app undoes, or shows only later, is no failure of the step.
@@ -174,10 +158,10 @@ export class Replay {
       const next = (await this.board.takeNext(false)) ?? (timer ? undefined : await this.board.takeNext(true))
       const { activity } = state
       if (next) {
-        if (this.options.isShaken) await this.advance(SHAKEN.latency)
+        if (this.options.isShaken) await this.advance(SHAKEN_LATENCY)
         const { call, parts } = next
         if (call.asked.exchange?.cookies.length && headOfParts(parts))
-          await this.context.addCookies(call.asked.exchange.cookies)
+          await this.page.context().addCookies(call.asked.exchange.cookies)
         state = await this.idle(false, { frame: call.frame, id: call.id, parts })
       } else if (timer) {
         const jump = timer.isRepeating ? Math.max(timer.dueIn, slice) : timer.dueIn
@@ -198,14 +182,21 @@ export class Replay {
     const whole = Math.max(Math.ceil(time), 1)
     this.now += whole
     // A page that leaves meanwhile takes its timers with it.
-    await this.context.clock.runFor(whole).catch(() => undefined)
+    await this.page
+      .context()
+      .clock.runFor(whole)
+      .catch(() => undefined)
   }
 
-  async timers(): Promise<Timer[]> {
-    return (await this.idle(false)).timers
+  /** Lets time pass if anything on the page ticks, so that a clock or a count of seconds moves. */
+  async linger(time: Milliseconds): Promise<void> {
+    const { timers } = await this.idle(false)
+    if (!timers.some(({ isRepeating }) => isRepeating)) return
+    this.now += time
+    await this.page.context().clock.fastForward(time)
   }
 
-  async observe(withPicture = false): Promise<Outcome> {
+  async observe(): Promise<PageOutcome> {
     const { page, board } = this
     const { origin } = new URL(page.url())
     const frames = page
@@ -220,44 +211,46 @@ export class Replay {
       writes: board.player.asked.filter(({ isWrite }) => isWrite),
       errors: [...this.errors],
       doubts: new Map(board.player.doubts),
-      picture: withPicture ? await page.screenshot({ scale: 'css' }).catch(() => undefined) : undefined,
     }
   }
 
-  private async open(context: BrowserContext): Promise<void> {
-    const { journey, seed } = this.stage
-    const { isShaken, onlooker } = this.options
-    this.context = context
-    context.setDefaultTimeout(MAX_ACTION_TIME)
-    await context.exposeBinding(TELL, ({ frame }, message: Message) => this.board.hear(frame, message))
-    await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${replayTraffic})()`)
-    await context.clock.pauseAt(journey.startedAt + (isShaken ? SHAKEN.time : 0))
-    await context.addInitScript(`(${watchWork})();(${seedRandom})(${seed + (isShaken ? 1 : 0)})`)
-    await onlooker?.prepare(context)
-    for (const args of journey.initScripts) await Reflect.apply(context.addInitScript, context, args)
-    const page = (this.page = await context.newPage())
-    page.on('pageerror', (error) => this.errors.push(error))
-    page.on('dialog', (dialog) => {
-      const answer = journey.tape.answers.get(dialog.message())
+  picture(): Promise<Buffer | undefined> {
+    return this.page.screenshot({ scale: 'css' }).catch(() => undefined)
+  }
+
+  /** It gives a way to stop, since the page may go on to another replay. */
+  private listenTo(page: Page): () => void {
+    this.page = page
+    const onError = (error: Error): unknown => this.errors.push(error)
+    const onEnd = (request: Request): unknown => this.loading.delete(request)
+    const onDialog = (dialog: Dialog): void => {
+      const answer = this.stage.journey.tape.answers.get(dialog.message())
       if (dialog.type() === 'alert') this.dialogs.push(dialog.message())
-      const isRefused = answer === false || answer === null
-      void (
-        isRefused ? dialog.dismiss() : dialog.accept(typeof answer === 'string' ? answer : undefined)
-      ).catch(() => undefined)
-    })
-    page.on('request', (request) => {
-      const url = request.url()
+      const text = typeof answer === 'string' ? answer : undefined
+      const closing = answer === false || answer === null ? dialog.dismiss() : dialog.accept(text)
+      closing.catch(() => undefined)
+    }
+    const onRequest = (request: Request): void => {
+      const [url, type] = [request.url(), request.resourceType()]
+      if (!url.startsWith('http')) return
       this.requestedFiles.add(url)
-      if (
-        /^(?:fetch|xhr)$/.test(request.resourceType()) &&
-        url.startsWith('http') &&
-        !isDevServerTraffic(url)
-      )
+      if (/^(?:document|script|stylesheet)$/.test(type)) this.loading.add(request)
+      if (/^(?:fetch|xhr)$/.test(type) && !isDevServerTraffic(url))
         this.stage.log.unseen.add(labelOf({ method: request.method(), url, headers: {}, body: '' }))
-      if (/^(?:document|script|stylesheet)$/.test(request.resourceType())) this.loading.add(request)
-    })
-    page.on('requestfinished', (request) => this.loading.delete(request))
-    page.on('requestfailed', (request) => this.loading.delete(request))
+    }
+    page.on('pageerror', onError).on('dialog', onDialog).on('request', onRequest)
+    page.on('requestfinished', onEnd).on('requestfailed', onEnd)
+    return () => {
+      page.off('pageerror', onError).off('dialog', onDialog).off('request', onRequest)
+      page.off('requestfinished', onEnd).off('requestfailed', onEnd)
+    }
+  }
+
+  private answer(request: AppRequest): Promise<TapedFile | undefined> {
+    // A page is never told when a worker's script has loaded.
+    if (request.headers['sec-fetch-dest']?.endsWith('worker'))
+      for (const one of this.loading) if (one.url() === request.url) this.loading.delete(one)
+    return this.board.answerBrowser(request)
   }
 
   private async inFrames<Value>(ask: (frame: Frame) => Promise<Value>): Promise<(Value | undefined)[]> {
@@ -268,7 +261,7 @@ export class Replay {
   /** Hands over the parts of a reply, if any, and waits until files have loaded and every frame is idle. */
   private async idle(
     afterPaint: boolean,
-    delivery?: { frame: Frame; id: string; parts: Part[] },
+    delivery?: { frame: Frame; id: string; parts: ReplyPart[] },
   ): Promise<{ timers: Timer[]; activity: number }> {
     for (const deadline = performance.now() + MAX_FILE_TIME; ; delivery = undefined) {
       const files = this.requestedFiles.size
@@ -294,11 +287,11 @@ export class Replay {
   }
 }
 
-const headOfParts = ([first]: Part[]): boolean => first.kind === 'head' && first.status < 500
+const headOfParts = ([first]: ReplyPart[]): boolean => first.kind === 'head' && first.status < 500
 
 async function deliverAndIdle(given: {
   id: string
-  parts: Part[]
+  parts: ReplyPart[]
   step: number
   afterPaint: boolean
 }): Promise<{ timers: Timer[]; activity: number }> {
@@ -315,7 +308,7 @@ async function deliverAndIdle(given: {
   return { timers: agent.timers(), activity: agent.activity }
 }
 
-async function screenOf(frame: Frame): Promise<Pick<Outcome, 'snapshot' | 'notices' | 'busyMarks'>> {
+async function screenOf(frame: Frame): Promise<Pick<PageOutcome, 'snapshot' | 'notices' | 'busyMarks'>> {
   const { hidden, ...rest } = await frame.evaluate(hideNotices, OVERLAYS)
   const snapshot = await frame.locator(':root').ariaSnapshot()
   if (hidden > 0) await frame.evaluate(showNotices)

@@ -1,33 +1,52 @@
 import type { Frame } from '@playwright/test'
-import type { Message } from '../page/agent'
+import type { AgentMessage } from '../page/agent'
 import type { Stacks } from '../result'
-import { type AppRequest, bodyOf, headOf, type Part, wholeReply } from '../tape/request'
+import {
+  type AppRequest,
+  bodyOf,
+  type Head,
+  headOf,
+  isWrite,
+  labelOf,
+  type ReplyPart,
+  wholeReply,
+} from '../tape/request'
 import { isPushed, type Tape, type TapedFile } from '../tape/tape'
-import type { Asked, LiveRead, TapePlayer } from '../tape/tape-player'
+import {
+  type AskedRequest,
+  isDevTraffic,
+  type LiveRead,
+  NETWORK_FAILURE,
+  type TapePlayer,
+} from '../tape/tape-player'
 
 /** A request of the app's, from when it is sent until the app has all of its reply. */
-export interface Call {
+export interface AppCall {
   id: string
   frame: Frame
-  asked: Asked
+  asked: AskedRequest
   stacks: Stacks
   /** The request as this run sent it. */
   sent: AppRequest
   /** What the app has yet to get. */
-  parts: Part[]
+  parts: ReplyPart[]
   /** `rest` lets the head and the first chunk through. */
   hold?: 'whole' | 'rest'
   hasBegun: boolean
   /** The call whose reply led to this one. */
-  cause?: Call
+  cause?: AppCall
 }
 
 export type Treatment = 'whole' | 'rest' | 'fail' | undefined
 
-/** A file does not change during a hunt, so the browser need ask for it only once. */
 const CACHING_HEADER = /^(?:cache-control|etag|last-modified|expires|pragma|date|age|vary)$/i
 
-const serverError = (url: string): Part[] =>
+const cached = (headers: Head['headers'], how: string): Head['headers'] => [
+  ...headers.filter(([name]) => !CACHING_HEADER.test(name)),
+  ['cache-control', how],
+]
+
+const serverError = (url: string): ReplyPart[] =>
   wholeReply(
     url,
     500,
@@ -37,11 +56,13 @@ const serverError = (url: string): Part[] =>
 
 /** Connects one replay's requests with their replies, and decides which part is delivered next. */
 export class Switchboard {
-  readonly calls: Call[] = []
+  readonly calls: AppCall[] = []
+  /** The writes that the browser sent by itself, other than forms. */
+  readonly refused = new Set<string>()
   /** Says what is done to each new request. */
-  treat: (asked: Asked) => Treatment = () => undefined
+  treat: (asked: AskedRequest) => Treatment = () => undefined
   /** The call that was last given a reply, until a step or a timer takes over. */
-  cause: Call | undefined
+  cause: AppCall | undefined
   private readonly answering = new Set<Promise<unknown>>()
 
   constructor(
@@ -50,7 +71,7 @@ export class Switchboard {
     private readonly readLive: LiveRead,
   ) {}
 
-  hear(frame: Frame, message: Message): void {
+  hear(frame: Frame, message: AgentMessage): void {
     if (message.kind === 'request') return this.connect(frame, message)
     const call = 'id' in message ? this.calls.findLast(({ id }) => id === message.id) : undefined
     if (call && message.kind === 'awaited') call.stacks.awaited = message.stack
@@ -60,20 +81,20 @@ export class Switchboard {
   /** For what the browser asks by itself: files, documents, forms, beacons, and whatever a worker sends. */
   async answerBrowser(request: AppRequest): Promise<TapedFile | undefined> {
     const file = request.method === 'GET' ? this.tape.files.get(request.url) : undefined
-    if (file) {
-      const headers = file.headers.filter(([name]) => !CACHING_HEADER.test(name))
-      return { ...file, headers: [...headers, ['cache-control', 'max-age=86400']] }
-    }
-    const isFile = request.method === 'GET' && !request.headers.accept?.startsWith('text/html')
-    const parts = await (isFile
-      ? this.readLive(request)
-      : this.player.answer(this.player.ask(request, 'browser')))
+    // A file does not change during a hunt, so the browser need ask for it only once.
+    if (file) return { ...file, headers: cached(file.headers, 'max-age=86400') }
+    // What a worker, a beacon or a synchronous XHR sends is not on the tape. Only its reads are answered.
+    const isDocument = request.headers.accept?.startsWith('text/html')
+    if (!isDocument && isWrite(request) && !isDevTraffic(request)) this.refused.add(labelOf(request))
+    const parts = await (isDocument
+      ? this.player.answer(this.player.ask(request, 'browser'))
+      : this.readLive(request))
     const head = parts && headOf(parts)
-    return head && { status: head.status, headers: head.headers, body: bodyOf(parts) }
+    return head && { status: head.status, headers: cached(head.headers, 'no-store'), body: bodyOf(parts) }
   }
 
   /** The parts that may go to the page now, of the oldest call that has any. Pushed ones are asked for apart. */
-  async takeNext(isPush: boolean): Promise<{ call: Call; parts: Part[] } | undefined> {
+  async takeNext(isPush: boolean): Promise<{ call: AppCall; parts: ReplyPart[] } | undefined> {
     await Promise.all(this.answering)
     for (const call of this.calls) {
       const { asked, hold, hasBegun } = call
@@ -93,12 +114,12 @@ export class Switchboard {
     return undefined
   }
 
-  private connect(frame: Frame, { id, request, channel, stack }: Message & { kind: 'request' }): void {
+  private connect(frame: Frame, { id, request, channel, stack }: AgentMessage & { kind: 'request' }): void {
     const asked = this.player.ask(request, channel)
     const treatment = this.treat(asked)
     const stacks = { sent: stack, awaited: '' }
     const hold = treatment === 'fail' ? 'whole' : treatment
-    const call: Call = {
+    const call: AppCall = {
       id,
       frame,
       asked,
@@ -110,18 +131,19 @@ export class Switchboard {
       cause: this.cause,
     }
     this.calls.push(call)
-    if (treatment === 'fail') return void (call.parts = serverError(request.url))
-    const answer = this.player.answer(asked).then(
-      (parts) => void (call.parts = [...parts]),
-      () => undefined,
-    )
-    this.answering.add(answer)
-    void answer.then(() => this.answering.delete(answer))
+    const reply = treatment === 'fail' ? Promise.resolve(serverError(request.url)) : this.player.answer(asked)
+    const answering = reply
+      .catch(() => NETWORK_FAILURE)
+      .then((parts) => {
+        call.parts = [...parts]
+        this.answering.delete(answering)
+      })
+    this.answering.add(answering)
   }
 }
 
 /** A fast server's messages arrive as one chunk. The rest of the stream starts after the first of them. */
-function withFirstChunkSplit(parts: Part[]): Part[] {
+function withFirstChunkSplit(parts: ReplyPart[]): ReplyPart[] {
   const [head, first, ...rest] = parts
   if (first?.kind !== 'chunk' || first.event) return parts
   const bytes = Buffer.from(first.data, 'base64')

@@ -2,15 +2,15 @@
 import type { Milliseconds } from '../../model/clock'
 import type { Stage } from '../replay/replay'
 import { bodyOf } from '../tape/request'
-import type { Asked } from '../tape/tape-player'
+import type { AskedRequest } from '../tape/tape-player'
 import type { PatientRun } from '../ways/patient-run'
-import type { Proof } from '../ways/prover'
+import type { ProvenTrial } from '../ways/prover'
 import type { Secrets } from './secrets'
 import { assertionsOf } from './test-assertions'
 import * as code from './test-code'
 
 export interface Material {
-  proof: Proof
+  proof: ProvenTrial
   /** The two halves of the finding's sentence. */
   change: string
   harm: string
@@ -59,7 +59,7 @@ export function generatedTest(material: Material): string {
 }
 
 /** The page makes some values up each time, and the server gives a new id to each thing that the journey creates. */
-function patternOf({ request }: Asked, { stage: { journey, lessons }, secrets }: Material): string {
+function patternOf({ request }: AskedRequest, { stage: { journey, lessons }, secrets }: Material): string {
   const isCreatedId = (name: string, value: string): boolean => {
     const id = new RegExp(`id"\\s*:\\s*"?${value}\\b`, 'i')
     const first =

@@ -1,6 +1,6 @@
 // Most apps send every request through one function of their own, and a fault is never in that one.
 import { framesOf, type StackFrame } from '../../model/stack'
-import type { Call } from '../replay/switchboard'
+import type { AppCall } from '../replay/switchboard'
 import type { Stacks } from '../result'
 import { typeOf } from '../tape/request'
 
@@ -14,8 +14,8 @@ const placeOf = (frame?: StackFrame): string => `${frame?.file}:${frame?.line}:$
  * path, or else by the requests of other types that `others` sent through it from other callers.
  */
 export function withoutWrapper(
-  call: Call,
-  others: readonly Call[],
+  call: AppCall,
+  others: readonly AppCall[],
   textAt: (url: string) => string | undefined,
 ): Stacks {
   const frames = framesOf(call.stacks.sent)
@@ -46,11 +46,12 @@ export function withoutWrapper(
       : frames.findIndex(
           (frame, depth) => depth > 0 && frame.file !== frames[depth - 1].file && isFork(depth),
         )
-  const wrappers = new Set(frames.slice(0, Math.max(own, 0)).map(({ file }) => file))
-  wrappers.delete(frames[own]?.file)
+  const wrappers = frames.slice(0, Math.max(own, 0))
+  const isWrapper = ({ file, name, line }: StackFrame): boolean =>
+ wrappers.some((one) => one.file === file && (file !== frames[own].file || (name ? one.name === name : one.line === line)))
   const strip = (stack: string): string =>
     framesOf(stack)
-      .filter(({ file }) => !wrappers.has(file))
+      .filter((frame) => !isWrapper(frame))
       .map(({ raw }) => raw)
       .join('\n')
   return { sent: strip(call.stacks.sent), awaited: strip(call.stacks.awaited) }

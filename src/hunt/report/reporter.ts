@@ -1,16 +1,17 @@
 import type { CallSource } from '../../model/call-source'
 import { AppLines } from '../lines/app-lines'
-import { type Outcome, writeText } from '../replay/outcome'
+import { type PageOutcome, writeText } from '../replay/outcome'
 import { LiveReader } from '../replay/live-reader'
+import { PagePool } from '../replay/page-pool'
 import type { Stage } from '../replay/replay'
 import type { HuntFinding, HuntOptions, HuntResult, NotTried, Onlooker, Screen, Stacks } from '../result'
 import { labelOf, typeOf } from '../tape/request'
 import { MAX_TAPE_BYTES } from '../tape/tape'
 import { isDevTraffic } from '../tape/tape-player'
-import { StepError } from '../ways/driver'
+import { AT_ONCE, StepError } from '../ways/driver'
 import type { PatientRun } from '../ways/patient-run'
 import type { Trial } from '../ways/plan'
-import type { Proof, Prover } from '../ways/prover'
+import type { ProvenTrial, Prover } from '../ways/prover'
 import { generatedTest } from './generated-test'
 import { withoutWrapper } from './own-stacks'
 import { Secrets } from './secrets'
@@ -109,11 +110,11 @@ export class Reporter {
     )
   }
 
-  isKnown(proof: Proof): boolean {
+  isKnown(proof: ProvenTrial): boolean {
     return this.proved.has(this.causeOf(proof))
   }
 
-  async add(whole: Proof, prover: Prover): Promise<void> {
+  async add(whole: ProvenTrial, prover: Prover): Promise<void> {
     if (this.isKnown(whole)) return
     this.proved.add(this.causeOf(whole))
     const finding = await this.findingOf(
@@ -147,42 +148,52 @@ export class Reporter {
   }
 
   /** One kind of fault, from one place in the code: the type of the request, or where the timeout was set. */
-  private causeOf({ fault, trial }: Proof): string {
+  private causeOf({ fault, trial }: ProvenTrial): string {
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
     const timer = this.patient.steps[trial.step].timers.at(0)?.stack.split('\n').slice(0, 6).join()
     return `${fault.kind} ${[...new Set(source)].join() || timer}`
   }
 
-  private async placeOf({ trial, sighting }: Proof): Promise<{ stacks?: Stacks; lines: CallSource[] }> {
+  private async placeOf({
+    trial,
+    sighting,
+    fault,
+  }: ProvenTrial): Promise<{ stacks?: Stacks; lines: CallSource[] }> {
     const { steps } = this.patient
-    const timer = steps[trial.step].timers.toSorted((a, b) => b.delay - a.delay).at(0)
+    const timer = steps[trial.step].timers.find(({ delay }) => delay > AT_ONCE.delay)
     const call = sighting.calls.at(0)
     const stacks = call?.stacks ?? { sent: timer?.stack ?? '', awaited: '' }
     const others = steps.flatMap(({ calls }) => calls)
     const own = call && withoutWrapper(call, others, (url) => this.stage.journey.tape.textAt(url))
     const lines = own ? await this.lines.ofRequest(own) : []
-    return { stacks, lines: lines.length > 0 ? lines : await this.lines.ofRequest(stacks) }
+    const waited = lines.length > 0 ? lines : await this.lines.ofRequest(stacks)
+    // A `TypeError` is a fault where it is thrown. Any other error is the fault of the caller that lets it go.
+    const error = fault.errors.find(({ name }) => name === 'TypeError')
+    const thrown = await this.lines.inStack(error?.stack ?? '')
+    return { stacks, lines: [...thrown.slice(0, 1), ...waited] }
   }
 
-  private async findingOf(proof: Proof, prover: Prover): Promise<HuntFinding> {
+  private async findingOf(proof: ProvenTrial, prover: Prover): Promise<HuntFinding> {
     const { trial, fault, steps, sighting } = proof
     const { sentences, stage } = this
     const { redact } = this.secrets
     const { stacks, lines } = await this.placeOf(proof)
     const [change, harm] = [sentences.change(trial, sighting.ignored ?? sighting.end), sentences.harm(fault)]
-    const screenOf = ({ address, snapshot, notices, picture }: Outcome): Screen => ({
+    const screenOf = ({ address, snapshot, notices, picture }: PageOutcome): Screen => ({
       address: redact(address),
       text: redact([snapshot, ...notices.map((notice) => `- notice: ${notice}`)].join('\n')),
       picture,
     })
     const isNoticeShown = fault.kind === 'false-success'
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
+    // Two kinds of request from one line may share no more than a wrapper that was not recognised.
+    const area = /\/(?!api\b|v\d\b)[^/ ]+/.exec(source[0] ?? '')?.[0] ?? ''
     const place = lines.map(({ file, line }) => `${file}:${line}`)
     return {
       kind: fault.kind,
       severity: fault.severity,
       way: trial.way,
-      group: redact(`${fault.kind} ${place[0] ?? source[0] ?? sentences.step(trial.step)}`),
+      group: redact([fault.kind, place[0] ?? source[0] ?? sentences.step(trial.step), area].join(' ')),
       summary: `If ${change}, ${harm}.`,
       request: trial.calls.length > 0 ? sentences.request(trial) : undefined,
       steps: steps.map((step) => sentences.step(step)),
@@ -205,8 +216,11 @@ export class Reporter {
       test: generatedTest({ proof, change, harm, stage, patient: this.patient, secrets: this.secrets }),
       async replay(onlooker: Onlooker) {
         const live = new LiveReader(stage.browser, stage.journey)
+        const pool = new PagePool(stage.browser, stage.journey, stage.seed)
         const signal = new AbortController().signal
-        await prover.replay(proof, onlooker, { ...stage, live, signal }).finally(() => live.close())
+        await prover
+          .replay(proof, onlooker, { ...stage, live, pool, signal })
+          .finally(() => Promise.all([live.close(), pool.close()]))
       },
     }
   }

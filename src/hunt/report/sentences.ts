@@ -3,7 +3,7 @@ import type { Step } from '../journey'
 import type { Look } from '../page/look'
 import { writeText } from '../replay/outcome'
 import { labelOf } from '../tape/request'
-import type { Fault } from '../ways/judge'
+import type { HuntFault } from '../ways/judge'
 import type { Trial } from '../ways/plan'
 
 const MAX_QUOTE_LENGTH = 70
@@ -40,11 +40,11 @@ export class Sentences {
 
   /** Such as `“tea” is typed into “Search”`. */
   step(index: number): string {
-    const { on, method, selector, args } = this.steps[index]
-    const { name = '', row = '' } = this.lookAt(index) ?? {}
-    const inRow =
-      row && !name.includes(row) && !this.lookAt(index)?.field.length ? ` in ${this.quote(row)}` : ''
-    const control = name ? this.quote(name) + inRow : this.clean(selector ?? 'the page')
+    const { on, method, code, args } = this.steps[index]
+    const { name, sort, row, hasNamesakes } = this.lookAt(index) ?? {}
+    const unnamed = sort ? `the ${sort}` : (code ?? 'the page')
+    const control =
+      (name ? this.quote(name) : this.clean(unnamed)) + (hasNamesakes && row ? ` in ${this.quote(row)}` : '')
     const [value] = args
     if (method === 'goto') return `${this.clean(String(value).replace(/^\w+:\/\/[^/]*/, ''))} is opened`
     if (method in PAGE_STEPS) return PAGE_STEPS[method]
@@ -80,10 +80,13 @@ export class Sentences {
   }
 
   /** What comes of it, as the second half. */
-  harm({ kind, screen, writes, errors, stuck = [], isEmptied }: Fault): string {
+  harm({ kind, screen, writes, errors, stuck = [], isEmptied }: HuntFault): string {
     const [shown, lacked] = [screen.extra, screen.missing].map((lines) => this.mostTelling(lines))
     const [astray, unsent] = [writes.extra, writes.missing].map(
       ([write]) => write && cut(this.clean(writeText(write)), MAX_REQUEST_LENGTH),
+    )
+    const [endsAt, belongsAt] = [screen.extra, screen.missing].map(
+      ([line = '']) => /^address: \w+:\/\/[^/]*(.*)/.exec(this.clean(line))?.[1],
     )
     const thrown = errors.length > 0 && `${this.quote(errors[0].message)} is thrown and not caught`
     if (kind === 'double-submit') return 'it is sent twice'
@@ -97,6 +100,7 @@ export class Sentences {
             `${this.mostTelling(stuck)} stays ${/\[disabled\]/.test(stuck[0]) ? 'disabled' : 'on the page'}`
     if (astray) return `the app sends ${astray}${unsent ? ` instead of ${unsent}` : ''}`
     if (unsent) return `the app never sends ${unsent}`
+    if (endsAt && belongsAt) return `the page ends at ${endsAt} instead of ${belongsAt}`
     if (shown)
       return `the page shows ${shown}${lacked ? ` instead of ${lacked}` : ', which a patient user does not see'}`
     return lacked ? `the page lacks ${lacked}` : thrown || 'the page ends differently'

@@ -1,19 +1,23 @@
 // What a generated test expects. It checks the symptoms that were proved, and so passes with any sound fix.
-import { linesOf, type Outcome } from '../replay/outcome'
-import type { Asked } from '../tape/tape-player'
-import type { Proof } from '../ways/prover'
+import { linesOf, type PageOutcome } from '../replay/outcome'
+import type { AskedRequest } from '../tape/tape-player'
+import type { ProvenTrial } from '../ways/prover'
 import type { Secrets } from './secrets'
 import { quoted } from './test-code'
 
 const MAX_ASSERTED_LINES = 3
 
-const textOf = ({ snapshot, notices }: Outcome): string =>
+const textOf = ({ snapshot, notices }: PageOutcome): string =>
   [snapshot.replace(/^ +/gm, ''), ...notices].join('\n')
 
-export function assertionsOf(proof: Proof, patternOf: (asked: Asked) => string, secrets: Secrets): string[] {
+export function assertionsOf(
+  proof: ProvenTrial,
+  patternOf: (asked: AskedRequest) => string,
+  secrets: Secrets,
+): string[] {
   const { fault, patient, hurried, sighting } = proof
   const { screen, writes, stuck = [] } = fault
-  const sends = (write: Asked): string => `sent.filter((one) => ${patternOf(write)}.test(one))`
+  const sends = (write: AskedRequest): string => `sent.filter((one) => ${patternOf(write)}.test(one))`
   const noErrors = fault.errors.slice(0, 1).map(({ message }) => {
     const [start] = secrets.redact(message).split(/\[redacted\]|\n/)
     return `expect(errors.filter((error) => error.includes(${quoted(start)}))).toEqual([])`
@@ -66,8 +70,8 @@ export function assertionsOf(proof: Proof, patternOf: (asked: Asked) => string, 
 /** Checks that some of `lines` stand as they do on the right screen, and not as on the wrong one. */
 function screenChecks(
   lines: string[],
-  right: Outcome,
-  wrong: Outcome,
+  right: PageOutcome,
+  wrong: PageOutcome,
   secrets: Secrets,
   most = MAX_ASSERTED_LINES,
 ): string[] {

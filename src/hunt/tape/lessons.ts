@@ -1,7 +1,7 @@
 import { entryOf } from '../../model/collections'
 import type { Step } from '../journey'
 import { type AppRequest, type Fields, fieldsOf, keyOf, typeOf } from './request'
-import type { Exchange, Tape } from './tape'
+import type { TapedExchange, Tape } from './tape'
 
 const MIN_GENERATED_LENGTH = 6
 
@@ -11,10 +11,10 @@ const MIN_GENERATED_LENGTH = 6
  */
 export class Lessons {
   /** Writes that a patient replay does not send, so that no reply can be kept back for want of them. */
-  readonly waived = new Set<Exchange>()
+  readonly waived = new Set<TapedExchange>()
   private readonly changingFields = new Map<string, Set<string>>()
-  private readonly taped: Map<Exchange, { type: string; fields: Fields }>
-  private readonly byType = new Map<string, Exchange[]>()
+  private readonly taped: Map<TapedExchange, { type: string; fields: Fields }>
+  private readonly byType = new Map<string, TapedExchange[]>()
   private readonly chosenText: string
 
   constructor(tape: Tape, steps: readonly Step[]) {
@@ -35,14 +35,14 @@ export class Lessons {
   }
 
   /** The recordings of this very request, or else those that differ only in what changes each time. */
-  recordingsOf(request: AppRequest): Exchange[] {
+  recordingsOf(request: AppRequest): TapedExchange[] {
     const type = typeOf(request)
     const key = this.steadyKey(type, fieldsOf(request))
     return (this.byType.get(type) ?? []).filter((one) => this.steadyKey(type, this.fieldsOf(one)) === key)
   }
 
   /** Each recorded value that `request` has another one for, with that other one. */
-  replacedValues(exchange: Exchange, request: AppRequest): [name: string, taped: string, now: string][] {
+  replacedValues(exchange: TapedExchange, request: AppRequest): [name: string, taped: string, now: string][] {
     const [taped, now] = [this.fieldsOf(exchange), fieldsOf(request)]
     return [...new Set([...taped.keys(), ...now.keys()])]
       .map((name): [string, string, string] => [name, taped.get(name) ?? '', now.get(name) ?? ''])
@@ -50,7 +50,7 @@ export class Lessons {
   }
 
   /** Looks among `unasked` for the recording that `request` is, but for generated values, and learns their fields. */
-  learn(request: AppRequest, unasked: readonly Exchange[]): void {
+  learn(request: AppRequest, unasked: readonly TapedExchange[]): void {
     const type = typeOf(request)
     for (const exchange of unasked.filter((one) => this.taped.get(one)?.type === type)) {
       const replaced = this.replacedValues(exchange, request)
@@ -63,7 +63,7 @@ export class Lessons {
     }
   }
 
-  private fieldsOf(exchange: Exchange): Fields {
+  private fieldsOf(exchange: TapedExchange): Fields {
     return this.taped.get(exchange)?.fields ?? fieldsOf(exchange.request)
   }
 

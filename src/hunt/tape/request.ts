@@ -24,7 +24,7 @@ export interface Head {
 }
 
 /** A reply is a head, chunks in base64, and an end. A chunk with an `event` is a text message of that type. */
-export type Part =
+export type ReplyPart =
   Head | { kind: 'chunk'; data: string; event?: string } | { kind: 'end'; isFailure?: boolean }
 
 /** A request as names and values: `/2` is a segment of its path, `?q` a parameter, `.title` part of its body. */
@@ -81,7 +81,7 @@ export function targetOf(request: AppRequest): string {
   return typeOf(request) + keyOf(naming)
 }
 
-export function wholeReply(url: string, status: number, headers: Head['headers'], body: Buffer): Part[] {
+export function wholeReply(url: string, status: number, headers: Head['headers'], body: Buffer): ReplyPart[] {
   return [
     { kind: 'head', status, statusText: '', headers, url },
     { kind: 'chunk', data: body.toString('base64') },
@@ -89,8 +89,8 @@ export function wholeReply(url: string, status: number, headers: Head['headers']
   ]
 }
 
-export const headOf = (parts: readonly Part[]): Head | undefined =>
+export const headOf = (parts: readonly ReplyPart[]): Head | undefined =>
   parts.find((part): part is Head => part.kind === 'head')
 
-export const bodyOf = (parts: readonly Part[]): Buffer =>
+export const bodyOf = (parts: readonly ReplyPart[]): Buffer =>
   Buffer.concat(parts.flatMap((part) => (part.kind === 'chunk' ? [Buffer.from(part.data, 'base64')] : [])))

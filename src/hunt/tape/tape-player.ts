@@ -8,13 +8,13 @@ import {
   headOf,
   isWrite,
   labelOf,
-  type Part,
+  type ReplyPart,
   targetOf,
 } from './request'
-import { type Exchange, isConnection, isPushed, type Moment, type Tape } from './tape'
+import { type TapedExchange, isConnection, isPushed, type TapePosition, type Tape } from './tape'
 
 /** One request of a replay. */
-export interface Asked {
+export interface AskedRequest {
   /** As the tape has it, or would have. */
   request: AppRequest
   key: string
@@ -22,21 +22,21 @@ export interface Asked {
   channel: Channel
   /** It changes something on the app's server: it is no read, and no analytics. */
   isWrite: boolean
-  exchange?: Exchange
+  exchange?: TapedExchange
 }
 
 /** A reply that a real server might not have given. */
-export interface Doubt {
+export interface DoubtfulReply {
   label: string
   reply: string
   isWrite: boolean
 }
 
 /** Asks the app's own server. It gives nothing where that is not allowed, or fails. */
-export type LiveRead = (request: AppRequest) => Promise<Part[] | undefined>
+export type LiveRead = (request: AppRequest) => Promise<ReplyPart[] | undefined>
 
 const CREATED = 201
-export const NETWORK_FAILURE: Part[] = [{ kind: 'end', isFailure: true }]
+export const NETWORK_FAILURE: ReplyPart[] = [{ kind: 'end', isFailure: true }]
 
 export const isDevTraffic = ({ url, headers }: AppRequest): boolean =>
   isDevServerTraffic(url, headers.protocols ?? headers.accept)
@@ -47,15 +47,15 @@ export const isDevTraffic = ({ url, headers }: AppRequest): boolean =>
  */
 export class TapePlayer {
   step = 0
-  readonly asked: Asked[] = []
+  readonly asked: AskedRequest[] = []
   /** By the request's key. A later reply that is sure takes the doubt away. */
-  readonly doubts = new Map<string, Doubt>()
+  readonly doubts = new Map<string, DoubtfulReply>()
   readonly refused = new Set<string>()
-  private readonly used = new Set<Exchange>()
-  private readonly sent = new Set<Exchange>()
+  private readonly used = new Set<TapedExchange>()
+  private readonly sent = new Set<TapedExchange>()
   /** Each value that the page has generated in this run, and the one that it generated in the recorded run. */
   private readonly tapedValues = new Map<string, string>()
-  private readonly writes: Exchange[]
+  private readonly writes: TapedExchange[]
 
   constructor(
     private readonly tape: Tape,
@@ -74,7 +74,7 @@ export class TapePlayer {
   }
 
   /** Finds a request on the tape. The server has not had it until `answer` is called. */
-  ask(given: AppRequest, channel: Channel): Asked {
+  ask(given: AppRequest, channel: Channel): AskedRequest {
     const request = this.withTapedValues(given)
     const exchange = this.choose(request, channel)
     if (exchange) {
@@ -90,7 +90,7 @@ export class TapePlayer {
     return asked
   }
 
-  async answer(asked: Asked): Promise<Part[]> {
+  async answer(asked: AskedRequest): Promise<ReplyPart[]> {
     const { request, exchange, key } = asked
     if (asked.isWrite && exchange) this.noteSent(exchange)
     if (exchange && isPushed(exchange)) return exchange.parts
@@ -107,7 +107,7 @@ export class TapePlayer {
   }
 
   /** Whether a pushed part may come yet: its step has come, and the writes before it have been sent. */
-  isDue(part: Part & Partial<Moment>, { exchange, step }: Asked): boolean {
+  isDue(part: ReplyPart & Partial<TapePosition>, { exchange, step }: AskedRequest): boolean {
     if (!exchange || !isPushed(exchange) || part.kind === 'head') return true
     return (
       (part.step ?? 0) <= Math.max(this.step, exchange.step, step) && this.hasSentAllBefore(part.order ?? 0)
@@ -125,18 +125,19 @@ export class TapePlayer {
   }
 
   /** A save replaces the earlier saves of its record, which a debounce may have left out. */
-  private noteSent(write: Exchange): void {
+  private noteSent(write: TapedExchange): void {
     this.sent.add(write)
     for (const earlier of this.writes.filter(({ order }) => order < write.order))
       if (isSave(earlier) && targetOf(earlier.request) === targetOf(write.request)) this.sent.add(earlier)
   }
 
-  private choose(request: AppRequest, channel: Channel): Exchange | undefined {
-    const isSameSort = (one: Exchange): boolean => (one.channel === 'browser') === (channel === 'browser')
-    const find = (): Exchange[] => this.lessons.recordingsOf(request).filter(isSameSort)
+  private choose(request: AppRequest, channel: Channel): TapedExchange | undefined {
+    const isSameSort = (one: TapedExchange): boolean =>
+      (one.channel === 'browser') === (channel === 'browser')
+    const find = (): TapedExchange[] => this.lessons.recordingsOf(request).filter(isSameSort)
     if (this.isLearning && find().length === 0) {
       const unasked = this.tape.exchanges.filter((one) => !this.used.has(one))
-      const distance = ({ step }: Exchange): number => Math.abs(step - this.step)
+      const distance = ({ step }: TapedExchange): number => Math.abs(step - this.step)
       this.lessons.learn(
         request,
         unasked.filter((one) => distance(one) <= 1).sort((a, b) => distance(a) - distance(b)),
@@ -158,7 +159,7 @@ export class TapePlayer {
     return turns.find((one) => !this.used.has(one)) ?? turns.at(-1)
   }
 
-  private answerWrite({ request, exchange, isWrite }: Asked): [Part[], isSure: boolean] {
+  private answerWrite({ request, exchange, isWrite }: AskedRequest): [ReplyPart[], isSure: boolean] {
     if (exchange && !exchange.isAborted) {
       const isInOrder =
         this.hasSentAllBefore(exchange.order) && [...this.sent].every((one) => one.order <= exchange.order)
@@ -172,7 +173,7 @@ export class TapePlayer {
     return [save?.parts ?? NETWORK_FAILURE, false]
   }
 
-  private async answerRead({ request, exchange }: Asked): Promise<[Part[], isSure: boolean]> {
+  private async answerRead({ request, exchange }: AskedRequest): Promise<[ReplyPart[], isSure: boolean]> {
     if (exchange && [...this.sent].every(({ order }) => order < exchange.order)) return [exchange.parts, true]
     const mayAsk = isSafeMethod(request.method) && !isDevTraffic(request)
     const live = mayAsk ? await this.readLive(request) : undefined
@@ -192,7 +193,7 @@ export class TapePlayer {
   }
 
   /** A server echoes the ids that a page gives it. */
-  private withOwnValues(parts: Part[]): Part[] {
+  private withOwnValues(parts: ReplyPart[]): ReplyPart[] {
     if (this.tapedValues.size === 0) return parts
     return parts.map((part) => {
       if (part.kind !== 'chunk') return part
@@ -205,4 +206,4 @@ export class TapePlayer {
 }
 
 /** It overwrites a record, where a reply of 201 says that it made a new one. */
-export const isSave = ({ parts }: Exchange): boolean => headOf(parts)?.status !== CREATED
+export const isSave = ({ parts }: TapedExchange): boolean => headOf(parts)?.status !== CREATED

@@ -2,21 +2,21 @@ import type { BrowserContext } from '@playwright/test'
 import { hostOf, isOtherSite } from '../../model/request-type'
 import { isReport } from '../../recording/request-meaning'
 import { isLoopback } from '../lines/served-scripts'
-import { type AppRequest, bodyOf, type Channel, type Head, headOf, isWrite, type Part } from './request'
+import { type AppRequest, bodyOf, type Channel, type Head, headOf, isWrite, type ReplyPart } from './request'
 
 export const MAX_TAPE_BYTES = 256 * 2 ** 20
 
 /** When something was recorded: in which step, and after how many requests. */
-export interface Moment {
+export interface TapePosition {
   step: number
   order: number
 }
 
-export interface Exchange extends Moment {
+export interface TapedExchange extends TapePosition {
   request: AppRequest
   channel: Channel
   isWrite: boolean
-  parts: (Part & Moment)[]
+  parts: (ReplyPart & TapePosition)[]
   /** The app gave up on it, so its reply is not whole. */
   isAborted: boolean
   /** Those that its reply set. */
@@ -32,7 +32,7 @@ export interface TapedFile {
 /** All that the servers gave one recorded run. It is kept in memory only. */
 export class Tape {
   /** The app's requests and its documents, in the order in which they were sent. */
-  readonly exchanges: Exchange[] = []
+  readonly exchanges: TapedExchange[] = []
   /** Scripts, styles and pictures by address, which are the same whenever they are asked for. */
   readonly files = new Map<string, TapedFile>()
   /** The step in which each script was first loaded. */
@@ -53,14 +53,14 @@ export class Tape {
     return this.exchanges[0].request.url
   }
 
-  add(request: AppRequest, channel: Channel, step: number): Exchange {
+  add(request: AppRequest, channel: Channel, step: number): TapedExchange {
     const order = this.exchanges.length
     const exchange = { request, channel, step, order, parts: [], cookies: [], isAborted: false }
     this.bytes += request.body.length
     return this.exchanges[this.exchanges.push({ ...exchange, isWrite: isWrite(request) }) - 1]
   }
 
-  addPart(exchange: Exchange, part: Part, step: number): void {
+  addPart(exchange: TapedExchange, part: ReplyPart, step: number): void {
     if (part.kind === 'chunk') this.bytes += part.data.length
     if (!this.isFull) exchange.parts.push({ ...part, step, order: this.exchanges.length })
   }
@@ -81,7 +81,8 @@ export class Tape {
   /** Analytics and the like: it has such a path, or goes to another site from which the app reads nothing. */
   isReport({ url }: AppRequest): boolean {
     const host = hostOf(url)
-    const isReadFrom = ({ request, isWrite }: Exchange): boolean => !isWrite && hostOf(request.url) === host
+    const isReadFrom = ({ request, isWrite }: TapedExchange): boolean =>
+      !isWrite && hostOf(request.url) === host
     return (
       isReport(url) ||
       (isOtherSite(url, this.home) && !isLoopback(new URL(url)) && !this.exchanges.some(isReadFrom))
@@ -89,13 +90,14 @@ export class Tape {
   }
 }
 
-export const isConnection = ({ channel }: Exchange): boolean => channel === 'socket' || channel === 'events'
+export const isConnection = ({ channel }: TapedExchange): boolean =>
+  channel === 'socket' || channel === 'events'
 
 /** Its server sends parts when it likes, rather than as one answer. */
-export const isPushed = (exchange: Exchange): boolean =>
+export const isPushed = (exchange: TapedExchange): boolean =>
   isConnection(exchange) || (!exchange.isAborted && exchange.parts.at(-1)?.kind !== 'end')
 
-export function isStream(exchange: Exchange): boolean {
+export function isStream(exchange: TapedExchange): boolean {
   const headers = new Headers(headOf(exchange.parts)?.headers)
   const type = headers.get('content-type') ?? ''
   const isChunked = exchange.parts.length > 3 && !headers.has('content-length') && /^$|text\/plain/.test(type)

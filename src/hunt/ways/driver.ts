@@ -3,7 +3,7 @@ import type { Milliseconds } from '../../model/clock'
 import type { Journey } from '../journey'
 import type { Look } from '../page/look'
 import { MAX_STEP_TIMEOUT } from '../record/journey-recorder'
-import type { Horizon, Replay } from '../replay/replay'
+import type { Horizon, PageReplay } from '../replay/replay'
 
 /** What a driver knows of the patient run. It knows no steps while that is being made. */
 export interface Course {
@@ -31,7 +31,7 @@ export class StepError extends Error {
 /** Does a journey's steps in one replay, as a user would who looks before each. */
 export class Driver {
   constructor(
-    readonly replay: Replay,
+    readonly replay: PageReplay,
     private readonly journey: Journey,
     private readonly course: Course,
     private readonly maxWait = MAX_WAIT_FOR_CONTROL,
@@ -46,7 +46,7 @@ export class Driver {
     await this.perform(index, look)
     await this.settle(index)
     let missing = Infinity
-    for (let deadline = 0; ; await sleep(POLL), await this.settle(index, AT_ONCE)) {
+    for (let deadline = 0; ; await this.wait(AT_ONCE)) {
       const left = expected().filter((key) => !this.hasAsked(key)).length
       if (left < missing) deadline = performance.now() + Math.min(MAX_WAIT_FOR_REQUEST, this.maxWait)
       if (left === 0 || performance.now() >= deadline) {
@@ -61,11 +61,7 @@ export class Driver {
     const step = this.journey.steps[index]
     const known = this.course.steps.at(index)
     const deadline = performance.now() + this.maxWait
-    for (
-      ;
-      ;
-      await sleep(POLL), await this.replay.settle(known ? AT_ONCE : { delay: 0, within: step.pause })
-    ) {
+    for (; ; await this.wait(known ? AT_ONCE : { delay: 0, within: step.pause })) {
       const look = await this.replay.look(step)
       const obstacle = step.selector ? look?.obstacle : undefined
       if (!obstacle || obstacle === known?.look?.obstacle) return look
@@ -98,6 +94,16 @@ export class Driver {
     await this.replay.settle(TO_THE_END)
     await sleep(grace)
     await this.replay.settle(AT_ONCE)
+  }
+
+  async linger(time: Milliseconds): Promise<void> {
+    await this.replay.linger(time)
+    await this.replay.settle(AT_ONCE)
+  }
+
+  private async wait(horizon: Horizon): Promise<void> {
+    await sleep(POLL)
+    await this.replay.settle(horizon)
   }
 
   hasAsked(key: string): boolean {

@@ -1,22 +1,22 @@
 // Says what kind of fault, if any, a changed replay shows.
 import { isIdempotencyKey } from '../../recording/request-meaning'
 import {
-  type Difference,
+  type EndDifference,
   doubtsBetween,
   isEmpty,
   linesOf,
   newErrors,
   type Noise,
-  type Outcome,
+  type PageOutcome,
   screenDifference,
   without,
   withoutNoise,
   writeDifference,
 } from '../replay/outcome'
-import type { Call } from '../replay/switchboard'
+import type { AppCall } from '../replay/switchboard'
 import type { HuntKind } from '../result'
 import { fieldsOf } from '../tape/request'
-import type { Asked } from '../tape/tape-player'
+import type { AskedRequest } from '../tape/tape-player'
 import type { Trial } from './plan'
 import type { Sighting } from './ways'
 
@@ -25,20 +25,20 @@ export interface Evidence {
   sighting: Sighting
   noise: Noise
   /** The two ends. */
-  patient: Outcome
-  hurried: Outcome
+  patient: PageOutcome
+  hurried: PageOutcome
   /** The same two before long timers had fired, while any notice still stood. */
-  patientAtOnce: Outcome
-  hurriedAtOnce: Outcome
+  patientAtOnce: PageOutcome
+  hurriedAtOnce: PageOutcome
   /** What the hurried run showed in passing. */
-  glimpses: Outcome[]
+  glimpses: PageOutcome[]
 }
 
-export interface Fault {
+export interface HuntFault {
   kind: HuntKind
   severity: 'error' | 'warning'
-  screen: Difference
-  writes: Difference<Asked>
+  screen: EndDifference
+  writes: EndDifference<AskedRequest>
   errors: Error[]
   /** For `unhandled-failure`: what stayed busy, or that the page was emptied. */
   stuck?: string[]
@@ -46,7 +46,7 @@ export interface Fault {
 }
 
 /** A list names the requests whose replies the tape could not vouch for. */
-export type Verdict = Fault | { doubts: string[] } | undefined
+export type Judgement = HuntFault | { doubts: string[] } | undefined
 
 const NONE = { missing: [], extra: [] }
 const BUSY = /^progressbar|(?:…|\.\.\.)["']*$|\bloading\b/i
@@ -54,9 +54,10 @@ const DISABLED = /\[disabled\]/
 /** The address and the document are there even on a blank page. */
 const BLANK_LINES = 2
 
-export const isFault = (verdict: Verdict): verdict is Fault => verdict !== undefined && 'kind' in verdict
+export const isFault = (verdict: Judgement): verdict is HuntFault =>
+  verdict !== undefined && 'kind' in verdict
 
-export function judge(evidence: Evidence): Verdict {
+export function judge(evidence: Evidence): Judgement {
   const { trial, sighting } = evidence
   if (!sighting.wasMade || sighting.isExcused) return undefined
   if (trial.way === 'failed') return judgeFailure(evidence)
@@ -64,32 +65,48 @@ export function judge(evidence: Evidence): Verdict {
 }
 
 /** Whether two ends are the same, so that a replay can go on from one as from the other. */
-export const isSameEnd = (patient: Outcome, hurried: Outcome, noise: Noise): boolean =>
+export const isSameEnd = (patient: PageOutcome, hurried: PageOutcome, noise: Noise): boolean =>
   isEmpty(screenDifference(patient, hurried, noise)) &&
   isEmpty(writeDifference(patient, hurried, noise)) &&
   newErrors(patient, hurried).length === 0
 
-function judgeRace({ patient, hurried, noise, sighting }: Evidence): Verdict {
-  if (isSameEnd(patient, hurried, noise)) return undefined
+/** A list of recent searches rightly lacks one that was replaced, and a count of saves one that was left out. */
+function lacksOnlyReplacedStep(
+  { missing, extra }: EndDifference,
+  { trial, sighting: { replaced } }: Evidence,
+): boolean {
+  if (replaced === undefined) return false
+  const wordsIn = (text: string): string[] =>
+    text.toLowerCase().match(trial.way === 'early' ? /\p{L}+/gu : /[\p{L}\d]+/gu) ?? []
+  const [ours, theirs] = [missing, extra].map((lines) =>
+    lines.flatMap((line) => wordsIn(line.replace(/^\S+/, ''))),
+  )
+  const own = wordsIn(replaced)
+  return without(theirs, ours).length === 0 && without(ours, theirs).every((word) => own.includes(word))
+}
+
+function judgeRace(evidence: Evidence): Judgement {
+  const { patient, hurried, noise, sighting } = evidence
+  const screen = screenDifference(patient, hurried, noise)
   const writes = writeDifference(patient, hurried, noise)
+  const errors = newErrors(patient, hurried)
+  if (isEmpty(writes) && errors.length === 0 && (isEmpty(screen) || lacksOnlyReplacedStep(screen, evidence)))
+    return undefined
   const doubts = doubtsBetween(patient, hurried)
   // A write that went astray is itself a request that the tape cannot answer, and is proof all the same.
   const ofReads = doubtsBetween(patient, hurried, ({ isWrite }) => !isWrite)
   if (isEmpty(writes) ? doubts.length > 0 : ofReads.length > 0 && sighting.ignored === undefined)
     return { doubts }
-  const seen = {
-    screen: screenDifference(patient, hurried, noise),
-    writes,
-    errors: doubts.length > 0 ? [] : newErrors(patient, hurried),
-  }
+  const seen = { screen, writes, errors: doubts.length > 0 ? [] : errors }
   return sighting.ignored === undefined
     ? { kind: 'race', severity: 'error', ...seen }
     : { kind: 'dropped-input', severity: 'warning', ...seen }
 }
 
-function judgeRepeat({ patient, hurried, noise, sighting, trial }: Evidence): Verdict {
+function judgeRepeat({ patient, hurried, noise, sighting, trial }: Evidence): Judgement {
   const [model] = trial.calls
-  const count = ({ writes }: Outcome): number => writes.filter(({ key }) => key === model.asked.key).length
+  const count = ({ writes }: PageOutcome): number =>
+    writes.filter(({ key }) => key === model.asked.key).length
   if (sighting.calls.length < 2 || count(hurried) <= count(patient) || hasIdempotencyKey(model))
     return undefined
   const screen = screenDifference(patient, hurried, noise)
@@ -98,20 +115,20 @@ function judgeRepeat({ patient, hurried, noise, sighting, trial }: Evidence): Ve
     screen,
     writes: { missing: [], extra: [model.asked] },
     errors: [],
-  } satisfies Partial<Fault>
+  } satisfies Partial<HuntFault>
   if (/^(?:POST|PATCH)$/.test(model.sent.method)) return { ...seen, severity: 'error' }
   return isEmpty(screen) ? undefined : { ...seen, severity: 'warning' }
 }
 
-function hasIdempotencyKey({ sent }: Call): boolean {
+function hasIdempotencyKey({ sent }: AppCall): boolean {
   const fields = [...fieldsOf(sent).keys()].map((name) => name.replace(/^.*[.?]/, ''))
   return [...Object.keys(sent.headers), ...fields].some(isIdempotencyKey)
 }
 
-const allLinesOf = (outcome: Outcome | undefined): string[] =>
+const allLinesOf = (outcome: PageOutcome | undefined): string[] =>
   outcome ? [...linesOf(outcome), ...outcome.notices] : []
 
-function judgeFailure(evidence: Evidence): Verdict {
+function judgeFailure(evidence: Evidence): Judgement {
   const { patientAtOnce, hurriedAtOnce, hurried, noise, sighting, glimpses } = evidence
   const [failed] = sighting.calls
   const [success, atOnce, end, before, waiting] = [

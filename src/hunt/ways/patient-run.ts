@@ -2,9 +2,9 @@
 import type { Milliseconds } from '../../model/clock'
 import type { Timer } from '../page/agent'
 import type { Look } from '../page/look'
-import { type Noise, noiseBetween, type Outcome } from '../replay/outcome'
-import { Replay, type Stage } from '../replay/replay'
-import type { Call } from '../replay/switchboard'
+import { type Noise, noiseBetween, type PageOutcome } from '../replay/outcome'
+import { PageReplay, type Stage } from '../replay/replay'
+import type { AppCall } from '../replay/switchboard'
 import { type Course, Driver, StepError } from './driver'
 
 export interface PatientStep {
@@ -12,14 +12,14 @@ export interface PatientStep {
   look?: Look
   /** Its control looked different in the two replays, so a look cannot tell it from another. */
   isLookUnsteady?: boolean
-  calls: Call[]
+  calls: AppCall[]
   /** The timers that it set, and whose firing did something. */
   timers: Timer[]
   /** The keys of its requests and the addresses of its scripts. */
   expected: string[]
   /** How much of the page's time it took to settle. */
   took: Milliseconds
-  outcome: Outcome
+  outcome: PageOutcome
   noise: Noise
 }
 
@@ -30,6 +30,8 @@ export interface PatientRun extends Course {
   failure?: string
   refused: string[]
 }
+
+const LINGERING: Milliseconds = 1100
 
 /** Replays twice, the second time shaken, and notes what differs between the two. */
 export async function runPatiently(stage: Stage): Promise<PatientRun> {
@@ -59,7 +61,7 @@ async function runTwice(stage: Stage, keepsRecordedPace: boolean): Promise<Patie
 
 function runOnce(stage: Stage, keepsRecordedPace: boolean, isShaken: boolean): Promise<PatientRun> {
   const { journey, lessons } = stage
-  return Replay.run(stage, { isLearning: true, isShaken }, async (replay) => {
+  return PageReplay.run(stage, { isLearning: true, isShaken }, async (replay) => {
     const run: PatientRun = { steps: [], keepsRecordedPace, refused: [] }
     const driver = new Driver(replay, journey, { keepsRecordedPace, steps: [] })
     const { calls, player } = replay.board
@@ -70,6 +72,7 @@ function runOnce(stage: Stage, keepsRecordedPace: boolean, isShaken: boolean): P
       const expected = (): string[] => [...scripts, ...taped.map(({ request }) => lessons.keyOf(request))]
       try {
         const look = await driver.doPatiently(index, expected)
+        if (isShaken && !keepsRecordedPace) await driver.linger(LINGERING)
         run.steps.push({
           look,
           calls: calls.slice(from),

@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections'
 import { isDevServerTraffic } from '../../model/dev-traffic'
 import { isSafeMethod } from '../../recording/request-meaning'
 import type { Journey, Step } from '../journey'
-import type { Call } from '../replay/switchboard'
+import type { AppCall } from '../replay/switchboard'
 import type { Way } from '../result'
 import { typeOf } from '../tape/request'
 import { isPushed, isStream } from '../tape/tape'
@@ -18,7 +18,7 @@ export interface Trial {
   /** The last step that comes before `step` has ended. */
   until: number
   /** The patient run's requests that are held, repeated or failed. */
-  calls: Call[]
+  calls: AppCall[]
   /** Only the rest of their streams is held. */
   isRest?: boolean
 }
@@ -74,13 +74,13 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
   }
 
   const seen = new Set<string>()
-  const isNew = (way: Way, step: number, { asked }: Call): boolean => {
+  const isNew = (way: Way, step: number, { asked }: AppCall): boolean => {
     const key = `${way} ${typeOf(asked.request)} ${steps[step].selector}`
     return !seen.has(key) && Boolean(seen.add(key))
   }
 
   return callsOf.flatMap((all, step): Trial[] => {
-    const within = (way: Way, calls: Call[]): Trial => ({ way, step, until: step, calls })
+    const within = (way: Way, calls: AppCall[]): Trial => ({ way, step, until: step, calls })
     const calls = all.filter(
       ({ asked }) => !asked.exchange || !isPushed(asked.exchange) || isStream(asked.exchange),
     )
@@ -94,7 +94,7 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
     const hasTimeout = patient.steps[step].timers.some(({ delay }) => delay > AT_ONCE.delay)
     const writes = answered.filter(({ asked }) => asked.isWrite)
     // A user who does it twice in the journey itself means both to count.
-    const isMeantTwice = ({ asked }: Call): boolean =>
+    const isMeantTwice = ({ asked }: AppCall): boolean =>
       callsOf.some(
         (others, index) =>
           Math.abs(index - step) === 1 && others.some((other) => other.asked.key === asked.key),
@@ -115,7 +115,7 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
   })
 }
 
-const isCausedBy = ({ cause }: Call, other: Call): boolean =>
+const isCausedBy = ({ cause }: AppCall, other: AppCall): boolean =>
   cause !== undefined && (cause === other || isCausedBy(cause, other))
 
 /** Errors are looked for first, and a read that fails can give only a warning. */

@@ -1,13 +1,13 @@
 import type { Milliseconds } from '../../model/clock'
 import { entryOf } from '../../model/collections'
-import { isEmpty, type Outcome, screenDifference } from '../replay/outcome'
-import { Replay, type Stage } from '../replay/replay'
+import { isEmpty, type Noise, noiseBetween, type PageOutcome, screenDifference } from '../replay/outcome'
+import { PageReplay, type Stage } from '../replay/replay'
 import type { Onlooker } from '../result'
 import { Driver, StepError } from './driver'
-import { type Evidence, type Fault, isFault, isSameEnd, judge, type Verdict } from './judge'
+import { type Evidence, type HuntFault, isFault, isSameEnd, judge, type Judgement } from './judge'
 import type { PatientRun } from './patient-run'
 import type { Trial } from './plan'
-import { type Scene, type Sighting, WAY_OF } from './ways'
+import { type Rehearsal, type Sighting, WAY_OF } from './ways'
 
 /** A trial that may have gone wrong by the end of step `end`. */
 export interface Suspicion {
@@ -15,17 +15,19 @@ export interface Suspicion {
   end: number
 }
 
-export interface Proof extends Evidence {
-  fault: Fault
+export interface ProvenTrial extends Evidence {
+  fault: HuntFault
   /** The steps that were done. */
   steps: number[]
 }
 
-type Ends = { atOnce: Outcome; end: Outcome }
+type Ends = { atOnce: PageOutcome; end: PageOutcome }
+type Baseline = Ends & { noise: Noise }
 
 /** Real time that a page is given before its end is believed, and more when a fault is repeated. */
 const GRACE: Milliseconds = 100
 const LONG_GRACE: Milliseconds = 400
+const LONG_LINGERING: Milliseconds = 11_000
 const MAX_NARROWINGS = 6
 const MAX_SHORTENINGS = 6
 
@@ -33,7 +35,7 @@ const upTo = (end: number): number[] => Array.from({ length: end + 1 }, (_, inde
 
 /** Screens many changes quickly, and then proves each suspicion by itself, in replays with that one change. */
 export class Prover {
-  private readonly baselines = new Map<string, Promise<Ends>>()
+  private readonly baselines = new Map<string, Promise<Baseline>>()
 
   constructor(
     private readonly stage: Stage,
@@ -43,15 +45,14 @@ export class Prover {
   /** Tries a batch in one replay, as far as the page stays where the patient run has it. */
   screen(batch: Trial[]): Promise<{ suspicions: Suspicion[]; untried: Trial[] }> {
     const { patient } = this
-    return Replay.run(this.stage, {}, async (replay) => {
-      const scene = this.sceneOf(replay, upTo(patient.steps.length - 1), false)
+    return PageReplay.run(this.stage, {}, async (replay) => {
+      const rehearsal = this.rehearsalOf(replay, upTo(patient.steps.length - 1), false)
       const passed: Trial[] = []
       const except = (done: Trial[]): Trial[] => batch.filter((trial) => !done.includes(trial))
       for (let index = 0; index < patient.steps.length; index++) {
         const trial = batch.find(({ step }) => step === index)
-        const sighting = trial
-          ? await WAY_OF[trial.way](scene, trial)
-          : void (await scene.driver.doPatiently(index))
+        const sighting = trial && (await WAY_OF[trial.way](rehearsal, trial))
+        if (!trial) await rehearsal.driver.doPatiently(index)
         if (!trial && passed.length === 0) continue
         index = sighting?.end ?? index
         const { outcome, noise } = patient.steps[index]
@@ -73,11 +74,14 @@ export class Prover {
   }
 
   /** `isKnown` saves repeating a fault that has been proved already. It throws if a fault does not repeat. */
-  async prove({ trial, end }: Suspicion, isKnown: (proof: Proof) => boolean): Promise<Proof | Verdict> {
+  async prove(
+    { trial, end }: Suspicion,
+    isKnown: (proof: ProvenTrial) => boolean,
+  ): Promise<ProvenTrial | Judgement> {
     const steps = upTo(end)
     const { verdict, evidence } = await this.examine(trial, steps, GRACE)
     if (!isFault(verdict)) return verdict
-    const first: Proof = { ...evidence, fault: verdict, steps }
+    const first: ProvenTrial = { ...evidence, fault: verdict, steps }
     if (isKnown(first)) return undefined
     const { outcome, noise } = this.patient.steps[end]
     if (!isEmpty(screenDifference(outcome, first.patientAtOnce, noise)))
@@ -94,7 +98,7 @@ export class Prover {
   }
 
   /** Leaves out the steps that the fault does not need: all at once if it can, and else one by one. */
-  async shorten(proof: Proof): Promise<Proof> {
+  async shorten(proof: ProvenTrial): Promise<ProvenTrial> {
     const { trial, sighting, steps } = proof
     const spare = steps.filter((step) => ![0, trial.step, sighting.end, steps.at(-1)].includes(step))
     const cuts =
@@ -108,11 +112,11 @@ export class Prover {
     return best
   }
 
-  async replay({ trial, steps }: Proof, onlooker: Onlooker, stage: Stage): Promise<void> {
+  async replay({ trial, steps }: ProvenTrial, onlooker: Onlooker, stage: Stage): Promise<void> {
     await new Prover(stage, this.patient).play(steps, GRACE, trial, onlooker)
   }
 
-  private async repeat(first: Proof, trial: Trial, steps: number[]): Promise<Proof | undefined> {
+  private async repeat(first: ProvenTrial, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
     const { verdict, evidence } = await this.examine(trial, steps, LONG_GRACE)
     const isAlike =
       isFault(verdict) && verdict.kind === first.fault.kind && sharesSymptom(verdict, first.fault)
@@ -123,48 +127,53 @@ export class Prover {
     trial: Trial,
     steps: number[],
     grace: Milliseconds,
-  ): Promise<{ verdict: Verdict; evidence: Evidence }> {
+  ): Promise<{ verdict: Judgement; evidence: Evidence }> {
     const { sighting, glimpses, ...hurried } = await this.play(steps, grace, trial)
     if (!sighting) throw new StepError('its step was not reached')
-    const patient = await entryOf(this.baselines, steps.join(), () => this.play(steps, GRACE))
+    const patient = await entryOf(this.baselines, steps.join(), () => this.playPatiently(steps))
     const evidence: Evidence = {
-      ...{ trial, sighting, glimpses, noise: this.patient.steps[steps[steps.length - 1]].noise },
-      ...{
-        patient: patient.end,
-        patientAtOnce: patient.atOnce,
-        hurried: hurried.end,
-        hurriedAtOnce: hurried.atOnce,
-      },
+      trial,
+      sighting,
+      glimpses,
+      noise: patient.noise,
+      patient: patient.end,
+      patientAtOnce: patient.atOnce,
+      hurried: hurried.end,
+      hurriedAtOnce: hurried.atOnce,
     }
     return { verdict: judge(evidence), evidence }
+  }
+
+  private playPatiently(steps: number[]): Promise<Baseline> {
+    return PageReplay.run(this.stage, {}, async (replay) => {
+      const { driver } = this.rehearsalOf(replay, steps, true)
+      for (const index of steps) await driver.doPatiently(index)
+      const ends = await endsOf(driver, GRACE)
+      // A hurried run takes more or less time, so whatever changes with time alone proves nothing.
+      await driver.linger(LONG_LINGERING)
+      const { lines } = noiseBetween(ends.end, await replay.observe())
+      const { noise } = this.patient.steps[steps[steps.length - 1]]
+      return { ...ends, noise: { ...noise, lines: [...noise.lines, ...lines] } }
+    })
   }
 
   private play(
     steps: number[],
     grace: Milliseconds,
-    trial?: Trial,
+    trial: Trial,
     onlooker?: Onlooker,
-  ): Promise<Ends & { sighting?: Sighting; glimpses: Outcome[] }> {
-    return Replay.run(this.stage, { onlooker }, async (replay) => {
-      const scene = this.sceneOf(replay, steps, true)
+  ): Promise<Ends & { sighting?: Sighting; glimpses: PageOutcome[] }> {
+    return PageReplay.run(this.stage, { onlooker, isTracing: !onlooker }, async (replay) => {
+      const rehearsal = this.rehearsalOf(replay, steps, true)
       let sighting: Sighting | undefined
       for (const index of steps)
-        if (index === trial?.step) sighting = await WAY_OF[trial.way](scene, trial)
-        else if (index > (sighting?.end ?? -1)) await scene.driver.doPatiently(index)
-      const atOnce = await replay.observe(true)
-      const now = replay.now
-      await scene.driver.finish(grace)
-      const end = await replay.observe(replay.now > now)
-      return {
-        atOnce,
-        end: { ...end, picture: end.picture ?? atOnce.picture },
-        sighting,
-        glimpses: replay.glimpses ?? [],
-      }
+        if (index === trial.step) sighting = await WAY_OF[trial.way](rehearsal, trial)
+        else if (index > (sighting?.end ?? -1)) await rehearsal.driver.doPatiently(index)
+      return { ...(await endsOf(rehearsal.driver, grace)), sighting, glimpses: replay.glimpses ?? [] }
     })
   }
 
-  private sceneOf(replay: Replay, steps: number[], isCareful: boolean): Scene {
+  private rehearsalOf(replay: PageReplay, steps: number[], isCareful: boolean): Rehearsal {
     const { journey } = this.stage
     // With steps left out, a control that is missing is not going to come.
     const isWhole = steps.length === steps[steps.length - 1] + 1
@@ -173,7 +182,19 @@ export class Prover {
   }
 }
 
-function sharesSymptom(...both: [Fault, Fault]): boolean {
+/** The picture is taken early, while notices still stand, unless the page changes after that. */
+async function endsOf(driver: Driver, grace: Milliseconds): Promise<Ends> {
+  const { replay } = driver
+  const atOnce = { ...(await replay.observe()), picture: await replay.picture() }
+  await driver.finish(grace)
+  const end = await replay.observe()
+  return {
+    atOnce,
+    end: { ...end, picture: end.snapshot === atOnce.snapshot ? atOnce.picture : await replay.picture() },
+  }
+}
+
+function sharesSymptom(...both: [HuntFault, HuntFault]): boolean {
   const [ours, theirs] = both.map(({ screen, writes, errors, isEmptied }) => [
     ...[...screen.missing, ...screen.extra],
     ...[...writes.missing, ...writes.extra].map(({ request }) => request.method),

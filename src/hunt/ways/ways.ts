@@ -1,9 +1,11 @@
 // The five ways to change a step. Each does its steps, lets the page settle, and says what it saw on the way.
 import type { Journey } from '../journey'
 import type { Look } from '../page/look'
-import { isEmpty, type Outcome, screenDifference } from '../replay/outcome'
-import type { Call, Treatment } from '../replay/switchboard'
+import { isEmpty, type PageOutcome, screenDifference } from '../replay/outcome'
+import type { AppCall, Treatment } from '../replay/switchboard'
 import type { Way } from '../result'
+import { typeOf } from '../tape/request'
+import type { AskedRequest } from '../tape/tape-player'
 import { AT_ONCE, type Driver } from './driver'
 import type { PatientRun } from './patient-run'
 import type { Trial } from './plan'
@@ -14,19 +16,21 @@ export interface Sighting {
   /** Whether the change came about. It does not if the next step's control is absent, say. */
   wasMade: boolean
   /** This run's requests that were held, repeated or failed. */
-  calls: Call[]
+  calls: AppCall[]
   /** The hurried step that had no effect. */
   ignored?: number
   /** The hurried step that repeated the one before it. */
   repeated?: number
+  /** The words of the trial's own step, if a hurried step sent the same type of request in its place. */
+  replaced?: string
   /** The app ignored a repeat, or took it as a second wish. Either is sound. */
   isExcused?: boolean
   /** For `failed`: the page before the step, and while it waited for the reply. */
-  before?: Outcome
-  waiting?: Outcome
+  before?: PageOutcome
+  waiting?: PageOutcome
 }
 
-export interface Scene {
+export interface Rehearsal {
   driver: Driver
   journey: Journey
   patient: PatientRun
@@ -38,38 +42,38 @@ export interface Scene {
 
 const TYPING = /^(?:fill|type|press|insertText|selectOption|check|uncheck|go\w+)$/
 
-export const WAY_OF: Record<Way, (scene: Scene, trial: Trial) => Promise<Sighting>> = {
-  async late(scene, trial) {
-    const held = await begin(scene, trial, trial.isRest ? 'rest' : 'whole')
-    const sighting = await hurryOn(scene, trial, held())
-    return end(scene, sighting, held())
+export const WAY_OF: Record<Way, (rehearsal: Rehearsal, trial: Trial) => Promise<Sighting>> = {
+  async late(rehearsal, trial) {
+    const held = await begin(rehearsal, trial, trial.isRest ? 'rest' : 'whole')
+    const sighting = await hurryOn(rehearsal, trial, held())
+    return end(rehearsal, sighting, held())
   },
 
-  async early(scene, trial) {
-    const { driver } = scene
+  async early(rehearsal, trial) {
+    const { driver } = rehearsal
     await driver.perform(trial.step, await driver.waitForControl(trial.step))
     await driver.settle(trial.step, AT_ONCE)
-    return end(scene, await hurryOn(scene, trial, []), [])
+    return end(rehearsal, await hurryOn(rehearsal, trial, []), [])
   },
 
-  async swapped(scene, trial) {
-    const calls = (await begin(scene, trial, 'whole'))()
-    return end(scene, { end: trial.step, wasMade: calls.length > 0, calls }, calls.toReversed(), true)
+  async swapped(rehearsal, trial) {
+    const calls = (await begin(rehearsal, trial, 'whole'))()
+    return end(rehearsal, { end: trial.step, wasMade: calls.length > 0, calls }, calls.toReversed(), true)
   },
 
-  async twice(scene, trial) {
-    const { driver, journey, patient } = scene
+  async twice(rehearsal, trial) {
+    const { driver, journey, patient } = rehearsal
     const { step } = trial
-    const held = await begin(scene, trial, 'whole')
+    const held = await begin(rehearsal, trial, 'whole')
     const [look, first] = [await driver.replay.look(journey.steps[step]), patient.steps[step].look]
     // The second press of a double click lands on the same control, even if its label has changed.
     const wasMade = held().length > 0 && look?.obstacle === first?.obstacle && look?.row === first?.row
-    const isExcused = wasMade && (await changesScreen(scene, step, look)) === true
-    return end(scene, { end: step, wasMade, calls: held(), isExcused }, held())
+    const isExcused = wasMade && (await changesScreen(rehearsal, step, look)) === true
+    return end(rehearsal, { end: step, wasMade, calls: held(), isExcused }, held())
   },
 
-  async failed(scene, trial) {
-    const { driver, patient, isCareful } = scene
+  async failed(rehearsal, trial) {
+    const { driver, patient, isCareful } = rehearsal
     const { replay } = driver
     const before =
       trial.step === 0
@@ -77,19 +81,19 @@ export const WAY_OF: Record<Way, (scene: Scene, trial: Trial) => Promise<Sightin
         : isCareful
           ? await replay.observe()
           : patient.steps[trial.step - 1].outcome
-    const calls = (await begin(scene, trial, 'fail'))()
+    const calls = (await begin(rehearsal, trial, 'fail'))()
     const waiting = await replay.observe()
     replay.glimpses = []
-    return end(scene, { end: trial.step, wasMade: calls.length > 0, calls, before, waiting }, calls)
+    return end(rehearsal, { end: trial.step, wasMade: calls.length > 0, calls, before, waiting }, calls)
   },
 }
 
 /** Does the trial's own step, with its requests treated. It gives a way to list those. */
 async function begin(
-  { driver }: Scene,
+  { driver }: Rehearsal,
   { step, calls: models }: Trial,
   treatment: Treatment,
-): Promise<() => Call[]> {
+): Promise<() => AppCall[]> {
   const { board } = driver.replay
   const treated = new Set<unknown>()
   board.treat = (asked) => {
@@ -103,8 +107,13 @@ async function begin(
 }
 
 /** Lets the held replies go, all together or each after the page has settled from the one before. */
-async function end(scene: Scene, sighting: Sighting, held: Call[], isOneByOne = false): Promise<Sighting> {
-  const { driver, patient } = scene
+async function end(
+  rehearsal: Rehearsal,
+  sighting: Sighting,
+  held: AppCall[],
+  isOneByOne = false,
+): Promise<Sighting> {
+  const { driver, patient } = rehearsal
   driver.replay.board.treat = () => undefined
   for (const call of held) {
     call.hold = undefined
@@ -121,16 +130,16 @@ async function end(scene: Scene, sighting: Sighting, held: Call[], isOneByOne = 
 }
 
 /** Does the steps after the trial's own, as far as a user could. */
-async function hurryOn(scene: Scene, trial: Trial, calls: Call[]): Promise<Sighting> {
-  const { driver, journey, patient } = scene
+async function hurryOn(rehearsal: Rehearsal, trial: Trial, calls: AppCall[]): Promise<Sighting> {
+  const { driver, journey, patient } = rehearsal
   const { asked } = driver.replay.board.player
   const sighting: Sighting = { end: trial.step, wasMade: false, calls }
   if (trial.way === 'late' && calls.length === 0) return sighting
-  for (const index of scene.steps.filter((one) => one > trial.step && one <= trial.until)) {
+  for (const index of rehearsal.steps.filter((one) => one > trial.step && one <= trial.until)) {
     const look = await driver.replay.look(journey.steps[index])
-    if (!isSameControl(scene, index, look)) break
+    if (!isSameControl(rehearsal, index, look)) break
     const from = asked.length
-    const hasChanged = await changesScreen(scene, index, look, trial.way === 'early')
+    const hasChanged = await changesScreen(rehearsal, index, look, trial.way === 'early')
     const sent = asked.slice(from).filter(({ request }) => !journey.tape.isReport(request))
     const patientSent = patient.steps[index].calls.filter(
       (call) => !journey.tape.isReport(call.asked.request),
@@ -139,8 +148,16 @@ async function hurryOn(scene: Scene, trial: Trial, calls: Call[]): Promise<Sight
     const { outcome, noise } = patient.steps[index]
     const hadEffect =
       patientSent.length > 0 || !isEmpty(screenDifference(patient.steps[index - 1].outcome, outcome, noise))
-    if (isNothingNew && isRepeat(scene, sighting.end, index)) sighting.repeated ??= index
+    if (isNothingNew && isRepeat(rehearsal, sighting.end, index)) sighting.repeated ??= index
     else if (sent.length === 0 && hadEffect && hasChanged === false) sighting.ignored ??= index
+    if (
+      isReplaced(
+        rehearsal,
+        trial,
+        patientSent.map((call) => call.asked),
+      )
+    )
+      sighting.replaced = wordsOf(rehearsal, trial.step)
     Object.assign(sighting, { end: index, wasMade: true })
   }
   return sighting
@@ -148,12 +165,12 @@ async function hurryOn(scene: Scene, trial: Trial, calls: Call[]): Promise<Sight
 
 /** Does a step. Only a careful replay can say whether it changed the screen. */
 async function changesScreen(
-  scene: Scene,
+  rehearsal: Rehearsal,
   index: number,
   look?: Look,
   isQuick = false,
 ): Promise<boolean | undefined> {
-  const { driver, patient, isCareful } = scene
+  const { driver, patient, isCareful } = rehearsal
   const before = isCareful ? await driver.replay.observe() : undefined
   await driver.perform(index, look)
   await driver.settle(index, isQuick ? AT_ONCE : undefined)
@@ -163,7 +180,7 @@ async function changesScreen(
 }
 
 /** Whether the hurried user has the control before them that the patient user had. */
-function isSameControl({ journey, patient }: Scene, index: number, look: Look | undefined): boolean {
+function isSameControl({ journey, patient }: Rehearsal, index: number, look: Look | undefined): boolean {
   const { look: seen, isLookUnsteady, calls } = patient.steps[index]
   if (!look || !seen) return true
   if (look.obstacle !== seen.obstacle) return false
@@ -178,7 +195,23 @@ function isSameControl({ journey, patient }: Scene, index: number, look: Look | 
   )
 }
 
-function isRepeat({ journey, patient }: Scene, ...both: [number, number]): boolean {
+/** A later search takes the place of an earlier one, as a later save does of one that was never sent. */
+function isReplaced({ patient }: Rehearsal, { way, step }: Trial, sent: readonly AskedRequest[]): boolean {
+  const earlier = patient.steps[step].calls
+    .map(({ asked }) => asked)
+    .filter(({ isWrite }) => way === 'early' || !isWrite)
+  return earlier.some((one) =>
+    sent.some(
+      ({ request, key }) => typeOf(request) === typeOf(one.request) && (way === 'early' || key !== one.key),
+    ),
+  )
+}
+
+function wordsOf({ journey, patient }: Rehearsal, step: number): string {
+  return `${journey.steps[step].args[0] ?? ''} ${patient.steps[step].look?.name ?? ''}`
+}
+
+function isRepeat({ journey, patient }: Rehearsal, ...both: [number, number]): boolean {
   const [first, second] = both.map((index) => {
     const { pause, ...call } = journey.steps[index]
     return JSON.stringify([call, patient.steps[index].look?.row])
