@@ -63,7 +63,7 @@ for (const [name, { proves, way }] of Object.entries(FAULTY)) {
     browser,
   }) => {
     const found = await hunt(browser, await record(browser, name))
-    expect(found.findings).toMatchObject([{ kind: proves, way }])
+    expect(found.findings.map((finding) => [finding.kind, finding.way])).toEqual([[proves, way]])
     expect(found.findings[0].lines[0].file).toBe(`${name}/app.js`)
     const twin = await hunt(browser, await record(browser, name, fixed))
     expect(twin).toMatchObject({ findings: [], notTried: [] })

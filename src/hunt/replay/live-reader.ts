@@ -3,7 +3,7 @@ import type { Milliseconds } from '../../model/clock'
 import { entryOf } from '../../model/collections'
 import { isSafeMethod } from '../../recording/request-meaning'
 import type { Journey } from '../journey'
-import { type AppRequest, type ReplyPart, wholeReply } from '../tape/request'
+import { type AppRequest, headOf, type ReplyPart, wholeReply } from '../tape/request'
 import type { ContextMaker } from './sealed-context'
 
 const MAX_WAIT: Milliseconds = 10_000
@@ -20,8 +20,10 @@ export class LiveReader {
     private readonly journey: Journey,
   ) {
     const { exchanges, home, isMocked } = journey.tape
-    // A mocked request never reached its server, which may be a real one.
-    const own = isMocked ? [] : exchanges.filter(({ request }) => !journey.tape.isReport(request))
+    // A mocked or refused request never reached its server, which may be a real one.
+    const own = isMocked
+      ? []
+      : exchanges.filter(({ request, parts }) => headOf(parts) && !journey.tape.isReport(request))
     this.origins = new Set([home, ...own.map(({ request }) => request.url)].map((url) => new URL(url).origin))
   }
 

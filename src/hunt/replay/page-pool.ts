@@ -44,7 +44,8 @@ const BLANK = {
 }
 
 export class PagePool {
-  private readonly contexts = new Set<BrowserContext>()
+  /** Each context that is open, with its closing once that has begun. */
+  private readonly contexts = new Map<BrowserContext, Promise<void> | undefined>()
   private readonly idle: SealedPage[] = []
   private readonly origin: string
   private readonly documents: string[]
@@ -84,11 +85,13 @@ export class PagePool {
   /** Ends every replay that is under way. */
   async close(): Promise<void> {
     this.isClosed = true
-    await Promise.all([...this.contexts].map((context) => this.discard(context)))
+    await Promise.all([...this.contexts.keys()].map((context) => this.discard(context)))
   }
 
   private async discard(context: BrowserContext): Promise<void> {
-    await context.close().catch(() => undefined)
+    const closing = this.contexts.get(context) ?? context.close().catch(() => undefined)
+    this.contexts.set(context, closing)
+    await closing
     this.contexts.delete(context)
   }
 
@@ -134,7 +137,7 @@ export class PagePool {
       async (request) => (request.url === this.origin + BLANK_PATH ? BLANK : sealed.tenant?.answer(request)),
       [...this.documents, ...tape.files.keys()].some((url) => url.startsWith('https:')),
     )
-    this.contexts.add(context)
+    this.contexts.set(context, undefined)
     if (this.isClosed) await this.discard(context)
     context.setDefaultTimeout(MAX_ACTION_TIME)
     await context.exposeBinding(TELL, ({ page, frame }, message: AgentMessage) => {

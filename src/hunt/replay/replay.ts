@@ -112,6 +112,10 @@ export class PageReplay {
     })
   }
 
+  get isClosed(): boolean {
+    return this.page.isClosed()
+  }
+
   /** Gives nothing for a step that has no control. */
   async look({ on, selector, method }: Step): Promise<Look | undefined> {
     if (selector) return this.page.locator(selector).evaluateAll(lookAt)

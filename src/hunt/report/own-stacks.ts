@@ -48,7 +48,10 @@ export function withoutWrapper(
         )
   const wrappers = frames.slice(0, Math.max(own, 0))
   const isWrapper = ({ file, name, line }: StackFrame): boolean =>
- wrappers.some((one) => one.file === file && (file !== frames[own].file || (name ? one.name === name : one.line === line)))
+    wrappers.some(
+      (one) =>
+        one.file === file && (file !== frames[own].file || (name ? one.name === name : one.line === line)),
+    )
   const strip = (stack: string): string =>
     framesOf(stack)
       .filter((frame) => !isWrapper(frame))

@@ -22,6 +22,7 @@ const MAX_WAIT_FOR_REQUEST: Milliseconds = 1000
 const POLL: Milliseconds = 30
 const NEEDS_NO_SIGHT = /^(?:setInputFiles|dispatchEvent|evaluate|focus|blur|go\w+)$/
 
+/** The app did not do as it had before. */
 export class StepError extends Error {
   static reasonOf(error: unknown): string {
     return (error instanceof Error ? error.message : String(error)).split('\n')[0]
@@ -73,6 +74,12 @@ export class Driver {
   }
 
   async perform(index: number, look: Look | undefined): Promise<void> {
+    await this.act(index, look).catch((error: unknown) => {
+      throw this.replay.isClosed ? error : new StepError(StepError.reasonOf(error))
+    })
+  }
+
+  private async act(index: number, look: Look | undefined): Promise<void> {
     const step = this.journey.steps[index]
     const isReady = look?.obstacle === undefined
     const requests = this.journey.tape.exchanges.filter((exchange) => exchange.step === index)

@@ -73,6 +73,11 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
     return found
   }
 
+  // What an app also posts on loading or typing is a search or a save, which does no harm when it is repeated.
+  const unpressed = callsOf.flatMap((calls, step) => (isPress(steps[step]) ? [] : calls))
+  const isSubmit = ({ asked }: AppCall): boolean =>
+    asked.isWrite && !unpressed.some((other) => typeOf(other.asked.request) === typeOf(asked.request))
+
   const seen = new Set<string>()
   const isNew = (way: Way, step: number, { asked }: AppCall): boolean => {
     const key = `${way} ${typeOf(asked.request)} ${steps[step].selector}`
@@ -92,16 +97,15 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
     )
     const swaps = overtaken.length > MAX_SINGLE_SWAPS ? [overtaken] : overtaken.map((call) => [call])
     const hasTimeout = patient.steps[step].timers.some(({ delay }) => delay > AT_ONCE.delay)
-    const writes = answered.filter(({ asked }) => asked.isWrite)
     // A user who does it twice in the journey itself means both to count.
     const isMeantTwice = ({ asked }: AppCall): boolean =>
       callsOf.some(
         (others, index) =>
           Math.abs(index - step) === 1 && others.some((other) => other.asked.key === asked.key),
       )
-    const submits = isPress(steps[step])
-      ? writes.filter((call) => !isMeantTwice(call) && isNew('twice', step, call))
-      : []
+    const submits = answered.filter(
+      (call) => isSubmit(call) && !isMeantTwice(call) && isNew('twice', step, call),
+    )
     return [
       ...overtakers(step).flatMap((until): Trial[] => [
         ...waves.map((wave): Trial => ({ way: 'late', step, until, calls: wave })),

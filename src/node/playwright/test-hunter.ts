@@ -101,12 +101,12 @@ export class TestHunter {
       MAX_PARALLEL,
     )
     const results: HuntResult[] = []
-    for (const { recorder, browser } of this.recorders.values()) {
+    for (const [context, { recorder, browser }] of this.recorders) {
       const journey = await recorder.finish()
-      if (journey && testInfo.status === 'passed')
-        results.push(
-          await hunt(browser, journey, { ...huntSettings(options), parallel, redact: options.redact }),
-        )
+      if (!journey || testInfo.status !== 'passed') continue
+      const settings = { ...huntSettings(options), parallel, redact: options.redact }
+      const maker = (testInfo.project.use.trace ?? 'off') === 'off' ? browser : withLightTraces(browser)
+      results.push(await unreported(context, () => hunt(maker, journey, settings)))
     }
     return results
   }
@@ -114,7 +114,10 @@ export class TestHunter {
   /** Playwright's report compares two pictures whose names end in `-expected` and `-actual`. It gives the finding's text. */
   private async attach(finding: HuntFinding, index: number): Promise<string> {
     const { kind, patient, hurried, test } = finding
-    const { file: recording, write } = await recordProof(finding, this.options.redact)
+    const [context] = this.recorders.keys()
+    const { file: recording, write } = await unreported(context, () =>
+      recordProof(finding, this.options.redact),
+    )
     const name = `${kind}-${index + 1}`
     const files = [
       [`${name}-expected.png`, 'image/png', patient.picture],
@@ -131,5 +134,22 @@ export class TestHunter {
     }
     const pathOf = (file: string): string => relative(process.cwd(), this.testInfo.outputPath(file))
     return proofText(finding, { write, test: pathOf(`${name}.spec.js`), recording: pathOf(`${name}.fcpu`) })
+  }
+}
+
+/** Playwright would list each of a hunt's thousands of calls as a step of the test, unless they are marked internal. */
+function unreported<Result>(context: BrowserContext, work: () => Promise<Result>): Promise<Result> {
+  return Reflect.get(context, '_wrapApiCall').call(context, work, { internal: true })
+}
+
+/** Playwright traces every context of a test, and expects to find each trace running when its context closes. */
+function withLightTraces(browser: ContextMaker): ContextMaker {
+  return {
+    async newContext(options) {
+      const context = await browser.newContext(options)
+      await context.tracing.stop()
+      await context.tracing.start()
+      return context
+    },
   }
 }
