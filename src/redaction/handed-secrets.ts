@@ -2,7 +2,7 @@
 import { parsedJson } from '../model/server-message'
 import { percentDecoded } from './extents'
 import { isGenerated, isOpaque, isRandom, type Secrecy, SIGN_IN, secrecyOf, wordsOf } from './names'
-import { noteSecret, pageKnowledge } from './page-secrets'
+import { noteSecret, pageKnowledge, withBatch } from './page-secrets'
 import { isUsersKey, type RedactionRules } from './rules'
 
 /** Storage and a sign-in's answer are where tokens are expected, so less is needed to take a value there for one. */
@@ -39,14 +39,21 @@ export interface Asked {
 
 /** Call it before the app has the body, which is its text or what that parses to. */
 export function learnFromReply(request: Asked, body: unknown): void {
-  const isExpected = isSignIn(request)
-  for (const token of tokensIn('', body, isExpected)) noteSecret(token, isExpected ? 'held' : 'seen')
+  const learn = (): void => {
+    const isExpected = isSignIn(request)
+    for (const token of tokensIn('', body, isExpected)) noteSecret(token, isExpected ? 'held' : 'seen')
+  }
+  // An app may take the token out of a sign-in's answer before the batch goes.
+  if (request.body.shown && typeof body === 'object') learn()
+  else withBatch(learn)
 }
 
 export function learnFromHeaders(headers: Iterable<[name: string, value: string]>): void {
-  for (const [name, value] of headers)
-    if (secrecyUnderRules(name) !== 'harmless')
-      for (const token of tokensIn(name, value, false)) noteSecret(token, 'seen')
+  withBatch(() => {
+    for (const [name, value] of headers)
+      if (secrecyUnderRules(name) !== 'harmless')
+        for (const token of tokensIn(name, value, false)) noteSecret(token, 'seen')
+  })
 }
 
 const stored = /* @__PURE__ */ new Map<string, string>()
@@ -108,7 +115,12 @@ export function tokensIn(name: string, value: unknown, isExpected: boolean): str
       const within = isList ? 'list' : (named.within ?? (secrecyOf(name) === 'secret' ? 'secret' : undefined))
       for (const key in isList ? value.slice(0, isExpected ? MAX_ITEMS : 1) : value) {
         if (queue.length > limits.values) break
-        queue.push({ name: isList ? name : key, value: Reflect.get(value, key), depth: depth + 1, within })
+        queue.push({
+          name: isList ? name : key,
+          value: Object.getOwnPropertyDescriptor(value, key)?.value,
+          depth: depth + 1,
+          within,
+        })
       }
     } else if (typeof value === 'string' && value.length >= 6) {
       const half = limits.characters / 2

@@ -24,6 +24,7 @@ export const pageKnowledge = /* @__PURE__ */ pageWide('known-secrets', () => ({
   /** The latest draft of each field. */
   latest: new Set<Draft>(),
   drafts: new Set<Draft>(),
+  unread: [] as (() => void)[],
   rules: undefined as RedactionRules | undefined,
 }))
 
@@ -41,6 +42,21 @@ export function noteSecret(value: string, how: 'held' | 'seen'): void {
   addNewest(values, value)
 }
 
+/** Replies are searched together, while that code is warm, and not on each request's own path. */
+export function withBatch(learn: () => void): void {
+  if (pageKnowledge().unread.push(learn) >= MAX_KEPT) learnUnread()
+}
+
+function learnUnread(): void {
+  for (const learn of pageKnowledge().unread.splice(0)) {
+    try {
+      learn()
+    } catch {
+      // The app has since put a proxy into the reply, and it throws.
+    }
+  }
+}
+
 /** A field holds `value` now, in place of `previous`. */
 export function noteDraft(value: string, previous: Draft | undefined): Draft {
   const { latest, drafts } = pageKnowledge()
@@ -53,6 +69,7 @@ export function noteDraft(value: string, previous: Draft | undefined): Draft {
 
 /** Those that are secret wherever and whenever they stand. */
 export function pageSecrets(): string[] {
+  learnUnread()
   const { held, seen, latest, drafts } = pageKnowledge()
   const typed = [...latest].filter(({ value }) => value.length >= MIN_SECRET)
   const telling = [...drafts].filter(({ value }) => isDistinctive(value))
