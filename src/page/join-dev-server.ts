@@ -21,7 +21,7 @@ const MARK_DELAY: Milliseconds = 50
 export default function joinDevServer(options: DevServerOptions, hot: HotUpdates | undefined): void {
   const running = runningLogger()
   if (!running) return
-  const { connection } = running.recorder
+  const { connection, page } = running.recorder
   hot?.on('vite:beforeUpdate', ({ updates }) => {
     if (updates.every(({ type, path }) => type !== 'js-update' || STYLE.test(path))) return
     const time = Date.now()
@@ -30,6 +30,8 @@ export default function joinDevServer(options: DevServerOptions, hot: HotUpdates
 
   // Until then the page may have no title, and a framework that is hydrating it would meet the dock.
   const onLoad = (): void => {
+    // A worker that starts later, as after Back, names a new recording by the page's note of its title.
+    page.title = document.title || page.title
     if (document.title) connection.tell((service) => service.noteTitle(document.title))
     const isWanted = options.dock === 'auto' ? !navigator.webdriver && window === window.top : options.dock
     if (isWanted) running.client.ready.then(() => showDock(running, options)).catch(() => undefined)

@@ -5,7 +5,7 @@ import { useLoggerStore } from './logger'
 import { usePacedQuestion } from './paced-question'
 import { definePanelStore } from './panel-store'
 import { URL_DELAY_MS, useTimelineStore } from './timeline'
-import { useUrlParameter } from './url'
+import { useUrlStore } from './url'
 
 /** A frame that comes later than this, as in a hidden tab, does not make the playhead leap. */
 const LONGEST_FRAME_MS = 250
@@ -18,25 +18,36 @@ export const useTimeTravelStore = definePanelStore('time-travel', () => {
   const timeline = useTimelineStore()
   const extent = computed(() => timeline.page.data?.extent)
 
-  const parameter = useUrlParameter('at')
+  const url = useUrlStore()
   const fromUrl = computed(() =>
-    Number.isFinite(parseFloat(parameter.value)) ? parseFloat(parameter.value) : undefined,
+    Number.isFinite(Number(url.read('at'))) ? Number(url.read('at')) : undefined,
   )
   const playhead = ref(fromUrl.value)
   const direction = ref<-1 | 0 | 1>(0)
   const speed = ref(1)
 
   let written = fromUrl.value
+  let writtenZoom: string | undefined
   let open = true
   onScopeDispose(() => (open = false))
   watch(fromUrl, (time) => time === written || (playhead.value = written = time))
+  // With no time range, the view depends on how far a live recording had come. So a link to an instant carries it.
+  const zoom = computed(() =>
+    playhead.value === undefined || url.range || !timeline.view
+      ? undefined
+      : `${timeline.view.start}~${timeline.view.end}`,
+  )
   watchDebounced(
-    playhead,
-    (time) => {
-      if (open) parameter.value = (written = time) === undefined ? '' : String(time)
+    [playhead, zoom],
+    ([time, zoom]) => {
+      if (open) void url.write({ at: (written = time)?.toString(), zoom: (writtenZoom = zoom) }, 'replace')
     },
     { debounce: URL_DELAY_MS },
   )
+  watch([() => url.read('zoom'), () => extent.value !== undefined], ([linked, isLoaded]) => {
+    const [start, end] = (linked ?? '').split('~').map(Number)
+    if (isLoaded && linked !== writtenZoom && start < end) timeline.holdAt({ start, end })
+  })
   watch([playhead, () => extent.value !== undefined], ([time]) => {
     if (time === undefined || !extent.value) return
     // The URL may still name an instant of the recording that was open before.

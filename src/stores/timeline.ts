@@ -156,6 +156,13 @@ export const useTimelineStore = definePanelStore('timeline', () => {
   watch(() => logger.recordingId, forget)
   watch([() => url.range?.start, () => url.range?.end], () => gesture.value || forget())
 
+  /** Stands still at a view that a link gives. */
+  function holdAt(linked: TimeRange): void {
+    hold(true)
+    held.value = linked
+    admitView()
+  }
+
   function follow(): void {
     forget()
     void url.setRange(undefined, 'replace')
@@ -230,6 +237,7 @@ export const useTimelineStore = definePanelStore('timeline', () => {
     scrollTo,
     since,
     hold,
+    holdAt,
     releaseSoon,
     zoomTo,
     follow,
