@@ -20,6 +20,8 @@ export interface BoardState {
 
 /** What the app has on screen: the confirmed tasks with the optimistic updates on top. */
 export class Board {
+  /** Without the optimistic updates. */
+  readonly confirmed: Map<number, Task>
   private search: SearchResult | undefined
   private readonly pending = new Map<number, number>()
   private readonly newestVersions = new Map<number, number>()
@@ -27,7 +29,9 @@ export class Board {
   constructor(
     private readonly tasks: Map<number, Task>,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.confirmed = new Map(tasks)
+  }
 
   get(id: number): Task | undefined {
     return this.tasks.get(id)
@@ -44,9 +48,15 @@ export class Board {
     this.onChange()
   }
 
+  commit(id: number, task: Task | undefined): void {
+    if (task) this.confirmed.set(id, task)
+    else this.confirmed.delete(id)
+    this.set(id, task)
+  }
+
   /** Takes the server's copy of a task on the board, unless that copy is the older. */
   refresh(task: Task): void {
-    if (task.version > (this.get(task.id)?.version ?? Infinity)) this.set(task.id, task)
+    if (task.version > (this.get(task.id)?.version ?? Infinity)) this.commit(task.id, task)
   }
 
   isPending(id: number): boolean {

@@ -2,7 +2,7 @@ import { type Clock, realClock } from '../model/clock'
 import type { EventSink } from '../capture/event-sink'
 import { VirtualClock } from '../model/virtual-clock'
 import type { BoardState } from './board'
-import { type BoardEdits, NO_EDITS, withEdits } from './edits'
+import { addedTo, type BoardEdits, NO_EDITS, withEdits } from './edits'
 import type { DemoType, Payloads } from './isa'
 import { type DemoSettings, prepareRun, resolveSettings } from './run'
 import type { Twist } from './server'
@@ -25,11 +25,10 @@ export interface DemoState extends BoardState {
   readonly running: boolean
   readonly settings: DemoSettings
   readonly clicks: readonly Click[]
-  readonly edits: BoardEdits
 }
 
 export class Demo {
-  private settings = resolveSettings()
+  private settings: DemoSettings
   private traffic: Traffic
   private running = false
   private runs = 0
@@ -43,22 +42,22 @@ export class Demo {
 
   /** Without a sink, it records to the page's recorder. */
   constructor(private readonly options: { sink?: EventSink; clock?: Clock; edits?: BoardEdits } = {}) {
+    this.settings = resolveSettings(options.edits?.whole?.settings)
     this.traffic = this.prepare(options.edits ?? NO_EDITS)
   }
 
   getState(): DemoState {
     const { running, settings, clicks } = this
-    const { board } = this.traffic.app
-    return (this.state ??= {
-      ...board.getState(),
-      running,
-      settings,
-      clicks,
-      edits: {
-        added: this.added.flatMap((id) => board.get(id) ?? []),
-        deleted: this.deleted.filter((id) => !board.get(id)),
-      },
-    })
+    return (this.state ??= { ...this.traffic.app.board.getState(), running, settings, clicks })
+  }
+
+  getEdits(): BoardEdits {
+    const { confirmed } = this.traffic.app.board
+    return {
+      added: this.added.flatMap((id) => confirmed.get(id) ?? []),
+      deleted: this.deleted.filter((id) => !confirmed.has(id)),
+      whole: { settings: this.settings, tasks: [...confirmed.values()] },
+    }
   }
 
   /** Calls back after each group of changes. Returns the undo. */
@@ -72,7 +71,7 @@ export class Demo {
     const next = resolveSettings(settings)
     if (JSON.stringify(next) !== JSON.stringify(this.settings)) {
       this.settings = next
-      this.reset(this.getState().edits)
+      this.reset({ ...this.getEdits(), whole: undefined })
     }
     this.changed()
   }
@@ -175,7 +174,7 @@ export class Demo {
       arrange: (stock) => withEdits(stock, edits),
       onChange: () => this.changed(),
     })
-    this.added = edits.added.map((_, index) => traffic.app.options.taskCount + 1 + index)
+    this.added = addedTo(traffic.app.options.taskCount, edits).map(({ id }) => id)
     this.deleted = edits.deleted
     return traffic
   }

@@ -47,7 +47,7 @@ export function createIsa(board: Board, timeout: Milliseconds): DemoIsa {
         rollback: ({ id, task }) => board.set(id, task),
         read: ({ id }) => board.get(id) ?? null,
       },
-      commit: (task, { id }) => board.set(id, task),
+      commit: (task, { id }) => board.commit(id, task),
     }
   }
   const changesTheList = (payload: OnTask): string[] => [taskResource(payload), 'board']
@@ -118,7 +118,7 @@ export function createIsa(board: Board, timeout: Milliseconds): DemoIsa {
       },
       request: { method: 'GET', url: taskUrl() },
       // It trusts the lock and does not compare versions: the bug that the `race` scenario exposes.
-      commit: (task: Task) => board.set(task.id, task),
+      commit: (task: Task) => board.commit(task.id, task),
     },
     'task.search': {
       meta: {

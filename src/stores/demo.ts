@@ -1,4 +1,4 @@
-import { StorageSerializers, useMediaQuery, useSessionStorage } from '@vueuse/core'
+import { StorageSerializers, useEventListener, useMediaQuery, useSessionStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref, type Ref, shallowRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
@@ -28,6 +28,7 @@ const keptInTab = <Value>(key: string): Ref<Value | null> =>
     serializer: StorageSerializers.object,
     listenToStorageChanges: false,
     shallow: true,
+    flush: 'sync',
   })
 
 /** Runs the demo, and sees to it that its events go only into a recording that is labelled simulated. */
@@ -52,7 +53,9 @@ export const useDemoStore = defineStore('demo', () => {
   const chosen = keptInTab<Partial<DemoSettings>>('frontcpu:demo')
   const edits = keptInTab<BoardEdits>('frontcpu:demo-edits')
   const stopped = keptInTab<boolean>('frontcpu:demo-stopped')
-  watch(state, (latest) => latest && (edits.value = latest.edits))
+  useEventListener('pagehide', () => board.value && (edits.value = board.value.getEdits()))
+  /** What was just chosen. It shows at once, though the board takes a while to follow. */
+  const asked = shallowRef<{ settings: Partial<DemoSettings>; run: boolean }>()
   const isDemoOpen = computed(() => Boolean(logger.recording?.own && logger.recording.simulated))
   const boardShown = computed(
     () => wanted.value ?? (roomy.value && isDemoOpen.value && (board.value !== undefined || switching.value)),
@@ -60,6 +63,8 @@ export const useDemoStore = defineStore('demo', () => {
   watch(isDemoOpen, (open) => !open && wanted.value && (wanted.value = undefined))
 
   function leave(): void {
+    const kept = board.value?.getEdits() ?? edits.value
+    edits.value = kept && { ...kept, whole: undefined }
     board.value?.reset()
     board.value = state.value = undefined
     tenancy.abort(new Error('This tab has started another recording.'))
@@ -125,7 +130,7 @@ export const useDemoStore = defineStore('demo', () => {
   async function choose(settings: Partial<DemoSettings>, run: boolean): Promise<void> {
     const { Demo, resolveSettings } = await import('../demo')
     const next = resolveSettings(settings)
-    const last = state.value?.settings.scenario
+    const last = (state.value?.settings ?? chosen.value)?.scenario
     chosen.value = next
     if (last === undefined || last === next.scenario) return begin(next, false, run)
     // The board is made anew, and must not leave the screen meanwhile.
@@ -155,11 +160,19 @@ export const useDemoStore = defineStore('demo', () => {
     return result
   }
 
+  async function ask(settings: Partial<DemoSettings>, run: boolean): Promise<void> {
+    const mine = (asked.value = { settings, run })
+    await inTurn(() => choose(settings, run)).finally(() => asked.value === mine && (asked.value = undefined))
+  }
+
   async function fill(options: Omit<GenerateOptions, 'sink'>): Promise<void> {
     const demo = await import('../demo')
     demo.checkGenerateOptions(options)
     const count = formatCount(options.events)
-    await newRecording(i18n.global.t('demo.generated', { count }))
+    const { t } = i18n.global
+    await newRecording(
+      t('demo.generated', { count, scenario: t(`demo.scenario.${options.scenario ?? 'steady'}`) }),
+    )
     const owned = tenancy.signal
     await tasks.track('generate', count, ({ signal, onProgress }) =>
       demo.generate({
@@ -180,13 +193,16 @@ export const useDemoStore = defineStore('demo', () => {
     offered: !page.watch,
     board,
     state,
-    chosen,
+    settings: computed(() => asked.value?.settings ?? state.value?.settings ?? chosen.value ?? {}),
+    running: computed(() => asked.value?.run ?? state.value?.running ?? false),
     boardShown,
     roomy,
     toggleBoard: () => void (wanted.value = !boardShown.value),
     startByItself: () => inTurn(() => begin(chosen.value ?? undefined, true, !stopped.value)),
-    choose: (settings: Partial<DemoSettings>, run: boolean) => inTurn(() => choose(settings, run)),
-    start: (settings?: Partial<DemoSettings>) => inTurn(() => begin(settings, false)),
+    choose: ask,
+    // Once a scenario has been chosen on the board, the recording bears its name.
+    start: (settings: Partial<DemoSettings> = {}) =>
+      inTurn(() => (chosen.value ? choose(settings, true) : begin(settings, false))),
     stop(): Promise<void> {
       board.value?.stop()
       return inTurn(() => {

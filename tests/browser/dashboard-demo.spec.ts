@@ -204,3 +204,57 @@ test('a link to an instant shows the same in a new tab, and Back undoes a change
   await expect(page.getByRole('banner')).not.toContainText('Burst')
   await expect(instant(page)).toHaveAttribute('aria-valuetext', shown)
 })
+
+test('by keyboard the chosen scenario runs, and the board keeps to what was done on it @slow', async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1440, height: 720 })
+  await openDashboard(page, '/', { demo: true })
+  await page.getByLabel('Scenario').focus()
+  for (const key of ['ArrowDown', 'Enter', 'Tab']) await page.keyboard.press(key)
+  await expect(page.getByRole('banner')).toContainText('Demo: Hot resource')
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await expect(page.getByLabel('Scenario')).toHaveValue('hot-resource')
+  expect(await recordings(page)).toHaveLength(2)
+
+  const tasks = page.getByRole('list', { name: 'Tasks' }).getByRole('listitem')
+  const saved = () => expect(page.getByTitle('Saving')).toHaveCount(0)
+  await saved()
+  const stock = await tasks.count()
+  await tasks.last().getByTitle('Raise the estimate').click()
+  await expect(tasks.last()).toBeInViewport({ ratio: 0.9 })
+  await tasks.nth(4).getByRole('button', { name: 'Delete' }).dblclick({ delay: 60 })
+  await page.getByRole('textbox', { name: 'Add a task' }).focus()
+  for (let added = 0; added < 15; added++) await page.keyboard.type(`t${added}\n`)
+  await expect(tasks).toHaveCount(stock + 14)
+  await expect(tasks.last()).toBeInViewport()
+  await page.getByRole('searchbox').pressSequentially('zz')
+  await expect(page.getByText('No task matches')).toBeVisible()
+  await page.getByRole('searchbox').clear()
+
+  await tasks.nth(2).getByTitle('Move to the next column').click()
+  await saved()
+  const committed = await tasks.allInnerTexts()
+  await page.getByRole('button', { name: 'Timeout' }).click()
+  await page.reload()
+  await whenReady(page)
+  await expect.poll(() => tasks.allInnerTexts()).toEqual(committed)
+
+  await page.evaluate(() => window.frontcpu.recordings.create('Mine'))
+  await page.getByRole('button', { name: 'Start the demo' }).click()
+  await expect(page.getByLabel('Scenario')).toHaveValue('hot-resource')
+  await page.evaluate(() => window.frontcpu.demo.generate({ events: 500, scenario: 'race' }))
+  await expect(page.getByRole('banner')).toContainText('Demo: Race, 500 events')
+})
+
+test('a link to an instant of a live recording has its zoom @slow', async ({ page, context }) => {
+  await openDashboard(page, '/timeline', { demo: true })
+  await expect(page.getByRole('listbox').getByRole('option').nth(3)).toBeVisible()
+  await page.getByRole('button', { name: 'Step forward' }).click()
+  await expect(page).toHaveURL(/(?=.*\bzoom=)(?=.*recording=)/)
+  const view = async (tab) =>
+    /from=[\d.]+&to=[\d.]+/.exec(await tab.locator('.legends a').getAttribute('href'))[0]
+  const other = await context.newPage()
+  await other.goto(page.url())
+  await expect.poll(() => view(other)).toBe(await view(page))
+})

@@ -22,9 +22,12 @@ const profiles = computed(() =>
 // Arrow keys change a closed select at every step, and each scenario gets a recording. So keys only browse.
 const browsed = ref<ScenarioName>()
 let byKey = false
-function onKey({ key }: KeyboardEvent): void {
-  byKey = key !== 'Enter' && key !== ' '
-  if (key === 'Enter') settle()
+function onKey(event: KeyboardEvent): void {
+  byKey = event.key !== 'Enter' && event.key !== ' '
+  if (event.key !== 'Enter' || !browsed.value) return
+  // Enter would also open the list.
+  event.preventDefault()
+  settle()
 }
 const onPointer = (): boolean => (byKey = false)
 function pick(scenario: ScenarioName): void {

@@ -6,12 +6,10 @@ import { isComposing } from '../../ui/keys'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 
-const MAX_CARDS = 24
-
 const props = defineProps<{ board: DemoState }>()
 /** `action` dispatches one instruction and returns its id. `quietly` does not open its trace. */
 const emit = defineEmits<{ act: [action: (demo: Demo) => string, quietly?: boolean] }>()
-const { t } = useI18n()
+const { t, locale } = useI18n()
 
 const text = ref('')
 const find = (quietly: boolean): void => emit('act', (demo) => demo.search(text.value), quietly)
@@ -19,8 +17,7 @@ watch(text, (typed) => typed && find(true))
 
 const cards = computed(() => {
   const { tasks, search } = props.board
-  const found = text.value && search ? tasks.filter(({ id }) => search.ids.includes(id)) : tasks
-  return found.length > MAX_CARDS ? [...found.slice(0, MAX_CARDS / 2), ...found.slice(-MAX_CARDS / 2)] : found
+  return text.value && search ? tasks.filter(({ id }) => search.ids.includes(id)) : tasks
 })
 
 const after = <Item,>(items: readonly Item[], item: Item): Item =>
@@ -33,25 +30,28 @@ function advance({ id, column }: Card): void {
 
 const title = ref('')
 const list = useTemplateRef('list')
-let adding = false
+let adding: string | undefined
 function add(): void {
   const typed = title.value.trim()
   if (!typed) return
-  adding = true
+  adding = typed
   // A search would hide the new task.
   title.value = text.value = ''
   emit('act', (demo) => demo.createTask(typed))
 }
 watch(
-  () => props.board.edits.added.at(-1)?.id,
-  (id) => {
-    if (adding) list.value?.querySelector(`[data-task="${id}"]`)?.scrollIntoView({ block: 'nearest' })
-    adding = false
+  () => props.board.tasks.at(-1),
+  (last) => {
+    if (!last || last.title !== adding) return
+    list.value?.lastElementChild?.scrollIntoView({ block: 'nearest' })
+    adding = undefined
   },
   { flush: 'post' },
 )
 
-function remove({ id }: Card, { currentTarget }: Event): void {
+function remove({ id }: Card, { currentTarget, detail }: MouseEvent): void {
+  // The next task has moved under the pointer by the second click of a double click.
+  if (detail > 1) return
   const line = (currentTarget as Element).closest('li')
   const neighbour = line?.nextElementSibling ?? line?.previousElementSibling
   ;(neighbour?.querySelector<HTMLElement>('.delete') ?? list.value)?.focus()
@@ -78,11 +78,14 @@ function remove({ id }: Card, { currentTarget }: Event): void {
         @keydown.enter="isComposing($event) || find(false)"
       />
     </div>
+    <p v-if="cards.length === 0" class="muted" role="status">
+      {{ t(text ? 'demo.board.noMatch' : 'demo.board.empty') }}
+    </p>
     <ul ref="list" tabindex="-1" :aria-label="t('demo.board.tasks')">
       <li
         v-for="card in cards"
         :key="card.id"
-        :data-task="card.id"
+        v-memo="[card.title, card.column, card.day, card.points, card.pending, card.stale, locale]"
         :class="{ pending: card.pending }"
         :title="card.pending ? t('demo.board.pending') : undefined"
       >
@@ -120,6 +123,7 @@ function remove({ id }: Card, { currentTarget }: Event): void {
           class="chip delete"
           :aria-label="t('demo.board.delete', { title: card.title })"
           :title="t('demo.board.delete', { title: card.title })"
+          @keydown.enter="$event.repeat && $event.preventDefault()"
           @click="remove(card, $event)"
         >
           <AppIcon name="trash" :size="12" />
@@ -131,8 +135,8 @@ function remove({ id }: Card, { currentTarget }: Event): void {
 
 <style scoped>
 .board {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
+  display: flex;
+  flex-direction: column;
   gap: var(--space-2);
   font-size: var(--text-sm);
 }
@@ -141,12 +145,19 @@ function remove({ id }: Card, { currentTarget }: Event): void {
   grid-template-columns: 3fr 2fr;
   gap: var(--space-1);
 }
+ul {
+  margin-left: calc(-1 * var(--space-2));
+  overflow: hidden auto;
+  /* A shadow at the foot while there are more tasks to scroll to. */
+  background:
+    linear-gradient(to top, var(--surface) 50%, transparent) bottom / 100% 32px no-repeat local,
+    linear-gradient(to top, var(--border-strong), transparent) bottom / 100% 12px no-repeat scroll;
+}
 li {
   display: flex;
   align-items: center;
   gap: 2px;
   height: 28px;
-  margin-left: calc(-1 * var(--space-2));
   padding-left: 6px;
   border-left: 2px solid transparent;
 }

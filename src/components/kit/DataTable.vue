@@ -96,8 +96,10 @@ const classesOf = (column: Column<Row>): object => ({
   position: relative;
   overflow: auto;
   container-type: inline-size;
-  /* A shadow at the right edge while there are more columns to scroll to. */
+  /* A shadow at each far edge while there are more rows or columns to scroll to. */
   background:
+    linear-gradient(to top, var(--surface) 50%, transparent) bottom / 100% 32px no-repeat local,
+    linear-gradient(to top, var(--border-strong), transparent) bottom / 100% 12px no-repeat scroll,
     linear-gradient(to left, var(--surface) 50%, transparent) right / 32px 100% no-repeat local,
     linear-gradient(to left, var(--border-strong), transparent) right / 12px 100% no-repeat scroll;
 }

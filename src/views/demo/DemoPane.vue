@@ -27,9 +27,8 @@ const logger = useLoggerStore()
 const recordings = useOpenRecordingStore()
 const url = useUrlStore()
 
-const settings = computed(() => demo.state?.settings ?? resolveSettings(demo.chosen ?? undefined))
-const running = computed(() => demo.state?.running ?? false)
-const choose = (next: Partial<DemoSettings>, run = running.value): void =>
+const settings = computed(() => resolveSettings(demo.settings))
+const choose = (next: Partial<DemoSettings>, run = demo.running): void =>
   void demo.choose(next, run).catch(alreadyReported)
 
 const pane = useTemplateRef('pane')
@@ -78,11 +77,11 @@ const more = computed<MenuGroup[]>(() => [
       <div class="head">
         <h2>{{ t('demo.title') }}</h2>
         <AppButton
-          :variant="running ? 'default' : 'primary'"
-          :icon="running ? 'stop' : 'play'"
-          @click="running ? demo.stop() : choose(settings, true)"
+          :variant="demo.running ? 'default' : 'primary'"
+          :icon="demo.running ? 'stop' : 'play'"
+          @click="demo.running ? demo.stop() : choose(settings, true)"
         >
-          {{ t(running ? 'demo.stop' : 'demo.start') }}
+          {{ t(demo.running ? 'demo.stop' : 'demo.start') }}
         </AppButton>
         <AppMenu :groups="more"><AppButton variant="ghost" icon="more" :label="t('demo.more')" /></AppMenu>
         <AppButton variant="ghost" icon="close" :label="t('demo.hide')" @click="demo.toggleBoard" />
@@ -107,9 +106,10 @@ const more = computed<MenuGroup[]>(() => [
       <section class="tasks">
         <TaskBoard :board="demo.state" @act="act" />
       </section>
-      <section v-if="demo.state.clicks.length > 0" class="clicks">
+      <section class="clicks">
         <h3 class="muted small">{{ t('demo.clicks') }}</h3>
-        <ul>
+        <p v-if="demo.state.clicks.length === 0" class="muted small">{{ t('demo.noClicks') }}</p>
+        <ul v-else>
           <li
             v-for="{ instructionId, type, status } in demo.state.clicks.slice(0, MAX_CLICKS)"
             :key="instructionId"
@@ -169,8 +169,13 @@ h3 {
 }
 .tasks {
   flex: 1;
-  min-height: 180px;
-  overflow: auto;
+  grid-template-rows: minmax(0, 1fr);
+  min-height: 200px;
+  padding-bottom: 0;
+}
+/* Its height is fixed, or each action would push the last task out of view. */
+.clicks > :last-child {
+  height: 72px;
 }
 .clicks li {
   display: flex;

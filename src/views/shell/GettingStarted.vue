@@ -26,7 +26,7 @@ const hint = lacksToken() ? 'tokenHint' : `${mode}Hint`
         v-if="demo.offered"
         variant="primary"
         icon="play"
-        @click="demo.start().catch(alreadyReported)"
+        @click="demo.choose(demo.settings, true).catch(alreadyReported)"
       >
         {{ t('shell.start.demo') }}
       </AppButton>

@@ -6,7 +6,7 @@ export default {
   more: 'More demo actions',
   recording: 'Demo',
   ofScenario: 'Demo: {scenario}',
-  generated: 'Demo, {count} events',
+  generated: 'Demo: {scenario}, {count} events',
   start: 'Start',
   stop: 'Stop',
   reset: 'Reset the board',
@@ -18,6 +18,7 @@ export default {
   seed: 'Seed',
   cause: 'Trigger an outcome',
   clicks: 'Your last actions',
+  noClicks: 'Change a task, and open its trace from here.',
   outcome: { success: 'Success', failure: 'Failure', conflict: 'Conflict', timeout: 'Timeout' },
   scenario: {
     steady: 'Steady',
@@ -45,6 +46,8 @@ export default {
   board: {
     delete: 'Delete “{title}”',
     tasks: 'Tasks',
+    noMatch: 'No task matches this search.',
+    empty: 'No tasks. Add one above.',
     add: 'Add a task',
     search: 'Search',
     move: 'Move to the next column',

@@ -6,7 +6,7 @@ export default {
   more: '更多演示操作',
   recording: '演示',
   ofScenario: '演示：{scenario}',
-  generated: '演示，{count} 个事件',
+  generated: '演示：{scenario}，{count} 个事件',
   start: '启动',
   stop: '停止',
   reset: '重置看板',
@@ -18,6 +18,7 @@ export default {
   seed: '种子',
   cause: '触发一次',
   clicks: '你最近的操作',
+  noClicks: '修改一个任务，即可从这里打开它的追踪。',
   outcome: { success: '成功', failure: '失败', conflict: '冲突', timeout: '超时' },
   scenario: {
     steady: '平稳',
@@ -43,6 +44,8 @@ export default {
   column: { todo: '待办', doing: '进行中', done: '完成' },
   day: { mon: '周一', tue: '周二', wed: '周三', thu: '周四', fri: '周五' },
   board: {
+    noMatch: '没有符合搜索条件的任务。',
+    empty: '没有任务。请在上方添加。',
     delete: '删除“{title}”',
     tasks: '任务',
     add: '添加任务',
