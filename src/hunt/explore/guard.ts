@@ -24,7 +24,9 @@ interface Outgoing {
   postData?: string
 }
 
-const FILE = /^(?:Script|Stylesheet|Image|Font|Media|Manifest)$/
+const CODE_OR_FONT = /^(?:Script|Stylesheet|Font)$/
+/** An app runs without these, so the refusal of one is not worth a word. */
+const DECORATION = /^(?:Image|Media|Manifest)$/
 /** Some servers act on a GET. It is known by a verb that is a whole segment of its path, or a parameter's value. */
 const DESTROYS =
   /(?:\/|[?&](?:action|do|op|_method)=)(?:delete|remove|destroy|toggle|unsubscribe)(?:\.php|[/?&]|$)/i
@@ -53,7 +55,8 @@ export class Guard {
     session.on('Fetch.requestPaused', ({ requestId, request, resourceType }) => {
       const { method, url } = request
       const cause = this.objectionTo(request, resourceType)
-      if (cause && !isDevServerTraffic(url)) this.refusals.push({ cause, method, url })
+      if (cause && !isDevServerTraffic(url) && !DECORATION.test(resourceType))
+        this.refusals.push({ cause, method, url })
       const answered = !cause
         ? session.send('Fetch.continueRequest', { requestId })
         : // A navigation that is aborted leaves the page as it was, where one that fails would replace it.
@@ -79,7 +82,7 @@ export class Guard {
     const address = new URL(request.url)
     if (type === 'Document' && address.origin !== this.origin) return 'away'
     // An app's libraries and fonts often come from elsewhere, and it would not start without them.
-    if (FILE.test(type) && isSafeMethod(request.method)) return undefined
+    if (CODE_OR_FONT.test(type) && isSafeMethod(request.method)) return undefined
     if (!allowRemote && !isLoopback(address)) return 'remote'
     // Signing out would end the stored session, which every later visit needs.
     if (SIGNS_OUT.test(request.url)) return 'write'

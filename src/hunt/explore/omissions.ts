@@ -6,6 +6,7 @@ import type { NotTried } from '../result'
 import type { Refusal } from './guard'
 import type { Plan } from './plans'
 import type { Scout } from './scout'
+import type { Control } from './survey'
 import type { Site } from './visit'
 
 const MAX_NAMED = 5
@@ -40,7 +41,7 @@ export function listed(names: readonly string[]): string {
   )
 }
 
-const quoted = ({ name }: { name: string }): string => (name ? `"${name}"` : 'a control with no name')
+const quoted = ({ name, kind }: Control): string => (name ? `"${name}"` : `a ${kind} with no name`)
 const labelOf = ({ method, url }: Refusal): string => `${method} ${new URL(url).pathname}`
 
 function nameOfPlan({ first, second }: Plan): string {
@@ -64,6 +65,12 @@ export function omissionsOf(ending: Ending): Omissions {
   if (scout.untried.length > 0)
     miss('time', `${why} before these controls were tried: ${listed(scout.untried.map(quoted))}.`)
   if (plans.length > 0) miss('time', `${why} before these were hunted: ${listed(plans.map(nameOfPlan))}.`)
+  // A few controls are always gone by their turn. If most are, the app was not explored.
+  if (scout.lost.length > 0)
+    miss(
+      scout.lost.length > scout.tried ? 'replay' : 'unsteady',
+      `These controls were seen, but could not be used: ${listed(scout.lost.map(quoted))}.`,
+    )
   if (tried === 0 && notTried.length === 0)
     miss('unsupported', 'No control was found that sends a request which could be hurried or failed.')
 
@@ -78,8 +85,6 @@ export function omissionsOf(ending: Ending): Omissions {
       `The app was hunted with these writes failing: ${listed(others.map(labelOf))}. --allow-writes sends them.`,
     hosts.length > 0 &&
       `Requests to other machines were refused: ${listed(hosts)}. --allow-remote sends them.`,
-    scout.lost.length > 0 &&
-      `These controls were seen, but could not be used: ${listed(scout.lost.map(quoted))}.`,
   ]
   return { notTried, leftOut, notes: notes.flatMap((note) => (note ? redactor.text(note) : [])) }
 }

@@ -85,7 +85,8 @@ export class Scout {
 
     const outcomes = entryOf(this.outcomes, family, () => [])
     const effect = trials.at(0)?.effect
-    if (effect && (isFelt(effect) || effect.parts.length > 0))
+    if (!effect) outcomes.push('lost')
+    else if (isFelt(effect) || effect.parts.length > 0)
       outcomes.push(
         String([effect.requests, effect.refused.map(({ method }) => method)]) +
           (isFelt(effect) ? '' : effect.parts),

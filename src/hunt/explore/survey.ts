@@ -47,6 +47,7 @@ export function noteClickListeners(): void {
 export function surveyPage(): Survey {
   const MAX_ELEMENTS = 20_000
   const MAX_OF_A_FAMILY = 12
+  const MAX_BUTTONS_OF_A_FORM = 3
   const MAX_NAME_LENGTH = 60
   const BUTTON = `a[href], button, summary, input, [role=button], [role=link], [role=tab], [role=option], [role^=menuitem],
     [role=checkbox], [role=radio], [role=switch], [role=treeitem], [role=combobox]`
@@ -93,7 +94,8 @@ export function surveyPage(): Survey {
 
   function isWithinReach(element: Element): boolean {
     const [box] = element.getClientRects()
-    if (!box || box.width < 2 || box.height < 2 || box.right < 0) return false
+    if (!box || box.width < 2 || box.height < 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0)
+      return false
     const root = element.getRootNode() as Document
     const top = root.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)
     // What is scrolled out of sight can be reached, unless a dialog is in the way.
@@ -107,8 +109,9 @@ export function surveyPage(): Survey {
     if (element.matches('select')) return 'select'
     if (element.matches(FIELD)) return 'field'
     if (element.matches('a[href]:not([href="#"], [href=""], [href^="javascript:"])')) return 'link'
-    if (element.matches(BUTTON)) return 'button'
-    if (element.parentElement?.closest(BUTTON)) return undefined
+    if (element.matches(BUTTON))
+      return element.parentElement?.closest('a[href], button') ? undefined : 'button'
+    if (element.parentElement?.closest(`${BUTTON}, label`)) return undefined
     if (element instanceof HTMLLabelElement)
       return element.control?.matches('[type=checkbox], [type=radio]') && !isWithinReach(element.control)
         ? 'button'
@@ -119,8 +122,11 @@ export function surveyPage(): Survey {
     )
       return 'button'
     const isClickable = listens(element) || (hasPointer(element) && !hasPointer(element.parentElement))
-    // A framework listens on the app's root for all that is in it.
-    return isClickable && element.querySelectorAll(BUTTON).length < 4 ? 'button' : undefined
+    if (!isClickable) return undefined
+    // A framework listens on the app's root for all that is in it, and a widget on the box around its control.
+    const inner = [...element.querySelectorAll(BUTTON)]
+    const isWrapper = inner.length > 3 || inner.some(({ textContent }) => textContent === element.textContent)
+    return isWrapper ? undefined : 'button'
   }
 
   function valuesOf(element: Element): string[] | undefined {
@@ -134,27 +140,35 @@ export function surveyPage(): Survey {
   }
 
   function nameOf(element: Element, kind: Control['kind']): string {
-    const { labels, value } = element as Partial<HTMLInputElement>
+    const { labels } = element as Partial<HTMLInputElement>
     const takesInput = kind === 'field' || kind === 'select'
     const names = [
       element.getAttribute('aria-label'),
       takesInput ? undefined : element.textContent,
       ...['placeholder', 'title'].map((name) => element.getAttribute(name)),
       labels?.[0]?.innerText.split('\n')[0],
-      takesInput ? element.getAttribute('name') : value,
+      element.getAttribute(element.matches('[type=submit], [type=button]') ? 'value' : 'name'),
     ]
-    return names.map((name) => short(name && String(name))).find(Boolean) ?? ''
+    return names.map(short).find(Boolean) ?? ''
   }
 
   function formOf(element: Element): string | undefined {
-    let form: Element | null = element.closest('form')
-    for (
-      let next = element.parentElement, levels = 0;
-      !form && next && levels < 3;
-      next = next.parentElement, levels++
+    const SUBMIT = 'button, [type=submit], [type=button]'
+    if (
+      !element.matches(`${FIELD}, select, ${SUBMIT}`) ||
+      element.matches('form :is([type=button], [type=reset])')
     )
-      if (next.querySelector(FIELD) && next.querySelector('button, [type=submit], [type=button]')) form = next
-    return form ? (places.get(form) ?? '>') : undefined
+      return undefined
+    // Many apps have no form element, and only put a field beside its button.
+    const parent = element.parentElement
+    const form =
+      element.closest('form') ??
+      [parent, parent?.parentElement, parent?.parentElement?.parentElement].find(
+        (one) => one?.querySelector(FIELD) && one.querySelector(SUBMIT),
+      )
+    const isForm =
+      form && (form.matches('form') || form.querySelectorAll(SUBMIT).length <= MAX_BUTTONS_OF_A_FORM)
+    return isForm ? (places.get(form) ?? 'body') : undefined
   }
 
   const controls: Control[] = []

@@ -97,9 +97,10 @@ export class Visit {
   async make(move: Move): Promise<Effect | undefined> {
     if (!this.has(move.control)) return undefined
     const { address } = this.survey
-    const effect = await this.effectOf(() => this.act(move)).catch(() => undefined)
+    let wasMade = true
+    const effect = await this.effectOf(() => this.act(move).catch(() => (wasMade = false)))
     this.hasJustNavigated = move !== BACK && this.survey.address !== address
-    return effect
+    return wasMade ? effect : undefined
   }
 
   close(): Promise<void> {

@@ -119,12 +119,12 @@ export function recordTraffic(): void {
   // Whoever waits for the recorded page to rest needs to know of a debounce that has yet to fire.
   const { setTimeout, clearTimeout, performance } = globalThis
   const pending = new Map<unknown, { due: Milliseconds; delay: Milliseconds; key: string }>()
-  // A timeout that has fired this often since the user last acted is a poll or a clock, and would never end.
-  const MAX_FIRINGS = 2
-  const firings = new Map<string, number>()
-  const repeats = (key: string): boolean => (firings.get(key) ?? 0) >= MAX_FIRINGS
+  // A timeout that has kept coming back for this long, with no input from the user, is a poll or a clock.
+  const MAX_WAITED: Milliseconds = 2000
+  const waited = new Map<string, Milliseconds>()
+  const repeats = (key: string): boolean => (waited.get(key) ?? 0) >= MAX_WAITED
   for (const type of ['pointerdown', 'keydown', 'input'])
-    addEventListener(type, () => firings.forEach((_, key) => repeats(key) || firings.delete(key)), true)
+    addEventListener(type, () => waited.forEach((_, key) => repeats(key) || waited.delete(key)), true)
   Object.assign(globalThis, {
     setTimeout(callback: () => void, delay = 0, ...args: []) {
       const id = setTimeout(callback, delay, ...args)
@@ -141,7 +141,8 @@ export function recordTraffic(): void {
     const now = performance.now()
     // Several that fire together, as one for each row does, count as one firing.
     const fired = [...pending].filter(([id, { due }]) => due < now && pending.delete(id))
-    for (const key of new Set(fired.map(([, { key }]) => key))) firings.set(key, (firings.get(key) ?? 0) + 1)
+    for (const [key, delay] of new Map(fired.map(([, { key, delay }]) => [key, Number(delay)])))
+      waited.set(key, (waited.get(key) ?? 0) + delay)
     return [...pending.values()].map(({ due, delay, key }) => {
       return { dueIn: due - now, delay, isRepeating: repeats(key), step: agent.step, stack: '' }
     })
