@@ -16,7 +16,7 @@ export const LIBRARIES = {
 
 /**
  * A case with a `faultyLine` (a piece of that line's text) has a `bug` and a `fixed` page; any other has a
- * `sound` one. `kind` is the finding that watching the bug earns, unless it `isUnnamed`, and `proves` the one
+ * `sound` one. `kind` is the finding that watching the bug earns, and `proves` the one
  * that hunting it does. `play` does what `tryIt` says, after which the page shows `wrong` or `right`. `isRace`
  * says that reordered replies bring the bug out on an instant server, `hangs` that a reply never comes, and
  * `racesTheLoad` that `play` begins before the page's first reply.

@@ -1,7 +1,7 @@
 import type { CallSource } from '../model/events'
 import { CallStack } from './call-stack'
 import { currentFrames } from './causes/context'
-import { decidingSite, type SiteId, sitesOf } from './causes/sites'
+import { chainOf, decidingSite, type SiteId, sitesOf } from './causes/sites'
 
 /** The app's lines that led to a call. */
 export interface AppCaller {
@@ -19,7 +19,7 @@ class TracedCaller implements AppCaller {
   }
 
   frames(): CallSource[] {
-    return sitesOf(this.ids).map(({ source }) => source)
+    return chainOf(sitesOf(this.ids))
   }
 }
 

@@ -26,7 +26,7 @@ export interface Work {
 
 /** Something that holds one value at a time, such as a store's field or a cache's entry. */
 export interface WatchedPlace {
-  /** The app's own code has read it. A write that follows a read is never called stale. */
+  /** The app's own code has read it. The write that follows is taken to build on what it read. */
   read(): void
   /** `by: 'library'` for a write of the library's own, which has no line and builds on no read. */
   write(before: unknown, after: unknown, options?: { by?: 'app' | 'library' }): void
@@ -122,11 +122,9 @@ export function watchPlace(source: string, name: string): WatchedPlace {
     read: () => place.noteRead(),
     write(before, after, { by = 'app' } = {}) {
       if (!log()) return
-      place.write(
-        before,
-        after,
-        by === 'app' ? originNow(siteOf(runningCall())?.source) : originNow(undefined, false),
-      )
+      const origin = originNow(by === 'app' ? siteOf(runningCall()) : undefined)
+      const readFirst = by === 'app' && place.wasJustRead
+      place.write(before, after, { ...origin, readFirst, basis: readFirst ? 'current' : undefined })
     },
   }
 }

@@ -12,8 +12,8 @@ export interface Source {
   library?: { packages: readonly string[]; majors: readonly number[] }
   /** It sees nothing of the app's without the transform. */
   needsTransform?: true
-  /** Runs before the app. Returns whether the source can work in this browser. */
-  start?(): boolean
+  /** Runs before the app, with the library's version if that is installed. Returns whether the source can work. */
+  start?(version: string | undefined): boolean
   /** By the name that the library declares. One of them calls `hooked` if the library is as expected. */
   taps?: Record<string, Tap>
 }

@@ -10,7 +10,7 @@ const MAX_UNFINISHED = 2_000
 /** Blocks that overlap more than this many others share one scene, so that a pile-up is not quadratic. */
 const FEW_BLOCKS = 4
 
-/** A run of rows, writes or roots, in order of arrival, and what the checks made of it. */
+/** A run of rows or roots, in order of arrival, and what the checks made of it. */
 export class Block {
   /** From its earliest start to its latest end. What has not ended reaches only to its start. */
   start: EpochMilliseconds = Infinity
@@ -25,7 +25,7 @@ export class Block {
   unfinished: readonly InstructionRow[] = []
 
   constructor(
-    readonly of: 'row' | 'write' | 'root',
+    readonly of: 'row' | 'root',
     readonly from: number,
     public to: number,
   ) {}

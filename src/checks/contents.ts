@@ -39,6 +39,8 @@ export interface Contents extends Record<Trait, boolean> {
   tracedRoots: boolean
   /** The app's state is watched, even if nothing was written. */
   writes: boolean
+  screen: boolean
+  skippedScreen: boolean
   unhookedState: boolean
   skippedWrites: boolean
   /** False where the browser is known to have no Event Timing. */
@@ -57,6 +59,8 @@ export function contentsOf({ app, table }: RecordingData, traits: ReadonlySet<Tr
     roots,
     tracedRoots: roots && causes?.hooked !== false,
     writes: app.writes.length > 0 || stateSources.some(({ hooked }) => hooked),
+    screen: app.sources.get('screen')?.hooked === true,
+    skippedScreen: app.skipped.has('screen'),
     unhookedState: stateSources.some(({ hooked }) => !hooked),
     skippedWrites: [...app.skipped.values()].some(({ writes }) => writes > 0),
     timing: roots && app.sources.get('interactions')?.hooked !== false,

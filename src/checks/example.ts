@@ -6,6 +6,7 @@ import { RootRow } from '../recording/app-rows'
 import type { Position } from '../recording/event-table'
 import type { RecordingData } from '../recording/recording-data'
 import type { TimeRange } from '../recording/scope'
+import { callChainOf } from './call-chain'
 import {
   type Actor,
   actorsOf,
@@ -45,7 +46,10 @@ export interface Example {
   inferred: boolean
   provoked: ProvokeSettings | null
   proof?: Proof
+  /** The line that one would edit. */
   callSource: CallSource | null
+  /** The app's calls, from the handler to the request or the write. Empty where only one line is known. */
+  callChain: CallSource[]
   cost: Milliseconds | null
   /** The faulty one first. */
   rootIds: string[]
@@ -106,6 +110,7 @@ export function exampleOf(data: RecordingData, kind: FindingKind, fault: Fault):
   const actors = all.slice(0, MAX_LANES)
   const [first, second] = actors.map(nameOf)
   const resource = fault.resource ?? place?.name
+  const { lead, chain } = callChainOf(data, fault, callSourceOf(data, fault))
   return {
     findingId: `${kind}:${fault.anchor ?? actors[0].id}`,
     id: actors[0].id,
@@ -117,7 +122,8 @@ export function exampleOf(data: RecordingData, kind: FindingKind, fault: Fault):
     inferred: fault.inferred ?? false,
     provoked: provokedBy(data, fault),
     ...(fault.proof && { proof: fault.proof }),
-    callSource: callSourceOf(data, fault),
+    callSource: lead,
+    callChain: chain,
     cost: fault.cost ?? null,
     rootIds: fault.proof && fault.rows.length === 0 ? [] : rootIdsOf(fault),
     place: place ? { id: place.id, name: place.name } : null,

@@ -32,6 +32,8 @@ export interface Fault {
   remedy?: Remedy
   /** This occurrence is less sure, or less harmful, than its kind. */
   severity?: 'warning'
+  /** The evidence cannot settle whether it is a fault. It is then no finding, but a doubt. */
+  isUndecided?: boolean
   /** The instruction at fault, then those it harmed. Empty where only a root is to blame. */
   rows: InstructionRow[]
   /** The lanes of the evidence, where they are not `rows`. */

@@ -28,8 +28,10 @@ export interface Finding {
   evidence: string[]
   /** Code stands between backticks. */
   fix: string
-  /** The app's own line of the faulty write, else of the request, else of the handler. */
+  /** The line that one would edit: the app's own, of the faulty write, else of the request, else of the handler. */
   callSource?: CallSource
+  /** The app's calls, from the handler to the request or the write, where more than one is known. */
+  callChain?: CallSource[]
   /** When it went wrong. */
   time: EpochMilliseconds
   /** The instruction at fault, then those it harmed. Empty where only a root is to blame. */
@@ -124,7 +126,7 @@ function findingsAmong(data: RecordingData, results: CheckResult[]): Finding[] {
 
 function findingOf(data: RecordingData, kind: FindingKind, severity: Severity, fault: Fault): Finding {
   const example = exampleOf(data, kind, fault)
-  const { callSource, cost, provoked } = example
+  const { callSource, callChain, cost, provoked } = example
   const resource = fault.resource ?? fault.place?.name
   return {
     id: example.findingId,
@@ -133,6 +135,7 @@ function findingOf(data: RecordingData, kind: FindingKind, severity: Severity, f
     severity,
     ...inEnglish(example),
     ...(callSource && { callSource: { ...callSource } }),
+    ...(callChain.length > 0 && { callChain: callChain.map((frame) => ({ ...frame })) }),
     time: example.faultTime,
     instructionIds: fault.rows.map(({ id }) => id),
     rootIds: example.rootIds,

@@ -42,7 +42,7 @@ export interface FindingsReport {
   instructions: number
   total: number
   errors: number
-  checks: (Omit<CheckResult, 'faults'> & { count: number })[]
+  checks: (Omit<CheckResult, 'faults' | 'undecided'> & { count: number })[]
   /** Errors first, the most harmful first. */
   groups: FindingGroup[]
   /** Findings in groups beyond the limit. */
@@ -64,7 +64,13 @@ export function reportFindings(
         ([, same]) => costOf(same) ?? same.length,
       ).map(([key, same]) => groupOf(data, key, check, same, Math.min(examples, MAX_EXAMPLES))),
     )
-    const checks = results.map(({ faults, ...check }) => ({ ...check, count: faults.length }))
+    const checks = results.map(({ kind, severity, ran, missing, faults }) => ({
+      kind,
+      severity,
+      ran,
+      missing,
+      count: faults.length,
+    }))
     const total = sumOfCounts(checks)
     const errors = results.flatMap(({ severity, faults }) =>
       severity === 'error' ? faults.filter((fault) => !fault.severity) : [],

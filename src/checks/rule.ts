@@ -1,4 +1,4 @@
-import type { RootRow, WriteRow } from '../recording/app-rows'
+import type { RootRow } from '../recording/app-rows'
 import type { RecordingData } from '../recording/recording-data'
 import type { InstructionRow } from '../recording/row'
 import type { Contents } from './contents'
@@ -30,7 +30,6 @@ export interface Inspectors {
   row?: Inspect<InstructionRow>
   /** For verdicts that change with the time alone. It runs at every question. */
   unfinished?: Inspect<InstructionRow>
-  write?: Inspect<WriteRow>
   root?: Inspect<RootRow>
 }
 

@@ -12,6 +12,7 @@ import { slowInteraction } from './rules/slow-interaction'
 import { staleWrite } from './rules/stale-write'
 import { stall } from './rules/stall'
 import { stuck } from './rules/stuck'
+import { unhandledFailure } from './rules/unhandled-failure'
 import { unsafeRetry } from './rules/unsafe-retry'
 import { waterfall } from './rules/waterfall'
 import type { Rule } from './rule'
@@ -25,6 +26,7 @@ export const RULES: readonly Rule[] = [
   duplicateExecution,
   unsafeRetry,
   leftPending,
+  unhandledFailure,
   stuck,
   convoy,
   requestStorm,

@@ -22,6 +22,8 @@ export interface CheckResult {
   /** Null if it ran fully. */
   missing: Missing | null
   faults: Fault[]
+  /** Conflicts that the evidence cannot settle. */
+  undecided: Fault[]
 }
 
 /** Of each sort, for a quick answer. */
@@ -48,7 +50,7 @@ export function scanInSlices<Result>(
     await job.pause(0)
     let cache = verdictCacheOf(data)
     if (quick) {
-      for (const sort of ['row', 'write', 'root'] as const)
+      for (const sort of ['row', 'root'] as const)
         for (let turn = 0; turn < LATEST_BLOCKS; turn++) cache.checkNext(sort)
     }
     while (!quick && cache.checkNext()) {
@@ -77,16 +79,18 @@ function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope
   const results = RULES.map(({ kind, severity, lacks, overall }, number): CheckResult => {
     const found = [...blocks.flatMap(({ faults }) => faults[number] ?? []), ...unfinished[number]]
     const suspects = overall ? blocks.flatMap((block) => block.suspects[number] ?? []) : []
-    const faults = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
+    const all = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
+    const [faults, undecided] = [all.filter((one) => !one.isUndecided), all.filter((one) => one.isUndecided)]
     const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? lossIn(data, since))
     const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'
-    return { kind, severity, ran, missing: lack?.missing ?? null, faults }
+    return { kind, severity, ran, missing: lack?.missing ?? null, faults, undecided }
   })
   // The kinds that only a hunt finds are listed only where it found them, and first.
   for (const fault of provedFaults(data).filter(isInScope)) {
     const { kind, severity } = fault.proof
     const result = results.find((one) => one.kind === kind)
-    if (!result) results.unshift({ kind, severity, ran: 'fully', missing: null, faults: [fault] })
+    if (!result)
+      results.unshift({ kind, severity, ran: 'fully', missing: null, faults: [fault], undecided: [] })
     else
       Object.assign(result, { faults: [fault, ...result.faults], ran: result.missing ? 'partly' : 'fully' })
   }

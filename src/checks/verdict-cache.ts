@@ -10,7 +10,7 @@ import type { Inspectors } from './rule'
 import { RULES } from './rules'
 import { SceneRows, Block } from './block'
 
-const SIZES = { row: 512, write: 2_048, root: 512 }
+const SIZES = { row: 512, root: 512 }
 /** A new event can change the verdict on what ended this long before it. */
 const AFTERMATH: Milliseconds = 1_000
 const ROOT_ID = new Picker(['rootId'])
@@ -27,7 +27,7 @@ export function verdictCacheOf(data: RecordingData): VerdictCache {
 
 /** Keeps what the checks found in each block of a recording, and checks again only where events came. */
 export class VerdictCache {
-  readonly blocks: Record<Block['of'], Block[]> = { row: [], write: [], root: [] }
+  readonly blocks: Record<Block['of'], Block[]> = { row: [], root: [] }
   /** The blocks still to check, the latest last. */
   private due: Block[] = []
   private seen: Position = 0
@@ -61,7 +61,6 @@ export class VerdictCache {
     const since = this.seen === 0 ? Infinity : this.noteNewEvents() - AFTERMATH
     this.seen = table.length
     this.extend('row', rows.length)
-    this.extend('write', app.writes.length)
     this.extend('root', app.roots.length)
     for (const block of this.all) {
       if (block.isUndecided || block.reach >= since) block.isChecked = false
@@ -78,7 +77,7 @@ export class VerdictCache {
     if (place < 0) return false
     const [block] = this.due.splice(place, 1)
     const { rows, app } = this.data
-    const items = { row: rows, write: app.writes, root: app.roots }[block.of].slice(block.from, block.to)
+    const items = { row: rows, root: app.roots }[block.of].slice(block.from, block.to)
     const own = block.of === 'row' ? (items as InstructionRow[]) : []
     const around = own.length > 0 ? this.scenes.around(block) : own
     block.isUndecided = false
@@ -150,11 +149,9 @@ export class VerdictCache {
     const { rows, app } = this.data
     const { of, from, to } = block
     if (of === 'row') return measureRows(block, rows)
-    // Writes and roots need no scene, and arrive so nearly in order that the last one stands for all.
-    const timeAt = (index: number): number =>
-      of === 'write' ? app.writes[index].time : app.roots[index].start
-    block.start = timeAt(from)
-    block.reach = Math.max(block.start, timeAt(to - 1))
+    // Roots need no scene. A change on screen or a write may follow long after its root began.
+    block.start = app.roots[from].start
+    block.reach = Math.max(...app.roots.slice(from, to).map(({ lastActive }) => lastActive))
   }
 }
 

@@ -1,7 +1,9 @@
 // The one answer to "is anything wrong?", which the command line, the fixture, MCP and the dashboard all give.
+import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds } from '../model/clock'
 import type { Gap, RecordingData } from '../recording/recording-data'
 import type words from '../words/en/doubts'
+import { exampleOf, groupKeyOf } from './example'
 import type { Facts } from './fault'
 import type { CheckResult, FindingScope } from './scan'
 
@@ -14,6 +16,13 @@ export interface Doubt {
   facts?: Facts
   /** The id of the recording that it concerns, if the dev server kept that. */
   recording?: string
+  /** For a conflict that the evidence cannot settle. Its two roots, the one whose work came late first. */
+  conflict?: {
+    rootIds: string[]
+    starts: EpochMilliseconds[]
+    resource: string
+    callSource: CallSource | null
+  }
 }
 
 export interface Verdict {
@@ -21,6 +30,8 @@ export interface Verdict {
   /** Beside faults, they mean that there may be more. */
   doubts: Doubt[]
 }
+
+const MAX_UNDECIDED = 12
 
 export const EXIT_CODES: Record<Outcome, number> = { clean: 0, faults: 1, 'cannot-tell': 2 }
 
@@ -35,7 +46,31 @@ export const isIdle = ({ reason }: Doubt): boolean =>
 
 export function doubtsOf(data: RecordingData, results: CheckResult[], scope: FindingScope): Doubt[] {
   const from = Math.max(scope.since ?? -Infinity, scope.range?.start ?? -Infinity)
-  return [...lossesOf(data, from), ...idlenessOf(data, results, scope)]
+  return [...lossesOf(data, from), ...idlenessOf(data, results, scope), ...undecidedOf(data, results)]
+}
+
+/** The latest of the conflicts at each line. */
+export function undecidedOf(data: RecordingData, results: CheckResult[]): Doubt[] {
+  const latest = new Map(
+    results.flatMap(({ kind, undecided }) =>
+      undecided.map((fault) => [groupKeyOf(fault), { kind, fault }] as const),
+    ),
+  )
+  return [...latest.values()].slice(-MAX_UNDECIDED).map(({ kind, fault }) => {
+    const { rootIds, facts, callSource } = exampleOf(data, kind, fault)
+    const roots = rootIds.slice(0, 2).flatMap((id) => data.app.root(id) ?? [])
+    const resource = String(facts.resource)
+    return {
+      reason: 'undecided',
+      facts: { first: roots[0].name, second: roots[1].name, resource },
+      conflict: {
+        rootIds: roots.map(({ id }) => id),
+        starts: roots.map(({ start }) => start),
+        resource,
+        callSource,
+      },
+    }
+  })
 }
 
 /** What a recording lacks from a time on, one doubt for each cause. */

@@ -18,9 +18,9 @@ export function indexAmong(writes: readonly WriteRow[], write: WriteRow): number
   return index < 0 ? writes.lastIndexOf(write) : index
 }
 
-/** Made by one root on one reply. */
+/** Made by one root on one reply, and on the same side of a timeout. */
 export const isSameTurn = (a: WriteRow, b: WriteRow): boolean =>
-  a.root === b.root && a.afterRequest === b.afterRequest
+  a.root === b.root && a.afterRequest === b.afterRequest && a.is('afterTimer') === b.is('afterTimer')
 
 export const replyOf = ({ app }: RecordingData, write: WriteRow): SentRequest | undefined =>
   app.request(write.afterRequest)
@@ -36,6 +36,12 @@ export function holderWriteOf({ app }: RecordingData, write: WriteRow): WriteRow
   const writes = app.places.get(write.within ?? '')?.writes ?? []
   const holder = writes.at(firstIndex(writes, ({ time }) => time > write.time) - 1)
   return holder && isSameTurn(holder, write) ? holder : write
+}
+
+/** While the screen is watched, state that is not is no blind spot. And where no work overlapped, no race happened. */
+export function lacksRaces(contents: Contents): Lack | undefined {
+  if (contents.screen) return contents.skippedScreen ? { missing: 'skippedWrites', partly: true } : undefined
+  return lacksWrites(contents)
 }
 
 /** What keeps the checks on writes from seeing everything. */

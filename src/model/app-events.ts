@@ -82,6 +82,10 @@ export interface StateWrite extends Caused {
   drawn?: true
   /** It is inside `role="alert"`, `role="status"` or `aria-live`. */
   announced?: true
+  /** It is a field's value, whether a dialog is open, or the address. A field's text is never recorded. */
+  control?: true
+  /** On the `screen`: it kept most of what was there. */
+  partial?: true
   /** The type of the Redux action that made it. */
   action?: string
   /** For a write that follows a wait: the app's own frames, innermost first, where there is more than one. */
@@ -149,6 +153,8 @@ export interface AppEventPayloads {
     /** Of the long frames that it overlapped, longest first. */
     scripts?: FrameScript[]
   }
+  /** An error or a rejection was left uncaught in the task that a failed request woke. */
+  'root.threw': { rootId: string; afterRequest: string; error: string }
   /** Stamped with the frame's start. */
   'frame.long': { duration: Milliseconds; scripts: FrameScript[] }
   'state.write': StateWrite

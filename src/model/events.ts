@@ -28,6 +28,7 @@ export const CPUEventType = {
   ROOT_STARTED: 'root.started',
   ROOT_IDLE: 'root.idle',
   ROOT_TIMED: 'root.timed',
+  ROOT_THREW: 'root.threw',
   FRAME_LONG: 'frame.long',
   STATE_WRITE: 'state.write',
   STATE_UNMOUNTED: 'state.unmounted',

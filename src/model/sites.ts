@@ -4,8 +4,8 @@ import type { Basis } from './app-events'
 export const SiteFlag = {
   /** It calls a method that changes its object, such as `push`. */
   Mutates: 1,
-  /** The new value is made from the old: `n.value++`, `setCount(count + 1)`. */
-  ReadsFirst: 2,
+  /** It is all that an arrow function does, as in `onClick={() => save()}`. */
+  Relays: 2,
   /** Its function returns a value and writes no state, as the functions of an API module do. */
   Returns: 4,
   /** It also only passes on a URL that its function was given. */

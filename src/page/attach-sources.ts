@@ -27,7 +27,6 @@ export function attachSources(versions: LibraryVersions, isTraced: boolean): voi
   }
 
   function whyUnhooked(source: Source): UnhookedReason | undefined {
-    if (source.library?.majors.length === 0) return 'library'
     if (!isUnderstood(source)) return 'version'
     if (source.needsTransform && !isTraced) return 'transform'
     if (hooked.has(source)) return undefined
@@ -35,7 +34,7 @@ export function attachSources(versions: LibraryVersions, isTraced: boolean): voi
   }
 
   const usable = SOURCES.filter((source) => isUnderstood(source) && (isTraced || !source.needsTransform))
-  for (const source of usable) if (source.start?.() && !source.taps) hooked.add(source)
+  for (const source of usable) if (source.start?.(versions[source.name]) && !source.taps) hooked.add(source)
   for (const source of SOURCES) if (!source.library) report(source)
 
   /** A library's module has declared something that a source asked for. */

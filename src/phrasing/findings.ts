@@ -106,7 +106,10 @@ export function verdictSentence({
   return paragraph([none, ...counted('unchecked', unchecked)])
 }
 
-export function doubtSentence({ reason, facts = {} }: Doubt): Sentence {
-  const slots = Object.entries(facts).map(([name, fact]) => [name, plainPart(fact)])
+export function doubtSentence({ reason, facts = {}, conflict }: Doubt): Sentence {
+  const slots = Object.entries(facts).map(([name, fact]) => {
+    const root = conflict?.rootIds[['first', 'second'].indexOf(name)]
+    return [name, root ? { text: String(fact), root } : plainPart(fact)]
+  })
   return say(`doubt.${reason}`, Object.fromEntries(slots))
 }

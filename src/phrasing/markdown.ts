@@ -38,6 +38,11 @@ function findingBlocks({ findings }: InstructionDetail): string[] {
       inMarkdown(whatHappened(example)),
       ...(example.callSource ? [literal(lineName(example.callSource))] : []),
     ].join(' '),
+    ...(example.callChain.length > 0
+      ? [
+          `**${word('findings.calls')}** ${example.callChain.map((frame) => literal(lineName(frame))).join(' → ')}`,
+        ]
+      : []),
     `**${word('findings.fix')}** ${inMarkdown(howToFix(example))}`,
   ])
 }

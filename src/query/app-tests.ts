@@ -28,7 +28,7 @@ export function writersOf(
     writes.flatMap((write) => [
       write.instruction,
       app.request(write.afterRequest)?.row,
-      app.updateOfWrite.get(write)?.sent.row,
+      app.updateOfWrite.get(write)?.sent?.row,
     ]),
   )
 }

@@ -23,6 +23,8 @@ export class AppIndex {
   /** Roots, writes and frames are kept in order of arrival. */
   roots: RootRow[] = []
   writes: WriteRow[] = []
+  /** Changes on screen, which are recorded only while work overlaps. */
+  shown: WriteRow[] = []
   frames: LongFrame[] = []
   readonly places = new Map<string, PlaceRow>()
   readonly sources = new Map<string, SourceStatus>()
@@ -81,6 +83,7 @@ export class AppIndex {
     const hasEvents = (row: InstructionRow): boolean => row.lastEvent >= 0
     const isKept = ({ position }: WriteRow): boolean => position >= 0
     this.writes = this.writes.filter(follow)
+    this.shown = this.shown.filter(follow)
     this.frames = this.frames.filter(follow)
     this.provoking = this.provoking.filter(follow)
     this.proofs = this.proofs.filter(follow)
@@ -101,9 +104,13 @@ export class AppIndex {
       root.instructions = root.instructions.filter(hasEvents)
       root.senders = root.senders.filter(hasEvents)
       root.writes = root.writes.filter(isKept)
+      root.shown = root.shown.filter(isKept)
       root.writesExamined = Math.min(root.writesExamined, root.writes.length)
       root.lastPosition = moved[root.lastPosition] ?? -1
-      return follow(root) || root.instructions.length + root.senders.length + root.writes.length > 0
+      return (
+        follow(root) ||
+        root.instructions.length + root.senders.length + root.writes.length + root.shown.length > 0
+      )
     })
     this.roots = [...this.rootsById.values()]
     this.roots.forEach((root, index) => (root.index = index))

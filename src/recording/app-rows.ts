@@ -1,5 +1,5 @@
 // What is kept of an ordinary app's roots, places and writes. Values stay in the events until someone opens one.
-import type { FrameScript, ProvokeSettings, RootKind, UnhookedReason } from '../model/app-events'
+import type { Basis, FrameScript, ProvokeSettings, RootKind, UnhookedReason } from '../model/app-events'
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { Position } from './event-table'
@@ -31,12 +31,16 @@ export class RootRow {
   timing: RootTiming | null = null
   /** Each time that it went idle, ascending. Idleness is noticed up to 40 ms late. */
   idleTimes: readonly EpochMilliseconds[] = NONE
+  /** The errors and rejections that it left uncaught after a request had failed. */
+  uncaught: readonly { time: EpochMilliseconds; afterRequest: string | null; error: string }[] = NONE
   /** When it last started an instruction, sent a request or wrote. */
   lastActive: EpochMilliseconds
   /** In order of arrival, children included. */
   instructions: readonly InstructionRow[] = NONE
   /** In time order. */
   writes: readonly WriteRow[] = NONE
+  /** What it changed on screen while its work overlapped another root's. These are not among `writes`. */
+  shown: readonly WriteRow[] = NONE
   /** The instructions that hold its requests. */
   senders: readonly InstructionRow[] = NONE
   /** One of its requests is no GET, and this many of its writes have been searched for optimistic updates. */
@@ -87,6 +91,7 @@ export class PlaceRow {
     readonly id: string,
     readonly name: string,
     readonly source: string,
+    readonly component: string | null,
   ) {}
 }
 
@@ -98,6 +103,10 @@ export const WRITE_FLAGS = [
   'replay',
   'inEffect',
   'causeInferred',
+  'drawn',
+  'announced',
+  'control',
+  'partial',
 ] as const
 export type WriteFlag = (typeof WRITE_FLAGS)[number]
 
@@ -105,6 +114,9 @@ export type WriteFlag = (typeof WRITE_FLAGS)[number]
 export class WriteRow {
   afterRequest: string | null = null
   fromReply: 'whole' | 'part' | 'none' | null = null
+  basis: Basis | null = null
+  /** The type of the Redux action that made it. */
+  action: string | null = null
   /** The id of the place whose replacement changed this one. */
   within: string | null = null
   skippedBefore = 0
@@ -135,8 +147,8 @@ export const isSameSite = <Sited extends WriteRow | RequestRow>(
 
 /** Writes that came before their root's request had ended, and the writes that took them back when it failed. */
 export interface InferredUpdate {
-  /** The request that failed, or else the first. */
-  sent: SentRequest
+  /** The request that failed, or else the first. Absent where the work failed before it sent any. */
+  sent?: SentRequest
   changes: { write: WriteRow; rollback: WriteRow | null }[]
   /** The first of the changes' rollbacks. */
   rollback?: WriteRow

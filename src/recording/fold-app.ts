@@ -1,4 +1,5 @@
 import {
+  BASES,
   type FrameScript,
   PROVOKE_MODES,
   type ProvokeSettings,
@@ -21,10 +22,12 @@ const SHARES = ['whole', 'part', 'none'] as const
 
 const ROOT = new Picker(['rootId', 'rootKind', 'target', 'trigger', 'startedBy', 'every'])
 const TIMED = new Picker(['rootId', 'inputDelay', 'handlerTime', 'toPaint', 'scripts'])
+const THREW = new Picker(['rootId', 'afterRequest', 'error'])
 const FRAME = new Picker(['duration', 'scripts'])
 const LINKS = new Picker(['rootId', 'parentId', 'requestId', 'method'])
 const WRITE = new Picker([
   ...['placeId', 'place', 'source', 'rootId', 'afterRequest', 'fromReply', 'within', 'skippedBefore'],
+  ...['component', 'basis', 'action'],
   ...WRITE_FLAGS,
 ])
 const FIRST_FLAG = WRITE.keys.length - WRITE_FLAGS.length
@@ -60,6 +63,13 @@ const rootStarted: AppFold = (app, event) => {
 const rootIdle: AppFold = (app, event) => {
   const root = rootOf(app, event.payload(LINKS)[0], event)
   if (root) root.idleTimes = inserted(root.idleTimes, event.time, (time) => time)
+}
+
+const rootThrew: AppFold = (app, event) => {
+  const [id, request, error] = event.payload(THREW)
+  const [root, afterRequest] = [rootOf(app, id, event), event.text(request)]
+  if (!root || root.uncaught.at(-1)?.afterRequest === afterRequest) return
+  root.uncaught = appended(root.uncaught, { time: event.time, afterRequest, error: event.text(error) ?? '' })
 }
 
 const rootTimed: AppFold = (app, event) => {
@@ -105,29 +115,39 @@ const frameLong: AppFold = (app, event) => {
 const stateWrite: AppFold = (app, event, row) => {
   const fields = event.payload(WRITE)
   const [placeId, name, source, rootId, afterRequest, fromReply, within, skippedBefore] = fields
+  const [component, basis, action] = fields.slice(FIRST_FLAG - 3)
   if (typeof placeId !== 'string') return
   let place = app.places.get(placeId)
   if (!place) {
-    place = new PlaceRow(detached(placeId), event.text(name) ?? '', event.text(source) ?? '')
+    const holder = event.text(component) ?? componentOfFile(event.text(source), event.callSource?.file)
+    place = new PlaceRow(detached(placeId), event.text(name) ?? '', event.text(source) ?? '', holder)
     app.places.set(place.id, place)
   }
   const root = activeRootOf(app, rootId, event)
   const write = new WriteRow(event.time, event.position, place, root, row)
   write.afterRequest = event.text(afterRequest)
   write.fromReply = asOneOf(SHARES, fromReply)
+  write.basis = asOneOf(BASES, basis)
+  write.action = event.text(action)
   write.within = event.text(within)
   write.skippedBefore = asNumber(skippedBefore) ?? 0
   for (let bit = 0; bit < WRITE_FLAGS.length; bit++)
     if (fields[FIRST_FLAG + bit] === true) write.flags |= 1 << bit
   write.callSource = event.callSource
-  app.writes.push(write)
+  const isShown = place.source === 'screen'
+  app[isShown ? 'shown' : 'writes'].push(write)
   place.writes = inserted(place.writes, write, timeOf)
-  if (root) root.writes = inserted(root.writes, write, timeOf)
+  if (root && isShown) root.shown = inserted(root.shown, write, timeOf)
+  else if (root) root.writes = inserted(root.writes, write, timeOf)
   if (write.skippedBefore > 0) {
     place.skipped += write.skippedBefore
     countSkipped(app, place.source, 'writes', write.skippedBefore)
   }
 }
+
+/** A single-file component's state is named after its file. A store's belongs to no component. */
+const componentOfFile = (source: string | null, file = ''): string | null =>
+  ((source === 'vue' || source === 'svelte') && /([^/]+)\.(?:vue|svelte)$/.exec(file)?.[1]) || null
 
 const timeOf = ({ time }: WriteRow): number => time
 
@@ -211,6 +231,7 @@ export const APP_FOLDS = new Map<string, AppFold>([
   ['root.started', rootStarted],
   ['root.idle', rootIdle],
   ['root.timed', rootTimed],
+  ['root.threw', rootThrew],
   ['frame.long', frameLong],
   ['state.write', stateWrite],
   ['state.unmounted', stateUnmounted],

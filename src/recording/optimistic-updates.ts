@@ -23,22 +23,27 @@ interface Context {
 /** Marks the rows of a root's optimistic updates. It can be run again whenever the root has more events. */
 export function inferUpdates(root: RootRow, context: Context): void {
   const changing = root.requests.filter(({ request, row }) => !isRead(request) && !isDeclared(row))
-  if (changing.length === 0) return
+  if (changing.length === 0 && !root.instructions.some(({ status }) => status === 'failed')) return
   const updates = new Map<InstructionRow, InferredUpdate>()
   const writes = root.writes.slice(Math.max(0, root.writesExamined - LOOK_BACK))
   root.writesExamined = root.writes.length
 
   for (const write of writes) {
-    if (write.is('unchanged') || write.within !== null) continue
+    if (write.is('unchanged') || write.is('drawn') || write.within !== null) continue
     const sent = requestAhead(write, changing, context)
-    if (!sent) continue
+    const thrower = sent && hasFailed(sent.request) ? undefined : throwerOf(write, context)
+    if (!sent && !thrower) continue
     const values = writtenValues(context.table, write)
     const { name } = write.place
     if (mayBeBusyFlag(name, values.before, values.after) || isNotice(name, values.after)) continue
-    const rollback = rollbackOf(write, values, sent, changing, context)
+    const undone = thrower && undoingOf(write, values, thrower, context)
+    const rollback = undone
+      ? { write: undone, failed: sent }
+      : sent && rollbackOf(write, values, sent, changing, context)
     // What a page writes as it loads is set-up, and not an optimistic update.
-    if (rollback === 'flag' || (!rollback && (root.kind === 'load' || sent.request.thirdParty))) continue
-    const owner = ownerOf(write, sent.row, context)
+    if (rollback === 'flag' || (!rollback && (root.kind === 'load' || sent?.request.thirdParty !== false)))
+      continue
+    const owner = undone ? thrower : ownerOf(write, (sent as SentRequest).row, context)
     const update = updates.get(owner) ?? { sent, changes: [] }
     updates.set(owner, update)
     update.changes.push({ write, rollback: rollback?.write ?? null })
@@ -56,6 +61,44 @@ export function inferUpdates(root: RootRow, context: Context): void {
 }
 
 const isDeclared = (row: InstructionRow): boolean => row.applications > 0 || row.locks !== null
+
+/** The mutation or action that made a write and then failed, as one does that finds `{ ok: false }` in a 200. */
+function throwerOf({ instruction, afterRequest }: WriteRow, context: Context): InstructionRow | undefined {
+  if (!instruction || afterRequest !== null) return undefined
+  return lineageOf(instruction, context).find(
+    (row) =>
+      row.status === 'failed' &&
+      (row.kind === 'mutation' || row.kind === 'action') &&
+      !onlyRead(row, context),
+  )
+}
+
+const onlyRead = (row: InstructionRow, { app }: Context): boolean => {
+  const requests = [row, ...app.childrenOf(row)].flatMap((one) => one.requests)
+  return requests.length > 0 && requests.every(isRead)
+}
+
+function undoingOf(
+  write: WriteRow,
+  values: WrittenValues,
+  thrower: InstructionRow,
+  context: Context,
+): WriteRow | undefined {
+  const { writes } = write.place
+  const first = firstIndex(writes, ({ time }) => time >= write.time)
+  const undoing = writes
+    .slice(first, first + LOOK_BACK)
+    .find(
+      (later) =>
+        later !== write &&
+        later.root === write.root &&
+        later.time >= thrower.start &&
+        takesBack(values, writtenValues(context.table, later), later),
+    )
+  return undoing && !isClearedBySuccess(write, context) && !followsSuccessToo(undoing, context)
+    ? undoing
+    : undefined
+}
 
 /** The request whose outcome a write anticipates: the next one with no reply between, else one in flight. */
 function requestAhead(write: WriteRow, changing: SentRequest[], context: Context): SentRequest | undefined {
@@ -138,9 +181,10 @@ function mark(row: InstructionRow, { sent, changes, rollback }: InferredUpdate):
   row.updateInferred = true
   row.appliedAt = changes[0].write.time
   if (!rollback) return
+  row.rolledBackAt = rollback.time
+  if (!sent || !hasFailed(sent.request)) return void (row.rollbackReason = row.error)
   const { request } = sent
   const own = sent.row.kind === 'request' ? sent.row : undefined
-  row.rolledBackAt = rollback.time
   row.rollbackReason = own?.error ?? request.error ?? `HTTP ${request.status}`
   row.error ??= row.rollbackReason
   const unanswered = wasCancelled(request) ? 'cancelled' : (classOfText(request.error) ?? 'network')

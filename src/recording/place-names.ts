@@ -20,7 +20,6 @@ const LOCK_NAME =
 /** A busy word in these is about the app's data or its past: `showPending`, `loadingStartedAt`, `sendingAttempts`. */
 const ABOUT_BUSY_NAME =
   /\b(?:(?:show|hide|only|include|has) (?:pending|waiting)|(?:pending|waiting) only|at|time|since|attempts?|retries|tries|failed|errors?|done|finished|complete(?:d)?|enabled|mode)\b/
-const TOAST_NAME = /\b(?:toasts?|snackbar|flash|notice|notification|alert|banner)\b/
 const NOTICE_NAME = /\b(?:errors?|err|toasts?|snackbar|flash|problem|failure|failed)\b/
 const NOTICE_TEXT_NAME = /\b(?:message|msg|notice|notification|alert|banner|warning|feedback|hint|success)\b/
 const RESTING_STATUS = /^(?:idle|success|succeeded|error|failed|resolved|rejected|fulfilled)$/i
@@ -83,7 +82,13 @@ export function saysBusy(name: string, before: unknown, after: unknown): boolean
 
 /** It may be a busy flag. Where a flag must be ruled out, doubt is enough. */
 export function mayBeBusyFlag(name: string, before: unknown, after: unknown): boolean {
-  if (isNamedBusy(name, after) || saysBusy(name, before, after) || saysBusy(name, after, before)) return true
+  // An amount is no flag, though it be called `checking` or `pending`.
+  if (
+    (typeof after !== 'number' && isNamedBusy(name, after)) ||
+    saysBusy(name, before, after) ||
+    saysBusy(name, after, before)
+  )
+    return true
   if (typeof after === 'number')
     return /\b(?:progress|percent)$/.test(lastWordsOf(name)) && (before === 0 || after === 0)
   return typeof after === 'boolean' && LOCK_NAME.test(lastWordsOf(name))
@@ -103,5 +108,3 @@ export function isNotice(name: string, value: unknown): boolean {
   if (name.startsWith('[')) return false
   return NOTICE_NAME.test(wordsOf(name)) || (isScalar(value) && NOTICE_TEXT_NAME.test(lastWordsOf(name)))
 }
-
-export const isToast = (name: string): boolean => TOAST_NAME.test(wordsOf(name))

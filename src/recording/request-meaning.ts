@@ -43,6 +43,9 @@ export const wasCancelled = ({ attempts, error }: RequestRow): boolean =>
 /** Cancelled ones too. */
 export const hasFailed = ({ status, error }: RequestRow): boolean => error !== null || (status ?? 0) >= 400
 
+/** The server says that it did not apply the request. After a 408, 500, 502 or 504, it may have. */
+export const isRefusal = (status: number): boolean => status >= 300 && ![408, 500, 502, 504].includes(status)
+
 export const hasSucceeded = (request: RequestRow): boolean => request.end !== null && !hasFailed(request)
 
 /** When the app had all of its reply, or its failure. Null until then. */

@@ -106,7 +106,7 @@ export class RowIndex {
       }
       foldEvent(row, cursor.moveTo(segment, index, position), plan)
       this.timedRows.add(row)
-      if (row.updateInferred) this.inferAgain(row)
+      if (row.updateInferred || row.status === 'failed') this.inferAgain(row)
     }
   }
 
@@ -219,9 +219,11 @@ export class RowIndex {
     this.unsettled.clear()
   }
 
-  /** Folding may have overwritten what was inferred of the row. */
+  /** Folding may have overwritten what was inferred of the row, and a failure may make a write a rollback. */
   private inferAgain(row: InstructionRow): void {
-    const root = this.app.updates.get(row)?.changes[0].write.root
+    const root =
+      this.app.updates.get(row)?.changes[0].write.root ??
+      (row.status === 'failed' && this.app.root(row.rootId))
     if (root) this.app.touched.add(root)
   }
 

@@ -14,10 +14,15 @@ export interface WrittenValues {
 const LONGEST_COMPARED = 50
 const VALUES = new Picker(['before', 'after', 'changes'])
 
-export function writtenValues(table: EventTable, { position }: WriteRow): WrittenValues {
+/** With the differences as the page found them. */
+export function recordedValues(table: EventTable, { position }: WriteRow): WrittenValues {
   const [before, after, changes] = table.locate(position).pick(table.index, Field.Payload, VALUES)
   const isChange = (change: unknown): change is LeafChange => typeof Object(change).path === 'string'
-  const recorded = Array.isArray(changes) ? changes.filter(isChange) : null
+  return { before, after, changes: Array.isArray(changes) ? changes.filter(isChange) : null }
+}
+
+export function writtenValues(table: EventTable, write: WriteRow): WrittenValues {
+  const { before, after, changes: recorded } = recordedValues(table, write)
   const isByEntity = recorded?.every(({ path }) => /^\[\w+=/.test(path))
   return { before, after, changes: (isByEntity ? null : membersChanged(before, after)) ?? recorded }
 }
@@ -54,18 +59,6 @@ export function isSameValue(a: unknown, b: unknown): boolean {
     keys.length === Object.keys(b).length &&
     keys.every((key) => isSameValue(Reflect.get(a, key), Reflect.get(b, key)))
   )
-}
-
-function pathsOverlap(a: string, b: string): boolean {
-  const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a]
-  return longer.startsWith(shorter) && (shorter === '' || '.['.includes(longer.charAt(shorter.length)))
-}
-
-/** `later` changes again something that `earlier` changed. Without `changes`, each is of the whole value. */
-export function touchesSame(earlier: WrittenValues, later: WrittenValues): boolean {
-  const { changes } = later
-  if (!earlier.changes || !changes) return true
-  return earlier.changes.some((one) => changes.some((other) => pathsOverlap(one.path, other.path)))
 }
 
 /** `later` puts back what `earlier` changed. */

@@ -4,18 +4,22 @@ import { interactions } from './interactions'
 import { piniaColada } from './pinia-colada'
 import { pinia } from './pinia/source'
 import { react } from './react'
+import { redux } from './redux'
+import { screen } from './screen'
+import { svelte } from './svelte'
 import { tanstackQuery } from './tanstack-query'
-import { UNWATCHED } from './unwatched'
 import { vue } from './vue'
 
 /** What the plugin attaches by itself. */
 export const SOURCES: readonly Source[] = [
   interactions,
+  screen,
   dom,
   vue,
   pinia,
   piniaColada,
   react,
   tanstackQuery,
-  ...UNWATCHED,
+  redux,
+  svelte,
 ]

@@ -99,10 +99,9 @@ class Write {
         .map((source) => this.dependence(source.node, source.scope, depth + MAX_DEPTH / 4)),
       ...this.partsOf(node, scope).map((part) => this.dependence(part, scope, depth + 1)),
     ]
-    if (found.includes('current')) return 'current'
     // In `isFirstPage ? page : [...rows, ...page]`, the text does not tell which it was.
-    const isOptional = node.type === 'ConditionalExpression' && found.slice(1).includes(undefined)
-    return found.includes('earlier') && !isOptional ? 'earlier' : undefined
+    if (node.type === 'ConditionalExpression' && found[1] !== found[2]) return found[0]
+    return (['current', 'earlier'] as const).find((basis) => found.includes(basis))
   }
 
   private isOwn(node: Node, outer: Scope, depth: number, isWhole = true): boolean {

@@ -55,7 +55,9 @@ export class SiteMarker {
     const path = pathOf(first.callee)
     const target = mutates ? (method === 'assign' ? pathOf(node.arguments[0]) : path.slice(0, -1)) : path
     const place = first.callee.type === 'MemberExpression' ? first.callee.property : first
-    const site = this.add(node, place, target, mutates ? SiteFlag.Mutates : 0, owner)
+    const flags =
+      (mutates ? SiteFlag.Mutates : 0) | (parent.type === 'ArrowFunctionExpression' ? SiteFlag.Relays : 0)
+    const site = this.add(node, place, target, flags, owner)
     if (!site) return
     owner.writes ||= SETTER.test(method) && path.length === 1
     owner.addCall(site, first.arguments[0])
@@ -123,7 +125,6 @@ export class SiteMarker {
     owner: FunctionSites,
   ): NewSite | undefined {
     const basis = this.bases.get(node)
-    if (basis === 'current' || basis === 'earlier') flags |= SiteFlag.ReadsFirst
     return this.table.add(place, { name: nameOf(path), flags, within: owner.name, basis })
   }
 

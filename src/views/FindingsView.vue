@@ -3,6 +3,7 @@ import { useI18n } from 'vue-i18n'
 import CheckList from '../components/findings/CheckList.vue'
 import FindingCard from '../components/findings/FindingCard.vue'
 import CoverageNotice from '../components/findings/CoverageNotice.vue'
+import SentenceText from '../components/instruction/SentenceText.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import LeadAnswer from '../components/kit/LeadAnswer.vue'
@@ -28,9 +29,9 @@ const store = useFindingsStore()
         <LeadAnswer>
           {{ textOf(verdictSentence(data)) }}
           <template v-if="data.verdict.doubts.length > 0" #detail>
-            <span v-for="(doubt, index) in data.verdict.doubts" :key="index">{{
-              textOf(doubtSentence(doubt))
-            }}</span>
+            <span v-for="(doubt, index) in data.verdict.doubts" :key="index">
+              <SentenceText :of="doubtSentence(doubt)" />
+            </span>
           </template>
           <template
             v-else-if="data.total === 0 && logger.imported && data.checks.some(({ ran }) => ran === 'no')"

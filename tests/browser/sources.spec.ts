@@ -53,7 +53,8 @@ async function recorded(page) {
     })
   return {
     told,
-    writes: (place) => told('state.write').filter((write) => write.place === place),
+    writes: (place) =>
+      told('state.write').filter((write) => write.place === place && write.source !== 'screen'),
     requests: (part) => told('network.request_sent').filter(({ url }) => url.includes(part)),
     instructions: (kind) => told('instruction.created').filter((created) => created.kind === kind),
   }
@@ -100,7 +101,7 @@ test.describe('under the plugin', () => {
     await click(page, 'Collect')
     await seen(page, ({ told }) =>
       told('state.write')
-        .filter(({ root }) => root === 'button Collect')
+        .filter(({ root, source }) => root === 'button Collect' && source === 'vue')
         .slice(4)
         .map(({ place, readFirst }) => [place, readFirst]),
     ).toEqual([
@@ -147,7 +148,8 @@ test.describe('under the plugin', () => {
         changes: [{ path: 'path', after: 'renamed' }],
       },
     ])
-    expect(new Set(told('state.write').map(({ place }) => place))).toEqual(
+    const state = told('state.write').filter(({ source }) => source !== 'screen')
+    expect(new Set(state.map(({ place }) => place))).toEqual(
       new Set(['cart.items', 'cart.note', "['notes', 7]"]),
     )
     expect(
@@ -155,7 +157,7 @@ test.describe('under the plugin', () => {
         .filter(({ hooked }) => hooked)
         .map(({ source }) => source)
         .sort(),
-    ).toEqual(['causes', 'dom', 'interactions', 'pinia', 'pinia-colada', 'vue'])
+    ).toEqual(['causes', 'dom', 'interactions', 'pinia', 'pinia-colada', 'screen', 'vue'])
   })
 
   test("beside the app's own pinia.use, nothing is recorded twice, and its ignore governs", async ({
@@ -195,13 +197,11 @@ test.describe('under the plugin', () => {
     expect(writes('count')).toMatchObject([
       { before: 0, after: 1, readFirst: true, line: 'setCount((old) => old + 1)' },
     ])
-    expect(writes('page.items').map(({ readFirst }) => readFirst)).toEqual([undefined])
-    expect(writes('page.seen')).toMatchObject([{ readFirst: true }])
-    expect(writes('path').map(({ readFirst }) => readFirst)).toEqual([undefined])
-    expect(writes('view.loads')).toMatchObject([{ readFirst: true }])
-    expect(writes('view.path').map(({ readFirst, line }) => [readFirst, line])).toEqual([
-      [undefined, 'dispatch({ path })'],
-    ])
+    expect(writes('page.items')).toMatchObject([{ fromReply: 'whole' }])
+    expect(writes('page.seen')).toMatchObject([{ basis: 'current' }])
+    expect(writes('path')).toMatchObject([{ basis: 'own' }])
+    expect(writes('view.loads')).toMatchObject([{ before: 0, after: 1 }])
+    expect(writes('view.path')).toMatchObject([{ basis: 'own', line: 'dispatch({ path })' }])
   })
 
   test('TanStack Query: queries and mutations, with retries, pauses and cache writes', async ({
@@ -330,7 +330,7 @@ test('with causes: false the code is left alone, stores are still watched, and w
     ).toMatchObject({ note: '/cart' })
     expect(await (await request.get(`${server.url}cart.js`)).text()).not.toContain('__fcpu')
     const unhooked = (await recorded(page)).told('source.status').filter(({ hooked }) => !hooked)
-    expect(unhooked.map(({ source }) => source).sort()).toEqual(['causes', 'dom', 'vue'])
+    expect(unhooked.map(({ source }) => source).sort()).toEqual(['causes', 'dom', 'screen', 'vue'])
   } finally {
     await server.close()
   }

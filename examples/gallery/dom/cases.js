@@ -67,9 +67,14 @@ export default {
     story:
       'The handler searches the whole list for each address. Its request is answered in 70 ms, and only looks slow.',
     fix: 'A `Set` finds the duplicates in one pass.',
-    tryIt: 'Clean the list.',
+    tryIt: 'Clean the list three times.',
     faultyLine: 'addresses.filter',
-    play: (user) => user.click('Clean the list'),
+    async play(user) {
+      for (let use = 0; use < 3; use++) {
+        await user.click('Clean the list')
+        await user.waitForReplies()
+      }
+    },
     right: '12000 readers',
   },
   graphql: {

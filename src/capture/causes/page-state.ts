@@ -6,6 +6,10 @@ import { pageWide } from '../../model/page-wide'
 export interface PageState {
   /** Recorded roots that have not gone idle, ticks and messages aside. */
   busyRoots: Set<object>
+  /** Roots with a request or a timeout pending, and since when. A tick's timeout only brings the next tick. */
+  waitingRoots: Map<object, Milliseconds>
+  /** Called when a root begins, or begins to wait, while another is waiting. */
+  onOverlap: ((root: object) => void) | undefined
   afterTask: (() => void)[]
   /** Whether the app's code is transformed, so that causes are seen and need no guessing. */
   traced: boolean
@@ -13,6 +17,8 @@ export interface PageState {
 
 export const pageState = /* @__PURE__ */ pageWide<PageState>('tasks', () => ({
   busyRoots: new Set(),
+  waitingRoots: new Map(),
+  onOverlap: undefined,
   afterTask: [],
   traced: false,
 }))

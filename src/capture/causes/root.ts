@@ -1,5 +1,5 @@
 import type { RootKind } from '../../model/app-events'
-import { realClock, type EpochMilliseconds, type Milliseconds } from '../../model/clock'
+import { pageTime, realClock, type EpochMilliseconds, type Milliseconds } from '../../model/clock'
 import type { EventPayloads } from '../../model/events'
 import { type EventOwner, NO_TAGS } from '../event-owner'
 import { idOf, log, nextSerial } from '../page-log'
@@ -53,7 +53,9 @@ export class Root {
     private readonly describe: () => RootDetails,
     readonly start: EpochMilliseconds = realClock.now(),
     private readonly startedBy?: string,
-  ) {}
+  ) {
+    if (kind !== 'timer' && kind !== 'other' && startedBy === undefined) this.noteOverlap()
+  }
 
   /** Its id, if it has been recorded. */
   get knownId(): string | undefined {
@@ -80,13 +82,25 @@ export class Root {
   }
 
   /** A request or a timeout begins. Each `hold` needs one `release`. */
-  hold(): void {
+  hold(by?: 'timeout'): void {
     this.pending++
+    const { waitingRoots } = pageState()
+    if (by === 'timeout' && this.kind === 'timer') {
+      if (this.pending === 1) waitingRoots.delete(this)
+    } else if (!waitingRoots.has(this)) {
+      this.noteOverlap()
+      waitingRoots.set(this, pageTime())
+    }
   }
 
   release(): void {
     this.pending--
-    if (this.owner) this.watchForIdle()
+    if (this.owner || pageState().waitingRoots.has(this)) this.watchForIdle()
+  }
+
+  private noteOverlap(): void {
+    const { waitingRoots, onOverlap } = pageState()
+    if (waitingRoots.size > 0) onOverlap?.(this)
   }
 
   received(reply: Reply): void {
@@ -95,12 +109,13 @@ export class Root {
 
   /** What a reply or a timeout wakes may start more work, so idleness is judged in a later task. */
   private watchForIdle(): void {
-    if (this.kind !== 'timer' && this.kind !== 'message') pageState().busyRoots.add(this)
+    if (this.owner && this.kind !== 'timer' && this.kind !== 'message') pageState().busyRoots.add(this)
     if (this.mayBeIdle || this.pending > 0) return
     this.mayBeIdle = true
     afterThisTask(() => {
       this.mayBeIdle = false
       const { owner } = this
+      if (this.pending === 0) pageState().waitingRoots.delete(this)
       if (this.pending > 0 || !owner) return
       this.replies = []
       pageState().busyRoots.delete(this)

@@ -55,6 +55,13 @@ export function sitesOf(frames: readonly SiteId[]): Site[] {
   return sites
 }
 
+/** A line that only hands an event to a handler in its own file adds nothing to a chain of calls. */
+export function chainOf(sites: readonly Pick<Site, 'source' | 'flags'>[]): CallSource[] {
+  const [inner, outermost] = sites.slice(-2)
+  const relays = outermost && outermost.flags & SiteFlag.Relays && outermost.source.file === inner.source.file
+  return sites.slice(0, relays ? -1 : undefined).map(({ source }) => source)
+}
+
 /** The site that decided to make a request: past the helpers and API modules that only carry it out. */
 export function decidingSite(sites: readonly Site[]): Site | undefined {
   return sites.find(({ flags, source }, index) => {

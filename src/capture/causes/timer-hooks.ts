@@ -99,7 +99,7 @@ export function carryCausesThroughTimers(): void {
         }
         const id = original.call(this, resuming(fires, callback as AnyMethod, globalThis), ...rest)
         if (delay <= LONGEST_PENDING || isBackoff(callback as AnyMethod, suspended, delay)) {
-          suspended.cause.root.hold()
+          suspended.cause.root.hold('timeout')
           holding.set(id, suspended.cause.root)
         }
         return id

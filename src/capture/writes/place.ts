@@ -1,13 +1,15 @@
-import type { StateWrite } from '../../model/app-events'
+import type { Basis, StateWrite } from '../../model/app-events'
 import { type EpochMilliseconds, realClock } from '../../model/clock'
 import type { CallSource } from '../../model/events'
 import { Allowance } from '../allowance'
-import { type Cause, recordedCause, repliesOf } from '../causes/cause'
-import { context, currentCause } from '../causes/context'
+import { type Cause, recordedCause } from '../causes/cause'
+import { context, currentCause, currentFrames } from '../causes/context'
+import { chainOf, type Site, sitesOf } from '../causes/sites'
 import { WRITE_LIMITS } from '../copy-value'
 import { nobody } from '../event-log'
 import { log, nextId } from '../page-log'
-import { compare, isObject, rawOf, stepText } from './differences'
+import { compare, type Difference, isObject, rawOf, stepText } from './differences'
+import { basisOfValues, shareOfReplies } from './provenance'
 import { countSkipped, recordLater } from './skipped'
 
 /** When, why and where a write was made. */
@@ -15,18 +17,28 @@ export interface WriteOrigin {
   cause: Cause
   at: EpochMilliseconds
   callSource?: CallSource
-  /** Left out, it is worked out from the place's reads and from the values. */
+  /** For a write that follows a wait: the app's lines that led to it, innermost first. */
+  frames?: CallSource[]
+  /** What the code shows. The values may show more. */
+  basis?: Basis
+  /** Left out, it is worked out from the place's reads. */
   readFirst?: boolean
   within?: Place
+  traits?: Pick<StateWrite, 'drawn' | 'announced' | 'control' | 'partial' | 'action'>
 }
 
 const MAX_IN_ONE_TURN = 200
-const SHARES = ['whole', 'part', 'none'] as const
 
 const page = { allowance: /* @__PURE__ */ new Allowance(2000, 1000), turn: -1, startedAt: 0, writes: 0 }
 
-export function originNow(callSource: CallSource | undefined, readFirst?: boolean): WriteOrigin {
-  return { cause: currentCause(), at: realClock.now(), callSource, readFirst }
+export function originNow(site: Pick<Site, 'source' | 'basis'> | undefined): WriteOrigin {
+  const cause = currentCause()
+  const origin: WriteOrigin = { cause, at: realClock.now(), callSource: site?.source, basis: site?.basis }
+  if (!site || !(cause.reply || cause.afterTimer)) return origin
+  const isElsewhere = ({ source }: Site): boolean =>
+    source.line !== site.source.line || source.file !== site.source.file
+  origin.frames = chainOf([{ ...site, flags: 0 }, ...sitesOf(currentFrames()).filter(isElsewhere)])
+  return origin
 }
 
 /** Something that holds one value at a time: an object's key, a state hook, a query, an element's content. */
@@ -41,6 +53,7 @@ export class Place {
   constructor(
     readonly source: string,
     readonly name: string,
+    private readonly component?: string,
   ) {}
 
   /** The app's own code has read it. */
@@ -123,48 +136,36 @@ export class Place {
     if (this.id) log()?.emit(nobody('EX'), 'state.unmounted', { placeId: this.id })
   }
 
-  private describe(
-    before: unknown,
-    after: unknown,
-    { cause, readFirst, within }: WriteOrigin,
-  ): Partial<StateWrite> {
-    const write: Partial<StateWrite> = {}
+  private describe(before: unknown, after: unknown, origin: WriteOrigin): Partial<StateWrite> {
+    const { cause, within, frames } = origin
+    const write: Partial<StateWrite> = { ...origin.traits }
+    let differences: Difference[] = []
     if (Object.is(before, after)) write.unchanged = true
     else if (isObject(before) && isObject(after)) {
       const { found, complete } = compare(before, after, 'id')
       if (!complete) write.changesIncomplete = true
       else if (found.length === 0) write.unchanged = true
-      if (found[0]?.steps.length)
-        write.changes = found.map(({ steps, before, after }) => ({
+      if (found[0]?.steps.length && this.source !== 'screen')
+        write.changes = (differences = found).map(({ steps, before, after }) => ({
           path: steps.map(stepText).join('').replace(/^\./, ''),
           before,
           after,
         }))
     }
-    if (readFirst ?? (this.wasJustRead || extendsList(before, after))) write.readFirst = true
+    const key = this.name.slice(this.name.lastIndexOf('.') + 1)
+    const basis = basisOfValues({ before, after, steps: [key] }, differences, origin.basis, cause.reply)
+    if (basis) write.basis = basis
+    if (basis === 'current' || (origin.readFirst ?? this.wasJustRead)) write.readFirst = true
+    if (this.component) write.component = this.component
     if (within) write.within = within.ownId()
     if (this.skipped > 0) write.skippedBefore = this.skipped
-    const fromReply = cause.reply && this.shareOfReplies(after, cause)
+    const fromReply = cause.reply && shareOfReplies(after, key, cause)
     if (fromReply) write.fromReply = fromReply
+    if (frames && frames.length > 1) write.frames = frames
     return write
   }
 
   private ownId(): string {
     return (this.id ??= `p-${nextId()}`)
   }
-
-  private shareOfReplies(value: unknown, cause: Cause): StateWrite['fromReply'] {
-    const key = this.name.slice(this.name.lastIndexOf('.') + 1)
-    const shares: StateWrite['fromReply'][] = []
-    for (const reply of repliesOf(cause)) {
-      if (reply.body !== undefined && shares.push(reply.share(value, key)) && shares.at(-1) === 'whole') break
-    }
-    return SHARES.find((share) => shares.includes(share))
-  }
-}
-
-/** A list that keeps the very objects of the old one was built from it, though the read was not seen. */
-function extendsList(before: unknown, after: unknown): boolean {
-  if (!Array.isArray(before) || !Array.isArray(after) || after.length <= before.length) return false
-  return [0, -1].some((end) => isObject(before.at(end)) && rawOf(before.at(end)) === rawOf(after.at(end)))
 }

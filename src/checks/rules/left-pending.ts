@@ -32,7 +32,7 @@ function inspect(scene: Scene, root: RootRow): Fault | undefined {
     const failure = failures.find(
       ({ request }) => write.time < (request.end ?? Infinity) && request.id !== write.afterRequest,
     )
-    if (!failure || write.within !== null || !isUnderWay(write, failure)) continue
+    if (!failure || write.within !== null || write.is('drawn') || !isUnderWay(write, failure)) continue
     if (write.place.unmountedAt <= root.idleAt) continue
     const evidence = evidenceOfFlag(data, write)
     if (!evidence || isOffScreen(data, root, write, failure) || isSuperseded(data, root, write, failure))

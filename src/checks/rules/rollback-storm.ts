@@ -29,7 +29,7 @@ export const rollbackStorm: Rule = {
 
 function wasMadeToFail({ app }: RecordingData, row: InstructionRow): boolean {
   if (app.provoked.size === 0) return false
-  const request = app.updates.get(row)?.sent.request ?? row.requests.at(-1)
+  const request = app.updates.get(row)?.sent?.request ?? row.requests.at(-1)
   return /^(?:fail|lose-reply)$/.test(app.provoked.get(request?.id ?? '')?.settings.mode ?? '')
 }
 

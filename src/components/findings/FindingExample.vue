@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ShownExample } from '../../analysis/story/shown-findings'
 import { howToFix, whatHappened } from '../../phrasing/findings'
@@ -11,6 +12,7 @@ import RacePicture from './RacePicture.vue'
 
 defineProps<{ example: ShownExample }>()
 const { t } = useI18n()
+const chainId = useId()
 </script>
 
 <template>
@@ -18,15 +20,14 @@ const { t } = useI18n()
     <div>
       <p class="sentence"><SentenceText :of="whatHappened(example)" /></p>
       <SourceLink v-if="example.callSource" class="line" :source="example.callSource" />
-      <p v-if="example.proof?.lines[1]" class="row muted small">
-        {{ t('findings.proof.callers') }}
-        <SourceLink
-          v-for="(line, index) in example.proof.lines.slice(1)"
-          :key="index"
-          class="line"
-          :source="line"
-        />
-      </p>
+      <div v-if="example.callChain.length > 0" class="chain muted small">
+        <span :id="chainId">{{ t('findings.calls') }}</span>
+        <ol :aria-labelledby="chainId">
+          <li v-for="(frame, index) in example.callChain" :key="index">
+            <SourceLink :source="frame" brief />
+          </li>
+        </ol>
+      </div>
     </div>
     <div class="beside">
       <ProofPicture v-if="example.proof" :proof="example.proof" />
@@ -60,6 +61,25 @@ p {
 }
 .line.line {
   margin: 0 0 -4px;
+}
+.chain,
+.chain ol,
+.chain li {
+  display: flex;
+  align-items: baseline;
+  gap: 0 var(--space-2);
+  min-width: 0;
+}
+.chain > span {
+  flex: none;
+}
+.chain ol {
+  flex-wrap: wrap;
+  margin: 0;
+  padding: 0;
+}
+.chain li:not(:last-child)::after {
+  content: '→' / '';
 }
 strong {
   font-weight: 600;

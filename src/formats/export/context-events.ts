@@ -10,6 +10,7 @@ const NEEDED = new Map<string, 'by root' | 'by time' | 'always'>([
   ['root.started', 'by root'],
   ['root.idle', 'by root'],
   ['root.timed', 'by root'],
+  ['root.threw', 'by root'],
   ['state.write', 'by root'],
   ['frame.long', 'by time'],
   ['state.unmounted', 'by time'],

@@ -84,6 +84,7 @@ function shownFinding(alike: Finding[], fresh: Set<string>): object {
     kind,
     severity,
     at: lineOf(callSource),
+    calls: latest.callChain?.map(lineOf),
     summary,
     evidence: evidence.slice(0, MAX_EVIDENCE),
     fix,
@@ -161,6 +162,7 @@ export const TOOLS: Record<string, Tool> = {
         ...pageOfItems(groups, args, (alike) => shownFinding(alike, fresh)),
         ...pageOfItems(verdict.doubts.filter(quotesApp), { offset: 0, limit: MAX_DOUBTS }, (doubt) => ({
           doubt: doubtInEnglish(doubt),
+          at: lineOf(doubt.conflict?.callSource),
         })),
       ]
     },

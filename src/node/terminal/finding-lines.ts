@@ -25,10 +25,11 @@ export function findingLine(finding: Finding): string {
 /** The sentence, evidence and fix of each fault in the code, once however often it happened. */
 export function findingsText(findings: readonly Finding[]): string {
   const blocks = [...groupBy(findings, ({ kind, group }) => `${kind} ${group}`).values()].map((same) => {
-    const [{ id, summary, evidence, fix, provoked, instructionIds }] = same
+    const [{ id, summary, evidence, fix, provoked, instructionIds, callChain }] = same
     const details = [
       summary,
       ...evidence.map((step) => `  ${step}`),
+      ...(callChain ? [`Calls: ${callChain.map(locationOf).join(' → ')}`] : []),
       ...(provoked ? [`Provoked. To repeat it: ${provoked.repeat}`] : []),
       `Fix: ${fix}`,
       instructionIds.length > 0 ? `Instruction: ${instructionIds[0]}` : `Finding: ${id}`,

@@ -7,7 +7,8 @@ import type { Source } from '../../capture/source'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
 import { pageTime } from '../../model/clock'
-import { SiteFlag } from '../../model/sites'
+import { elementName, isFrameworks } from '../screen/contents'
+import { screenWatch } from '../screen/watch'
 
 interface Content {
   place: Place
@@ -21,14 +22,9 @@ const MAX_READ_BACK = 50
 const contents = /* @__PURE__ */ new WeakMap<Element, Content>()
 const stacks = /* @__PURE__ */ new Allowance(50, 20)
 
-function isFrameworks(element: Element): boolean {
-  return '__vnode' in element || Object.keys(element).some((key) => /^__(?:react|vue_app)/.test(key))
-}
-
 function nameOf(element: Element, written: string | undefined): string {
-  if (element.id) return `#${element.id}`
   const variable = written?.replace(/\.?(?:inner(?:HTML|Text)|textContent)$/, '')
-  return variable || element.localName + (element.classList[0] ? `.${element.classList[0]}` : '')
+  return (!element.id && variable) || elementName(element)
 }
 
 /** The text of an element's first children. */
@@ -45,9 +41,8 @@ function noteWrite(element: Element, key: string, value: unknown, setter: Setter
   if (!element.isConnected || !log() || /^(?:style|script|title)$/.test(element.localName)) return
   if (!assignment && isFrameworks(element)) return
   // Through a library such as jQuery, or from a script that was served as it is.
-  const callSource =
-    (assignment ?? siteOf(runningCall()))?.source ??
-    (stacks.take(pageTime()) ? new CallStack(setter).read() : undefined)
+  const site = assignment ?? siteOf(runningCall())
+  const callSource = site?.source ?? (stacks.take(pageTime()) ? new CallStack(setter).read() : undefined)
   if (!callSource) return
 
   let content = contents.get(element)
@@ -59,10 +54,8 @@ function noteWrite(element: Element, key: string, value: unknown, setter: Setter
   const { place, value: before } = content
   const after = (content.value =
     typeof value === 'object' && value !== null ? '[object]' : String(value ?? ''))
-  const isAppend =
-    Boolean(assignment && assignment.flags & SiteFlag.ReadsFirst) ||
-    (!assignment && before !== '' && after !== before && after.startsWith(before))
-  const origin = originNow(callSource, isAppend || undefined)
+  const origin = originNow({ source: callSource, basis: assignment?.basis })
+  screenWatch()?.noteLine(element, site, place)
   if (after === '') void writeOnceFilled(element, content, before, origin)
   else place.write(before, after, origin)
 }
@@ -77,7 +70,11 @@ async function writeOnceFilled(
   await undefined
   // A framework empties the element that it mounts on.
   if (content.value === '' && !isFrameworks(element))
-    content.place.write(before, (content.value = startOf(element)), origin)
+    content.place.write(
+      before,
+      (content.value = startOf(element)),
+      content.value ? { ...origin, basis: undefined } : origin,
+    )
 }
 
 function watch(prototype: object, key: string): void {

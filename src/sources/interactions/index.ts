@@ -5,6 +5,7 @@ import { replaceMethod } from '../../capture/patches'
 import { Root } from '../../capture/causes/root'
 import type { Source } from '../../capture/source'
 import { watchTimings } from './timing'
+import { watchUncaught } from './uncaught'
 
 const INPUTS = [
   'pointerdown',
@@ -54,6 +55,7 @@ export const interactions: Source = {
   start() {
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, passive: true })
     addEventListener('popstate', (event) => causeOfEvent(event)?.root.recorded())
+    watchUncaught()
     watchHistory('pushState')
     watchHistory('replaceState')
     return watchTimings()

@@ -2,7 +2,8 @@ import type { Cause } from '../../capture/causes/cause'
 import { adoptCause, context, currentCause, detached, resuming } from '../../capture/causes/context'
 import { runtime } from '../../capture/causes/runtime'
 import type { Source } from '../../capture/source'
-import { reducer, reducerState, state } from './state'
+import { watchRenderers } from './renderer'
+import { declared, reducer, reducerState, state } from './state'
 
 /** An effect runs under the cause of the render that made it, whenever React gets round to it. */
 function effect(_: unknown, run: unknown): unknown {
@@ -26,5 +27,9 @@ export const react: Source = {
   name: 'react',
   library: { packages: ['react'], majors: [16, 17, 18, 19] },
   needsTransform: true,
-  start: () => Boolean(Object.assign(runtime(), { state, reducerState, reducer, effect })),
+  start(version) {
+    Object.assign(runtime(), { state, reducerState, reducer, declared, effect })
+    watchRenderers(version !== undefined)
+    return true
+  },
 }

@@ -1,91 +1,68 @@
-// The transform hands us what `useState` and `useReducer` return, so none of React's insides is touched, and a
-// library's own state stays out.
+// State is recorded if the app declared it, or once a call of the app's has written it. A library's own stays out.
 import type { Cause } from '../../capture/causes/cause'
 import { adoptCause, context, runningCall } from '../../capture/causes/context'
 import { type SiteId, siteOf } from '../../capture/causes/sites'
-import { entityOf, isObject, memberOf, rawOf, stepText } from '../../capture/writes/differences'
-import { originNow, Place, type WriteOrigin } from '../../capture/writes/place'
-import { countSkipped } from '../../capture/writes/skipped'
-import { SiteFlag } from '../../model/sites'
-import { watchUnmounts } from './unmounts'
+import { replaceMethod } from '../../capture/patches'
+import { memberOf, rawOf } from '../../capture/writes/differences'
+import { Fields } from '../../capture/writes/fields'
+import { originNow, type WriteOrigin } from '../../capture/writes/place'
+import { entryOf } from '../../model/collections'
+import { componentName, type CurrentFiber } from './fiber'
 
 type Dispatch = (action: unknown, ...rest: unknown[]) => void
 type Reducer = (state: unknown, action: unknown) => unknown
+type StatePair = [value: unknown, dispatch: Dispatch]
 
-const MAX_FIELDS = 30
-
-/** One call of `useState` or `useReducer` in one component. */
+/** One call of `useState` or `useReducer` in one component, or a class component's state. */
 class StateHook {
   value: unknown
   /** Of the write that the next render shows. */
   unrendered: Cause | undefined
   dispatch: Dispatch = () => undefined
-  private places: Map<string, Place> | undefined
+  /** Where the app declared it. */
+  site: SiteId | undefined
+  private fields: Fields | undefined
 
-  constructor(private readonly site: SiteId) {}
+  constructor(
+    private readonly component: unknown,
+    private readonly isClass = false,
+  ) {}
 
-  /** `action` is a reducer's. */
-  write(before: unknown, after: unknown, origin: WriteOrigin, action?: unknown): void {
-    this.value = after
-    if (!Object.is(before, after)) this.unrendered = origin.cause
-    try {
-      // A state that is always a record of fields, as `{ loading, results }` is, has a place for each.
-      const [old, fresh] = [rawOf(before), rawOf(after)]
-      if (!isRecord(old) || !isRecord(fresh) || this.places?.has(''))
-        return this.writeAt('', old, fresh, origin, action)
-      for (const key of new Set([...Object.keys(fresh), ...Object.keys(old)])) {
-        const [from, to] = [memberOf(old, key), memberOf(fresh, key)]
-        if (!Object.is(from, to)) this.writeAt(stepText(key), from, to, origin, action)
-      }
-    } catch {
-      // One of the values is a proxy that throws when it is looked into.
-      countSkipped('react', 'writes')
-    }
+  isWatched(): boolean {
+    const site = siteOf(this.site ?? runningCall())
+    if (!site || this.fields) return this.fields !== undefined
+    // Of `table.setFilter(text)`, it is the table whose state changes.
+    const name =
+      this.site !== undefined ? site.name : this.isClass ? 'state' : site.name.replace(/\.[^.]*$/, '')
+    if (this.isClass && site.name === 'setState') this.site = runningCall()
+    this.fields = new Fields('react', name, componentName(this.component) ?? site.within)
+    return true
   }
 
-  /** An update builds on the old state, except where its action or a reply accounts for all of a value. */
-  private writeAt(step: string, before: unknown, after: unknown, origin: WriteOrigin, action: unknown): void {
-    const replaces =
-      origin.readFirst &&
-      ((action !== undefined && isWithin(action, after, 2)) || isReplacedByReply(before, after, origin.cause))
-    this.placeAt(step).write(before, after, replaces ? { ...origin, readFirst: undefined } : origin)
+  /** `given` is a reducer's action. */
+  write(before: unknown, after: unknown, origin: WriteOrigin, given?: unknown): void {
+    this.value = after
+    if (!Object.is(before, after)) this.unrendered = origin.cause
+    // A library's state often mirrors a store of its own.
+    const traits = this.site === undefined ? ({ drawn: true } as const) : undefined
+    this.fields?.write(before, after, { ...origin, traits }, given)
+  }
+
+  writePart(state: object, part: object, origin: WriteOrigin): void {
+    const keys = Object.keys(rawOf(part) as object)
+    const pick = (from: object): object =>
+      Object.fromEntries(keys.map((key) => [key, memberOf(rawOf(from) as object, key)]))
+    this.write(pick(state), pick(part), origin)
   }
 
   unmount(): void {
-    this.places?.forEach((place) => place.unmount())
-  }
-
-  private placeAt(step: string): Place {
-    const place =
-      (this.places ??= new Map()).get(step) ?? new Place('react', (siteOf(this.site)?.name ?? 'state') + step)
-    this.places.set(step, place)
-    return place
+    this.fields?.unmount()
   }
 }
 
-function originOfUpdate(isFunctional: boolean): WriteOrigin {
-  const site = siteOf(runningCall())
-  return originNow(
-    site?.source,
-    isFunctional || Boolean(site && site.flags & SiteFlag.ReadsFirst) || undefined,
-  )
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  const isPlain = isObject(value) && Object.getPrototypeOf(value) === Object.prototype
-  return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MAX_FIELDS
-}
-
-/** A number may be a sum or a maximum, and a list that keeps an old item was built on the old list. */
-function isReplacedByReply(before: unknown, after: unknown, { reply }: Cause): boolean {
-  if (!reply || (typeof after !== 'string' && !isObject(after))) return false
-  if (reply.holdsItself(after, '')) return true
-  if (!Array.isArray(after) || !Array.isArray(before) || reply.share(after, '') !== 'whole') return false
-  return (
-    !after.includes(before[0]) &&
-    !after.includes(before.at(-1)) &&
-    reply.share(after.slice(-1), '') === 'whole'
-  )
+export function originOfUpdate(isFunctional: boolean): WriteOrigin {
+  const origin = originNow(siteOf(runningCall()))
+  return isFunctional ? { ...origin, basis: origin.basis ?? 'current' } : origin
 }
 
 /** An action on its way to the reducer, which alone can tell what it changes. */
@@ -99,9 +76,13 @@ class Dispatched {
   ) {}
 }
 
-const hooks = /* @__PURE__ */ new WeakMap<Dispatch, StateHook>()
+/** By React's own function, by ours, and by a class component's instance. */
+const hooks = /* @__PURE__ */ new WeakMap<object, StateHook>()
 
-const unmount = (dispatch: object): void => hooks.get(dispatch as Dispatch)?.unmount()
+export const unmountHook = (key: object): void => hooks.get(key)?.unmount()
+
+export const hookOfInstance = (instance: object): StateHook =>
+  entryOf(hooks, instance, () => new StateHook(instance.constructor, true))
 
 let rendering: Cause | undefined
 
@@ -115,21 +96,24 @@ function renderUnder(cause: Cause): void {
 }
 
 function watching(wrap: (hook: StateHook, dispatch: Dispatch) => Dispatch) {
-  return (site: SiteId, [value, dispatch]: [unknown, Dispatch]): [unknown, Dispatch] => {
+  return (site: SiteId | undefined, [value, dispatch]: StatePair, currentFiber?: CurrentFiber): StatePair => {
     let hook = hooks.get(dispatch)
     if (!hook) {
-      hooks.set(dispatch, (hook = new StateHook(site)))
+      hook = new StateHook(currentFiber?.()?.type)
       hook.dispatch = wrap(hook, dispatch)
+      hooks.set(dispatch, hook).set(hook.dispatch, hook)
       hook.value = value
-      watchUnmounts(unmount)
     }
+    hook.site ??= site
     if (hook.unrendered) renderUnder(hook.unrendered)
+    else if (hook.site === undefined) hook.value = value
     hook.unrendered = undefined
     return [value, hook.dispatch]
   }
 }
 
 export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest) => {
+  if (!hook.isWatched()) return dispatch(next, ...rest)
   const origin = originOfUpdate(typeof next === 'function')
   if (typeof next !== 'function') {
     hook.write(hook.value, next, origin)
@@ -146,11 +130,13 @@ export const state = /* @__PURE__ */ watching((hook, dispatch) => (next, ...rest
   dispatch(update, ...rest)
 })
 
-export const reducerState = /* @__PURE__ */ watching(
-  (hook, dispatch) =>
-    (action, ...rest) =>
-      dispatch(new Dispatched(action, hook, originOfUpdate(true)), ...rest),
-)
+export const reducerState = /* @__PURE__ */ watching((hook, dispatch) => (action, ...rest) => {
+  // What a reducer makes of its action is not in the line that dispatched it.
+  const given = hook.isWatched()
+    ? new Dispatched(action, hook, { ...originOfUpdate(false), basis: undefined })
+    : action
+  dispatch(given, ...rest)
+})
 
 export function reducer(_: unknown, reduce: Reducer): Reducer {
   return (before, dispatched) => {
@@ -163,13 +149,29 @@ export function reducer(_: unknown, reduce: Reducer): Reducer {
   }
 }
 
-function isWithin(given: unknown, value: unknown, depth: number): boolean {
-  const action = rawOf(given)
-  if (action === value) return true
-  return (
-    depth > 0 &&
-    isObject(action) &&
-    !Array.isArray(action) &&
-    Object.keys(action).some((key) => isWithin(memberOf(action, key), value, depth - 1))
+/** `const [form, update] = useImmer(…)` makes the state the app's own, and names it. */
+export function declared(site: SiteId, value: unknown): unknown {
+  const raw = rawOf(value)
+  const hook = Array.isArray(raw) ? hooks.get(memberOf(raw, 1) as object) : undefined
+  if (hook) hook.site ??= site
+  return value
+}
+
+export function watchStateHooks(dispatcher: object, currentFiber: CurrentFiber): void {
+  replaceMethod(
+    dispatcher,
+    'useState',
+    (original) => (initial) => state(undefined, original(initial) as StatePair, currentFiber),
+  )
+  replaceMethod(
+    dispatcher,
+    'useReducer',
+    (original) =>
+      (reduce, ...rest) =>
+        reducerState(
+          undefined,
+          original(reducer(undefined, reduce as Reducer), ...rest) as StatePair,
+          currentFiber,
+        ),
   )
 }

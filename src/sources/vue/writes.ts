@@ -43,8 +43,7 @@ function writerOf(target: object, assignment: Site | undefined): Writer | undefi
   const holder = withWholeAncestry(holderOf(target))
   const { owner } = holder
   if (owner ? !owner.isWatching : !site) return undefined
-  const readsFirst = site && site.flags & SiteFlag.ReadsFirst ? true : undefined
-  return { holder, site, origin: originNow((site ?? siteOf(currentFrames()[0]))?.source, readsFirst) }
+  return { holder, site, origin: { ...originNow(site ?? siteOf(currentFrames()[0])), basis: site?.basis } }
 }
 
 /** The app's words for the holder, from those for the place: `todo` from `todo.done`. */
@@ -92,10 +91,8 @@ export function changeCollection<Result>(
   const { holder, site } = writer
   const { turn } = context()
   if (empties) activity.emptied = { list: target, turn }
-  const origin = {
-    ...writer.origin,
-    readFirst: activity.emptied?.list !== target || activity.emptied.turn !== turn,
-  }
+  const isKept = activity.emptied?.list !== target || activity.emptied.turn !== turn
+  const origin: WriteOrigin = { ...writer.origin, basis: isKept ? 'current' : 'own', readFirst: isKept }
   const words = assignment ? holderWords(site, false) : (site?.name ?? 'state')
   const { parent, key } = holder
   const isHeld = parent && holder.name === undefined && !Array.isArray(parent.target)

@@ -30,7 +30,7 @@ export default {
     'false-success': 'A write failed, and the page ended as it does on success.',
     'unhandled-failure': 'A failed request left an error, an empty page or a busy control.',
     'dropped-input': 'A control that looked usable ignored the user while the app was busy.',
-    'stale-write': 'An older result landed after a newer one.',
+    'stale-write': 'Older work came late, and undid a newer change.',
     'clobbered-update': 'A rollback erased a later update.',
     'late-success': 'It timed out and rolled back, but the server applied it.',
     'duplicate-execution': 'One instruction ran or ended twice.',
@@ -42,7 +42,8 @@ export default {
     'request-storm': 'Polls pile up, retries have no backoff, or an effect loops.',
     'rollback-storm': 'Many of one type’s optimistic updates roll back.',
     stall: 'It ended, but took far longer than usual.',
-    'slow-interaction': 'Over 200 ms passed from an input to the next paint.',
+    'slow-interaction':
+      'Script held the page for over 200 ms on three uses of a control, or for over 1 s once.',
     'n-plus-one': 'One cause sent ten or more reads that differ only in an id.',
     waterfall: 'Reads that do not need each other went out in turn.',
     'duplicate-request': 'The same read was in flight twice.',
@@ -64,6 +65,7 @@ export default {
     causes: 'Nothing here tells what caused a request. The Vite plugin records that.',
     guessedCauses: 'The app’s code was not transformed, so causes are guessed and some writes are not seen.',
     unhooked: 'A library of this app could not be hooked, so its writes are not seen.',
+    uncaught: 'Uncaught errors are not recorded here. The Vite plugin records them.',
     skippedWrites: 'Some very frequent writes were left out.',
     bodies: 'The requests’ bodies are not recorded here, or cannot be read.',
     timing: 'Interactions are not timed here. That needs the Vite plugin, and a browser with Event Timing.',
@@ -97,6 +99,12 @@ export default {
     staleOverOptimistic:
       'The reply to {older}, which set out earlier, overwrote the update of {resource} that {newer} was saving.',
     staleOverEdit: 'The reply to {older} overwrote {resource} {late} after {second} had changed it.',
+    staleFailure: 'When {older} failed, its code overwrote {resource} {late} after {second} had changed it.',
+    staleTimeout: 'A timeout that {first} had set overwrote {resource} {late} after {second} had changed it.',
+    staleAddition:
+      'The reply to {older} was added to {resource} {late} after {second} had replaced what it was for.',
+    lostUpdate:
+      'After {older}, {resource} was set from a value read before the wait, which lost the change that {second} had made {late} before.',
     staleSave:
       'Two overlapping {request} gave {field} different values. The older ended {late} after the newer, so the server may have kept it.',
     staleWholeSave:
@@ -108,6 +116,7 @@ export default {
     refreshedTwice:
       '{times} overlapping {request} spent the same token. A server that rotates tokens accepts only one.',
     resentRequest: '{request} was sent {times} times, although the server may have applied the first.',
+    unhandledFailure: '{request} failed, and nothing caught the error: “{error}”.',
     leftPending: '{resource} was set before {request}, and is still set after that request failed.',
     deadlock:
       '{first} has been in its commit for {age}, while {second}, dispatched during it, waits for {resource}. If the commit awaits it, neither can end.',
@@ -192,6 +201,15 @@ export default {
       'Call `queryClient.cancelQueries` for this key before `setQueryData`, or invalidate the query instead of writing to it. Give mutations of one record the same `scope`.',
     staleOverEditInColada:
       'Call `queryCache.cancelQueries` for this key along with `setQueryData`, or invalidate the query instead of writing to it.',
+    staleFailure:
+      'Guard the failure’s path as you do the success’s: in `catch` and `finally`, write only if this is still the latest request.',
+    staleTimeout:
+      'Keep the timeout’s id, and call `clearTimeout` whenever the user changes what it would write.',
+    staleAddition:
+      'Abort the request when the user moves on. Or note what it was for before the `await`, and add its result only if that is still on screen.',
+    lostUpdate: 'Read the value after the `await`, in the statement that writes it.',
+    lostUpdateInReact:
+      'Pass the setter a function, as in `setItems((items) => [...items, item])`, so that it builds on the latest value.',
     staleSave:
       'Send one save at a time, and let the next carry the latest value. Or send a version, as with `If-Match`, so that the server refuses the older.',
     staleSaveInTanstack:
@@ -299,6 +317,9 @@ export default {
     newerSent: '{newer} sets out',
     newerWritten: 'The reply to {newer} sets {resource}',
     olderWritten: 'The reply to {older} overwrites {resource}',
+    olderAdded: 'The reply to {older} is added to {resource}',
+    failureWrote: '{older} fails, and its code overwrites {resource}',
+    timeoutWrote: 'Its timeout overwrites {resource}',
     changed: '{name} changes {resource}',
     requestFailed: '{request} fails',
     restored: 'The rollback puts the old value back in {resource}',
@@ -311,6 +332,7 @@ export default {
     firstAborted: '{name} is aborted, though the server may have it',
     firstAnswered: '{name} is answered',
     lastAnswered: 'The last reply arrives',
+    uncaught: 'The error reaches the browser uncaught',
     flagSet: '{name} sets {resource}',
     flagLeft: 'Nothing is left to run, and {resource} is still set',
     piledUp: '{name} sets out with several still unanswered',

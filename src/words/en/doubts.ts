@@ -9,5 +9,7 @@ export default {
   unended: 'The end is missing: a page stopped recording, or went away, before its last events had arrived.',
   behind: 'Its page is open, but has not sent its latest events. It may be busy, or paused in a debugger.',
   noRoom: 'The dev server had no room for the app’s latest events.',
+  undecided:
+    'Undecided: late work of {first} changed {resource} after {second} had, and the recording cannot show whether that did harm. To settle it, run npx frontcpu-devtools hunt with the page’s address.',
   unopened: 'It cannot be read: its files are damaged, or are from a newer release.',
 }

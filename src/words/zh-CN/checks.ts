@@ -26,7 +26,7 @@ export default {
     'false-success': '写入失败了，页面却和成功时一样。',
     'unhandled-failure': '请求失败后留下了错误、空白页面或一直忙碌的控件。',
     'dropped-input': '应用忙碌时，看起来可用的控件忽略了用户的操作。',
-    'stale-write': '较早的结果晚于较新的结果写入。',
+    'stale-write': '较早的工作迟到，撤销了较新的修改。',
     'clobbered-update': '一次回滚抹掉了之后的更新。',
     'late-success': '指令超时并已回滚，但服务器已应用。',
     'duplicate-execution': '同一条指令执行或结束了两次。',
@@ -38,7 +38,7 @@ export default {
     'request-storm': '轮询堆积、重试没有退避，或副作用陷入循环。',
     'rollback-storm': '某一类型的乐观更新频繁回滚。',
     stall: '虽已结束，但耗时远超平常。',
-    'slow-interaction': '从输入到下一次绘制超过 200 ms。',
+    'slow-interaction': '脚本在同一控件的三次使用中各占用页面超过 200 ms，或单次超过 1 s。',
     'n-plus-one': '同一起因发出了十个以上仅 ID 不同的读取请求。',
     waterfall: '互不依赖的读取请求被依次发出。',
     'duplicate-request': '相同的读取请求同时在进行。',
@@ -60,6 +60,7 @@ export default {
     causes: '这里没有记录请求的起因。使用 Vite 插件即可记录。',
     guessedCauses: '应用代码未经转换，起因只能推断，部分写入也无法看到。',
     unhooked: '应用使用的某个库无法接入，看不到它的写入。',
+    uncaught: '这里没有记录未捕获的错误。Vite 插件会记录它们。',
     skippedWrites: '部分过于频繁的写入已被略去。',
     bodies: '这里没有记录请求体，或请求体无法读取。',
     timing: '这里没有交互耗时。这需要 Vite 插件和支持 Event Timing 的浏览器。',
@@ -86,6 +87,10 @@ export default {
     staleReply: '较新的 {newer} 已经写入 {resource}，{late} 后又被较早的 {older} 的响应覆盖。',
     staleOverOptimistic: '较早发出的 {older} 的响应，覆盖了 {newer} 正在保存的对 {resource} 的更新。',
     staleOverEdit: '{second} 修改了 {resource}，{late} 后被较早发出的 {older} 的响应覆盖。',
+    staleFailure: '{second} 修改了 {resource}，{late} 后 {older} 失败，它的代码又覆盖了这次修改。',
+    staleTimeout: '{second} 修改了 {resource}，{late} 后被 {first} 设置的定时器覆盖。',
+    staleAddition: '{second} 已经替换了 {resource} 的内容，{late} 后 {older} 的响应仍被追加了进去。',
+    lostUpdate: '{older} 结束后，{resource} 用等待之前读到的值写入，丢失了 {second} 在 {late} 之前做的修改。',
     staleSave:
       '两个重叠的 {request} 为 {field} 写入了不同的值。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
     staleWholeSave: '两个重叠的 {request} 请求体不同。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
@@ -93,6 +98,7 @@ export default {
     submittedTwice: '{request} 以相同的请求体发送了 {times} 次，第二次仅晚 {gap}，此时第一次尚未得到响应。',
     refreshedTwice: '{times} 个重叠的 {request} 使用了同一个令牌。会轮换令牌的服务器只接受其中一个。',
     resentRequest: '{request} 发送了 {times} 次，而服务器可能早已应用第一次。',
+    unhandledFailure: '{request} 失败了，而错误没有被捕获：“{error}”。',
     leftPending: '{resource} 在 {request} 之前被设置，该请求失败后仍未清除。',
     deadlock:
       '{first} 已在提交阶段停留 {age}，而期间派发的 {second} 正在等待 {resource}。如果提交在等待它，两者都无法结束。',
@@ -163,6 +169,14 @@ export default {
       '调用 `setQueryData` 之前先对这个键调用 `queryClient.cancelQueries`，或者改为使查询失效。为同一条记录的 mutation 设置相同的 `scope`。',
     staleOverEditInColada:
       '调用 `setQueryData` 的同时对这个键调用 `queryCache.cancelQueries`，或者改为使查询失效。',
+    staleFailure:
+      '失败路径要和成功路径一样加以保护：在 `catch` 和 `finally` 中，确认本次请求仍是最新的再写入。',
+    staleTimeout: '保存定时器的 id，每当用户修改了它将要写入的内容，就调用 `clearTimeout`。',
+    staleAddition:
+      '用户切换时中止该请求；或者在 `await` 之前记下它对应的内容，只有该内容仍在界面上时才追加结果。',
+    lostUpdate: '在 `await` 之后、写入的同一条语句中读取该值。',
+    lostUpdateInReact:
+      '给 setter 传入函数，例如 `setItems((items) => [...items, item])`，让它基于最新的值更新。',
     staleSave:
       '同一时刻只发送一个保存请求，下一个带上最新的值；或者附带版本号（如 `If-Match`），让服务器拒绝较旧的请求。',
     staleSaveInTanstack:
@@ -252,6 +266,9 @@ export default {
     newerSent: '{newer} 发出',
     newerWritten: '{newer} 的响应写入 {resource}',
     olderWritten: '{older} 的响应覆盖 {resource}',
+    olderAdded: '{older} 的响应被追加到 {resource}',
+    failureWrote: '{older} 失败，它的代码覆盖 {resource}',
+    timeoutWrote: '它的定时器覆盖 {resource}',
     changed: '{name} 修改 {resource}',
     requestFailed: '{request} 失败',
     restored: '回滚把旧值写回 {resource}',
@@ -264,6 +281,7 @@ export default {
     firstAborted: '{name} 被中止，但服务器可能已经收到',
     firstAnswered: '{name} 得到响应',
     lastAnswered: '最后一个响应到达',
+    uncaught: '错误未被捕获，一直传到了浏览器',
     flagSet: '{name} 设置 {resource}',
     flagLeft: '已没有待运行的代码，{resource} 仍未清除',
     piledUp: '{name} 发出时，已有多个请求尚未得到响应',

@@ -19,7 +19,6 @@ export const textAt = ({ file, line }) => readFileSync(GALLERY + file, 'utf8').s
 
 /** A bug has findings of its kind at its line, and no others. Any other page has none. */
 export async function expectVerdict(page, { entry, variant, path, file }) {
-  if (variant === 'bug' && entry.isUnnamed) return
   const kind = variant === 'bug' && entry.kind
   if (!kind) return expect(await findingsOn(page), path).toEqual([])
   await expect.poll(() => findingsOn(page, kind), { message: path }).not.toEqual([])

@@ -91,15 +91,6 @@ testRule('clobbered-update', {
         c.set('todos', await c.get('/todos', { reply: marking(true)(todos, 2) })),
       )
     }),
-    'edits that one request saves together': overlapping({ quantity: 2 }, [3, 4], (c, quantity, send) => {
-      c.set('quantity', quantity)
-      return quantity === 3 && send().catch(() => c.set('quantity', 2))
-    }),
-    'a busy flag': overlapping(
-      { savingId: null },
-      [1, 2],
-      withSnapshot('savingId', (_, id) => id),
-    ),
   },
 })
 
@@ -212,6 +203,32 @@ describe('a rollback in an ordinary app', () => {
       wrongFor: 20,
       fields: [{ path: 'liked' }],
     })
+  })
+
+  test.each([
+    ['finds a refusal in a 200', (c) => save(c, 1, { reply: { ok: false } })],
+    ['throws before it sends', (c) => c.lag(1)],
+  ])('is seen when a mutation %s', async (_, send) => {
+    const { rows } = await rolledBackIn((app) =>
+      app.click(0, async (c) => {
+        const own = { instructionId: 'rename', instructionType: 'rename' }
+        app.emit('instruction.created', { kind: 'mutation', rootId: c.rootId }, own)
+        app.emit('state.write', { placeId: 'title', before: 'Old', after: 'New', rootId: c.rootId }, own)
+        app.state.title = 'New'
+        await send(c)
+        c.set('title', 'Old')
+        app.emit('instruction.failed', { error: 'That title is taken' }, own)
+      }),
+    )
+    expect(rows).toMatchObject([{ id: 'rename', rollbackReason: 'That title is taken' }])
+  })
+
+  test('is seen in an amount, whatever it is called', async () => {
+    const deposit = withSnapshot('account.checking', (balance) => balance + 10)
+    const { rows } = await rolledBackIn(
+      attempts({ 'account.checking': 100 }, [FAILS], (c, send, _, { state }) => deposit(c, 0, send, state)),
+    )
+    expect(rows).toHaveLength(1)
   })
 
   test('is seen in a list that another edit has changed meanwhile', async () => {

@@ -181,6 +181,13 @@ describe('an unsafe retry', () => {
       [post(1), ended(1, 'FAILED', { failedPhase: 'DNS' }), ended(2, 'COMPLETED')],
     ],
     ['after a refused connection', 0, [post(1), error(2, 'CONNECT'), post(3)]],
+    ['after a 503', 0, [post(1), answer(2, 503), post(3)]],
+    [
+      'after an attempt that got a 503',
+      0,
+      [post(1), ended(1, 'FAILED', { error: 'HTTP 503' }), ended(2, 'COMPLETED')],
+    ],
+    ['after a 502', 1, [post(1), answer(2, 502), post(3)]],
     ['after a 401', 0, [post(1), answer(2, 401), post(3)]],
     ['after a success', 0, [post(1), answer(2, 200), post(3)]],
     ['with an idempotency key', 0, [post(1, key), error(2, 'TTFB'), post(3, key)]],

@@ -76,6 +76,7 @@ test('each check says what the recording lacks', async () => {
     'n-plus-one': 'requests',
     waterfall: 'causes',
     'left-pending': 'writes',
+    'unhandled-failure': 'uncaught',
     'slow-interaction': 'timing',
     'rollback-storm': null,
     stall: null,

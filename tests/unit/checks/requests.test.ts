@@ -205,11 +205,20 @@ testRule('stuck', {
   sound: { 'the first of its type, after seconds': afterQuickOnes(0, { takes: Infinity }) },
 })
 
-const timed = (timing) => once((c) => [c.set('rows', []), c.timed(timing)])
+const timed =
+  (timing, targets = ['button Sort', 'button Sort', 'button Sort']) =>
+  (app) =>
+    targets.forEach((target, index) =>
+      app.root(5000 * index, { rootKind: 'interaction', target }, (c) => [
+        c.set('rows', []),
+        c.timed(timing),
+      ]),
+    )
 
 testRule('slow-interaction', {
   guilty: {
     'a slow handler': timed({ handlerTime: 400, toPaint: 420 }),
+    'one use that takes over a second': timed({ handlerTime: 1100, toPaint: 1120 }, ['button Sort']),
     'a slow script before the handler': timed({
       inputDelay: 300,
       handlerTime: 2,
@@ -219,6 +228,7 @@ testRule('slow-interaction', {
   },
   sound: {
     'within 200 ms': timed({ handlerTime: 180, toPaint: 200 }),
+    'two slow uses of each control': timed({ handlerTime: 400, toPaint: 420 }, [...'ABAB']),
     'a busy machine': timed({ inputDelay: 900, handlerTime: 60, toPaint: 1880 }),
   },
 })

@@ -1,3 +1,5 @@
+// Earlier releases recorded neither what a value was made of nor the screen, and these events are like theirs.
+// The rule is tested through real capture in tests/browser/race-rule.spec.ts.
 import { expect, test } from 'vitest'
 import { findingsIn, testRule, times } from './scripted-app'
 
@@ -48,8 +50,8 @@ testRule('stale-write', {
         c.set('results', await c.send('POST', '/fruit', { text }, { takes, reply: hits(text) })),
       { results: [] },
     ),
-    'a search drawn as markup': typed(
-      async (c, text, takes) => c.set('#list', markup(await search(c, text, takes))),
+    'a record drawn as markup': chosen(
+      async (c, id, takes) => c.set('#list', markup([await load(c, id, takes)])),
       { '#list': '' },
     ),
     'the count of a search': typed(
@@ -87,11 +89,6 @@ testRule('stale-write', {
       if (takes > 20) await c.get(`/search?q=${text}`, { takes, status: 503 }).catch(() => c.sleep(100))
       await showHits(c, text, 20)
     }),
-    'a load over what the user has typed, through one setter': (app) => {
-      const setName = (c, name) => c.set('form.name', name)
-      app.click(0, async (c) => setName(c, (await load(c, 1, 300)).name))
-      app.click(50, (c) => setName(c, 'Typed'))
-    },
     'a load over what the server has pushed': (app) => {
       app.click(0, async (c) => c.set('user', await load(c, 1, 300)))
       app.message(50, (c) => c.set('user', { id: 1, name: 'Renamed' }))
@@ -176,34 +173,6 @@ testRule('stale-write', {
       app.tick(50, async (c) => draw(c, await c.get('/stats', { reply: { online: 0 } })))
       app.click(0, draw)
     },
-    'a busy flag, a time and a status': chosen(async (c, id, takes, { clock }) => {
-      c.set('isLoading', true)
-      await load(c, id, takes)
-      c.set('isLoading', false)
-      c.set('loadedAt', clock.now())
-      c.set('status', `Loaded ${id}`)
-      c.set('lastLoaded', id)
-    }),
-    'toasts for two saves': crossing(['Alpha', 'Beta'], async (c, title, takes) => {
-      const reply = await c.send(
-        'PUT',
-        `/docs/${title}`,
-        { title },
-        { takes, reply: { title, text: `Saved ${title}` } },
-      )
-      c.set('line', reply.text)
-      c.set('info', { kind: 'ok', text: `${reply.title} is safe` })
-    }),
-    "the server's receipt over an earlier note": (app) => {
-      app.click(0, async (c) =>
-        c.set('info', await c.send('POST', '/export', {}, { takes: 300, reply: 'Exported' })),
-      )
-      app.click(50, (c) => c.set('info', 'Copied'))
-    },
-    'what every reply tells': crossing(['news', 'mail'], async (c, path, takes) =>
-      c.set('serverTime', (await c.get(`/${path}`, { takes, reply: { time: `10:00:${takes}` } })).time),
-    ),
-    'a toast for two reads': chosen(async (c, id, takes) => c.set('toast', (await load(c, id, takes)).name)),
     'a poll that began before a click, and asks after it': (app) => {
       app.tick(0, async (c) => {
         await c.sleep(100)

@@ -61,5 +61,6 @@ test.each([
   'const reply = await load(); →a.n = totalWith(reply)',
   '→a.n = id',
   'const page = await load(); →setTags(id ? [...tags, ...page] : page)',
+  'const old = a.n; await save(); →a.n = id ? a.n - 1 : old',
   'await load(); →cart.add(5)',
 ])('cannot be told: %s', (body) => expect(basisIn(body)).toBeUndefined())

@@ -1,6 +1,6 @@
+import { racesOf } from '../../races'
 import type { Rule } from '../../rule'
-import { lacksWrites } from '../../write-order'
-import { onPlaces } from './on-places'
+import { lacksRaces } from '../../write-order'
 import { onResources } from './on-resources'
 
 /** A rollback restored a value from before a later update, of a place or of a pipeline's resource. */
@@ -9,11 +9,11 @@ export const clobberedUpdate: Rule = {
   severity: 'error',
   lacks(contents) {
     if (!contents.optimistic)
-      return contents.writes || contents.roots ? lacksWrites(contents) : { missing: 'optimistic' }
+      return contents.writes || contents.roots ? lacksRaces(contents) : { missing: 'optimistic' }
     return contents.optimisticResources ? undefined : { missing: 'someResources', partly: true }
   },
   inspect(scene) {
     const resources = onResources(scene)
-    return { row: resources, write: (write) => onPlaces(scene.data, write) }
+    return { row: resources, root: (root) => racesOf(scene, root, 'clobbered-update') }
   },
 }

@@ -1,6 +1,6 @@
+import { racesOf } from '../../races'
 import type { Rule } from '../../rule'
-import { lacksWrites } from '../../write-order'
-import { onPlaces } from './on-places'
+import { lacksRaces } from '../../write-order'
 import { onResources } from './on-resources'
 import { onServer } from './on-server'
 
@@ -9,13 +9,15 @@ export const staleWrite: Rule = {
   kind: 'stale-write',
   severity: 'error',
   lacks(contents) {
-    if (contents.writes) return lacksWrites(contents)
+    if (contents.writes) return lacksRaces(contents)
     if (contents.resources) return undefined
     return contents.requests ? { missing: 'onlySaves', partly: true } : { missing: 'resources' }
   },
   inspect(scene) {
-    const [resources, places] = [onResources(scene), onPlaces(scene)]
-    const server = onServer(scene, places)
-    return { row: (row) => resources(row) ?? server(row), write: places }
+    const [resources, server] = [onResources(scene), onServer(scene)]
+    return {
+      row: (row) => resources(row) ?? server(row),
+      root: (root) => racesOf(scene, root, 'stale-write'),
+    }
   },
 }

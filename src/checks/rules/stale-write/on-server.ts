@@ -1,4 +1,4 @@
-import type { SentRequest, WriteRow } from '../../../recording/app-rows'
+import type { SentRequest } from '../../../recording/app-rows'
 import type { RecordingData } from '../../../recording/recording-data'
 import { hasSucceeded } from '../../../recording/request-meaning'
 import { isSameValue } from '../../../recording/written-values'
@@ -7,6 +7,7 @@ import { isPlainObject } from '../../../model/value-diff'
 import { MAX_NEIGHBOURS } from '../../access'
 import type { Fault } from '../../fault'
 import { remedyForRequest } from '../../library'
+import { conflictsOf } from '../../races'
 import type { Scene } from '../../rule'
 import {
   anchorOf,
@@ -24,15 +25,13 @@ const ORDERING_FIELD = /^_?(?:version|rev(?:ision)?|seq(?:uence)?|lock_?version|
 const CLOCK_FIELD = /^(?:time(?:stamp)?|ts|\w+(?:At|_at))$/
 
 /** Two saves of one URL overlapped, and the older ended last. Only the server knows which it kept. */
-export function onServer(
-  scene: Scene,
-  onPlaces: (write: WriteRow) => Fault | undefined,
-): ReturnType<typeof inspectTraffic> {
+export function onServer(scene: Scene): ReturnType<typeof inspectTraffic> {
   const { data } = scene
-  const isNamedAlready = ({ request }: SentRequest): boolean =>
-    data.app
-      .root(request.rootId)
-      ?.writes.some((write) => write.afterRequest === request.id && onPlaces(write)) ?? false
+  const isNamedAlready = ({ request }: SentRequest): boolean => {
+    const root = data.app.root(request.rootId)
+    const conflicts = root ? conflictsOf(scene, root) : []
+    return conflicts.some(({ late, isUndecided }) => late.reply?.request === request && !isUndecided)
+  }
 
   return inspectTraffic(() => {
     const saves = trafficOf(scene).all.filter(

@@ -1,6 +1,6 @@
 import type { SentRequest } from '../../../recording/app-rows'
 import type { RecordingData } from '../../../recording/recording-data'
-import { hasFailed, wasCancelled } from '../../../recording/request-meaning'
+import { hasFailed, isRefusal, wasCancelled } from '../../../recording/request-meaning'
 import type { RequestRow } from '../../../recording/request-row'
 import type { EvidenceStep, Fault } from '../../fault'
 import { remedyForRequest } from '../../library'
@@ -15,8 +15,6 @@ import {
   trafficOf,
 } from '../../traffic'
 
-/** Any other error status is a refusal: the server says that it did not apply the request. */
-const DOUBTFUL_STATUSES = [408, 500, 502, 504]
 const MAX_SENDS_SHOWN = 3
 
 /** In an ordinary app each try is a request of its own, and a retry is one that the same root sends after a failure. */
@@ -46,8 +44,9 @@ function isRetry(
   { request: failed, row }: SentRequest,
   { request }: SentRequest,
 ): boolean {
-  const isUnanswered = !failed.status && (!wasCancelled(failed) || row.reasonClass === 'timeout')
-  if (!hasFailed(failed) || !(isUnanswered || DOUBTFUL_STATUSES.includes(failed.status ?? 0))) return false
+  const status = failed.status ?? 0
+  const isUnanswered = !status && (!wasCancelled(failed) || row.reasonClass === 'timeout')
+  if (!hasFailed(failed) || !(isUnanswered || (status >= 400 && !isRefusal(status)))) return false
   const root = app.root(request.rootId)
   const isSameChain =
     request.rootId === failed.rootId || (root?.trigger === 'timeout' && root.startedBy === failed.rootId)

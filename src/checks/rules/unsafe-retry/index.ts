@@ -1,7 +1,7 @@
 import type { EpochMilliseconds } from '../../../model/clock'
 import { NETWORK_PHASES, type NetworkPhase } from '../../../model/trace-event'
 import type { RecordingData } from '../../../recording/recording-data'
-import { isRead } from '../../../recording/request-meaning'
+import { isRead, isRefusal } from '../../../recording/request-meaning'
 import { type AttemptRow, phaseTime, type RequestRow } from '../../../recording/request-row'
 import type { InstructionRow } from '../../../recording/row'
 import { Field } from '../../../recording/segment/format'
@@ -13,7 +13,6 @@ import { byTheApp } from './by-the-app'
 
 const UNSAFE_METHOD = /^(POST|PATCH)$/i
 const IDEMPOTENCY_KEY = /^(x-)?idempotency-key$/i
-const REQUEST_TIMEOUT = 408
 const BEFORE_SENDING: readonly string[] = NETWORK_PHASES.slice(0, NETWORK_PHASES.indexOf('SEND'))
 const FROM_SENDING = NETWORK_PHASES.slice(NETWORK_PHASES.indexOf('SEND'))
 const MAX_SENDS_SHOWN = 4
@@ -72,7 +71,14 @@ function inspect(scene: Scene): Inspectors {
 }
 
 function judge(row: InstructionRow, request: RequestRow, events: SentEvent[]): Fault | undefined {
-  const traced = request.attempts.filter(mayHaveBeenSent).map(({ start, end, terminal }): Send => ({
+  // A transport tells an attempt's status in its error, or in a response of that attempt's own.
+  const wasRefused = ({ error }: AttemptRow, index: number): boolean =>
+    index < request.attempts.length - 1 &&
+    (isRefusal(Number(/\bHTTP (\d{3})\b/.exec(error ?? '')?.[1])) || events[index]?.outcome === 'harmless')
+  const sent = request.attempts.filter(
+    (attempt, index) => mayHaveBeenSent(attempt) && !wasRefused(attempt, index),
+  )
+  const traced = sent.map(({ start, end, terminal }): Send => ({
     time: start,
     failedAt: (terminal === 'FAILED' && end) || undefined,
   }))
@@ -148,9 +154,8 @@ function outcomeOfError(payload: unknown): SentEvent['outcome'] {
 
 function outcomeOfResponse(payload: unknown): SentEvent['outcome'] {
   const status = keyOf(payload, 'status')
-  if (typeof status !== 'number' || status <= 0 || status >= 500 || status === REQUEST_TIMEOUT)
-    return 'doubtful'
-  return status < 300 ? 'succeeded' : 'harmless'
+  if (typeof status !== 'number' || status <= 0) return 'doubtful'
+  return status < 300 ? 'succeeded' : isRefusal(status) ? 'harmless' : 'doubtful'
 }
 
 function describe(row: InstructionRow, { method, url }: RequestRow, sends: Send[]): Fault {
