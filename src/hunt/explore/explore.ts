@@ -82,6 +82,8 @@ class Explorer {
     const { site, options, result } = this
     const stop = (): void => void site.browser.close().catch(() => undefined)
     options.signal.addEventListener('abort', stop)
+    // A finding that is still being recorded then keeps its proof, and the user does not wait for the rest.
+    options.signal.addEventListener('abort', () => void this.replayer.close().catch(() => undefined))
     options.signal.throwIfAborted()
     const visit = await Visit.begin(site)
     const loaded = await visit.load().catch((error: unknown) => {

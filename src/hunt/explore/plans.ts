@@ -21,7 +21,14 @@ const RANKS = { twice: 0, neighbours: 0, write: 1, samePart: 2, duringLoad: 3, i
 /** From this rank on, the first half of the time is better spent on finding more controls. */
 export const LONG_SHOT = 5
 
-const kindOf = ({ moves, effect }: Trial): string => `${moves.at(-1)?.control.family} ${effect.requests}`
+/** Neighbours that send other requests run other code, as "Sort" and "Refresh" do. One field's values do not. */
+function kindOf({ moves, effect }: Trial): string {
+  const move = moves.at(0)
+  return move?.value !== undefined && !effect.wrote
+    ? `${move.control.id} ${sends(effect)}`
+    : `${moves.at(-1)?.control.family} ${effect.requests}`
+}
+
 const isLoad = ({ moves }: Trial): boolean => moves.length === 0
 const leadsOn = (path: Trial[], other: Trial[]): boolean =>
   path.every((trial, index) => other[index] === trial)

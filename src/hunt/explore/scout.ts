@@ -14,6 +14,8 @@ const MAX_CHOICES = 3
 const MAX_STEPS_OF_A_TRY = 30
 /** For a search with nothing listed yet. Most lists match one of these, and some searches want three letters. */
 const COMMON_TEXTS = ['a', 'ter', 'e', 'o', 'ing', 'test']
+/** Controls with such names usually load data, so they are tried sooner. */
+const LOADS_MORE = /\b(?:next|more|older|page|sort|refresh)\b|^[\d›»>]+$|下一|更多/i
 /** What a page load costs, in the units of `costOf`, where one step deeper into the app is 1. */
 const LOAD_COST = 1.5
 
@@ -78,7 +80,13 @@ export class Scout {
   async tryNext(): Promise<void> {
     const [lead] = highest(this.leads, 1, (one) => -this.costOf(one))
     const { control, family } = lead
-    const trials = (await this.reach(lead)) ? await this.use(lead) : []
+    const walkedOn = this.visit
+    let trials = (await this.reach(lead)) ? await this.use(lead) : []
+    if (trials.length === 0 && this.visit === walkedOn) {
+      // Something that an earlier try left on the page may have been in the way.
+      this.isVisitSpoilt = true
+      trials = (await this.reach(lead)) ? await this.use(lead) : []
+    }
     if (trials.length === 0) this.lost.push(control)
     else this.tried++
     this.triesOfControl.set(control.id, (this.triesOfControl.get(control.id) ?? 0) + 1)
@@ -110,6 +118,7 @@ export class Scout {
       path.length +
       (needsPartner ? -2 : outcomes.length / 4 + 2 * this.repeatsIn(family)) +
       (takesInput ? -1.5 : control.kind === 'link' ? 0.5 : 0) +
+      (LOADS_MORE.test(control.name) ? -1 : 0) +
       2 * (this.triesOfControl.get(control.id) ?? 0) +
       (this.visit.has(control) ? 0 : LOAD_COST) +
       luck

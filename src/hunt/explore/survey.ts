@@ -53,7 +53,7 @@ export function surveyPage(): Survey {
     [role=checkbox], [role=radio], [role=switch], [role=treeitem], [role=combobox]`
   const FIELD = `textarea, [contenteditable=""], [contenteditable=true],
     input:not([type=button], [type=submit], [type=reset], [type=image], [type=checkbox], [type=radio], [readonly])`
-  const OFF_LIMITS = `:disabled, [aria-disabled=true], [inert], [download], a[target=_blank], textarea[readonly],
+  const OFF_LIMITS = `:disabled, [aria-disabled=true], [aria-hidden=true], [inert], [download], a[target=_blank], textarea[readonly],
     [type=file], [type=color], [type=password], form:has([type=password])`
   const TOOLS = /devtools|dev-toolbar|error-overlay|nextjs-portal|frontcpu|^tsqd-/i
   const TYPED_VALUES: Record<string, string[]> = {
@@ -92,6 +92,18 @@ export function surveyPage(): Survey {
   const hasPointer = (element: Element | null): boolean =>
     element !== null && getComputedStyle(element).cursor === 'pointer'
 
+  // Not every dialog says that it is one, but its backdrop is fixed over the whole window.
+  const isBackdrop = (one: Element): boolean =>
+    getComputedStyle(one).position === 'fixed' &&
+    one.clientWidth > 0.95 * innerWidth &&
+    one.clientHeight > 0.95 * innerHeight
+  const topmost = document.elementFromPoint(1, innerHeight - 2)
+  const dialogs = [...places.keys()].filter((one) =>
+    one.matches(':modal, [aria-modal=true]')
+      ? isShown(one)
+      : one === topmost?.parentElement && isBackdrop(topmost),
+  )
+
   function isWithinReach(element: Element): boolean {
     const [box] = element.getClientRects()
     if (!box || box.width < 2 || box.height < 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0)
@@ -100,9 +112,7 @@ export function surveyPage(): Survey {
     const top = root.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)
     // What is scrolled out of sight can be reached, unless a dialog is in the way.
     if (top) return element.contains(top) || top.contains(element)
-    return [...document.querySelectorAll(':modal, [aria-modal=true]')]
-      .filter(isShown)
-      .every((one) => one.contains(element))
+    return dialogs.every((one) => one.contains(element))
   }
 
   function kindOf(element: Element): Control['kind'] | undefined {
