@@ -104,6 +104,14 @@ test('forwarding is set from the dashboard, rides out an outage and a reload, an
 
   await page.reload()
   await whenReady(page)
+  // An opened window inherits the tab's sessionStorage, as a duplicated tab does.
+  const [twin] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.evaluate(() => void open(location.href)),
+  ])
+  await whenReady(twin)
+  expect(await twin.evaluate(() => JSON.parse(sessionStorage['frontcpu.forwarding']).on)).toBe(false)
+  await twin.close()
   await ingest(page, whole('second'))
   await expect.poll(collector.instructions).toEqual(['first', 'second'])
   expect(await page.evaluate(async () => (await window.frontcpu.logger.getStats()).totalEvents)).toBe(4)
