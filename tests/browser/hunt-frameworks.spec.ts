@@ -102,8 +102,7 @@ test.describe('installed, the hunt gives the lines of', { tag: '@slow' }, () => 
       expect(server.output()).not.toContain('Ordered')
 
       const { findings } = await hunt(app, '/orders', '--ways', 'failed', '--allow-writes')
-      const action = placeOf(app, 'app/orders/page.jsx', 'The server action')
-      expect(findings).toMatchObject([{ kind: 'false-success', callSource: action }])
+      expect(findings).toMatchObject([{ kind: 'false-success', request: 'POST /orders' }])
 
       const watched = await printedBy(
         app,

@@ -19,6 +19,7 @@ import {
   NETWORK_FAILURE,
   type TapePlayer,
 } from '../tape/tape-player'
+import { readdressed } from './debug-chunks'
 
 /** A request of the app's, from when it is sent until the app has all of its reply. */
 export interface AppCall {
@@ -109,7 +110,9 @@ export class Switchboard {
       if (parts.length === 0) continue
       call.hasBegun = true
       this.cause = call
-      return { call, parts }
+      if (asked.channel !== 'socket') return { call, parts }
+      const requests = this.calls.map(({ asked, sent }) => [asked.exchange?.request, sent] as const)
+      return { call, parts: parts.map((part) => readdressed(part, requests)) }
     }
     return undefined
   }
