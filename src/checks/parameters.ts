@@ -1,5 +1,5 @@
 // What tells one request from another of its kind.
-import { isPlainObject } from '../model/value-diff'
+import { isPlainObject } from '../model/value-text'
 import { withoutCacheBuster } from './traffic'
 
 const PAGING_NAME =

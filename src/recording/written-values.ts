@@ -1,3 +1,4 @@
+import { compare, stepText, WHOLE } from '../capture/writes/differences'
 import type { LeafChange } from '../model/app-events'
 import { Field } from './segment/format'
 import { Picker } from './segment/picker'
@@ -30,22 +31,14 @@ export function writtenValues(table: EventTable, write: WriteRow): WrittenValues
 /** The page compares items with no id by their index, which shifts when a list or a set gains or loses one. */
 function membersChanged(before: unknown, after: unknown): LeafChange[] | null {
   const [old, fresh] = [before, after].map((value) =>
-    value instanceof Set || Array.isArray(value) ? ([...value] as unknown[]) : null,
+    value instanceof Set ? value.size : Array.isArray(value) ? value.length : NaN,
   )
-  if (!old || !fresh || old.length === fresh.length || Math.max(old.length, fresh.length) > LONGEST_COMPARED)
-    return null
-  const gained = [...fresh]
-  const lost = old.filter((item) => {
-    const index = gained.findIndex((other) => isSameValue(item, other))
-    if (index >= 0) gained.splice(index, 1)
-    return index < 0
-  })
-  const pathOf = (item: unknown): string =>
-    `[${JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value))}]`
-  return [
-    ...lost.map((item) => ({ path: pathOf(item), before: item })),
-    ...gained.map((item) => ({ path: pathOf(item), after: item })),
-  ]
+  if (old === fresh || !(Math.max(old, fresh) <= LONGEST_COMPARED)) return null
+  return compare(before, after, 'content', WHOLE).found.map(({ steps, before, after }) => ({
+    path: steps.map(stepText).join(''),
+    ...(before !== undefined && { before }),
+    ...(after !== undefined && { after }),
+  }))
 }
 
 /** Deeply equal as recorded. Values that were cut or redacted can be equal here and not on the page. */

@@ -1,7 +1,8 @@
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
-import { type Cell, diffSides, isPlainObject } from '../../model/value-diff'
+import { type Cell, isPlainObject } from '../../model/value-text'
+import { diffSides } from '../../recording/field-diffs'
 
 const MAX_FIELDS = 40
 const MAX_OWNERS = 20

@@ -14,7 +14,7 @@ import { nameOfRow, type OrdinaryKind, ordinaryKindOf } from '../instruction/sho
 import { causeOf, type RootRef } from '../story/refs'
 import { keepResult } from './kept-results'
 import { percentile, sorted } from '../../model/statistics'
-import { isPlainObject, previewOf } from '../../model/value-diff'
+import { isPlainObject, previewOf } from '../../model/value-text'
 
 export interface InstructionListRow extends InstructionResult {
   name: string

@@ -2,7 +2,8 @@ import type { Milliseconds } from '../../model/clock'
 import type { InferredUpdate } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
-import { type Cell, diffSides, isPlainObject, UNKNOWN } from '../../model/value-diff'
+import { type Cell, isPlainObject } from '../../model/value-text'
+import { diffSides, UNKNOWN } from '../../recording/field-diffs'
 
 export interface FieldChange {
   path: string

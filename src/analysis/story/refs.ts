@@ -10,7 +10,7 @@ import { requestEnd } from '../network/request-time'
 import type { Reach } from '../shared/instants'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import { firstIndex } from '../../model/collections'
-import { type Cell, previewOf } from '../../model/value-diff'
+import { type Cell, previewOf } from '../../model/value-text'
 
 const MAX_CHANGES = 6
 const LONGEST_TARGET = 120

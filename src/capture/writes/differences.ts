@@ -3,6 +3,9 @@ import { describeOpaque, GETTER, ownValue, withoutReactivity } from '../host-val
 /** A key, an index, or an entity in a list, such as `[id=3]`. */
 export type Step = string | number | { entity: string }
 
+/** How the items of two lists are paired. `content` is for recorded values only, as it reads each item whole. */
+type Pairing = 'id' | 'index' | 'content'
+
 export interface Difference {
   steps: Step[]
   before: unknown
@@ -15,8 +18,9 @@ export interface Comparison {
   complete: boolean
 }
 
-const MAX_VISITED = 1_000
-const MAX_FOUND = 20
+/** The page compares on the app's own thread. A recorded value has been cut already, and needs no limit. */
+const PAGE_LIMITS = { visited: 1_000, found: 20 }
+export const WHOLE = { visited: Infinity, found: Infinity }
 const DEEPEST = 12
 const ID_KEYS = ['id', '_id', 'uuid', 'slug', 'key']
 
@@ -38,15 +42,18 @@ export function entityOf(value: unknown): string | undefined {
   return undefined
 }
 
-/** As it follows a name: `.done`, `[2]`, `[id=3]`. */
+const contentOf = (item: unknown): string =>
+  `[${JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value))}]`
+
+/** Writes a step as it follows a name: `.done`, `[2]` or `[id=3]`. */
 export function stepText(step: Step): string {
   if (typeof step === 'object') return step.entity
   return typeof step === 'string' && /^[\p{L}_$][\p{L}\d_$]*$/u.test(step) ? `.${step}` : `[${step}]`
 }
 
 /** Finds the smallest parts in which two values differ, in bounded time. Parts that they share cost nothing. */
-export function compare(before: unknown, after: unknown, listsBy: 'id' | 'index'): Comparison {
-  const comparison = new Comparing(listsBy)
+export function compare(before: unknown, after: unknown, listsBy: Pairing, limits = PAGE_LIMITS): Comparison {
+  const comparison = new Comparing(listsBy, limits)
   comparison.values(before, after, [])
   return comparison
 }
@@ -54,9 +61,14 @@ export function compare(before: unknown, after: unknown, listsBy: 'id' | 'index'
 class Comparing implements Comparison {
   readonly found: Difference[] = []
   complete = true
-  private visitsLeft = MAX_VISITED
+  private visitsLeft: number
 
-  constructor(private readonly listsBy: 'id' | 'index') {}
+  constructor(
+    private readonly listsBy: Pairing,
+    private readonly limits: typeof PAGE_LIMITS,
+  ) {
+    this.visitsLeft = limits.visited
+  }
 
   values(beforeValue: unknown, afterValue: unknown, steps: Step[]): void {
     const [before, after] = [rawOf(beforeValue), rawOf(afterValue)]
@@ -73,7 +85,7 @@ class Comparing implements Comparison {
   }
 
   private add(steps: Step[], before: unknown, after: unknown): void {
-    if (this.found.length < MAX_FOUND) this.found.push({ steps, before, after })
+    if (this.found.length < this.limits.found) this.found.push({ steps, before, after })
     else this.visitsLeft = 0
     if (this.visitsLeft <= 0) this.complete = false
   }
@@ -96,6 +108,7 @@ class Comparing implements Comparison {
   }
 
   private lists(before: readonly unknown[], after: readonly unknown[], steps: Step[]): void {
+    if (this.listsBy === 'content') return this.entities(before, after, steps, contentOf)
     const shorter = Math.min(before.length, after.length)
     let start = 0
     while (start < shorter && before[start] === after[start]) start++
@@ -103,9 +116,9 @@ class Comparing implements Comparison {
       let end = 0
       while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
       const middle = (list: readonly unknown[]): unknown[] =>
-        list.slice(start, Math.min(list.length - end, start + MAX_VISITED / 2))
-      if (Math.max(before.length, after.length) - end - start > MAX_VISITED / 2) this.complete = false
-      return this.entities(middle(before), middle(after), steps)
+        list.slice(start, Math.min(list.length - end, start + this.limits.visited / 2))
+      if (Math.max(before.length, after.length) - end - start > this.limits.visited / 2) this.complete = false
+      return this.entities(middle(before), middle(after), steps, entityOf)
     }
     // An insertion in the middle would read as a change of every later item.
     if (before.length !== after.length && (start < shorter || shorter === 0))
@@ -114,9 +127,14 @@ class Comparing implements Comparison {
       this.values(ownValue(before, index), ownValue(after, index), [...steps, index])
   }
 
-  private entities(before: unknown[], after: unknown[], steps: Step[]): void {
-    const byEntity = (list: unknown[]): Map<string, unknown> =>
-      new Map(list.map((item, index) => [entityOf(item) ?? `[${index}]`, item]))
+  private entities(
+    before: readonly unknown[],
+    after: readonly unknown[],
+    steps: Step[],
+    nameOf: typeof entityOf,
+  ): void {
+    const byEntity = (list: readonly unknown[]): Map<string, unknown> =>
+      new Map(list.map((item, index) => [nameOf(item) ?? `[${index}]`, item]))
     const [old, fresh] = [byEntity(before), byEntity(after)]
     const foundBefore = this.found.length
     for (const entity of new Set([...fresh.keys(), ...old.keys()])) {

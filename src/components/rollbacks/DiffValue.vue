@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useI18n } from 'vue-i18n'
-import type { Cell } from '../../model/value-diff'
+import type { Cell } from '../../model/value-text'
 
 defineProps<{ value: Cell; tone?: 'wrong' | 'new' }>()
 const { t } = useI18n()

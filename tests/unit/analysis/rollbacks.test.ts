@@ -76,7 +76,7 @@ test.each([
     [{ id: 2 }, { id: 1 }],
     [': [{id: 1}, {id: 2}] → [{id: 2}, {id: 1}] → [{id: 1}, {id: 2}]'],
   ],
-  ['Maps and BigInts', new Map([['n', 1n]]), new Map([['n', 2n]]), ['["n"]: 1n → 2n → 1n']],
+  ['Maps and BigInts', new Map([['n', 1n]]), new Map([['n', 2n]]), ['n: 1n → 2n → 1n']],
   ['a number from its text', { n: 1 }, { n: '1' }, ['n: 1 → "1" → 1']],
   ['nothing for equal dates', { at: new Date(5) }, { at: new Date(5) }, []],
   [

@@ -1,4 +1,4 @@
-import { isPlainObject } from '../../../model/value-diff'
+import { isPlainObject } from '../../../model/value-text'
 
 /** What a snapshot tells of which record and which fields it restores. */
 export interface Shape {

@@ -1,7 +1,8 @@
 import type { RecordingData } from '../../../recording/recording-data'
 import type { EndedRow, InstructionRow } from '../../../recording/row'
 import { firstIndex } from '../../../model/collections'
-import { diffSides, isPlainObject } from '../../../model/value-diff'
+import { isPlainObject } from '../../../model/value-text'
+import { diffSides } from '../../../recording/field-diffs'
 import {
   acquiredAt,
   byAge,
