@@ -6,7 +6,7 @@ import type { Journey, Step } from '../journey'
 import { installAgent, type AgentMessage, TELL } from '../page/agent'
 import { recordTraffic } from '../page/record-traffic'
 import { wholeReply } from '../tape/request'
-import { type TapedExchange, isConnection, Tape } from '../tape/tape'
+import { type TapedExchange, isConnection, isStream, Tape } from '../tape/tape'
 import { around, type StepCall, observeSteps } from './step-calls'
 
 export const MAX_STEPS = 60
@@ -117,6 +117,10 @@ export class JourneyRecorder {
     })
     page.on('response', (response) => {
       if (!this.isRecording(page)) return
+      if (documents.has(response.request()) && response.frame() === page.mainFrame()) {
+        const ofOldDocument = [...this.open.keys()]
+        page.once('domcontentloaded', () => ofOldDocument.forEach((id) => this.cutOff(id)))
+      }
       // A body is lost if the page has left meanwhile. A replay then asks the server for it.
       const reading = this.copy(response, documents.get(response.request())).catch(() => undefined)
       this.reading.add(reading)
@@ -180,6 +184,15 @@ export class JourneyRecorder {
     if (message.kind === 'part') this.tape.addPart(exchange, message.part, this.step)
     exchange.isAborted = message.kind === 'aborted'
     if (exchange.isAborted || exchange.parts.at(-1)?.kind === 'end') this.open.delete(message.id)
+  }
+
+  /** A document that leaves says nothing more of its requests, though it may have read a whole reply. */
+  private cutOff(id: string): void {
+    const exchange = this.open.get(id)
+    this.open.delete(id)
+    if (!exchange || isConnection(exchange) || isStream(exchange)) return
+    if (exchange.parts.length > 1) this.tape.addPart(exchange, { kind: 'end' }, this.step)
+    else exchange.isAborted = true
   }
 
   private async copy(response: Response, document: TapedExchange | undefined): Promise<void> {

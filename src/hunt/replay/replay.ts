@@ -47,12 +47,13 @@ export interface Horizon {
   within?: Milliseconds
 }
 
-/** These only bound a wait for something that has gone wrong. No verdict rests on one. */
+/** These two only bound a wait for something that has gone wrong. */
 const MAX_FILE_TIME: Milliseconds = 20_000
 const MAX_TURNS = 2000
 /** How much of the page's time one settling spends on polls and animations, which may never end. */
 const MAX_REPEATING_TIME: Milliseconds = 5000
 const MAX_POLL_DELAY: Milliseconds = 1000
+/** A user sees what stands for this long, and what follows is the timer's doing rather than the step's. */
 const NOTICEABLE: Milliseconds = 100
 /** A shaken replay's replies take this long, so that a stopwatch reads differently. */
 const SHAKEN_LATENCY: Milliseconds = 7
@@ -128,6 +129,7 @@ export class PageReplay {
     const { on, selector, method } = step
     this.board.player.beginStep(index)
     this.board.cause = undefined
+    this.board.isTimed = false
     await this.inFrames((frame) => frame.evaluate(`__frontcpuAgent.step = ${index}`))
     const args = [...step.args]
     const isAction = selector !== undefined && method in ACTIONS
@@ -164,14 +166,17 @@ export class PageReplay {
       if (next) {
         if (this.options.isShaken) await this.advance(SHAKEN_LATENCY)
         const { call, parts } = next
-        if (call.asked.exchange?.cookies.length && headOfParts(parts))
+        if (call.asked.exchange?.cookies.length && beginsTapedReply(parts))
           await this.page.context().addCookies(call.asked.exchange.cookies)
         state = await this.idle(false, { frame: call.frame, id: call.id, parts })
       } else if (timer) {
         const jump = timer.isRepeating ? Math.max(timer.dueIn, slice) : timer.dueIn
         if (timer.isRepeating) repeatingTime -= jump
-        if (jump >= NOTICEABLE) this.glimpses?.push(await this.observe())
-        if (jump >= NOTICEABLE) this.board.cause = undefined
+        if (jump >= NOTICEABLE) {
+          this.glimpses?.push(await this.observe())
+          this.board.cause = undefined
+          this.board.isTimed = true
+        }
         await this.advance(jump)
         state = await this.idle(false)
         if (!timer.isRepeating && state.activity !== activity) this.effectiveTimers.push(timer)
@@ -291,7 +296,8 @@ export class PageReplay {
   }
 }
 
-const headOfParts = ([first]: ReplyPart[]): boolean => first.kind === 'head' && first.status < 500
+/** A failure that the hunt made up sets no cookies. */
+const beginsTapedReply = ([first]: ReplyPart[]): boolean => first.kind === 'head' && first.status < 500
 
 async function deliverAndIdle(given: {
   id: string

@@ -36,6 +36,8 @@ export interface AppCall {
   hasBegun: boolean
   /** The call whose reply led to this one. */
   cause?: AppCall
+  /** A timer sent a read that had been sent before. */
+  isPoll: boolean
 }
 
 export type Treatment = 'whole' | 'rest' | 'fail' | undefined
@@ -64,6 +66,8 @@ export class Switchboard {
   treat: (asked: AskedRequest) => Treatment = () => undefined
   /** The call that was last given a reply, until a step or a timer takes over. */
   cause: AppCall | undefined
+  /** Whether a timer has fired since the step was done. */
+  isTimed = false
   private readonly answering = new Set<Promise<unknown>>()
 
   constructor(
@@ -120,6 +124,8 @@ export class Switchboard {
   private connect(frame: Frame, { id, request, channel, stack }: AgentMessage & { kind: 'request' }): void {
     const asked = this.player.ask(request, channel)
     const treatment = this.treat(asked)
+    const isPoll =
+      this.isTimed && !asked.isWrite && this.calls.some((earlier) => earlier.asked.key === asked.key)
     const stacks = { sent: stack, awaited: '' }
     const hold = treatment === 'fail' ? 'whole' : treatment
     const call: AppCall = {
@@ -132,6 +138,7 @@ export class Switchboard {
       hold,
       hasBegun: false,
       cause: this.cause,
+      isPoll,
     }
     this.calls.push(call)
     const reply = treatment === 'fail' ? Promise.resolve(serverError(request.url)) : this.player.answer(asked)

@@ -7,10 +7,9 @@ import type { Stage } from '../replay/replay'
 import type { HuntFinding, HuntOptions, HuntResult, NotTried, Onlooker, Screen, Stacks } from '../result'
 import { labelOf, typeOf } from '../tape/request'
 import { MAX_TAPE_BYTES } from '../tape/tape'
-import { isDevTraffic } from '../tape/tape-player'
 import { AT_ONCE, StepError } from '../ways/driver'
 import type { PatientRun } from '../ways/patient-run'
-import type { Trial } from '../ways/plan'
+import { isAppsOwn, type Trial } from '../ways/plan'
 import type { ProvenTrial, Prover } from '../ways/prover'
 import { generatedTest } from './generated-test'
 import { withoutWrapper } from './own-stacks'
@@ -61,23 +60,32 @@ export class Reporter {
         'tape',
         `What follows from ${write}: a patient replay sends it, and the recorded run did not.`,
       )
-    for (const { request, channel, isWrite, step } of journey.tape.exchanges) {
+    const own = journey.tape.exchanges.filter(({ request }) => isAppsOwn(request, journey.tape))
+    for (const { request, channel, isWrite } of own) {
       const label = labelOf(request)
-      if (isDevTraffic(request)) continue
-      const isSent = patient.steps.at(-1)?.outcome.writes.some(({ key }) => key === lessons.keyOf(request))
       if (channel === 'socket')
         this.note(
           'unsupported',
           `The socket ${label.slice('GET '.length)}: its messages were replayed as recorded, and never hurried.`,
         )
-      else if (channel === 'browser' && isWrite)
+      if (channel === 'browser' && isWrite)
         this.note(
           'unsupported',
           `The form that the browser itself sends as ${label}: it was replayed, and never hurried or failed.`,
         )
-      else if (isWrite && !isSent && step < patient.steps.length && !journey.tape.isReport(request))
-        this.note('tape', `${label}: the recorded run sent it, and a patient replay does not.`)
     }
+    const replayed = patient.steps.flatMap(({ calls }) => calls.map(({ asked }) => asked))
+    const taped = own.filter(({ channel, step }) => channel !== 'browser' && step < patient.steps.length)
+    const unsent = taped.filter(
+      ({ request, isWrite }) =>
+        !replayed.some((one) =>
+          isWrite ? one.key === lessons.keyOf(request) : typeOf(one.request) === typeOf(request),
+        ),
+    )
+    // With none of its requests sent, the app has not really run.
+    const cause = unsent.length === taped.length ? 'replay' : 'tape'
+    for (const { request } of unsent)
+      this.note(cause, `${labelOf(request)}: the recorded run sent it, and a patient replay does not.`)
     for (const label of this.stage.log.unseen)
       this.note(
         'unsupported',

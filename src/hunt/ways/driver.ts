@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Milliseconds } from '../../model/clock'
 import type { Journey } from '../journey'
+import type { Timer } from '../page/agent'
 import type { Look } from '../page/look'
 import { MAX_STEP_TIMEOUT } from '../record/journey-recorder'
 import type { Horizon, PageReplay } from '../replay/replay'
@@ -9,7 +10,7 @@ import type { Horizon, PageReplay } from '../replay/replay'
 export interface Course {
   /** Timers fire only as far as the recorded user waited for them. */
   keepsRecordedPace: boolean
-  steps: readonly { look?: Look; isLookUnsteady?: boolean; expected: string[] }[]
+  steps: readonly { look?: Look; timers: Timer[]; expected: string[] }[]
 }
 
 /** Frames and zero timeouts, which no user is quick enough to beat. */
@@ -93,7 +94,11 @@ export class Driver {
 
   async settle(index: number, horizon?: Horizon): Promise<void> {
     const delay = this.course.keepsRecordedPace ? AT_ONCE.delay : MAX_STEP_TIMEOUT
-    await this.replay.settle(horizon ?? { delay, within: this.journey.steps[index].pause })
+    const patiently = { delay, within: this.journey.steps[index].pause }
+    // A held reply must be late, but not so late that the app rightly gives up on it.
+    const isHolding = this.replay.board.calls.some(({ hold }) => hold)
+    const needed = this.course.steps.at(index)?.timers.map((timer) => timer.delay) ?? []
+    await this.replay.settle(horizon ?? (isHolding ? { delay: Math.max(delay, ...needed) } : patiently))
   }
 
   /** Lets everything end. `grace` is real time, for whatever the page is doing that cannot be seen. */

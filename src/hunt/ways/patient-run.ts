@@ -10,8 +10,8 @@ import { type Course, Driver, StepError } from './driver'
 export interface PatientStep {
   /** Nothing if it has no control. */
   look?: Look
-  /** Its control looked different in the two replays, so a look cannot tell it from another. */
-  isLookUnsteady?: boolean
+  /** In the second replay. What differs between the two cannot tell this control from another. */
+  shakenLook?: Look
   calls: AppCall[]
   /** The timers that it set, and whose firing did something. */
   timers: Timer[]
@@ -51,7 +51,7 @@ async function runTwice(stage: Stage, keepsRecordedPace: boolean): Promise<Patie
     const other = second.steps[index]
     return {
       ...step,
-      isLookUnsteady: JSON.stringify(step.look) !== JSON.stringify(other.look),
+      shakenLook: other.look,
       expected: step.expected.filter((key) => other.expected.includes(key)),
       noise: noiseBetween(step.outcome, other.outcome),
     }

@@ -5,8 +5,8 @@ import { isSafeMethod } from '../../recording/request-meaning'
 import type { Journey, Step } from '../journey'
 import type { AppCall } from '../replay/switchboard'
 import type { Way } from '../result'
-import { typeOf } from '../tape/request'
-import { isPushed, isStream } from '../tape/tape'
+import { type AppRequest, typeOf } from '../tape/request'
+import { isPushed, isStream, type Tape } from '../tape/tape'
 import { isDevTraffic } from '../tape/tape-player'
 import { AT_ONCE } from './driver'
 import type { PatientRun } from './patient-run'
@@ -35,20 +35,20 @@ const IN_PASSING =
 const isPress = ({ method, args }: Step): boolean =>
   /^(?:click|tap)$/.test(method) || (method === 'press' && /(?:^|\+)(?:Enter|Space)$/.test(String(args[0])))
 
+/** It is no file, prefetch or report, and not a dev server's. */
+export function isAppsOwn(request: AppRequest, tape: Tape): boolean {
+  const isIncidental =
+    STATIC_FILE.test(new URL(request.url).pathname) || 'next-router-prefetch' in request.headers
+  return !isIncidental && !isDevTraffic(request) && !tape.isReport(request)
+}
+
 export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
   const { steps, tape } = journey
   const callsOf = patient.steps.map(({ calls }) => {
-    const own = calls.filter(({ asked: { request, channel, exchange } }) => {
-      const isIncidental =
-        STATIC_FILE.test(new URL(request.url).pathname) || 'next-router-prefetch' in request.headers
-      return (
-        channel !== 'socket' &&
-        exchange?.parts.length !== 0 &&
-        !isIncidental &&
-        !isDevTraffic(request) &&
-        !tape.isReport(request)
-      )
-    })
+    const own = calls.filter(
+      ({ asked: { request, channel, exchange } }) =>
+        channel !== 'socket' && exchange?.parts.length !== 0 && isAppsOwn(request, tape),
+    )
     return [...groupBy(own, ({ asked }) => asked.key).values()].map(([first]) => first)
   })
 

@@ -75,12 +75,8 @@ export const WAY_OF: Record<Way, (rehearsal: Rehearsal, trial: Trial) => Promise
   async failed(rehearsal, trial) {
     const { driver, patient, isCareful } = rehearsal
     const { replay } = driver
-    const before =
-      trial.step === 0
-        ? undefined
-        : isCareful
-          ? await replay.observe()
-          : patient.steps[trial.step - 1].outcome
+    const known = patient.steps[trial.step - 1]?.outcome
+    const before = known && isCareful ? await replay.observe() : known
     const calls = (await begin(rehearsal, trial, 'fail'))()
     const waiting = await replay.observe()
     replay.glimpses = []
@@ -132,33 +128,26 @@ async function end(
 /** Does the steps after the trial's own, as far as a user could. */
 async function hurryOn(rehearsal: Rehearsal, trial: Trial, calls: AppCall[]): Promise<Sighting> {
   const { driver, journey, patient } = rehearsal
-  const { asked } = driver.replay.board.player
+  const { board } = driver.replay
+  const meant = (all: AppCall[]): AskedRequest[] =>
+    all.filter(({ isPoll, sent }) => !isPoll && !journey.tape.isReport(sent)).map(({ asked }) => asked)
   const sighting: Sighting = { end: trial.step, wasMade: false, calls }
   if (trial.way === 'late' && calls.length === 0) return sighting
   for (const index of rehearsal.steps.filter((one) => one > trial.step && one <= trial.until)) {
     const look = await driver.replay.look(journey.steps[index])
     if (!isSameControl(rehearsal, index, look)) break
-    const from = asked.length
+    const from = board.calls.length
     const hasChanged = await changesScreen(rehearsal, index, look, trial.way === 'early')
-    const sent = asked.slice(from).filter(({ request }) => !journey.tape.isReport(request))
-    const patientSent = patient.steps[index].calls.filter(
-      (call) => !journey.tape.isReport(call.asked.request),
-    )
+    const [sent, patientSent] = [board.calls.slice(from), patient.steps[index].calls].map(meant)
     const isNothingNew = sent.every(({ key }) => calls.some((call) => call.asked.key === key))
     const { outcome, noise } = patient.steps[index]
     const hadEffect =
       patientSent.length > 0 || !isEmpty(screenDifference(patient.steps[index - 1].outcome, outcome, noise))
     if (isNothingNew && isRepeat(rehearsal, sighting.end, index)) sighting.repeated ??= index
     else if (sent.length === 0 && hadEffect && hasChanged === false) sighting.ignored ??= index
-    if (
-      isReplaced(
-        rehearsal,
-        trial,
-        patientSent.map((call) => call.asked),
-      )
-    )
-      sighting.replaced = wordsOf(rehearsal, trial.step)
-    Object.assign(sighting, { end: index, wasMade: true })
+    if (isReplaced(rehearsal, trial, patientSent)) sighting.replaced = wordsOf(rehearsal, trial.step)
+    sighting.end = index
+    sighting.wasMade = true
   }
   return sighting
 }
@@ -181,18 +170,18 @@ async function changesScreen(
 
 /** Whether the hurried user has the control before them that the patient user had. */
 function isSameControl({ journey, patient }: Rehearsal, index: number, look: Look | undefined): boolean {
-  const { look: seen, isLookUnsteady, calls } = patient.steps[index]
+  const { look: seen, shakenLook, calls } = patient.steps[index]
   if (!look || !seen) return true
-  if (look.obstacle !== seen.obstacle) return false
-  if (isLookUnsteady) return true
   const withoutCounts = (name: string): string => (/\p{L}/u.test(name) ? name.replace(/\d+/g, '') : name)
-  if (withoutCounts(look.name) !== withoutCounts(seen.name) || look.row !== seen.row) return false
+  const isAlike = (trait: keyof Look): boolean =>
+    look[trait] === seen[trait] || seen[trait] !== shakenLook?.[trait]
+  const isNamedAlike = isAlike('name') || withoutCounts(look.name) === withoutCounts(seen.name)
   // A link is the same on any page. A field or a Delete button belongs to the record that is shown.
   const isAboutRecord = TYPING.test(journey.steps[index].method) || calls.some(({ asked }) => asked.isWrite)
-  return (
-    look.isChecked === seen.isChecked &&
-    (!isAboutRecord || (look.path === seen.path && look.heading === seen.heading))
-  )
+  const traits: (keyof Look)[] = isAboutRecord
+    ? ['row', 'isChecked', 'path', 'heading']
+    : ['row', 'isChecked']
+  return look.obstacle === seen.obstacle && isNamedAlike && traits.every(isAlike)
 }
 
 /** A later search takes the place of an earlier one, as a later save does of one that was never sent. */
