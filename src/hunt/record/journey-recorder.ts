@@ -72,6 +72,7 @@ export class JourneyRecorder {
     if (!this.isOver) {
       this.notePause(this.steps.length - 1)
       await this.rest()
+      for (const [id, { parts }] of this.open) if (parts.length > 1) this.cutOff(id)
     }
     this.isOver = true
     const { start, initScripts, startedAt, steps, tape } = this
@@ -186,7 +187,7 @@ export class JourneyRecorder {
     if (exchange.isAborted || exchange.parts.at(-1)?.kind === 'end') this.open.delete(message.id)
   }
 
-  /** A document that leaves says nothing more of its requests, though it may have read a whole reply. */
+  /** Nothing more will be heard of this request, though its document may have read the whole reply. */
   private cutOff(id: string): void {
     const exchange = this.open.get(id)
     this.open.delete(id)

@@ -100,6 +100,7 @@ function setUp(material: Material): string[] {
   const tests = trial.calls.map(({ asked }) => `${patternOf(asked, material)}.test(text)`).join(' || ')
   return [
     ...dialogs,
+    '// The next `left` requests of this shape get the change.',
     'let release',
     'const released = new Promise((resolve) => (release = resolve))',
     'let left = 0',
