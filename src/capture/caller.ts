@@ -3,9 +3,7 @@ import { CallStack } from './call-stack'
 import { currentFrames } from './causes/context'
 import { chainOf, decidingSite, type SiteId, sitesOf } from './causes/sites'
 
-/** The app's lines that led to a call. */
 export interface AppCaller {
-  /** The one line to show. */
   read(): CallSource | undefined
   /** Innermost first. */
   frames(): CallSource[]
@@ -23,7 +21,7 @@ class TracedCaller implements AppCaller {
   }
 }
 
-/** From the transform where there is one, which costs next to nothing, and otherwise from a stack. */
+/** The lines come from the transform where there is one, which costs next to nothing, and otherwise from a stack. */
 export function appCallerOf(callee: (...all: never) => unknown, earlier?: CallStack): AppCaller {
   const ids = currentFrames()
   return ids.length > 0 ? new TracedCaller(ids) : new CallStack(callee, earlier)

@@ -27,7 +27,6 @@ export class ByResource<Item> {
   }
 }
 
-/** The order of dispatch. */
 export const byAge = (a: InstructionRow, b: InstructionRow): number => a.start - b.start || a.index - b.index
 
 /** Its result reached the app's state and stayed. */
@@ -38,7 +37,7 @@ export function hasLanded(row: InstructionRow): row is EndedRow {
 export const holdsForReading = (row: InstructionRow, resource: string): boolean =>
   row.locks?.some(({ id, mode }) => id === resource && mode === 'read') ?? false
 
-/** By its lock, or because all that it did was to fetch. */
+/** Whether it only read the resource, going by its lock or because all that it did was to fetch. */
 export function onlyReads(row: InstructionRow, resource: string): boolean {
   if (row.appliedAt !== null) return false
   const { requests } = row
@@ -48,7 +47,6 @@ export function onlyReads(row: InstructionRow, resource: string): boolean {
   )
 }
 
-/** When it took its resources, as far as its source tells. */
 export function acquiredAt(row: InstructionRow): EpochMilliseconds | null {
   return row.issuedAt ?? row.executingAt ?? row.appliedAt ?? row.requests.at(0)?.start ?? null
 }

@@ -18,7 +18,6 @@ export class Block {
   isChecked = false
   /** A check wants to see it again. */
   isUndecided = false
-  /** These two are by rule. */
   faults: Fault[][] = []
   suspects: InstructionRow[][] = []
   traits: readonly Trait[] = []

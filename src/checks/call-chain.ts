@@ -16,7 +16,6 @@ const FRAMES = new Picker(['frames'])
 
 const keyOf = ({ file, line }: CallSource): string => `${file}:${line}`
 
-/** Innermost first. */
 function framesAt(data: RecordingData, position: Position, own: CallSource | null): CallSource[] {
   const cursor = position < 0 ? undefined : data.cursorAt(position)
   const [frames] = cursor?.payload(FRAMES) ?? []

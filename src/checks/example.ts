@@ -21,7 +21,6 @@ import type { FindingKind } from './rule'
 
 const MAX_LANES = 6
 
-/** One instruction or root in the evidence. It waited from `start` to `acquired`. */
 export interface EvidenceLane extends TimeRange {
   id: string
   /** An instruction's type, or a root in words: `click button Save`. */
@@ -31,14 +30,11 @@ export interface EvidenceLane extends TimeRange {
   ended: boolean
 }
 
-/** One fault as plain data. */
 export interface Example {
   /** The same whenever this fault is found. */
   findingId: string
-  /** Of the first lane. */
   id: string
   time: EpochMilliseconds
-  /** When it went wrong. */
   faultTime: EpochMilliseconds
   variant: Variant
   remedy: Remedy
@@ -58,7 +54,6 @@ export interface Example {
   race: { placeId: string; older: Position; newer: Position } | null
   lanes: EvidenceLane[]
   omittedLanes: number
-  /** In time order. */
   moments: { lane: number; time: EpochMilliseconds; step: StepName; fault: boolean }[]
 }
 
@@ -71,7 +66,7 @@ export const typeOf = (fault: Fault): string =>
 export function groupKeyOf(fault: Fault): string {
   const { variant, callSource, place, rows } = fault
   if (!callSource) return `${variant}:${typeOf(fault)}`
-  // One line serves every row of a list, and every button in it.
+  // A fault at a place is not grouped by type, since one line serves every row of a list and every button in it.
   const type = place || rows.length === 0 ? '' : typeOf(fault)
   return `${variant}:${type}@${callSource.file}:${callSource.line}`
 }

@@ -15,18 +15,15 @@ export type StepName = keyof typeof words.step
 /** What fills the placeholders of a sentence, a step or a fix: a name, a count or a duration. */
 export type Facts = Record<string, string | number | { ms: Milliseconds }>
 
-/** Who takes a step of the evidence. */
 export type Actor = InstructionRow | RootRow
 
 export interface EvidenceStep {
   row: Actor
   time: EpochMilliseconds
   step: StepName
-  /** This is where it went wrong. */
   fault?: true
 }
 
-/** One occurrence of a fault, as a check finds it. */
 export interface Fault {
   variant: Variant
   remedy?: Remedy
@@ -49,7 +46,6 @@ export interface Fault {
   /** Where that is not the line that started the first row. */
   callSource?: CallSource | null
   facts: Facts
-  /** In the order they happened. */
   moments: EvidenceStep[]
   /** The time that was lost, for the faults that cost time. */
   cost?: Milliseconds
@@ -61,6 +57,5 @@ export interface Fault {
 
 export const actorsOf = ({ actors, rows }: Fault): Actor[] => actors ?? rows
 
-/** When it went wrong. */
 export const timeOf = ({ moments }: Fault): EpochMilliseconds =>
   (moments.find(({ fault }) => fault) ?? moments[moments.length - 1]).time

@@ -1,4 +1,3 @@
-// Findings in English, for `getFindings`, the command line, tests and agents.
 import type { ProvokeSettings } from '../model/app-events'
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'

@@ -1,4 +1,3 @@
-// Time that is no fault of the app's: what provoking added, and pauses such as being offline.
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { RecordingData } from '../recording/recording-data'
 import { provokedDelay } from '../recording/request-row'
@@ -49,7 +48,7 @@ export function familyOf({ app }: RecordingData, row: InstructionRow): Set<Instr
   return family
 }
 
-/** Anything but a request may await another's promise or lock, so every held reply counts for it. */
+/** Every held reply counts for an instruction that is not a request, since it may await another's promise or lock. */
 export function heldTime(data: RecordingData, row: InstructionRow, until: EpochMilliseconds): Milliseconds {
   const range = { start: row.start, end: until }
   const provoked =

@@ -1,4 +1,3 @@
-// What tells one request from another of its kind.
 import { isPlainObject } from '../model/value-text'
 import { withoutCacheBuster } from './traffic'
 

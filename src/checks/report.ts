@@ -1,4 +1,3 @@
-// Findings for the dashboard, which words them itself.
 import type { CallSource } from '../model/call-source'
 import type { EpochMilliseconds, Milliseconds } from '../model/clock'
 import type { Job } from '../model/job'
@@ -28,7 +27,6 @@ export interface FindingGroup {
   callSource: CallSource | null
   count: number
   cost: Milliseconds | null
-  /** When it last went wrong. */
   latest: EpochMilliseconds
   /** Of the examples' instructions and then of others, up to a limit. */
   instructionIds: string[]
@@ -43,7 +41,6 @@ export interface FindingsReport {
   total: number
   errors: number
   checks: (Omit<CheckResult, 'faults' | 'undecided'> & { count: number })[]
-  /** Errors first, the most harmful first. */
   groups: FindingGroup[]
   /** Findings in groups beyond the limit. */
   omitted: number

@@ -33,7 +33,6 @@ export interface Inspectors {
   root?: Inspect<RootRow>
 }
 
-/** One kind of finding. */
 export interface Rule {
   kind: FindingKind
   severity: Severity

@@ -19,14 +19,12 @@ export interface CheckResult {
   kind: FindingKind
   severity: Severity
   ran: 'fully' | 'partly' | 'no'
-  /** Null if it ran fully. */
   missing: Missing | null
   faults: Fault[]
   /** Conflicts that the evidence cannot settle. */
   undecided: Fault[]
 }
 
-/** Of each sort, for a quick answer. */
 const LATEST_BLOCKS = 2
 
 /** Runs every check, the most harmful kind first. */

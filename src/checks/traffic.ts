@@ -1,4 +1,3 @@
-// The app's requests, as the checks that need nothing else see them.
 import type { EpochMilliseconds } from '../model/clock'
 import { isDevServerTraffic } from '../model/dev-traffic'
 import { pathOf, requestType } from '../model/request-type'
@@ -57,7 +56,6 @@ export function labelOf({ type, method, url }: RequestRow): string {
   return label.length > MAX_LABEL_LENGTH ? `${label.slice(0, MAX_LABEL_LENGTH)}…` : label
 }
 
-/** By lower-case name. */
 export function headersOf(data: RecordingData, { position }: RequestRow): Map<string, unknown> {
   const [headers] = position < 0 ? [] : data.cursorAt(position).payload(HEADERS)
   return new Map(Object.entries(Object(headers)).map(([name, value]) => [name.toLowerCase(), value]))
@@ -94,7 +92,6 @@ export const isTick = ({ app }: RecordingData, { rootId }: RequestRow): boolean 
   app.root(rootId)?.kind === 'timer'
 
 export interface SceneTraffic {
-  /** These lists are by start. */
   all: SentRequest[]
   /** Of each method, URL and body. */
   repeats: SentRequest[][]

@@ -17,7 +17,6 @@ const ROOT_ID = new Picker(['rootId'])
 
 const caches = new WeakMap<RecordingData, VerdictCache>()
 
-/** Brought up to date with the recording, but not yet checked. */
 export function verdictCacheOf(data: RecordingData): VerdictCache {
   let cache = caches.get(data)
   if (!cache?.isValid()) caches.set(data, (cache = new VerdictCache(data)))
@@ -28,7 +27,6 @@ export function verdictCacheOf(data: RecordingData): VerdictCache {
 /** Keeps what the checks found in each block of a recording, and checks again only where events came. */
 export class VerdictCache {
   readonly blocks: Record<Block['of'], Block[]> = { row: [], root: [] }
-  /** The blocks still to check, the latest last. */
   private due: Block[] = []
   private seen: Position = 0
   private scenes = new SceneRows([], [])
@@ -50,7 +48,6 @@ export class VerdictCache {
     return Object.values(this.blocks).flat()
   }
 
-  /** The share of the recording that is still to check. */
   get pending(): number {
     const size = (blocks: Block[]): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0)
     return this.due.length && size(this.due) / size(this.all)
@@ -82,7 +79,7 @@ export class VerdictCache {
     const around = own.length > 0 ? this.scenes.around(block) : own
     block.isUndecided = false
     this.current = block
-    // Only a shared scene is asked for again, and then at once.
+    // Only a shared scene is asked for again, and that happens at once, so no older one is kept.
     if (!this.inspectors.has(around)) this.inspectors.clear()
     const inspectors = entryOf(this.inspectors, around, () => this.inspectorsFor(around))
     block.faults = inspectors.map((all) => faultsAmong(items, all[block.of]))
@@ -94,7 +91,6 @@ export class VerdictCache {
     return true
   }
 
-  /** By rule. */
   faultsOfUnfinished(): Fault[][] {
     const unfinished = this.blocks.row.flatMap((block) => block.unfinished).filter(({ end }) => end === null)
     if (unfinished.length === 0) return RULES.map(() => [])
@@ -126,7 +122,7 @@ export class VerdictCache {
     }
     for (const row of rows) {
       const block = this.blocks.row[Math.floor(row.index / SIZES.row)] as Block | undefined
-      // How it ended matters to all that ran beside it.
+      // The way that it ended can change the verdict on everything that ran beside it.
       if (row.end !== null && block && block.unfinished.length > 0) earliest = Math.min(earliest, row.start)
       outdated(block)
       outdate('root', app.root(row.rootId)?.index)

@@ -11,7 +11,7 @@ export function locateByCallLines(): void {
   const modules = new Map<string, { file: string; calls: CallLines }>()
 
   Reflect.set(globalThis, Symbol.for('frontcpu.module'), (file: string, calls: CallLines) => {
-    // From the stack rather than `import.meta`, which a classic script may not hold.
+    // The address is read from the stack, since a classic script cannot use `import.meta`.
     const url = framesOf(new Error().stack ?? '').at(1)?.file
     if (url) modules.set(url, { file, calls })
   })

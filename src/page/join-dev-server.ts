@@ -5,7 +5,6 @@ import { ownTimeout } from '../model/own-timeout'
 import { showDock } from './dock/dock'
 import type { DevServerOptions } from './dock/options'
 
-/** The part of `import.meta.hot` that is used. */
 interface HotUpdates {
   on(
     event: 'vite:beforeUpdate',

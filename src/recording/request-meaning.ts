@@ -1,4 +1,3 @@
-// What a request was for, and how it ended.
 import type { EpochMilliseconds } from '../model/clock'
 import { pathOf, requestType } from '../model/request-type'
 import type { RequestRow } from './request-row'
@@ -16,7 +15,6 @@ const CREATED = 201
 
 export const isSafeMethod = (method: string | null): boolean => method !== null && SAFE_METHOD.test(method)
 
-/** It changes nothing on the server. */
 export function isRead({
   method,
   read,
@@ -40,7 +38,6 @@ export const wasCancelled = ({ attempts, error }: RequestRow): boolean =>
     ? attempts[attempts.length - 1].terminal === 'CANCELED'
     : /abort|cancel/i.test(error ?? '')
 
-/** Cancelled ones too. */
 export const hasFailed = ({ status, error }: RequestRow): boolean => error !== null || (status ?? 0) >= 400
 
 /** The server says that it did not apply the request. After a 408, 500, 502 or 504, it may have. */
@@ -48,17 +45,14 @@ export const isRefusal = (status: number): boolean => status >= 300 && ![408, 50
 
 export const hasSucceeded = (request: RequestRow): boolean => request.end !== null && !hasFailed(request)
 
-/** When the app had all of its reply, or its failure. Null until then. */
 export function finishOf({ end, attempts }: RequestRow): EpochMilliseconds | null {
   const last = attempts.at(-1)
   return end === null || last?.end === null ? null : Math.max(end, last?.end ?? end)
 }
 
-/** The same method and URL. */
 export const isSameTarget = (a: RequestRow, b: RequestRow): boolean =>
   a.method === b.method && a.url === b.url && (a.type === null || b.type === null || a.type === b.type)
 
-/** The same target, with the same body as far as that is known. */
 export const isSameRequest = (a: RequestRow, b: RequestRow): boolean =>
   isSameTarget(a, b) && a.bodyDigest === b.bodyDigest
 

@@ -10,7 +10,6 @@ import { svelte } from './svelte'
 import { tanstackQuery } from './tanstack-query'
 import { vue } from './vue'
 
-/** What the plugin attaches by itself. */
 export const SOURCES: readonly Source[] = [
   interactions,
   screen,

@@ -2,7 +2,6 @@ import { type Milliseconds, pageTime } from '../../model/clock'
 import { ownTimeout } from '../../model/own-timeout'
 import { pageWide } from '../../model/page-wide'
 
-/** What every copy of the library on a page must agree on. */
 export interface PageState {
   /** Recorded roots that have not gone idle, ticks and messages aside. */
   busyRoots: Set<object>

@@ -2,7 +2,6 @@ import type { CallSource } from '../../model/events'
 import { pageWide } from '../../model/page-wide'
 import { readSiteRows, SiteFlag, type SiteRow } from '../../model/sites'
 
-/** One call or assignment in the app's source. */
 export interface Site extends Pick<SiteRow, 'flags' | 'name' | 'within' | 'basis'> {
   readonly source: CallSource
 }

@@ -7,13 +7,11 @@ import type { CallSource, CPUEvent, EventDraft, Origin } from '../../model/event
 import { attempt, Batcher, type BatchOutlet } from './batcher'
 
 export interface CollectorOptions {
-  /** Further secrets to remove before anything is stored. */
   redact?: RedactionRules
   /** `latency`: `onNetworkResponse` warns of a response slower than this. 1,000 ms by default. */
   thresholds?: { latency?: Milliseconds }
 }
 
-/** What `onInstructionCreated` reads of an instruction. */
 export interface CreatedInstruction {
   id: string
   type: string

@@ -27,7 +27,6 @@ const REFRESH = /refresh|renew|\btoken\b/i
 const ABORT_LAG: Milliseconds = 50
 const MAX_SENDS_SHOWN = 4
 
-/** The same POST or PATCH went out again while the first was in flight. */
 export const doubleSubmit: Rule = {
   kind: 'double-submit',
   severity: 'error',

@@ -26,11 +26,10 @@ import {
 const FEWEST_READS = 10
 /** A longer pause ends a burst. Where no cause is recorded, only a short one shows that no user came between. */
 const LONGEST_PAUSE = { caused: 1_000, guessed: 50 }
-/** Reads that differ in one of these are parts of a whole, or searches. */
+/** Reads that differ in a parameter with such a name are pages or searches, and not one read for each id. */
 const NO_ID_NAME = /limit|size|date|day|month|year|time|until|query|search|^(?:[qxyz]|to|end)$/i
 const PAGED_PATH = /\/(?:pages?|p|offset|chunks?|parts?|segments?|tiles?)\/:id|\/:id\/:id\/:id/
 
-/** One cause sent many reads that differ only in an id. */
 export const nPlusOne: Rule = {
   kind: 'n-plus-one',
   severity: 'warning',
@@ -78,7 +77,7 @@ function find(data: RecordingData, requests: SentRequest[], pause: Milliseconds)
 /** What reads that differ only in an id have in common. A page number, a cursor or a search text is no id. */
 function patternOf(request: RequestRow): string | undefined {
   const { method, afterRequest, callSource, usesReply, type } = request
-  // Bodies are not compared. Pages are asked for in turn, and these were sent together.
+  // Bodies are not compared, so such requests count only if they were sent together, which pages are not.
   if (method === 'POST' || (type !== null && !type.includes(' ')))
     return request.rootId === null ? undefined : `${requestTypeOf(request)} ${afterRequest}`
   const url = withoutCacheBuster(request.url)
@@ -88,7 +87,7 @@ function patternOf(request: RequestRow): string | undefined {
   const query = queryOf(url).map(([name, value]) => (isId(name, value) ? name : `${name}=${value}`))
   let path = type?.includes('/:') ? type : requestType('GET', url)
   if (PAGED_PATH.test(path)) return undefined
-  // A slug has no shape to be known by, but it comes from a reply, and one line asks for them all.
+  // A slug does not look like an id. It counts as one if it came from a reply and one line asked for them all.
   if (!path.includes('/:') && usesReply && callSource && !queryOf(url).some(([name]) => isIdName(name))) {
     const segments = pathOf(url).split('/')
     path = `${segments.length} ${segments.slice(0, segments.length > 3 ? 3 : 2).join('/')} ${callSource.file}:${callSource.line}`

@@ -10,7 +10,6 @@ const HIGHEST_RATE = 0.3
 const MAX_SHOWN = 4
 const MAX_ERROR_LENGTH = 120
 
-/** A type's optimistic updates roll back too often to be worth showing. */
 export const rollbackStorm: Rule = {
   kind: 'rollback-storm',
   severity: 'warning',

@@ -15,7 +15,6 @@ const MAX_READS = 50
 /** After a longer pause the chain has waited for something else, such as the user. */
 const LONGEST_PAUSE: Milliseconds = 500
 
-/** One root sent reads in turn although none needed the reply before it. */
 export const waterfall: Rule = {
   kind: 'waterfall',
   severity: 'warning',

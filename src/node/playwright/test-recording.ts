@@ -13,9 +13,7 @@ interface Load {
   latest: Delivery
 }
 
-/** What the pages of one test have recorded. */
 export class TestRecording {
-  /** Whether the test had a page or a context at all. */
   usedBrowser = false
   /** A page's recorder stopped before the test did, or the page did not hand over its last events. */
   wasCutShort = false

@@ -29,7 +29,6 @@ export interface DevRelay {
   attach(server: ViteDevServer, home: string): AttachedRelay
 }
 
-/** Has a Vite dev server keep its pages' recordings, until it closes. */
 export function devRelay({ relay = true, dock = 'auto' }: DevRelayOptions): DevRelay {
   if (typeof relay !== 'boolean') throw new TypeError('frontcpu(): relay must be true or false.')
   if (dock !== 'auto' && typeof dock !== 'boolean')
@@ -70,7 +69,7 @@ function keepRecordings(server: ViteDevServer, url: string): { url: string; toke
     relay.listenOn(httpServer as Server)
     httpServer.once('listening', () => httpServer.once('close', closeOnSignal(relay)))
   }
-  // Before Vite's own closing, which waits for the sockets to end.
+  // This runs before Vite's own closing, which waits for the sockets to end.
   const { close } = server
   server.close = () => relay.close().then(close)
   return { url, token, project: project.id }

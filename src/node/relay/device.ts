@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http'
 
-/** The machine that a browser runs on. */
 export interface Device {
   /** Its address, or `THIS_MACHINE`. Limits go by this, since a page can claim anything else. */
   key: string
@@ -10,7 +9,7 @@ export interface Device {
 
 export const THIS_MACHINE = 'this machine'
 
-// In order: each browser's name also holds those of the ones after it.
+// The order matters, since each browser's user agent also names the browsers after it.
 const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ }
 const SYSTEMS = {
   iPhone: /iPhone/,

@@ -20,7 +20,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from './project'
 
 const VERSION = 1
 const RECORD = 'recording.json'
-/** An empty file, which a full disk still has room for. */
+/** The mark is an empty file, which a full disk still has room for. */
 const BEHIND = 'behind'
 /** An id or a key. It is a file's name, and safe as one on every system. */
 export const NAME = /^[0-9a-z]{8,64}$/
@@ -162,12 +162,12 @@ export class FileStore implements ReadableStorage {
       if (isBehind) closeSync(openSync(this.behindMark(id), 'w', PRIVATE_FILE.mode))
       else rmSync(this.behindMark(id), { force: true })
     } catch {
-      // Then only the dev server's terminal and its dashboards tell.
+      // If the mark cannot be written, only the dev server's terminal and its dashboards tell of the loss.
     }
   }
 
   remove(id: string): void {
-    // First, so that no reader finds it with half its segments.
+    // The record goes first, so that no reader finds it with half its segments.
     rmSync(this.pathOf(id, RECORD), { force: true })
     rmSync(this.pathOf(id), { recursive: true, force: true })
   }

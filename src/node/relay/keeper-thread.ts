@@ -8,7 +8,6 @@ import type { Project } from './project'
 
 const SILENCE_MS = 60_000
 
-/** The keeper, across a thread. */
 export type KeeperLink = {
   [Name in keyof Keeper]: (...args: Parameters<Keeper[Name]>) => Promise<ReturnType<Keeper[Name]>>
 } & { close(): Promise<void> }
@@ -20,7 +19,7 @@ export function keeperThread(project: Project): StartKeeper {
   return (events, onStopped) => {
     const { port1, port2: eventPort } = new MessageChannel()
     expose(events, nodeEndpoint(port1))
-    // With no `execArgv`, since a loader or an inspector of the dev server's is none of its business.
+    // The thread gets no `execArgv`, since the dev server's loaders and inspector are not meant for it.
     const worker = new Worker(packageFile('dist/lib/node/relay/relay-thread.js'), {
       workerData: { project, eventPort },
       transferList: [eventPort],

@@ -50,7 +50,6 @@ const isBegun = ({ manifest }: KeptRecord): boolean =>
   manifest.segments.length + manifest.marks.length > 0 ||
   (manifest.progress ?? []).some(({ events }) => events > 0)
 
-/** Reads what the dev server has kept for a project, whether or not it still runs. */
 export class KeptRecordings {
   readonly project: Project
   private readonly store: FileStore
@@ -58,13 +57,11 @@ export class KeptRecordings {
   private loaded = new Map<string, LoadedRecording>()
   private queue: Promise<unknown> = Promise.resolve()
 
-  /** The project is the one that `folder` is in. */
   constructor(folder: string) {
     this.project = projectAt(folder)
     this.store = new FileStore(this.project.folder)
   }
 
-  /** The most recently written first. */
   list(): KeptInfo[] {
     return this.store.records().sort(latestFirst).map(infoOf)
   }

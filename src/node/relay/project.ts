@@ -8,7 +8,6 @@ export interface Project {
   /** The folder of its `package.json`. */
   root: string
   id: string
-  /** Where its recordings and its token are kept. */
   folder: string
 }
 
@@ -42,7 +41,7 @@ export function projectAt(folder: string): Project {
  */
 export function tokenOf({ folder }: Project): string {
   const holder = join(folder, 'access')
-  // A token that is a file's text can have been read in that way.
+  // Vite may have served a token that was kept as a file's text, so any such file is deleted.
   rmSync(join(folder, 'token'), { force: true })
   const kept = (): string | undefined =>
     existsSync(holder) ? readdirSync(holder).find((name) => /^[0-9a-f]{36}$/.test(name)) : undefined

@@ -25,7 +25,7 @@ export function readerRoutes(token: string, keeper: () => KeeperLink): ReaderRou
     const given = /^Bearer (\S+)$/.exec(request.headers.authorization ?? '')?.[1]
     const hasToken = given !== undefined && timingSafeEqual(Buffer.from(digestOf(given)), tokenDigest)
     response.setHeader('Cache-Control', 'no-store')
-    // Apart, so that a page without the token cannot use up the dashboard's.
+    // Requests with and without the token are counted apart, so that a page cannot use up the dashboard's allowance.
     const asker = `${hasToken} ${deviceOf(request).key}`
     const allowance = entryOf(
       allowances,

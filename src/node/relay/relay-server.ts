@@ -9,11 +9,9 @@ import { readerRoutes, type ReaderRoutes } from './reader-routes'
 import { refuseUpgrade, WriterSockets } from './writer-sockets'
 
 export interface RelayServerOptions {
-  /** The path that all its URLs start with. */
   url: string
   token: string
   startKeeper: StartKeeper
-  /** Why a request's Host or Origin is not allowed, if it is not. */
   refusalOf(request: IncomingMessage): string | undefined
   print(line: string): void
 }

@@ -1,4 +1,3 @@
-// The thread on which the dev server keeps and checks recordings.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { expose, wrap } from 'comlink'
 import nodeEndpoint from 'comlink/dist/esm/node-adapter'

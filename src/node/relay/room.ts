@@ -2,11 +2,10 @@ import { sizeOf } from '../../logging/storage/storage'
 import { THIS_MACHINE } from './device'
 import { type FileStore, isLive, type KeptRecord } from './file-store'
 
-/** For one project. */
 export const LIMITS = {
   bytesPerDevice: 500_000_000,
   recordingsPerDevice: 200,
-  /** For all devices but this machine together, which thus always has its room. */
+  /** All other devices share this limit, so that this machine always has its room. */
   bytesOfOtherDevices: 1_000_000_000,
   otherDevices: 32,
   days: 30,

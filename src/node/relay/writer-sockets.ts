@@ -131,7 +131,7 @@ export class WriterSockets {
       isSilent = true
     }, PING_MS).unref()
     socket.on('pong', () => (isSilent = false))
-    // Such as a message that is too large. The library has closed the socket with the code that says why.
+    // The library has already closed the socket with a code that says why, as it does for a message that is too large.
     socket.on('error', () => undefined)
     socket.on('close', () => {
       clearInterval(pings)

@@ -14,13 +14,11 @@ const CONTENT_TYPES = new Map([
 export interface PageSettings {
   /** Starts no demo, and follows the app's latest tab. */
   mode?: 'watch'
-  /** The URL of a file to open. */
   file?: string
   /** The URL that opens an editor at the `file:line:column` added to it. */
   editor?: string
   /** The URL that gives lines of the app's source, for `?file=&line=`. */
   source?: string
-  /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
   /** Tells the app from others that have been served at its address. */
   project?: string

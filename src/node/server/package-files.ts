@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-/** The nearest `relativePath` in `folder` or above it. */
 export function findUp(folder: string, relativePath: string): string | undefined {
   const path = join(folder, relativePath)
   if (existsSync(path)) return path
@@ -13,7 +12,6 @@ export function versionIn(manifest: string): string {
   return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version
 }
 
-/** A file of this package, wherever it is installed. */
 export function packageFile(relativePath = ''): string {
   const manifest = findUp(dirname(fileURLToPath(import.meta.url)), 'package.json')
   if (!manifest)

@@ -3,12 +3,11 @@ import { isIP } from 'node:net'
 import type { Connect, ResolvedConfig } from 'vite'
 import { sendText } from './dashboard-site'
 
-/** The parts of Vite's config that say which names the server goes by. */
 type HostConfig = Pick<ResolvedConfig['server'], 'allowedHosts' | 'host' | 'hmr' | 'origin' | 'https'>
 
 const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined)
 
-/** As Vite decides it. A plugin's middleware may run before Vite's own check, and an upgrade passes none. */
+/** A host is allowed by Vite's own rule. Our middleware may run before Vite's check, and an upgrade passes none. */
 function isAllowedHost(name: string, { allowedHosts = [], host, hmr, origin, https }: HostConfig): boolean {
   if (allowedHosts === true || https || isIP(name.replace(/^\[|\]$/g, ''))) return true
   const configured = [host, typeof hmr === 'object' && hmr.host, urlOf(origin ?? '')?.hostname]
@@ -23,13 +22,13 @@ function isFromOwnOrigin({ headers }: IncomingMessage, host: string): boolean {
   if (site === 'same-origin') return true
   if (headers.origin === undefined)
     return !site || site === 'none' || headers['sec-fetch-mode'] === 'navigate'
-  // Behind a proxy that rewrites Host. A page cannot add a header to a WebSocket's request.
+  // A proxy may rewrite Host. The forwarded one can be trusted here, since a page cannot add a header to a WebSocket's
+  // request.
   const proxied = headers.upgrade ? headers['x-forwarded-host'] : undefined
   const origin = urlOf(headers.origin)
   return origin !== undefined && [host, proxied].includes(origin.host)
 }
 
-/** Why a request may not reach the dashboard or the recordings, if it may not. */
 export function refusalOf(request: IncomingMessage, config: HostConfig): string | undefined {
   const host = String(request.headers.host ?? request.headers[':authority'] ?? '').toLowerCase()
   const name = urlOf(`http://${host}`)?.hostname

@@ -17,7 +17,6 @@ function headOf({ severity, kind, callSource, inferred }: Finding): string {
     .join('  ')
 }
 
-/** One line, for a log. */
 export function findingLine(finding: Finding): string {
   return `${headOf(finding)}  ${printable(finding.summary)}`
 }

@@ -12,7 +12,7 @@ import { screenWatch } from '../screen/watch'
 
 interface Content {
   place: Place
-  /** As it was last written. Reading a large element back would cost more than the write. */
+  /** This is the content as it was last written, since reading a large element back would cost more than the write. */
   value: string
 }
 
@@ -27,7 +27,6 @@ function nameOf(element: Element, written: string | undefined): string {
   return (!element.id && variable) || elementName(element)
 }
 
-/** The text of an element's first children. */
 function startOf(element: Element): string {
   const texts: string[] = []
   for (let child = element.firstChild; child && texts.length < MAX_READ_BACK; child = child.nextSibling)

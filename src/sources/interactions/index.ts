@@ -25,7 +25,7 @@ function noteInput(event: Event): void {
   if ((event.target as Element | null)?.localName === 'frontcpu-dock') return
   const cause = causeOfEvent(event)
   if (!cause) return
-  // These come only from the user, so none of the app's calls is in progress, whatever an exception left behind.
+  // These events come only from the user, so no call of the app's is in progress, whatever an exception left behind.
   const state = context()
   if (event.isTrusted && event.type.endsWith('down')) state.depth = state.floor = 0
   nextTurn()

@@ -3,7 +3,6 @@ import type { Rule } from '../../rule'
 import { lacksRaces } from '../../write-order'
 import { onResources } from './on-resources'
 
-/** A rollback restored a value from before a later update, of a place or of a pipeline's resource. */
 export const clobberedUpdate: Rule = {
   kind: 'clobbered-update',
   severity: 'error',

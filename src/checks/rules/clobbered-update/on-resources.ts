@@ -14,12 +14,11 @@ const WINNER = /latest strategy: (?:new instruction|superseded by) (\S+)/
 /** Stands for the resource of instructions whose resources were not recorded. */
 const UNNAMED = ''
 
-/** An instant in an instruction's life. */
 interface Change {
   row: InstructionRow
   time: EpochMilliseconds
   eventType: string
-  /** Of its event; looked up only to break a tie. */
+  /** This is its event's position, which is looked up only to break a tie. */
   position?: Position
 }
 
@@ -103,7 +102,6 @@ export function onResources({ data, rows }: Scene): (row: InstructionRow) => Fau
   }
 }
 
-/** When each instruction changed each resource: at its optimistic update, else at its commit. */
 function indexUpdates(rows: readonly InstructionRow[]): ByResource<Change> {
   const updates = new ByResource<Change>()
   for (const row of rows) {

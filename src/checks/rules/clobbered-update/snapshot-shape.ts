@@ -1,6 +1,5 @@
 import { isPlainObject } from '../../../model/value-text'
 
-/** What a snapshot tells of which record and which fields it restores. */
 export interface Shape {
   keys: ReadonlySet<string>
   ids: [key: string, value: unknown][]

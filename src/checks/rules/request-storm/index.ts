@@ -38,7 +38,6 @@ const LONG_POLL = /poll|subscribe|stream|wait|watch|events|updates|sync/i
 type Variant = 'pollsPileUp' | 'retriesWithoutBackoff' | 'effectLoop' | 'requestLoop'
 type Storm = [under: SentRequest, variant: Variant, requests: SentRequest[]]
 
-/** Polls pile up, retries have no backoff, or an effect loops. */
 export const requestStorm: Rule = {
   kind: 'request-storm',
   severity: 'warning',
@@ -84,7 +83,10 @@ function crowdOf(
   }
 }
 
-/** Of overlapping copies of one request. With no causes, as in a HAR, polls are known by being spread out. */
+/**
+ * Whether overlapping copies of one request are polls that pile up. With no causes, as in a HAR, polls are known by
+ * being spread out.
+ */
 export function isPileUp(data: RecordingData, burst: SentRequest[]): boolean {
   if (burst.length < FEWEST_POLLS_AT_ONCE) return false
   const { peak } = crowdOf(data, burst, Infinity)
@@ -117,7 +119,6 @@ function pileUps(data: RecordingData, same: SentRequest[], all: SentRequest[]): 
   })
 }
 
-/** Runs in which each request `follows` the one before. */
 function runsOf(
   same: SentRequest[],
   follows: (before: SentRequest, next: SentRequest) => boolean,

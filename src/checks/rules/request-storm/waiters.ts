@@ -8,7 +8,7 @@ import { requestTypeOf } from '../../traffic'
 
 /** What a browser opens to one host over HTTP/1.1. */
 export const CONNECTIONS = 6
-/** The page's other requests may hold the rest. */
+/** Fewer than six are enough, since the page's other requests may hold the remaining connections. */
 const FEWEST_AHEAD = 4
 const SHORTEST_WAIT: Milliseconds = 50
 const MAX_WAITERS = 100

@@ -79,7 +79,7 @@ function contestedField(
     return differ && older.request.method === 'PUT' ? '' : undefined
   }
   if (Object.keys(first).some((key) => ORDERING_FIELD.test(key) && first[key] !== second[key])) return null
-  // Such a body says which of many things it is about.
+  // A body with one of these keys says which record it is about, so different values mean different records.
   if (['id', 'key', 'field', 'path'].some((key) => !isSameValue(first[key], second[key]))) return undefined
   return fieldAmong(first, second)
 }

@@ -18,7 +18,6 @@ import { leak } from './leak'
 /** "Far longer" is beyond what would make a stall, and this many times its type's p95. */
 const TIMES_THE_P95 = 3
 
-/** In flight far longer than its type's usual, or left an attempt with no terminal. */
 export const stuck: Rule = { kind: 'stuck', severity: 'warning', lacks: () => undefined, inspect }
 
 function inspect(scene: Scene): Inspectors {
@@ -45,7 +44,7 @@ function inspect(scene: Scene): Inspectors {
       if (committingBlockerOf(data, row)) return undefined
       const started = [...familyOf(data, row)].slice(1).filter(({ end }) => end === null)
       if (row.kind === 'action' && isLooping(data, row)) return undefined
-      // What it waits for is the one to name.
+      // If it waits for a child that is itself overdue or paused, the child is the one to name.
       if (started.some((child) => openPauseOf(child) || isOpenEnded(data, child) || overdueOf(child)))
         return undefined
       return overdueOf(row) ?? undefined

@@ -3,7 +3,6 @@ import type { RecordingData } from '../../../recording/recording-data'
 import type { InstructionRow } from '../../../recording/row'
 import { entryOf } from '../../../model/collections'
 
-/** For a type of which no instruction has ended. */
 export const LIMIT_WITH_NO_USUAL: Milliseconds = 30_000
 
 const lastEvents = new WeakMap<RecordingData['table'], Map<EpochMilliseconds, EpochMilliseconds>>()

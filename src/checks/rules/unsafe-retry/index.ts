@@ -18,7 +18,6 @@ const FROM_SENDING = NETWORK_PHASES.slice(NETWORK_PHASES.indexOf('SEND'))
 const MAX_SENDS_SHOWN = 4
 const MAX_URL_LENGTH = 120
 
-/** One time that a request went out. */
 interface Send {
   time: EpochMilliseconds
   failedAt?: EpochMilliseconds
@@ -37,7 +36,6 @@ const isUnsafe = (request: RequestRow): boolean =>
     ? UNSAFE_METHOD.test(request.method ?? '') && !isRead(request)
     : !request.idempotent
 
-/** A request that is not idempotent went out again after the server may have had it. */
 export const unsafeRetry: Rule = {
   kind: 'unsafe-retry',
   severity: 'error',
