@@ -21,10 +21,10 @@ export async function hunt(
   options: HuntOptions = {},
 ): Promise<HuntResult> {
   const { time = DEFAULT_TIME, seed = 1 } = options
-  const signal = AbortSignal.any([
-    AbortSignal.timeout(Math.ceil(time)),
-    ...(options.signal ? [options.signal] : []),
-  ])
+  // Node 20 collects an `AbortSignal.timeout` that only `AbortSignal.any` holds, and it then never fires.
+  const timeUp = new AbortController()
+  const timeout = setTimeout(() => timeUp.abort(), time)
+  const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
   const live = new LiveReader(browser, journey)
   const pool = new PagePool(browser, journey, seed)
   signal.addEventListener('abort', () => pool.close())
@@ -46,6 +46,7 @@ export async function hunt(
     if (signal.aborted) reporter.noteUnfinished()
     else reporter.noteUnreplayed(0, StepError.reasonOf(error))
   } finally {
+    clearTimeout(timeout)
     await Promise.all([pool.close(), live.close().catch(() => undefined)])
   }
   return reporter.result()

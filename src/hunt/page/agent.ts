@@ -53,6 +53,7 @@ export function installAgent(): void {
   const { setTimeout, clearTimeout, requestAnimationFrame } = globalThis
   const { scheduler } = globalThis as { scheduler?: { postTask(task: () => void, options: object): void } }
   const documentId = Math.random().toString(36).slice(2)
+  const runsScripts = matchMedia('(scripting: enabled)').matches
   const work = new Set<Promise<unknown>>()
   let requests = 0
 
@@ -121,6 +122,8 @@ export function installAgent(): void {
     },
 
     async idle(afterPaint) {
+      // In a sandboxed frame that may not run scripts, no timeout or task would ever end the wait.
+      if (!runsScripts) return
       for (let turns = 0, before = -1; before !== agent.activity && turns < MAX_TURNS; turns++) {
         before = agent.activity
         const awaited = [...work]

@@ -210,7 +210,11 @@ export class PageReplay {
     const { origin } = new URL(page.url())
     const frames = page
       .frames()
-      .filter((frame) => frame === page.mainFrame() || frame.url().startsWith(origin))
+      .filter(
+        (frame) =>
+          frame === page.mainFrame() ||
+          [origin, 'about:srcdoc'].some((start) => frame.url().startsWith(start)),
+      )
     const screens = await Promise.all(frames.map(screenOf))
     return {
       address: page.url(),
