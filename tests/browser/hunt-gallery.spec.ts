@@ -12,7 +12,7 @@ import { startDevServer } from './support/dev-server'
 import { GALLERY } from './support/gallery'
 
 const STORES = fileURLToPath(new URL('../fixtures/stores/', import.meta.url))
-const QUICK = ['vue/regions', 'dom/birds', 'dom/ticket']
+const QUICK = ['vue/regions', 'react/checkout', 'dom/ticket']
 const LOOK_GUILTY = ['vue/avisos', 'react/vote', 'dom/ticket']
 
 const served = (config) => [

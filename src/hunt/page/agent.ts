@@ -55,6 +55,7 @@ export function installAgent(): void {
   const documentId = Math.random().toString(36).slice(2)
   const runsScripts = matchMedia('(scripting: enabled)').matches
   const work = new Set<Promise<unknown>>()
+  const lateAnnouncements = new Map<string, Promise<void>>()
   let requests = 0
 
   const atMost = (wait: Milliseconds, start: (done: () => void) => void): Promise<void> =>
@@ -94,7 +95,13 @@ export function installAgent(): void {
     activity: 0,
     receivers: new Map(),
     timers: () => [],
-    tell: (message) => void agent.track(globalThis.__frontcpuTell(message)),
+
+    tell(message) {
+      const send = (): Promise<void> => globalThis.__frontcpuTell(message)
+      // A fast server replies before a request's body has been read, and Node must hear of the request first.
+      const announced = message.kind !== 'request' && 'id' in message && lateAnnouncements.get(message.id)
+      void agent.track(announced ? announced.then(send) : send())
+    },
 
     announce(channel, input, init = {}) {
       const id = `${documentId}-${requests++}`
@@ -109,7 +116,7 @@ export function installAgent(): void {
         agent.tell({ kind: 'request', id, channel, stack, request: { ...head, body } })
       const body = init.body ?? (given && !/^(GET|HEAD)$/.test(head.method) ? given.clone() : '')
       if (typeof body === 'string') tell(body)
-      else void agent.track(textOf(body).then(tell, () => tell('')))
+      else lateAnnouncements.set(id, agent.track(textOf(body).then(tell, () => tell(''))))
       return id
     },
 
