@@ -20,7 +20,10 @@ page.on('request', (request) => {
 page.on('response', (response) => pending.delete(response.request()))
 page.on('requestfailed', (request) => pending.delete(request))
 page.on('pageerror', (error) => errors.push(error.message))
-const screen = async () => (await page.locator('body').ariaSnapshot()).replace(/^ +/gm, '')
+const screen = async () => {
+  const snapshots = page.frames().map((frame) => frame.locator('body').ariaSnapshot().catch(() => ''))
+  return (await Promise.all(snapshots)).join('\\n').replace(/^ +/gm, '')
+}
 const settle = async (time) => {
   for (let count = -1, turns = 0; turns < 10 && (count < sent.length || pending.size > 0); turns++) {
     count = sent.length
