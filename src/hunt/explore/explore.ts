@@ -188,7 +188,10 @@ class Explorer {
     const onFinding = (finding: HuntFinding): void => {
       if (result.findings.some(({ group }) => group === finding.group)) return
       result.findings.push(finding)
-      this.reporting.push(this.options.onFinding(finding))
+      const reporting = this.options.onFinding(finding)
+      // Its failure is thrown at the end, where the browsers are closed in good order.
+      reporting.catch(() => undefined)
+      this.reporting.push(reporting)
     }
     const time = this.deadline - performance.now()
     const { tried, replays, notTried, refused } = await hunt(this.replayer, journey, {

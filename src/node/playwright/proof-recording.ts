@@ -1,19 +1,17 @@
 // Plays a finding's hurried run once more under the recorder, and adds the proof to what that recorded.
 import { exportFile } from '../../formats/export/export-file'
+import { excerptsOf } from '../../hunt/report/excerpts'
 import { findingText } from '../../hunt/report/text'
-import type { HuntFinding, Screen } from '../../hunt/result'
+import type { HuntFinding } from '../../hunt/result'
 import type { CallSource } from '../../model/call-source'
 import { startJob } from '../../model/job'
-import type { Proof, ScreenLine } from '../../model/proof'
+import type { Proof } from '../../model/proof'
 import { encodeEvents } from '../../recording/segment/event-encoder'
 import { Segment } from '../../recording/segment/segment'
 import type { RedactionRules } from '../../redaction/rules'
 import { locationOf } from '../terminal/finding-lines'
 import { ContextWatcher } from './context-watcher'
 import { TestRecording } from './test-recording'
-
-const MAX_SCREEN_LINES = 24
-const LINES_ABOVE = 6
 
 export interface ProofRecording {
   /** In the `fcpu` format. */
@@ -62,26 +60,9 @@ export function proofText(
 
 function proofOf(finding: HuntFinding): Proof {
   const { kind, severity, way, summary, request, steps, changed, lines, difference } = finding
-  const patient = excerptOf(finding.patient, difference.missing)
-  const hurried = excerptOf(finding.hurried, difference.extra)
+  const [patient, hurried] = excerptsOf(
+    [finding.patient.text, finding.hurried.text],
+    [difference.missing, difference.extra],
+  )
   return { kind, severity, way, summary, request, steps, changed, patient, hurried, lines }
-}
-
-/** The part of a screen around its first difference, and then the differences that are on no screen. */
-function excerptOf({ text }: Screen, differences: readonly string[]): ScreenLine[] {
-  const unseen = new Set(differences)
-  const lines = text.split('\n').map((line) => {
-    const bare = line.trim().replace(/^- |:$/g, '')
-    unseen.delete(bare)
-    return { text: line.replace('- ', '').replace(/:$/, ''), differs: differences.includes(bare) }
-  })
-  const first = lines.findIndex(({ differs }) => differs)
-  const start = Math.max(Math.min(first - LINES_ABOVE, lines.length - MAX_SCREEN_LINES), 0)
-  const end = start + MAX_SCREEN_LINES
-  return [
-    ...(start > 0 ? [{ text: '…' }] : []),
-    ...lines.slice(start, end),
-    ...(end < lines.length ? [{ text: '…' }] : []),
-    ...[...unseen].slice(0, MAX_SCREEN_LINES).map((line) => ({ text: line, differs: true })),
-  ]
 }
