@@ -79,7 +79,9 @@ export function callChainOf(
 }
 
 function leadAmong(data: RecordingData, frames: CallSource[], { variant }: Fault): CallSource {
-  // The guard against a second press belongs in the handler.
-  if (variant === 'submittedTwice') return frames[frames.length - 1]
+  // The guard against a second press belongs in the handler. An engine's stack also has the lines that only call that.
+  const outermost = frames[frames.length - 1]
+  const mayOnlyCall = outermost.file.includes('://') && outermost.file === frames.at(-2)?.file
+  if (variant === 'submittedTwice') return mayOnlyCall ? frames[frames.length - 2] : outermost
   return frames.find((frame) => !wrappersOf(data).has(keyOf(frame))) ?? frames[0]
 }

@@ -1,3 +1,4 @@
+import type { AppIndex } from '../recording/app-index'
 import type { RecordingData } from '../recording/recording-data'
 import { isRead } from '../recording/request-meaning'
 import type { InstructionRow } from '../recording/row'
@@ -47,6 +48,14 @@ export interface Contents extends Record<Trait, boolean> {
   timing: boolean
 }
 
+/** Where a place's last value was recorded, the quick writes that led up to it are not missed. */
+function hasLostWrites({ skipped, places }: AppIndex): boolean {
+  let lost = 0
+  for (const { writes } of skipped.values()) lost += writes
+  if (lost > 0) for (const place of places.values()) lost -= place.skipped
+  return lost > 0
+}
+
 export function contentsOf({ app, table }: RecordingData, traits: ReadonlySet<Trait>): Contents {
   const has = Object.fromEntries(Object.keys(TRAITS).map((trait) => [trait, traits.has(trait as Trait)]))
   const stateSources = [...app.sources.values()].filter(({ source }) => isStateSource(source))
@@ -62,7 +71,7 @@ export function contentsOf({ app, table }: RecordingData, traits: ReadonlySet<Tr
     screen: app.sources.get('screen')?.hooked === true,
     skippedScreen: app.skipped.has('screen'),
     unhookedState: stateSources.some(({ hooked }) => !hooked),
-    skippedWrites: [...app.skipped.values()].some(({ writes }) => writes > 0),
+    skippedWrites: hasLostWrites(app),
     timing: roots && app.sources.get('interactions')?.hooked !== false,
   }
 }

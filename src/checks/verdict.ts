@@ -9,6 +9,15 @@ import type { CheckResult, FindingScope } from './scan'
 
 export type Outcome = 'clean' | 'faults' | 'cannot-tell'
 
+/** A conflict that the evidence cannot settle, and a replay can. */
+export interface UndecidedConflict {
+  /** The root whose work came late, and then the other. */
+  rootIds: string[]
+  callSource: CallSource | null
+  /** Of the request whose reply came late. Null where a timeout did. */
+  url: string | null
+}
+
 /** A reason why finding nothing would not show that nothing is wrong. */
 export interface Doubt {
   reason: keyof typeof words
@@ -16,13 +25,7 @@ export interface Doubt {
   facts?: Facts
   /** The id of the recording that it concerns, if the dev server kept that. */
   recording?: string
-  /** For a conflict that the evidence cannot settle. Its two roots, the one whose work came late first. */
-  conflict?: {
-    rootIds: string[]
-    starts: EpochMilliseconds[]
-    resource: string
-    callSource: CallSource | null
-  }
+  conflict?: UndecidedConflict
 }
 
 export interface Verdict {
@@ -50,7 +53,7 @@ export function doubtsOf(data: RecordingData, results: CheckResult[], scope: Fin
 }
 
 /** The latest of the conflicts at each line. */
-export function undecidedOf(data: RecordingData, results: CheckResult[]): Doubt[] {
+function undecidedOf(data: RecordingData, results: CheckResult[]): Doubt[] {
   const latest = new Map(
     results.flatMap(({ kind, undecided }) =>
       undecided.map((fault) => [groupKeyOf(fault), { kind, fault }] as const),
@@ -59,15 +62,13 @@ export function undecidedOf(data: RecordingData, results: CheckResult[]): Doubt[
   return [...latest.values()].slice(-MAX_UNDECIDED).map(({ kind, fault }) => {
     const { rootIds, facts, callSource } = exampleOf(data, kind, fault)
     const roots = rootIds.slice(0, 2).flatMap((id) => data.app.root(id) ?? [])
-    const resource = String(facts.resource)
     return {
       reason: 'undecided',
-      facts: { first: roots[0].name, second: roots[1].name, resource },
+      facts: { first: roots[0].name, second: roots[1].name, resource: facts.resource },
       conflict: {
         rootIds: roots.map(({ id }) => id),
-        starts: roots.map(({ start }) => start),
-        resource,
         callSource,
+        url: data.app.request(fault.race?.older.afterRequest)?.request.url ?? null,
       },
     }
   })

@@ -38,7 +38,7 @@ export function holderWriteOf({ app }: RecordingData, write: WriteRow): WriteRow
   return holder && isSameTurn(holder, write) ? holder : write
 }
 
-/** While the screen is watched, state that is not is no blind spot. And where no work overlapped, no race happened. */
+/** The screen is watched whenever work overlaps, so state that was not recorded is then no blind spot. */
 export function lacksRaces(contents: Contents): Lack | undefined {
   if (contents.screen) return contents.skippedScreen ? { missing: 'skippedWrites', partly: true } : undefined
   return lacksWrites(contents)

@@ -142,8 +142,11 @@ export interface AppEventPayloads {
     /** A timer's delay. */
     every?: Milliseconds
   }
-  /** None of its requests and timeouts is pending. It can wake, and go idle again. */
-  'root.idle': { rootId: string }
+  /**
+   * None of its requests and timeouts is pending. It can wake, and go idle again.
+   * `lingers`: after a reply, it has set a timeout of over 5 s and up to 30 s.
+   */
+  'root.idle': { rootId: string; lingers?: true }
   /** Only browsers with Event Timing tell this, and only from 16 ms. `toPaint` counts from the input. */
   'root.timed': {
     rootId: string

@@ -31,6 +31,8 @@ export class RootRow {
   timing: RootTiming | null = null
   /** Each time that it went idle, ascending. Idleness is noticed up to 40 ms late. */
   idleTimes: readonly EpochMilliseconds[] = NONE
+  /** A long timeout may still wake it, although it is idle. */
+  lingers = false
   /** The errors and rejections that it left uncaught after a request had failed. */
   uncaught: readonly { time: EpochMilliseconds; afterRequest: string | null; error: string }[] = NONE
   /** When it last started an instruction, sent a request or wrote. */

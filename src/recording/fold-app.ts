@@ -22,6 +22,7 @@ const SHARES = ['whole', 'part', 'none'] as const
 
 const ROOT = new Picker(['rootId', 'rootKind', 'target', 'trigger', 'startedBy', 'every'])
 const TIMED = new Picker(['rootId', 'inputDelay', 'handlerTime', 'toPaint', 'scripts'])
+const IDLE = new Picker(['rootId', 'lingers'])
 const THREW = new Picker(['rootId', 'afterRequest', 'error'])
 const FRAME = new Picker(['duration', 'scripts'])
 const LINKS = new Picker(['rootId', 'parentId', 'requestId', 'method'])
@@ -61,8 +62,11 @@ const rootStarted: AppFold = (app, event) => {
 }
 
 const rootIdle: AppFold = (app, event) => {
-  const root = rootOf(app, event.payload(LINKS)[0], event)
-  if (root) root.idleTimes = inserted(root.idleTimes, event.time, (time) => time)
+  const [id, lingers] = event.payload(IDLE)
+  const root = rootOf(app, id, event)
+  if (!root) return
+  root.idleTimes = inserted(root.idleTimes, event.time, (time) => time)
+  root.lingers = lingers === true
 }
 
 const rootThrew: AppFold = (app, event) => {

@@ -60,7 +60,9 @@ const height = computed(() => `${(Math.min(MAX_ROWS, store.history.total) + 1) *
     <AnswerState v-slot="{ data: { place, total } }" :of="store.history.page">
       <article v-if="place" class="page">
         <header>
-          <h2>{{ place.name }}</h2>
+          <h2>
+            <span v-if="place.component" class="muted">{{ place.component }} › </span>{{ place.name }}
+          </h2>
           <div class="row small muted">
             <AppBadge>{{ place.source }}</AppBadge>
             {{ t('story.list.writes', { count: formatCount(total) }, total) }}

@@ -75,6 +75,8 @@ test('under reorder, each racy test fails with its line, and its recording opens
     'racy, from CommonJS, with nothing awaited at its end': { said: race },
     'racy, but known': passed,
     fixed: passed,
+    undecided: { said: expect.stringContaining('FrontCPU proved race') },
+    'undecided, and sound': { ...passed, notes: expect.stringContaining('Hunted 1 change') },
     'ordered twice, without the plugin': {
       said: expect.stringMatching(/double-submit {2}src\/order\.ts:7:/),
     },

@@ -18,6 +18,39 @@ test('each story gets its verdict', async ({ session }) => {
   )
 })
 
+const SIGN_IN = `import { h } from '/dom.js'
+const request = (path, status) => fetch('/api' + path, { method: 'POST', body: '', headers: { 'X-Reply': '1', 'X-Status': status } })
+const provider = {
+  async signIn() { return (await request('/sessions', 200)).json() },
+  async signOut() { if (!(await request('/sessions/end', 500)).ok) throw new Error('Still signed in') },
+}
+const guarded = new Proxy(provider, { get: (target, key) => (...all) => target[key](...all) })
+async function submit() {
+  await guarded.signIn()
+}
+export default (root) => root.append(h('button', { onClick: () => submit() }, 'in'), h('button', { onClick: guarded.signOut }, 'out'))`
+
+test("a finding leads with the handler's line, and gives the calls through a proxy and a wrapper", async ({
+  session,
+  lab,
+  page,
+}) => {
+  const press = (label) => ({ kind: 'click', label, isSlow: true })
+  await session.play('openApp', [lab.add(SIGN_IN)], [press('in'), press('in'), press('out')])
+  const findings = await page.evaluate(() => window.frontcpu.debugger.getFindings())
+  expect(
+    findings.map(({ kind, callSource, callChain }) => [
+      kind,
+      callSource.line,
+      callChain?.map(({ line }) => line),
+    ]),
+  ).toEqual([
+    ['double-submit', 9, [9, 7, 4, 2]],
+    ['unhandled-failure', 5, [5, 2]],
+  ])
+  expect(session.errors.splice(0)).toEqual(['Still signed in'])
+})
+
 const NAMES =
   'loading error toast checking version updatedAt lastId pending isSaving message module 名前'.split(' ')
 const WORDS = 'Loading… Error Saved pending Guardado 正在加载 保存 Ошибка true null Done'.split(' ')

@@ -14,6 +14,7 @@ interface PagedScope extends Scope {
 export interface PlaceSummary {
   id: string
   name: string
+  component: string | null
   source: string
   writes: number
   skipped: number
@@ -28,24 +29,45 @@ function boundsIn(place: PlaceRow, { range }: Scope): [first: number, end: numbe
   return [firstIndex(place.writes, ({ time }) => time >= range.start), countUpTo(place, range.end)]
 }
 
+interface Written {
+  place: PlaceRow
+  count: number
+  last: WriteRow
+}
+
+/** A reload or a hot update makes each place anew, and the new one then stands for the old. */
+function withoutForerunners({ state }: RecordingData, all: Written[]): Written[] {
+  const reloads = state.marks.flatMap(({ kind, time }) => (kind === 'reload' ? time : []))
+  const changes = [...reloads, state.freshSince ?? -Infinity]
+  const labelOf = ({ place }: Written): string => `${place.source} ${place.component} ${place.name}`
+  const madeAt = new Map(all.map((one) => [labelOf(one), one.place.writes[0].time]))
+  return all.filter(
+    (one) => !changes.some((time) => one.last.time < time && time <= (madeAt.get(labelOf(one)) ?? 0)),
+  )
+}
+
 export function placeList(
   data: RecordingData,
   { text = '', offset, limit, ...scope }: PagedScope & { text?: string },
 ): { total: number; rows: PlaceSummary[] } {
   const wanted = text.trim().toLowerCase()
-  const written: { place: PlaceRow; count: number; last: WriteRow }[] = []
+  const all: Written[] = []
   for (const place of data.app.places.values()) {
-    if (wanted && !place.name.toLowerCase().includes(wanted)) continue
+    // The screen is watched only now and then, so its places have no history to browse.
+    if (place.source === 'screen' || !`${place.component ?? ''} ${place.name}`.toLowerCase().includes(wanted))
+      continue
     const [first, end] = boundsIn(place, scope)
-    if (end > first) written.push({ place, count: end - first, last: place.writes[end - 1] })
+    if (end > first) all.push({ place, count: end - first, last: place.writes[end - 1] })
   }
+  const written = withoutForerunners(data, all)
   return {
     total: written.length,
     rows: highest(written.reverse(), offset + limit, ({ last }) => last.time)
       .slice(offset)
-      .map(({ place: { id, name, source, skipped }, count, last }) => ({
+      .map(({ place: { id, name, component, source, skipped }, count, last }) => ({
         id,
         name,
+        component,
         source,
         skipped,
         writes: count,
@@ -55,7 +77,7 @@ export function placeList(
 }
 
 export interface PlaceHistory {
-  place: Pick<PlaceSummary, 'id' | 'name' | 'source' | 'skipped'> | null
+  place: Pick<PlaceSummary, 'id' | 'name' | 'component' | 'source' | 'skipped'> | null
   total: number
   rows: WriteLine[]
 }
@@ -69,7 +91,7 @@ export function placeHistory(
   const [first, end] = boundsIn(place, scope)
   const page = place.writes.slice(Math.max(first, end - offset - limit), Math.max(first, end - offset))
   return {
-    place: { id, name: place.name, source: place.source, skipped: place.skipped },
+    place: { id, name: place.name, component: place.component, source: place.source, skipped: place.skipped },
     total: end - first,
     rows: page.reverse().map((write) => writeLineOf(data, write)),
   }
@@ -93,7 +115,7 @@ export function standingAt(data: RecordingData, time: EpochMilliseconds): WriteR
   const standing: WriteRow[] = []
   for (const place of data.app.places.values()) {
     const write: WriteRow | undefined = place.writes[countUpTo(place, time) - 1]
-    if (write && write.time >= loaded) standing.push(write)
+    if (write && write.time >= loaded && place.source !== 'screen') standing.push(write)
   }
   return standing
 }

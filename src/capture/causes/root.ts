@@ -39,6 +39,8 @@ export class Root {
   handler: SiteId | undefined
   /** It is one of very many: a frame, or a move of the pointer. */
   isRapid = false
+  /** After a reply it has set a timeout that is too long to keep it busy, as the one that removes a notice may be. */
+  lingers: true | undefined
   slowestCall: TimedCall | undefined
   /** Its latest replies, until it goes idle. */
   replies: Reply[] = []
@@ -120,7 +122,9 @@ export class Root {
       this.replies = []
       pageState().busyRoots.delete(this)
       const at = realClock.now()
-      log()?.later(1, (log) => log.emit(owner, 'root.idle', { rootId: owner.correlationId }, { at }))
+      log()?.later(1, (log) =>
+        log.emit(owner, 'root.idle', { rootId: owner.correlationId, lingers: this.lingers }, { at }),
+      )
     })
   }
 }

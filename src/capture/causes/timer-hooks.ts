@@ -10,6 +10,7 @@ import { siteOf } from './sites'
 
 /** A longer timeout is a cache's expiry or a watchdog, and no part of what its root is doing. */
 const LONGEST_PENDING: Milliseconds = 5_000
+const LONGEST_NOTICE: Milliseconds = 30_000
 const LONGEST_BACKOFF: Milliseconds = 60_000
 /** A shorter one only hands work to the next task. */
 const SHORTEST_WAIT: Milliseconds = 5
@@ -101,7 +102,7 @@ export function carryCausesThroughTimers(): void {
         if (delay <= LONGEST_PENDING || isBackoff(callback as AnyMethod, suspended, delay)) {
           suspended.cause.root.hold('timeout')
           holding.set(id, suspended.cause.root)
-        }
+        } else if (suspended.cause.reply && delay <= LONGEST_NOTICE) suspended.cause.root.lingers = true
         return id
       },
   )

@@ -21,6 +21,7 @@ export function doubtAbout(
 ): 'explained' | 'open' | undefined {
   const { late, areRivals } = pair
   const known = knownStateOf(pair, data)
+  if (kind === 'buildsOnCurrent' && known.some((change) => hasChangedTarget(change, pair))) return undefined
   if (followsFrom(pair, known)) return 'explained'
   if (isUnseen(pair, data, kind))
     return areRivals && late.isFromReply && kind === 'replaces' ? 'open' : 'explained'
@@ -35,6 +36,14 @@ export function doubtAbout(
 /** Conflicts that sound code makes too, so that only the app's end tells which this is. */
 const MAY_BE_INTENDED: Record<LateKind, (pair: Pair, data: RecordingData) => boolean> = {
   replaces({ late, other }, data) {
+    const mayBeNotice = (late.followsFailure || !late.followsRead) && !other.isTyped && !late.isEmptied
+    if (
+      late.root.lingers &&
+      mayBeNotice &&
+      (isText(late.last) || !Array.isArray(late.after)) &&
+      !late.last.is('control')
+    )
+      return true
     if (other.reply) {
       // Two answers to one question, of which A's has the higher number. That may be a version.
       const isOneQuestion = late.reply !== undefined && isSameRequest(late.reply.request, other.reply.request)
@@ -69,6 +78,15 @@ function knownStateOf({ late, other }: Pair, data: RecordingData): Change[] {
     .filter((write) => !write.is('drawn') || other.root.writes.some(({ place }) => place === write.place))
     .slice(-MAX_EXAMINED)
     .map((write) => new Change(data, [write]))
+}
+
+/** A line that appends to "the last message" wrote to one place before B's change, and writes to another since. */
+function hasChangedTarget({ root, last, basis, after }: Change, { late, other }: Pair): boolean {
+  const before = root.writes.filter(
+    (write) => write.time < other.first.time && isSameTurn(write, last) && isSameSite(write, last),
+  )
+  const hadOneOther = new Set(before.map(({ place }) => place)).size === 1 && before[0].place !== last.place
+  return hadOneOther && basis === 'current' && typeof after === 'string' && late.last.is('drawn')
 }
 
 function isDrawn({ late, other }: Pair): boolean {

@@ -55,6 +55,9 @@ function kindOfLate(pair: Pair): LateKind {
       : late.step === -(earlier.step ?? NaN))
   const counts = late.isTally && other.isTally && !(late.isWholeReply && late.followsRead)
   if (late.basis === null && (takesBackShare || counts)) return 'buildsOnCurrent'
+  // The next chunk of a stream may by chance have words that B had removed.
+  if (isText(late.last) && late.effect.onlyAdds && late.share === null && late.basis === null)
+    return 'buildsOnCurrent'
   if (isRollback(pair)) return 'buildsOnEarlier'
   if (late.replaces || answerTyping(pair) || (late.startsFromNothing && late.share !== null))
     return 'replaces'

@@ -29,9 +29,8 @@ const columns = computed<Column<PlaceSummary>[]>(() => [
     @open="emit('open', $event.id)"
   >
     <template #place="{ row }">
-      <RouterLink
-        class="mono truncate"
-        :to="{ query: { ...route.query, place: row.id, write: undefined } }"
+      <RouterLink class="mono truncate" :to="{ query: { ...route.query, place: row.id, write: undefined } }"
+        ><span v-if="row.component" class="component muted">{{ row.component }} › </span
         >{{ row.name }}</RouterLink
       >
       <div class="value muted mono truncate">{{ row.latest.after }}</div>
@@ -49,6 +48,9 @@ a {
   color: inherit;
   font-weight: 600;
   line-height: 24px;
+}
+.component {
+  font-weight: 400;
 }
 .value {
   margin-top: -3px;

@@ -18,14 +18,17 @@ export type { FrontcpuOptions, KnownFinding } from './options'
 export interface FrontcpuFixtures {
   /** Set it with `test.use`, or under `use` in the config. */
   frontcpu: FrontcpuOptions
+  _frontcpuReplay: undefined
   _frontcpuVerdict: undefined
   /** Hunts the test once it has passed. */
   _frontcpuHunt: undefined
 }
 
 const watcher = /* @__PURE__ */ new ContextWatcher()
-/** The running test's, if it is hunted. */
+/** The running test's, unless it is never to be replayed. */
 let hunter: TestHunter | undefined
+/** The contexts that are made once the test's own code has ended are those of replays. */
+let isTestRunning = false
 
 /** For a `test` of your own: `base.extend(frontcpuFixtures)`. */
 export const frontcpuFixtures: Fixtures<
@@ -36,27 +39,36 @@ export const frontcpuFixtures: Fixtures<
 > = {
   frontcpu: [{}, { option: true }],
 
-  // It asks for no page, so that a test without one starts no browser. Set up first, it is torn down last.
+  // Any test may meet such a conflict, and its code runs only once, so each test's journeys are recorded.
+  _frontcpuReplay: [
+    async ({ frontcpu, baseURL }, use, testInfo) => {
+      checkOptions(frontcpu)
+      hunter = TestHunter.for(frontcpu, baseURL, testInfo)
+      await use(undefined)
+      await hunter?.settleUndecided()
+    },
+    { auto: true, title: 'FrontCPU replay', timeout: 0 },
+  ],
+
+  // It asks for no page, so that a test without one starts no browser. It is torn down after all that do.
   _frontcpuVerdict: [
     async ({ frontcpu }, use, testInfo) => {
-      checkOptions(frontcpu)
       watcher.options = frontcpu
       await use(undefined)
       const recording = await watcher.finish()
       if (frontcpu.enabled !== false && testInfo.status !== 'skipped')
-        await judge(recording, frontcpu, testInfo)
+        await judge(recording, frontcpu, testInfo, hunter?.undecided)
     },
     { auto: true, title: 'FrontCPU' },
   ],
 
   // The hunt has a time limit of its own, and so takes nothing from the test's.
   _frontcpuHunt: [
-    async ({ frontcpu, baseURL }, use, testInfo) => {
-      hunter = huntSettings(frontcpu) && new TestHunter(frontcpu, baseURL, testInfo)
+    async ({ frontcpu }, use) => {
+      isTestRunning = true
       await use(undefined)
-      const ended = hunter
-      hunter = undefined
-      await ended?.finish()
+      isTestRunning = false
+      if (huntSettings(frontcpu)) await hunter?.finish()
     },
     { auto: true, title: 'FrontCPU hunt', timeout: 0 },
   ],
@@ -67,7 +79,7 @@ export const frontcpuFixtures: Fixtures<
       const newContext = browser.newContext.bind(browser)
       browser.newContext = async (options) => {
         const context = await newContext(options)
-        await hunter?.record(context, { newContext }, options)
+        if (isTestRunning) await hunter?.record(context, { newContext }, options)
         await watcher.watch(context)
         return context
       }

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import type { TestInfo } from '@playwright/test'
 import { fails, type Finding } from '../../checks/finding'
-import { verdictOf } from '../../checks/verdict'
+import { type Doubt, verdictOf } from '../../checks/verdict'
 import { exportFile } from '../../formats/export/export-file'
 import { AppLines } from '../../hunt/lines/app-lines'
 import type { Served } from '../../hunt/lines/served-scripts'
@@ -21,11 +21,15 @@ const NO_PLUGIN = "FrontCPU's Vite plugin did not transform this app, so not eve
 /** Terminals do not show the annotations of a test that passes, so each worker also prints this one, once. */
 let hasToldOfPlugin = false
 
-/** Attaches the recording, and throws if it shows a fault or cannot show that there is none. */
+/**
+ * Attaches the recording, and throws if it shows a fault or cannot show that there is none. Undecided conflicts go
+ * into `toReplay`, if there is such a list.
+ */
 export async function judge(
   recording: TestRecording,
   options: FrontcpuOptions,
   testInfo: TestInfo,
+  toReplay?: Doubt[],
 ): Promise<void> {
   const note = (description: string): unknown => testInfo.annotations.push({ type: 'frontcpu', description })
   if (recording.isEmpty) {
@@ -55,7 +59,13 @@ export async function judge(
   for (const warning of new Map(warnings.map((one) => [`${one.kind} ${one.group}`, one])).values())
     note(findingLine(warning))
 
-  const verdict = verdictOf(failing.length, checked.doubts)
+  const doubts = checked.doubts.filter((doubt) => !isKnownConflict(doubt, options))
+  const replayed = toReplay && failing.length === 0 ? doubts.filter(({ conflict }) => conflict) : []
+  toReplay?.push(...replayed)
+  const verdict = verdictOf(
+    failing.length,
+    doubts.filter((doubt) => !replayed.includes(doubt)),
+  )
   if (verdict.outcome === 'faults') {
     const parts = [
       `FrontCPU found ${[...new Set(failing.map(({ kind }) => kind))].join(', ')}.`,
@@ -82,8 +92,19 @@ async function inOwnSource(findings: Finding[], data: RecordingData, served: Ser
     const { frames = [] }: RequestTraits = position < 0 ? {} : Object(data.event(position).payload)
     const places = await Promise.all([finding.callSource, ...frames].map((frame) => lines.inSource(frame)))
     finding.callSource = places.find(Boolean) ?? finding.callSource
+    const chain = await Promise.all((finding.callChain ?? []).map((frame) => lines.inSource(frame)))
+    const known = chain.filter((frame) => frame !== undefined)
+    finding.callChain = known.length > 1 ? known : undefined
   }
   return findings
+}
+
+function isKnownConflict({ conflict, facts }: Doubt, { ignore = [] }: FrontcpuOptions): boolean {
+  const lines = conflict?.callSource ? [conflict.callSource] : []
+  const resource = String(facts?.resource)
+  return (
+    conflict !== undefined && ignore.some((known) => isKnown({ kind: 'stale-write', resource, lines }, known))
+  )
 }
 
 function newFindings(findings: Finding[], { ignore = [] }: FrontcpuOptions): Finding[] {

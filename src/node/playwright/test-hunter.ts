@@ -2,11 +2,20 @@ import { writeFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { relative } from 'node:path'
 import type { BrowserContext, BrowserContextOptions, TestInfo } from '@playwright/test'
+import type { Doubt } from '../../checks/verdict'
 import { hunt } from '../../hunt/hunt'
+import type { Journey } from '../../hunt/journey'
 import { JourneyRecorder } from '../../hunt/record/journey-recorder'
 import type { ContextMaker } from '../../hunt/replay/sealed-context'
 import { findingHead, notTriedText } from '../../hunt/report/text'
-import { type HuntFinding, type HuntResult, isInconclusive, type NotTried } from '../../hunt/result'
+import {
+  type HuntFinding,
+  type HuntOptions,
+  type HuntResult,
+  isInconclusive,
+  type NotTried,
+} from '../../hunt/result'
+import { doubtsText } from '../terminal/finding-lines'
 import { counted, printable, printableLines } from '../terminal/printable'
 import { failure, frameOf } from './failure'
 import { type FrontcpuOptions, huntSettings, isKnown } from './options'
@@ -23,19 +32,30 @@ const NO_JOURNEY: NotTried = {
 
 /** Records the journeys of one test, and hunts them once it has passed. */
 export class TestHunter {
+  /** The conflicts that watching the test could not settle. */
+  readonly undecided: Doubt[] = []
   private readonly recorders = new Map<BrowserContext, { recorder: JourneyRecorder; browser: ContextMaker }>()
 
-  constructor(
+  private constructor(
     private readonly options: FrontcpuOptions,
     private readonly baseURL: string | undefined,
     private readonly testInfo: TestInfo,
-  ) {
+  ) {}
+
+  /** Nothing for a test that is never to be replayed, or cannot be. */
+  static for(
+    options: FrontcpuOptions,
+    baseURL: string | undefined,
+    testInfo: TestInfo,
+  ): TestHunter | undefined {
+    if (options.enabled === false || options.hunt === false) return undefined
     const { version } = testInfo.config
     const [major, minor] = version.split('.').map(Number)
-    if (major === 1 && minor < MIN_PLAYWRIGHT_MINOR)
-      throw failure(
-        `FrontCPU needs Playwright 1.${MIN_PLAYWRIGHT_MINOR} or later to hunt, and this is ${version}.`,
-      )
+    if (major > 1 || minor >= MIN_PLAYWRIGHT_MINOR) return new TestHunter(options, baseURL, testInfo)
+    if (!huntSettings(options)) return undefined
+    throw failure(
+      `FrontCPU needs Playwright 1.${MIN_PLAYWRIGHT_MINOR} or later to hunt, and this is ${version}.`,
+    )
   }
 
   /** `browser` makes the contexts of the replays, which Playwright gives the project's options. */
@@ -49,10 +69,32 @@ export class TestHunter {
     this.recorders.set(context, { recorder, browser })
   }
 
-  /** Attaches each proof, and throws if there is a fault or if the hunt cannot show that there is none. */
   async finish(): Promise<void> {
+    await this.judge(await this.huntAll(() => huntSettings(this.options)))
+  }
+
+  /** Hurries only the steps whose work came late. A replay that could not hurry them settles nothing. */
+  async settleUndecided(): Promise<void> {
+    const { undecided, testInfo } = this
+    if (undecided.length === 0 || testInfo.status !== 'passed') return
+    const urls = undecided.map(({ conflict }) => conflict?.url)
+    const results = await this.huntAll(({ tape }) => {
+      const senders = urls.map((url) => tape.exchanges.filter(({ request }) => request.url === url))
+      const steps = senders.every((all) => all.length > 0)
+        ? senders.flat().map(({ step }) => step)
+        : undefined
+      return { ways: urls.every(Boolean) ? ['late'] : ['late', 'early'], steps }
+    })
+    if (results.some(({ tried }) => tried > 0)) return this.judge(results)
+    const left = notTriedText({ notTried: results.flatMap(({ notTried }) => notTried) })
+    throw failure(
+      printableLines(`FrontCPU: ${doubtsText({ outcome: 'cannot-tell', doubts: undecided })}\n${left}`),
+    )
+  }
+
+  /** Attaches each proof, and throws if there is a fault or if the hunt cannot show that there is none. */
+  private async judge(results: HuntResult[]): Promise<void> {
     const { options, testInfo } = this
-    const results = await this.huntAll()
     if (testInfo.status !== 'passed') return
     const note = (description: string): unknown =>
       testInfo.annotations.push({ type: 'frontcpu', description })
@@ -94,7 +136,7 @@ export class TestHunter {
       console.log(report(`FrontCPU hunted “${testInfo.title}”.`, ...details))
   }
 
-  private async huntAll(): Promise<HuntResult[]> {
+  private async huntAll(settingsFor: (journey: Journey) => HuntOptions | undefined): Promise<HuntResult[]> {
     const { options, testInfo } = this
     const parallel = Math.min(
       Math.max(Math.ceil(availableParallelism() / testInfo.config.workers), 2),
@@ -104,7 +146,7 @@ export class TestHunter {
     for (const [context, { recorder, browser }] of this.recorders) {
       const journey = await recorder.finish()
       if (!journey || testInfo.status !== 'passed') continue
-      const settings = { ...huntSettings(options), parallel, redact: options.redact }
+      const settings = { ...settingsFor(journey), parallel, redact: options.redact }
       const maker = (testInfo.project.use.trace ?? 'off') === 'off' ? browser : withLightTraces(browser)
       results.push(await unreported(context, () => hunt(maker, journey, settings)))
     }

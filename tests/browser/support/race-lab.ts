@@ -97,9 +97,12 @@ function holdBeneathRecorder(slowTimeout) {
 }
 
 class Session {
+  readonly errors = []
   private readonly starts = []
 
-  constructor(readonly page) {}
+  constructor(readonly page) {
+    page.on('pageerror', ({ message }) => this.errors.push(message))
+  }
 
   /** `method` of the page's `lab` mounts an app, and may return its steps. */
   async play(method, input, steps = undefined) {
@@ -113,11 +116,6 @@ class Session {
     const results = scan(dataOf(events)).filter(
       ({ kind }) => kind === 'stale-write' || kind === 'clobbered-update',
     )
-    if (process.env.DUMP)
-      (await import('node:fs')).writeFileSync(
-        process.env.DUMP + this.starts.length + '.json',
-        JSON.stringify({ events, starts: this.starts }),
-      )
     return this.starts.map((start, index) => {
       const isOwn = (fault) => timeOf(fault) >= start && timeOf(fault) < (this.starts[index + 1] ?? Infinity)
       const kinds = results.filter(({ faults }) => faults.some(isOwn)).map(({ kind }) => kind)
@@ -137,12 +135,11 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
   async session({ page, lab }, use) {
-    const errors = []
-    page.on('pageerror', ({ message }) => errors.push(message))
+    const session = new Session(page)
     await page.addInitScript(holdBeneathRecorder, SLOW_TIMEOUT)
     await page.goto(lab.url)
     await page.waitForFunction(() => window.lab)
-    await use(new Session(page))
-    base.expect(errors).toEqual([])
+    await use(session)
+    base.expect(session.errors).toEqual([])
   },
 })
