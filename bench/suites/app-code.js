@@ -31,7 +31,8 @@ export default (report) =>
     for (const [name, measure, target] of WORK) {
       const all = await inTurn(WARM_UP + ROUNDS, { on: () => run(on, name), off: () => run(off, name) })
       const rounds = all.slice(WARM_UP)
-      if (rounds.some(({ on, off }) => on.result !== off.result)) throw new Error(`${name} gave another result.`)
+      if (rounds.some(({ on, off }) => on.result !== off.result))
+        throw new Error(`${name} gave another result.`)
       const typical = (side) => `${median(rounds.map((round) => round[side].time)).toFixed(1)} ms`
       const ratio = medianWithInterval(rounds.map(({ on, off }) => on.time / off.time))
       report({

@@ -145,7 +145,10 @@ export default async (report) => {
     mkdirSync(root)
     writeApp(root)
     for (const isWatched of [true, false]) await load(browser, root, isWatched, 'bundling.html')
-    const rounds = await inTurn(ROUNDS, { on: () => load(browser, root, true), off: () => load(browser, root, false) })
+    const rounds = await inTurn(ROUNDS, {
+      on: () => load(browser, root, true),
+      off: () => load(browser, root, false),
+    })
     for (const [field, unit, measure] of [
       ['processor', 's', "The dev server's processor time for the first load of 1,500 modules"],
       ['bytes', 'MB', 'The bytes that it serves'],

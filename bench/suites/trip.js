@@ -59,7 +59,9 @@ export default async (report) => {
   }
 
   try {
-    const rounds = (await inTurn(WARM_UP + ROUNDS, { on: await open(true), off: await open(false) })).slice(WARM_UP)
+    const rounds = (await inTurn(WARM_UP + ROUNDS, { on: await open(true), off: await open(false) })).slice(
+      WARM_UP,
+    )
     const typical = (side) => `${median(rounds.map((round) => round[side])).toFixed(0)} ms`
     const ratio = medianWithInterval(rounds.map(({ on, off }) => on / off))
     report({

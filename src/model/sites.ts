@@ -49,3 +49,11 @@ export function readSiteRows(text: string): SiteRow[] {
 
 /** The global that transformed code calls. Where it is missing, as in a worker, that code runs as if it were plain. */
 export const RUNTIME_GLOBAL = '__fcpu'
+
+/** The runtime's functions that return a function, which hands its first argument back. */
+export const BEGINNING_MARKS = ['call', 'wait']
+/** Its other functions that marks call. Each may hand its second argument back, and do no more. */
+export const PASSING_MARKS = [
+  ...['sites', 'enter', 'leave', 'at', 'assign'],
+  ...['named', 'state', 'reducerState', 'reducer', 'effect', 'declared'],
+]

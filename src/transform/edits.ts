@@ -12,13 +12,18 @@ export interface Edit extends Range {
 // replaces, and a function that the app turns into text for a worker still runs there.
 const IS_RECORDED = `typeof ${RUNTIME_GLOBAL}=="object"`
 
+// V8 drops a branch that has never run only at a step that it profiles, such as making an array. With a bare function
+// there instead, a hot loop runs three times slower.
+const FIRST = '[v=>v][0]'
+const SECOND = '[(_,v)=>v][0]'
+
 /** Calls a function of the runtime, or does nothing where there is none. */
 export const call = (name: string, given: string): string =>
   `${IS_RECORDED}&&${RUNTIME_GLOBAL}.${name}(${given})`
 
 /** Calls a function of the runtime that begins something. The function that it returns ends it, and hands a value back. */
 export const begin = (name: string, given: number | '' = ''): string =>
-  `${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}(${given}):v=>v`
+  `${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}(${given}):${FIRST}`
 
 /** No edit adds a line. Of two at one place, the one that was added first lies outside. */
 export class Edits {
@@ -43,7 +48,7 @@ export class Edits {
 
   /** Hands an expression's value through a function of the runtime, as its second argument. */
   passThrough(node: Range & { type: string }, name: string, first: number | string): void {
-    const open = `(${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}:(_,v)=>v)(${first},`
+    const open = `(${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}:${SECOND})(${first},`
     if (node.type === 'SequenceExpression') this.around(node, `${open}(`, '))')
     else this.around(node, open, ')')
   }

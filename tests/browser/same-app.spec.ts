@@ -175,3 +175,24 @@ test('the plugin stays out of Vitest, in any mode', async () => {
   const { stdout } = await promisify(execFile)(process.execPath, vitest, { cwd: app.root })
   expect(stdout).toMatch(/1 passed/)
 })
+
+test('marked code runs in a worker, whether it is imported there or sent as text', async ({ page }) => {
+  const main = `
+    import { sum } from './sum.js'
+    const answerOf = (worker) => new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)))
+    const text = new Blob(['(' + sum + ')([3, 4]).then(postMessage)'], { type: 'text/javascript' })
+    window.result = await Promise.all([
+      answerOf(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })),
+      answerOf(new Worker(URL.createObjectURL(text))),
+    ])`
+  const sum = `export async function sum(items) {
+    const all = { total: 0, seen: [] }
+    for (const item of await items) all.total += all.seen.push(item) && item
+    return all.total
+  }`
+  const worker = "import { sum } from './sum.js'\npostMessage([await sum([1, 2]), typeof __fcpu])"
+  expect(await resultOf(page, { 'main.js': main, 'sum.js': sum, 'worker.js': worker })).toEqual([
+    [3, 'object'],
+    7,
+  ])
+})

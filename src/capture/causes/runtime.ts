@@ -1,5 +1,5 @@
 // What transformed code calls. The engine inlines these into the app's hottest code, so each does a store or two.
-import { RUNTIME_GLOBAL } from '../../model/sites'
+import { PASSING_MARKS, RUNTIME_GLOBAL } from '../../model/sites'
 import { callTimer } from './call-timer'
 import { context, resume, suspend } from './context'
 import { pageState } from './page-state'
@@ -7,8 +7,7 @@ import { carryCausesThroughPromises } from './promise-hooks'
 import { registerSites, type SiteId } from './sites'
 import { carryCausesThroughTimers } from './timer-hooks'
 
-/** Each hands its second argument back, until a source puts a function of its own there. */
-const DECLARATIONS = ['named', 'state', 'reducerState', 'reducer', 'effect', 'declared']
+const pass = (_: unknown, value: unknown): unknown => value
 
 function marks(): Record<string, unknown> {
   const state = context()
@@ -26,7 +25,7 @@ function marks(): Record<string, unknown> {
     if (timer.open > 0) timer.left(depth)
   }
 
-  return {
+  const own = {
     sites: registerSites,
     /** Enters a call or a loop. The function that it returns leaves it, with any deeper one that has thrown. */
     call(site: SiteId) {
@@ -54,7 +53,11 @@ function marks(): Record<string, unknown> {
         return value
       }
     },
-    ...Object.fromEntries(DECLARATIONS.map((name) => [name, (_: unknown, value: unknown) => value])),
+  }
+  // The rest are for sources to replace.
+  return {
+    ...own,
+    ...Object.fromEntries(PASSING_MARKS.filter((name) => !(name in own)).map((name) => [name, pass])),
   }
 }
 

@@ -11,21 +11,22 @@ type Skipped = EventPayloads['source.skipped']
 const TOLD_EVERY: Milliseconds = 1000
 const MAX_LATE_WRITES = 50
 
-const counts = /* @__PURE__ */ new Map<string, Skipped>()
+const counts: Skipped[] = []
 const lateWrites = /* @__PURE__ */ new Set<{ recordSkipped(): void }>()
 let cancelTelling: (() => void) | undefined
 
 export function countSkipped(source: string, what: Skipped['what']): void {
-  const key = source + what
-  const skipped = counts.get(key)
+  const skipped = counts.find((other) => other.source === source && other.what === what)
   if (skipped) skipped.count++
-  else counts.set(key, { source, what, count: 1 })
+  else counts.push({ source, what, count: 1 })
   tellSoon()
 }
 
+export const hasRoomForLater = (): boolean => lateWrites.size < MAX_LATE_WRITES
+
 /** Returns whether the place will be asked for its last write, so that its recorded value ends up true. */
 export function recordLater(place: { recordSkipped(): void }): boolean {
-  if (lateWrites.size >= MAX_LATE_WRITES && !lateWrites.has(place)) return false
+  if (!hasRoomForLater() && !lateWrites.has(place)) return false
   lateWrites.add(place)
   tellSoon()
   return true
@@ -45,7 +46,6 @@ function tell(): void {
   cancelTelling?.()
   cancelTelling = undefined
   for (const place of lateWrites) place.recordSkipped()
-  for (const skipped of counts.values()) log()?.emit(nobody('EX'), 'source.skipped', skipped)
+  for (const skipped of counts.splice(0)) log()?.emit(nobody('EX'), 'source.skipped', skipped)
   lateWrites.clear()
-  counts.clear()
 }

@@ -22,7 +22,7 @@ import { announce } from './announce'
 import { DASHBOARD_PATH, dashboardMiddleware, PAGE_SCRIPT_PATH } from './dashboard-middleware'
 import { installedVersion, libraryVersions } from './libraries'
 import { ModuleTransform } from './module-transform'
-import { devServerScript, frontCpuScript, pageScript, toSource } from './page-script'
+import { devServerScript, frontCpuScript, pageScript, toSource, WORKER_RUNTIME } from './page-script'
 
 export interface FrontcpuPluginOptions
   extends Omit<StartRecordingOptions, 'workerUrl' | 'relay'>, DevRelayOptions {
@@ -156,6 +156,9 @@ export default function frontcpu({
       order: causes ? undefined : 'post',
       handler(code, id, transformOptions) {
         if (transformOptions?.ssr) return undefined
+        // Vite has each worker load this module first.
+        if (causes && id.endsWith('/vite/dist/client/env.mjs'))
+          return { code: code + WORKER_RUNTIME, map: null }
         // Nuxt and the like write their own HTML, but all load Vite's client first.
         if (!servesHtml && id.endsWith('/vite/dist/client/client.mjs'))
           return {

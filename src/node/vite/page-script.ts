@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { BEGINNING_MARKS, PASSING_MARKS, RUNTIME_GLOBAL } from '../../model/sites'
 import type { DevServerOptions } from '../../page/dock/options'
 import type { WatchAppSettings } from '../../page/watch-app'
 import { packageFile } from '../server/package-files'
@@ -25,6 +26,14 @@ export function pageScript(settings: WatchAppSettings): string {
   const bundle = readFileSync(packageFile('dist/page/watch-app.js'), 'utf8')
   return `(()=>{${bundle}\n;watchApp(${toSource(settings, 'settings')})})()\n`
 }
+
+/** A worker records nothing, but looking for a global that is missing would slow its marked code many times over. */
+export const WORKER_RUNTIME = `
+if (typeof document !== 'object' && typeof ${RUNTIME_GLOBAL} !== 'object') {
+  const begin = () => (value) => value, pass = (_, value) => value
+  const value = { ${BEGINNING_MARKS.map((name) => `${name}: begin`)}, ${PASSING_MARKS.map((name) => `${name}: pass`)} }
+  Object.defineProperty(globalThis, '${RUNTIME_GLOBAL}', { value })
+}`
 
 /** Marks hot updates, and shows the dock. */
 export function devServerScript(options: DevServerOptions): string {

@@ -14,6 +14,7 @@ export interface StateOwner {
 export const ITSELF = ''
 
 const MAX_TOUCHED = 50
+const MAX_ANCESTORS = 200
 const MAX_LISTS = 100
 const MAX_SEARCHED = 200_000
 
@@ -34,7 +35,12 @@ export class Holder {
   constructor(public target: object) {}
 
   get owner(): StateOwner | undefined {
-    return (this.top ?? this.ancestry().at(-1)?.top)?.owner
+    return this.topmost().top?.owner
+  }
+
+  /** The last of its ancestry. Every write asks, so no list is made. */
+  topmost(stepsLeft = MAX_ANCESTORS): Holder {
+    return this.top || !this.parent || stepsLeft === 0 ? this : this.parent.topmost(stepsLeft - 1)
   }
 
   /** Itself and its parents, up to a store's top. Links may form a circle. */
@@ -157,7 +163,10 @@ export function noteList(list: unknown, isHeld: boolean): void {
 /** An item may have been linked to its children before its own place was known. */
 export function withWholeAncestry(holder: Holder): Holder {
   if (holder.top) return holder
-  for (let top = holder.ancestry().at(-1); top && !top.top && !top.parent && holderOf(top.target).parent;)
-    top = holder.ancestry().at(-1)
+  for (
+    let top = holder.topmost();
+    !top.top && !top.parent && top.name === undefined && holderOf(top.target).parent;
+  )
+    top = holder.topmost()
   return holder
 }

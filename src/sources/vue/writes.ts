@@ -1,5 +1,5 @@
 // Which of Vue's writes are the app's own, and how they are recorded.
-import { context, currentFrames, runningCall } from '../../capture/causes/context'
+import { context, currentCause, currentFrames, runningCall } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { pageWide } from '../../model/page-wide'
 import { type Site, siteOf } from '../../capture/causes/sites'
@@ -7,7 +7,9 @@ import { log } from '../../capture/page-log'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
 import { originNow, type WriteOrigin } from '../../capture/writes/place'
+import { countSkipped, hasRoomForLater } from '../../capture/writes/skipped'
 import { SiteFlag } from '../../model/sites'
+import { floodNow } from './flood'
 import { type Holder, holderOf, holders, ITSELF, link, withWholeAncestry } from './holders'
 import { handOver } from './replacement'
 
@@ -40,11 +42,23 @@ function writerOf(target: object, assignment: Site | undefined): Writer | undefi
   )
     return undefined
   if (!log()) return undefined
+  const flood = floodNow()
+  if (flood && !hasRoomForLater() && isUntouched(holders().get(target)))
+    return void countSkipped('vue', 'writes')
   const holder = withWholeAncestry(holderOf(target))
   const { owner } = holder
   if (owner ? !owner.isWatching : !site) return undefined
-  return { holder, site, origin: { ...originNow(site ?? siteOf(currentFrames()[0])), basis: site?.basis } }
+  let origin = site && flood?.get(site)
+  if (!origin || origin.cause !== currentCause()) {
+    origin = { ...originNow(site ?? siteOf(currentFrames()[0])), basis: site?.basis }
+    if (site) flood?.set(site, origin)
+  }
+  return { holder, site, origin }
 }
+
+/** No recorded place or store depends on it. */
+const isUntouched = (holder: Holder | undefined): boolean =>
+  !holder?.places && !holder?.touched && !holder?.owner
 
 /** The app's words for the holder, from those for the place: `todo` from `todo.done`. */
 function holderWords(site: Site | undefined, isWhole: boolean): string {
