@@ -1,4 +1,5 @@
 // A loop may make thousands of writes, of which only the first few are recorded. The rest must cost little.
+import type { Cause } from '../../capture/causes/cause'
 import { context } from '../../capture/causes/context'
 import type { Site } from '../../capture/causes/sites'
 import type { WriteOrigin } from '../../capture/writes/place'
@@ -8,15 +9,21 @@ type Flood = Map<Site, WriteOrigin>
 
 const MAX_BEFORE_FLOOD = 200
 
-const current = { turn: -1, writes: 0, flood: undefined as Flood | undefined }
+const current = {
+  turn: -1,
+  writes: 0,
+  cause: undefined as Cause | undefined,
+  flood: undefined as Flood | undefined,
+}
 
 /** Counts a write, and returns the flood that it is part of. A flood ends with the code that is running. */
 export function floodNow(): Flood | undefined {
-  if (current.flood) return current.flood
-  const { turn } = context()
-  if (turn !== current.turn) Object.assign(current, { turn, writes: 0 })
+  const { turn, cause } = context()
+  if (current.flood && turn === current.turn && cause === current.cause) return current.flood
+  if (turn !== current.turn) Object.assign(current, { turn, writes: 0, flood: undefined })
   if (++current.writes <= MAX_BEFORE_FLOOD) return undefined
-  void endFlood()
+  if (!current.flood) void endFlood()
+  current.cause = cause
   return (current.flood = new Map())
 }
 

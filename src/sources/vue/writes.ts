@@ -1,5 +1,5 @@
 // Which of Vue's writes are the app's own, and how they are recorded.
-import { context, currentCause, currentFrames, runningCall } from '../../capture/causes/context'
+import { context, currentFrames, runningCall } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { pageWide } from '../../model/page-wide'
 import { type Site, siteOf } from '../../capture/causes/sites'
@@ -49,7 +49,7 @@ function writerOf(target: object, assignment: Site | undefined): Writer | undefi
   const { owner } = holder
   if (owner ? !owner.isWatching : !site) return undefined
   let origin = site && flood?.get(site)
-  if (!origin || origin.cause !== currentCause()) {
+  if (!origin) {
     origin = { ...originNow(site ?? siteOf(currentFrames()[0])), basis: site?.basis }
     if (site) flood?.set(site, origin)
   }
