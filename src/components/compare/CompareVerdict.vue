@@ -94,15 +94,20 @@ const answer = computed(() => {
       ? difference.verdict === 'changed'
       : !!difference.rare && (difference.after ?? 0) > (difference.before ?? 0)
   const hasMore = verdict.value === 'better' && lines.value.shown.some(isOpen)
-  return joinSentences([t(`compare.verdict.${verdict.value}`), ...(hasMore ? [t('compare.butMore')] : [])])
+  const text = joinSentences([
+    t(`compare.verdict.${verdict.value}`),
+    ...(hasMore ? [t('compare.butMore')] : []),
+  ])
+  const [icon, color] = LOOKS[hasMore ? 'mixed' : verdict.value]
+  return { text, icon, color }
 })
 </script>
 
 <template>
   <section class="verdict" role="status">
     <p class="answer">
-      <AppIcon :name="LOOKS[verdict][0]" :size="22" :style="{ color: `var(--${LOOKS[verdict][1]})` }" />
-      {{ answer }}
+      <AppIcon :name="answer.icon" :size="22" :style="{ color: `var(--${answer.color})` }" />
+      {{ answer.text }}
     </p>
     <p v-if="hint" class="muted">{{ hint }}</p>
     <ul v-if="lines.shown.length > 0">

@@ -26,10 +26,10 @@ export default {
   goesOn: 'This tab goes on in a new recording.',
   onDevice: 'The browser that made it deletes its own copy when it next opens the app.',
   deleted: {
-    none: '{name} is deleted.',
-    deleted: "{name} is deleted, and so is the dev server's copy.",
+    none: '“{name}” is deleted.',
+    deleted: "“{name}” is deleted, and so is the dev server's copy.",
     later:
-      '{name} is deleted here. The dev server did not answer: its copy goes once it runs again and this browser opens the app or this page.',
+      '“{name}” is deleted here. The dev server did not answer: its copy goes once it runs again and this browser opens the app or this page.',
   },
   space: 'Space used',
   used: '{used} of {limit}',
