@@ -109,3 +109,7 @@ export function provokedDelay({ provoked, end }: RequestRow, now: EpochMilliseco
 export function openSpanOf(request: RequestRow): OpenSpan | null {
   return request.attempts.findLast((attempt) => attempt.open !== null)?.open ?? null
 }
+
+/** The request went out on a connection that had died silently. */
+export const isOnStaleConnection = ({ failedPhase, reusedConnection, error }: AttemptRow): boolean =>
+  failedPhase === 'TTFB' && reusedConnection !== false && /watchdog|stale/i.test(error ?? '')

@@ -3,7 +3,7 @@ import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import type { SentRequest } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
-import type { AttemptRow, RequestRow } from '../../recording/request-row'
+import { isOnStaleConnection, type RequestRow } from '../../recording/request-row'
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
 import { spansOf } from '../../recording/spans'
@@ -57,10 +57,6 @@ export const requestRef = ({ method, url }: RequestRef): RequestRef => ({
   method,
   url: url?.slice(0, LONGEST_URL) ?? null,
 })
-
-/** The request went out on a connection that had died silently. */
-const isStale = ({ failedPhase, reusedConnection, error }: AttemptRow): boolean =>
-  failedPhase === 'TTFB' && reusedConnection !== false && /watchdog|stale/i.test(error ?? '')
 
 /** The stages whose opening was recorded. The others count as no time at all, which may not be so. */
 export function stagesSeen(row: InstructionRow): TimedStage[] {
@@ -140,7 +136,7 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
         const activity: Activity =
           phase === 'DISPATCH' && attempt.source === 'measured'
             ? { kind: 'main-thread', script: longestScriptIn(data, range) }
-            : { kind: 'phase', phase, request, stale: phase === 'TTFB' && isStale(attempt) }
+            : { kind: 'phase', phase, request, stale: phase === 'TTFB' && isOnStaleConnection(attempt) }
         phases.push({ ...range, activity })
       }
     })

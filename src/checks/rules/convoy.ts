@@ -8,6 +8,7 @@ import { acquiredAt, ByResource } from '../access'
 import type { Fault } from '../fault'
 import { provokedTimeIn } from '../held-time'
 import { once, type Rule, type Scene } from '../rule'
+import { slotQueues } from './slot-queue'
 
 /** A slow holder keeps its resource this long at least, and this many times as long as is usual there. */
 const SHORTEST_HOLD: Milliseconds = 200
@@ -34,12 +35,13 @@ interface Queue {
   holds: Float64Array
 }
 
-/** One slow holder made many wait. A queue of equally quick instructions is load, not a convoy. */
+/** One slow holder made many wait. Equally quick instructions that queue for one resource are load, not a convoy. */
 export const convoy: Rule = {
   kind: 'convoy',
   severity: 'warning',
   // An app that was watched whole and took no lock has had no convoy.
   lacks: ({ locks, roots }) => (locks || roots ? undefined : { missing: 'waits' }),
+  overall: slotQueues,
   inspect(scene) {
     const judge = once(() => judgeOf(scene))
     const inspect = (row: InstructionRow): Fault | undefined =>

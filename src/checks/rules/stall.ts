@@ -1,7 +1,7 @@
 import type { Milliseconds } from '../../model/clock'
 import { NETWORK_PHASES } from '../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
-import { totalPhaseTime } from '../../recording/request-row'
+import { isOnStaleConnection, totalPhaseTime } from '../../recording/request-row'
 import { type EndedRow, hasLatency, type InstructionRow } from '../../recording/row'
 import type { Fault, Remedy } from '../fault'
 import { heldTime } from '../held-time'
@@ -52,9 +52,15 @@ function judge(data: RecordingData, row: EndedRow): Fault | undefined {
   ).reduce((a, b) => (b[1] > a[1] ? b : a))
   const isExplained = phaseTime > took / 2
   if (row.kind === 'action' && !isExplained) return undefined
-  const remedy = (isExplained ? REMEDIES[phase] : undefined) ?? 'stalled'
+  const wasStale = phase === 'TTFB' && requests.some(({ attempts }) => attempts.some(isOnStaleConnection))
+  const remedy = (isExplained ? (wasStale ? 'stalledOnStale' : REMEDIES[phase]) : undefined) ?? 'stalled'
   return {
-    variant: remedy === 'stalledInPage' ? remedy : isExplained ? 'stalledIn' : 'stalled',
+    variant:
+      remedy === 'stalledInPage' || remedy === 'stalledOnStale'
+        ? remedy
+        : isExplained
+          ? 'stalledIn'
+          : 'stalled',
     remedy,
     rows: [row],
     resource: row.resources.at(0),

@@ -36,7 +36,7 @@ export default {
     'duplicate-execution': 'One instruction ran or ended twice.',
     'unsafe-retry': 'A request that is not idempotent was sent again.',
     stuck: 'In flight far longer than usual, or a request that never ended.',
-    convoy: 'One slow holder made many wait.',
+    convoy: 'Many waited for one slow holder, or for a free slot.',
     'double-submit': 'The same change was sent again while the first was in flight.',
     'left-pending': 'A busy flag stayed set after its request failed.',
     'request-storm': 'Polls pile up, retries have no backoff, or an effect loops.',
@@ -91,6 +91,8 @@ export default {
     stuckWaiting: '{first} is still queued after {age}. Its type usually takes {usual}.',
     stuckAlone: '{first} has not ended after {age}, and no instruction of its type has.',
     leak: 'Attempt {attempt} of a request by {first} never completed, failed or was cancelled.',
+    slotQueue:
+      '{waiters} instructions queued for a free slot, {total} in all. The longest wait was {longest}, of {first}.',
     convoy: '{first} held {resource} for {held} and made {waiters} instructions wait {total} in all.',
     longConvoy:
       '{first} held {resource} for {held} and made over {waiters} instructions wait over {total} in all.',
@@ -130,6 +132,8 @@ export default {
     stalled: '{first} took {took}. Its type usually takes {usual}.',
     stalledInPage:
       '{first} took {took}, of which its reply waited {phaseTime} for the main thread. Its type usually takes {usual}.',
+    stalledOnStale:
+      '{first} took {took}, of which {phaseTime} waiting for its first byte on a stale connection. Its type usually takes {usual}.',
     stalledIn: '{first} took {took}, of which {phaseTime} in {phase}. Its type usually takes {usual}.',
     slowScript: '{first} took {toPaint} to show. The longest script was {script}, at {scriptTime}.',
     slowHandler: '{first} took {toPaint} to show, of which its handlers ran for {handlerTime}.',
@@ -175,6 +179,8 @@ export default {
       'Give whatever runs ahead of it a timeout, or raise the concurrency limit if it waits for a slot.',
     stuckAlone: 'Check that its promise settles on every path, and give it a timeout.',
     leak: 'End every attempt on every path, aborts and errors included. One that is left open may keep its connection.',
+    slotQueue:
+      'Send such a burst as one request, or give what the user waits for a higher priority. Raise `maxConcurrency` if the server can take it: What if tells how much that would save.',
     convoy:
       'Make the holder quicker, or narrow its resources so that the others need not wait. If they only read, schedule the resource as `read-write`.',
     longConvoy:
@@ -262,6 +268,8 @@ export default {
       'Find out why the server refuses, and check that on the page first. Until then, wait for the reply instead of updating the screen at once.',
     stalled:
       'Compare its input with that of a quick one. If they are alike, give it a timeout near its usual time, and retry on a new connection.',
+    stalledOnStale:
+      'The connection had died silently. Give up on a first byte sooner and retry on a new one, and have idle connections closed before a proxy or router drops them.',
     stalledInQueue:
       'It waited for a connection. Send fewer requests to this host at once, or serve it over HTTP/2.',
     stalledInBody: 'Its body came slowly. Ask for less at a time, and let the timeout cover the body too.',
@@ -305,6 +313,7 @@ export default {
     echoed: 'The server pushes the change that {name} made',
     answered: 'The server confirms the change that {name} made',
     acquired: '{name} takes the resource',
+    gotSlot: '{name} gets a slot at last',
     queued: '{name} is the first to wait',
     released: '{name} lets go',
     overdue: '{name} has usually ended by now',

@@ -32,7 +32,7 @@ export default {
     'duplicate-execution': '同一条指令执行或结束了两次。',
     'unsafe-retry': '非幂等请求被再次发送。',
     stuck: '进行时间远超平常，或请求始终没有结束。',
-    convoy: '一个缓慢的持有者让许多指令等待。',
+    convoy: '许多指令在等待一个缓慢的持有者，或等待空闲槽位。',
     'double-submit': '第一次请求尚未结束，相同的修改又被发送了一次。',
     'left-pending': '请求失败后，忙碌标志仍未清除。',
     'request-storm': '轮询堆积、重试没有退避，或副作用陷入循环。',
@@ -82,6 +82,7 @@ export default {
     stuckWaiting: '{first} 过了 {age} 仍在排队，该类型通常只需 {usual}。',
     stuckAlone: '{first} 过了 {age} 仍未结束，该类型也没有任何指令结束过。',
     leak: '{first} 的请求第 {attempt} 次尝试既未完成，也未失败或取消。',
+    slotQueue: '{waiters} 条指令排队等待空闲槽位，共等待 {total}。等得最久的是 {first}，达 {longest}。',
     convoy: '{first} 持有 {resource} 达 {held}，使 {waiters} 条指令共等待 {total}。',
     longConvoy: '{first} 持有 {resource} 达 {held}，使超过 {waiters} 条指令共等待 {total} 以上。',
     staleReply: '较新的 {newer} 已经写入 {resource}，{late} 后又被较早的 {older} 的响应覆盖。',
@@ -110,6 +111,8 @@ export default {
     rollbackStorm: '{type} 的 {total} 次乐观更新中有 {count} 次回滚，最常见的原因是“{error}”。',
     stalled: '{first} 耗时 {took}，该类型通常只需 {usual}。',
     stalledInPage: '{first} 耗时 {took}，其中响应等待主线程 {phaseTime}。该类型通常只需 {usual}。',
+    stalledOnStale:
+      '{first} 耗时 {took}，其中 {phaseTime} 在等待失效连接上的首字节。该类型通常只需 {usual}。',
     stalledIn: '{first} 耗时 {took}，其中 {phaseTime} 花在 {phase} 阶段。该类型通常只需 {usual}。',
     slowScript: '{first} 过了 {toPaint} 才显示结果。耗时最长的脚本是 {script}，用了 {scriptTime}。',
     slowHandler: '{first} 过了 {toPaint} 才显示结果，其中处理函数运行了 {handlerTime}。',
@@ -146,6 +149,8 @@ export default {
     stuckWaiting: '为排在它前面的指令设置超时；如果它在等待槽位，请提高并发上限。',
     stuckAlone: '确认它的 Promise 在每条路径上都会结束，并为它设置超时。',
     leak: '在每条路径上结束每次尝试，包括中止和出错。未结束的尝试可能一直占用连接。',
+    slotQueue:
+      '请把这类突发操作合并为一个请求，或提高用户正在等待的指令的优先级。若服务器承受得住，可调高 `maxConcurrency`：“假设分析”能算出可节省多少。',
     convoy:
       '加快持有者，或缩小它的资源范围，让其他指令不必等待。如果它们只是读取，请把该资源设为 `read-write`。',
     longConvoy: '加快持有者或为它设置超时，并在资源繁忙时减少派发。',
@@ -218,6 +223,8 @@ export default {
     requestLoop: '在两次轮询之间暂停。如果本意不是轮询，请检查响应写入的状态是否又触发了这段代码。',
     rollbackStorm: '查明服务器拒绝的原因，并先在页面上做同样的检查。在此之前，请等收到响应后再更新界面。',
     stalled: '把它的输入与耗时正常的一次对比。如果没有区别，请设置接近平常耗时的超时，并用新连接重试。',
+    stalledOnStale:
+      '连接已悄然失效。请缩短等待首字节的时间并在新连接上重试，同时让空闲连接在被代理或路由器断开之前关闭。',
     stalledInQueue: '它在等待连接。请减少同时发往该主机的请求，或改用 HTTP/2。',
     stalledInBody: '响应体传输缓慢。请减少单次请求的数据量，并让超时也覆盖响应体的读取。',
     stalledInPage: '响应已经到达，但主线程正忙。请拆分耗时的脚本，或把它移到 Worker 中。',
@@ -254,6 +261,7 @@ export default {
     echoed: '服务器推送了 {name} 所做的修改',
     answered: '服务器确认了 {name} 所做的修改',
     acquired: '{name} 获得资源',
+    gotSlot: '{name} 终于获得槽位',
     queued: '{name} 第一个开始等待',
     released: '{name} 释放资源',
     overdue: '{name} 通常此时已经结束',

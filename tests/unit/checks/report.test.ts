@@ -24,11 +24,23 @@ test.each([
   ['rollback-storm', ['rollback-storm']],
   ['flaky-network', ['convoy', 'stall']],
   ['stale-connection', ['stall']],
-  ['burst', []],
+  ['burst', ['convoy']],
   ['healthy', []],
 ])('the %s scenario has the findings %j', async (scenario, kinds) => {
   const { groups } = await reportFindings(dataOf(await runDemo({ scenario })), {}, startJob())
   expect([...new Set(groups.map(({ kind }) => kind))]).toEqual(kinds)
+})
+
+test.each([
+  ['burst', 'slotQueue'],
+  ['stale-connection', 'stalledOnStale'],
+])('the finding of %s names its cause', async (scenario, variant) => {
+  const { groups } = await reportFindings(
+    dataOf(await runDemo({ scenario, duration: 12_000 })),
+    {},
+    startJob(),
+  )
+  expect(groups.map(({ examples }) => examples[0].variant)).toEqual([variant])
 })
 
 test('faults that one change would fix are one group, with the latest as evidence and a bounded size', async () => {
