@@ -32,7 +32,7 @@ test('a tab that closes straight after a race fails the check, beside a clean on
   await first.close()
   await oneCleanClick(second)
   const { code, output } = await app.run('check')
-  expect([code, output.match(/reading the recording/g).length]).toEqual([1, 2])
+  expect([code, output.match(/reading the recording/g).length], output).toEqual([1, 2])
   expect(output).not.toContain('There may be more')
 })
 

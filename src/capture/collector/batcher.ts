@@ -20,6 +20,8 @@ export interface BatchOutlet {
   /** A confirmation is on its way. In a hidden tab, the outlet's owner flushes when it comes. */
   readonly isBusy: boolean
   send(journal: Journal | undefined, droppedBefore: number): void
+  /** It is told when a batch opens, and told again if that batch closes with no event in it. */
+  expect?(isOpen: boolean): void
 }
 
 const BATCH_DELAY: Milliseconds = 250
@@ -113,6 +115,7 @@ export class Batcher implements Notebook {
     if (!this.outlet.isBusy && globalThis.document?.hidden) void nextTask().then(this.send)
     this.timer = ownTimeout(this.send, BATCH_DELAY)
     this.isOpen = true
+    this.outlet.expect?.(true)
   }
 
   readonly send = (): void => {
@@ -148,7 +151,7 @@ export class Batcher implements Notebook {
     writer.notes = []
     this.count = this.dropped = writer.count = 0
     this.sent += count
-    if (count + dropped === 0) return
+    if (count + dropped === 0) return this.outlet.expect?.(false)
     learnFromStorage()
     const known = { rules, secrets: pageSecrets(), drafts: pageDrafts(writer.anchor.offsetOf('')) }
     const journal = count > 0 ? { notes, count, size, firstId, ...known } : undefined

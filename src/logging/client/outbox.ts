@@ -6,6 +6,7 @@ import { headerOf, type SegmentData } from '../../recording/segment/format'
 import type { Batch, PageBatch } from '../worker/protocol'
 
 const MAX_BYTES = 64_000_000
+const MAX_UNDELIVERED = 8
 const CROWDED_BYTES = MAX_BYTES / 4
 
 /** Numbers the page's events, and keeps each batch until the worker says that it is stored. */
@@ -13,8 +14,12 @@ export class Outbox implements BatchOutlet {
   /** How many events the page has had, and how many of them are confirmed. */
   offset = 0
   confirmed = 0
+  /** It is told how many events the page has had at least, as soon as that grows. */
+  onCount: ((events: number) => void) | undefined
 
   private held: { batch: PageBatch; end: number; bytes: number }[] = []
+  /** The latest batches that are stored, but that the dev server is not known to have. */
+  private undelivered: typeof this.held = []
   private bytes = 0
   private expander: Expander | undefined
   private waiting: (() => void)[] = []
@@ -34,8 +39,8 @@ export class Outbox implements BatchOutlet {
   }
 
   /** The unconfirmed batches as they may be stored. Each is redacted and encoded only when it is reached. */
-  *redacted(): Generator<Batch> {
-    for (const { batch } of this.held) {
+  *redacted(withUndelivered = false): Generator<Batch> {
+    for (const { batch } of withUndelivered ? [...this.undelivered, ...this.held] : this.held) {
       if (batch.journal) {
         this.expander ??= new Expander((values) => this.learn(values))
         batch.segment = this.expander.expand(batch.journal)
@@ -48,7 +53,11 @@ export class Outbox implements BatchOutlet {
   /** Takes values that have turned out to be secret, for the batches that wait here and for all later ones. */
   learn(secrets: readonly string[]): void {
     for (const secret of secrets) noteSecret(secret, 'seen')
-    for (const { batch } of this.held) batch.journal?.secrets.push(...secrets)
+    for (const { batch } of [...this.undelivered, ...this.held]) batch.journal?.secrets.push(...secrets)
+  }
+
+  expect(isOpen: boolean): void {
+    this.onCount?.(this.offset + Number(isOpen))
   }
 
   send(journal: Journal | undefined, droppedBefore: number): void {
@@ -59,6 +68,7 @@ export class Outbox implements BatchOutlet {
   /** For a sender that waits for the confirmation, and so must not crowd out those that cannot. */
   sendAwaited(segment: SegmentData): void {
     this.hold({ segment }, headerOf(segment.buffer).events, 0)
+    this.onCount?.(this.offset)
   }
 
   /** Resolves once it is not crowded. That leaves the worker plenty to do, so neither side stands idle. */
@@ -66,8 +76,12 @@ export class Outbox implements BatchOutlet {
     while (this.bytes >= CROWDED_BYTES) await new Promise<void>((resolve) => this.waiting.push(resolve))
   }
 
-  confirm(offset: number): void {
+  /** `delivered` is how many events the dev server has. */
+  confirm(offset: number, delivered = offset): void {
     this.confirmed = offset
+    this.undelivered = [...this.undelivered, ...this.held]
+      .filter(({ end }) => end > delivered && end <= offset)
+      .slice(-MAX_UNDELIVERED)
     this.held = this.held.filter(({ end }) => end > offset)
     this.bytes = this.held.reduce((sum, { bytes }) => sum + bytes, 0)
     for (const resolve of this.waiting.splice(0)) resolve()

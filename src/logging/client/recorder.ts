@@ -4,6 +4,7 @@ import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../../model/unique-id'
 import type { Page, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
 import { Connection } from './connection'
+import { Lifeline, type LifelineOwner } from './lifeline'
 import type { LoggerOptions } from './options'
 import { Outbox } from './outbox'
 import { readSpills, removeSpill, SPILL_PREFIX, writeSpill } from './spill'
@@ -28,6 +29,7 @@ export class Recorder {
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
   readonly page: Page
   private readonly tab: TabNote
+  private readonly lifeline: Lifeline | undefined
   private status: LoggerStatus | undefined
   /** The offset that this page's spill reaches, while there is one. */
   private spilledUpTo: number | undefined
@@ -39,6 +41,13 @@ export class Recorder {
     this.page = { id: uniqueId(), startedAt: Date.now(), recording, title, since: 0 }
     this.apply(options)
     this.noteTab(false)
+    const unsent = (): ReturnType<LifelineOwner['unsent']> => {
+      this.collector.flush()
+      return { events: this.outbox.offset, batches: this.outbox.redacted(true) }
+    }
+    this.lifeline =
+      this.settings.relay && new Lifeline(this.settings.relay, { page: this.page, secret, unsent })
+    this.outbox.onCount = (events) => this.lifeline?.tell(events)
     this.connection = new Connection({
       spawn,
       greeting: () => ({
@@ -101,7 +110,7 @@ export class Recorder {
 
   private onReport(report: WorkerReport): void {
     if (report.report === 'stored') {
-      this.outbox.confirm(report.offset)
+      this.outbox.confirm(report.offset, this.lifeline && (report.delivered ?? 0))
       if (!this.control.afterEach) this.unspill()
       // The worker's timers are not slowed, so it sets the pace of a hidden tab's batches.
       if (globalThis.document?.hidden) this.collector.flush()
@@ -141,6 +150,7 @@ export class Recorder {
 
   private switchTo(recording: string, since: number): void {
     Object.assign(this.page, { recording, since })
+    this.lifeline?.tell()
     this.noteTab(false)
   }
 
@@ -160,6 +170,19 @@ export class Recorder {
       // In the back-forward cache the worker would sleep on, behind the pages that write in the meantime.
       if (persisted) this.connection.stop()
     })
+    // Beacons share a quota with the app's, so ours is sent by the last listener of the page's last event. That is
+    // `visibilitychange`, unless the page was hidden already.
+    const goodbye = (): void => this.lifeline?.sayGoodbye()
+    window.addEventListener(
+      'pagehide',
+      () => document.hidden || window.addEventListener('visibilitychange', goodbye, { once: true }),
+    )
+    const onVisibility = (): void => {
+      window.removeEventListener('pagehide', goodbye)
+      if (document.hidden) window.addEventListener('pagehide', goodbye)
+    }
+    document.addEventListener('visibilitychange', onVisibility)
+    onVisibility()
     window.addEventListener('pageshow', ({ persisted }) => {
       if (!persisted) return
       this.stay()

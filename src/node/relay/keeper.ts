@@ -66,8 +66,7 @@ export class Keeper {
 
     // What a segment holds is measured here, not taken from its sender.
     const known = new Map(before?.manifest.segments.map((entry) => [entry.key, entry]))
-    if (live && before && isOvertaken(manifest, before.manifest))
-      return { stored: true, keys: [...known.keys()] }
+    if (before && isOvertaken(manifest, before.manifest)) return { stored: true, keys: [...known.keys()] }
     const added = new Map<string, SegmentData>()
     const segments: SegmentEntry[] = []
     for (const { key } of manifest.segments) {

@@ -3,10 +3,10 @@ import type { Tail } from '../../logging/relay/wire'
 import type { Manifest, PageProgress, Revision } from '../../logging/storage/storage'
 import { withSegments } from '../../logging/storage/stored-segment'
 import { Ledger } from '../../logging/worker/ledger'
-import { uniqueId } from '../../model/unique-id'
 import type { Segment } from '../../recording/segment/segment'
 
 const MAX_PAGES = 16
+const WITH_TAIL = ' and its tail'
 
 /** Adds what a page has said itself. Its browser may later send the same events, and its copy then replaces this. */
 export function withTail(before: Manifest, tail: Tail, sent: Map<string, Segment>): Revision {
@@ -24,7 +24,7 @@ export function withTail(before: Manifest, tail: Tail, sent: Map<string, Segment
   const segments = tail.batches.flatMap(
     (batch, index) => ledger.admit(page, { ...batch, segment: sent.get(String(index))?.data }) ?? [],
   )
-  const written = segments.length > 0 && { updatedAt: time, history: uniqueId() }
+  const written = segments.length > 0 && { updatedAt: time, history: before.history + WITH_TAIL }
   return withSegments({ ...manifest, ...written, received: ledger.received }, segments)
 }
 
@@ -36,9 +36,9 @@ export function stillAwaited(
   return progress?.filter((page, index) => index === progress.length - 1 || !hasArrived(page, sent))
 }
 
-/** The worker's message was overtaken by its own page's last words. */
+/** The browser's copy is only older than the page's last words. One that has been cleared has another history. */
 export function isOvertaken(sent: Manifest, kept: Manifest): boolean {
   const countIn = ({ received }: Manifest): number =>
     received.find(([page]) => page === sent.writer)?.[1] ?? 0
-  return countIn(sent) < countIn(kept)
+  return kept.history.startsWith(sent.history + WITH_TAIL) && countIn(sent) < countIn(kept)
 }

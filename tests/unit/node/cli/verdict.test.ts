@@ -125,7 +125,7 @@ describe("a page's last words", () => {
     const worker = await relay.connect()
     await worker.put('thelatest', [begun], upTo(begun.length))
     for (let time = 0; time < 2; time++) await say(relay, begun.length + 8, doubleSubmit(T0 + 100))
-    await worker.put('thelatest', [begun], upTo(begun.length))
+    for (const live of [true, false]) await worker.put('thelatest', [begun], { ...upTo(begun.length), live })
     await relay.stop()
     const { events, findings } = JSON.parse((await summary('--json')).out)
     expect([events, findings.errors, findings.doubts]).toEqual([begun.length + 8, 1, []])
