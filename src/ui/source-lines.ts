@@ -14,13 +14,13 @@ export const isInDemoBundle = ({ file }: CallSource): boolean => /\bassets\/demo
 /** Gives the app's files by name, where they come with the open recording. */
 export const sourceFilesKey: InjectionKey<Ref<Map<string, string> | undefined>> = Symbol('sourceFiles')
 
-/** The lines around one. A dev server has them as they are on disk, and only for its own modules. */
-export function useSourceLines(source: () => CallSource): Ref<SourceExcerpt | undefined> {
+/** The lines around one, as they were at a time. A dev server has them only for the modules that it has served. */
+export function useSourceLines(source: () => CallSource, time: () => number): Ref<SourceExcerpt | undefined> {
   const endpoint = readPageSettings().source
   const files = inject(sourceFilesKey, undefined)
   // The query is computed as text, so that a live refresh of the same line sends no request.
   const query = computed(() =>
-    String(new URLSearchParams({ file: source().file, line: String(source().line) })),
+    String(new URLSearchParams({ file: source().file, line: String(source().line), at: String(time()) })),
   )
   return computedAsync(async () => {
     const text = files?.value?.get(source().file)

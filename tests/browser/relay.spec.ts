@@ -46,7 +46,7 @@ for (const [way, tag] of [
       await expect(dock.getByRole('button')).toHaveAccessibleName(/^0 findings/)
       await race(page)
       await race(page)
-      await expect(dock.getByRole('button')).toHaveText(/^[2-9] findings/)
+      await expect(dock.getByRole('button')).toHaveText('1 finding')
       expect(linesOf(server, 'stale-write')).toEqual([expect.stringContaining('App.vue:8')])
 
       await dock.getByRole('button').click()
@@ -66,6 +66,7 @@ for (const [way, tag] of [
       const updated = page.waitForEvent('console', (message) => message.text().includes('hot updated'))
       app.edit('App.vue', fixed)
       await updated
+      await expect(dock.getByRole('button')).toHaveText('0')
       await race(page)
       const sinceFix = { since: 'last-change' }
       await expect.poll(() => ask('query', { ...sinceFix, query: 'status:committed' })).toContain('match: 2.')

@@ -2,6 +2,7 @@ import type { Job } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { type EvidenceLane, type Example, rootIdsOf } from '../../checks/example'
+import { faultyLineOf } from '../../checks/faulty-line'
 import { type Severity, timeOf } from '../../checks/fault'
 import {
   type FindingGroup,
@@ -13,7 +14,7 @@ import {
 import type { FindingKind } from '../../checks/rule'
 import { scanInSlices } from '../../checks/scan'
 import { nameOfRow } from '../instruction/shown-bar'
-import { highest } from '../../model/collections'
+import { groupBy, highest } from '../../model/collections'
 import { type Race, raceOf } from './race'
 import { type RootRef, rootRefOf } from './refs'
 
@@ -34,6 +35,8 @@ export interface ShownGroup extends FindingGroup {
 
 export interface ShownReport extends FindingsReport {
   groups: ShownGroup[]
+  /** How many lines are at fault, each by its worst finding. The `outdated` have had none since the last change. */
+  lines: Record<Severity | 'outdated', number>
 }
 
 export interface ShownFinding extends Involvement {
@@ -91,7 +94,15 @@ export function shownFindings(
       examples: group.examples.map((one) => shown(data, one)),
       outdated: isOutdated(data, group.latest),
     }))
-    return { ...report, groups: groups.sort(byUrgency) }
+    const lines = { error: 0, warning: 0, outdated: 0 }
+    for (const same of groupBy(groups, ({ callSource, key }) => faultyLineOf(callSource, key)).values()) {
+      const current = same
+        .filter(({ outdated }) => !outdated)
+        .sort(byUrgency)
+        .at(0)
+      lines[current?.severity ?? 'outdated']++
+    }
+    return { ...report, lines, groups: groups.sort(byUrgency) }
   })
 }
 

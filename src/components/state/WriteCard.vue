@@ -46,7 +46,7 @@ const travel = computed(() => {
       </div>
       <div class="beside">
         <div><ValueTree v-for="node in values" :key="`${write.number} ${node.key}`" :node="node" /></div>
-        <SourceLines v-if="write.source" :source="write.source" />
+        <SourceLines v-if="write.source" :source="write.source" :time="write.time" />
       </div>
     </div>
   </PanelCard>

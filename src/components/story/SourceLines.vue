@@ -7,9 +7,17 @@ import { lineName } from '../../phrasing/roots'
 
 const [BEFORE, AFTER] = [6, 4]
 
-const { source } = defineProps<{ source: CallSource; faulty?: boolean; outdated?: boolean }>()
+const { source, time = Infinity } = defineProps<{
+  source: CallSource
+  time?: number
+  faulty?: boolean
+  outdated?: boolean
+}>()
 const { t } = useI18n()
-const excerpt = useSourceLines(() => source)
+const excerpt = useSourceLines(
+  () => source,
+  () => time,
+)
 
 const lines = computed(() => {
   const { firstLine = 1, lines: all = [] } = excerpt.value ?? {}

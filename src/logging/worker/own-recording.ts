@@ -105,6 +105,7 @@ export class OwnRecording {
   note(notes: Notes): void {
     Object.assign(this.notes, notes)
     this.manifest = { ...this.manifest, ...notes }
+    this.data.state.freshSince = this.manifest.freshSince
     this.changed()
   }
 

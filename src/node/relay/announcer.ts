@@ -1,5 +1,7 @@
+import { faultyLineOf } from '../../checks/faulty-line'
 import type { Finding } from '../../checks/finding'
 import type { EpochMilliseconds } from '../../model/clock'
+import { groupBy } from '../../model/collections'
 import { messageOf } from '../../model/errors'
 import { findingLine } from '../terminal/finding-lines'
 import { printable } from '../terminal/printable'
@@ -24,10 +26,12 @@ function lineOf(finding: Finding, { deviceKey, manifest }: KeptRecord): string {
   return (deviceKey === THIS_MACHINE ? '' : `[${manifest.device}] `) + findingLine(finding)
 }
 
-/** Brings the findings of live recordings to the developer: each fault once in the terminal, and a count to its page. */
+/** Brings the findings of live recordings to the developer: each faulty line in the terminal, and their count to its page. */
 export class Announcer {
   private readonly watches = new Map<string, FindingWatch>()
   private readonly said = new Set<string>()
+  /** By recording: its last change, and the one before. */
+  private readonly changes = new Map<string, EpochMilliseconds[]>()
 
   constructor(
     private readonly store: FileStore,
@@ -43,7 +47,7 @@ export class Announcer {
         },
         onFindings: (findings) => this.announce(id, findings),
         onError: (error) => this.sayOnce(`The recording ${id} could not be checked: ${messageOf(error)}`),
-        onEnd: () => this.watches.delete(id),
+        onEnd: () => (this.watches.delete(id), this.changes.delete(id)),
       })
       this.watches.set(id, watch)
     }
@@ -60,26 +64,39 @@ export class Announcer {
   }
 
   private announce(id: string, findings: Finding[]): void {
-    this.hooks.onCount(id, findings.length)
     const record = this.store.record(id)
     if (!record) return
-    const groups = new Map(
-      findings.toReversed().map((finding) => [`${finding.kind} ${finding.group}`, finding]),
-    )
-    const unnoted = [...groups]
-      .reverse()
-      .map(([group, finding]) => ({ digest: digestOf(group).slice(0, 12), finding }))
-      .slice(0, MAX_REMEMBERED)
-      .filter(({ digest }) => !record.printed.includes(digest))
-    const fresh = unnoted.filter(({ digest }) => !this.said.has(digest))
-    for (const digest of [...record.printed, ...fresh.map(({ digest }) => digest)]) this.said.add(digest)
-    if (unnoted.length === 0) return
-    for (const { finding } of fresh.slice(0, MAX_LINES_AT_ONCE)) this.say(lineOf(finding, record))
-    if (fresh.length > MAX_LINES_AT_ONCE)
-      this.say(`and ${fresh.length - MAX_LINES_AT_ONCE} more: run "npx frontcpu-devtools check".`)
+    const { freshSince = -Infinity } = record.manifest
+    const known = this.changes.get(id) ?? [freshSince, freshSince]
+    const [, changeBefore] = known[0] === freshSince ? known : [freshSince, known[0]]
+    this.changes.set(id, [freshSince, changeBefore])
+    const lines = [
+      ...groupBy(findings, ({ callSource, kind, group }) => faultyLineOf(callSource, kind + group)),
+    ]
+    const isCurrent = ({ time }: Finding): boolean => time >= freshSince
+    this.hooks.onCount(id, lines.filter(([, all]) => all.some(isCurrent)).length)
+
+    for (const digest of record.printed) this.said.add(digest)
+    const news: Finding[] = []
+    const noted = new Set(record.printed)
+    for (const [line, all] of lines.slice(0, MAX_REMEMBERED / 2)) {
+      const current = all.find(isCurrent)
+      const [ever, now, before] = ['', freshSince, changeBefore].map((when) =>
+        digestOf(line + when).slice(0, 12),
+      )
+      // A warning that every load gives is told once. An error is told again after each change.
+      const isBack =
+        current && !this.said.has(now) && (current.severity === 'error' || !this.said.has(before))
+      if (!this.said.has(ever) || isBack) news.push(current ?? all[0])
+      for (const digest of current ? [ever, now] : [ever])
+        [this.said, noted].forEach((set) => set.add(digest))
+    }
+    for (const finding of news.slice(0, MAX_LINES_AT_ONCE)) this.say(lineOf(finding, record))
+    if (news.length > MAX_LINES_AT_ONCE)
+      this.say(`and ${news.length - MAX_LINES_AT_ONCE} more: run "npx frontcpu-devtools check".`)
     try {
-      const printed = [...record.printed, ...unnoted.map(({ digest }) => digest)].slice(-MAX_REMEMBERED)
-      this.store.write({ ...record, printed })
+      if (noted.size > record.printed.length)
+        this.store.write({ ...record, printed: [...noted].slice(-MAX_REMEMBERED) })
     } catch {
       // On a full disk, the next server prints them once more.
     }

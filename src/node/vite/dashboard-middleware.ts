@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Connect, ResolvedConfig } from 'vite'
 import { dashboardSite } from '../server/dashboard-site'
-import { sendSourceLines } from './source-lines'
+import { sendSourceLines, type ServedTexts } from './source-lines'
 
 export const DASHBOARD_PATH = '__cpu/'
 export const PAGE_SCRIPT_PATH = `${DASHBOARD_PATH}page.js`
@@ -12,7 +12,7 @@ export interface Served {
   /** What each page runs before its own code. */
   script: string
   /** The text of the app's files, by their names. */
-  sources: ReadonlyMap<string, string>
+  sources: ServedTexts
   /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
 }

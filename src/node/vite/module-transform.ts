@@ -8,6 +8,7 @@ import { entryOf } from '../../model/collections'
 import { messageOf } from '../../model/errors'
 import { withCallLines } from './call-lines'
 import { inlineScriptsOf } from './inline-scripts'
+import { ServedTexts } from './source-lines'
 import { libraryHooks } from './libraries'
 import { traceModule } from '../../transform'
 import type { Locate } from '../../transform/site-table'
@@ -23,7 +24,7 @@ type Transformed = { code: string; map: string | null } | undefined
 /** Decides what each served module gets: sites for the app's own, and causes and hooks for a library's. */
 export class ModuleTransform {
   /** The text that Vite handed over for each of the app's files, by the names that call sources give them. */
-  readonly sources = new Map<string, string>()
+  readonly sources: ServedTexts
   private readonly warnedOf = new Set<string>()
   /** An edit that only moves lines may leave the compiled code as it was. Its sites then keep their ids. */
   private readonly firstSites = new Map<string, number>()
@@ -34,7 +35,9 @@ export class ModuleTransform {
     private readonly config: vite.ResolvedConfig,
     private readonly causes: boolean,
     private readonly ownFiles: string,
-  ) {}
+  ) {
+    this.sources = new ServedTexts(config.root)
+  }
 
   module(code: string, id: string, sourceMap: () => SourceMapPayload | undefined): Transformed {
     const file = id.replace(/\?.*/, '')

@@ -1,3 +1,4 @@
+import { keepOnTop } from '../../capture/top-layer'
 import type { RunningLogger } from '../../logging/client/running-logger'
 import { ownTimeout } from '../../model/own-timeout'
 import type { DevServerOptions } from './options'
@@ -55,7 +56,8 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   const sheet = new CSSStyleSheet()
   sheet.replaceSync(STYLES)
   root.adoptedStyleSheets = [sheet]
-  root.append(pill, panel)
+  const layer = html('div', { class: 'layer' }, pill, panel)
+  root.append(layer)
 
   let findings: number | null = null
   const showCount = (latest: number | null): void => {
@@ -67,6 +69,8 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   const setOpen = (isOpen: boolean): void => {
     pill.hidden = isOpen
     panel.hidden = !isOpen
+    // The dashboard says itself that provoking is on, and the badge would lie across it.
+    document.querySelector('frontcpu-provoking')?.toggleAttribute('hidden', isOpen)
     // A closed dashboard is unloaded, since it would share the app's thread.
     panel.querySelector('iframe')?.remove()
     if (!isOpen) return
@@ -75,7 +79,7 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   }
   pill.onclick = () => setOpen(true)
   close.onclick = newTab.onclick = () => setOpen(false)
-  hide.onclick = () => host.remove()
+  hide.onclick = () => (setOpen(false), host.remove())
   root.addEventListener('mousedown', (event) => event.preventDefault())
   for (const type of POINTER_EVENTS)
     root.addEventListener(type, (event) => event.stopPropagation(), { passive: true })
@@ -85,6 +89,7 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   else askForCounts(running, host, showCount)
   // Beside the body, which apps replace and style as their own.
   document.documentElement.append(host)
+  keepOnTop(layer)
 }
 
 /** With no server to do the checks, the page's worker does. */
@@ -93,7 +98,7 @@ function askForCounts({ client }: RunningLogger, host: Element, show: (count: nu
     if (!document.hidden)
       show(
         await client.ask('findings', { examples: 0 }).then(
-          ({ total }) => total,
+          ({ lines }) => lines.error + lines.warning,
           () => null,
         ),
       )

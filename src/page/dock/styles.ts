@@ -2,9 +2,11 @@ export const STYLES = `
 :host { all: initial; }
 :host([hidden]), [hidden] { display: none !important; }
 @media print { :host { display: none; } }
+.layer { all: initial; position: fixed; }
+.layer::backdrop { display: none; }
 .pill, .panel {
   --surface: #fff; --text: #1c2128; --muted: #59636e; --border: #d1d9e0; --hover: #eff2f5;
-  position: fixed; z-index: 2147483646; box-sizing: border-box;
+  position: fixed; box-sizing: border-box;
   background: var(--surface); color: var(--text); font: 500 12px/1 system-ui, sans-serif;
 }
 @media (prefers-color-scheme: dark) {

@@ -1,8 +1,9 @@
+import { keepOnTop } from '../../../capture/top-layer'
 import type { ProvokeSettings } from '../../../model/app-events'
 
 /** It stands above the dock. */
 const STYLE =
-  'all:initial;position:fixed;z-index:2147483647;left:12px;bottom:52px;max-width:calc(100vw - 44px);padding:4px 10px;border-radius:999px;background:#92400e;color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;pointer-events:none'
+  'all:initial;position:fixed;left:12px;bottom:52px;max-width:calc(100vw - 44px);padding:4px 10px;border-radius:999px;background:#92400e;color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;pointer-events:none'
 
 /** Says on the page that it is being provoked. It takes no focus and no clicks. Returns the undo. */
 export function showBadge({ mode, match }: ProvokeSettings): () => void {
@@ -12,9 +13,10 @@ export function showBadge({ mode, match }: ProvokeSettings): () => void {
   badge.textContent = `${words}${mode}${match ? ` · ${match}` : ''}`
   // Through the object model, which a Content Security Policy allows.
   badge.style.cssText = STYLE
-  host.style.cssText = 'all:initial;display:contents'
+  host.style.cssText = 'position:fixed'
   host.attachShadow({ mode: 'open' }).append(badge)
   // Outside the body, which a framework may own.
   document.documentElement.append(host)
-  return () => host.remove()
+  const stop = keepOnTop(badge)
+  return () => (stop(), host.remove())
 }

@@ -160,7 +160,9 @@ test("the token deletes another browser's recording, and that browser then delet
 test('a finding is printed once, escaped, also over a restart, and only its own page is told the count', async () => {
   const { relay } = await setUp()
   const [faulty, sound] = [await relay.connect(), await relay.connect()]
-  const twice = [1000, 5000].map((time) => doubleSubmit(time, { url: '/api/\u001b[2Jorders' }))
+  const twice = [1000, 5000, 9000].map((time) =>
+    doubleSubmit(time, { url: '/api/\u001b[2Jorders', line: time < 9000 ? 12 : 40 }),
+  )
   await sound.put('recording2', [saves(0, 5)])
   await faulty.put(ID, twice.slice(0, 1))
   await expect.poll(() => faulty.counts, PATIENT).toEqual([1])
@@ -171,8 +173,28 @@ test('a finding is printed once, escaped, also over a restart, and only its own 
   const again = await relay.connect()
   await again.put(ID, twice)
   await expect.poll(() => again.counts, PATIENT).toEqual([2])
-  expect(relay.lines).toEqual([expect.stringMatching(/^error +double-submit +src\/Checkout\.vue:12/)])
+  expect(relay.lines).toEqual(
+    [12, 40].map((line) => expect.stringMatching(`^error +double-submit +src/Checkout.vue:${line}`)),
+  )
   expect(relay.lines[0]).not.toContain('\u001b')
+})
+
+test('a fault is set aside by a change, and counted and printed again when it comes back', async () => {
+  const { relay } = await setUp()
+  const page = await relay.connect()
+  const after = (freshSince, ...times) =>
+    page.put(
+      ID,
+      times.map((time) => doubleSubmit(time)),
+      { fields: { freshSince } },
+    )
+  await after(0, 1000)
+  await expect.poll(() => page.counts, PATIENT).toEqual([1])
+  await after(4000, 1000)
+  await expect.poll(() => page.counts, PATIENT).toEqual([1, 0])
+  await after(4000, 1000, 5000, 9000)
+  await expect.poll(() => page.counts, PATIENT).toEqual([1, 0, 1])
+  expect(relay.lines).toHaveLength(2)
 })
 
 test.each([-600_000, 600_000])(
