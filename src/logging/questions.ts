@@ -16,7 +16,7 @@ import { requestList } from '../analysis/network/request-list'
 import { resourceLanes } from '../analysis/conflicts/resource-lanes'
 import { rollbackList, rollbackSummary } from '../analysis/rollbacks/rollback-summary'
 import { placeHistory, placeList, writeDetail } from '../analysis/state/places'
-import { storyList, storyOf } from '../analysis/story/story'
+import { mostTellingStory, storyList, storyOf } from '../analysis/story/story'
 import { timelinePage } from '../analysis/timeline/timeline'
 import { traitsOf } from '../analysis/overview/traits'
 import { vitalsOf } from '../analysis/overview/vitals'
@@ -45,6 +45,7 @@ export const questions = {
   instructionEvent,
   instructionResults,
   moment: momentAt,
+  mostTellingStory,
   networkSummary,
   openRequests,
   overview: overviewOf,

@@ -40,6 +40,6 @@ export const lineName = ({ file, line }: CallSource): string =>
   `${file.replace(/^[a-z][\w+.-]*:\/\/[^/]*\//i, '').replace(/\?.*/, '')}:${line}`
 
 export function scriptName({ functionName, invoker, source }: FrameScript): string {
-  const name = functionName || invoker
-  return source ? `${name} (${lineName(source)})` : name
+  if (!source) return functionName || invoker
+  return functionName ? `${functionName} (${lineName(source)})` : lineName(source)
 }

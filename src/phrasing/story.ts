@@ -1,15 +1,15 @@
 import type { WriteLine } from '../analysis/story/refs'
 import type { Story } from '../analysis/story/story'
 import { formatCount, formatDuration, formatPercent, formatTime } from './figures'
-import { rootLink } from './roots'
-import { figure, paragraph, sayIn, type Sentence } from './sentence'
+import { lineName, rootLink, scriptName } from './roots'
+import { code, figure, paragraph, sayIn, type Sentence } from './sentence'
 import { nameOf, word } from './voice'
 
 const say = sayIn('story')
 /** A further kind of work is worth a sentence from this share of the time on. */
 const NOTABLE_SHARE = 0.15
 
-export function whereTimeWent({ start, end, open, spent, chained }: Story): Sentence {
+export function whereTimeWent({ start, end, open, spent, chained, slowest, slowToShow }: Story): Sentence {
   const length = end - start
   if (length === 0) return say('instant')
   const shares = spent
@@ -21,7 +21,20 @@ export function whereTimeWent({ start, end, open, spent, chained }: Story): Sent
         count: figure(formatCount(chained)),
       }),
     )
-  return paragraph([say(open ? 'soFar' : 'took', { time: figure(formatDuration(length)) }), ...shares])
+  const took = say(open ? 'soFar' : 'took', { time: figure(formatDuration(length)) })
+  const isScriptNotable = spent.some(
+    ({ spend, time }) => spend === 'script' && time >= length * NOTABLE_SHARE,
+  )
+  if (slowest && isScriptNotable) shares.push(say('slowest', { script: code(scriptName(slowest)) }))
+  else if (slowToShow) {
+    const { place, placeId, source } = slowToShow
+    shares.push(
+      say('slowToShow', {
+        place: { text: source ? `${place} (${lineName(source)})` : place, place: placeId },
+      }),
+    )
+  }
+  return paragraph([took, ...shares])
 }
 
 export function whoWrote({ root, reply, instruction, time }: WriteLine): Sentence {

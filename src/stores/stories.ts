@@ -21,6 +21,7 @@ export const useStoriesStore = definePanelStore('stories', () => {
       byUser: which.value !== 'all',
       order: order.value === 'longest' ? ('longest' as const) : ('newest' as const),
     })),
+    first: useQuestion('mostTellingStory', () => (chosen.value === undefined ? url.scope : undefined)),
     blamed: useQuestion('blamedRoots', () => url.scope, { every: 1000 }),
     story: useQuestion('story', about),
     findings: useQuestion('findingsAbout', about, { every: 1000 }),

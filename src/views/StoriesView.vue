@@ -31,7 +31,7 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
   <ListAndDetail
     v-else
     :chosen="store.chosen"
-    :first="store.list.rowAt(0)?.root.id"
+    :first="store.first.loading ? undefined : (store.first.data ?? store.list.rowAt(0)?.root.id)"
     :back="t('story.list.back')"
     @choose="store.choose"
   >

@@ -1,3 +1,5 @@
+import type { FrameScript } from '../../model/app-events'
+import type { Job } from '../../model/job'
 import type { Milliseconds } from '../../model/clock'
 import type { RootRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
@@ -5,11 +7,15 @@ import type { Scope, TimeRange } from '../../recording/scope'
 import { nameOfRow } from '../instruction/shown-bar'
 import { type Reach, reachIn } from '../shared/instants'
 import { highest } from '../../model/collections'
-import { decidingPath, endOfStory, type PathStep, type Spend } from './deciding-path'
-import { type RootRef, rootRefOf } from './refs'
+import { decidingPath, type PathStep, type Spend } from './deciding-path'
+import { type RootRef, rootRefOf, type WriteLine, writeLineOf } from './refs'
+import { resultOf } from './result'
+import { blamedRoots } from './shown-findings'
 import { type StoryNode, storyTree } from './story-tree'
 
 const MAX_STEPS = 200
+const MAX_CANDIDATES = 200
+const SLOW_TO_SHOW: Milliseconds = 100
 
 export interface StorySummary extends TimeRange {
   root: RootRef
@@ -30,17 +36,21 @@ export interface Story extends StorySummary {
   steps: PathStep[]
   /** How many requests waited for each other along that path. */
   chained: number
+  /** The app's own function that took most of the script's time, if one did. */
+  slowest: FrameScript | null
+  /** The last write, if showing it took most of the story. */
+  slowToShow: WriteLine | null
   nodes: StoryNode[]
 }
 
-function summaryOf(root: RootRow, reach: Reach): StorySummary {
+function summaryOf(data: RecordingData, root: RootRow, reach: Reach): StorySummary {
   const { instructions, writes } = root
   const first = instructions.find(({ kind }) => kind === 'request') ?? instructions.at(0)
   return {
     root: rootRefOf(root),
     gist: first ? nameOfRow(first) : (writes.at(0)?.place.name ?? ''),
     start: root.start,
-    end: endOfStory(root, reach),
+    end: resultOf(data, root, reach).end,
     open: instructions.some(({ end }) => end === null),
     instructions: instructions.length,
     failed: instructions.filter(({ status }) => status === 'failed').length,
@@ -53,8 +63,12 @@ export function storyOf(data: RecordingData, { id }: { id: string }): Story | nu
   const root = data.app.root(id)
   if (!root) return null
   const reach = reachIn(data)
-  const summary = summaryOf(root, reach)
-  const { requests, steps } = decidingPath(data, root, reach)
+  const summary = summaryOf(data, root, reach)
+  const result = resultOf(data, root, reach)
+  const { requests, steps, slowest } = decidingPath(data, root, result, reach)
+  const last = result.writes.findLast(({ within }) => within === null)
+  const worked = steps.findLast(({ spend }) => spend !== 'script' && spend !== 'paint')?.end ?? root.start
+  const showing = last ? result.end - Math.max(last.time, worked) : 0
   const times = new Map<Spend, Milliseconds>()
   for (const { spend, start, end } of steps) times.set(spend, (times.get(spend) ?? 0) + end - start)
   const starter = data.app.root(root.startedBy)
@@ -64,20 +78,45 @@ export function storyOf(data: RecordingData, { id }: { id: string }): Story | nu
     spent: [...times].map(([spend, time]) => ({ spend, time })).sort((a, b) => b.time - a.time),
     steps: highest(steps, MAX_STEPS, ({ start, end }) => end - start),
     chained: requests.length,
+    slowest,
+    slowToShow:
+      last && showing > Math.max(SLOW_TO_SHOW, (result.end - root.start) / 2)
+        ? writeLineOf(data, last)
+        : null,
     nodes: storyTree(data, root, { path: requests, whole: summary, reach }),
   }
 }
 
 export interface StorySelection extends Scope {
-  /** Leaves out what the page did by itself: timers, messages and code of unknown cause. */
+  /** Leaves out what the page did by itself, and the hovers and navigations that led to nothing. */
   byUser?: boolean
   order?: 'newest' | 'longest'
   offset: number
   limit: number
 }
 
-const isByUser = ({ kind }: RootRow): boolean =>
-  kind === 'interaction' || kind === 'navigation' || kind === 'load'
+const PASSING =
+  /^(?:(?:mouse|pointer)(?:over|out|enter|leave|move)|focus(?:in|out)?|blur|scroll(?:end)?|wheel|touchmove)$/
+
+function isByUser({ kind, trigger, instructions, senders, writes }: RootRow): boolean {
+  if (kind === 'navigation') return instructions.length + writes.length > 0
+  return kind === 'load' || (kind === 'interaction' && (senders.length > 0 || !PASSING.test(trigger ?? '')))
+}
+
+/** The story to open first: one with an error, else with a warning or a failure, else the user's longest. */
+export async function mostTellingStory(data: RecordingData, scope: Scope, job: Job): Promise<string | null> {
+  const blamed = await blamedRoots(data, scope, job)
+  const { rows } = storyList(data, {
+    ...scope,
+    byUser: true,
+    order: 'longest',
+    offset: 0,
+    limit: MAX_CANDIDATES,
+  })
+  const [atFault] = highest(blamed, 1, ([, { severity }]) => Number(severity === 'error'))
+  const acts = rows.filter(({ root }) => root.kind !== 'load')
+  return atFault?.[0] ?? (acts.find(({ failed }) => failed > 0) ?? acts.at(0) ?? rows.at(0))?.root.id ?? null
+}
 
 export function storyList(
   data: RecordingData,
@@ -88,11 +127,12 @@ export function storyList(
     (root) =>
       (!byUser || isByUser(root)) &&
       (!range ||
-        (root.start <= range.end && (root.start >= range.start || endOfStory(root, reach) >= range.start))),
+        (root.start <= range.end &&
+          (root.start >= range.start || resultOf(data, root, reach).end >= range.start))),
   )
   const score = (root: RootRow): number =>
-    order === 'longest' ? endOfStory(root, reach) - root.start : root.start
+    order === 'longest' ? resultOf(data, root, reach).end - root.start : root.start
   // The roots are reversed, since a ranking is quickest when the best come first.
   const rows = highest(roots.reverse(), offset + limit, score).slice(offset)
-  return { total: roots.length, rows: rows.map((root) => summaryOf(root, reach)) }
+  return { total: roots.length, rows: rows.map((root) => summaryOf(data, root, reach)) }
 }

@@ -5,24 +5,33 @@ import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
 import type { Reach } from '../shared/instants'
 import { entryOf } from '../../model/collections'
-import { endOfStory } from '../story/deciding-path'
+import { resultOf } from '../story/result'
 
 export type Line = InstructionRow | RootRow
 
 export const isRoot = (line: Line): line is RootRow => line instanceof RootRow
 
-export const endOfLine = (line: Line, reach: Reach): EpochMilliseconds =>
-  isRoot(line) ? endOfStory(line, reach) : reach(line)
+export const endOfLine = (data: RecordingData, line: Line, reach: Reach): EpochMilliseconds =>
+  isRoot(line) ? resultOf(data, line, reach).end : reach(line)
 
-/** Each root of the range, with its instructions under it. Those with no root keep their place by start. */
+/**
+ * Each root of the range, with its instructions under it. Those with no root keep their place by start. The ticks of
+ * a timer that started nothing share the line of the first, under which `ticks` lists them all.
+ */
 export function groupedByRoot(
   { app }: RecordingData,
   rows: readonly InstructionRow[],
   range: TimeRange,
-): Line[] {
+): { lines: Line[]; ticks: Map<Line, RootRow[]> } {
   const groups = new Map<Line, InstructionRow[]>()
-  for (const root of app.roots)
-    if (root.start <= range.end && root.lastActive >= range.start) groups.set(root, [])
+  const timers = new Map<string, RootRow[]>()
+  for (const root of app.roots) {
+    if (root.start > range.end || root.lastActive < range.start) continue
+    const { kind, target, callSource, instructions } = root
+    const timer =
+      kind === 'timer' && instructions.length === 0 && `${target} ${callSource?.file}:${callSource?.line}`
+    if (!timer || entryOf(timers, timer, () => []).push(root) === 1) groups.set(root, [])
+  }
   for (const row of rows) {
     const root = app.root(row.rootId)
     if (root) entryOf(groups, root, () => []).push(row)
@@ -33,7 +42,7 @@ export function groupedByRoot(
     lines.push(head)
     for (const member of members) lines.push(member)
   }
-  return lines
+  return { lines, ticks: new Map([...timers.values()].map((all) => [all[0], all])) }
 }
 
 const MAX_DEPTH = 4

@@ -52,6 +52,8 @@ export interface TimelineViewport {
 export interface TimelineRow extends ShownBar {
   /** Set on the row that heads a root's instructions, which also has the instants of its writes. */
   root: RootRef | null
+  /** How many ticks of a timer the row stands for. */
+  ticks?: number
   writes: EpochMilliseconds[]
   depth: number
   index: number
@@ -103,14 +105,15 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   if (!isSorted) inRange.sort((a, b) => a.start - b.start)
 
   const shownRange = { start: range.start, end: Math.min(since, range.end) }
-  const all: Line[] = viewport.byRoot ? groupedByRoot(data, inRange, shownRange) : inRange
+  const grouped = viewport.byRoot ? groupedByRoot(data, inRange, shownRange) : undefined
+  const all: Line[] = grouped?.lines ?? inRange
 
   const total = all.length
   const fit = total > { auto: MAX_TO_SCROLL, detail: MAX_SCROLLABLE, fit: lines }[mode]
   const top = fit ? 0 : Math.max(0, Math.min(total - lines, topOf(all, viewport)))
   const first = Math.max(0, Math.floor(top) - OVERSCAN)
   const indexes = fit
-    ? longestOfEachRun(all, reach)
+    ? longestOfEachRun(data, all, reach)
     : all.slice(first, first + lines + 2 * OVERSCAN + 1).map((_, offset) => first + offset)
 
   function indexOf(row: InstructionRow): number {
@@ -122,7 +125,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   }
   function rowAt(index: number): TimelineRow {
     const row = all[index]
-    if (isRoot(row)) return headingOf(row, index, reach)
+    if (isRoot(row)) return headingOf(data, grouped?.ticks.get(row) ?? [row], index, reach)
     const end = reach(row)
     const blockers = blockersOf(row)
       .slice(-MAX_ARROWS)
@@ -176,15 +179,23 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   }
 }
 
-function headingOf(root: RootRow, index: number, reach: Reach): TimelineRow {
+/** `roots` is one root, or all the ticks that share its line. */
+function headingOf(data: RecordingData, roots: RootRow[], index: number, reach: Reach): TimelineRow {
+  const [root] = roots
+  const end = endOfLine(data, roots[roots.length - 1], reach)
   const { id, start, target } = root
   const isOpen = root.instructions.some(({ end }) => end === null)
   return {
-    ...{ id, type: target, name: target, kind: null, start, end: endOfLine(root, reach), index, depth: 0 },
+    ...{ id, type: target, name: target, kind: null, start, end, index, depth: 0 },
     ...{ partial: root.kind === null, bounds: null, rolledBackAt: null, blockers: [], phases: [], held: [] },
     status: isOpen ? 'in-flight' : 'committed',
     root: rootRefOf(root),
-    writes: root.writes.slice(0, MAX_SPANS).map(({ time }) => time),
+    ticks: roots.length,
+    writes: roots
+      .slice(-MAX_SPANS)
+      .flatMap(({ writes }) => writes)
+      .slice(-MAX_SPANS)
+      .map(({ time }) => time),
   }
 }
 
@@ -223,9 +234,9 @@ function firstFrom(rows: readonly Line[], time: EpochMilliseconds): number {
 }
 
 /** Sampling by length keeps the outliers, which are what one zooms out to find. */
-function longestOfEachRun(rows: readonly Line[], reach: Reach): number[] {
+function longestOfEachRun(data: RecordingData, rows: readonly Line[], reach: Reach): number[] {
   const run = Math.ceil(rows.length / MAX_SAMPLES)
-  const lengthAt = (index: number): Milliseconds => endOfLine(rows[index], reach) - rows[index].start
+  const lengthAt = (index: number): Milliseconds => endOfLine(data, rows[index], reach) - rows[index].start
   const indexes: number[] = []
   for (let first = 0; first < rows.length; first += run) {
     let [longest, most] = [first, -Infinity]

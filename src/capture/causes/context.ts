@@ -1,6 +1,7 @@
 // The cause of the running code, and how it passes from one task or microtask to the next.
 import { type Milliseconds, pageTime } from '../../model/clock'
 import { ownValue } from '../host-values'
+import { callTimer } from './call-timer'
 import type { Cause } from './cause'
 import { causeOfEvent, unknownCause } from './entry'
 import { afterThisTask, pageState } from './page-state'
@@ -229,6 +230,7 @@ export function withoutCallers<Result>(run: () => Result): Result {
 function wake(cause: Cause, byReply: boolean, event: Event | undefined, replaces?: Root): void {
   const state = context()
   state.beforeChange?.()
+  callTimer().wakes()
   state.wake = { cause, byReply, replaces, event, at: pageTime(), number: ++state.wakes }
   nextTurn()
   if (state.willForgetWake) return

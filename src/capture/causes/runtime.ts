@@ -15,14 +15,14 @@ function marks(): Record<string, unknown> {
   const { calls } = state
 
   function enter(site: SiteId): number {
-    if (timer.callsLeft > 0) timer.entered(site, state.depth)
+    if (state.depth <= timer.deepest) timer.entered(site, state.depth)
     state.reached = calls[state.depth] = site
     return state.depth++
   }
 
   function leave(depth: number): void {
     state.depth = depth
-    if (timer.open > 0) timer.left(depth)
+    if (depth <= timer.deepest) timer.left(depth)
   }
 
   const own = {

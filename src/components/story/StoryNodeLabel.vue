@@ -48,7 +48,7 @@ const { t } = useI18n()
   </template>
   <span v-else-if="node.what === 'frame'" class="truncate">
     {{ t('story.frame') }}
-    <span class="muted mono">{{ node.script?.functionName || node.script?.invoker }}</span>
+    <span v-if="node.script?.source" class="muted mono">{{ node.script.functionName }}</span>
   </span>
   <span v-else-if="node.what === 'more'" class="muted small">{{
     t('story.more', { count: formatCount(node.count) })

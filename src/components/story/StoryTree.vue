@@ -22,7 +22,9 @@ const { story, findings } = defineProps<{
   selected?: string
 }>()
 const { t } = useI18n()
-const axis = computed(() => axisAround([story]))
+const axis = computed(() =>
+  axisAround([story, ...story.nodes.filter(({ what }) => what === 'request' || what === 'instruction')]),
+)
 const blames = computed(() =>
   story.nodes.map((node) => (node.what === 'write' ? findingOfWrite(findings, node.write) : undefined)),
 )

@@ -78,7 +78,10 @@ const marks = computed(() => {
   position: absolute;
   inset-block: var(--ruler) 0;
 }
+/* Labels lie above the lines of all marks, which would strike them through. */
 .overlay span {
+  position: relative;
+  z-index: 1;
   display: inline-block;
   padding: 1px 6px;
   white-space: nowrap;

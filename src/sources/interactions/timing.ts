@@ -1,7 +1,8 @@
 // How long interactions and frames took, from the browser's Event Timing and Long Animation Frames.
+import { callTimer } from '../../capture/causes/call-timer'
 import { entries } from '../../capture/causes/entry'
 import type { Root } from '../../capture/causes/root'
-import { siteOf } from '../../capture/causes/sites'
+import { type Site, siteOf } from '../../capture/causes/sites'
 import { nobody } from '../../capture/event-log'
 import { log } from '../../capture/page-log'
 import type { FrameScript } from '../../model/app-events'
@@ -22,7 +23,8 @@ type EventTiming = PerformanceEventTiming & { interactionId?: number }
 
 /** An interaction that took longer is recorded though it caused nothing. */
 const SLOW: Milliseconds = 200
-const SHORTEST_FRAME: Milliseconds = 100
+/** The browser reports no shorter frame. */
+const SHORTEST_FRAME: Milliseconds = 50
 /** A frame is reported a little after the events that it handled. */
 const FRAME_LAG: Milliseconds = 50
 /** The browser names the function that it called, which for a timer or a `then` is our wrapper. */
@@ -37,21 +39,29 @@ function scriptsOf(overlapped: readonly LongFrame[], start: Milliseconds): Frame
     .flatMap(({ scripts }) => scripts)
     .sort((one, other) => other.duration - one.duration)
     .slice(0, MOST_SCRIPTS)
-    .map(({ invoker, sourceFunctionName, sourceURL, startTime, duration }) => ({
-      invoker,
-      ...(!RECORDER.test(sourceURL) && {
+    .map(({ invoker, sourceFunctionName, sourceURL, startTime, duration }) => {
+      const timing = { invoker, offset: startTime - start, duration }
+      const site = callTimer().scripts.slowestIn(startTime, duration)
+      if (site) return { ...timing, functionName: nameOf(site), source: site.source }
+      if (RECORDER.test(sourceURL)) return timing
+      return {
+        ...timing,
         functionName: sourceFunctionName || undefined,
         url: sourceURL.replace(/\?.*/, '') || undefined,
-      }),
-      offset: startTime - start,
-      duration,
-    }))
+      }
+    })
+}
+
+/** The function or component, and what it called: `Report → sortRows`. A compiled template goes by its file's name. */
+function nameOf({ within = '', name, source }: Site): string | undefined {
+  const isCompiled = /\.(?:vue|svelte)$/.test(source.file) && /^(?:_sfc_\w+|setup|default|)$/.test(within)
+  const caller = isCompiled ? source.file.replace(/^.*\/|\.\w+$/g, '') : within
+  return [...new Set([caller, name === within ? '' : name])].filter(Boolean).join(' → ') || undefined
 }
 
 function noteFrame(frame: LongFrame): void {
   if (frames.push(frame) > MOST_FRAMES) frames.shift()
   const { startTime, duration } = frame
-  if (duration < SHORTEST_FRAME) return
   log()?.emit(
     nobody('EX'),
     'frame.long',
@@ -107,7 +117,7 @@ function noteEvents(timings: readonly EventTiming[]): void {
     // A release that waited behind its own press did not cause the wait.
     if (
       !gesture ||
-      (/up$/.test(timing.name) && timing.processingEnd - timing.processingStart < SHORTEST_FRAME / 2)
+      (/up$/.test(timing.name) && timing.processingEnd - timing.processingStart < SHORTEST_FRAME)
     )
       continue
     byRoot.set(gesture.cause.root, [...(byRoot.get(gesture.cause.root) ?? []), timing])

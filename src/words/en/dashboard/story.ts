@@ -56,6 +56,8 @@ export default {
     waiting: '{time} ({share}) was waiting, for a timer or for something that is not recorded.',
     paint: '{time} ({share}) was rendering, up to the paint.',
   },
+  slowest: 'The slow code is {script}.',
+  slowToShow: 'Most of it went on showing the new {place}.',
   spend: {
     input: 'Input delay',
     script: 'Script',
@@ -66,7 +68,7 @@ export default {
   },
   tree: 'What it caused',
   path: 'Deciding path',
-  pathHint: 'The chain of work that ended last, and so decided how long it took.',
+  pathHint: 'The work that the result waited for, until it was on screen.',
   deciding: 'On the deciding path',
   handler: 'Handler',
   frame: 'Long frame',
@@ -119,7 +121,7 @@ export default {
     outdated: 'Before the last change',
     outdatedHint:
       'It has not happened since the app last reloaded or took a hot update. Repeat the steps to see whether it is fixed.',
-    codeMayDiffer: 'The app has changed or reloaded since, so this line may have moved.',
+    codeMayDiffer: 'This is the code as it was then.',
     tryProvoking: 'Replies on your own machine come at once and in order, which hides races.',
     severity: { error: 'Error', warning: 'Warning' },
     more: 'View {count} more',
@@ -165,6 +167,9 @@ export default {
     change: 'Change',
     on: 'Provoking is on: {mode}.',
     only: 'Only {match}.',
+    elsewhere:
+      'The app that you follow runs in {device}. To provoke it, run this in its console, or give the plugin the option “provoke”.',
+    followed: 'The app that you follow is being provoked: {mode}.',
     refused:
       'The browser refuses storage, so the app cannot be told. Call frontcpu.provoke() in its console.',
   },

@@ -55,6 +55,8 @@ export default {
     waiting: '{time}（{share}）在等待定时器或未被记录的事情。',
     paint: '{time}（{share}）用于渲染和绘制。',
   },
+  slowest: '慢的代码是 {script}。',
+  slowToShow: '大部分时间用于显示新的 {place}。',
   spend: {
     input: '输入延迟',
     script: '脚本',
@@ -65,7 +67,7 @@ export default {
   },
   tree: '它引发了什么',
   path: '关键路径',
-  pathHint: '最后结束的那条工作链，它决定了总耗时。',
+  pathHint: '结果显示到屏幕之前所等待的工作。',
   deciding: '位于关键路径上',
   handler: '处理函数',
   frame: '长帧',
@@ -116,7 +118,7 @@ export default {
   finding: {
     outdated: '发生在上次变更前',
     outdatedHint: '自应用上次重新加载或热更新以来，它没有再发生。重复操作即可确认是否已修复。',
-    codeMayDiffer: '此后应用有过变更或重新加载，这一行可能已经移动。',
+    codeMayDiffer: '这是当时的代码。',
     tryProvoking: '在你自己的机器上，响应总是立即、按顺序到达，竞态因此不易出现。',
     severity: { error: '错误', warning: '警告' },
     more: '查看另外 {count} 项',
@@ -161,6 +163,9 @@ export default {
     change: '更改',
     on: '诱发已开启：{mode}。',
     only: '仅限 {match}。',
+    elsewhere:
+      '你跟随的应用运行在 {device} 上。要诱发故障，请在它的控制台运行下面的代码，或给插件传入“provoke”选项。',
+    followed: '你跟随的应用正在被诱发故障：{mode}。',
     refused: '浏览器拒绝了存储，无法通知应用。请在应用的控制台中调用 frontcpu.provoke()。',
   },
   gallery: {
