@@ -58,3 +58,6 @@ export function distributionOf(values: ArrayLike<number>): Distribution | null {
   const [p50, p95, p99, max] = ranks.map((rank, turn) => select(copy, rank, ranks[turn - 1]))
   return { count, average: sum / count, p50, p95, p99, max }
 }
+
+/** A percentile of fewer values says little, and is shown only with their count. */
+export const FEWEST_FOR_PERCENTILES = 10

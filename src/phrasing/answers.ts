@@ -1,3 +1,4 @@
+import { FEWEST_FOR_PERCENTILES } from '../model/statistics'
 import { NETWORK_PHASES } from '../model/trace-event'
 import type { Activity, Share } from '../analysis/instruction/activities'
 import type { Holder } from '../analysis/instruction/blocking'
@@ -70,7 +71,7 @@ function explain(activity: Activity, { blocking: { holder, soleHolder } }: Diagn
   return doing ? say('whichWas', { held, doing }) : held
 }
 
-function took({ instruction, median }: Diagnosis): Sentence {
+function took({ instruction, median, runs }: Diagnosis): Sentence {
   const total = instruction.end - instruction.start
   const time = duration(total)
   if (instruction.partial || instruction.status === 'interrupted') return say('slow.atLeast', { time })
@@ -85,10 +86,13 @@ function took({ instruction, median }: Diagnosis): Sentence {
     median: duration(median),
     ratio: figure(`${formatNumber(ratio)}×`),
   }
-  return say(
+  const compared = say(
     ratio >= SLOW_RATIO ? 'slow.slower' : ratio > 1 / SLOW_RATIO ? 'slow.usual' : 'slow.faster',
     slots,
   )
+  return runs < FEWEST_FOR_PERCENTILES
+    ? paragraph([compared, say('slow.fewRuns', { runs: figure(String(runs)) })])
+    : compared
 }
 
 function whySlow(diagnosis: Diagnosis): Sentence[] {

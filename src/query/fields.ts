@@ -18,6 +18,8 @@ const COMPOUND_FIELDS = {
   root: { kind: 'text' },
   place: { kind: 'text' },
   finding: choice(...Object.keys(words.kind), 'error', 'warning'),
+  optimistic: choice('true', 'false'),
+  provoked: choice('true', 'false'),
   stage: choice(...TIMED_STAGES, 'INT'),
   event: { kind: 'text' },
   wait: { kind: 'duration' },

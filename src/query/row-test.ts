@@ -3,10 +3,11 @@ import { TIMED_STAGES, type TimedStage } from '../model/events'
 import { NETWORK_PHASES } from '../model/trace-event'
 import { conflictWaitOf } from '../recording/conflict-waits'
 import { INSTRUCTION_FIELDS, type QueriedFieldName, textsOf } from '../recording/instruction-fields'
+import { isProvokedFailure } from '../recording/provoked-failure'
 import type { RecordingData } from '../recording/recording-data'
 import { pathTypeOf } from '../recording/request-meaning'
 import { totalPhaseTime } from '../recording/request-row'
-import { currentStage, type InstructionRow, stagesOf, waitOf } from '../recording/row'
+import { currentStage, type InstructionRow, isOptimistic, stagesOf, waitOf } from '../recording/row'
 import { rootsMatching, rowsInFindings, writersOf, writesMatching } from './app-tests'
 import { filterByKind } from '../recording/event-scan'
 import { phaseField, type Term } from './fields'
@@ -120,6 +121,10 @@ export function rowTest(data: RecordingData, term: Term): RowTest {
       return among(writersOf(data, writesMatching(data, term)))
     case 'finding':
       return among(rowsInFindings(data, term))
+    case 'optimistic':
+      return on((row) => String(isOptimistic(row)), choiceMatcher(field, term))
+    case 'provoked':
+      return on((row) => String(isProvokedFailure(data, row)), choiceMatcher(field, term))
     case 'url':
       return onAny((row) => row.requests.map(({ url }) => url), urlMatcher(term))
     case 'event':

@@ -1,19 +1,27 @@
 import { defineStore } from 'pinia'
-import { onScopeDispose, ref, shallowRef } from 'vue'
+import { computed, onScopeDispose, ref, shallowRef } from 'vue'
 import { onProvokeChange, readProvoke, writeProvoke } from '../capture/provoke/settings'
 import type { ProvokeSettings } from '../model/app-events'
 import { readPageSettings } from '../ui/page-settings'
+import { useLoggerStore } from './logger'
+import { useTraitsStore } from './traits'
 
-/** What is being provoked in the app's tabs in this browser. Only a dashboard beside the app can tell or set it. */
+/** What the app is being provoked with. It can be set only from the app's own browser, and elsewhere only seen. */
 export const useProvokeStore = defineStore('provoke', () => {
   const offered = readPageSettings().source !== undefined
   const settings = shallowRef(offered ? readProvoke() : null)
   const editing = ref(false)
   const refused = ref(false)
   if (offered) onScopeDispose(onProvokeChange(() => (settings.value = readProvoke())))
+  const [logger, traits] = [useLoggerStore(), useTraitsStore()]
+  const device = computed(() => logger.recording?.device)
   return {
     offered,
-    settings,
+    /** The other browser that the followed app runs in. */
+    device,
+    settings: computed(() =>
+      device.value ? (logger.live && traits.all?.provoking) || null : settings.value,
+    ),
     editing,
     refused,
     set(next: ProvokeSettings | null): void {

@@ -78,7 +78,15 @@ const chooseOrigin = (origin?: string): Promise<void> =>
         <PanelCard v-if="logger.live" class="span-6" :title="t('network.openNow')">
           <AnswerState v-slot="{ data: open }" :of="store.open"><OpenRequests :open="open" /></AnswerState>
         </PanelCard>
-        <PanelCard :class="{ 'span-6': logger.live }" :title="t('network.tail')">
+        <PanelCard
+          :class="{ 'span-6': logger.live }"
+          :title="t('network.tail')"
+          :hint="
+            data.duration
+              ? t('network.tailOf', { count: formatCount(data.duration.count) }, data.duration.count)
+              : undefined
+          "
+        >
           <template v-if="store.filter.origin" #actions>
             <FilterChip :text="originName(store.filter.origin)" @click="chooseOrigin()" />
           </template>

@@ -85,6 +85,7 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
         <VitalCards
           v-if="store.vitals.data"
           :vitals="store.vitals.data"
+          :provoked="traits.all?.wasProvoked"
           :imported="logger.imported"
           :pipeline="traits.pipeline"
         />

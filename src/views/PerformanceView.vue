@@ -12,6 +12,7 @@ import LatencyHistogram from '../components/performance/LatencyHistogram.vue'
 import LatencyTrend from '../components/performance/LatencyTrend.vue'
 import PipelineStageChart from '../components/performance/PipelineStageChart.vue'
 import type { PerformanceReport } from '../analysis/performance/performance-report'
+import { FEWEST_FOR_PERCENTILES } from '../model/statistics'
 import { usePerformanceStore } from '../stores/performance'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
@@ -36,7 +37,12 @@ const typeOptions = computed(() => {
 })
 
 function answer({ tail }: PerformanceReport): string {
-  const worst = t('performance.worst', { type: tail.type, p95: formatDuration(tail.p95) })
+  const few =
+    tail.count < FEWEST_FOR_PERCENTILES ? [t('performance.fewRuns', { count: tail.count }, tail.count)] : []
+  const worst = joinSentences([
+    t('performance.worst', { type: tail.type, p95: formatDuration(tail.p95) }),
+    ...few,
+  ])
   const delay = (['provoked', 'mainThread'] as const).find((cause) => tail[cause] >= NOTABLE_SHARE)
   if (delay) return joinSentences([worst, t(`performance.${delay}`, { share: formatPercent(tail[delay]) })])
   const longest = traits.pipeline && longestStage(tail.stages)
@@ -51,7 +57,7 @@ function answer({ tail }: PerformanceReport): string {
 
 function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): string | undefined {
   if (count === 0) return undefined
-  return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)}`
+  return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)} · ${t('performance.runs', { count: formatCount(count) })}`
 }
 
 const hasStages = ({ staged }: PerformanceReport): boolean => traits.pipeline && staged.length > 0

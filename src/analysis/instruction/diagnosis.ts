@@ -48,6 +48,8 @@ export interface Failure {
 export interface Diagnosis {
   instruction: ShownBar
   median: Milliseconds | null
+  /** How many runs the median is of. */
+  runs: number
   causes: Share[]
   /** Who had the connections, where a wait for one is among the causes. */
   crowd: Crowd
@@ -81,6 +83,7 @@ export function diagnose(
   return {
     instruction,
     median: count > 1 ? p50 : null,
+    runs: count,
     causes,
     crowd: queued ? crowdOf(crowding(data, row, layers)) : [],
     retries: retriesOf(row) ?? 0,

@@ -1,3 +1,4 @@
+import type { ProvokeSettings } from '../../model/app-events'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import { type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
@@ -16,6 +17,9 @@ export interface Traits {
   optimistic: boolean
   inferredUpdates: boolean
   coverage: Coverage
+  /** What its last page was last provoked with. */
+  provoking: ProvokeSettings | null
+  wasProvoked: boolean
 }
 
 /** It went through a scheduler, so stages, locks and slots mean something for it. */
@@ -36,7 +40,10 @@ export function traitsOf(data: RecordingData): Traits {
     pipeline ||= isPipelined(row)
     optimistic ||= row.appliedAt !== null || row.rolledBackAt !== null
   }
+  const change = data.app.provoking.at(-1)
   return {
+    provoking: change && data.isOfLastPage(change.time) ? change.settings : null,
+    wasProvoked: data.app.provoked.size > 0,
     pipeline,
     kinds: [...kinds].filter((kind) => kind !== null),
     coverage: coverageOf(data),

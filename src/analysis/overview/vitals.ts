@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
+import { errorRateOf } from '../../recording/provoked-failure'
 import type { RecordingData } from '../../recording/recording-data'
 import { hasLatency, type InstructionRow, isWhole } from '../../recording/row'
 import { contains, type Scope, type TimeRange } from '../../recording/scope'
@@ -32,7 +33,7 @@ function figuresIn(data: RecordingData, rows: readonly InstructionRow[], window:
   return {
     perSecond: length > 0 ? (ended.length * 1000) / length : null,
     latency: share(measured.reduce((sum, row) => sum + (row.end - row.start), 0)),
-    errorRate: share(measured.filter((row) => row.status === 'failed').length),
+    errorRate: errorRateOf(data, measured),
     utilisation: utilisationIn(data, window, rows),
   }
 }

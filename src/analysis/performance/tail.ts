@@ -12,6 +12,8 @@ const MAX_DESCENDANTS = 200
 export interface SlowTail {
   type: string
   p95: Milliseconds
+  /** How many runs the p95 is of. */
+  count: number
   stages: StageTimes | null
   /** The share of their time for which provoking, or a busy main thread, kept a reply from the app. */
   provoked: number
@@ -48,6 +50,7 @@ export function slowTailOf(
   return {
     type,
     p95,
+    count: rows.length,
     stages: averageStages(slowest),
     provoked: total && provoked / total,
     mainThread: total && mainThread / total,

@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
+import { errorRateOf } from '../../recording/provoked-failure'
 import type { RecordingData } from '../../recording/recording-data'
 import { type EndedRow, hasLatency, isWhole } from '../../recording/row'
 import { contains, overlap, type TimeRange } from '../../recording/scope'
@@ -65,7 +66,7 @@ export function realtimeStatsIn(data: RecordingData, window: TimeRange): Realtim
   return {
     instructionsPerSecond: perSecond(ended.length, window),
     avgLatency: share(measured.reduce((sum, row) => sum + (row.end - row.start), 0)),
-    errorRate: share(measured.filter((row) => row.status === 'failed').length),
+    errorRate: errorRateOf(data, measured) ?? 0,
     topInstructionTypes: highest(counts, 5, ([, count]) => count).map(([type, count]) => ({ type, count })),
   }
 }

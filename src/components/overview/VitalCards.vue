@@ -9,7 +9,7 @@ type Card = InstanceType<typeof MetricCard>['$props']
 
 const DANGEROUS_ERROR_RATE = 0.05
 
-const props = defineProps<{ vitals: Vitals; imported: boolean; pipeline: boolean }>()
+const props = defineProps<{ vitals: Vitals; imported: boolean; pipeline: boolean; provoked?: boolean }>()
 const { t } = useI18n()
 
 const cards = computed(() => {
@@ -39,7 +39,12 @@ const cards = computed(() => {
     card('perSecond', formatNumber, '', quiet),
     card('latency', formatDuration, 'status:committed,failed', quiet),
     {
-      ...card('errorRate', formatPercent, 'status:failed', quiet),
+      ...card(
+        'errorRate',
+        formatPercent,
+        props.provoked ? 'status:failed provoked:false' : 'status:failed',
+        quiet,
+      ),
       danger,
       historyMax: 2 * DANGEROUS_ERROR_RATE,
     },

@@ -10,4 +10,4 @@ export function rolledBack({ type, reason }: { type?: string; reason?: string } 
     .join(' ')
 }
 
-export const APPLIED = 'event:optimistic.applied'
+export const APPLIED = 'optimistic:true'

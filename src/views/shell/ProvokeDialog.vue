@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref, useId } from 'vue'
+import { computed, ref, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
@@ -15,21 +15,23 @@ const mode = ref(provoke.settings?.mode ?? 'reorder')
 const match = ref(provoke.settings?.match ?? '')
 const seed = ref<number | ''>(provoke.settings?.seed ?? '')
 
-const start = (): void =>
-  provoke.set({
-    mode: mode.value,
-    match: match.value.trim(),
-    seed: seed.value === '' ? undefined : seed.value,
-  })
+const chosen = computed(() => ({
+  mode: mode.value,
+  match: match.value.trim() || undefined,
+  seed: seed.value === '' ? undefined : seed.value,
+}))
 </script>
 
 <template>
   <AppDialog v-model:open="provoke.editing" :title="t('story.provoke.title')">
-    <p class="muted">{{ t('story.provoke.intro') }}</p>
+    <p class="muted">
+      {{ t(`story.provoke.${provoke.device ? 'elsewhere' : 'intro'}`, { device: provoke.device }) }}
+    </p>
+    <code v-if="provoke.device" class="call">frontcpu.provoke({{ JSON.stringify(chosen) }})</code>
     <form
       :id="id"
       class="stack"
-      @submit.prevent="start"
+      @submit.prevent="provoke.device || provoke.set(chosen)"
       @keydown.enter="isComposing($event) && $event.preventDefault()"
     >
       <div class="modes" role="radiogroup" :aria-label="t('story.provoke.modes')">
@@ -51,7 +53,7 @@ const start = (): void =>
       </div>
     </form>
     <AppNotice v-if="provoke.refused" tone="danger">{{ t('story.provoke.refused') }}</AppNotice>
-    <template #actions>
+    <template v-if="!provoke.device" #actions>
       <AppButton v-if="provoke.settings" @click="provoke.set(null)">{{ t('story.provoke.stop') }}</AppButton>
       <AppButton type="submit" :form="id" variant="primary">{{
         t(provoke.settings ? 'story.provoke.change' : 'story.provoke.start')
@@ -61,6 +63,10 @@ const start = (): void =>
 </template>
 
 <style scoped>
+.call {
+  overflow-wrap: anywhere;
+  user-select: all;
+}
 .modes {
   display: grid;
   gap: var(--space-1);

@@ -16,12 +16,16 @@ function stop(): void {
 
 <template>
   <AppNotice v-if="provoke.settings" class="provoking" tone="warning">
-    <strong>{{ t('story.provoke.on', { mode: t(`story.provoke.mode.${provoke.settings.mode}`) }) }}</strong>
+    <strong>{{
+      t(`story.provoke.${provoke.device ? 'followed' : 'on'}`, {
+        mode: t(`story.provoke.mode.${provoke.settings.mode}`),
+      })
+    }}</strong>
     {{ t(`story.provoke.does.${provoke.settings.mode}`) }}
     <template v-if="provoke.settings.match">{{
       t('story.provoke.only', { match: provoke.settings.match })
     }}</template>
-    <template #actions>
+    <template v-if="!provoke.device" #actions>
       <AppButton @click="stop">{{ t('story.provoke.stop') }}</AppButton>
     </template>
   </AppNotice>

@@ -53,6 +53,7 @@ export default {
     took: 'Took {time} in all.',
     slower: 'Took {time}, {ratio} the median for {type}.',
     usual: 'It was not: it took {time}, near the median of {median} for {type}.',
+    fewRuns: 'That median is of only {runs} runs.',
     faster: 'It was not: it took {time}, under the median of {median} for {type}.',
     soFar: 'It has taken {time} so far.',
     atLeast: 'Took at least {time}.',

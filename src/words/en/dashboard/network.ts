@@ -23,6 +23,7 @@ export default {
   mainThreadHint: 'The reply was here, and the page was too busy to take it.',
   openNow: 'Open right now',
   tail: 'What makes the p99',
+  tailOf: 'of {count} request | of {count} requests',
   byPhase: 'Percentiles by phase',
   byOrigin: 'Percentiles by origin',
   originHint: 'pick one to see its phases',

@@ -1,5 +1,7 @@
 export default {
   worst: '{type} has the highest p95, {p95}.',
+  fewRuns: 'That is of only one run. | That is of only {count} runs.',
+  runs: 'of {count}',
   worstStage: '{share} of the time of its slowest runs goes to {stage}.',
   provoked: '{share} of the time of its slowest runs is a delay that provoking added.',
   mainThread: 'For {share} of the time of its slowest runs, the reply waited for the busy main thread.',

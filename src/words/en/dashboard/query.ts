@@ -66,6 +66,8 @@ export default {
     tag: 'A tag of the dispatch or an event',
     origin: 'Who dispatched it',
     reason: 'Why it failed or was cancelled',
+    optimistic: 'It made an optimistic update',
+    provoked: 'It failed because of provoking',
     rolledback: 'Its optimistic update was undone',
     duration: 'From creation to its end',
     wait: 'Time spent queued',

@@ -48,6 +48,7 @@ export default {
     took: '耗时 {time}。',
     slower: '耗时 {time}，是 {type} 中位数的 {ratio}。',
     usual: '并不慢：耗时 {time}，接近 {type} 的中位数 {median}。',
+    fewRuns: '该中位数仅基于 {runs} 次。',
     faster: '并不慢：耗时 {time}，低于 {type} 的中位数 {median}。',
     soFar: '目前已耗时 {time}。',
     atLeast: '耗时至少 {time}。',

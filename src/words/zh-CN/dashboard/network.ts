@@ -16,6 +16,7 @@ export default {
   mainThreadHint: '响应已到达，但页面过忙，未能及时接收。',
   openNow: '当前进行中',
   tail: 'p99 的成因',
+  tailOf: '共 {count} 个请求',
   byPhase: '各阶段的百分位',
   byOrigin: '各源的百分位',
   originHint: '选择一个源以查看其各阶段',

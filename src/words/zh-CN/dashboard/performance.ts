@@ -1,5 +1,7 @@
 export default {
   worst: '{type} 的 p95 最高，为 {p95}。',
+  fewRuns: '这仅基于 {count} 次。',
+  runs: '共 {count} 次',
   worstStage: '其最慢的几次中，{share} 的时间花在{stage}阶段。',
   provoked: '其最慢的几次中，{share} 的时间是诱发所加的延迟。',
   mainThread: '其最慢的几次中，{share} 的时间里响应在等待繁忙的主线程。',

@@ -63,6 +63,8 @@ export default {
     tag: '派发或事件上的标签',
     origin: '由谁派发',
     reason: '失败或取消的原因',
+    optimistic: '是否做了乐观更新',
+    provoked: '是否因诱发而失败',
     rolledback: '乐观更新是否被撤销',
     duration: '从创建到结束的时间',
     wait: '排队的时间',

@@ -49,7 +49,7 @@ afterEach(() => (i18n.global.locale.value = 'en'))
 describe('why slow', () => {
   test('an instruction that queued for 814 of its 857 ms is blamed on the queue', () => {
     expect(answers(dataOf(queuedBehindSchedule), 'B')).toEqual({
-      slow: 'Took 857 ms, 8.6× the median for task.update. 814 ms (95%) was spent waiting for task:42, held by schedule.update, which was waiting for its first byte.',
+      slow: 'Took 857 ms, 8.6× the median for task.update. That median is of only 3 runs. 814 ms (95%) was spent waiting for task:42, held by schedule.update, which was waiting for its first byte.',
       blocked:
         'The root of the chain is schedule.update, directly ahead of it. That one ran for 824 ms, mostly waiting for its first byte.',
     })
@@ -59,7 +59,7 @@ describe('why slow', () => {
     i18n.global.setLocaleMessage('zh-CN', { instruction: chinese })
     i18n.global.locale.value = 'zh-CN'
     expect(answers(dataOf(queuedBehindSchedule), 'B').slow).toBe(
-      '耗时 857 ms，是 task.update 中位数的 8.6×。其中 814 ms（95%）用于等待资源 task:42，占用者是 schedule.update，它当时正在等待首字节。',
+      '耗时 857 ms，是 task.update 中位数的 8.6×。该中位数仅基于 3 次。其中 814 ms（95%）用于等待资源 task:42，占用者是 schedule.update，它当时正在等待首字节。',
     )
   })
 
