@@ -3,8 +3,13 @@ import type { Timer } from './agent'
 
 /** Tells the agent of the page's timers, changes and other work. It runs after Playwright's clock is in place. */
 export function watchWork(): void {
-  /** A callback that has fired this often in one step is taken for a poll or an animation. */
-  const MAX_FIRINGS = 2
+  const FRAME: Milliseconds = 16
+  /**
+   * A callback that has fired more often than this in one step is taken for a poll or an animation. Libraries set
+   * the same short timeout again and again for work that does end, so those get more turns.
+   */
+  const maxFirings = (delay: Milliseconds): number =>
+    delay === FRAME ? 12 : Math.max(1500 / Math.max(delay, 15), 2)
   const agent = globalThis.__frontcpuAgent
   const pending = new Map<unknown, Omit<Timer, 'dueIn'> & { due: Milliseconds }>()
   const firings = new Map<string, number>()
@@ -20,7 +25,7 @@ export function watchWork(): void {
         delay,
         due: performance.now() + delay,
         step: agent.step,
-        isRepeating: isInterval || (firings.get(key()) ?? 0) >= MAX_FIRINGS,
+        isRepeating: isInterval || (firings.get(key()) ?? 0) >= maxFirings(delay),
         stack: fixedDelay === undefined && delay > 0 ? agent.stack() : '',
       }
       const fire = (...args: unknown[]): void => {
@@ -45,7 +50,7 @@ export function watchWork(): void {
   }
   watchTimers('setTimeout', 'clearTimeout')
   watchTimers('setInterval', 'clearInterval')
-  watchTimers('requestAnimationFrame', 'cancelAnimationFrame', 16)
+  watchTimers('requestAnimationFrame', 'cancelAnimationFrame', FRAME)
   watchTimers('requestIdleCallback', 'cancelIdleCallback', 50)
   agent.timers = () =>
     [...pending.values()].map(({ due, ...rest }) => ({ ...rest, dueIn: due - performance.now() }))

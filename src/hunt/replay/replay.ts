@@ -154,7 +154,7 @@ export class PageReplay {
   async settle({ delay, within = 0 }: Horizon): Promise<void> {
     const end = this.now + within
     let repeatingTime = Math.min(Math.max(delay, within), MAX_REPEATING_TIME)
-    const slice = repeatingTime / 4
+    const slice = Math.min(repeatingTime, MAX_POLL_DELAY) / 4
     let state = await this.idle(false)
     for (let turns = 0, isPainted = false; turns < MAX_TURNS; turns++) {
       const timers = state.timers.filter((one) => one.delay <= delay || this.now + one.dueIn <= end)

@@ -28,6 +28,7 @@ type Baseline = Ends & { noise: Noise }
 const GRACE: Milliseconds = 100
 const LONG_GRACE: Milliseconds = 400
 const LONG_LINGERING: Milliseconds = 11_000
+const STILL_LOADING = /^progressbar|^\S+ "?loading\b/i
 const MAX_NARROWINGS = 6
 const MAX_SHORTENINGS = 6
 
@@ -86,6 +87,8 @@ export class Prover {
     const { outcome, noise } = this.patient.steps[end]
     if (!isEmpty(screenDifference(outcome, first.patientAtOnce, noise)))
       throw new StepError('patient replays end differently')
+    if (verdict.kind === 'race' && verdict.screen.missing.some((line) => STILL_LOADING.test(line)))
+      throw new StepError('the patient replay was still loading at its end')
     // The screening has seen it too, which is enough for a warning about one request.
     if (verdict.severity === 'warning' && trial.calls.length <= 1) return first
 
