@@ -55,16 +55,15 @@ async function serveApp(folder, plugins, entries) {
 
 /**
  * Serves bench/app twice under Vite's dev server, with the built plugin's defaults and without the plugin.
- * `entries` are the app's modules that will be imported later, whose packages Vite must bundle first. With `beside`,
- * the second server has the plugin too, with those options.
+ * `entries` are the app's modules that will be imported later, whose packages Vite must bundle first.
  */
-export async function withDevApp({ entries = [], beside }, use) {
+export async function withDevApp({ entries = [] }, use) {
   execFileSync(process.execPath, ['scripts/build.js', 'dashboard', 'library'], { cwd: project })
   const { default: frontcpu } = await import('../dist/lib/node/vite/index.js')
   const scratch = mkdtempSync(join(tmpdir(), 'frontcpu-bench-'))
   process.env.FRONTCPU_CACHE_DIR = join(scratch, 'cache')
   const watched = await serveApp(join(scratch, 'watched'), [frontcpu()], [])
-  const unwatched = await serveApp(join(scratch, 'unwatched'), beside ? [frontcpu(beside)] : [], entries)
+  const unwatched = await serveApp(join(scratch, 'unwatched'), [], entries)
   const contexts = []
 
   /** In a browser of its own, so that no two sides share a thread or a heap. */

@@ -1,9 +1,7 @@
 import { createPinia } from 'pinia'
 import { createApp, h } from 'vue'
-import PageTitle from './PageTitle.vue'
-import TaskRows from './TaskRows.vue'
 
-createApp({ render: () => [h(PageTitle), h(TaskRows)] })
+createApp({ render: () => h('h1', 'Benchmark app') })
   .use(createPinia())
   .mount('#app')
 window.mountedAt = performance.now()
