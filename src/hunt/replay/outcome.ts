@@ -1,6 +1,6 @@
 // What stands once a page has settled, and how two such ends differ.
 import { groupBy } from '../../model/collections'
-import { fieldsOf, labelOf, targetOf } from '../tape/request'
+import { fieldsOf, labelOf, targetOf, typeOf } from '../tape/request'
 import { type AskedRequest, type DoubtfulReply, isSave } from '../tape/tape-player'
 
 export interface PageOutcome {
@@ -123,7 +123,20 @@ export function writeDifference(
     difference.missing.push(...(isOverwritten && lastOurs ? [lastOurs] : missing))
     difference.extra.push(...(isOverwritten ? [lastTheirs] : extra))
   }
-  return difference
+  if (difference.extra.length > 0) return difference
+  return { extra: [], missing: difference.missing.filter((one) => !isTakenOver(one, hurried.writes)) }
+}
+
+/** Save calls off a pending autosave: a later step sends all the same values in another kind of request. */
+function isTakenOver({ request, step }: AskedRequest, writes: readonly AskedRequest[]): boolean {
+  const values = [...fieldsOf(request)].filter(([name]) => name.startsWith('.')).map(([, value]) => value)
+  return writes.some((later) => {
+    const carried = new Set(fieldsOf(later.request).values())
+    const isOtherKind = typeOf(later.request) !== typeOf(request)
+    return (
+      later.step > step && isOtherKind && values.length > 0 && values.every((value) => carried.has(value))
+    )
+  })
 }
 
 function leaveSameRecord(patient: readonly AskedRequest[], hurried: readonly AskedRequest[]): boolean {
