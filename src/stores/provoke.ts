@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia'
 import { computed, onScopeDispose, ref, shallowRef } from 'vue'
-import { onProvokeChange, readProvoke, writeProvoke } from '../capture/provoke/settings'
+import { onProvokeChange, provokeScope, readProvoke, writeProvoke } from '../capture/provoke/settings'
 import type { ProvokeSettings } from '../model/app-events'
 import { readPageSettings } from '../ui/page-settings'
 import { useLoggerStore } from './logger'
@@ -8,6 +8,7 @@ import { useTraitsStore } from './traits'
 
 /** What the app is being provoked with. It can be set only from the app's own browser, and elsewhere only seen. */
 export const useProvokeStore = defineStore('provoke', () => {
+  provokeScope().project = readPageSettings().project
   const offered = readPageSettings().source !== undefined
   const settings = shallowRef(offered ? readProvoke() : null)
   const editing = ref(false)

@@ -196,3 +196,24 @@ test('marked code runs in a worker, whether it is imported there or sent as text
     7,
   ])
 })
+
+test("another project on the same port is not provoked, and an app's own clearing is heeded", async ({
+  page,
+}) => {
+  const badge = page.getByText('FrontCPU is provoking')
+  const provoke = () => page.evaluate(() => window.frontcpu.provoke({ mode: 'fail' }))
+  const main = "window.result = (await fetch('/main.js')).status"
+  await resultOf(page, { 'main.js': main })
+  await provoke()
+  await expect(badge).toBeVisible()
+  await page.evaluate(() => localStorage.clear())
+  await expect(badge).toHaveCount(0)
+
+  await provoke()
+  const { port } = app.server.httpServer.address()
+  await page.goto('about:blank')
+  await app.server.close()
+  const other = { root: resolve(app.root, 'other'), server: { port, strictPort: true } }
+  expect(await resultOf(page, { 'other/index.html': MAIN, 'other/main.js': main }, other)).toBe(200)
+  await expect(badge).toHaveCount(0)
+})

@@ -15,11 +15,13 @@ export interface Served {
   sources: ServedTexts
   /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
+  /** Tells this app from others that have been served at its address. */
+  project: string
 }
 
 export function dashboardMiddleware(
   { base, root, server, html }: ResolvedConfig,
-  { script, sources, relay }: Served,
+  { script, sources, relay, project }: Served,
 ): Connect.NextHandleFunction {
   const home = base + DASHBOARD_PATH
   const site = dashboardSite({
@@ -27,6 +29,7 @@ export function dashboardMiddleware(
     editor: `${home}${EDITOR_PATH}?file=`,
     source: home + SOURCE_PATH,
     relay,
+    project,
     nonce: html?.cspNonce,
   })
 

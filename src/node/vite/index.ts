@@ -16,6 +16,7 @@ import { checkedOtlp } from '../../logging/forwarding/settings'
 import { checkRoutes } from '../../model/request-type'
 import type { StartRecordingOptions } from '../../page/start-recording'
 import { devRelay, type DevRelayOptions } from '../relay/dev-relay'
+import { digestOf } from '../relay/project'
 import { packageFile } from '../server/package-files'
 import { requestGuard } from '../server/request-guard'
 import { announce } from './announce'
@@ -120,12 +121,13 @@ export default function frontcpu({
       server.middlewares.use(requestGuard(home, config.server))
       const { page, fragment } = keeping.attach(server, home)
       const recording = { ...options, relay: page.relay, workerUrl: `${home}worker.js` }
-      const script = pageScript({ recording, causes, base, versions: libraryVersions(root) })
+      const project = digestOf(root).slice(0, 16)
+      const script = pageScript({ recording, project, causes, base, versions: libraryVersions(root) })
       modules.set(START, script)
       modules.set(JOIN, (frontCpuVersion ? frontCpuScript(frontCpuVersion) : '') + devServerScript(page))
       announce(server, home + fragment)
       server.middlewares.use(
-        dashboardMiddleware(config, { script, sources: transform.sources, relay: page.relay?.url }),
+        dashboardMiddleware(config, { script, project, sources: transform.sources, relay: page.relay?.url }),
       )
     },
 
