@@ -79,22 +79,16 @@ export function howToFix(example: ShownExample): Sentence {
 }
 
 /** The answer to "is anything wrong?". It is an all-clear only if every check ran over everything. */
-export function verdictSentence({
-  verdict,
-  instructions,
-  checks,
-  total,
-  errors,
-  pending,
-  groups,
-  omitted,
-}: ShownReport): Sentence {
+export function verdictSentence({ verdict, instructions, checks, lines, pending }: ShownReport): Sentence {
   const counted = (key: string, count: number): Sentence[] =>
     count > 0 ? [say(`lead.${key}`, { count: { text: formatCount(count) } }, count)] : []
-  const found = [...counted('errors', errors), ...counted('warnings', total - errors)]
+  const found = [...counted('errors', lines.error), ...counted('warnings', lines.warning)]
   if (pending > 0) return paragraph([...found, say('lead.checking')])
   const unchecked = checks.filter(({ ran }) => ran !== 'fully').length
-  const since = omitted === 0 && groups.every(({ outdated }) => outdated) ? [say('lead.noneSince')] : []
+  const since = [
+    ...(found.length === 0 ? [say('lead.noneSince')] : []),
+    ...counted('setAside', lines.outdated),
+  ]
   const more = verdict.doubts.length > 0 ? [say('lead.mayBeMore')] : counted('unchecked', unchecked)
   if (verdict.outcome === 'faults') return paragraph([...found, ...since, ...more])
   if (verdict.outcome === 'cannot-tell') return say('lead.cannotTell')

@@ -9,6 +9,8 @@ export class FunctionSites {
   writes = false
   /** It is the constructor of a class that extends none, so its `this` is a new and plain object. */
   makesThis = false
+  /** It is a component or an async function, so it is no hot helper, and even a loop of plain sums is worth timing. */
+  isTopOfTask = false
   /** While a loop that never waits is being visited: whether it makes a call. */
   loop: { hasCalls: boolean } | undefined
   private readonly calls: { site: NewSite; forwards: boolean }[] = []

@@ -52,6 +52,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
       sites: new FunctionSites(name, isFunction(node) ? node.params : []),
     }
     scope.sites.returnsValue = node.type === 'ArrowFunctionExpression' && node.expression
+    scope.sites.isTopOfTask = isFunction(node) && (node.async === true || /^[A-Z][a-z]/.test(name ?? ''))
     scope.sites.makesThis = baseConstructors.has(node)
     visitChildren(node, scope, false)
     scope.awaits.finish()

@@ -37,7 +37,9 @@ export class SiteMarker {
     owner.loop = loop
     return () => {
       owner.loop = undefined
-      const site = loop.hasCalls && this.table.add(statement, { name: owner.name ?? '', within: owner.name })
+      const site =
+        (loop.hasCalls || owner.isTopOfTask) &&
+        this.table.add(statement, { name: owner.name ?? '', within: owner.name })
       if (!site) return
       edit.before = `{const ${LEAVE_LOOP}=${begin('call', site.id)};try{`
       edit.after = `}finally{${LEAVE_LOOP}()}}`

@@ -64,7 +64,8 @@ for (const [name, content] of Object.entries(FILES)) {
     await page.waitForURL(/recording=/)
     const recording = /recording=\w+/.exec(page.url())[0]
     const main = page.getByRole('main')
-    const controls = main.locator('a, button')
+    // A link to a finding is its whole sentence, whose numbers count no list.
+    const controls = main.locator('a:not([href*="#/findings"]), button')
     async function open(screen) {
       await page.evaluate((hash) => (location.hash = hash), `/${screen}?${recording}`)
       let last

@@ -36,6 +36,7 @@ const chainId = useId()
       <SourceLines
         v-if="example.callSource"
         :source="example.callSource"
+        :time="example.faultTime"
         :outdated="example.outdated"
         faulty
       />

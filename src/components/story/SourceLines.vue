@@ -7,9 +7,9 @@ import { lineName } from '../../phrasing/roots'
 
 const [BEFORE, AFTER] = [6, 4]
 
-const { source, time = Infinity } = defineProps<{
+const { source, time } = defineProps<{
   source: CallSource
-  time?: number
+  time: number
   faulty?: boolean
   outdated?: boolean
 }>()

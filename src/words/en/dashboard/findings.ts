@@ -3,7 +3,8 @@ import doubt from '../doubts'
 
 export default {
   lead: {
-    noneSince: 'None has come back since the last change.',
+    noneSince: 'Nothing has gone wrong since the last change.',
+    setAside: '{count} earlier finding is set aside. | {count} earlier findings are set aside.',
     none: 'No faults found in {instructions} instruction. | No faults found in {instructions} instructions.',
     noneSeen:
       'The checks that could run found nothing in {instructions} instruction. | The checks that could run found nothing in {instructions} instructions.',

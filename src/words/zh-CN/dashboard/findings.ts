@@ -3,7 +3,8 @@ import doubt from '../doubts'
 
 export default {
   lead: {
-    noneSince: '自上次变更以来均未再出现。',
+    noneSince: '自上次变更以来未再出错。',
+    setAside: '此前的 {count} 项发现已搁置。',
     none: '在 {instructions} 条指令中未发现问题。',
     noneSeen: '能够运行的检查在 {instructions} 条指令中没有发现问题。',
     errors: '{count} 个错误可能留下错误数据。',
