@@ -79,7 +79,8 @@ function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope
     const suspects = overall ? blocks.flatMap((block) => block.suspects[number] ?? []) : []
     const all = found.filter(isInScope).concat(overall?.judge(suspects.filter(isRowInScope), data) ?? [])
     const [faults, undecided] = [all.filter((one) => !one.isUndecided), all.filter((one) => one.isUndecided)]
-    const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? lossIn(data, since))
+    const doubt = undecided.length > 0 ? UNDECIDED : lossIn(data, since)
+    const lack = data.table.length === 0 ? NOTHING : (lacks(contents) ?? doubt)
     const ran = !lack ? 'fully' : lack.partly || faults.length > 0 ? 'partly' : 'no'
     return { kind, severity, ran, missing: lack?.missing ?? null, faults, undecided }
   })
@@ -96,6 +97,7 @@ function resultsOf(data: RecordingData, cache: VerdictCache, scope: FindingScope
 }
 
 const NOTHING: Lack = { missing: 'events' }
+const UNDECIDED: Lack = { missing: 'undecided', partly: true }
 
 function lossIn({ state: { marks } }: RecordingData, since: EpochMilliseconds): Lack | undefined {
   const hasGap = marks.some(({ kind, time }) => kind === 'gap' && time >= since)

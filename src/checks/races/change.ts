@@ -58,6 +58,12 @@ export class Change {
     )
   }
 
+  /** It put what it had read into an empty element, which looks the same whether it replaces or appends. */
+  get fillsEmptyElement(): boolean {
+    const isOnScreen = isText(this.first) && this.first.is('drawn') && !this.first.is('partial')
+    return isOnScreen && this.effect.lost.length === 0 && this.followsRead && this.isFromReply
+  }
+
   /** It holds many things, so that a write may change some of them and keep the rest. */
   get hasParts(): boolean {
     if (isText(this.last)) return true

@@ -12,6 +12,7 @@ import type { LateKind, Pair } from './pairs'
 
 /** Of the other writes that A made on one reply. */
 const MAX_EXAMINED = 30
+const ASSIGNED_SOURCES = new Set(['vue', 'pinia', 'svelte', 'dom'])
 
 /** `explained`: it follows from other state, which is judged itself, or nobody sees it. `open`: a replay must tell. */
 export function doubtAbout(
@@ -58,7 +59,7 @@ const MAY_BE_INTENDED: Record<LateKind, (pair: Pair, data: RecordingData) => boo
     )
     return late.after === false && between.length === 1 && !other.isTyped
   },
-  buildsOnCurrent: mayBelong,
+  buildsOnCurrent: (pair) => pair.other.fillsEmptyElement || mayBelong(pair),
   buildsOnEarlier: (pair) => pair.late.effect.onlyAdds && pair.late.hasParts && mayBelong(pair),
 }
 
@@ -96,12 +97,16 @@ function isDrawn({ late, other }: Pair): boolean {
 
 function followsFrom(pair: Pair, known: Change[]): boolean {
   const { late, other } = pair
-  if (!isDrawn(pair) || late.last.is('control')) return false
+  const isShared = ({ last }: Change): boolean => other.root.writes.some(({ place }) => place === last.place)
+  if (late.last.is('control')) return false
+  // A flag that is set along with a list which both changed, as "is empty" is, tells of that list.
+  if (typeof late.after === 'boolean' && known.some((change) => change.hasParts && isShared(change)))
+    return true
+  if (!isDrawn(pair)) return false
   if (isText(late.last) && other.isUnchanged && !pair.areRivals) return true
   // Both were written by lines that are watched themselves.
   if (late.last.is('drawn') && late.last.within !== null && late.last.within === other.last.within)
     return true
-  const isShared = ({ last }: Change): boolean => other.root.writes.some(({ place }) => place === last.place)
   if (!late.last.is('drawn'))
     return known.some(
       (change) =>
@@ -143,7 +148,8 @@ function isOwnValue(pair: Pair, kind: LateKind): boolean {
   if (areRivals && late.followsRead && !late.effect.gained.some((fact) => /\d/.test(fact))) return true
   if (late.isEmptied && (late.followsFailure || other.isTyped)) return true
   const isPlain = late.isEmptied || typeof late.after === 'boolean' || isSameValue(late.after, other.before)
-  return isPlain && !isDrawn(pair)
+  // Where a line assigns to the place itself, its code would have shown a constant.
+  return isPlain && !isDrawn(pair) && !ASSIGNED_SOURCES.has(late.last.place.source)
 }
 
 /** What B put in a drawn place was its own answer, text or edit, and no placeholder for what A was to bring. */

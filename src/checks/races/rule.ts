@@ -53,8 +53,7 @@ function kindOfLate(pair: Pair): LateKind {
     (late.step === undefined
       ? late.hasParts && late.effect.reverses(earlier.effect)
       : late.step === -(earlier.step ?? NaN))
-  const counts = late.isTally && other.isTally && !(late.isWholeReply && late.followsRead)
-  if (late.basis === null && (takesBackShare || counts)) return 'buildsOnCurrent'
+  if (late.basis === null && (takesBackShare || areCounting(pair))) return 'buildsOnCurrent'
   // The next chunk of a stream may by chance have words that B had removed.
   if (isText(late.last) && late.effect.onlyAdds && late.share === null && late.basis === null)
     return 'buildsOnCurrent'
@@ -68,9 +67,16 @@ function kindOfLate(pair: Pair): LateKind {
 
 function kindOfOther(pair: Pair): OtherKind {
   const { late, other } = pair
-  if (answerTyping(pair)) return 'replaces'
+  if (other.basis === null && areCounting(pair)) return 'builds'
+  if (answerTyping(pair) || other.fillsEmptyElement) return 'replaces'
   const mayHaveBuilt = other.basis === null && other.startsFromNothing && !late.isWholeReply
   return other.replaces && !mayHaveBuilt ? 'replaces' : 'builds'
+}
+
+/** Each moved a number by one. Only a read that brings back the number from before B's change is no count. */
+function areCounting({ late, other }: Pair): boolean {
+  const goesBack = late.step !== other.step && late.isFromReply && late.followsRead
+  return late.isTally && other.isTally && !goesBack
 }
 
 /** Answers to one text at two keystrokes stand in each other's place, even where the older holds all of the newer. */

@@ -30,14 +30,18 @@ export class FormFields {
 
   noteInput(target: EventTarget, origin: WriteOrigin): void {
     if (!(target instanceof HTMLElement) || this.fields.size >= MAX_FIELDS) return
+    // Choosing a radio button clears another, with no event of its own.
+    for (const [element, other] of this.fields) if (element.isConnected) other.value = valueOf(element)
     const place = (): Place => new Place('screen', targetInWords(target))
     const field = this.fields.get(target) ?? { place: place(), value: '', token: '[Earlier value]' }
     this.fields.set(target, field)
     this.write(field, valueOf(target), { ...origin, basis: 'own' })
   }
 
-  note(origin: WriteOrigin): void {
+  /** `changed` is the field or the form that the running code has set. The browser's own changes are nobody's. */
+  note(origin: WriteOrigin, changed?: Element): void {
     for (const [known, field] of this.fields) {
+      if (known.isConnected && 'value' in known && !changed?.contains(known)) continue
       const element = known.isConnected ? known : successorOf(known)
       if (element !== known) this.fields.delete(known)
       if (!element) field.place.unmount()

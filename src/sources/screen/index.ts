@@ -28,8 +28,8 @@ const thenNoting =
 
 function watchSetter(prototype: object, key: string): void {
   const set = Object.getOwnPropertyDescriptor(prototype, key)?.set as AnyMethod | undefined
-  const note = thenNoting((_, value) =>
-    screenWatch()?.noteFields(takeAssignment(value, key) ?? siteOf(runningCall())),
+  const note = thenNoting((field, value) =>
+    screenWatch()?.noteFields(field, takeAssignment(value, key) ?? siteOf(runningCall())),
   )
   if (set) Object.defineProperty(prototype, key, { set: note(set) })
 }
@@ -41,7 +41,7 @@ export const screen: Source = {
     pageState().onOverlap = noteOverlap
     for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement])
       for (const key of ['value', 'checked']) watchSetter(prototype, key)
-    const noteFields = thenNoting(() => screenWatch()?.noteFields(siteOf(runningCall())))
+    const noteFields = thenNoting((form) => screenWatch()?.noteFields(form, siteOf(runningCall())))
     const noteAddress = thenNoting(() => screenWatch()?.noteAddress(siteOf(runningCall())))
     const noteLine = thenNoting((element) => screenWatch()?.noteLine(element, siteOf(runningCall())))
     replaceMethod(HTMLFormElement.prototype, 'reset', noteFields)

@@ -60,8 +60,8 @@ class ScreenWatch {
     this.note(undefined, (origin) => this.fields.noteInput(event.composedPath()[0], origin))
   }
 
-  noteFields(site: Site | undefined): void {
-    if (this.fields.areAnyTyped) this.note(site, (origin) => this.fields.note(origin))
+  noteFields(changed: Element, site: Site | undefined): void {
+    if (this.fields.areAnyTyped) this.note(site, (origin) => this.fields.note(origin, changed))
   }
 
   noteAddress(site: Site | undefined): void {

@@ -65,6 +65,7 @@ export default {
     causes: 'Nothing here tells what caused a request. The Vite plugin records that.',
     guessedCauses: 'The app’s code was not transformed, so causes are guessed and some writes are not seen.',
     unhooked: 'A library of this app could not be hooked, so its writes are not seen.',
+    undecided: 'A conflict is undecided, and only a replay can settle it.',
     uncaught: 'Uncaught errors are not recorded here. The Vite plugin records them.',
     skippedWrites: 'Some very frequent writes were left out.',
     bodies: 'The requests’ bodies are not recorded here, or cannot be read.',
@@ -104,9 +105,9 @@ export default {
     staleFailure: 'When {older} failed, its code overwrote {resource} {late} after {second} had changed it.',
     staleTimeout: 'A timeout that {first} had set overwrote {resource} {late} after {second} had changed it.',
     staleAddition:
-      'The reply to {older} was added to {resource} {late} after {second} had replaced what it was for.',
+      'The reply to {older} was added to {resource} {late} after {second} had replaced its contents.',
     lostUpdate:
-      'After {older}, {resource} was set from a value read before the wait, which lost the change that {second} had made {late} before.',
+      'After {first}, {resource} was set from a value read before the wait, which lost the change that {second} had made {late} before.',
     staleSave:
       'Two overlapping {request} gave {field} different values. The older ended {late} after the newer, so the server may have kept it.',
     staleWholeSave:

@@ -60,6 +60,7 @@ export default {
     causes: '这里没有记录请求的起因。使用 Vite 插件即可记录。',
     guessedCauses: '应用代码未经转换，起因只能推断，部分写入也无法看到。',
     unhooked: '应用使用的某个库无法接入，看不到它的写入。',
+    undecided: '有一处冲突未定，只有重放才能得出结论。',
     uncaught: '这里没有记录未捕获的错误。Vite 插件会记录它们。',
     skippedWrites: '部分过于频繁的写入已被略去。',
     bodies: '这里没有记录请求体，或请求体无法读取。',
@@ -91,7 +92,7 @@ export default {
     staleFailure: '{second} 修改了 {resource}，{late} 后 {older} 失败，它的代码又覆盖了这次修改。',
     staleTimeout: '{second} 修改了 {resource}，{late} 后被 {first} 设置的定时器覆盖。',
     staleAddition: '{second} 已经替换了 {resource} 的内容，{late} 后 {older} 的响应仍被追加了进去。',
-    lostUpdate: '{older} 结束后，{resource} 用等待之前读到的值写入，丢失了 {second} 在 {late} 之前做的修改。',
+    lostUpdate: '{first} 结束后，{resource} 用等待之前读到的值写入，丢失了 {second} 在 {late} 之前做的修改。',
     staleSave:
       '两个重叠的 {request} 为 {field} 写入了不同的值。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
     staleWholeSave: '两个重叠的 {request} 请求体不同。较早的请求晚 {late} 结束，服务器可能保留了旧值。',
