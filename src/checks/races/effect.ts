@@ -43,6 +43,14 @@ export class Effect {
   add(write: WriteRow, { before, after, changes }: WrittenValues): this {
     if (write.is('unchanged')) return this
     const [old, fresh] = [factsOf(write, before), factsOf(write, after)]
+    // A write that only reorders a list has no leaf to show for it, so the order itself is its fact.
+    if (
+      Array.isArray(after) &&
+      !isText(write) &&
+      old.join() !== fresh.join() &&
+      old.toSorted().join() === fresh.toSorted().join()
+    )
+      return this.count([`[order]${IS}${old.join()};`], -1).count([`[order]${IS}${fresh.join()};`], 1)
     // A long value is recorded in part, but the page compared the whole of it.
     const isCut = [...old, ...fresh].some((fact) => fact.includes(CUT))
     if (!isCut || !changes || (write.is('changesIncomplete') && write.basis !== 'current'))
