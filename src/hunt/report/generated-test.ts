@@ -61,11 +61,9 @@ export function generatedTest(material: Material): string {
 /** The page makes some values up each time, and the server gives a new id to each thing that the journey creates. */
 function patternOf({ request }: AskedRequest, { stage: { journey, lessons }, secrets }: Material): string {
   const isCreatedId = (name: string, value: string): boolean => {
+    if (!/^\/|id$/i.test(name) || !/^[\w-]+$/.test(value)) return false
     const id = new RegExp(`id"\\s*:\\s*"?${value}\\b`, 'i')
-    const first =
-      /^\/|id$/i.test(name) &&
-      /^[\w-]+$/.test(value) &&
-      journey.tape.exchanges.find(({ parts }) => id.test(bodyOf(parts).toString()))
+    const first = journey.tape.exchanges.find(({ parts }) => id.test(bodyOf(parts).toString()))
     return Boolean(
       first &&
       first.request.method === 'POST' &&

@@ -21,7 +21,7 @@ page.on('response', (response) => pending.delete(response.request()))
 page.on('requestfailed', (request) => pending.delete(request))
 page.on('pageerror', (error) => errors.push(error.message))
 const screen = async () => {
-  const snapshots = page.frames().map((frame) => frame.locator('body').ariaSnapshot().catch(() => ''))
+  const snapshots = page.frames().map((frame) => frame.locator(':root').ariaSnapshot().catch(() => ''))
   return (await Promise.all(snapshots)).join('\\n').replace(/^ +/gm, '')
 }
 const settle = async (time) => {
