@@ -26,6 +26,7 @@ export function readTabNote(project: string | undefined): TabNote {
     if (typeof recording === 'string' && (left || navigation?.type === 'reload'))
       return { recording, secret, project }
   } catch {
+    // With no note, or no sessionStorage, the tab starts a new recording.
   }
   return fresh
 }
