@@ -30,7 +30,6 @@ export function traitsOf(rows: readonly InstructionRow[]): Trait[] {
 const NO_STATE = new Set(['causes', 'requests', 'sockets', 'interactions'])
 const isStateSource = (source: string): boolean => !NO_STATE.has(source)
 
-/** What a recording holds for the checks to work with. */
 export interface Contents extends Record<Trait, boolean> {
   /** It was made from a HAR alone. */
   networkLog: boolean

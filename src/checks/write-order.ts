@@ -1,4 +1,3 @@
-// Where a write stands among the others to its place, and what it answers.
 import type { EpochMilliseconds } from '../model/clock'
 import type { SentRequest, WriteRow } from '../recording/app-rows'
 import type { RecordingData } from '../recording/recording-data'
@@ -44,7 +43,6 @@ export function lacksRaces(contents: Contents): Lack | undefined {
   return lacksWrites(contents)
 }
 
-/** What keeps the checks on writes from seeing everything. */
 export function lacksWrites({
   writes,
   tracedRoots,

@@ -6,11 +6,10 @@ import type { Proof } from './proof'
 export const INSTRUCTION_KINDS = ['dispatch', 'action', 'query', 'mutation', 'request', 'message'] as const
 export type InstructionKind = (typeof INSTRUCTION_KINDS)[number]
 
-/** `timer` is one tick of an interval or of a timeout that rearms itself. `other` is code whose start was not seen. */
+/** `timer` is one tick of an interval, or of a timeout that rearms itself. `other` is code whose start was not seen. */
 export const ROOT_KINDS = ['interaction', 'navigation', 'load', 'message', 'timer', 'other'] as const
 export type RootKind = (typeof ROOT_KINDS)[number]
 
-/** Who caused an instruction, a request or a write. */
 export interface Caused {
   rootId?: string
   /** The last request that woke the chain. It is another root's where the two shared a promise. */
@@ -27,7 +26,6 @@ export interface Caused {
 
 /** What `network.request_sent` says beyond the request itself. */
 export interface RequestTraits extends Caused {
-  /** The request's own type, also where it is part of another instruction. */
   type?: string
   /** It changes nothing on the server although it is a POST, as a GraphQL query. */
   read?: true
@@ -97,16 +95,15 @@ export interface StateWrite extends Caused {
   fromReply?: 'whole' | 'part' | 'none'
   /** It changed because this other place, which holds its object, was replaced. */
   within?: string
-  /** So many earlier writes to the place were left out, since the last one recorded. */
+  /** This many writes to the place were left out since the last one that was recorded. */
   skippedBefore?: number
 }
 
 export interface FrameScript {
-  /** What the browser called: `BUTTON#save.onclick`, `Response.json.then`. */
   invoker: string
   functionName?: string
   source?: CallSource
-  /** Where only the script is known, and not the line. */
+  /** This is given where only the script is known, and not the line. */
   url?: string
   /** From the start of the frame. */
   offset: Milliseconds
@@ -122,7 +119,6 @@ export type ProvokeMode = (typeof PROVOKE_MODES)[number]
 
 export interface ProvokeSettings {
   mode: ProvokeMode
-  /** A glob of request types. */
   match?: string
   seed?: number
 }
@@ -153,7 +149,7 @@ export interface AppEventPayloads {
     inputDelay: Milliseconds
     handlerTime: Milliseconds
     toPaint: Milliseconds
-    /** Of the long frames that it overlapped, longest first. */
+    /** These are the scripts of the long frames that the interaction overlapped, longest first. */
     scripts?: FrameScript[]
   }
   /** An error or a rejection was left uncaught in the task that a failed request woke. */

@@ -20,13 +20,11 @@ export interface RootTiming {
 }
 
 export class RootRow {
-  /** Null where its `root.started` is not in the recording. */
   kind: RootKind | null = null
   target = ''
   trigger: string | null = null
   startedBy: string | null = null
   every: Milliseconds | null = null
-  /** The handler's line. */
   callSource: CallSource | null = null
   timing: RootTiming | null = null
   /** Each time that it went idle, ascending. Idleness is noticed up to 40 ms late. */
@@ -37,15 +35,12 @@ export class RootRow {
   uncaught: readonly { time: EpochMilliseconds; afterRequest: string | null; error: string }[] = NONE
   /** When it last started an instruction, sent a request or wrote. */
   lastActive: EpochMilliseconds
-  /** In order of arrival, children included. */
   instructions: readonly InstructionRow[] = NONE
-  /** In time order. */
   writes: readonly WriteRow[] = NONE
   /** What it changed on screen while its work overlapped another root's. These are not among `writes`. */
   shown: readonly WriteRow[] = NONE
-  /** The instructions that hold its requests. */
   senders: readonly InstructionRow[] = NONE
-  /** One of its requests is no GET, and this many of its writes have been searched for optimistic updates. */
+  /** One of its requests is not a GET, so its writes may be optimistic updates. */
   mayChangeServer = false
   writesExamined = 0
   /** Its `root.started`, or −1, and the last event that named it. */
@@ -54,7 +49,6 @@ export class RootRow {
 
   constructor(
     readonly id: string,
-    /** Its place in `AppIndex.roots`. Eviction changes it. */
     public index: number,
     public start: EpochMilliseconds,
   ) {
@@ -83,9 +77,7 @@ export class RootRow {
 }
 
 export class PlaceRow {
-  /** In time order. */
   writes: readonly WriteRow[] = NONE
-  /** Writes that its source left out. */
   skipped = 0
   unmountedAt = Infinity
 
@@ -132,7 +124,6 @@ export class WriteRow {
     public position: Position,
     readonly place: PlaceRow,
     readonly root: RootRow | null,
-    /** The instruction whose code made it. */
     readonly instruction: InstructionRow | null,
   ) {}
 
@@ -141,7 +132,7 @@ export class WriteRow {
   }
 }
 
-/** One expression of the app's made both. */
+/** Whether one expression in the app's code made both. */
 export const isSameSite = <Sited extends WriteRow | RequestRow>(
   { callSource: a }: Sited,
   { callSource: b }: Sited,
@@ -152,7 +143,6 @@ export interface InferredUpdate {
   /** The request that failed, or else the first. Absent where the work failed before it sent any. */
   sent?: SentRequest
   changes: { write: WriteRow; rollback: WriteRow | null }[]
-  /** The first of the changes' rollbacks. */
   rollback?: WriteRow
 }
 
@@ -174,12 +164,10 @@ export interface SourceStatus {
 
 export interface ProvokeChange {
   time: EpochMilliseconds
-  /** Null where it was switched off. */
   settings: ProvokeSettings | null
   position: Position
 }
 
-/** All that one source left out to keep the recording bounded. */
 export interface SkippedCounts {
   writes: number
   actions: number

@@ -30,7 +30,7 @@ export class FunctionSites {
       site.flags |= SiteFlag.Returns | (forwards ? SiteFlag.Forwards : 0)
   }
 
-  /** `url`, `BASE + path` and `${BASE}${path}` do. `/users/${id}` names an endpoint of its own. */
+  /** `url`, `BASE + path` and `${BASE}${path}` end in a parameter, while `/users/${id}` names an endpoint of its own. */
   private endsInParameter(url: Node): boolean {
     const [text, end] = partsOfUrl(url)
     const name = identifierName(end)

@@ -54,7 +54,7 @@ class CallTimer {
     if (depth === 0) this.scripts.left()
     while (this.root && this.open > 0 && this.calls[this.open - 1].depth >= depth) {
       const call = this.calls[--this.open]
-      // A deeper one was left by an exception, at a time that is not known.
+      // A deeper call was ended by an exception, at a time that is not known.
       if (call.depth > depth || this.event?.eventPhase === Event.NONE) continue
       call.duration = pageTime() - call.start
       // An inner call ends first, and keeps the blame unless most of the time lay outside it.

@@ -1,4 +1,3 @@
-// The cause of the running code, and how it passes from one task or microtask to the next.
 import { type Milliseconds, pageTime } from '../../model/clock'
 import { ownValue } from '../host-values'
 import { callTimer } from './call-timer'
@@ -12,7 +11,7 @@ import type { SiteId } from './sites'
 
 /** What began this task. Those who were waiting learn it as they resume. */
 interface Wake {
-  /** Of the chain that sent the request or set the timer, as it goes on. */
+  /** This is the cause under which the chain that sent the request or set the timer goes on. */
   cause: Cause
   /** Where a timer's tick began a new root: the root that set it. */
   replaces?: Root
@@ -58,7 +57,7 @@ const NO_FRAMES: readonly SiteId[] = []
 const MAX_FRAMES = 8
 /** Calls below this depth are counted, but their sites are not kept. */
 const MAX_DEPTH = 4096
-/** The end of a task cannot be seen, so a wake of another root's is believed for this long. */
+/** The end of a task cannot be seen, so another root's reply or timer is taken to have woken the code for this long. */
 const LONGEST_TASK: Milliseconds = 250
 
 export const context = /* @__PURE__ */ pageWide<Context>('context', () => ({
@@ -109,7 +108,6 @@ export function currentFrames(): readonly SiteId[] {
   return frames
 }
 
-/** The app's call that is running now, if one is. */
 export function runningCall(): SiteId | undefined {
   const { calls, depth, floor } = context()
   return depth > floor ? calls[depth - 1] : undefined
@@ -159,7 +157,7 @@ function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): C
   const { root, reply = cause.reply, timeouts, afterTimer } = wake.cause
   if (wake.replaces === cause.root) return wake.cause
   if (root === cause.root) {
-    // It may have waited for a reply and a timer together, as for a spinner's shortest time.
+    // The chain may have waited for a reply and a timer together, as it does to show a spinner for a shortest time.
     const meanwhile = root.lastReplyWake > wakes && !wake.byReply ? root.replies.at(-1) : undefined
     return { ...cause, reply: meanwhile ?? reply, timeouts: timeouts ?? cause.timeouts, afterTimer }
   }
@@ -167,7 +165,7 @@ function causeOnResuming({ cause, wakes }: Suspended, wake: Wake | undefined): C
   return isThisTask ? { ...cause, reply, afterTimer } : cause
 }
 
-/** For code whose end cannot be seen. The cause holds until a later microtask forgets it. */
+/** Sets the cause for code whose end cannot be seen. It holds until a later microtask forgets it. */
 export function adoptCause(cause: Cause): void {
   const state = context()
   setCause(cause)
@@ -185,7 +183,7 @@ async function forget(state: Context): Promise<void> {
   state.depth = state.floor = 0
 }
 
-/** For the code after an `await`, which starts on an empty stack. */
+/** Restores the cause for the code after an `await`, which starts on an empty stack. */
 export function resume(suspended: Suspended): void {
   const state = context()
   adoptCause(causeOnResuming(suspended, state.wake))
@@ -222,7 +220,10 @@ export function resuming<Arguments extends unknown[], Result>(
   }
 }
 
-/** For a library's call of the app's function: the line that invalidated a query is no caller of its `queryFn`. */
+/**
+ * Runs an app's function for a library with no callers, since the line that invalidated a query did not call its
+ * `queryFn`.
+ */
 export function withoutCallers<Result>(run: () => Result): Result {
   return resuming(detached(currentCause()), run)()
 }
@@ -264,7 +265,6 @@ export function rootBegins(root: Root): Cause {
   return cause
 }
 
-/** Whether every recorded root has gone idle. Ticks and messages do not count, since they never stop coming. */
 export function isPageIdle(): boolean {
   return pageState().busyRoots.size === 0
 }

@@ -59,7 +59,6 @@ export class Root {
     if (kind !== 'timer' && kind !== 'other' && startedBy === undefined) this.noteOverlap()
   }
 
-  /** Its id, if it has been recorded. */
   get knownId(): string | undefined {
     return this.owner?.correlationId
   }

@@ -37,7 +37,7 @@ function tickOf(
   return root
 }
 
-/** The same for each round of a loop, though the function is a new closure each time. */
+/** A loop's callback is a new closure in each round, so it is known by its source text. */
 function identityOf(callback: AnyMethod, { frames }: Suspended): string {
   const source = Function.prototype.toString.call(callback)
   // All that `sleep` hands to the timer is a promise's `resolve`, so its caller tells one sleep from another.
@@ -45,7 +45,7 @@ function identityOf(callback: AnyMethod, { frames }: Suspended): string {
   return `${source.length}:${source.slice(-48)}${caller ? caller.file + caller.line : ''}`
 }
 
-/** The same timeout again, after another failure: the root is still trying. */
+/** Whether this is the same timeout again after another failure, which means that the root is still retrying. */
 function isBackoff(callback: AnyMethod, suspended: Suspended, delay: Milliseconds): boolean {
   const { reply, timeouts } = suspended.cause
   return (

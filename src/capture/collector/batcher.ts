@@ -13,7 +13,6 @@ import { newIdPrefix } from '../../model/unique-id'
 import type { Journal } from './journal'
 import { NoteWriter } from './note-writer'
 
-/** Where batches go. */
 export interface BatchOutlet {
   /** No more can be held, so events are counted instead of copied. */
   readonly isFull: boolean
@@ -25,7 +24,10 @@ export interface BatchOutlet {
 }
 
 const BATCH_DELAY: Milliseconds = 250
-/** A batch this old goes with an event: waking the thread for its timer costs more, and in a long task none fires. */
+/**
+ * A batch this old is sent with the next event, since waking for its timer costs more and no timer fires in a long
+ * task.
+ */
 const NEARLY_DUE: Milliseconds = 220
 const EVENTS_PER_LOOK = 16
 const MAX_EVENTS = 2_000
@@ -212,5 +214,5 @@ function hasStackRoom(): boolean {
   }
 }
 
-/** As arguments these take 96 kB of stack: compiling a function for its first call alone needs 40. */
+/** Passing these as arguments takes 96 kB of stack. Compiling a function for its first call alone needs 40 kB. */
 const FILLER = /* @__PURE__ */ new Array<number>(12_000).fill(1)

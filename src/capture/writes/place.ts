@@ -12,7 +12,6 @@ import { compare, type Difference, isObject, rawOf, stepText } from './differenc
 import { basisOfValues, shareOfReplies } from './provenance'
 import { countSkipped, recordLater } from './skipped'
 
-/** When, why and where a write was made. */
 export interface WriteOrigin {
   cause: Cause
   at: EpochMilliseconds
@@ -56,7 +55,6 @@ export class Place {
     private readonly component?: string,
   ) {}
 
-  /** The app's own code has read it. */
   noteRead(): void {
     this.readInTurn = context().turn
   }
@@ -131,7 +129,6 @@ export class Place {
     this.lastSkipped = undefined
   }
 
-  /** Its component is gone. */
   unmount(): void {
     if (this.id) log()?.emit(nobody('EX'), 'state.unmounted', { placeId: this.id })
   }

@@ -18,7 +18,7 @@ const SHORTEST_HOLD_WITH_NO_USUAL: Milliseconds = 1_000
 const FEWEST_WAITERS = 3
 /** Counting stops here, so that one endless queue does not make the check quadratic. */
 const MAX_WAITERS = 1_000
-/** It stops sooner in a queue with more slow holders than this, each of which has the same waiters behind it. */
+/** Counting stops sooner in a queue with more slow holders than this, since each has the same waiters behind it. */
 const MANY_HOLDERS = 100
 
 interface Wait extends TimeRange {
@@ -26,7 +26,6 @@ interface Wait extends TimeRange {
   resources: readonly string[]
 }
 
-/** The waits for one resource, by start. */
 interface Queue {
   waits: Wait[]
   /** The latest end among the waits up to each. */
@@ -123,7 +122,6 @@ function waitOf(
   return { row, resources, start: Math.max(row.start, end - waitTime), end }
 }
 
-/** Null for one that never got its turn. */
 function holdOf(data: RecordingData, row: InstructionRow): TimeRange | null {
   const end = data.endOf(row)
   const acquired = acquiredAt(row)

@@ -17,7 +17,6 @@ const REMEDIES: Partial<Record<string, Remedy>> = {
   DISPATCH: 'stalledInPage',
 }
 
-/** It ended, but took far longer than its type does. */
 export const stall: Rule = {
   kind: 'stall',
   severity: 'warning',

@@ -50,7 +50,6 @@ export class Outbox implements BatchOutlet {
     }
   }
 
-  /** Takes values that have turned out to be secret, for the batches that wait here and for all later ones. */
   learn(secrets: readonly string[]): void {
     for (const secret of secrets) noteSecret(secret, 'seen')
     for (const { batch } of [...this.undelivered, ...this.held]) batch.journal?.secrets.push(...secrets)
@@ -65,13 +64,13 @@ export class Outbox implements BatchOutlet {
     this.hold({ journal }, journal?.count ?? 0, journal?.size ?? 0)
   }
 
-  /** For a sender that waits for the confirmation, and so must not crowd out those that cannot. */
+  /** This is for a sender that waits for the confirmation, and so must not crowd out those that cannot wait. */
   sendAwaited(segment: SegmentData): void {
     this.hold({ segment }, headerOf(segment.buffer).events, 0)
     this.onCount?.(this.offset)
   }
 
-  /** Resolves once it is not crowded. That leaves the worker plenty to do, so neither side stands idle. */
+  /** Resolves once the outbox has room again. The worker still has plenty to do then, so neither side stands idle. */
   async room(): Promise<void> {
     while (this.bytes >= CROWDED_BYTES) await new Promise<void>((resolve) => this.waiting.push(resolve))
   }
@@ -90,7 +89,7 @@ export class Outbox implements BatchOutlet {
   private hold(content: Pick<PageBatch, 'journal' | 'segment'>, events: number, bytes: number): void {
     const batch = { offset: this.offset, time: Date.now(), ...content }
     this.offset += events
-    // Any later batch tells of a hole as well as the one that first did.
+    // Every batch carries its offset, so a later one shows a hole as well as the first that followed it.
     const last = this.held.at(-1)
     if (last && last.end === last.batch.offset) this.held.pop()
     this.held.push({ batch, end: this.offset, bytes })

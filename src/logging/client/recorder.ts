@@ -14,7 +14,6 @@ import type { LoggerStatus } from './types'
 /** A page that is still there this long after `beforeunload` has probably stayed. */
 const LEAVING_MS = 1_000
 
-/** The page's end of the way from the collector to storage, through reloads, closed tabs and dead workers. */
 export class Recorder {
   readonly outbox = new Outbox((batch) => this.connection.send(batch))
   readonly connection: Connection
@@ -82,7 +81,6 @@ export class Recorder {
     }
   }
 
-  /** Stores what closed tabs have left behind. Never rejects. */
   async recoverSpills(): Promise<void> {
     const spills = readSpills(this.page.id)
     if (spills.length === 0) return

@@ -106,7 +106,6 @@ export const frontcpuFixtures: Fixtures<
   ],
 }
 
-/** Playwright's `test`, which records each page and fails on what it finds there. */
 export const test: TestType<
   PlaywrightTestArgs & PlaywrightTestOptions & FrontcpuFixtures,
   PlaywrightWorkerArgs & PlaywrightWorkerOptions

@@ -15,7 +15,6 @@ const MAX_REMEMBERED = 500
 const MAX_LINE = 600
 
 export interface AnnouncerHooks {
-  /** By its writer's clock. */
   nowOf(record: KeptRecord): EpochMilliseconds
   onCount(id: string, count: number): void
   /** A line for the terminal, safe to print. */
@@ -98,7 +97,7 @@ export class Announcer {
       if (noted.size > record.printed.length)
         this.store.write({ ...record, printed: [...noted].slice(-MAX_REMEMBERED) })
     } catch {
-      // On a full disk, the next server prints them once more.
+      // If the disk is full this is not saved, and the next server prints the findings once more.
     }
   }
 }

@@ -199,7 +199,7 @@ export class Keeper {
     return began - sentAt + Date.now() < this.store.deletedAt(id)
   }
 
-  /** Through another connection than this one. A reloaded page can be back before the old one has closed. */
+  /** Whether another connection writes the recording. A reloaded page can be back before the old one has closed. */
   private isWritten(id: string, except?: number): boolean {
     return [...this.writers].some(([connection, writer]) => writer.id === id && connection !== except)
   }

@@ -11,9 +11,7 @@ const SOURCE_PATH = 'source'
 export interface Served {
   /** What each page runs before its own code. */
   script: string
-  /** The text of the app's files, by their names. */
   sources: ServedTexts
-  /** The URL under which the dev server offers the recordings that it keeps. */
   relay?: string
   /** Tells this app from others that have been served at its address. */
   project: string

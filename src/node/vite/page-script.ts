@@ -35,7 +35,6 @@ if (typeof document !== 'object' && typeof ${RUNTIME_GLOBAL} !== 'object') {
   Object.defineProperty(globalThis, '${RUNTIME_GLOBAL}', { value })
 }`
 
-/** Marks hot updates, and shows the dock. */
 export function devServerScript(options: DevServerOptions): string {
   const bundle = readFileSync(packageFile('dist/page/join-dev-server.js'), 'utf8')
   return `${bundle}\n;joinDevServer(${toSource(options, 'options')}, import.meta.hot)\n`

@@ -87,7 +87,7 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   showCount(running.recorder.findings)
   if (relay) running.recorder.onFindings = showCount
   else askForCounts(running, host, showCount)
-  // Beside the body, which apps replace and style as their own.
+  // The dock goes beside the body, which apps replace and style as their own.
   document.documentElement.append(host)
   keepOnTop(layer)
 }

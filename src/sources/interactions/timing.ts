@@ -1,4 +1,3 @@
-// How long interactions and frames took, from the browser's Event Timing and Long Animation Frames.
 import { callTimer } from '../../capture/causes/call-timer'
 import { entries } from '../../capture/causes/entry'
 import type { Root } from '../../capture/causes/root'

@@ -1,4 +1,3 @@
-// Which of Vue's writes are the app's own, and how they are recorded.
 import { context, currentFrames, runningCall } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { pageWide } from '../../model/page-wide'
@@ -66,7 +65,6 @@ function holderWords(site: Site | undefined, isWhole: boolean): string {
   return isWhole || site.flags & SiteFlag.Mutates ? site.name : site.name.replace(/(?:^|\.)[^.[]*$|\[]$/, '')
 }
 
-/** Before `value` is put under `key` of an object or a map, or into a ref. */
 export function noteWrite(target: object, key: unknown, before: unknown, value: unknown): void {
   const writer = writerOf(
     target,
@@ -88,7 +86,6 @@ export function noteWrite(target: object, key: unknown, before: unknown, value: 
 
 export interface CollectionChange<Result> {
   run(): Result
-  /** The assignment that makes it, as `list[0] = item` does. */
   assignment?: Site
   /** It leaves nothing of what was there. */
   empties: boolean

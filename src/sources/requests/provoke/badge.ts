@@ -11,11 +11,11 @@ export function showBadge({ mode, match }: ProvokeSettings): () => void {
   const badge = document.createElement('span')
   const words = navigator.language.startsWith('zh') ? 'FrontCPU 正在诱发故障：' : 'FrontCPU is provoking: '
   badge.textContent = `${words}${mode}${match ? ` · ${match}` : ''}`
-  // Through the object model, which a Content Security Policy allows.
+  // The style is set through the object model, which a Content Security Policy allows.
   badge.style.cssText = STYLE
   host.style.cssText = 'position:fixed'
   host.attachShadow({ mode: 'open' }).append(badge)
-  // Outside the body, which a framework may own.
+  // The badge goes outside the body, which a framework may own.
   document.documentElement.append(host)
   const stop = keepOnTop(badge)
   return () => (stop(), host.remove())
