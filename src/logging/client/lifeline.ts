@@ -1,6 +1,6 @@
 import { trueTime } from '../../model/true-time'
 import { type Frame, packFrame, type RelayTarget, type Tail, TAIL_PATH } from '../relay/wire'
-import type { Batch, Page } from '../worker/protocol'
+import type { Batch, PageLoad } from '../worker/protocol'
 
 const RETRY_MS = 2_000
 /** A browser takes 64 KiB of beacons at once. */
@@ -8,7 +8,7 @@ const MAX_BEACON_BYTES = 65_536
 const MAX_MESSAGE_BYTES = 8_000_000
 
 export interface LifelineOwner {
-  page: Page
+  page: PageLoad
   secret: string
   /** Closes the open batch. Gives the number of the page's events, and the batches that the server may lack. */
   unsent(): { events: number; batches: Iterable<Batch> }

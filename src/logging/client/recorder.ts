@@ -2,7 +2,7 @@ import { ownTimeout } from '../../model/own-timeout'
 import { createCollector } from '../../capture/collector/collector'
 import { checkedOtlp } from '../forwarding/settings'
 import { uniqueId } from '../../model/unique-id'
-import type { Page, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
+import type { PageLoad, Settings, ViewerSettings, WorkerReport } from '../worker/protocol'
 import { Connection } from './connection'
 import { Lifeline, type LifelineOwner } from './lifeline'
 import type { LoggerOptions } from './options'
@@ -26,7 +26,7 @@ export class Recorder {
   private readonly control = createCollector(this.outbox)
   readonly collector = this.control.collector
   private readonly listeners = new Set<(status: LoggerStatus) => void>()
-  readonly page: Page
+  readonly page: PageLoad
   private readonly tab: TabNote
   private readonly lifeline: Lifeline | undefined
   private status: LoggerStatus | undefined

@@ -1,6 +1,6 @@
 import { checksumOf } from '../../recording/segment/checksum'
 import { SEGMENT_VERSION, type SegmentData } from '../../recording/segment/format'
-import type { Batch, Page, Spill } from '../worker/protocol'
+import type { Batch, PageLoad, Spill } from '../worker/protocol'
 
 export const SPILL_PREFIX = 'frontcpu.spill.'
 /** All spills together get 2 MB at two bytes a character, less some room for the notes of other tabs. */
@@ -11,7 +11,7 @@ const MAX_TOO_LARGE = 3
 interface StoredSpill {
   /** This is the version of its segments' format. */
   version: number
-  page: Page
+  page: PageLoad
   batches: [number, number, string, string, number][]
   /** How many events the page had in all, and when. */
   end: [number, number]
@@ -21,7 +21,7 @@ interface StoredSpill {
  * Leaves unconfirmed batches in localStorage, the only store that a closing page can write in time. What does
  * not fit is left out, and so becomes a counted gap.
  */
-export function writeSpill(page: Page, batches: Iterable<Batch>, end: number): void {
+export function writeSpill(page: PageLoad, batches: Iterable<Batch>, end: number): void {
   const key = SPILL_PREFIX + page.id
   let room = MAX_CHARACTERS
   for (const other of spillKeys()) if (other !== key) room -= other.length + (read(other)?.length ?? 0)

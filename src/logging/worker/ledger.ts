@@ -3,7 +3,7 @@ import { Segment } from '../../recording/segment/segment'
 import { upgraded } from '../../recording/segment/upgrade'
 import type { Manifest } from '../storage/storage'
 import { uniqueId } from '../../model/unique-id'
-import type { Batch, Page } from './protocol'
+import type { Batch, PageLoad } from './protocol'
 
 const MAX_PAGES = 16
 const MAX_MARKS = 1_000
@@ -50,7 +50,7 @@ export class Ledger {
   }
 
   /** How many of the page's events are accounted for. A page not met before is a reload. */
-  offsetOf(page: Page): number {
+  offsetOf(page: PageLoad): number {
     const known = this.offsets.get(page.id)
     if (known !== undefined) return known
     if ([...this.offsets.values()].some((events) => events > 0)) {
@@ -61,7 +61,7 @@ export class Ledger {
   }
 
   /** Returns the batch's events unless they came before. */
-  admit(page: Page, { offset, time, segment: data }: Batch): Segment | undefined {
+  admit(page: PageLoad, { offset, time, segment: data }: Batch): Segment | undefined {
     const missing = offset - this.offsetOf(page)
     if (missing < 0) return undefined
     if (missing > 0) {

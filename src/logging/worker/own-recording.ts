@@ -4,7 +4,7 @@ import { type Manifest, type Reading, StorageError } from '../storage/storage'
 import { uniqueId } from '../../model/unique-id'
 import { instructionsBegunIn, Ledger, newManifest } from './ledger'
 import { OwnEvents, tailOf } from './own-events'
-import type { Batch, Page, Spill } from './protocol'
+import type { Batch, PageLoad, Spill } from './protocol'
 
 /** With the collector's delay, this leaves half of the promised second to a slow disk. */
 const COMMIT_DELAY_MS = 200
@@ -31,7 +31,7 @@ export class OwnRecording {
 
   private constructor(
     private readonly storage: FallbackStorage,
-    readonly page: Page,
+    readonly page: PageLoad,
     private readonly hooks: WriterHooks,
     reading: Reading,
   ) {
@@ -46,7 +46,7 @@ export class OwnRecording {
   /** Takes over the page's recording, or begins it. From then on no earlier page can write to it. */
   static async claim(
     storage: FallbackStorage,
-    page: Page,
+    page: PageLoad,
     hooks: WriterHooks,
     fields?: Partial<Manifest>,
   ): Promise<OwnRecording> {

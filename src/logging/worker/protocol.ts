@@ -8,7 +8,7 @@ import type { SegmentData } from '../../recording/segment/format'
 import type { RedactionRules } from '../../redaction/redactor'
 
 /** One load of one tab: the source of a stream of batches. */
-export interface Page {
+export interface PageLoad {
   id: string
   startedAt: EpochMilliseconds
   /** The recording that it writes, and the name to give that if it is new. */
@@ -37,7 +37,7 @@ export interface PageBatch extends Batch {
 
 /** The batches that a page could not see stored before it went away. */
 export interface Spill {
-  page: Page
+  page: PageLoad
   batches: Batch[]
 }
 
@@ -63,7 +63,7 @@ export interface ViewerSettings {
 export type Settings = WorkerSettings & ViewerSettings
 
 export interface Greeting {
-  page: Page
+  page: PageLoad
   /** The tab shows this to the dev server, to prove that it made its recordings. */
   secret: string
   settings: Settings

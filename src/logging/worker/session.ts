@@ -14,7 +14,7 @@ import { noticesOf, writerForwardingOf } from './notices'
 import { OwnRecording } from './own-recording'
 import { type PeerChannel, Peers } from './peers'
 import type { Presence } from './presence'
-import type { Greeting, Page, Settings, WorkerReport } from './protocol'
+import type { Greeting, PageLoad, Settings, WorkerReport } from './protocol'
 import { defaultByteLimit, Retention } from './retention'
 import { Shelf } from './shelf'
 
@@ -180,7 +180,7 @@ export class Session {
     this.peers.offer({ ...manifest, trouble: { kind: trouble.kind, message: trouble.message } })
   }
 
-  private async write(page: Page, fields?: Partial<Manifest>): Promise<void> {
+  private async write(page: PageLoad, fields?: Partial<Manifest>): Promise<void> {
     const { presence, report } = this.host
     await presence.write(page.recording)
     const onStored = (offset: number): void => {

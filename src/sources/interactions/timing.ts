@@ -28,8 +28,8 @@ const SHORTEST_FRAME: Milliseconds = 50
 const FRAME_LAG: Milliseconds = 50
 /** The browser names the function that it called, which for a timer or a `then` is our wrapper. */
 const RECORDER = /\/__cpu\/|@frontcpu|@vite\/client/
-const MOST_SCRIPTS = 5
-const MOST_FRAMES = 10
+const MAX_SCRIPTS = 5
+const MAX_FRAMES = 10
 
 const frames: LongFrame[] = []
 
@@ -37,7 +37,7 @@ function scriptsOf(overlapped: readonly LongFrame[], start: Milliseconds): Frame
   return overlapped
     .flatMap(({ scripts }) => scripts)
     .sort((one, other) => other.duration - one.duration)
-    .slice(0, MOST_SCRIPTS)
+    .slice(0, MAX_SCRIPTS)
     .map(({ invoker, sourceFunctionName, sourceURL, startTime, duration }) => {
       const timing = { invoker, offset: startTime - start, duration }
       const site = callTimer().scripts.slowestIn(startTime, duration)
@@ -59,7 +59,7 @@ function nameOf({ within = '', name, source }: Site): string | undefined {
 }
 
 function noteFrame(frame: LongFrame): void {
-  if (frames.push(frame) > MOST_FRAMES) frames.shift()
+  if (frames.push(frame) > MAX_FRAMES) frames.shift()
   const { startTime, duration } = frame
   log()?.emit(
     nobody('EX'),

@@ -27,7 +27,7 @@ test.each(SCENARIO_NAMES)(
 
 test('the steady scenario alone emits every type of event that a pipeline has', async () => {
   const events = await runDemo({ duration: 20_000 })
-  const ofOrdinaryApps = /^(root|frame|state|source|provoke)\.|^instruction\.(paused|resumed|retried)$/
+  const ofOrdinaryApps = /^(root|frame|state|source|provoke|hunt)\.|^instruction\.(paused|resumed|retried)$/
   expect(new Set(events.map(({ eventType }) => eventType))).toEqual(
     new Set(Object.values(CPUEventType).filter((type) => !ofOrdinaryApps.test(type))),
   )

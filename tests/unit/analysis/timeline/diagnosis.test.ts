@@ -3,7 +3,6 @@ import { answersOf } from '../../../../src/phrasing/answers'
 import { toMarkdown } from '../../../../src/phrasing/markdown'
 import { textOf } from '../../../../src/phrasing/sentence'
 import { i18n } from '../../../../src/ui/i18n'
-import chinese from '../../../../src/words/zh-CN/dashboard/instruction'
 import { layersOf, sharesOf } from '../../../../src/analysis/instruction/activities'
 import { relatedInstructions } from '../../../../src/analysis/instruction/blocking'
 import { instructionDetail } from '../../../../src/analysis/instruction/instruction-detail'
@@ -56,7 +55,6 @@ describe('why slow', () => {
   })
 
   test('the same facts are worded in Chinese', () => {
-    i18n.global.setLocaleMessage('zh-CN', { instruction: chinese })
     i18n.global.locale.value = 'zh-CN'
     expect(answers(dataOf(queuedBehindSchedule), 'B').slow).toBe(
       '耗时 857 ms，是 task.update 中位数的 8.6×。该中位数仅基于 3 次。其中 814 ms（95%）用于等待资源 task:42，占用者是 schedule.update，它当时正在等待首字节。',
