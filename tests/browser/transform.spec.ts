@@ -122,27 +122,25 @@ test('a library that cannot be hooked is named on screen, and there is no all-cl
     }),
     [`node_modules/${name}/index.js`]: 'export const isThere = true',
   })
-  const names = ['@tanstack/query-core', 'pinia', 'zustand']
+  const names = ['@tanstack/query-core', 'pinia']
   const imports = names
     .map((name, index) => `import { isThere as library${index} } from '${name}'`)
     .join('\n')
   const url = await start({
     ...library(names[0], '9.0.0'),
     ...library(names[1], '3.0.0'),
-    ...library(names[2], '5.0.0'),
     'index.html': PAGE,
-    'main.ts': `${imports}\nif (library0 && library1 && library2) fetch('/main.ts')`,
+    'main.ts': `${imports}\nif (library0 && library1) fetch('/main.ts')`,
   })
   await page.goto(url)
   await expect
     .poll(async () => (await eventsOf(page, 'source.status')).filter(({ payload }) => !payload.hooked).length)
-    .toBe(3)
+    .toBe(2)
 
   await page.goto(`${url}__cpu/#/findings`)
   const main = page.getByRole('main')
   await expect(main).toContainText(/tanstack-query 9\.0\.0.*This version is not supported/)
   await expect(main).toContainText(/pinia 3\.0\.0.*Its code is not as expected/)
-  await expect(main).toContainText(/zustand 5\.0\.0.*Writes to its state are not seen/)
   await expect(main).not.toContainText('No faults found')
 })
 

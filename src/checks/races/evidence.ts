@@ -9,6 +9,7 @@ import { Change } from './change'
 import { factsOf, isText, partsOf } from './effect'
 import { isTime, raisedBy, shownBy } from './harmless'
 import type { LateKind, Pair } from './pairs'
+import { mayBeNotice } from './standing'
 
 /** Of the other writes that A made on one reply. */
 const MAX_EXAMINED = 30
@@ -36,15 +37,9 @@ export function doubtAbout(
 
 /** Conflicts that sound code makes too, so that only the app's end tells which this is. */
 const MAY_BE_INTENDED: Record<LateKind, (pair: Pair, data: RecordingData) => boolean> = {
-  replaces({ late, other }, data) {
-    const mayBeNotice = (late.followsFailure || !late.followsRead) && !other.isTyped && !late.isEmptied
-    if (
-      late.root.lingers &&
-      mayBeNotice &&
-      (isText(late.last) || !Array.isArray(late.after)) &&
-      !late.last.is('control')
-    )
-      return true
+  replaces(pair, data) {
+    const { late, other } = pair
+    if (late.root.lingers && mayBeNotice(pair)) return true
     if (other.reply) {
       // Two answers to one question, of which A's has the higher number. That may be a version.
       const isOneQuestion = late.reply !== undefined && isSameRequest(late.reply.request, other.reply.request)

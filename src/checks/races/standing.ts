@@ -4,6 +4,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import { MAX_NEIGHBOURS } from '../access'
 import { askedAt, indexAmong, isSameTurn } from '../write-order'
 import { Change } from './change'
+import { isText } from './effect'
 import type { Pair } from './pairs'
 
 /** How long a root that is still at work is given to put the value right. */
@@ -27,7 +28,17 @@ export function standsOnceIdle(pair: Pair, data: RecordingData): boolean | undef
     if (next.root && !isSameTurn(next, late.last) && putsRight(pair, next, data)) return false
   }
   if (data.seenUntil() >= settledAt) return true
-  return roots.some((root) => root.idleAt === null) ? undefined : true
+  const busy = roots.filter((root) => root.idleAt === null)
+  // Idleness is noticed a moment late, so a page that closes at once never tells of it. Its requests have ended.
+  const isAwaitingReply = busy.some((root) => root.requests.some(({ request }) => request.end === null))
+  return busy.length > 0 && (data.state.live || isAwaitingReply || mayBeNotice(pair)) ? undefined : true
+}
+
+/** It tells how a save or a failure came out, and a timeout may yet remove it. */
+export function mayBeNotice({ late, other }: Pair): boolean {
+  const isOutcome = late.followsFailure || !late.followsRead
+  const isList = !isText(late.last) && Array.isArray(late.after)
+  return isOutcome && !isList && !late.isEmptied && !other.isTyped && !late.last.is('control')
 }
 
 function putsRight({ late, other }: Pair, write: WriteRow, data: RecordingData): boolean {

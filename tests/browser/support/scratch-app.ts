@@ -7,9 +7,14 @@ import { createLogger, createServer } from 'vite'
 
 export const plugin = async () => (await import('../../../dist/lib/node/vite/index.js')).default()
 
+/** Without changes on screen, which are recorded or not as the page's timeouts happen to overlap. */
 export const eventsOf = (page, type) =>
   page.evaluate(
-    async (type) => (await window.frontcpu.logger.query({})).filter(({ eventType }) => eventType === type),
+    async (type) =>
+      (await window.frontcpu.logger.query({})).filter(
+        ({ eventType, payload }) =>
+          eventType === type && !(type === 'state.write' && payload.source === 'screen'),
+      ),
     type,
   )
 
