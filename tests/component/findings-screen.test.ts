@@ -73,5 +73,5 @@ test('two ranges in the URL are compared, and a fault that vanished is told even
   const at = '/compare?beforePart=0~9999&afterPart=10000~20000'
   const { wrapper, shows } = await screen([...plain.flat(), ...race(1)], at, CompareView)
   await shows('No change beyond noise.')
-  expect(wrapper.text()).toMatch(/Stale write\s*1 → 0\s*too few to rule out chance/)
+  expect(wrapper.text()).toMatch(/Stale write\s*1 → 0\s*too rare to test/)
 })

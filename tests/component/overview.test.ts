@@ -38,7 +38,7 @@ test('a HAR has stages only once it is joined to a recording that has', () => {
 
 test('a finding from before the last hot update says so, while the app runs', async () => {
   const running = await overview(searchRace(), { live: true, state: { freshSince: 500 } })
-  await running.shows(/Stale write.*src\/App.vue:12\s*Before the last change.*None has come back/)
+  await running.shows(/Stale write.*src\/App.vue:12\s*Before the last change.*1 earlier finding is set aside/)
   for (const options of [{ live: true, state: { freshSince: 0 } }, { state: { freshSince: 500 } }]) {
     const { wrapper, shows } = await overview(searchRace(), options)
     await shows(/Typing in input Search\s*Stale write/)
