@@ -3,13 +3,13 @@ import { ref } from 'vue'
 import { api } from '../api.js'
 
 const aviso = ref('')
-const guardados = ref(0)
+const guardados = ref(new Set())
 let plazo
 
 async function guardar(nombre) {
   try {
     await api(`/drafts/${nombre}`, { method: 'PUT', body: { nombre } })
-    guardados.value++
+    guardados.value.add(nombre)
     aviso.value = `${nombre} quedó a salvo`
   } catch {
     aviso.value = `${nombre} no se pudo guardar`
@@ -25,6 +25,6 @@ async function guardar(nombre) {
       Guardar {{ nombre }}
     </button>
     <p>{{ aviso || 'Sin avisos' }}</p>
-    <p>Guardados: {{ guardados }}</p>
+    <p>Guardados: {{ guardados.size }}</p>
   </div>
 </template>

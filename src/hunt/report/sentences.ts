@@ -1,7 +1,7 @@
 // A hunt's facts as English sentences. `clean` redacts, and is applied before anything is cut short.
 import type { Step } from '../journey'
 import type { Look } from '../page/look'
-import { writeText } from '../replay/outcome'
+import { type EndDifference, writeText } from '../replay/outcome'
 import { labelOf } from '../tape/request'
 import type { HuntFault } from '../ways/judge'
 import type { Trial } from '../ways/plan'
@@ -81,7 +81,7 @@ export class Sentences {
 
   /** What comes of it, as the second half. */
   harm({ kind, screen, writes, errors, stuck = [], isEmptied }: HuntFault): string {
-    const [shown, lacked] = [screen.extra, screen.missing].map((lines) => this.mostTelling(lines))
+    const [shown, lacked] = this.contrast(screen)
     const [astray, unsent] = [writes.extra, writes.missing].map(
       ([write]) => write && cut(this.clean(writeText(write)), MAX_REQUEST_LENGTH),
     )
@@ -96,8 +96,7 @@ export class Sentences {
     if (kind === 'unhandled-failure')
       return isEmptied
         ? 'the page is left empty'
-        : thrown ||
-            `${this.mostTelling(stuck)} stays ${/\[disabled\]/.test(stuck[0]) ? 'disabled' : 'on the page'}`
+        : thrown || `${stuck[0] === 'aria-busy' ? 'a busy mark' : this.mostTelling(stuck)} stays on the page`
     if (astray) return `the app sends ${astray}${unsent ? ` instead of ${unsent}` : ''}`
     if (unsent) return `the app never sends ${unsent}`
     if (endsAt && belongsAt) return `the page ends at ${endsAt} instead of ${belongsAt}`
@@ -110,14 +109,34 @@ export class Sentences {
     return `“${cut(this.clean(text), MAX_QUOTE_LENGTH)}”`
   }
 
-  /** The words of the first line that has any, without the snapshot's notation. */
+  /** The line that says most, in words and without the snapshot's notation. */
   private mostTelling(lines: readonly string[]): string | undefined {
-    const worded = lines.filter((line) => !line.startsWith('/') && /[:"]/.test(line))
-    const line = worded.find((one) => !one.startsWith('address: ')) ?? worded.at(0) ?? lines.at(0)
+    const line = tellingLine(lines)
     if (line === undefined) return undefined
-    const [, role, name, value] =
-      /^'?([\w/]+)(?: "((?:[^"\\]|\\.)*)")?[^:]*(?:: "?(.*?)"?)?$/.exec(this.clean(line)) ?? []
-    if (/box$/.test(role) && name) return `${value ? this.quote(value) : 'nothing'} in ${this.quote(name)}`
-    return /dialog$/.test(role) ? `the dialog ${this.quote(name ?? '')}` : this.quote(value ?? name ?? line)
+    const [, role, name, marks = '', value] =
+      /^'?([\w/]+)(?: "((?:[^"\\]|\\.)*)")?([^:]*)(?:: "?(.*?)"?)?$/.exec(this.clean(line)) ?? []
+    const states = marks.match(/(?<=\[)(?:disabled|checked|pressed|selected|expanded)/g)
+    const state = states ? ` (${states.join(', ')})` : ''
+    if (role && name === undefined && value === undefined) return `an unnamed ${role}${state}`
+    if (/^(?:text|search|combo)box$/.test(role) && name)
+      return `${value ? this.quote(value) : 'nothing'} in ${this.quote(name)}${state}`
+    return /dialog$/.test(role)
+      ? `the dialog ${this.quote(name ?? '')}`
+      : this.quote(value ?? name ?? line) + state
   }
+
+  /** Two lines that would read the same are quoted as they are, from just before where they part. */
+  private contrast({ extra, missing }: EndDifference): (string | undefined)[] {
+    const [shown, lacked] = [extra, missing].map((lines) => this.mostTelling(lines))
+    if (shown === undefined || shown !== lacked) return [shown, lacked]
+    const both = [extra, missing].map((lines) => this.clean(tellingLine(lines) ?? ''))
+    const parting = [...both[0].split(''), ''].findIndex((sign, index) => sign !== both[1][index])
+    const start = Math.max(parting - MAX_QUOTE_LENGTH / 2, 0)
+    return both.map((line) => this.quote((start > 0 ? '…' : '') + line.slice(start)))
+  }
+}
+
+function tellingLine(lines: readonly string[]): string | undefined {
+  const worded = lines.filter((line) => !line.startsWith('/') && /[:"]/.test(line))
+  return worded.find((one) => !one.startsWith('address: ')) ?? worded.at(0) ?? lines.at(0)
 }
