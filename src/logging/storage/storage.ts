@@ -119,3 +119,7 @@ export function entriesNotIn(manifest: Manifest | undefined, other: Manifest | u
   const listed = new Set(other?.segments.map(({ key }) => key))
   return manifest?.segments.filter(({ key }) => !listed.has(key)) ?? []
 }
+
+/** The load that began a recording changed nothing, so events from before it cannot be of older code. */
+export const lastChangeOf = ({ freshSince = 0, createdAt }: Manifest): EpochMilliseconds | undefined =>
+  freshSince > createdAt ? freshSince : undefined

@@ -2,6 +2,7 @@ import type { Job } from '../../model/job'
 import { type Mark, RecordingData } from '../../recording/recording-data'
 import { mergeSegments } from '../../recording/segment/merge'
 import {
+  lastChangeOf,
   type Manifest,
   type ReadableStorage,
   type Revision,
@@ -45,7 +46,8 @@ export class LoadedRecording {
       else data.append(skipped > 0 ? mergeSegments([segment], (index) => index >= skipped) : segment)
       await job.pause((number + 1) / entries.length)
     }
-    const { marks, evicted, dropped, watchedUntil = null, freshSince } = manifest
+    const { marks, evicted, dropped, watchedUntil = null } = manifest
+    const freshSince = lastChangeOf(manifest)
     Object.assign(data.state, { marks: [...marks, ...damage], evicted, dropped, watchedUntil, freshSince })
     Object.assign(this, { manifest, data, damage })
     return true

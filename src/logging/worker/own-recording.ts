@@ -1,6 +1,6 @@
 import type { RecordingData } from '../../recording/recording-data'
 import type { FallbackStorage } from '../storage/fallback-storage'
-import { type Manifest, type Reading, StorageError } from '../storage/storage'
+import { lastChangeOf, type Manifest, type Reading, StorageError } from '../storage/storage'
 import { uniqueId } from '../../model/unique-id'
 import { instructionsBegunIn, Ledger, newManifest } from './ledger'
 import { OwnEvents, tailOf } from './own-events'
@@ -105,7 +105,7 @@ export class OwnRecording {
   note(notes: Notes): void {
     Object.assign(this.notes, notes)
     this.manifest = { ...this.manifest, ...notes }
-    this.data.state.freshSince = this.manifest.freshSince
+    this.data.state.freshSince = lastChangeOf(this.manifest)
     this.changed()
   }
 

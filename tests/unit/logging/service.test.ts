@@ -6,6 +6,7 @@ import { MemoryStorage } from '../../../src/logging/storage/memory-storage'
 import { StorageError } from '../../../src/logging/storage/storage'
 import { startCollector } from '../../support/otlp-collector'
 import { recordingOf } from '../../support/recording'
+import { doubleSubmit } from '../node/relay/support'
 import { Origin, saves } from './support'
 
 beforeEach(() => vi.stubGlobal('IDBKeyRange', IDBKeyRange))
@@ -271,4 +272,14 @@ test("a follower shows how its writer's own forwarding fares", async () => {
   await expect.poll(dashboard.status, { timeout: 20_000 }).toMatchObject({
     writerForwarding: { sent: 0, dropped: 2, problem: { kind: 'refused', detail: 'HTTP 401' } },
   })
+})
+
+test('a fault dated before its page loaded is set aside only once the app has changed', async () => {
+  const page = await new Origin(new MemoryStorage()).tab('r')
+  await page.service.receive(page.batch(doubleSubmit(Date.now() - 60_000)))
+  const setAside = async () =>
+    (await page.service.ask(1, 'findings', {})).groups.map(({ outdated }) => outdated)
+  expect(await setAside()).toEqual([false])
+  await page.service.noteHotUpdate(Date.now() + 1)
+  expect(await setAside()).toEqual([true])
 })
