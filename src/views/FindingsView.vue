@@ -40,7 +40,11 @@ const store = useFindingsStore()
             {{ t('findings.moreFromApp') }}
           </template>
         </LeadAnswer>
-        <CoverageNotice v-if="traits.all" :coverage="traits.all.coverage" />
+        <!-- A proof rests on replays, so what watching could not see casts no doubt on it. -->
+        <CoverageNotice
+          v-if="traits.all && !(data.total > 0 && data.groups.every(({ variant }) => variant === 'proved'))"
+          :coverage="traits.all.coverage"
+        />
         <div v-if="data.total > 0" :key="store.scope" class="stack">
           <FindingCard
             v-for="(group, index) in store.groups"

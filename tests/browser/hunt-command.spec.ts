@@ -58,6 +58,7 @@ test('it finds a race behind another step, and its card shows both runs', async 
     const card = page.getByRole('article', { name: /Race/ })
     await expect(card).toContainText('The reply to GET /api/pages?value=1 comes only now')
     await expect(card.getByRole('mark')).toHaveText([/Item of 2/, /Item of 1/])
+    await expect(page.getByRole('main')).not.toContainText('Causes are inferred')
   } finally {
     await dashboard.stop()
   }
