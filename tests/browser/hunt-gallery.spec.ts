@@ -86,12 +86,14 @@ for (const entry of CASES.filter(({ proves }) => proves)) {
 
 for (const entry of CASES.filter(({ id }) => LOOK_GUILTY.includes(id))) {
   test(
-    `${entry.id} only looks guilty, and has no race`,
+    `${entry.id} only looks guilty, and gives nothing`,
     tagOf(entry),
     async ({ galleryOrigin, huntJourney }) => {
-      expectPass(
-        await huntJourney((page) => gallery.playPatiently(page, galleryOrigin, pageOf(entry, 'sound'))),
+      const result = await huntJourney((page) =>
+        gallery.playPatiently(page, galleryOrigin, pageOf(entry, 'sound')),
       )
+      expectPass(result)
+      expect(result.findings.map(({ summary }) => summary)).toEqual([])
     },
   )
 }
