@@ -78,10 +78,7 @@ const marks = computed(() => {
   position: absolute;
   inset-block: var(--ruler) 0;
 }
-/* Labels lie above the lines of all marks, which would strike them through. */
 .overlay span {
-  position: relative;
-  z-index: 1;
   display: inline-block;
   padding: 1px 6px;
   white-space: nowrap;
@@ -89,7 +86,7 @@ const marks = computed(() => {
 .mark {
   display: flex;
   align-items: end;
-  border-left: 1px dashed color-mix(in srgb, currentColor 60%, transparent);
+  padding-left: 1px;
   color: var(--text-muted);
 }
 .mark > span {

@@ -30,6 +30,7 @@ export function paint(context: Context, scene: TimelineFrame): void {
   context.fillStyle = palette.token('border')
   for (const { time } of scene.ticks) context.fillRect(Math.round(geometry.x(time)), 0, 1, geometry.height)
   paintLongFrames(context, scene)
+  paintMarks(context, scene)
   const rows = geometry.visible
   const blockers = new Set(rows.flatMap((row) => row.blockers.map(({ id }) => id)))
   for (const row of rows) {
@@ -60,6 +61,23 @@ function paintLongFrames(context: Context, { geometry, palette }: TimelineFrame)
     fill(context, geometry, frame, 0, geometry.height, 2)
     context.globalAlpha = 1
   }
+}
+
+/** The lines of reloads, gaps and navigations are painted before the rows, so that they strike no label through. */
+function paintMarks(context: Context, { geometry, palette }: TimelineFrame): void {
+  const { marks, navigations } = geometry.page
+  const lines = [
+    ...marks.map(({ kind, time }) => ({ time, color: kind === 'gap' ? 'warning' : 'text-muted' })),
+    ...navigations.map(({ start }) => ({ time: start, color: 'accent' })),
+  ]
+  context.save()
+  context.globalAlpha = 0.6
+  context.setLineDash([3, 2])
+  for (const { time, color } of lines) {
+    context.strokeStyle = palette.token(color)
+    context.stroke(new Path2D(`M${Math.round(geometry.x(time)) + 0.5} 0V${geometry.height}`))
+  }
+  context.restore()
 }
 
 /** A bar shorter than a few pixels takes the colour of its longest stage. */
@@ -134,6 +152,7 @@ function paintRow(context: Context, scene: TimelineFrame, row: TimelineRow, isBl
   const after = geometry.x(row.end) + (row.writes.length > 0 ? 3 : 0) + (isBlocker ? ARROW_ROOM_PX : 6)
   const x = after + width <= geometry.width ? after : geometry.x(row.start) - width - 6
   if (x < 0) return
+  context.clearRect(x - 2, y, width + 4, BAR_PX)
   context.fillStyle = palette.token(row.status === 'failed' ? 'danger' : 'text-muted')
   context.fillText(label, x, middle)
   if (row.rolledBackAt !== null)
