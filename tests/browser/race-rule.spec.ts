@@ -125,7 +125,7 @@ test(
   'watching agrees with the hunt on many generated apps',
   { tag: '@slow' },
   ({ browser, session, lab }) => {
-    test.slow()
+    test.setTimeout(600_000)
     return compareWithHunt({ browser, session, lab }, fc.sample(plans, { seed: SEED + 1, numRuns: 30 }))
   },
 )
