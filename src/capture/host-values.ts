@@ -52,6 +52,17 @@ export function ownValue(raw: object, key: PropertyKey): unknown {
   return descriptor?.get ? GETTER : descriptor?.value
 }
 
+const plainLists = /* @__PURE__ */ new WeakSet<readonly unknown[]>()
+
+/** The list itself or, if it has getters, a copy with `GETTER` for each. A long list is looked through only once. */
+export function withoutGetters(list: readonly unknown[]): readonly unknown[] {
+  if (plainLists.has(list)) return list
+  for (let index = 0; index < list.length; index++)
+    if (ownValue(list, index) === GETTER) return Array.from(list.keys(), (at) => ownValue(list, at))
+  plainLists.add(list)
+  return list
+}
+
 /** An own or inherited member, or `GETTER`. The browser's getters do run, such as a `DOMException`'s `name`. */
 export function fieldOf(value: object, key: PropertyKey): unknown {
   const raw = withoutProxies(value)

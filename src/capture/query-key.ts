@@ -1,4 +1,4 @@
-import { textField } from './host-values'
+import { textField, withoutGetters } from './host-values'
 import { isObject, memberOf, rawOf } from './writes/differences'
 
 const LONGEST = 120
@@ -26,7 +26,7 @@ function partText(value: unknown, depth: number): string {
   if (!isObject(part)) return String(part)
   if (depth > 1) return '…'
   if (Array.isArray(part))
-    return `[${part
+    return `[${withoutGetters(part)
       .slice(0, 8)
       .map((item) => partText(item, depth + 1))
       .join(', ')}]`

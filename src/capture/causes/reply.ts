@@ -1,4 +1,4 @@
-import { isRef, ownValue, withoutReactivity } from '../host-values'
+import { isRef, ownValue, withoutGetters, withoutReactivity } from '../host-values'
 
 const MAX_IN_REPLY = 2_000
 const MAX_IN_VALUE = 50
@@ -75,7 +75,7 @@ export function leavesOf(value: unknown, most: number): Set<unknown> {
     const item = isObject(queued) ? withoutReactivity(queued) : queued
     if (typeof item === 'number' || (typeof item === 'string' && item !== '')) leaves.add(String(item))
     else if (Array.isArray(item))
-      queue.push(...item.slice(0, Math.max(0, Math.min(most / 4, most - queue.length))))
+      queue.push(...withoutGetters(item).slice(0, Math.max(0, Math.min(most / 4, most - queue.length))))
     else if (isObject(item) && !isRef(item)) {
       for (const key in item) {
         if (queue.length >= most) break

@@ -1,4 +1,4 @@
-import { describeOpaque, GETTER, ownValue, withoutReactivity } from '../host-values'
+import { describeOpaque, GETTER, ownValue, withoutGetters, withoutReactivity } from '../host-values'
 
 /** A key, an index, or an entity in a list, such as `[id=3]`. */
 export type Step = string | number | { entity: string }
@@ -110,6 +110,7 @@ class Comparing implements Comparison {
   private lists(before: readonly unknown[], after: readonly unknown[], steps: Step[]): void {
     if (this.listsBy === 'content') return this.entities(before, after, steps, contentOf)
     const shorter = Math.min(before.length, after.length)
+    if (before.includes(GETTER) || after.includes(GETTER)) this.complete = false
     let start = 0
     while (start < shorter && before[start] === after[start]) start++
     if (this.listsBy === 'id' && entityOf(after[start] ?? before[start])) {
@@ -158,5 +159,5 @@ function kindOf(value: unknown): 'fields' | 'list' | 'leaf' {
 }
 
 function listOf(value: unknown): readonly unknown[] {
-  return Array.isArray(value) ? value : [...Set.prototype.values.call(value)]
+  return Array.isArray(value) ? withoutGetters(value) : [...Set.prototype.values.call(value)]
 }

@@ -2,6 +2,7 @@
 import type { Basis, StateWrite } from '../../model/app-events'
 import { type Cause, repliesOf } from '../causes/cause'
 import type { Reply } from '../causes/reply'
+import { withoutGetters } from '../host-values'
 import { type Difference, isObject, memberOf, rawOf } from './differences'
 
 const SHARES = ['whole', 'part', 'none'] as const
@@ -47,7 +48,9 @@ function extendsList(before: unknown, after: unknown): boolean {
 function dropsSomething({ before, after }: Difference): boolean {
   if (typeof before === 'string' && typeof after === 'string') return !after.includes(before)
   if (Array.isArray(before) && Array.isArray(after))
-    return before.slice(0, MAX_SEARCHED).some((item) => !after.includes(item))
+    return withoutGetters(before)
+      .slice(0, MAX_SEARCHED)
+      .some((item) => !withoutGetters(after).includes(item))
   return before !== undefined && before !== null
 }
 

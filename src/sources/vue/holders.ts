@@ -1,5 +1,6 @@
 // Where each reactive object stands in the app's state. It is learnt as the app reads, never by walking a store.
 import { pageWide } from '../../model/page-wide'
+import { ownValue, withoutGetters } from '../../capture/host-values'
 import { entityOf, isObject, rawOf, stepText } from '../../capture/writes/differences'
 import { Place } from '../../capture/writes/place'
 
@@ -87,7 +88,7 @@ export class Holder {
       .reverse()
       .flatMap(({ top, parent, key, target }) => {
         if (top) return top.path
-        if (Array.isArray(parent?.target)) return String(parent.target.indexOf(target))
+        if (Array.isArray(parent?.target)) return String(withoutGetters(parent.target).indexOf(target))
         return key === ITSELF ? [] : String(key)
       })
   }
@@ -131,10 +132,10 @@ export function holderOf(target: object): Holder {
     const list = reference.deref()
     if (!list || (searched += list.length) > MAX_SEARCHED) continue
     // A list that the app built by `filter` or a spread holds proxies.
-    const index =
-      isObject(list[0]) && rawOf(list[0]) !== list[0]
-        ? list.findIndex((item) => rawOf(item) === target)
-        : list.indexOf(target)
+    const items = withoutGetters(list)
+    const index = Object.is(rawOf(items[0]), items[0])
+      ? items.indexOf(target)
+      : items.findIndex((item) => rawOf(item) === target)
     const parent = index < 0 ? undefined : holders().get(list)
     if (parent) return Object.assign(holder, { parent, key: entityOf(target) ?? `[${index}]` })
   }
@@ -155,7 +156,7 @@ export function link(child: object, parentTarget: object, key: unknown): void {
 
 /** Lists inside a long list's rows are kept apart, or they would push out the list itself. */
 export function noteList(list: unknown, isHeld: boolean): void {
-  if (!Array.isArray(list) || (list.length > 0 && !isObject(list[0]))) return
+  if (!Array.isArray(list) || (list.length > 0 && !isObject(ownValue(list, 0)))) return
   const kept = isHeld ? lists().held : lists().loose
   if (kept.push(new WeakRef(list)) > MAX_LISTS) kept.splice(0, MAX_LISTS / 4)
 }

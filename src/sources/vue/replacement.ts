@@ -1,4 +1,4 @@
-import { entityOf, isObject, memberOf, rawOf } from '../../capture/writes/differences'
+import { entityOf, isObject, memberOf } from '../../capture/writes/differences'
 import type { WriteOrigin } from '../../capture/writes/place'
 import { type Holder, holders, noteList } from './holders'
 
@@ -38,8 +38,8 @@ export function handOver(
 function byEntity(list: readonly unknown[], wanted: ReadonlyMap<unknown, unknown>): Map<unknown, unknown> {
   const found = new Map<unknown, unknown>()
   for (let index = 0; index < Math.min(list.length, MAX_SEARCHED) && found.size < wanted.size; index++) {
-    const entity = entityOf(list[index])
-    if (wanted.has(entity)) found.set(entity, rawOf(list[index]))
+    const entity = entityOf(memberOf(list, index))
+    if (wanted.has(entity)) found.set(entity, memberOf(list, index))
   }
   return found
 }

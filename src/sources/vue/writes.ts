@@ -2,6 +2,7 @@ import { context, currentFrames, runningCall } from '../../capture/causes/contex
 import { pageState } from '../../capture/causes/page-state'
 import { pageWide } from '../../model/page-wide'
 import { type Site, siteOf } from '../../capture/causes/sites'
+import { withoutGetters } from '../../capture/host-values'
 import { log } from '../../capture/page-log'
 import { takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
@@ -114,7 +115,7 @@ export function changeCollection<Result>(
   let copy: Collection | undefined
   const before = (): Collection =>
     (copy ??= Array.isArray(target)
-      ? target.slice()
+      ? withoutGetters(target).slice()
       : target instanceof Set
         ? new Set(target)
         : new Map(target))
