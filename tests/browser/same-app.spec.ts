@@ -78,6 +78,7 @@ test('no getter, computed or trap runs for the sake of a record, and no effect r
       call: new Proxy(() => {}, traps),
       failure: new Failure(),
       prices: new Prices(),
+      rows: Object.defineProperty([], 0, { get: () => read('item'), enumerable: true }),
     })
     createApp({}).use(createPinia())
     const store = defineStore('cart', { state: () => ({ last: null }), actions: { keep(last) { this.last = last; return last } } })()
@@ -87,6 +88,9 @@ test('no getter, computed or trap runs for the sake of a record, and no effect r
       view.value = awkward()
     })
     store.keep(awkward())
+    store.keep(awkward())
+    store.last.rows.push({ id: 2 })
+    store.last.rows[1].done = true
     for (let change = 0; change < 3; change++) await nextTick(count.value++)
     await new Promise((done) => createRoot(app).render(createElement(() => {
       const [state, setState] = useState(awkward)

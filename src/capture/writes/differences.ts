@@ -77,7 +77,11 @@ class Comparing implements Comparison {
     const kind = kindOf(before)
     if (kind === 'leaf' || kind !== kindOf(after)) {
       const isSameDate =
-        before instanceof Date && after instanceof Date && Object.is(+new Date(before), +new Date(after))
+        isObject(before) &&
+        isObject(after) &&
+        before instanceof Date &&
+        after instanceof Date &&
+        Object.is(+new Date(before), +new Date(after))
       if (!isSameDate) this.add(steps, before, after)
     } else if (steps.length >= DEEPEST) this.complete = false
     else if (kind === 'fields') this.fields(before as object, after as object, steps)
