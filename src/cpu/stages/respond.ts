@@ -1,7 +1,6 @@
 import type { Instruction } from '../instruction'
 import { abandon, commit, stopWork } from './write-back'
 
-
 export function respondWithResult(instruction: Instruction, result: unknown): void {
   if (!instruction.executing) return
   instruction.enter('RES', instruction.core.clock.now())

@@ -4,7 +4,6 @@ import type { Sample } from '../../capture/pipeline/sample'
 import type { OptimisticUpdate } from '../optimistic-update'
 import type { Turn } from '../reorder-buffer'
 
-
 /** Commits once the earlier updates on its resources have ended. Until then it can still be cancelled. */
 export function commit(instruction: Instruction): void {
   const { core, definition, update } = instruction

@@ -161,8 +161,12 @@ test('finished instructions are released', async () => {
   })
   pipeline.flush('odd')
   await clock.advance()
-  collectGarbage()
-  expect(payloads.filter((payload) => payload.deref())).toHaveLength(0)
+  const retained = () => {
+    collectGarbage()
+    return payloads.filter((payload) => payload.deref())
+  }
+  // One collection may leave an object that the engine itself still holds, as while it compiles.
+  await expect.poll(retained, { timeout: 10_000 }).toHaveLength(0)
   expect(pipeline.getStatus().totalCompleted).toBe(10)
 })
 
