@@ -21,7 +21,16 @@ async function oneCleanClick(page) {
   await page.waitForFunction(() => document.querySelector('output').textContent === 'second')
 }
 
-test('a tab that closes straight after a race fails the check, beside a clean one too', async ({
+test('a race in one tab fails the check, though a clean tab was used later', async ({ app, context }) => {
+  const { url } = await app.serve()
+  const [first, second] = [await context.newPage(), await context.newPage()]
+  await Promise.all([first.goto(url), second.goto(url)])
+  await raceToItsEnd(first)
+  await oneCleanClick(second)
+  await expect.poll(async () => (await app.run('check')).code).toBe(1)
+})
+
+test('a tab that closes straight after a race fails the check, beside a clean one too @slow', async ({
   app,
   context,
 }) => {
