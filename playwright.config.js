@@ -12,8 +12,6 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   workers: Number(process.env.FRONTCPU_TEST_WORKERS ?? 2),
   forbidOnly: Boolean(process.env.CI),
-  // A browser on a busy machine can miss a click. A test that passes only the second time is listed as flaky.
-  retries: 1,
   reporter: 'list',
   reportSlowTests: { max: 8, threshold: 30_000 },
   globalSetup: './tests/support/temporary-cache.ts',

@@ -1,5 +1,8 @@
 import { computed, type ComputedRef } from 'vue'
 
+/** A pointer that has not moved for this long was left there, and aims at nothing. */
+export const AIMING_MS = 2000
+
 /** Follows `source`, but keeps its last value while `held`, so a list does not reorder under the pointer. */
 export function useSteady<Value>(source: () => Value, held: () => boolean): ComputedRef<Value> {
   return computed((previous) => (held() && previous !== undefined ? previous : source()))

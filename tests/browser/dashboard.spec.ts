@@ -245,3 +245,15 @@ test('beside an instruction, the result table drops columns rather than clip the
   await expect(sidePane(page)).toBeVisible()
   await expect.poll(() => results(page).evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0)
 })
+
+test('a click on a tab is not lost to a change of recording while its code loads', async ({ page }) => {
+  const held = []
+  await page.route(/QueryView.*\.js/, (route) => held.push(route))
+  await openDashboard(page)
+  await page.getByRole('link', { name: 'Query', exact: true }).click()
+  await expect.poll(() => held.length).toBe(1)
+  await page.evaluate(() => window.frontcpu.recordings.create('Another'))
+  await expect(page.getByRole('banner')).toContainText('Another')
+  await held[0].continue()
+  await expect(card(page, 'Results')).toBeVisible()
+})

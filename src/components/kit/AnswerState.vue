@@ -24,9 +24,3 @@ const { t } = useI18n()
     <AppButton variant="ghost" @click="of.cancel()">{{ t('common.cancel') }}</AppButton>
   </EmptyState>
 </template>
-
-<style scoped>
-.waiting {
-  animation: appear 300ms step-end;
-}
-</style>

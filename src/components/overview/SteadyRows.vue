@@ -1,8 +1,6 @@
 <script setup lang="ts" generic="Row">
 import { refAutoReset } from '@vueuse/core'
-import { useSteady } from '../../ui/steady'
-
-const AIMING_MS = 2000
+import { AIMING_MS, useSteady } from '../../ui/steady'
 
 /** The five rows stand still for someone who is aiming at one, but not under a pointer that was left there. */
 const { rows } = defineProps<{ rows: Row[] }>()

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { refAutoReset } from '@vueuse/core'
 import { computed, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
@@ -8,12 +9,15 @@ import AppMenu from '../../components/kit/AppMenu.vue'
 import PanelLink from '../../components/kit/PanelLink.vue'
 import type { MenuGroup } from '../../components/kit/types'
 import { panelLocation } from '../../ui/locations'
+import { AIMING_MS } from '../../ui/steady'
 import { TOOLS, usePanels } from './use-panels'
 
 const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
-const { tabs, quiet } = usePanels()
+// New data brings new tabs, which must not push aside the one that is about to be clicked.
+const aiming = refAutoReset(false, AIMING_MS)
+const { tabs, quiet } = usePanels(() => aiming.value)
 const list = useTemplateRef('list')
 
 const itemOf = (name: string): MenuGroup['items'][number] => ({
@@ -33,7 +37,7 @@ watch(
 </script>
 
 <template>
-  <nav :aria-label="t('shell.panels')">
+  <nav :aria-label="t('shell.panels')" @pointermove="aiming = true" @pointerleave="aiming = false">
     <div ref="list" class="tabs">
       <div v-for="(group, index) in tabs" :key="index" class="group">
         <PanelLink v-for="name in group" :key="name" :panel="name">{{ t(`common.nav.${name}`) }}</PanelLink>

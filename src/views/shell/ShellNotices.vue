@@ -44,7 +44,7 @@ const say = ([key, values = {}]: Phrase): string =>
   </div>
 
   <div class="tasks" role="status">
-    <div v-for="(task, index) in tasks.running" :key="index" class="popup task">
+    <div v-for="(task, index) in tasks.running" :key="index" class="popup task waiting">
       <span class="truncate">{{ say(task.label) }}</span>
       <ProgressBar class="progress" :label="say(task.label)" :value="task.progress" />
       <AppButton @click="task.cancel">{{ t('common.cancel') }}</AppButton>
@@ -79,7 +79,6 @@ const say = ([key, values = {}]: Phrase): string =>
   align-items: center;
   gap: var(--space-3);
   padding: var(--space-2) var(--space-2) var(--space-2) var(--space-4);
-  animation: appear 300ms step-end;
 }
 .progress {
   min-width: 60px;

@@ -2,6 +2,7 @@ import { computed, type ComputedRef } from 'vue'
 import { useRoute } from 'vue-router'
 import type { Traits } from '../../analysis/overview/traits'
 import { useTraitsStore } from '../../stores/traits'
+import { useSteady } from '../../ui/steady'
 
 interface Panel {
   name: string
@@ -23,11 +24,15 @@ const GROUPS: Panel[][] = [
 export const TOOLS = ['what-if', 'compare', 'recordings']
 
 /** The tabs in their groups, and the panels that have stepped back. The open panel is always a tab. */
-export function usePanels(): { tabs: ComputedRef<string[][]>; quiet: ComputedRef<string[]> } {
+export function usePanels(held = (): boolean => false): {
+  tabs: ComputedRef<string[][]>
+  quiet: ComputedRef<string[]>
+} {
   const route = useRoute()
-  const traits = useTraitsStore()
+  const store = useTraitsStore()
+  const traits = useSteady(() => store.all, held)
   const speaks = ({ name, needs }: Panel): boolean =>
-    !needs || name === route.name || Boolean(traits.all?.[needs])
+    !needs || name === route.name || Boolean(traits.value?.[needs])
   const names = (panels: Panel[]): string[] => panels.map(({ name }) => name)
   return {
     tabs: computed(() =>

@@ -18,7 +18,7 @@ export function useShortcuts(showHelp: () => void): void {
   const goTo = (panel: string): Promise<unknown> => router.push(panelLocation(route.query, panel))
 
   async function search(): Promise<void> {
-    if (route.name !== 'query') await goTo('query')
+    if (route.name !== 'query') await Promise.all([goTo('query'), import('../QueryView.vue')])
     requestAnimationFrame(() => document.querySelector<HTMLElement>('[aria-keyshortcuts="/"]')?.focus())
   }
 

@@ -2,6 +2,8 @@ export default {
   panels: 'Panels',
   skip: 'Skip to the panel',
   expand: 'Open as a page',
+  unloaded: 'This panel could not be loaded',
+  unloadedHint: 'Check that the server is running, and reload the page.',
   dismiss: 'Dismiss',
   more: 'More',
   simulated: 'Simulated',

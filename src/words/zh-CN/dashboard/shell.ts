@@ -2,6 +2,8 @@ export default {
   panels: '面板',
   skip: '跳到面板',
   expand: '以整页打开',
+  unloaded: '无法加载此面板',
+  unloadedHint: '请确认服务器仍在运行，然后重新加载页面。',
   dismiss: '忽略',
   more: '更多',
   simulated: '模拟',
