@@ -12,7 +12,7 @@ import AppButton from '../components/kit/AppButton.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
-import { MEASURED, measuredFrom, startedIn } from '../components/performance/queries'
+import { failedUnless, MEASURED, measuredFrom, startedIn } from '../components/performance/queries'
 import { TIMED_STAGES } from '../model/events'
 import type { ComparedFigure } from '../analysis/compare/compare'
 import { useCompareStore } from '../stores/compare'
@@ -27,7 +27,7 @@ const atOrAbove = (duration: number): Behind => ({ query: measuredFrom(duration)
 const BEHIND: Record<ComparedFigure, Measure['behind']> = {
   p50: atOrAbove,
   p95: atOrAbove,
-  errorRate: () => ({ query: 'status:failed duration>=0' }),
+  errorRate: () => ({ query: failedUnless(current.value.data?.provoked) }),
   cancelRate: () => ({ query: 'status:cancelled duration>=0' }),
   rollbackRate: () => ({ query: 'rolledback:true' }),
 }

@@ -81,7 +81,11 @@ function showOfType(text: string): void {
       <template v-if="data">
         <LeadAnswer>{{ answer(data) }}</LeadAnswer>
         <PanelCard :title="t('performance.byType')" :hint="tableHint(data)" flush>
-          <InstructionPerformanceTable :rows="data.types" :selected="store.type || undefined" />
+          <InstructionPerformanceTable
+            :rows="data.types"
+            :selected="store.type || undefined"
+            :provoked="traits.all?.wasProvoked"
+          />
         </PanelCard>
         <PanelCard
           v-if="hasStages(data)"

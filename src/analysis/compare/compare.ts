@@ -61,7 +61,7 @@ export interface Comparison {
   overlapping: boolean
   /** The sides hold their types in such different shares that `overall` is not tested. */
   otherMix: boolean
-  /** Provoking delayed replies on a side, which lengthens its times. */
+  /** Provoking delayed or broke replies on a side. */
   provoked: boolean
   overall: TypeComparison
   types: TypeComparison[]

@@ -1,5 +1,6 @@
 import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import type { Job } from '../../model/job'
+import { isProvokedFailure } from '../../recording/provoked-failure'
 import type { RecordingData } from '../../recording/recording-data'
 import { hasLatency, type InstructionRow, isWhole, type StageTimes, stagesOf } from '../../recording/row'
 import { contains, type TimeRange } from '../../recording/scope'
@@ -66,9 +67,7 @@ export async function sampleOf(
   const range = rangeOf(data, part)
   const rowsOf = (): InstructionRow[] => (range ? data.rows.filter((row) => contains(range, row.start)) : [])
   const all = rowsOf()
-  const provoked = [...data.app.provoked.values()].some(
-    ({ start, delay }) => delay !== 0 && !!range && contains(range, start),
-  )
+  const provoked = [...data.app.provoked.values()].some(({ start }) => !!range && contains(range, start))
   if (!range || (quick && data.rows.length > 4 * QUICK_ROWS)) {
     // Types may repeat every few rows, so an even stride could sample only one. The golden ratio spreads the picks
     // instead.
@@ -77,7 +76,7 @@ export async function sampleOf(
     return {
       range,
       ...countsOf(all),
-      observations: rows.map((row) => observationOf(row, [])),
+      observations: rows.map((row) => observationOf(data, row, [])),
       checked: [],
       isPart: !!range,
       provoked,
@@ -92,7 +91,7 @@ export async function sampleOf(
     return {
       range,
       ...countsOf(rows),
-      observations: rows.map((row) => observationOf(row, kindsOf.get(row) ?? [])),
+      observations: rows.map((row) => observationOf(data, row, kindsOf.get(row) ?? [])),
       checked: results.filter(({ ran }) => ran !== 'no').map(({ kind }) => kind),
       isPart: false,
       provoked,
@@ -114,12 +113,16 @@ function blamedIn(fault: Fault): InstructionRow | undefined {
   )
 }
 
-function observationOf(row: InstructionRow, faults: readonly FindingKind[]): Observation {
+function observationOf(
+  data: RecordingData,
+  row: InstructionRow,
+  faults: readonly FindingKind[],
+): Observation {
   const isTimed = hasLatency(row)
   return {
     type: row.type,
     latency: isTimed ? row.end - row.start : null,
-    failed: isTimed ? row.status === 'failed' : null,
+    failed: isTimed && !isProvokedFailure(data, row) ? row.status === 'failed' : null,
     cancelled: isWhole(row) ? row.status === 'cancelled' : null,
     stages: isTimed && (row.kind ?? 'dispatch') === 'dispatch' ? stagesOf(row) : null,
     rolledBack: row.appliedAt === null ? null : row.rolledBackAt !== null,

@@ -1,5 +1,6 @@
 import type { Milliseconds } from '../../model/clock'
 import type { InstructionStatus } from '../../model/events'
+import { isProvokedFailure } from '../../recording/provoked-failure'
 import type { RecordingData } from '../../recording/recording-data'
 import { durationOf, type InstructionRow, isOptimistic, stagesOf, type StageTimes } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
@@ -38,6 +39,8 @@ export type RecordedTopic = 'stages' | 'slots' | 'conflicts' | 'optimistic' | 'r
 
 export interface Overview {
   totals: Totals
+  /** How many of the failures provoking caused. */
+  provokedFailures: number
   kinds: { kind: OrdinaryKind; count: number }[]
   averageStages: StageTimes | null
   slowest: SlowInstruction[]
@@ -109,6 +112,10 @@ export function overviewOf(data: RecordingData, scope: Scope): Overview {
   const optimisticTypes = Object.entries(byInstructionType).map(([type, rates]) => ({ type, ...rates }))
   return {
     totals,
+    provokedFailures:
+      data.app.provoked.size > 0
+        ? rows.filter((row) => !row.partial && isProvokedFailure(data, row)).length
+        : 0,
     kinds: highest(kinds, TOP, ([, count]) => count).map(([kind, count]) => ({ kind, count })),
     averageStages: averageStages(kinds.size > 0 ? rows.filter((row) => !ordinaryKindOf(row)) : rows),
     slowest: highest(rows, TOP, durationOf).map((row) => ({

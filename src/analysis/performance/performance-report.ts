@@ -1,4 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
+import { errorRateOf } from '../../recording/provoked-failure'
 import type { RecordingData } from '../../recording/recording-data'
 import { type EndedRow, hasLatency, type StageTimes } from '../../recording/row'
 import type { Scope } from '../../recording/scope'
@@ -22,8 +23,10 @@ function decadeFrom(first: Milliseconds): Milliseconds[] {
   return [10, 15, 20, 30, 50, 70].map((tenths) => Math.round(first * tenths * 10) / 100)
 }
 
-export interface TypePerformance extends InstructionPerformance {
+export interface TypePerformance extends Omit<InstructionPerformance, 'successRate'> {
   type: string
+  /** Null if provoking broke every run. */
+  successRate: number | null
   kind: OrdinaryKind | null
   stages: StageTimes | null
 }
@@ -96,7 +99,15 @@ export function performanceReport(
   }
   const groups = [...byType.values()]
     .filter(({ measured }) => measured.length > 0)
-    .map(({ type, measured }) => ({ type, measured, ...performanceOf(measured) }))
+    .map(({ type, measured }) => {
+      const errorRate = errorRateOf(data, measured)
+      return {
+        type,
+        measured,
+        ...performanceOf(measured),
+        successRate: errorRate === null ? null : 1 - errorRate,
+      }
+    })
   const [worst] = highest(groups, 1, ({ p95 }) => p95)
   if (groups.length === 0) return null
 
@@ -105,7 +116,7 @@ export function performanceReport(
     MAX_TYPES,
     ({ count }) => count,
     ({ p95 }) => p95,
-    ({ count, successRate }) => count * (1 - successRate),
+    ({ count, successRate }) => count * (1 - (successRate ?? 1)),
   ).map(({ measured, ...figures }) => ({
     ...figures,
     kind: ordinaryKindOf(measured[0]),

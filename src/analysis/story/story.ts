@@ -8,6 +8,7 @@ import { nameOfRow } from '../instruction/shown-bar'
 import { type Reach, reachIn } from '../shared/instants'
 import { highest } from '../../model/collections'
 import { decidingPath, type PathStep, type Spend } from './deciding-path'
+import { isPassing } from './passing'
 import { type RootRef, rootRefOf, type WriteLine, writeLineOf } from './refs'
 import { resultOf } from './result'
 import { blamedRoots } from './shown-findings'
@@ -95,13 +96,8 @@ export interface StorySelection extends Scope {
   limit: number
 }
 
-const PASSING =
-  /^(?:(?:mouse|pointer)(?:over|out|enter|leave|move)|focus(?:in|out)?|blur|scroll(?:end)?|wheel|touchmove)$/
-
-function isByUser({ kind, trigger, instructions, senders, writes }: RootRow): boolean {
-  if (kind === 'navigation') return instructions.length + writes.length > 0
-  return kind === 'load' || (kind === 'interaction' && (senders.length > 0 || !PASSING.test(trigger ?? '')))
-}
+const isByUser = (root: RootRow): boolean =>
+  (root.kind === 'load' || root.kind === 'navigation' || root.kind === 'interaction') && !isPassing(root)
 
 /** The story to open first: one with an error, else with a warning or a failure, else the user's longest. */
 export async function mostTellingStory(data: RecordingData, scope: Scope, job: Job): Promise<string | null> {

@@ -5,6 +5,7 @@ import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
 import type { Reach } from '../shared/instants'
 import { entryOf } from '../../model/collections'
+import { isPassing } from '../story/passing'
 import { resultOf } from '../story/result'
 
 export type Line = InstructionRow | RootRow
@@ -16,7 +17,8 @@ export const endOfLine = (data: RecordingData, line: Line, reach: Reach): EpochM
 
 /**
  * Each root of the range, with its instructions under it. Those with no root keep their place by start. The ticks of
- * a timer that started nothing share the line of the first, under which `ticks` lists them all.
+ * a timer that started nothing share the line of the first, under which `ticks` lists them all. A passing root has a line only
+ * if it has instructions.
  */
 export function groupedByRoot(
   { app }: RecordingData,
@@ -26,7 +28,7 @@ export function groupedByRoot(
   const groups = new Map<Line, InstructionRow[]>()
   const timers = new Map<string, RootRow[]>()
   for (const root of app.roots) {
-    if (root.start > range.end || root.lastActive < range.start) continue
+    if (root.start > range.end || root.lastActive < range.start || isPassing(root)) continue
     const { kind, target, callSource, instructions } = root
     const timer =
       kind === 'timer' && instructions.length === 0 && `${target} ${callSource?.file}:${callSource?.line}`

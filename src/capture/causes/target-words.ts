@@ -34,13 +34,24 @@ function labelOf(element: Element): string {
   return firstText(element) || (first('title', 'id') ?? '')
 }
 
-/** `textContent` would join every row of a long list. */
+/** Inside these a word may go on, as where a search marks what it matched. Any other element parts words. */
+const WITHIN_WORDS = 'b,em,i,mark,strong,sub,sup,u'
+
+function blockOf({ parentElement }: Node): Element | null {
+  return parentElement?.matches(WITHIN_WORDS) ? blockOf(parentElement) : parentElement
+}
+
+/** `textContent` would join every row of a long list, and the texts of neighbours into one word. */
 function firstText(element: Element, except?: Element): string {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT)
   let text = ''
+  let last: Element | null = null
   for (let seen = 0; seen < 12 && text.length <= LONGEST_LABEL && walker.nextNode(); seen++) {
     const node = walker.currentNode as Text
-    if (!except?.contains(node)) text = `${text}${node.data.slice(0, 200)}`.trimStart()
+    if (except?.contains(node)) continue
+    const block = blockOf(node)
+    text = `${text}${block === last ? '' : ' '}${node.data.slice(0, 200)}`.trimStart()
+    last = block
   }
   return text.trim()
 }

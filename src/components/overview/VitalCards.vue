@@ -4,6 +4,7 @@ import { useI18n } from 'vue-i18n'
 import type { VitalFigures, Vitals } from '../../analysis/overview/vitals'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 import MetricCard from '../kit/MetricCard.vue'
+import { failedUnless } from '../performance/queries'
 
 type Card = InstanceType<typeof MetricCard>['$props']
 
@@ -39,12 +40,7 @@ const cards = computed(() => {
     card('perSecond', formatNumber, '', quiet),
     card('latency', formatDuration, 'status:committed,failed', quiet),
     {
-      ...card(
-        'errorRate',
-        formatPercent,
-        props.provoked ? 'status:failed provoked:false' : 'status:failed',
-        quiet,
-      ),
+      ...card('errorRate', formatPercent, failedUnless(props.provoked), quiet),
       danger,
       historyMax: 2 * DANGEROUS_ERROR_RATE,
     },

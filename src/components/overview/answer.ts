@@ -1,7 +1,7 @@
 import type { UnfinishedInstruction } from '../../analysis/overview/in-flight'
 import type { Overview } from '../../analysis/overview/overview'
 import type { StageTimes } from '../../recording/row'
-import { formatDuration, formatPercent, nameOf } from '../../ui/format'
+import { formatCount, formatDuration, formatPercent, nameOf } from '../../ui/format'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { longestStage } from '../../ui/stages'
 import { pauseReason } from '../../phrasing/answers'
@@ -25,7 +25,7 @@ function hanging(unfinished: readonly UnfinishedInstruction[]): Sentence[] {
 }
 
 export function stateOfThings(
-  { totals: { committed, failed }, slowest: [slowest] }: Overview,
+  { totals: { committed, failed }, provokedFailures, slowest: [slowest] }: Overview,
   unfinished: readonly UnfinishedInstruction[],
   stages: StageTimes | null,
 ): Sentence {
@@ -33,13 +33,13 @@ export function stateOfThings(
   if (committed + failed === 0) return now.at(0) ?? say('nothing')
   const longest = longestStage(stages)
   const share = (rate: number): Part => ({ text: formatPercent(rate) })
+  const own = failed - provokedFailures
+  const provoked = { text: formatCount(provokedFailures), query: 'provoked:true' }
   return paragraph([
     ...now,
-    ...(failed > 0
-      ? [say('failed', { rate: share(failed / (committed + failed)) })]
-      : now.length > 0
-        ? []
-        : [say('noneFailed')]),
+    ...(own > 0 ? [say('failed', { rate: share(own / (committed + own)) })] : []),
+    ...(provokedFailures > 0 ? [say('provoked', { count: provoked }, provokedFailures)] : []),
+    ...(failed + now.length === 0 ? [say('noneFailed')] : []),
     ...(longest
       ? [say('stage', { share: share(longest.share), stage: { text: nameOf('stage', longest.stage) } })]
       : []),

@@ -8,11 +8,11 @@ import DataTable from '../kit/DataTable.vue'
 import KindLabel from '../kit/KindLabel.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import type { Column, Sort } from '../kit/types'
-import { MEASURED, measuredFrom } from './queries'
+import { failedUnless, MEASURED, measuredFrom } from './queries'
 
 const PERCENTILES = ['p50', 'p95', 'p99'] as const
 
-const props = defineProps<{ rows: TypePerformance[]; selected?: string }>()
+const props = defineProps<{ rows: TypePerformance[]; selected?: string; provoked?: boolean }>()
 const { t } = useI18n()
 const sort = ref<Sort>({ key: 'p95', descending: true })
 
@@ -65,9 +65,13 @@ const atLeast = (row: TypePerformance, ms: number): string => `${term('type', ro
       <QueryLink :query="measured(row)" plain>{{ formatCount(row.count) }}</QueryLink>
     </template>
     <template #successRate="{ row }">
+      <QueryLink v-if="row.successRate === null" class="muted" :query="measured(row)">{{
+        t('story.finding.provoked')
+      }}</QueryLink>
       <QueryLink
+        v-else
         :class="{ danger: row.successRate < 0.95 }"
-        :query="row.successRate < 1 ? `${term('type', row.type)} status:failed duration>=0` : measured(row)"
+        :query="row.successRate < 1 ? `${term('type', row.type)} ${failedUnless(provoked)}` : measured(row)"
         plain
         >{{ formatPercent(row.successRate) }}</QueryLink
       >

@@ -4,6 +4,10 @@ import type { TimeRange } from '../../recording/scope'
 /** This leaves out cancelled instructions, and those whose start is missing and which so have no duration. */
 export const MEASURED = 'status:committed,failed duration>=0'
 
+/** Error rates leave out the failures that provoking caused. */
+export const failedUnless = (wasProvoked = false): string =>
+  `status:failed duration>=0${wasProvoked ? ' provoked:false' : ''}`
+
 export const measuredFrom = (duration: number): string =>
   `status:committed,failed duration>=${Math.floor(duration * 1000) / 1000}ms`
 

@@ -44,7 +44,7 @@ export default {
   overlapping: 'The two sides share instructions, which hides differences. Choose parts that do not overlap.',
   otherMix:
     'The two sides hold different mixes of types, so each type is tested, and not all of them together.',
-  provoked: 'Provoking delayed some replies, and these times include that delay.',
+  provoked: 'Provoking was on. The times include its delays, and the error rates leave out its failures.',
   allTypes: 'All types',
   byType: 'By type',
   byTypeHint: 'Before → after. Counts and times leave out what was cancelled',

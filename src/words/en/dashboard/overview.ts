@@ -12,6 +12,8 @@ export default {
     paused: '{type} is paused, {reason}, after {duration}.',
     nothing: 'No instruction has finished yet.',
     failed: '{rate} of instructions failed.',
+    provoked:
+      'Provoking caused {count} failure, which the error rate leaves out. | Provoking caused {count} failures, which the error rate leaves out.',
     noneFailed: 'No instruction failed.',
     stage: '{share} of the time goes to {stage}.',
     slowest: 'The slowest, {type}, took {duration}.',

@@ -6,6 +6,7 @@ export default {
     paused: '{type} 已暂停（{reason}），至今 {duration}。',
     nothing: '还没有指令完成。',
     failed: '{rate} 的指令失败。',
+    provoked: '诱发造成了 {count} 次失败，不计入错误率。',
     noneFailed: '没有指令失败。',
     stage: '{share} 的时间花在{stage}阶段。',
     slowest: '最慢的是 {type}，耗时 {duration}。',

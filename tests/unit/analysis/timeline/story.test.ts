@@ -203,11 +203,27 @@ test('the timeline groups by root, and has navigations and long frames', () => {
     '1 late',
     '0 newer',
     '1 pear',
-    '0 away',
   ])
   expect(page).toMatchObject({
     instructions: 3,
     navigations: [{ target: '/about' }],
     frames: [{ start: 300, end: 380 }],
   })
+})
+
+test('a hover that sent nothing and an empty navigation are neither stories of the user nor timeline rows', () => {
+  const data = dataOf([
+    ...click('hover', 0, 'button Save', { trigger: 'mouseenter' }),
+    ...write(1, 'isHovered', false, true, { rootId: 'hover' }),
+    ...click('prefetch', 10, 'link Cart', { trigger: 'pointerover' }),
+    ...request('cart', 'GET /cart', 11, 20, { rootId: 'prefetch' }),
+    ...click('empty', 30, '/about', { rootKind: 'navigation' }),
+    ...click('full', 40, '/help', { rootKind: 'navigation' }),
+    ...write(41, 'page', 'about', 'help', { rootId: 'full' }),
+  ])
+  const stories = (byUser) => storyList(data, { byUser, ...PAGE }).rows.map(({ root }) => root.id)
+  expect(stories(true)).toEqual(['full', 'prefetch'])
+  expect(stories(false)).toEqual(['full', 'empty', 'prefetch', 'hover'])
+  const { rows } = timelinePage(data, { mode: 'detail', lines: 20, top: 0, byRoot: true })
+  expect(rows.map(({ id }) => id)).toEqual(['prefetch', 'cart', 'full'])
 })
