@@ -1,5 +1,6 @@
 // An app's own heavy work. Each function returns a number that both sides must agree on.
 import { reactive } from 'vue'
+import { Particle } from './particle.js'
 
 class Counter {
   total = 0
@@ -88,6 +89,12 @@ export function game() {
   const bodies = Array.from({ length: 1000 }, (_, index) => new Body(index))
   for (let frame = 0; frame < 20; frame++) step(bodies)
   return bodies[0].x
+}
+
+export function particles() {
+  const all = Array.from({ length: 1000 }, (_, index) => new Particle(index))
+  for (let frame = 0; frame < 2000; frame++) for (const particle of all) particle.update()
+  return all[0].position.x
 }
 
 const pointer = reactive({ x: 0, moves: 0 })

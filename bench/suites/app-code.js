@@ -13,6 +13,7 @@ const WORK = [
   ['pixels', 'A loop over two million pixels', 1.1],
   ['pixelsAsync', 'Such a loop in an async function', 1.1],
   ['game', 'Twenty frames of a game with 1,000 colliding bodies', 1.1],
+  ['particles', "Two million calls of another module's tiny methods", 1.1],
   ['writesToOneObject', '100,000 writes to one Vue `reactive`', 1.5],
   ['writesToRows', '100,000 writes to the 1,000 rows of one', 1.5],
 ]

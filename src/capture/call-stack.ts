@@ -26,12 +26,13 @@ export class CallStack implements UnreadSource {
   constructor(
     callee: (...all: never) => unknown,
     private readonly earlier?: CallStack,
+    depth = DEPTH,
   ) {
     const limit = Error.stackTraceLimit
-    if (limit < DEPTH) Reflect.set(Error, 'stackTraceLimit', DEPTH)
+    if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', depth)
     // Without this there is no telling our own frames from the app's, and the stack stays unknown.
     Error.captureStackTrace?.(this.holder, callee)
-    if (limit < DEPTH) Reflect.set(Error, 'stackTraceLimit', limit)
+    if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit)
   }
 
   /** The nearest line of the app's own: past axios, Vue and the like. */

@@ -16,6 +16,10 @@ export const SiteFlag = {
   HidesValue: 32,
   /** It may assign straight to a ref of Vue's, as `count.value = 1` and a template's `count = 1` do. */
   MayBeRef: 64,
+  /** It is in hot code, and has no mark. Should it write watched state after all, the engine's stack leads to it. */
+  Unmarked: 128,
+  /** It is a call in a loop, which stays on record as running until the loop's next mark. */
+  InLoop: 256,
 } as const
 
 export interface SiteRow {
@@ -50,10 +54,8 @@ export function readSiteRows(text: string): SiteRow[] {
 /** The global that transformed code calls. Where it is missing, as in a worker, that code runs as if it were plain. */
 export const RUNTIME_GLOBAL = '__fcpu'
 
-/** The runtime's functions that return a function, which hands its first argument back. */
-export const BEGINNING_MARKS = ['call', 'wait']
-/** Its other functions that marks call. Each may hand its second argument back, and do no more. */
+/** The runtime's functions that marks call, other than `wait`. Each may hand its second argument back, and do no more. */
 export const PASSING_MARKS = [
-  ...['sites', 'enter', 'leave', 'at', 'assign'],
+  ...['sites', 'enter', 'leave', 'enterLate', 'leaveLate', 'at', 'assign'],
   ...['named', 'state', 'reducerState', 'reducer', 'effect', 'declared'],
 ]

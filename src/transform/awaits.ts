@@ -1,6 +1,6 @@
 import type { AwaitExpression, ForOfStatement, Node, TryStatement } from 'estree'
 import { RUNTIME_GLOBAL } from '../model/sites'
-import { begin, type Edit, type Edits } from './edits'
+import { type Edit, type Edits, WAIT } from './edits'
 import { afterDirectives } from './syntax'
 
 const RESUME = `${RUNTIME_GLOBAL}Resume`
@@ -59,7 +59,7 @@ export class AwaitMarker {
   }
 
   finish(): void {
-    const saving = this.needsVariable ? this.saving() : begin('wait')
+    const saving = this.needsVariable ? this.saving() : WAIT
     // V8 prints an optional call in an error as it prints an `await`, so messages keep their text.
     for (const edit of this.plain) edit.before = `((${saving})?.(`
     if (this.needsVariable && this.declaration) this.declaration.before = `;var ${RESUME};`
@@ -67,6 +67,6 @@ export class AwaitMarker {
 
   private saving(): string {
     this.needsVariable = true
-    return `${RESUME}=${begin('wait')}`
+    return `${RESUME}=${WAIT}`
   }
 }

@@ -18,12 +18,11 @@ const FIRST = '[v=>v][0]'
 const SECOND = '[(_,v)=>v][0]'
 
 /** Calls a function of the runtime, or does nothing where there is none. */
-export const call = (name: string, given: string): string =>
+export const call = (name: string, given: number | string): string =>
   `${IS_RECORDED}&&${RUNTIME_GLOBAL}.${name}(${given})`
 
-/** Calls a function of the runtime that begins something. The function that it returns ends it, and hands a value back. */
-export const begin = (name: string, given: number | '' = ''): string =>
-  `${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}(${given}):${FIRST}`
+/** Saves the cause, and gives a function that resumes it and hands a value back. */
+export const WAIT = `${IS_RECORDED}?${RUNTIME_GLOBAL}.wait():${FIRST}`
 
 /** No edit adds a line. Of two at one place, the one that was added first lies outside. */
 export class Edits {
@@ -47,10 +46,11 @@ export class Edits {
   }
 
   /** Hands an expression's value through a function of the runtime, as its second argument. */
-  passThrough(node: Range & { type: string }, name: string, first: number | string): void {
+  passThrough(node: Range & { type: string }, name: string, first: number | string): Edit {
     const open = `(${IS_RECORDED}?${RUNTIME_GLOBAL}.${name}:${SECOND})(${first},`
-    if (node.type === 'SequenceExpression') this.around(node, `${open}(`, '))')
-    else this.around(node, open, ')')
+    return node.type === 'SequenceExpression'
+      ? this.around(node, `${open}(`, '))')
+      : this.around(node, open, ')')
   }
 
   applyTo(code: string): MagicString | undefined {

@@ -1,22 +1,15 @@
-import type { Function as FunctionNode, Node, Program } from 'estree'
+import type { Node, Program } from 'estree'
 import type MagicString from 'magic-string'
 import { AwaitMarker } from './awaits'
 import { basesOf } from './basis'
 import { DeclarationMarker } from './declarations'
 import { Edits } from './edits'
 import { FunctionSites } from './function-sites'
+import { unmarkHotCode } from './hot-code'
 import { Origins } from './origins'
 import { SiteMarker } from './site-marker'
 import { type AppModule, SiteTable } from './site-table'
-import {
-  afterDirectives,
-  forEachChild,
-  identifierName,
-  indexFrom,
-  isFunction,
-  isQuotedInErrors,
-  runs,
-} from './syntax'
+import { afterDirectives, forEachChild, indexFrom, isFunction, isQuotedInErrors, runs } from './syntax'
 
 export interface Traced {
   edited: MagicString
@@ -45,15 +38,12 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   /** Awaits after which the declarator or loop around them resumes. */
   const resumedOutside = new Set<Node>()
   const baseConstructors = new Set<Node>()
+  const functions: FunctionSites[] = []
 
-  function visitScope(node: Node, body: Node, name?: string): void {
-    const scope = {
-      awaits: new AwaitMarker(edits, body),
-      sites: new FunctionSites(name, isFunction(node) ? node.params : []),
-    }
-    scope.sites.returnsValue = node.type === 'ArrowFunctionExpression' && node.expression
-    scope.sites.isTopOfTask = isFunction(node) && (node.async === true || /^[A-Z][a-z]/.test(name ?? ''))
+  function visitScope(node: Node, body: Node, parent: Node): void {
+    const scope = { awaits: new AwaitMarker(edits, body), sites: new FunctionSites(node, parent) }
     scope.sites.makesThis = baseConstructors.has(node)
+    functions.push(scope.sites)
     visitChildren(node, scope, false)
     scope.awaits.finish()
     scope.sites.finish()
@@ -110,12 +100,12 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
         return scope.awaits.markTry(node)
       case 'ClassBody': {
         // Its fields are set as instances are made, outside any loop that it stands in.
-        const { loop, makesThis } = scope.sites
-        Object.assign(scope.sites, { loop: undefined, makesThis: false })
+        const { isInLoop, makesThis } = scope.sites
+        Object.assign(scope.sites, { isInLoop: false, makesThis: false })
         for (const member of 'superClass' in parent && parent.superClass ? [] : node.body)
           if (member.type === 'MethodDefinition' && member.kind === 'constructor')
             baseConstructors.add(member.value)
-        return () => Object.assign(scope.sites, { loop, makesThis })
+        return () => Object.assign(scope.sites, { isInLoop, makesThis })
       }
       case 'CallExpression':
         if (parent.type !== 'ChainExpression' && !declarations?.mark(node, parent) && !isQuoted)
@@ -138,13 +128,14 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   }
 
   function visit(node: Node, parent: Node, scope: Scope, isQuoted: boolean): void {
-    if (isFunction(node)) return visitScope(node, node.body, nameOfFunction(node, parent))
+    if (isFunction(node)) return visitScope(node, node.body, parent)
     const finish = mark(node, parent, scope, isQuoted)
     visitChildren(node, scope, isQuoted)
     finish?.()
   }
 
-  visitScope(program, program)
+  visitScope(program, program, program)
+  unmarkHotCode(functions)
   registration.before = table?.registration() ?? ''
   const edited = edits.applyTo(code)
   return edited && { edited, siteCount: table?.rows.length ?? 0 }
@@ -156,10 +147,3 @@ const isWait = (node: Node): boolean =>
   node.type === 'AwaitExpression' ||
   node.type === 'YieldExpression' ||
   (node.type === 'ForOfStatement' && node.await)
-
-/** Undefined for a callback, and empty where the name is computed. */
-function nameOfFunction(node: FunctionNode, parent: Node): string | undefined {
-  if (node.type === 'FunctionDeclaration') return node.id?.name ?? ''
-  if (parent.type === 'VariableDeclarator') return identifierName(parent.id) ?? ''
-  return 'key' in parent ? (identifierName(parent.key) ?? '') : undefined
-}

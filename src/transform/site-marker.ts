@@ -1,7 +1,7 @@
 import type { AssignmentExpression, MemberExpression, Node, SimpleCallExpression } from 'estree'
 import type { Basis } from '../model/app-events'
 import { RUNTIME_GLOBAL, SiteFlag } from '../model/sites'
-import { begin, call, type Edits } from './edits'
+import { call, type Edit, type Edits } from './edits'
 import type { FunctionSites } from './function-sites'
 import { GLOBAL, type Origins } from './origins'
 import type { NewSite, SiteTable } from './site-table'
@@ -14,7 +14,8 @@ const SETTER = /^(?:set[A-Z](?!imeout|nterval)|dispatch$)/
 const INERT_GLOBAL =
   /^(?:Array|Boolean|Date|JSON|Math|Number|Object|String|console|eval|require|parse(?:Int|Float)|(?:en|de)codeURI\w*)$/
 const INERT_PACKAGE = /^(?:vue|react)$|\/jsx-(?:dev-)?runtime$/
-const LEAVE_LOOP = `${RUNTIME_GLOBAL}Leave`
+const REF_OR_ELEMENT_KEY = /^(?:value|checked|hidden|open|style|className|inner.+|textContent)$/
+const DEPTH_OF_LOOP = `${RUNTIME_GLOBAL}Depth`
 
 /** Marks the calls and assignments of the app's own code, so that a request or a write knows its line. */
 export class SiteMarker {
@@ -31,28 +32,32 @@ export class SiteMarker {
    * that frame, which is one store. Returns what to call once the loop has been visited.
    */
   markLoop(statement: Node, owner: FunctionSites): (() => void) | undefined {
-    if (owner.loop || this.waits(statement)) return undefined
+    if (owner.isInLoop || this.waits(statement)) return undefined
     const edit = this.edits.around(statement)
-    const loop = { hasCalls: false }
-    owner.loop = loop
+    const stepsBefore = owner.steps.length
+    owner.isInLoop = true
     return () => {
-      owner.loop = undefined
+      owner.isInLoop = false
+      // Even a loop that only reads the clock gets a frame, by which a slow handler is named.
       const site =
-        (loop.hasCalls || owner.isTopOfTask) &&
+        (owner.steps.length > stepsBefore || owner.isTopOfTask) &&
         this.table.add(statement, { name: owner.name ?? '', within: owner.name })
       if (!site) return
-      edit.before = `{const ${LEAVE_LOOP}=${begin('call', site.id)};try{`
-      edit.after = `}finally{${LEAVE_LOOP}()}}`
+      edit.before = `{const ${DEPTH_OF_LOOP}=${call('enter', site.id)};try{`
+      edit.after = `}finally{${call('leave', DEPTH_OF_LOOP)}}}`
     }
   }
 
   /** `outer` is the call, or the optional chain that it ends. */
   markCall(outer: Node, node: SimpleCallExpression, parent: Node, owner: FunctionSites): void {
-    // Even a loop that only reads the clock gets a frame, by which a slow handler is named.
-    if (owner.loop) owner.loop.hasCalls = true
     const first = firstCallOfChain(node)
-    const method = pathOf(node.callee).at(-1) ?? ''
+    const called = pathOf(node.callee)
+    const method = called.at(-1) ?? ''
     const mutates = MUTATING.test(method)
+    const step = owner.addStep({
+      callee: this.origins.of(node.callee) ? undefined : method,
+      recurses: owner.isCalledAs(called),
+    })
     if (isUnwrappable(first.callee) || (!mutates && (isOperand(parent) || this.isInert(first.callee)))) return
     const path = pathOf(first.callee)
     const target = mutates ? (method === 'assign' ? pathOf(node.arguments[0]) : path.slice(0, -1)) : path
@@ -68,10 +73,13 @@ export class SiteMarker {
       // The function would be suspended with this call still entered, so it is entered after its last argument.
       const last = lastArgumentOf(node.arguments.some(this.waits) ? node : first)
       if (!last) return
-      this.edits.passThrough(outer, 'leave', 0)
-      this.edits.passThrough(last, 'enter', site.id)
-    } else if (!owner.loop || !this.markInLoop(outer, first, site))
-      this.edits.around(outer, `(${begin('call', site.id)})(`, ')')
+      this.edits.passThrough(outer, 'leaveLate', 0)
+      this.edits.passThrough(last, 'enterLate', site.id)
+      return
+    }
+    const inLoop = owner.isInLoop ? this.markInLoop(outer, first, site) : undefined
+    if (inLoop) site.flags |= SiteFlag.InLoop
+    step.mark = { site, edit: inLoop ?? this.edits.passThrough(outer, 'leave', call('enter', site.id)) }
   }
 
   markAssignment(node: AssignmentExpression, owner: FunctionSites): void {
@@ -84,22 +92,25 @@ export class SiteMarker {
     }
     const isPlain = ['=', '??=', '||=', '&&='].includes(operator)
     const site = this.addAssignment(node, left, isPlain ? 0 : SiteFlag.HidesValue, owner)
-    if (site) this.edits.passThrough(right, 'assign', site.id)
+    if (!site) return
+    const mayBeUnmarked = mayBePlain(left, owner) && mayBeNumber(right)
+    owner.addStep({ mark: { site, edit: this.edits.passThrough(right, 'assign', site.id) }, mayBeUnmarked })
   }
 
   /** For an assignment that has no one expression for its value, such as `a.b++` or `delete a.b`. */
   markBefore(marked: Node, assignment: Node, target: MemberExpression, owner: FunctionSites): void {
     const site = this.addAssignment(assignment, target, SiteFlag.HidesValue, owner)
-    if (site) this.edits.around(marked, `(${call('assign', `${site.id},0`)},`, ')')
+    if (!site) return
+    const edit = this.edits.around(marked, `(${call('assign', `${site.id},0`)},`, ')')
+    owner.addStep({ mark: { site, edit }, mayBeUnmarked: mayBePlain(target, owner) })
   }
 
-  /** The mark must follow those of the calls within this one. Returns false where it cannot. */
-  private markInLoop(outer: Node, first: SimpleCallExpression, { id }: NewSite): boolean {
+  /** The mark must follow those of the calls within this one. Undefined where it cannot. */
+  private markInLoop(outer: Node, first: SimpleCallExpression, { id }: NewSite): Edit | undefined {
     const last = lastArgumentOf(first)
-    if (last) this.edits.passThrough(last, 'at', id)
-    else if (runs(first, (node) => node !== first && node.type === 'CallExpression')) return false
-    else this.edits.around(outer, `(${call('at', String(id))},`, ')')
-    return true
+    if (last) return this.edits.passThrough(last, 'at', id)
+    if (runs(first, (node) => node !== first && node.type === 'CallExpression')) return undefined
+    return this.edits.around(outer, `(${call('at', id)},`, ')')
   }
 
   private addAssignment(
@@ -140,6 +151,19 @@ export class SiteMarker {
 
 /** A call whose result is added, compared or put in a text computes something, and is no step towards a request. */
 const isOperand = ({ type }: Node): boolean => type === 'BinaryExpression' || type === 'TemplateLiteral'
+
+/** Refs, a component's own members and elements are told by their mark alone, since no stack is taken for them. */
+function mayBePlain(target: MemberExpression, { isClassMethod }: FunctionSites): boolean {
+  const [root, ...keys] = pathOf(target)
+  if (COMPONENT_SCOPES.has(root) && !isClassMethod) return false
+  return !keys.some((key) => REF_OR_ELEMENT_KEY.test(key))
+}
+
+function mayBeNumber(value: Node): boolean {
+  if (value.type === 'Literal') return typeof value.value === 'number'
+  if (value.type === 'BinaryExpression') return mayBeNumber(value.left) && mayBeNumber(value.right)
+  return !/^(?:Template|Object|Array|New|Await)/.test(value.type)
+}
 
 function firstCallOfChain(node: SimpleCallExpression): SimpleCallExpression {
   const { callee } = node

@@ -38,7 +38,12 @@ async function play(tab, { entry, variant, path }) {
   await textOf(tab, '#app').toMatch(entry.loaded ?? /\w/)
   const cookie = await tab.evaluate(() => document.cookie)
   const control = (name) => fetch(new URL(`/api/${name}`, server.url), { headers: { cookie } })
+  async function waitForReplies() {
+    await sleep(200)
+    await expect.poll(() => rowsOf(tab, 'status:inflight')).toEqual([])
+  }
   await entry.play?.({
+    waitForReplies,
     click: (name) => tab.click(`//*[@id="app"]//button[normalize-space()="${name}"]`),
     async fill(label, text) {
       await tab.click(`//label[contains(., "${label}")]/input`)
@@ -54,8 +59,7 @@ async function play(tab, { entry, variant, path }) {
       await control('resume')
     },
   })
-  await sleep(200)
-  await expect.poll(() => rowsOf(tab, 'status:inflight')).toEqual([])
+  await waitForReplies()
   await textOf(tab, '#app').toMatch((variant === 'bug' && entry.wrong) || entry.right)
 }
 

@@ -167,6 +167,74 @@ test("under Vite's bundledDev, writes have their lines", async ({ page }) => {
     .toMatchObject([{ callSource: { file: 'App.vue', line: 6 } }])
 })
 
+test('hot code has no marks, and what it writes to watched state still has its line', async ({ page }) => {
+  const hot = `class Tally {
+  sum = 0
+  add(amount) {
+    this.sum += amount
+  }
+}
+export const newTally = () => new Tally()
+export function count({ tally, seen, rows, totals, byId }) {
+  const notes = []
+  for (const id of [1, 2]) {
+    notes.push(id)
+    byId[id] = { id }
+    totals.all += id
+    tally.add(id)
+    seen.add(id)
+  }
+  rows.forEach((row) => (row.score = 7))
+}
+export function flood({ totals, rows }) {
+  for (let step = 1; step <= 5000; step++) totals.steps = step
+  for (let step = 1; step <= 5000; step++)
+    for (const row of rows) row.score = step
+  for (let step = 1; step <= 5000; step++) totals.steps = -step
+}`
+  const source = `<script setup>
+import { reactive } from 'vue'
+import { count, flood, newTally } from './hot.js'
+const state = reactive({ tally: newTally(), seen: new Set(), rows: [{ id: 1, score: 0 }], totals: { all: 0, steps: 0 } })
+</script>
+<template>
+  <button @click="count({ ...state, byId: {} })">Count</button>
+  <button @click="flood(state)">Flood</button>
+</template>`
+  await page.goto(await start({ ...VUE_APP, 'App.vue': source, 'hot.js': hot }))
+  const served = (await app.server.transformRequest('/hot.js')).code.split('\n')
+  for (const line of [4, 13, 14, 15]) expect(served[line - 1]).toBe(hot.split('\n')[line - 1])
+
+  const writes = async () =>
+    (await eventsOf(page, 'state.write')).map(({ payload, callSource }) => ({ ...payload, ...callSource }))
+  const lines = async () => (await writes()).map(({ place, file, line }) => `${place} ${file}:${line}`)
+  await page.getByRole('button', { name: 'Count' }).click()
+  const round = ['state.totals.all hot.js:13', 'state.tally.sum hot.js:4', 'state.seen hot.js:15']
+  await expect.poll(lines).toEqual([...round, ...round, 'state.rows[id=1].score hot.js:17'])
+
+  await page.getByRole('button', { name: 'Flood' }).click()
+  const flooded = (await writes()).slice(7)
+  expect(flooded.slice(-2).sort((one, other) => one.line - other.line)).toMatchObject([
+    { place: 'state.rows[id=1].score', before: 4999, after: 5000, line: 22 },
+    { place: 'state.totals.steps', before: -4999, after: -5000, line: 23 },
+  ])
+  expect(flooded.reduce((sum, { skippedBefore = 0 }) => sum + 1 + skippedBefore, 0)).toBe(15_000)
+})
+
+test('a function that hands on to another of its own name keeps the line of its request', async ({
+  page,
+}) => {
+  const script = `const http = { get: fetch.bind(window) }
+const get = (path) =>
+  http.get(path)
+for (const path of ['/one'])
+  get(path)`
+  await page.goto(await start({ 'index.html': PAGE.replace('.ts', '.js'), 'main.js': script }))
+  await expect
+    .poll(() => eventsOf(page, 'network.request_sent'))
+    .toMatchObject([{ payload: { frames: [{ line: 3 }, { line: 5 }] } }])
+})
+
 test('every kind of assignment has its line, whatever its names and wherever it stands', async ({ page }) => {
   const source = `<script setup>
 import { reactive, ref } from 'vue'

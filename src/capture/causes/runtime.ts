@@ -14,33 +14,40 @@ function marks(): Record<string, unknown> {
   const timer = callTimer()
   const { calls } = state
 
+  /** Enters a call or a loop, and returns the depth to go back to. A closure for that would cost four times as much. */
   function enter(site: SiteId): number {
-    if (state.depth <= timer.deepest) timer.entered(site, state.depth)
-    state.reached = calls[state.depth] = site
-    return state.depth++
+    const depth = state.depth++
+    state.reached = calls[depth] = site
+    if (depth <= timer.deepest) timer.entered(site, depth)
+    return depth
   }
 
-  function leave(depth: number): void {
+  /** It also leaves any deeper call that has thrown. */
+  function leave(depth: number, value: unknown): unknown {
     state.depth = depth
     if (depth <= timer.deepest) timer.left(depth)
+    return value
   }
 
   const own = {
     sites: registerSites,
-    /** Enters a call or a loop. The function that it returns leaves it, with any deeper one that has thrown. */
-    call(site: SiteId) {
-      const depth = enter(site)
-      return (value: unknown) => (leave(depth), value)
-    },
+    enter,
+    leave,
     /** These two are for a call with an `await` in its arguments, which is entered only after the last of them. */
-    enter: (site: SiteId, argument: unknown) => (enter(site), argument),
-    leave: (_: unknown, value: unknown) => (leave(Math.max(0, state.depth - 1)), value),
+    enterLate(site: SiteId, argument: unknown) {
+      enter(site)
+      return argument
+    },
+    leaveLate: (_: unknown, value: unknown) => leave(Math.max(0, state.depth - 1), value),
     /** For a call in a loop that has been entered. */
-    at: (site: SiteId, argument: unknown) => ((calls[state.depth - 1] = site), argument),
+    at(site: SiteId, argument: unknown) {
+      calls[state.depth - 1] = site
+      return argument
+    },
     assign(site: SiteId, value: unknown) {
       state.reached = site
       // Keeping a number would make an object of it.
-      if (typeof value !== 'number') state.assigned = value
+      state.assigned = typeof value === 'number' ? 0 : value
       return value
     },
     /** Before an `await`. The function that it returns resumes the cause. */

@@ -30,6 +30,9 @@ export function registerSites([first, file, text]: [SiteId, string, string]): vo
 
 const rowsOf = (table: SiteTable): SiteRow[] => (table.rows ??= readSiteRows(table.text))
 
+const tableOf = (file: string): SiteTable | undefined =>
+  registry().tables.findLast((table) => table.file === file)
+
 export function siteOf(id: SiteId | undefined): Site | undefined {
   if (id === undefined) return undefined
   const { tables, known } = registry()
@@ -70,9 +73,18 @@ export function decidingSite(sites: readonly Site[]): Site | undefined {
   })
 }
 
+export function unmarkedSitesOf(file: string): Site[] {
+  const table = tableOf(file)
+  if (!table) return []
+  const ids = rowsOf(table).flatMap(({ flags }, index) =>
+    flags & SiteFlag.Unmarked ? table.first + index : [],
+  )
+  return ids.flatMap((id) => siteOf(id) ?? [])
+}
+
 /** For a frame of the engine's own stack, in a file that may have been transformed. */
 export function sourceOfServedLine(file: string, line: number, column: number): CallSource {
-  const table = registry().tables.findLast((candidate) => candidate.file === file)
+  const table = tableOf(file)
   const above = table && rowsOf(table).filter(({ servedLine }) => servedLine <= line)
   const row = above?.sort((one, other) => one.servedLine - other.servedLine).at(-1)
   return row ? { file, line: row.line + line - row.servedLine, column: row.column } : { file, line, column }

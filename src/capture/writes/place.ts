@@ -10,7 +10,7 @@ import { nobody } from '../event-log'
 import { log, nextId } from '../page-log'
 import { compare, type Difference, isObject, rawOf, stepText } from './differences'
 import { basisOfValues, shareOfReplies } from './provenance'
-import { countSkipped, recordLater } from './skipped'
+import { countSkipped, hasRoomForLater, recordLater } from './skipped'
 
 export interface WriteOrigin {
   cause: Cause
@@ -94,6 +94,18 @@ export class Place {
       after,
       { ...origin, readFirst: origin.readFirst ?? (this.wasJustRead || undefined) },
     ]
+  }
+
+  /** Like `skip`, for a write of the same line as the last. Returns false where the last was recorded. */
+  skipAgain(after: unknown): boolean {
+    const last = this.lastSkipped
+    if (!last && hasRoomForLater()) return false
+    if (last) {
+      this.skipped++
+      last[0] = last[1]
+      last[1] = after
+    } else countSkipped(this.source, 'writes')
+    return true
   }
 
   recordSkipped(): void {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { BEGINNING_MARKS, PASSING_MARKS, RUNTIME_GLOBAL } from '../../model/sites'
+import { PASSING_MARKS, RUNTIME_GLOBAL } from '../../model/sites'
 import type { DevServerOptions } from '../../page/dock/options'
 import type { WatchAppSettings } from '../../page/watch-app'
 import { packageFile } from '../server/package-files'
@@ -30,8 +30,8 @@ export function pageScript(settings: WatchAppSettings): string {
 /** A worker records nothing, but looking for a global that is missing would slow its marked code many times over. */
 export const WORKER_RUNTIME = `
 if (typeof document !== 'object' && typeof ${RUNTIME_GLOBAL} !== 'object') {
-  const begin = () => (value) => value, pass = (_, value) => value
-  const value = { ${BEGINNING_MARKS.map((name) => `${name}: begin`)}, ${PASSING_MARKS.map((name) => `${name}: pass`)} }
+  const pass = (_, value) => value
+  const value = { wait: () => (value) => value, ${PASSING_MARKS.map((name) => `${name}: pass`)} }
   Object.defineProperty(globalThis, '${RUNTIME_GLOBAL}', { value })
 }`
 

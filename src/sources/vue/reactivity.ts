@@ -3,7 +3,9 @@ import { pageWide } from '../../model/page-wide'
 import { isRef, withoutProxies } from '../../capture/host-values'
 import { passAssignmentOn, takeAssignment } from '../../capture/writes/assignment'
 import { isObject, rawOf } from '../../capture/writes/differences'
+import { runningFlood } from './flood'
 import { holders, ITSELF, link } from './holders'
+import type { Trap } from './unmarked'
 import { changeCollection, type Collection, noteRead, noteWrite, vueActivity } from './writes'
 
 interface Ref {
@@ -80,7 +82,8 @@ function watchRefs(Ref: RefClass, get: () => unknown, set: (value: unknown) => v
       return value
     },
     set(this: Ref, value: unknown) {
-      quietly(() => noteWrite(this, ITSELF, this._rawValue, value))
+      if (!runningFlood()?.absorbs(this, ITSELF, value))
+        quietly(() => noteWrite(this, ITSELF, this._rawValue, value))
       set.call(this, value)
     },
   })
@@ -108,8 +111,15 @@ function watchObjects(handlers: Handlers): void {
     return value
   }
 
-  function change(target: object, key: string | symbol, value: unknown, run: () => boolean): boolean {
+  function change(
+    callee: Trap['callee'],
+    target: object,
+    key: string | symbol,
+    value: unknown,
+    run: () => boolean,
+  ): boolean {
     if (typeof key !== 'string' || vueActivity().changing === target) return run()
+    vueActivity().trap = { callee, key }
     if (Array.isArray(target))
       return changeCollection(target, {
         run,
@@ -128,11 +138,12 @@ function watchObjects(handlers: Handlers): void {
     return run()
   }
 
-  ownerOf(handlers, 'set').set = function (this: Handlers, target, key, value, receiver) {
-    return change(target, key, value, () => set.call(this, target, key, value, receiver))
+  ownerOf(handlers, 'set').set = function trap(this: Handlers, target, key, value, receiver): boolean {
+    if (runningFlood()?.absorbs(target, key, value)) return set.call(this, target, key, value, receiver)
+    return change(trap, target, key, value, () => set.call(this, target, key, value, receiver))
   }
-  ownerOf(handlers, 'deleteProperty').deleteProperty = function (this: Handlers, target, key) {
-    return change(target, key, undefined, () => deleteProperty.call(this, target, key))
+  ownerOf(handlers, 'deleteProperty').deleteProperty = function trap(this: Handlers, target, key): boolean {
+    return change(trap, target, key, undefined, () => deleteProperty.call(this, target, key))
   }
 }
 
@@ -141,9 +152,11 @@ type Around = (target: Collection, name: string, all: unknown[], run: () => unkn
 function wrapped(method: Method, name: string, around: Around): Method {
   let wrapper = wrappers.get(method)
   if (!wrapper) {
-    wrapper = function (...all) {
+    wrapper = function callee(...all) {
       const run = (): unknown => method.apply(this, all)
-      return isProxy(this) ? around(rawOf(this) as Collection, name, all, run) : run()
+      if (!isProxy(this)) return run()
+      if (name !== 'get') vueActivity().trap = { callee }
+      return around(rawOf(this) as Collection, name, all, run)
     }
     wrappers.set(method, Object.defineProperty(wrapper, 'name', { value: method.name }))
   }

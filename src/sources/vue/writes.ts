@@ -9,9 +9,10 @@ import { isObject, rawOf } from '../../capture/writes/differences'
 import { originNow, type WriteOrigin } from '../../capture/writes/place'
 import { countSkipped, hasRoomForLater } from '../../capture/writes/skipped'
 import { SiteFlag } from '../../model/sites'
-import { floodNow } from './flood'
+import { floodNow, runningFlood } from './flood'
 import { type Holder, holderOf, holders, ITSELF, link, withWholeAncestry } from './holders'
 import { handOver } from './replacement'
+import { type Trap, unmarkedSite } from './unmarked'
 
 export type Collection = unknown[] | Set<unknown> | Map<unknown, unknown>
 
@@ -20,6 +21,8 @@ export const vueActivity = /* @__PURE__ */ pageWide('vue-activity', () => ({
   effects: 0,
   /** Above 0 while a library reads on its own account. */
   unseenReads: 0,
+  /** Where the write that is under way came in, until its line has been looked for. */
+  trap: undefined as Trap | undefined,
   /** The collection that a method is changing, step by step. */
   changing: undefined as object | undefined,
   /** The list that was last emptied, and in which turn. Filling it again replaces it. */
@@ -32,26 +35,42 @@ interface Writer {
   origin: WriteOrigin
 }
 
-/** A write counts if the app's own line makes it, or if it is to a store. All else is a library's own business. */
-function writerOf(target: object, assignment: Site | undefined): Writer | undefined {
-  const call = assignment ? undefined : siteOf(runningCall())
-  const site = assignment ?? (call && call.flags & SiteFlag.Mutates ? call : undefined)
+/** The app's line that is writing, other than by an assignment with a mark. */
+function siteOfWrite(): Site | undefined {
+  const { trap, effects } = vueActivity()
+  const call = siteOf(runningCall())
+  const mutating = call && call.flags & SiteFlag.Mutates ? call : undefined
+  if (mutating && !(mutating.flags & SiteFlag.InLoop)) return mutating
+  // A render sets its children's props, and no line of the app's is running then.
+  if (!trap || !pageState().traced || (!call && effects > 0)) return mutating
+  return unmarkedSite(trap, floodNow(), mutating)
+}
+
+/**
+ * A write counts if the app's own line makes it, or if it is to a store. All else is a library's own business.
+ * In a flood, most are only counted.
+ */
+function writerOf(target: object, assignment: Site | undefined): Writer | 'counted' | undefined {
+  if (!log()) return undefined
+  const site = assignment ?? siteOfWrite()
+  vueActivity().trap = undefined
   if (
     !site &&
     (pageState().traced ? !holders().get(target)?.owner : vueActivity().effects > 0 && !context().cause)
   )
     return undefined
-  if (!log()) return undefined
   const flood = floodNow()
-  if (flood && !hasRoomForLater() && isUntouched(holders().get(target)))
-    return void countSkipped('vue', 'writes')
+  if (flood && !hasRoomForLater() && isUntouched(holders().get(target))) {
+    countSkipped('vue', 'writes')
+    return 'counted'
+  }
   const holder = withWholeAncestry(holderOf(target))
   const { owner } = holder
   if (owner ? !owner.isWatching : !site) return undefined
-  let origin = site && flood?.get(site)
+  let origin = site && flood?.origins.get(site)
   if (!origin) {
     origin = { ...originNow(site ?? siteOf(currentFrames()[0])), basis: site?.basis }
-    if (site) flood?.set(site, origin)
+    if (site) flood?.origins.set(site, origin)
   }
   return { holder, site, origin }
 }
@@ -67,17 +86,21 @@ function holderWords(site: Site | undefined, isWhole: boolean): string {
 }
 
 export function noteWrite(target: object, key: unknown, before: unknown, value: unknown): void {
+  const { reached } = context()
   const writer = writerOf(
     target,
     takeAssignment(value, typeof key === 'string' && key !== ITSELF ? key : undefined),
   )
   if (!writer) return
+  if (writer === 'counted') return runningFlood()?.remember(target, key, { place: undefined, reached })
   const { holder, site, origin } = writer
   const [old, after] = [rawOf(before), rawOf(value)]
   const place = holder.places?.get(key) ?? holder.placeAt(key, holderWords(site, key === ITSELF))
   const readFirst = origin.readFirst ?? place.wasJustRead
   place.write(old, after, origin)
-  holder.owner?.noteWrite(holder, key, () => old, after)
+  const { owner } = holder
+  owner?.noteWrite(holder, key, () => old, after)
+  if (!owner && !origin.cause.muted) runningFlood()?.remember(target, key, { place, reached })
   if (!isObject(after)) return
   const replaced = isObject(old) ? holders().get(old) : undefined
   if (replaced?.parent === holder && replaced.key === key)
@@ -99,13 +122,13 @@ export function changeCollection<Result>(
 ): Result {
   const activity = vueActivity()
   const writer = activity.changing === target ? undefined : writerOf(target, assignment)
-  if (!writer) return run()
+  if (!writer || writer === 'counted') return run()
   const { holder, site } = writer
   const { turn } = context()
   if (empties) activity.emptied = { list: target, turn }
   const isKept = activity.emptied?.list !== target || activity.emptied.turn !== turn
   const origin: WriteOrigin = { ...writer.origin, basis: isKept ? 'current' : 'own', readFirst: isKept }
-  const words = assignment ? holderWords(site, false) : (site?.name ?? 'state')
+  const words = holderWords(site, false)
   const { parent, key } = holder
   const isHeld = parent && holder.name === undefined && !Array.isArray(parent.target)
   const place = isHeld
