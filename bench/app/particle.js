@@ -1,4 +1,3 @@
-// The loop that calls these is in another module, so the transform cannot tell that they are hot.
 class Vector {
   constructor(x, y) {
     this.x = x

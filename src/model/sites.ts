@@ -20,6 +20,8 @@ export const SiteFlag = {
   Unmarked: 128,
   /** It is a call in a loop, which stays on record as running until the loop's next mark. */
   InLoop: 256,
+  /** What it assigns is plainly no number. */
+  NotANumber: 512,
 } as const
 
 export interface SiteRow {

@@ -6,11 +6,15 @@ import type { FunctionSites, Step } from './function-sites'
 
 type FunctionsByName = Map<string | undefined, FunctionSites[]>
 
-/** Takes the marks off a module's loops, and off the functions that those call and that only compute. */
+/** Takes the marks off a module's loops, and off the functions that only compute and that a loop may call. */
 export function unmarkHotCode(functions: readonly FunctionSites[]): void {
-  const hot = new Set(functions.flatMap(({ steps }) => steps.filter((step) => step.repeats || step.recurses)))
-  if (hot.size === 0) return
   const computing = computingFunctions(functions)
+  // The loop that calls a class's methods is often in another module.
+  const hot = new Set(
+    functions.flatMap(({ name, isClassMethod, steps }) =>
+      isClassMethod && computing.has(name) ? steps : steps.filter((step) => step.repeats || step.recurses),
+    ),
+  )
   for (const { callee, mark, mayBeUnmarked } of hot) {
     const called = computing.get(callee)
     for (const { steps } of called ?? []) for (const step of steps) hot.add(step)

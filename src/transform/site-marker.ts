@@ -43,8 +43,14 @@ export class SiteMarker {
         (owner.steps.length > stepsBefore || owner.isTopOfTask) &&
         this.table.add(statement, { name: owner.name ?? '', within: owner.name })
       if (!site) return
-      edit.before = `{const ${DEPTH_OF_LOOP}=${call('enter', site.id)};try{`
-      edit.after = `}finally{${call('leave', DEPTH_OF_LOOP)}}}`
+      const [enter, leave] = [
+        `const ${DEPTH_OF_LOOP}=${call('enter', site.id)}`,
+        call('leave', DEPTH_OF_LOOP),
+      ]
+      // A loop runs half as long again inside a `try`, so only one that may jump out gets it.
+      const jumps = runs(statement, isJump)
+      edit.before = jumps ? `{${enter};try{` : `{${enter};`
+      edit.after = jumps ? `}finally{${leave}}}` : `;${leave}}`
     }
   }
 
@@ -91,9 +97,11 @@ export class SiteMarker {
       return
     }
     const isPlain = ['=', '??=', '||=', '&&='].includes(operator)
-    const site = this.addAssignment(node, left, isPlain ? 0 : SiteFlag.HidesValue, owner)
+    const isNumeric = mayBeNumber(right)
+    const flags = (isPlain ? 0 : SiteFlag.HidesValue) | (isNumeric ? 0 : SiteFlag.NotANumber)
+    const site = this.addAssignment(node, left, flags, owner)
     if (!site) return
-    const mayBeUnmarked = mayBePlain(left, owner) && mayBeNumber(right)
+    const mayBeUnmarked = isNumeric && mayBePlain(left, owner)
     owner.addStep({ mark: { site, edit: this.edits.passThrough(right, 'assign', site.id) }, mayBeUnmarked })
   }
 
@@ -161,9 +169,14 @@ function mayBePlain(target: MemberExpression, { isClassMethod }: FunctionSites):
 
 function mayBeNumber(value: Node): boolean {
   if (value.type === 'Literal') return typeof value.value === 'number'
-  if (value.type === 'BinaryExpression') return mayBeNumber(value.left) && mayBeNumber(value.right)
-  return !/^(?:Template|Object|Array|New|Await)/.test(value.type)
+  if (value.type === 'BinaryExpression' && value.operator === '+')
+    return [value.left, value.right].every(mayBeNumber)
+  return !/^(?:Template|Object|Array|New)/.test(value.type)
 }
+
+const isJump = (node: Node): boolean =>
+  node.type === 'ReturnStatement' ||
+  ((node.type === 'BreakStatement' || node.type === 'ContinueStatement') && Boolean(node.label))
 
 function firstCallOfChain(node: SimpleCallExpression): SimpleCallExpression {
   const { callee } = node

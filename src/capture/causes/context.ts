@@ -33,7 +33,7 @@ interface Context {
   inherited: readonly SiteId[]
   /** The call or assignment that the app's code reached last, until a write claims it. */
   reached: SiteId | undefined
-  /** The last value that an assignment's mark was given, with 0 for any number. */
+  /** The last value, other than a number, that an assignment's mark was given. */
   assigned: unknown
   /** The assignment that a write claimed last in this turn. */
   claimed: SiteId | undefined

@@ -47,7 +47,7 @@ function marks(): Record<string, unknown> {
     assign(site: SiteId, value: unknown) {
       state.reached = site
       // Keeping a number would make an object of it.
-      state.assigned = typeof value === 'number' ? 0 : value
+      if (typeof value !== 'number') state.assigned = value
       return value
     },
     /** Before an `await`. The function that it returns resumes the cause. */

@@ -9,7 +9,10 @@ function fittingAssignment(value: unknown, key: string | undefined): Site | unde
   const { reached, assigned } = context()
   const site = siteOf(reached)
   if (!site || !(site.flags & SiteFlag.Assigns)) return undefined
-  if ((typeof value === 'number' && assigned === 0) || site.flags & SiteFlag.HidesValue) {
+  if (
+    (typeof value === 'number' && !(site.flags & SiteFlag.NotANumber)) ||
+    site.flags & SiteFlag.HidesValue
+  ) {
     const { name, flags } = site
     const mayBeRef = (flags & SiteFlag.MayBeRef) !== 0
     if (
