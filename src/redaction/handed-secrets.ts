@@ -1,4 +1,5 @@
 // Finds the tokens in what an app is handed and what it keeps. None of that is recorded, but a token from it may be.
+import { Cache } from '../model/cache'
 import { parsedJson } from '../model/server-message'
 import { percentDecoded } from './extents'
 import { isGenerated, isOpaque, isRandom, type Secrecy, SIGN_IN, secrecyOf, wordsOf } from './names'
@@ -56,7 +57,7 @@ export function learnFromHeaders(headers: Iterable<[name: string, value: string]
   })
 }
 
-const stored = /* @__PURE__ */ new Map<string, string>()
+const stored = /* @__PURE__ */ new Cache<string, string>(4 * MAX_STORED_ENTRIES)
 
 /** Reads the entries of the page's storage and cookies that are new since the last call. */
 export function learnFromStorage(): void {
@@ -66,7 +67,6 @@ export function learnFromStorage(): void {
     if (before === value || name.startsWith('frontcpu')) continue
     // An app may save all its state at every change, and any new token in that came from a reply.
     if (before !== undefined && value.length > LIMITS.elsewhere.characters) continue
-    if (stored.size > 4 * MAX_STORED_ENTRIES) stored.clear()
     stored.set(where + name, value)
     for (const token of tokensIn(name, value, true)) noteSecret(token, 'held')
   }

@@ -221,6 +221,35 @@ const state = reactive({ tally: newTally(), seen: new Set(), rows: [{ id: 1, sco
   expect(flooded.reduce((sum, { skippedBefore = 0 }) => sum + 1 + skippedBefore, 0)).toBe(15_000)
 })
 
+const SUM = 'export const sum = (state) => {\n  for (const step of [1, 2])\n    state.total += step\n}'
+const SUMMING = "import { reactive } from 'vue'\nimport { sum } from './sum.js'\nsum(reactive({ total: 0 }))"
+const addsLines = {
+  name: 'adds-lines',
+  transform: { order: 'post', handler: (code, id) => (id.endsWith('sum.js') ? `\n\n${code}` : undefined) },
+}
+
+for (const [where, files, config, file] of [
+  ['below lines that a later plugin added', { 'sum.js': SUM }, { plugins: [addsLines] }, 'sum.js'],
+  ['in a bundle', { 'sum.js': SUM }, { experimental: { bundledDev: true } }, 'sum.js'],
+  [
+    'in an inline script',
+    {
+      'index.html': `${PAGE}<script>${SUM.replace('export const ', 'window.')}</script><script>scrollTo(0, 0)</script>`,
+      'sum.js': 'export const { sum } = window',
+    },
+    {},
+    'index.html',
+  ],
+]) {
+  test(`an unmarked write has its line ${where} @slow`, async ({ page }) => {
+    await page.goto(await start({ 'index.html': PAGE, 'main.ts': SUMMING, ...files }, config))
+    await page.waitForFunction(() => window.frontcpu)
+    await expect
+      .poll(() => eventsOf(page, 'state.write'))
+      .toMatchObject([1, 3].map((after) => ({ payload: { after }, callSource: { file, line: 3 } })))
+  })
+}
+
 test('a function that hands on to another of its own name keeps the line of its request', async ({
   page,
 }) => {

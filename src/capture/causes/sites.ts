@@ -30,16 +30,28 @@ export function registerSites([first, file, text]: [SiteId, string, string]): vo
 
 const rowsOf = (table: SiteTable): SiteRow[] => (table.rows ??= readSiteRows(table.text))
 
-const tableOf = (file: string): SiteTable | undefined =>
-  registry().tables.findLast((table) => table.file === file)
+function tableOfSite(id: SiteId): SiteTable | undefined {
+  let table: SiteTable | undefined
+  for (const other of registry().tables)
+    if (other.first <= id && other.first >= (table?.first ?? 0)) table = other
+  return table
+}
+
+/** A file outside Vite's root is served by its whole path. */
+function tableOfFile(path: string): SiteTable | undefined {
+  const { tables } = registry()
+  return (
+    tables.findLast(({ file }) => file === path) ??
+    tables.findLast(({ file }) => file.startsWith('../') && path.endsWith(file.replace(/^(?:\.\.\/)+/, '/')))
+  )
+}
 
 export function siteOf(id: SiteId | undefined): Site | undefined {
   if (id === undefined) return undefined
-  const { tables, known } = registry()
+  const { known } = registry()
   let site = known.get(id)
   if (site) return site
-  let table: SiteTable | undefined
-  for (const other of tables) if (other.first <= id && other.first >= (table?.first ?? 0)) table = other
+  const table = tableOfSite(id)
   const row = table && rowsOf(table)[id - table.first]
   if (!table || !row) return undefined
   known.set(id, (site = { ...row, source: { file: table.file, line: row.line, column: row.column } }))
@@ -73,19 +85,20 @@ export function decidingSite(sites: readonly Site[]): Site | undefined {
   })
 }
 
-export function unmarkedSitesOf(file: string): Site[] {
-  const table = tableOf(file)
+/** The module is given by its file, or by one of its sites. */
+export function unmarkedSitesOf(module: string | SiteId): Site[] {
+  const table = typeof module === 'string' ? tableOfFile(module) : tableOfSite(module)
   if (!table) return []
-  const ids = rowsOf(table).flatMap(({ flags }, index) =>
-    flags & SiteFlag.Unmarked ? table.first + index : [],
+  return rowsOf(table).flatMap(({ flags }, index) =>
+    flags & SiteFlag.Unmarked ? (siteOf(table.first + index) ?? []) : [],
   )
-  return ids.flatMap((id) => siteOf(id) ?? [])
 }
 
 /** For a frame of the engine's own stack, in a file that may have been transformed. */
 export function sourceOfServedLine(file: string, line: number, column: number): CallSource {
-  const table = tableOf(file)
+  const table = tableOfFile(file)
   const above = table && rowsOf(table).filter(({ servedLine }) => servedLine <= line)
   const row = above?.sort((one, other) => one.servedLine - other.servedLine).at(-1)
-  return row ? { file, line: row.line + line - row.servedLine, column: row.column } : { file, line, column }
+  if (!table || !row) return { file, line, column }
+  return { file: table.file, line: row.line + line - row.servedLine, column: row.column }
 }

@@ -56,7 +56,7 @@ export class ModuleTransform {
     const name = this.nameOf(file.replace(/^\0/, this.config.root))
     const map = sourceMap()
     const written = map ? writtenText(map, file) : code
-    if (written) this.sources.set(name, written)
+    if (written) this.sources.set(name, written, id === file)
     if (!this.causes) return { code: withCallLines(code, name, map), map: null }
     const traced = this.trace(code, name, locatorOf(map))
     return (
@@ -69,7 +69,7 @@ export class ModuleTransform {
 
   /** Keeps a page as it was written. A server may also hand Vite a page that is in no file, and has no lines to show. */
   notePage(html: string, file: string): void {
-    if (file.endsWith('.html')) this.sources.set(this.nameOf(file), html)
+    if (file.endsWith('.html')) this.sources.set(this.nameOf(file), html, true)
   }
 
   /** Classic scripts in a page. Vite has added lines to `html`, so each script is looked for in the page as written. */

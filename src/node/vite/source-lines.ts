@@ -14,11 +14,12 @@ export class ServedTexts {
 
   constructor(private readonly root: string) {}
 
-  set(name: string, text: string): void {
+  /** With a query, a request can have any name handed over, so only a file that Vite has read is looked at. */
+  set(name: string, text: string, wasRead: boolean): void {
     const versions = this.files.get(name) ?? []
     if (versions.at(-1)?.text === text) return
     // An earlier server gave out the same text, for as long as the file has been unchanged.
-    const since = versions.length === 0 ? this.changedAt(name) : Date.now()
+    const since = versions.length === 0 && wasRead ? this.changedAt(name) : Date.now()
     this.files.set(name, [...versions.slice(1 - MAX_VERSIONS), { since, text }])
   }
 

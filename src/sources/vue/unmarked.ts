@@ -1,7 +1,8 @@
 // Hot code has no marks. It seldom writes watched state, and when it does, the engine's stack gives its line.
 import { CallStack } from '../../capture/call-stack'
 import { runningCall } from '../../capture/causes/context'
-import { type Site, unmarkedSitesOf } from '../../capture/causes/sites'
+import { type Site, siteOf, unmarkedSitesOf } from '../../capture/causes/sites'
+import type { CallSource } from '../../model/events'
 import { SiteFlag } from '../../model/sites'
 import type { Flood } from './flood'
 
@@ -35,14 +36,31 @@ export function unmarkedSite(
 }
 
 function siteOnStack({ callee, key }: Trap, lastCall: Site | undefined): Site | undefined {
-  const source = new CallStack(callee, undefined, DEPTH).read()
-  if (!source) return lastCall
+  const frame = appFrameBelow(callee)
+  if (!frame) return lastCall
   const fits = ({ name, flags }: Site): boolean =>
     key === undefined
       ? (flags & SiteFlag.Mutates) !== 0
       : (flags & SiteFlag.Assigns) !== 0 && (name.endsWith(key) || name.endsWith(']'))
-  const distance = ({ source: { file, line } }: Site): number =>
-    file === source.file ? Math.abs(line - source.line) : Infinity
-  const near = unmarkedSitesOf(source.file).filter((site) => fits(site) && distance(site) <= MAX_DRIFT)
-  return near.concat(lastCall ?? []).sort((one, other) => distance(one) - distance(other))[0]
+  const near = unmarkedSitesOf(frame.file).filter((site) => fits(site) && distance(site, frame) <= MAX_DRIFT)
+  const callId = runningCall()
+  const call = siteOf(callId)?.source
+  // The lines of a bundle or of an inline script say nothing, so the running call stands in for the frame.
+  const isLost = frame.file.endsWith('.html') || (near.length === 0 && frame.file !== call?.file)
+  const [sites, place] =
+    isLost && callId && call ? [unmarkedSitesOf(callId).filter(fits), call] : [near, frame]
+  return sites.concat(lastCall ?? []).sort((one, other) => distance(one, place) - distance(other, place))[0]
+}
+
+function distance({ source }: Site, { file, line }: CallSource): number {
+  return source.file === file ? Math.abs(source.line - line) : Infinity
+}
+
+function appFrameBelow(callee: Trap['callee']): CallSource | undefined {
+  try {
+    return new CallStack(callee, undefined, DEPTH).read()
+  } catch {
+    // The app's own way of writing stacks threw.
+    return undefined
+  }
 }
