@@ -3,7 +3,6 @@ import { createPinia } from 'pinia'
 import { createApp } from 'vue'
 import './styles/tokens.css'
 import './styles/base.css'
-import App from './App.vue'
 import { i18n } from './ui/i18n'
 import { startLogger } from './logging/client'
 import { createDashboardRouter } from './router'
@@ -14,6 +13,7 @@ import { loggerKey } from './stores/logger'
 import { useLanguage } from './ui/language'
 import { readPageSettings } from './ui/page-settings'
 import { useTheme } from './ui/theme'
+import CPUDebugView from './views/CPUDebugView.vue'
 
 const IMPORTED_KEY = 'frontcpu:imported-file'
 
@@ -22,7 +22,7 @@ useLanguage()
 const client = startLogger()
 connectDevServer(client)
 const router = createDashboardRouter()
-const app = createApp(App).provide(loggerKey, client).use(createPinia()).use(router).use(i18n)
+const app = createApp(CPUDebugView).provide(loggerKey, client).use(createPinia()).use(router).use(i18n)
 const page = readPageSettings()
 const demo = useDemoStore()
 

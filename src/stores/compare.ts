@@ -76,7 +76,7 @@ export const useCompareStore = definePanelStore('compare', () => {
       })
     },
     refresh() {
-      comparison.refresh()
+      comparison.value.refresh()
       return listRecordings()
     },
   }

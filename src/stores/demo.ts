@@ -4,7 +4,7 @@ import { computed, ref, type Ref, shallowRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { ambientSink, type EventSink } from '../capture/event-sink'
 import type { BoardEdits, Demo, DemoSettings, DemoState, GenerateOptions } from '../demo'
-import { i18n } from '../ui/i18n'
+import { t } from '../ui/i18n'
 import type { RecordingInfo } from '../logging/client/types'
 import { formatCount } from '../ui/format'
 import { isUnnamed, readPageSettings } from '../ui/page-settings'
@@ -89,7 +89,7 @@ export const useDemoStore = defineStore('demo', () => {
   /** Makes this tab's recording one that the demo may write to. Unasked, it never leaves a user's events for that. */
   async function claimRecording(byItself: boolean): Promise<boolean> {
     const own = await ownRecording()
-    const name = i18n.global.t('demo.recording')
+    const name = t('demo.recording')
     await router.isReady()
     // A link to another recording was opened to read that one.
     const isLinked = !own?.simulated && url.recording !== undefined && url.recording !== own?.id
@@ -136,7 +136,6 @@ export const useDemoStore = defineStore('demo', () => {
     // The board is made anew, and must not leave the screen meanwhile.
     switching.value = true
     try {
-      const { t } = i18n.global
       const name = t('demo.ofScenario', { scenario: t(`demo.scenario.${next.scenario}`) })
       await logger.client.flush()
       const own = await ownRecording()
@@ -169,7 +168,6 @@ export const useDemoStore = defineStore('demo', () => {
     const demo = await import('../demo')
     demo.checkGenerateOptions(options)
     const count = formatCount(options.events)
-    const { t } = i18n.global
     await newRecording(
       t('demo.generated', { count, scenario: t(`demo.scenario.${options.scenario ?? 'steady'}`) }),
     )

@@ -1,4 +1,4 @@
-import { i18n } from '../ui/i18n'
+import { t } from '../ui/i18n'
 import { FAILURES } from '../logging/client/failure-words'
 
 const PATTERNS = Object.entries(FAILURES).map(([name, text]) => {
@@ -12,7 +12,7 @@ export function failureText(message: string): string {
     const match = pattern.exec(message)
     if (!match) continue
     const { cause, ...values } = match.groups ?? {}
-    return i18n.global.t(`failures.${name}`, { ...values, ...(cause && { cause: failureText(cause) }) })
+    return t(`failures.${name}`, { ...values, ...(cause && { cause: failureText(cause) }) })
   }
   return message
 }

@@ -9,13 +9,13 @@ export const useFindingsStore = definePanelStore('findings', () => {
   const url = useUrlStore()
   const report = useFindingsReport()
   const logger = useLoggerStore()
-  const scope = computed(() => `${logger.recordingId} ${report.scope}`)
+  const scope = computed(() => `${logger.recordingId} ${JSON.stringify(report.value.answered?.range)}`)
 
   /** As a live recording grows, the groups of a kind keep their order, and new ones go last. */
   const ranked = computed<{ scope: string; groups: ShownGroup[] }>((previous) => {
     const known = previous?.scope === scope.value ? previous.groups.map(({ key }) => key) : []
     const place = ({ key }: ShownGroup): number => (known.includes(key) ? known.indexOf(key) : known.length)
-    const { groups = [] } = report.data ?? {}
+    const { groups = [] } = report.value.data ?? {}
     const run = ({ severity, outdated, kind }: ShownGroup): number =>
       groups.findIndex(
         (other) => other.severity === severity && other.outdated === outdated && other.kind === kind,

@@ -1,4 +1,4 @@
-import { markRaw, ref, toValue, watch } from 'vue'
+import { computed, type ComputedRef, ref, toValue, watch } from 'vue'
 import type { Answer, QuestionArguments } from '../logging/questions'
 import type { Asked } from '../ui/asked'
 import { type QuestionOptions, useQuestion } from './question'
@@ -11,7 +11,7 @@ export function useFirstLook<Name extends QuickName>(
   name: Name,
   args: () => QuestionArguments<Name>,
   { live = true, every, isQuick = () => true }: QuestionOptions & { isQuick?: () => boolean } = {},
-): Asked<Answer<Name>> {
+): ComputedRef<Asked<Answer<Name>>> {
   const isLarge = ref(false)
   const quickly = (): QuestionArguments<Name> =>
     ({ ...(args() as object), quick: isQuick() }) as QuestionArguments<Name>
@@ -25,25 +25,9 @@ export function useFirstLook<Name extends QuickName>(
     live,
     every,
   })
-  const awaited = (): Asked<Answer<Name>> =>
-    isLarge.value && !first.loading && !first.cancelled ? full : first
-  return markRaw({
-    get data() {
-      return (awaited() === full && !full.loading ? full.data : undefined) ?? first.data
-    },
-    get loading() {
-      return first.loading
-    },
-    get error() {
-      return awaited().error
-    },
-    get cancelled() {
-      return awaited().cancelled
-    },
-    get progress() {
-      return awaited().progress
-    },
-    cancel: () => awaited().cancel(),
-    refresh: () => first.refresh(),
+  return computed(() => {
+    if (!isLarge.value || first.loading || first.cancelled) return { ...first }
+    const data = (full.loading ? undefined : full.data) ?? first.data
+    return { ...full, data, loading: false, refresh: first.refresh }
   })
 }

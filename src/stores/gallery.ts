@@ -2,7 +2,7 @@ import { computedAsync, useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed } from 'vue'
 import address from '../demo/gallery.fcpu?url'
-import { i18n } from '../ui/i18n'
+import { t } from '../ui/i18n'
 import { readPageSettings } from '../ui/page-settings'
 import { useFilesStore } from './files'
 import { useLoggerStore } from './logger'
@@ -21,7 +21,7 @@ export const useGalleryStore = defineStore('gallery', () => {
     await recordings.refresh()
     const stored = recordings.all.find((each) => each.id === id.value)
     if (stored) return recordings.pick(stored)
-    const made = await useFilesStore().importUrl(address, i18n.global.t('story.gallery.name'))
+    const made = await useFilesStore().importUrl(address, t('story.gallery.name'))
     if (made) imported.value = { address, id: made }
   }
 

@@ -1,4 +1,4 @@
-import { i18n } from './i18n'
+import { t } from './i18n'
 import { isUnnamed } from './page-settings'
 
 export * from '../phrasing/figures'
@@ -10,4 +10,9 @@ export function joinSentences(sentences: readonly (string | undefined)[]): strin
 }
 
 export const recordingName = (recording: { name: string }): string =>
-  isUnnamed(recording) ? i18n.global.t('shell.picker.untitled') : recording.name
+  isUnnamed(recording) ? t('shell.picker.untitled') : recording.name
+
+export const shownName = (name: string): string => name || t('common.unknown')
+
+/** Sorts `task:2` before `task:10`. Unlike a ranking, this order does not change as the counts do. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare

@@ -27,6 +27,8 @@ export const i18n = createI18n({
   messages: { ...MESSAGES },
 })
 
+export const { t } = i18n.global
+
 speakAs(() => {
   const language = i18n.global.locale.value
   return { language, messages: i18n.global.getLocaleMessage(language) }

@@ -34,3 +34,10 @@ export function keptWithin(range: TimeRange, extent: TimeRange): TimeRange {
   )
   return { start, end: start + length }
 }
+
+/** Where a stretch of time lies on an axis, as a style. */
+export function placeIn(axis: TimeRange, start: number, end: number): { left: string; width: string } {
+  const share = (time: number): number =>
+    Math.min(1, Math.max(0, (time - axis.start) / (axis.end - axis.start))) * 100
+  return { left: `${share(start)}%`, width: `${share(end) - share(start)}%` }
+}

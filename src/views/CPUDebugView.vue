@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent, provide, ref, toRef, useTemplateRef, watch, watchEffect } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterView, useRoute } from 'vue-router'
 import RecordingStrip from '../components/shell/RecordingStrip.vue'
 import { useActivityStore } from '../stores/activity'
@@ -8,6 +7,7 @@ import { useDemoStore } from '../stores/demo'
 import { useGalleryStore } from '../stores/gallery'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useUrlStore } from '../stores/url'
+import { t } from '../ui/i18n'
 import { paneCoversPanel } from '../ui/layout'
 import { sourceFilesKey } from '../ui/source-lines'
 import AppHeader from './shell/AppHeader.vue'
@@ -22,7 +22,6 @@ import { useShortcuts } from './shell/use-shortcuts'
 
 const DemoPane = defineAsyncComponent(() => import('./demo/DemoPane.vue'))
 
-const { t } = useI18n()
 const route = useRoute()
 const url = useUrlStore()
 const recording = useOpenRecordingStore()

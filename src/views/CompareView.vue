@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RouteLocationRaw } from 'vue-router'
 import CompareVerdict from '../components/compare/CompareVerdict.vue'
 import DifferenceTable, { type Behind, type Measure } from '../components/compare/DifferenceTable.vue'
@@ -19,6 +18,7 @@ import { useCompareStore } from '../stores/compare'
 import { useLoggerStore } from '../stores/logger'
 import { useUrlStore } from '../stores/url'
 import { formatCount, nameOf } from '../ui/format'
+import { t } from '../ui/i18n'
 import { queryLocation, term } from '../ui/locations'
 
 const SIDES = ['before', 'after'] as const
@@ -32,7 +32,6 @@ const BEHIND: Record<ComparedFigure, Measure['behind']> = {
   rollbackRate: () => ({ query: 'rolledback:true' }),
 }
 
-const { t } = useI18n()
 const store = useCompareStore()
 const logger = useLoggerStore()
 const url = useUrlStore()
@@ -79,7 +78,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
 
 <template>
   <div class="page">
-    <div class="pickers">
+    <div class="card pickers">
       <SidePicker
         v-for="(name, index) in SIDES"
         :key="name"
@@ -153,9 +152,6 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
   align-items: center;
   gap: var(--space-2) var(--space-5);
   padding: var(--space-3) var(--space-4);
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
 }
 .method {
   max-width: 100ch;

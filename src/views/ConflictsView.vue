@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import ConflictAnswer from '../components/conflicts/ConflictAnswer.vue'
 import ConflictGraph from '../components/conflicts/ConflictGraph.vue'
 import ResourceConflictHeatmap from '../components/conflicts/ResourceConflictHeatmap.vue'
@@ -19,9 +18,9 @@ import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 import { reveal } from '../ui/reveal'
 
-const { t } = useI18n()
 const store = useConflictsStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
@@ -85,13 +84,7 @@ async function pick(filter: WaitFilter): Promise<void> {
             <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
           </template>
           <AnswerState v-slot="{ data: page }" :of="store.list.page">
-            <WaitTable
-              v-if="page.total > 0"
-              class="waits"
-              :source="store.list"
-              :selected="url.instruction"
-              @open="url.openInstruction"
-            />
+            <WaitTable v-if="page.total > 0" class="waits" :source="store.list" />
             <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
           </AnswerState>
         </PanelCard>

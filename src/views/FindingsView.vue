@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import CheckList from '../components/findings/CheckList.vue'
 import FindingCard from '../components/findings/FindingCard.vue'
 import CoverageNotice from '../components/findings/CoverageNotice.vue'
@@ -12,10 +11,10 @@ import { useFindingsStore } from '../stores/findings'
 import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 import { doubtSentence, verdictSentence } from '../phrasing/findings'
 import { textOf } from '../phrasing/sentence'
 
-const { t } = useI18n()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
 const store = useFindingsStore()

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { refAutoReset, useClipboard } from '@vueuse/core'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import InstructionTraceViewer from '../components/instruction/InstructionTraceViewer.vue'
 import { toMarkdown } from '../phrasing/markdown'
@@ -13,11 +12,11 @@ import type { InstructionDetail } from '../analysis/instruction/instruction-deta
 import { useInstruction } from '../stores/instruction'
 import { download } from '../ui/download'
 import { messageOf } from '../model/errors'
+import { t } from '../ui/i18n'
 import { paneCoversPanel } from '../ui/layout'
 import { timelineLocation } from '../ui/locations'
 
 const { id } = defineProps<{ id: string }>()
-const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
 const { detail, event, eventFields, excerpt } = useInstruction(() => id)

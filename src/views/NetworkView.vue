@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppBadge from '../components/kit/AppBadge.vue'
 import AppButton from '../components/kit/AppButton.vue'
@@ -14,7 +13,7 @@ import OpenRequests from '../components/network/OpenRequests.vue'
 import OriginTable from '../components/network/OriginTable.vue'
 import PhasePercentiles from '../components/network/PhasePercentiles.vue'
 import RequestFilterBar from '../components/network/RequestFilterBar.vue'
-import { originName, sourceName } from '../components/network/requests'
+import { mainThreadEntry, originName, sourceName } from '../components/network/requests'
 import RequestTable from '../components/network/RequestTable.vue'
 import TailAnatomy from '../components/network/TailAnatomy.vue'
 import type { RequestFilter } from '../analysis/network/request-list'
@@ -23,13 +22,12 @@ import { useNetworkStore } from '../stores/network'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration } from '../ui/format'
+import { t } from '../ui/i18n'
 import { reveal } from '../ui/reveal'
-import { phaseColor } from '../ui/theme'
 
 /** A browser tells none of these, so only a recording that has them lists them. */
 const ENGINE_PHASES = ['SEND', 'DECODE', 'DISPATCH']
 
-const { t } = useI18n()
 const store = useNetworkStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
@@ -179,21 +177,15 @@ const chooseOrigin = (origin?: string): Promise<void> =>
               :source="store.list"
               :aligned="aligned"
               :style="{ maxHeight: `${Math.max(5, page.total + 1) * 30 + 1}px` }"
-              :selected="url.instruction"
-              @open="url.openInstruction"
             />
             <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
           </AnswerState>
           <footer class="row">
-            <ColorLegend kind="phase" :only="phases" />
-            <span
-              v-if="data.mainThread.requests > 0"
-              class="row muted small"
-              :title="t('network.mainThreadHint')"
-            >
-              <span class="swatch" :style="{ background: phaseColor('DISPATCH') }" />
-              {{ t('network.mainThread') }}
-            </span>
+            <ColorLegend
+              kind="phase"
+              :only="phases"
+              :others="data.mainThread.requests > 0 ? [mainThreadEntry()] : []"
+            />
             <span class="row sources"
               ><AppBadge v-for="source in data.sources" :key="source">{{
                 sourceName(source)

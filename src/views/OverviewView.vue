@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import CoverageNotice from '../components/findings/CoverageNotice.vue'
 import FindingsSummary from '../components/findings/FindingsSummary.vue'
@@ -27,12 +26,12 @@ import { useProvokeStore } from '../stores/provoke'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 import { storyLocation } from '../ui/locations'
 import { recordedStages } from '../ui/stages'
 import GalleryOffer from './shell/GalleryOffer.vue'
 import GettingStarted from './shell/GettingStarted.vue'
 
-const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
 const store = useOverviewStore()
@@ -130,7 +129,7 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             </template>
             <SteadyRows :rows="inFlight.rows">
               <template #default="{ rows }">
-                <InFlightTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
+                <InFlightTable :rows="rows" />
               </template>
               <template #empty>
                 <EmptyState
@@ -146,7 +145,7 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
             >
             <SteadyRows :rows="data.slowest">
               <template #default="{ rows }">
-                <SlowestTable :rows="rows" :selected="url.instruction" @open="url.openInstruction" />
+                <SlowestTable :rows="rows" />
               </template>
               <template #empty><EmptyState /></template>
             </SteadyRows>
@@ -188,8 +187,5 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
 }
 .cards > :deep(*) {
   flex: 1 1 max(40%, 420px);
-}
-strong {
-  font-weight: 600;
 }
 </style>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppSelect from '../components/kit/AppSelect.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
@@ -17,12 +16,12 @@ import { usePerformanceStore } from '../stores/performance'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
+import { t } from '../ui/i18n'
 import { term } from '../ui/locations'
 import { longestStage } from '../ui/stages'
 
 const NOTABLE_SHARE = 0.3
 
-const { t } = useI18n()
 const store = usePerformanceStore()
 const traits = useTraitsStore()
 const url = useUrlStore()

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppBadge from '../components/kit/AppBadge.vue'
 import AppButton from '../components/kit/AppButton.vue'
@@ -20,10 +19,10 @@ import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import type { Asked } from '../ui/asked'
 import { formatCount, formatDuration } from '../ui/format'
+import { t } from '../ui/i18n'
 import QueryLibrary from './query/QueryLibrary.vue'
 import ExportMenu from './shell/ExportMenu.vue'
 
-const { t } = useI18n()
 const store = useQueryStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
@@ -103,17 +102,8 @@ const result = computed<ExportSelection>(() => ({
           :pipeline="traits.pipeline"
           :roots="traits.all?.roots ?? false"
           :scale="store.instructions.page.data?.scale ?? undefined"
-          :selected="url.instruction"
-          @open="url.openInstruction"
         />
-        <EventResultTable
-          v-else
-          v-model:sort="sort"
-          class="table"
-          :source="store.events"
-          :selected="url.instruction"
-          @open="url.openInstruction"
-        />
+        <EventResultTable v-else v-model:sort="sort" class="table" :source="store.events" />
       </AnswerState>
     </PanelCard>
   </div>

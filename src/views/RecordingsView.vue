@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppButton from '../components/kit/AppButton.vue'
 import AppDialog from '../components/kit/AppDialog.vue'
 import AppNotice from '../components/kit/AppNotice.vue'
 import DataTable from '../components/kit/DataTable.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
+import { figureColumn } from '../components/kit/table'
 import type { Column } from '../components/kit/types'
 import type { RecordingInfo } from '../logging/client/types'
 import { failureText } from '../stores/failure-text'
@@ -14,12 +14,17 @@ import { useLoggerStore } from '../stores/logger'
 import { useOpenRecordingStore } from '../stores/open-recording'
 import { useRecordingsStore } from '../stores/recordings'
 import { formatBytes, formatCount, formatDateTime } from '../ui/format'
-import { isComposing } from '../ui/keys'
+import { t } from '../ui/i18n'
 import { isUnnamed } from '../ui/page-settings'
 import RecordingName from './recordings/RecordingName.vue'
 import SpaceUsed from './recordings/SpaceUsed.vue'
 
-const { t } = useI18n()
+const FIGURES = [
+  ['createdAt', formatDateTime],
+  ['events', formatCount],
+  ['bytes', formatBytes],
+] as const
+
 const logger = useLoggerStore()
 const opened = useOpenRecordingStore()
 const store = useRecordingsStore()
@@ -31,20 +36,12 @@ const rows = computed(() =>
     .map((row) => (isUnnamed(row) ? { ...row, name: t('shell.picker.untitled') } : row)),
 )
 
-type Figure = 'createdAt' | 'events' | 'bytes'
-const figure = (key: Figure, format: (value: number) => string): Column<RecordingInfo> => ({
-  key,
-  label: t(`recordings.${key}`),
-  text: (row) => format(row[key]),
-  sortBy: (row) => row[key],
-  numeric: true,
-  optional: true,
-})
 const columns = computed<Column<RecordingInfo>[]>(() => [
   { key: 'name', label: t('recordings.name'), sortBy: ({ name }) => name },
-  figure('createdAt', formatDateTime),
-  figure('events', formatCount),
-  figure('bytes', formatBytes),
+  ...FIGURES.map(([key, format]) => ({
+    ...figureColumn(key, t(`recordings.${key}`), (row: RecordingInfo) => row[key], format),
+    optional: true,
+  })),
   { key: 'actions', label: t('recordings.actions'), numeric: true },
 ])
 
@@ -98,7 +95,7 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
         :columns="columns"
         :rows="rows"
         :row-key="({ id }) => id"
-        :selected="logger.recordingId"
+        :is-selected="({ id }) => id === logger.recordingId"
         @open="opened.pick"
       >
         <template #name="{ row }">
@@ -135,27 +132,27 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
       <EmptyState v-else :title="t(store.error ? 'common.failed' : 'common.loading')" />
     </PanelCard>
 
-    <AppDialog v-if="renaming" open :title="t('recordings.rename')" @update:open="renaming = undefined">
-      <form
-        id="rename-recording"
-        @submit.prevent="rename(renaming)"
-        @keydown.enter="isComposing($event) && $event.preventDefault()"
-      >
-        <label class="field">
-          <span>{{ t('recordings.name') }}</span>
-          <input v-model="name" class="input" maxlength="200" />
-        </label>
-      </form>
+    <AppDialog
+      v-if="renaming"
+      open
+      :title="t('recordings.rename')"
+      @update:open="renaming = undefined"
+      @submit="renaming && rename(renaming)"
+    >
+      <label class="field">
+        <span>{{ t('recordings.name') }}</span>
+        <input v-model="name" class="input" maxlength="200" />
+      </label>
       <template #actions>
         <AppButton @click="renaming = undefined">{{ t('common.cancel') }}</AppButton>
-        <AppButton variant="primary" type="submit" form="rename-recording" :disabled="!name.trim()">
+        <AppButton variant="primary" type="submit" :disabled="!name.trim()">
           {{ t('recordings.rename') }}
         </AppButton>
       </template>
     </AppDialog>
 
     <AppDialog v-if="deleting" open :title="t('recordings.confirm')" @update:open="deleting = undefined">
-      <p class="consequence">
+      <p>
         {{ t('recordings.consequence', { name: deleting.name, count: formatCount(deleting.events) }) }}
         {{ deleting.own ? t('recordings.goesOn') : deleting.device ? t('recordings.onDevice') : '' }}
       </p>
@@ -172,9 +169,5 @@ const isWrittenElsewhere = ({ live, own }: RecordingInfo): boolean => live && !o
   display: flex;
   justify-content: flex-end;
   gap: var(--space-1);
-}
-
-.consequence {
-  overflow-wrap: anywhere;
 }
 </style>

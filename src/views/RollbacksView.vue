@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppSelect from '../components/kit/AppSelect.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
@@ -16,8 +15,8 @@ import { useRollbacksStore } from '../stores/rollbacks'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, nameOf } from '../ui/format'
+import { t } from '../ui/i18n'
 
-const { t } = useI18n()
 const store = useRollbacksStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
@@ -71,8 +70,6 @@ const reasons = computed(() =>
               :with-values="
                 data.example?.change?.shownRecorded || page.rows.some(({ change }) => change?.shownRecorded)
               "
-              :selected="url.instruction"
-              @open="url.openInstruction"
             />
             <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
           </AnswerState>

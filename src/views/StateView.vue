@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import FindingsAbout from '../components/findings/FindingsAbout.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppBadge from '../components/kit/AppBadge.vue'
@@ -13,11 +12,11 @@ import WriteTable from '../components/state/WriteTable.vue'
 import { usePlacesStore } from '../stores/places'
 import { useTraitsStore } from '../stores/traits'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 
 const ROW_PX = 30
 const MAX_ROWS = 10
 
-const { t } = useI18n()
 const store = usePlacesStore()
 const traits = useTraitsStore()
 const findings = computed(() => (!store.findings.loading && store.findings.data) || [])

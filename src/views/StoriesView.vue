@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
+import { t } from '../ui/i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import ListAndDetail from '../components/kit/ListAndDetail.vue'
@@ -11,7 +11,6 @@ import { useStoriesStore } from '../stores/stories'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 
-const { t } = useI18n()
 const store = useStoriesStore()
 const traits = useTraitsStore()
 const url = useUrlStore()

@@ -1,17 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppButton from '../components/kit/AppButton.vue'
 import ColorLegend from '../components/kit/ColorLegend.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
+import FreshButton from '../components/kit/FreshButton.vue'
 import PanelCard from '../components/kit/PanelCard.vue'
 import QueryLink from '../components/kit/QueryLink.vue'
 import SegmentedControl from '../components/kit/SegmentedControl.vue'
 import MomentEvents from '../components/timeline/MomentEvents.vue'
 import MomentState from '../components/timeline/MomentState.vue'
-import KindLegend from '../components/timeline/KindLegend.vue'
+import { legendOf } from '../components/timeline/legend'
 import TimelineChart from '../components/timeline/TimelineChart.vue'
 import TravelControls from '../components/timeline/TravelControls.vue'
 import { useTimelineKeys } from '../components/timeline/use-timeline-keys'
@@ -22,10 +22,10 @@ import { useTimelineStore } from '../stores/timeline'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 import { storyLocation } from '../ui/locations'
 import { lengthOf, shifted, zoomed } from '../ui/time-window'
 
-const { t } = useI18n()
 const logger = useLoggerStore()
 const url = useUrlStore()
 const route = useRoute()
@@ -122,19 +122,19 @@ useTimelineKeys({
                 @pointerleave="timeline.releaseSoon"
                 @focusin="timeline.hold(true)"
               />
-              <AppButton
+              <FreshButton
                 v-if="logger.live && !timeline.following && data.fresh > 0"
                 class="fresh"
-                variant="primary"
                 icon="arrow-down"
+                :count="data.fresh"
                 @click="followLive"
-              >
-                {{ t('common.fresh', { count: formatCount(data.fresh) }) }}
-              </AppButton>
+              />
             </div>
             <div class="row legends small">
-              <ColorLegend v-if="hasStages" kind="stage" />
-              <KindLegend :kinds="traits.all?.kinds ?? []" :page="data" />
+              <ColorLegend
+                :kind="hasStages ? 'stage' : undefined"
+                :others="legendOf(traits.all?.kinds ?? [], data)"
+              />
               <ColorLegend v-if="!data.fit && traits.all?.requests" class="phases" kind="phase" />
               <span class="row aside">
                 <span class="muted tip">{{ t('timeline.hint') }} ·</span>
@@ -144,7 +144,7 @@ useTimelineKeys({
           </div>
         </PanelCard>
 
-        <section class="travel" :aria-label="t('timeline.state.title')">
+        <section class="card travel" :aria-label="t('timeline.state.title')">
           <TravelControls
             v-model:speed="travel.speed"
             :extent="data.extent"
@@ -195,12 +195,7 @@ useTimelineKeys({
   border-block: 1px solid var(--border);
 }
 .canvas > .fresh {
-  position: absolute;
   bottom: var(--space-3);
-  left: 50%;
-  border-radius: 14px;
-  box-shadow: var(--shadow);
-  translate: -50%;
 }
 .legends {
   gap: var(--space-1) var(--space-4);
@@ -226,9 +221,6 @@ useTimelineKeys({
 }
 .travel {
   overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
 }
 .state {
   min-height: 168px;

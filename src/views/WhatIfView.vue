@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import FirstLookNotice from '../components/compare/FirstLookNotice.vue'
 import AnswerState from '../components/kit/AnswerState.vue'
 import AppButton from '../components/kit/AppButton.vue'
@@ -16,8 +15,8 @@ import PredictionSummary from '../components/what-if/PredictionSummary.vue'
 import TypeTable from '../components/what-if/TypeTable.vue'
 import { useWhatIfStore } from '../stores/what-if'
 import { formatCount } from '../ui/format'
+import { t } from '../ui/i18n'
 
-const { t } = useI18n()
 const store = useWhatIfStore()
 const choices = computed(() => store.choices.data)
 const scheduled = computed(() => choices.value?.scheduled ?? true)

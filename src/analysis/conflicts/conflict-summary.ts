@@ -1,10 +1,9 @@
 import type { Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
+import { nameOf } from '../../ui/format'
 import {
   describeWait,
-  type InstructionName,
-  isWaiting,
   lastBlocker,
   resourcesOf,
   type ConflictWait,
@@ -15,6 +14,7 @@ import {
 import { blockerChain } from './resource-conflicts'
 import { leaders } from '../performance/leaders'
 import { countBy, entryOf, highest } from '../../model/collections'
+import { type InstructionRef } from '../shared/instruction-bar'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 
 const RANKED_RESOURCES = 50
@@ -47,12 +47,11 @@ export interface ConflictSummary {
   recorded: boolean
   conflicts: number
   inferred: number
-  waitingNow: number
   resources: number
   ranking: RankedResource[]
   /** The pair of types that meets most often on the first resource of the ranking. */
   usualPair: { waiter: string; blocker: string } | null
-  longest: (WaitRow & { root: InstructionName | null }) | null
+  longest: (WaitRow & { root: InstructionRef | null }) | null
   flows: ConflictFlow[]
   heatmap: TimeBuckets & { rows: { resource: string; counts: number[] }[] }
 }
@@ -146,7 +145,6 @@ export function conflictSummary(data: RecordingData, scope: Scope): ConflictSumm
     recorded: waits.length > 0 || data.rows.some(({ resources, locks }) => resources.length > 0 || locks),
     conflicts: waits.length,
     inferred: waits.filter(({ conflict }) => conflict.inferred).length,
-    waitingNow: waits.filter((wait) => isWaiting(data, wait)).length,
     resources: byResource.size,
     ranking: ranked.map(([resource, group]) => ({ resource, ...totalsOf(group) })),
     usualPair: usualPairOf(ranked.at(0)?.[1] ?? []),

@@ -3,6 +3,7 @@ import { highest } from '../../model/collections'
 import type { RecordingData } from '../../recording/recording-data'
 import type { ResourceWait, InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
+import { type InstructionRef } from '../shared/instruction-bar'
 import { rankedPage, type Paging } from '../shared/ranked-page'
 
 const MAX_RESOURCES = 8
@@ -12,14 +13,9 @@ export interface ConflictWait {
   conflict: ResourceWait
 }
 
-export interface InstructionName {
-  id: string
-  type: string
-}
-
 export interface WaitRow {
-  waiter: InstructionName
-  blocker: InstructionName | null
+  waiter: InstructionRef
+  blocker: InstructionRef | null
   otherBlockers: number
   resources: string[]
   start: EpochMilliseconds

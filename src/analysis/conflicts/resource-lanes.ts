@@ -2,7 +2,8 @@ import type { Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
-import { filterWaits, type InstructionName, type WaitFilter, waitsIn, waitTimeOf } from './conflict-waits'
+import { type InstructionRef } from '../shared/instruction-bar'
+import { filterWaits, type WaitFilter, waitsIn, waitTimeOf } from './conflict-waits'
 import { entryOf, highest } from '../../model/collections'
 
 const MAX_LANES = 5
@@ -12,7 +13,7 @@ const SHORTEST_WINDOW: Milliseconds = 200
 const MARGIN = 0.25
 
 /** An instruction's wait for a resource and its hold on it. Either may be missing. */
-export interface LaneBar extends InstructionName {
+export interface LaneBar extends InstructionRef {
   wait: TimeRange | null
   hold: TimeRange | null
   /** Bars that overlap in time lie on different tracks. */
@@ -21,7 +22,7 @@ export interface LaneBar extends InstructionName {
 
 export interface ResourceLanes {
   window: TimeRange
-  focus: InstructionName
+  focus: InstructionRef
   lanes: { resource: string; tracks: number; bars: LaneBar[] }[]
   omitted: number
 }

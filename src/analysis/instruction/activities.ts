@@ -7,7 +7,7 @@ import { isOnStaleConnection, type RequestRow } from '../../recording/request-ro
 import { type InstructionRow, stageBoundaries } from '../../recording/row'
 import { overlap, type TimeRange } from '../../recording/scope'
 import { spansOf } from '../../recording/spans'
-import { requestEnd } from '../network/request-time'
+import { holdOf, requestEnd } from '../network/request-time'
 import { entryOf, highest } from '../../model/collections'
 import { requestsUnder } from './family'
 import { topmost } from './layers'
@@ -115,14 +115,9 @@ export function networkLayers(data: RecordingData, all: readonly SentRequest[]):
     const request = requestRef(sent)
     const end = requestEnd(row, sent) ?? Infinity
     requests.push({ start: sent.start, end, activity: { kind: 'request', request } })
-    if (sent.provoked) {
-      const { start, delay, settings } = sent.provoked
-      holds.push({
-        start,
-        end: delay === null ? end : start + delay,
-        activity: { kind: 'provoked', mode: settings.mode },
-      })
-    }
+    const hold = holdOf(sent, end)
+    if (hold && sent.provoked)
+      holds.push({ ...hold, activity: { kind: 'provoked', mode: sent.provoked.settings.mode } })
     if (!isTraced(row)) continue
     sent.attempts.forEach((attempt, index) => {
       if (attempt.terminal === 'FAILED' && attempt.end !== null) {

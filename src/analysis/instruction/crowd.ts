@@ -1,6 +1,7 @@
 import type { SentRequest } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
+import { originOfUrl } from '../network/request-list'
 import { requestEnd } from '../network/request-time'
 import { countBy, highest } from '../../model/collections'
 import type { Stretch } from './activities'
@@ -10,8 +11,6 @@ const MAX_TYPES = 3
 const LEAST_CROWD = 5
 
 export type Crowd = { type: string; count: number }[]
-
-const originOf = (url: string | null): string => /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? ''
 
 /** The requests to its server that were under way when its longest wait for a connection began. */
 export function crowding(
@@ -23,11 +22,11 @@ export function crowding(
     activity.kind === 'phase' && activity.phase === 'QUEUE' ? end - start : null
   const [wait] = highest(layers, 1, lengthIfQueued)
   if (wait?.activity.kind !== 'phase') return []
-  const origin = originOf(wait.activity.request.url)
+  const origin = originOfUrl(wait.activity.request.url)
   const isAhead = ({ row, request }: SentRequest): boolean =>
     request.start <= wait.start &&
     (requestEnd(row, request) ?? Infinity) > wait.start &&
-    originOf(request.url) === origin
+    originOfUrl(request.url) === origin
   const ahead = data
     .rowsIn({ range: { start: wait.start, end: wait.start } })
     .filter((row) => row !== waiter && row.parentId !== waiter.id)

@@ -38,9 +38,12 @@ export function forEachRequest(
   }
 }
 
-/** `/` for a relative URL with no trace. */
+/** `/` for a relative URL. */
+export const originOfUrl = (url: string | null): string =>
+  /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? '/'
+
 export function originOf({ attempts, url }: RequestRow): string {
-  return attempts.at(0)?.origin ?? /^[a-z][\w+.-]*:\/\/[^/?#]*/i.exec(url ?? '')?.[0] ?? '/'
+  return attempts.at(0)?.origin ?? originOfUrl(url)
 }
 
 /** Like latency, percentiles are over what completed or failed. */

@@ -3,6 +3,7 @@ import { NETWORK_PHASES } from '../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, phaseTime, provokedDelay, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
+import { type TimeRange } from '../../recording/scope'
 import { type Reach, reachIn } from '../shared/instants'
 
 const reaches = new WeakMap<RecordingData, { revision: number; marks: unknown; reach: Reach }>()
@@ -35,6 +36,16 @@ export function requestEnd(row: InstructionRow, request: RequestRow): EpochMilli
   if (row.end === null) return null
   if (attempts.length === 0) return row.end
   return attempts.every(({ end }) => end !== null) ? attempts[attempts.length - 1].end : null
+}
+
+/** While provoking held its reply. A hold that has not ended lasts until `end`. */
+export function holdOf({ provoked }: RequestRow, end: EpochMilliseconds): TimeRange | null {
+  return (
+    provoked && {
+      start: provoked.start,
+      end: provoked.delay === null ? end : provoked.start + provoked.delay,
+    }
+  )
 }
 
 /** In a real request, DISPATCH is the wait for the page's thread. */

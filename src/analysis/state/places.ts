@@ -5,11 +5,9 @@ import type { Scope } from '../../recording/scope'
 import { valueTree, type ValueNode } from '../instruction/value-tree'
 import { firstIndex, highest } from '../../model/collections'
 import { type WriteLine, writeLineOf } from '../story/refs'
+import { type Paging } from '../shared/ranked-page'
 
-interface PagedScope extends Scope {
-  offset: number
-  limit: number
-}
+type PagedScope = Scope & Paging
 
 export interface PlaceSummary {
   id: string

@@ -6,7 +6,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
 import { nameOfRequest, type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
-import { requestEnd } from '../network/request-time'
+import { holdOf, requestEnd } from '../network/request-time'
 import type { Reach } from '../shared/instants'
 import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import { firstIndex } from '../../model/collections'
@@ -55,7 +55,7 @@ export function requestLineOf({ request, row }: SentRequest, reach: Reach): Requ
   const isOwn = row.kind === 'request'
   const ended = endOfRequest({ request, row })
   const end = ended ?? reach(row)
-  const { provoked, status } = request
+  const { status } = request
   return {
     id: row.id,
     name: nameOfRequest(request, isOwn ? row.type : request.type) || row.type,
@@ -64,10 +64,7 @@ export function requestLineOf({ request, row }: SentRequest, reach: Reach): Requ
     status,
     failed: row.status !== 'cancelled' && (request.error !== null || (status ?? 0) >= 400),
     open: ended === null,
-    held: provoked && {
-      start: provoked.start,
-      end: provoked.delay === null ? end : provoked.start + provoked.delay,
-    },
+    held: holdOf(request, end),
     source: request.callSource,
   }
 }

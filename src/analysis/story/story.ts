@@ -6,6 +6,7 @@ import type { RecordingData } from '../../recording/recording-data'
 import type { Scope, TimeRange } from '../../recording/scope'
 import { nameOfRow } from '../instruction/shown-bar'
 import { type Reach, reachIn } from '../shared/instants'
+import { type Paging } from '../shared/ranked-page'
 import { highest } from '../../model/collections'
 import { decidingPath, type PathStep, type Spend } from './deciding-path'
 import { isPassing } from './passing'
@@ -88,12 +89,10 @@ export function storyOf(data: RecordingData, { id }: { id: string }): Story | nu
   }
 }
 
-export interface StorySelection extends Scope {
+export interface StorySelection extends Scope, Paging {
   /** Leaves out what the page did by itself, and the hovers and navigations that led to nothing. */
   byUser?: boolean
   order?: 'newest' | 'longest'
-  offset: number
-  limit: number
 }
 
 const isByUser = (root: RootRow): boolean =>

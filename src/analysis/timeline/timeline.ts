@@ -8,6 +8,7 @@ import { type Reach, reachIn } from '../shared/instants'
 import { longFramesIn, MAX_TRACED } from '../instruction/activities'
 import { type ShownBar, shownBarOf } from '../instruction/shown-bar'
 import { type RootRef, rootRefOf } from '../story/refs'
+import { holdOf } from '../network/request-time'
 import { depthOf, endOfLine, groupedByRoot, isRoot, type Line } from './lines'
 import { blockersOf } from '../../recording/conflict-waits'
 import { firstIndex, highest } from '../../model/collections'
@@ -137,11 +138,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
       root: null,
       writes: [],
       depth: viewport.byRoot ? depthOf(data, row) : 0,
-      held: (isTraced ? row.requests : []).flatMap(({ provoked }) =>
-        provoked
-          ? { start: provoked.start, end: Math.min(end, provoked.start + (provoked.delay ?? Infinity)) }
-          : [],
-      ),
+      held: (isTraced ? row.requests : []).flatMap((request) => holdOf(request, end) ?? []),
       index,
       blockers: blockers.map((other) => ({
         id: other.id,

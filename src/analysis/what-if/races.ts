@@ -1,4 +1,5 @@
 import { entryOf, highest } from '../../model/collections'
+import { type InstructionRef, refOf } from '../shared/instruction-bar'
 import type { Outcomes } from './replay'
 import type { Demand } from './workload'
 
@@ -10,12 +11,7 @@ export interface Overlap {
 export interface Races {
   /** Instructions that would start before an earlier, conflicting one has ended, and did not before. */
   count: number
-  resources: { resource: string; count: number; example: [Party, Party] }[]
-}
-
-interface Party {
-  id: string
-  type: string
+  resources: { resource: string; count: number; example: [InstructionRef, InstructionRef] }[]
 }
 
 const MAX_RESOURCES = 5
@@ -44,14 +40,13 @@ export function newRaces(
   before: Map<Demand, Overlap>,
   after: Map<Demand, Overlap>,
 ): Races {
-  const party = ({ row }: Demand): Party => ({ id: row.id, type: row.type })
   const byResource = new Map<string, Races['resources'][number]>()
   let count = 0
   for (const demand of counted) {
     const overlap = after.get(demand)
     if (!overlap || before.has(demand)) continue
     const { resource, other } = overlap
-    const example: [Party, Party] = [party(other), party(demand)]
+    const example: [InstructionRef, InstructionRef] = [refOf(other.row), refOf(demand.row)]
     entryOf(byResource, resource, () => ({ resource, count: 0, example })).count++
     count++
   }

@@ -1,5 +1,5 @@
 import type { Milliseconds } from '../../model/clock'
-import type { Job } from '../../model/job'
+import { type Job, partOf } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { distributionOf } from '../../model/statistics'
@@ -47,8 +47,8 @@ export class Study {
   ): Promise<Study> {
     let part = 0
     const nextPart = (): Job => {
-      const done = part++
-      return { pause: (fraction) => job.pause((done + fraction) / (2 + replays)) }
+      part++
+      return partOf(job, (part - 1) / (2 + replays), part / (2 + replays))
     }
     const firstLook = quick === true && data.rows.length > 4 * QUICK_ROWS
     const rows = firstLook ? data.rowsIn({ range }).slice(-QUICK_ROWS) : data.rows

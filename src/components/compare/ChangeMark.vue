@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { FigureDifference } from '../../analysis/compare/differences'
+import { t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import { changeOf, formatChange, type Unit } from './figures'
@@ -9,7 +9,6 @@ const TONES: Partial<Record<string, 'success' | 'danger'>> = { better: 'success'
 
 /** A change that is beyond noise. With no unit, its verdict is the text beside the arrow. */
 defineProps<{ difference: FigureDifference; unit?: Unit }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { groupBy } from '../../model/collections'
 import { TIMED_STAGES } from '../../model/events'
 import type { Comparison, TypeComparison } from '../../analysis/compare/compare'
 import type { FigureDifference } from '../../analysis/compare/differences'
 import { formatCount, joinSentences, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 import ChangeMark from './ChangeMark.vue'
@@ -34,7 +34,6 @@ interface Line {
 }
 
 const { comparison } = defineProps<{ comparison: Comparison }>()
-const { t } = useI18n()
 
 /** A sample can show a change, but not that there is none. */
 const verdict = computed(() =>
@@ -150,8 +149,5 @@ li {
 }
 .subject {
   overflow-wrap: anywhere;
-}
-strong {
-  font-weight: 600;
 }
 </style>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { FigureDifference } from '../../analysis/compare/differences'
+import { t } from '../../ui/i18n'
 import ChangeMark from './ChangeMark.vue'
 import { formatFigure, isMarked, type Unit } from './figures'
 
@@ -11,7 +11,6 @@ const { difference, unit } = defineProps<{
   unit: Unit
   locate: (side: number, value: number) => RouteLocationRaw
 }>()
-const { t } = useI18n()
 /** A figure that reads the same on both sides is shown once, so that the changes stand out. */
 const figures = computed(() => {
   const both = [difference.before, difference.after].map((value, side) => ({

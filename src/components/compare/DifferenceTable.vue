@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, type RouteLocationRaw } from 'vue-router'
 import type { TypeComparison } from '../../analysis/compare/compare'
 import type { FigureDifference } from '../../analysis/compare/differences'
 import type { Sort } from '../../query/select-instructions'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import DataTable from '../kit/DataTable.vue'
 import type { Column } from '../kit/types'
 import { MEASURED } from '../performance/queries'
@@ -34,7 +34,6 @@ const props = defineProps<{
   withCounts?: boolean
   locate: (side: number, type: string | null, behind?: Behind) => RouteLocationRaw
 }>()
-const { t } = useI18n()
 
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
@@ -73,9 +72,6 @@ const columns = computed((): Column<TypeComparison>[] => [
 </template>
 
 <style scoped>
-strong {
-  font-weight: 600;
-}
 @container page (max-width: 1280px) {
   :deep(th) {
     min-width: 0 !important;

@@ -1,13 +1,12 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Asked } from '../../ui/asked'
+import { t } from '../../ui/i18n'
 import AppButton from '../kit/AppButton.vue'
 import AppNotice from '../kit/AppNotice.vue'
 import ProgressBar from '../kit/ProgressBar.vue'
 
 /** Says that the answer on screen is of a part of the recording, while the full one is on its way. */
 defineProps<{ of: Asked<unknown> }>()
-const { t } = useI18n()
 </script>
 
 <template>

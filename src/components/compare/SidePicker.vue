@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Side } from '../../analysis/compare/compare'
 import type { NamedPart, RecordingPart } from '../../analysis/compare/sample'
 import type { RecordingInfo } from '../../logging/client/types'
 import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDateTime, formatDuration, formatTime, recordingName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppSelect from '../kit/AppSelect.vue'
 
 const props = defineProps<{
@@ -18,7 +18,6 @@ const props = defineProps<{
   found?: { range: TimeRange | null; count: number }
 }>()
 const emit = defineEmits<{ recording: [id: string]; part: [part: RecordingPart] }>()
-const { t } = useI18n()
 
 const recordingOptions = computed(() => {
   const { recordings, side } = props

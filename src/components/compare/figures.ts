@@ -1,4 +1,4 @@
-import { i18n } from '../../ui/i18n'
+import { t } from '../../ui/i18n'
 import type { ComparedFigure } from '../../analysis/compare/compare'
 import type { FigureDifference } from '../../analysis/compare/differences'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
@@ -29,7 +29,7 @@ export function formatFigure(value: number | null, unit: Unit): string {
 export function formatChange(difference: FigureDifference, unit: Unit): string {
   const change = changeOf(difference) ?? 0
   const [sign, size] = [change < 0 ? '−' : '+', Math.abs(change)]
-  if (unit === 'rate') return i18n.global.t('compare.points', { change: sign + formatNumber(size * 100) })
+  if (unit === 'rate') return t('compare.points', { change: sign + formatNumber(size * 100) })
   if (!difference.before) return sign + formatDuration(size)
   const ratio = size / difference.before
   return change > 0 && ratio >= 1 ? `${formatNumber(ratio + 1)}×` : `${sign}${Math.round(ratio * 100)}%`

@@ -1,17 +1,16 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { I18nT, useI18n } from 'vue-i18n'
+import { I18nT } from 'vue-i18n'
 import type { ConflictSummary } from '../../analysis/conflicts/conflict-summary'
 import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
-import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { formatCount, formatDuration, formatPercent, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import LinkButton from '../kit/LinkButton.vue'
-import { shownName } from './names'
 
 const { summary } = defineProps<{ summary: ConflictSummary }>()
 const emit = defineEmits<{ pick: [filter: WaitFilter] }>()
-const { t } = useI18n()
 const top = computed(() => summary.ranking[0])
 </script>
 

@@ -4,16 +4,14 @@ import type { EChartsOption } from 'echarts'
 import { SankeyChart } from 'echarts/charts'
 import { use } from 'echarts/core'
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ConflictFlow } from '../../analysis/conflicts/conflict-summary'
 import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
-import { formatCount } from '../../ui/format'
+import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { useSteady } from '../../ui/steady'
 import { usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'
-import type { ChartTable, ChartTooltip } from '../kit/types'
-import { COLUMNS, graphOf, type GraphLink, type GraphNode } from './graph-model'
-import { totalsRows } from './names'
+import { COLUMNS, graphOf } from './graph-model'
 
 use([SankeyChart])
 
@@ -25,7 +23,6 @@ const LABELS = {
 
 const props = defineProps<{ flows: readonly ConflictFlow[] }>()
 const emit = defineEmits<{ pick: [filter: WaitFilter] }>()
-const { t } = useI18n()
 const palette = usePalette()
 const root = useTemplateRef('root')
 const { width } = useElementSize(root, { width: 720, height: 0 })
@@ -74,28 +71,24 @@ const option = computed<EChartsOption>(() => {
   }
 })
 
-type Point = { dataType?: string; dataIndex: number }
-const partAt = ({ dataType, dataIndex }: Point): GraphNode | GraphLink =>
-  (dataType === 'edge' ? graph.value.links : graph.value.nodes)[dataIndex]
-
-function tooltip(point: Point): ChartTooltip {
-  const part = partAt(point)
-  if ('flow' in part) return { title: part.label, rows: totalsRows(part.flow) }
-  return {
-    title: part.label,
-    rows: [{ label: t(`conflicts.countOf.${part.column}`), value: formatCount(part.count) }],
-  }
-}
-
-const table = (): ChartTable => ({
-  head: [t('conflicts.graph'), t('conflicts.conflicts'), t('conflicts.averageWait'), t('common.longest')],
-  rows: [...graph.value.links]
-    .sort((a, b) => b.flow.count - a.flow.count)
-    .map(({ label, flow, filter }) => ({
-      cells: [label, ...totalsRows(flow).map(({ value }) => value)],
-      open: () => emit('pick', filter),
-    })),
-})
+const nodes = computed(() =>
+  graph.value.nodes.map(({ label, column, count, filter }) => ({
+    title: label,
+    rows: [{ label: t(`conflicts.countOf.${column}`), value: formatCount(count) }],
+    open: () => emit('pick', filter),
+  })),
+)
+const links = computed(() =>
+  graph.value.links.map(({ label, flow, filter }) => ({
+    title: label,
+    rows: [
+      { label: t('conflicts.conflicts'), value: formatCount(flow.count) },
+      { label: t('conflicts.averageWait'), value: formatDuration(flow.average) },
+      { label: t('common.longest'), value: formatDuration(flow.longest) },
+    ],
+    open: () => emit('pick', filter),
+  })),
+)
 </script>
 
 <template>
@@ -106,10 +99,10 @@ const table = (): ChartTable => ({
     <BaseChart
       :label="t('conflicts.graph')"
       :option="option"
-      :tooltip="tooltip"
-      :table="table"
+      :heading="t('conflicts.graph')"
+      :points="links"
+      :nodes="nodes"
       :height="290"
-      @pick="emit('pick', partAt($event).filter)"
     >
       <span class="muted small">{{ t('conflicts.graphHint') }}</span>
     </BaseChart>

@@ -2,22 +2,20 @@
 import { useElementHover } from '@vueuse/core'
 import type { CustomSeriesRenderItem, EChartsOption } from 'echarts'
 import { computed, onScopeDispose, shallowRef, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ResourceLanes } from '../../analysis/conflicts/resource-lanes'
 import type { TimeRange } from '../../recording/scope'
-import { formatCount, formatDuration } from '../../ui/format'
+import { formatCount, formatDuration, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageColor, usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'
-import type { ChartTable, ChartTooltip } from '../kit/types'
-import { bandAxes, bandRect } from './bands'
-import { shownName } from './names'
+import ColorLegend from '../kit/ColorLegend.vue'
+import { bandAxes, bandRect } from '../kit/bands'
 
 const ROW_PX = 22
 const LEAST_LABEL_PX = 44
 
 const { answer, selected } = defineProps<{ answer: ResourceLanes; selected?: string }>()
 const emit = defineEmits<{ open: [instructionId: string]; hold: [held: boolean] }>()
-const { t } = useI18n()
 const palette = usePalette()
 
 const zoomed = shallowRef<{ startValue: number; endValue: number }>()
@@ -107,25 +105,21 @@ const option = computed<EChartsOption>(() => {
 
 const lengthOf = (range: TimeRange | null): string => (range ? formatDuration(range.end - range.start) : '–')
 
-function tooltip({ dataIndex }: { dataIndex: number }): ChartTooltip {
-  const { type, resource, wait, hold } = layout.value.bars[dataIndex]
-  return {
-    title: shownName(type),
+const legend = computed(() => [
+  { label: t('conflicts.waiting'), color: stageColor('SCH') },
+  { label: t('conflicts.holding'), color: stageColor('EX') },
+])
+const points = computed(() =>
+  layout.value.bars.map(({ id, type, resource, wait, hold }) => ({
+    title: type || id,
     rows: [
       { label: t('common.resource'), value: shownName(resource) },
-      { label: t('conflicts.waiting'), value: lengthOf(wait), color: stageColor('SCH') },
-      { label: t('conflicts.holding'), value: lengthOf(hold), color: stageColor('EX') },
+      { ...legend.value[0], value: lengthOf(wait) },
+      { ...legend.value[1], value: lengthOf(hold) },
     ],
-  }
-}
-
-const table = (): ChartTable => ({
-  head: [t('common.instruction'), t('common.resource'), t('conflicts.waiting'), t('conflicts.holding')],
-  rows: layout.value.bars.map(({ id, type, resource, wait, hold }) => ({
-    cells: [type || id, shownName(resource), lengthOf(wait), lengthOf(hold)],
     open: () => emit('open', id),
   })),
-})
+)
 </script>
 
 <template>
@@ -134,19 +128,17 @@ const table = (): ChartTable => ({
       v-model:zoomed="zoomed"
       :label="t('conflicts.lanes')"
       :option="option"
-      :tooltip="tooltip"
-      :table="table"
+      :heading="t('common.instruction')"
+      :points="points"
       :height="layout.labels.length * ROW_PX + 24"
       zoom
-      @pick="emit('open', layout.bars[$event.dataIndex].id)"
     >
-      <span class="row muted small">
-        <span class="swatch" :style="{ background: stageColor('SCH') }" />{{ t('conflicts.waiting') }}
-        <span class="swatch" :style="{ background: stageColor('EX') }" />{{ t('conflicts.holding') }}
+      <div class="row muted small">
+        <ColorLegend :others="legend" />
         <span v-if="answer.omitted > 0"
           >· {{ t('conflicts.omitted', { count: formatCount(answer.omitted) }) }}</span
         >
-      </span>
-    </BaseChart>
+      </div></BaseChart
+    >
   </div>
 </template>

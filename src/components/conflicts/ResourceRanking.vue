@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { useElementHover } from '@vueuse/core'
 import { computed, ref, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RankedResource } from '../../analysis/conflicts/conflict-summary'
-import { formatCount, formatDuration } from '../../ui/format'
+import { formatCount, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { useSteady } from '../../ui/steady'
 import DataTable from '../kit/DataTable.vue'
 import LinkButton from '../kit/LinkButton.vue'
+import { figureColumn } from '../kit/table'
 import type { Column, Sort } from '../kit/types'
-import { shownName } from './names'
 
 const props = defineProps<{ ranking: readonly RankedResource[]; selected?: string }>()
 const emit = defineEmits<{ pick: [resource: string] }>()
-const { t } = useI18n()
 const sort = ref<Sort>({ key: 'count', descending: true })
 const hovered = useElementHover(useTemplateRef('root'))
 const rows = useSteady(
@@ -20,23 +19,13 @@ const rows = useSteady(
   () => hovered.value,
 )
 
-const columns = computed<Column<RankedResource>[]>(() => {
-  const figure = (key: 'count' | 'average' | 'longest' | 'total', label: string): Column<RankedResource> => ({
-    key,
-    label,
-    numeric: true,
-    optional: key === 'total' || key === 'longest',
-    text: (row) => (key === 'count' ? formatCount : formatDuration)(row[key]),
-    sortBy: (row) => row[key],
-  })
-  return [
-    { key: 'resource', label: t('common.resource') },
-    figure('count', t('conflicts.conflicts')),
-    figure('average', t('conflicts.averageWait')),
-    figure('longest', t('common.longest')),
-    figure('total', t('conflicts.totalWait')),
-  ]
-})
+const columns = computed<Column<RankedResource>[]>(() => [
+  { key: 'resource', label: t('common.resource') },
+  figureColumn('count', t('conflicts.conflicts'), (row) => row.count, formatCount),
+  figureColumn('average', t('conflicts.averageWait'), (row) => row.average),
+  { ...figureColumn('longest', t('common.longest'), (row) => row.longest), optional: true },
+  { ...figureColumn('total', t('conflicts.totalWait'), (row) => row.total), optional: true },
+])
 </script>
 
 <template>
@@ -48,7 +37,7 @@ const columns = computed<Column<RankedResource>[]>(() => {
       :columns="columns"
       :rows="rows"
       :row-key="(row) => row.resource"
-      :selected="selected"
+      :is-selected="(row) => row.resource === selected"
       @open="emit('pick', $event.resource)"
     >
       <template #resource="{ row }">

@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
+import { shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { formatRange } from '../../ui/time-axis'
 import FilterChip from '../kit/FilterChip.vue'
 import { COLUMNS } from './graph-model'
-import { shownName } from './names'
 
 const { filter } = defineProps<{ filter: WaitFilter }>()
 const emit = defineEmits<{ change: [filter: WaitFilter] }>()
-const { t } = useI18n()
 
 const chips = computed(() => [
   ...COLUMNS.flatMap((key) => {

@@ -1,21 +1,18 @@
 <script setup lang="ts">
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { WaitRow } from '../../analysis/conflicts/conflict-waits'
 import type { PagedRows } from '../../ui/asked'
-import { formatDuration, formatTime } from '../../ui/format'
+import { formatDuration, formatTime, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
-import { shownName } from './names'
 
 const FOUR_COLUMNS_PX = 440
 
-defineProps<{ source: PagedRows<WaitRow>; selected?: string }>()
-const emit = defineEmits<{ open: [instructionId: string] }>()
-const { t } = useI18n()
+defineProps<{ source: PagedRows<WaitRow> }>()
 const { width } = useElementSize(useTemplateRef<HTMLElement>('table'))
 
 const columns = computed<Column<WaitRow>[]>(() => [
@@ -50,8 +47,7 @@ const columns = computed<Column<WaitRow>[]>(() => [
     :label="t('conflicts.waits')"
     :columns="columns"
     :source="source"
-    :is-selected="({ waiter }) => waiter.id === selected"
-    @open="emit('open', $event.waiter.id)"
+    :instruction-of="(row) => row.waiter.id"
   >
     <template #waiter="{ row }">
       <InstructionLink v-bind="row.waiter" />{{ ' ' }}

@@ -1,7 +1,7 @@
-import { i18n } from '../../ui/i18n'
+import { byName, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import type { ConflictFlow } from '../../analysis/conflicts/conflict-summary'
 import type { NameFilter, WaitFilter } from '../../analysis/conflicts/conflict-waits'
-import { byName, shownName } from './names'
 
 export const COLUMNS = ['waiter', 'resource', 'blocker'] as const
 type ColumnName = (typeof COLUMNS)[number]
@@ -33,7 +33,7 @@ function nodesOf(flows: readonly ConflictFlow[], column: ColumnName): Map<string
   return new Map(
     [...named, ...(counts.has(null) ? [null] : [])].map((name) => {
       const filter: NameFilter = name ?? { except: named }
-      const label = name === null ? i18n.global.t('conflicts.others') : shownName(name)
+      const label = name === null ? t('conflicts.others') : shownName(name)
       const id = JSON.stringify([column, name])
       return [name, { id, column, label, count: counts.get(name) ?? 0, filter: { [column]: filter } }]
     }),
@@ -51,7 +51,7 @@ export function graphOf(flows: readonly ConflictFlow[]): { nodes: GraphNode[]; l
     return {
       source: waits ? type.id : resource.id,
       target: waits ? resource.id : type.id,
-      label: i18n.global.t(`conflicts.flow.${flow.side}`, { type: type.label, resource: resource.label }),
+      label: t(`conflicts.flow.${flow.side}`, { type: type.label, resource: resource.label }),
       flow,
       filter: { ...type.filter, ...resource.filter },
     }

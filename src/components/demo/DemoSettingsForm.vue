@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { NETWORK_PROFILES, type NetworkProfileName } from '../../cpu/network/simulated-network'
 import { type DemoSettings, MAX_RATE, SCENARIO_NAMES, type ScenarioName } from '../../demo'
+import { t } from '../../ui/i18n'
 import AppSelect from '../kit/AppSelect.vue'
 
 const props = defineProps<{ settings: DemoSettings }>()
 const emit = defineEmits<{ change: [settings: Partial<DemoSettings>] }>()
-const { t } = useI18n()
 
 const scenarios = computed(() =>
   SCENARIO_NAMES.map((value) => ({ value, label: t(`demo.scenario.${value}`) })),

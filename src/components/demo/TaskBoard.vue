@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { type Card, COLUMNS, DAYS, type Demo, type DemoState, nextPoints } from '../../demo'
+import { i18n, t } from '../../ui/i18n'
 import { isComposing } from '../../ui/keys'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
@@ -9,7 +9,7 @@ import AppIcon from '../kit/AppIcon.vue'
 const props = defineProps<{ board: DemoState }>()
 /** `action` dispatches one instruction and returns its id. `quietly` does not open its trace. */
 const emit = defineEmits<{ act: [action: (demo: Demo) => string, quietly?: boolean] }>()
-const { t, locale } = useI18n()
+const { locale } = i18n.global
 
 const text = ref('')
 const find = (quietly: boolean): void => emit('act', (demo) => demo.search(text.value), quietly)

@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Blame } from '../../analysis/story/shown-findings'
+import { t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import { toneOf } from './present'
 
 defineProps<{ blame: Blame }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { FindingGroup, FindingsReport } from '../../checks/report'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import { groupLocation } from './present'
 import SeverityIcon from './SeverityIcon.vue'
@@ -17,7 +17,6 @@ const props = defineProps<{
   pending?: boolean
   pipeline: boolean
 }>()
-const { t } = useI18n()
 const route = useRoute()
 const rows = computed(() =>
   props.checks

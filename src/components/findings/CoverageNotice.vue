@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Coverage } from '../../analysis/overview/coverage'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppNotice from '../kit/AppNotice.vue'
 
 const { coverage } = defineProps<{ coverage: Coverage }>()
-const { t } = useI18n()
 
 const skipped = computed(() =>
   coverage.skipped.flatMap(({ source, ...counts }) =>
@@ -33,9 +32,3 @@ const skipped = computed(() =>
     <p v-if="skipped.length > 0">{{ t('story.coverage.title') }} {{ skipped.join(' ') }}</p>
   </AppNotice>
 </template>
-
-<style scoped>
-strong {
-  font-weight: 600;
-}
-</style>

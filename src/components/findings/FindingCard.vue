@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, nextTick, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
 import type { ShownGroup } from '../../analysis/story/shown-findings'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { storyLocation, term, timelineLocation } from '../../ui/locations'
 import { isInDemoBundle } from '../../ui/source-lines'
 import { padded } from '../../ui/time-window'
@@ -26,7 +26,6 @@ const props = defineProps<{
   chosen?: { example?: string }
 }>()
 const emit = defineEmits<{ choose: [example: string] }>()
-const { t } = useI18n()
 const route = useRoute()
 const id = useId()
 const card = useTemplateRef('card')
@@ -164,9 +163,6 @@ const onTimeline = computed((): RouteLocationRaw => {
 
 <style scoped>
 .card {
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
   scroll-margin: var(--space-4);
 }
 h2 button {

@@ -1,34 +1,27 @@
 <script setup lang="ts">
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ShownExample } from '../../analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageColor } from '../../ui/theme'
+import { lengthOf } from '../../ui/time-window'
+import { axisAround } from '../../phrasing/bars'
 import { laneLinks, laneOrder, stepsOf } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
-import TimeAxis from '../network/TimeAxis.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
+import TimeBar from '../kit/TimeBar.vue'
+import StepMarker from './StepMarker.vue'
 
 const MARKER_PX = 18
 
 const { example } = defineProps<{ example: ShownExample }>()
-const { t } = useI18n()
 const { width } = useElementSize(useTemplateRef('scale'))
 
-const span = computed(() => {
-  const times = [
-    ...example.lanes.flatMap(({ start, end }) => [start, end]),
-    ...example.moments.map(({ time }) => time),
-  ]
-  const start = Math.min(...times)
-  return { start, length: Math.max(...times) - start || 1 }
-})
-const fraction = (time: number): number => (time - span.value.start) / span.value.length
-const bar = (from: number, to: number, color: string): Record<string, string> => ({
-  left: `${fraction(from) * 100}%`,
-  width: `${(fraction(to) - fraction(from)) * 100}%`,
-  backgroundColor: color,
-})
+const axis = computed(() =>
+  axisAround([...example.lanes, ...example.moments.map(({ time }) => ({ start: time, end: time }))]),
+)
+const fraction = (time: number): number => (time - axis.value.start) / lengthOf(axis.value)
 
 const lanes = computed(() => laneOrder(example).map((index) => ({ lane: example.lanes[index], index })))
 const links = computed(() => laneLinks(example))
@@ -47,37 +40,34 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
 </script>
 
 <template>
-  <figure class="evidence" :aria-label="t('findings.evidence')">
+  <figure class="stack tight framed small" :aria-label="t('findings.evidence')">
     <div class="lanes">
       <span />
-      <div ref="scale" class="scale"><TimeAxis :length="span.length" /></div>
+      <div ref="scale" class="scale"><TimeAxis :length="lengthOf(axis)" /></div>
       <template v-for="{ lane, index } in lanes" :key="lane.id">
         <span class="name truncate" :title="links[index].text"><SentenceText :of="[links[index]]" /></span>
         <div class="track" aria-hidden="true">
-          <span
+          <TimeBar
             v-if="lane.acquired > lane.start"
             class="bar"
-            :style="bar(lane.start, lane.acquired, stageColor('SCH'))"
+            :axis="axis"
+            :of="{ start: lane.start, end: lane.acquired }"
+            :color="stageColor('SCH')"
           />
-          <span
+          <TimeBar
             v-if="lane.ended || lane.acquired < lane.end"
             class="bar"
-            :class="{ open: !lane.ended }"
-            :style="
-              bar(
-                lane.acquired,
-                lane.end,
-                lane.failed ? 'var(--danger)' : stageColor(lane.isRoot ? 'IF' : 'EX'),
-              )
-            "
+            :class="{ hatched: !lane.ended }"
+            :axis="axis"
+            :of="{ start: lane.acquired, end: lane.end }"
+            :color="lane.failed ? 'var(--danger)' : stageColor(lane.isRoot ? 'IF' : 'EX')"
           />
-          <span
+          <StepMarker
             v-for="{ number, at, fault } in markersOf(index)"
             :key="number"
-            class="marker"
             :class="{ fault }"
             :style="{ left: `${at * 100}%` }"
-            >{{ number }}</span
+            >{{ number }}</StepMarker
           >
         </div>
       </template>
@@ -85,26 +75,17 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
         {{ t('findings.moreLanes', { count: formatCount(example.omittedLanes) }) }}
       </span>
     </div>
-    <ol>
+    <ol class="ruled">
       <li v-for="({ time, fault }, index) in example.moments" :key="index" :class="{ culprit: fault }">
-        <span class="marker" :class="{ fault }" aria-hidden="true">{{ index + 1 }}</span>
+        <StepMarker :class="{ fault }">{{ index + 1 }}</StepMarker>
         <span class="what"><SentenceText :of="steps[index]" plain /></span>
-        <span class="num muted">+{{ formatDuration(time - span.start) }}</span>
+        <span class="num muted">+{{ formatDuration(time - axis.start) }}</span>
       </li>
     </ol>
   </figure>
 </template>
 
 <style scoped>
-.evidence {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: var(--space-2);
-  padding: var(--space-3);
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
-  font-size: var(--text-sm);
-}
 .lanes {
   display: grid;
   grid-template-columns: fit-content(34%) minmax(0, 1fr);
@@ -124,27 +105,10 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
   background: linear-gradient(var(--border), var(--border)) center / 100% 1px no-repeat;
 }
 .bar {
-  position: absolute;
   top: 8px;
   min-width: 2px;
   height: 8px;
   border-radius: 2px;
-}
-.open {
-  background-image: repeating-linear-gradient(115deg, transparent 0 5px, var(--surface) 5px 7px);
-}
-.marker {
-  flex: none;
-  width: 17px;
-  height: 17px;
-  border: 1px solid var(--text-muted);
-  border-radius: 50%;
-  background: var(--surface);
-  color: var(--text);
-  font-size: 10px;
-  font-weight: 600;
-  line-height: 15px;
-  text-align: center;
 }
 .marker.fault {
   border-color: var(--danger);
@@ -161,8 +125,6 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
 ol {
   display: grid;
   gap: var(--space-1);
-  padding-top: var(--space-2);
-  border-top: 1px solid var(--border);
 }
 li {
   display: flex;

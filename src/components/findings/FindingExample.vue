@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { useId } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ShownExample } from '../../analysis/story/shown-findings'
 import { howToFix, whatHappened } from '../../phrasing/findings'
+import { t } from '../../ui/i18n'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
 import SourceLines from '../story/SourceLines.vue'
@@ -11,7 +11,6 @@ import ProofPicture from './ProofPicture.vue'
 import RacePicture from './RacePicture.vue'
 
 defineProps<{ example: ShownExample }>()
-const { t } = useI18n()
 const chainId = useId()
 </script>
 
@@ -81,9 +80,6 @@ p {
 }
 .chain li:not(:last-child)::after {
   content: '→' / '';
-}
-strong {
-  font-weight: 600;
 }
 .remedy {
   display: flex;

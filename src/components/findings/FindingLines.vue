@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { whatHappened } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -18,7 +18,6 @@ defineProps<{
   findings: readonly (ShownFinding & { count?: number; outdated?: boolean })[]
   leading?: boolean
 }>()
-const { t } = useI18n()
 const route = useRoute()
 </script>
 

@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
+import { t } from '../../ui/i18n'
 import PanelCard from '../kit/PanelCard.vue'
 import FindingLines from './FindingLines.vue'
 
 defineProps<{ findings: readonly ShownFinding[] }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ShownReport } from '../../analysis/story/shown-findings'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { doubtSentence, verdictSentence } from '../../phrasing/findings'
 import { paragraph, textOf } from '../../phrasing/sentence'
 import AppButton from '../kit/AppButton.vue'
@@ -14,7 +14,6 @@ const MAX_SHOWN = 4
 
 const { report } = defineProps<{ report: ShownReport | undefined; provokable?: boolean }>()
 const emit = defineEmits<{ provoke: [] }>()
-const { t } = useI18n()
 
 const worst = computed(
   () => report?.groups.slice(0, MAX_SHOWN).map((group) => ({ ...group, example: group.examples[0] })) ?? [],
@@ -39,7 +38,7 @@ const answer = computed(() =>
 </script>
 
 <template>
-  <section :aria-label="t('common.nav.findings')">
+  <section class="card" :aria-label="t('common.nav.findings')">
     <FindingLines v-if="worst.length > 0" :findings="worst" leading />
     <div class="verdict" :class="{ 'small muted': worst.length > 0 }">
       <AppIcon
@@ -66,9 +65,6 @@ const answer = computed(() =>
 <style scoped>
 section {
   overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
 }
 .verdict {
   display: flex;

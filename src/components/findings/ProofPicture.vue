@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Proof, ScreenLine } from '../../model/proof'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
+import StepMarker from './StepMarker.vue'
 
 interface Beat {
   text: string
@@ -14,7 +15,6 @@ interface Beat {
 
 /** The patient run beside the hurried one: what happened in each, in order, and how each ended. */
 const { proof } = defineProps<{ proof: Proof }>()
-const { t } = useI18n()
 
 const runs = computed((): { name: 'patient' | 'hurried'; beats: Beat[]; screen: ScreenLine[] }[] => {
   const { way, request = '', changed } = proof
@@ -52,7 +52,7 @@ const runs = computed((): { name: 'patient' | 'hurried'; beats: Beat[]; screen: 
           :key="index"
           :class="{ changed: !number, overlapped: isOverlapped }"
         >
-          <span class="marker num" aria-hidden="true">{{ number }}</span>
+          <StepMarker>{{ number }}</StepMarker>
           <span>{{ text }}</span>
         </li>
       </ol>
@@ -93,7 +93,6 @@ figure {
 h3 {
   padding: var(--space-2) var(--space-3) 0;
   color: var(--tone);
-  font-size: inherit;
 }
 ol {
   padding: 0 var(--space-3);
@@ -114,18 +113,6 @@ li:has(+ .overlapped, + .changed) {
 .overlapped {
   padding-left: var(--space-5);
 }
-.marker {
-  flex: none;
-  width: 18px;
-  height: 18px;
-  border: 1px solid var(--text-muted);
-  border-radius: 50%;
-  background: var(--surface);
-  font-size: 10px;
-  font-weight: 600;
-  line-height: 16px;
-  text-align: center;
-}
 .changed {
   color: var(--tone);
   font-weight: 600;
@@ -140,7 +127,6 @@ li:has(+ .overlapped, + .changed) {
   background: var(--surface-sunken);
 }
 h4 {
-  margin: 0;
   padding: 0 var(--space-3) var(--space-1);
   font: inherit;
 }

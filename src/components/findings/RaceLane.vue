@@ -1,18 +1,18 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RaceLane } from '../../analysis/story/race'
 import type { TimeRange } from '../../recording/scope'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { spendColor } from '../../ui/theme'
+import { placeIn } from '../../ui/time-window'
 import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import RootLink from '../kit/RootLink.vue'
-import { placeIn } from '../network/requests'
+import TimeBar from '../kit/TimeBar.vue'
 
 /** One cause: its request as a bar, and its write as a line down to the place's value. It fills two cells of a grid. */
 const { lane, axis } = defineProps<{ lane: RaceLane; roleInRace: 'older' | 'newer'; axis: TimeRange }>()
-const { t } = useI18n()
 
 const at = (time: number): { left: string } => ({ left: placeIn(axis, time, time).left })
 const held = computed(() => {
@@ -49,21 +49,14 @@ const labelPlace = computed(() => ({
         <span class="muted num">{{ formatDuration(lane.request.end - lane.request.start) }}</span>
         <span v-if="held" class="muted truncate held">· {{ held }}</span>
       </div>
-      <span
-        class="bar"
-        :style="{
-          ...placeIn(axis, lane.request.start, lane.request.end),
-          backgroundColor: spendColor('network'),
-        }"
-      />
-      <span
+      <TimeBar class="bar" :axis="axis" :of="lane.request" :color="spendColor('network')" />
+      <TimeBar
         v-if="lane.request.held"
         class="bar hatched"
+        :axis="axis"
+        :of="lane.request.held"
+        :color="spendColor('provoked')"
         :title="held"
-        :style="{
-          ...placeIn(axis, lane.request.held.start, lane.request.held.end),
-          backgroundColor: spendColor('provoked'),
-        }"
       />
     </template>
     <span

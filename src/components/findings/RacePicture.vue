@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Race } from '../../analysis/story/race'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
+import { placeIn } from '../../ui/time-window'
 import PlaceLink from '../kit/PlaceLink.vue'
-import { placeIn } from '../network/requests'
-import TimeAxis from '../network/TimeAxis.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
 import { axisOfRace } from './race-layout'
 import { valuesOfRace } from './race-values'
 import RaceLane from './RaceLane.vue'
 import RaceValues from './RaceValues.vue'
 
 const { race } = defineProps<{ race: Race }>()
-const { t } = useI18n()
 const axis = computed(() => axisOfRace(race))
 const wrong = computed(() => race.older.write)
 const right = computed(() => race.newer.write)
@@ -24,7 +23,7 @@ const inBrief = (side: 'right' | 'wrong'): string =>
 </script>
 
 <template>
-  <figure class="race" :aria-label="t('story.race.label')">
+  <figure class="stack tight framed small race" :aria-label="t('story.race.label')">
     <div class="lanes">
       <span /><TimeAxis :length="axis.end - axis.start" />
       <RaceLane :lane="race.older" role-in-race="older" :axis="axis" />
@@ -56,13 +55,6 @@ const inBrief = (side: 'right' | 'wrong'): string =>
 
 <style scoped>
 .race {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: var(--space-2);
-  padding: var(--space-3);
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
-  font-size: var(--text-sm);
   container: race / inline-size;
 }
 .lanes {

@@ -1,14 +1,13 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import type { ValueLine } from './race-values'
 
 defineProps<{ values: Record<'right' | 'wrong', ValueLine[]> }>()
-const { t } = useI18n()
 </script>
 
 <template>
-  <dl>
+  <dl class="ruled">
     <div v-for="(lines, name) in values" :key="name" :class="name">
       <dt>
         <AppIcon :name="name === 'right' ? 'check' : 'close'" :size="12" /> {{ t(`story.race.${name}`) }}
@@ -25,8 +24,6 @@ dl {
   display: grid;
   grid-template-columns: repeat(auto-fit, minmax(min(100%, 200px), 1fr));
   gap: var(--space-2);
-  padding-top: var(--space-2);
-  border-top: 1px solid var(--border);
 }
 dt {
   color: var(--success);

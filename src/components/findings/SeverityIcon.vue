@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Severity } from '../../checks/finding'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import { toneOf } from './present'
 
 defineProps<{ severity: Severity }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,20 +1,19 @@
 <script setup lang="ts">
 import { computed, useId } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Diagnosis } from '../../analysis/instruction/diagnosis'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import { answersOf } from '../../phrasing/answers'
 import InstructionBars from './InstructionBars.vue'
 import SentenceText from './SentenceText.vue'
 
 const { diagnosis } = defineProps<{ diagnosis: Diagnosis }>()
-const { t } = useI18n()
 const id = useId()
 const answers = computed(() => answersOf(diagnosis))
 </script>
 
 <template>
-  <div class="answers">
+  <div class="card answers">
     <section v-for="({ question, text }, rank) in answers" :key="question" :aria-labelledby="id + question">
       <h2 :id="id + question" class="muted small">{{ t(`instruction.question.${question}`) }}</h2>
       <p :class="{ lead: rank === 0 }"><SentenceText :of="text" /></p>
@@ -37,11 +36,6 @@ const answers = computed(() => answersOf(diagnosis))
 </template>
 
 <style scoped>
-.answers {
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
-}
 .answers > * {
   padding: var(--space-3) var(--space-4);
 }

@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import { useIntervalFn } from '@vueuse/core'
 import { computed, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { kindColor, stageColor } from '../../ui/theme'
 import AppButton from '../kit/AppButton.vue'
 import PanelCard from '../kit/PanelCard.vue'
-import { placeIn } from '../network/requests'
+import TimeBar from '../kit/TimeBar.vue'
 import { describeActivity } from '../../phrasing/answers'
-import { axisAround, stagesOfBar } from '../../phrasing/bars'
+import { axisAround } from '../../phrasing/bars'
 import { say, textOf } from '../../phrasing/sentence'
+import StageSpans from './StageSpans.vue'
 import ValueTree from './ValueTree.vue'
 
 const STEP_MS = 450
@@ -19,7 +20,6 @@ const STEP_MS = 450
 /** An instruction's events, to read or to step through. `fields` are those of the event at `cursor`. */
 const { detail } = defineProps<{ detail: InstructionDetail; fields?: readonly ValueNode[] }>()
 const cursor = defineModel<number | undefined>({ required: true })
-const { t } = useI18n()
 
 const bar = computed(() => detail.diagnosis.instruction)
 const axis = computed(() => axisAround([bar.value]))
@@ -86,14 +86,10 @@ watch(place, reveal, { flush: 'post' })
       </AppButton>
       <AppButton variant="ghost" icon="step-forward" :label="t('instruction.replay.next')" @click="step(1)" />
     </template>
-    <div class="progress">
+    <div class="stack tight progress">
       <div class="track" aria-hidden="true" :style="bar.kind && { background: kindColor(bar.kind) }">
-        <span
-          v-for="{ stage, start, end } in stagesOfBar(bar)"
-          :key="stage"
-          :style="{ ...placeIn(axis, start, end), background: stageColor(stage) }"
-        />
-        <span v-if="current" class="ahead" :style="placeIn(axis, current.time, axis.end)" />
+        <StageSpans :bar="bar" :axis="axis" />
+        <TimeBar v-if="current" class="ahead" :axis="axis" :of="{ start: current.time, end: axis.end }" />
       </div>
       <p class="small truncate" :class="{ muted: !current }" role="status" :title="state">{{ state }}</p>
     </div>
@@ -135,19 +131,12 @@ watch(place, reveal, { flush: 'post' })
 
 <style scoped>
 .progress {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: var(--space-2);
   padding: var(--space-1) var(--space-4) var(--space-2);
 }
 .track {
   position: relative;
   height: 6px;
   background: var(--border-strong);
-}
-.track > span {
-  position: absolute;
-  height: 100%;
 }
 .track > .ahead {
   top: -3px;

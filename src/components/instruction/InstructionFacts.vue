@@ -1,14 +1,13 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { FieldName } from '../../logging/client/query-language'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import InstructionLink from '../kit/InstructionLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import SourceLink from './SourceLink.vue'
 
 const { detail } = defineProps<{ detail: InstructionDetail }>()
-const { t } = useI18n()
 </script>
 
 <template>

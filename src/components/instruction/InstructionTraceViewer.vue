@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import FindingsAbout from '../findings/FindingsAbout.vue'
 import AppBadge from '../kit/AppBadge.vue'
@@ -28,7 +28,6 @@ import WriteLines from './WriteLines.vue'
 /** One instruction, answers first. `eventFields` are those of the event that `v-model:event` names. */
 const { detail } = defineProps<{ detail: InstructionDetail; eventFields?: readonly ValueNode[] }>()
 const event = defineModel<number | undefined>('event')
-const { t } = useI18n()
 const bar = computed(() => detail.diagnosis.instruction)
 const possibleOwners = computed(() =>
   say(
@@ -102,7 +101,7 @@ const possibleOwners = computed(() =>
       <PanelCard :title="t(bar.kind ? 'instruction.details' : 'instruction.dispatch')">
         <div class="stack">
           <InstructionFacts :detail="detail" />
-          <div v-if="detail.values.length > 0" class="values">
+          <div v-if="detail.values.length > 0" class="ruled">
             <ValueTree v-for="node in detail.values" :key="node.key" :node="node" />
           </div>
         </div>
@@ -139,9 +138,6 @@ const possibleOwners = computed(() =>
 .page > .stack {
   gap: inherit;
 }
-header {
-  flex-wrap: wrap;
-}
 .title {
   flex: 1 1 220px;
   padding: var(--space-1);
@@ -157,9 +153,5 @@ h2,
 }
 .cause {
   line-height: 24px;
-}
-.values {
-  padding-top: var(--space-2);
-  border-top: 1px solid var(--border);
 }
 </style>

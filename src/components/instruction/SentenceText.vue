@@ -25,9 +25,6 @@ const route = useRoute()
 </template>
 
 <style scoped>
-strong {
-  font-weight: 600;
-}
 code {
   padding: 1px 4px;
   border-radius: 4px;

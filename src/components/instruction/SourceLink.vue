@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { refAutoReset, useClipboard } from '@vueuse/core'
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/events'
+import { t } from '../../ui/i18n'
 import { readPageSettings } from '../../ui/page-settings'
 import { isInDemoBundle } from '../../ui/source-lines'
 import { lineName } from '../../phrasing/roots'
@@ -13,7 +13,6 @@ import AppButton from '../kit/AppButton.vue'
  * `brief` has no folders, and `exact` has the column too.
  */
 const { source, brief, exact } = defineProps<{ source: CallSource; brief?: boolean; exact?: boolean }>()
-const { t } = useI18n()
 const { copy, copied } = useClipboard({ legacy: true })
 const failed = refAutoReset(false, 6000)
 

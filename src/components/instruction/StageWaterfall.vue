@@ -1,17 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import type { InstructionBar } from '../../analysis/shared/instruction-bar'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'
-import { placeIn } from '../network/requests'
-import TimeAxis from '../network/TimeAxis.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
+import TimeBar from '../kit/TimeBar.vue'
+import WaterfallLine from '../kit/WaterfallLine.vue'
 import { axisAround, stagesOfBar } from '../../phrasing/bars'
 
 const { bar, seen } = defineProps<{ bar: InstructionBar; seen: readonly TimedStage[] }>()
-const { t } = useI18n()
 const axis = computed(() => axisAround([bar]))
 
 /** A commit goes through every stage, so one that is missing was not recorded. */
@@ -20,45 +20,18 @@ const wasReached = (index: number): boolean =>
 </script>
 
 <template>
-  <div class="waterfall">
-    <template v-for="({ stage, start, end }, index) in stagesOfBar(bar)" :key="stage">
-      <ColorLegend kind="stage" :only="[stage]" />
-      <span v-if="!seen.includes(stage)" class="unseen muted small">{{
+  <div>
+    <WaterfallLine
+      v-for="(span, index) in stagesOfBar(bar)"
+      :key="span.stage"
+      :figure="seen.includes(span.stage) ? formatDuration(span.end - span.start) : undefined"
+    >
+      <template #name><ColorLegend kind="stage" :only="[span.stage]" /></template>
+      <span v-if="!seen.includes(span.stage)" class="muted small">{{
         t(wasReached(index) ? 'instruction.notRecorded' : 'instruction.notReached')
       }}</span>
-      <template v-else
-        ><span class="track">
-          <span v-if="end > start" :style="{ ...placeIn(axis, start, end), background: stageColor(stage) }" />
-        </span>
-        <span class="num small" :class="{ muted: end === start }">{{
-          formatDuration(end - start)
-        }}</span></template
-      >
-    </template>
-    <span /><TimeAxis :length="axis.end - axis.start" />
+      <TimeBar v-else-if="span.end > span.start" :axis="axis" :of="span" :color="stageColor(span.stage)" />
+    </WaterfallLine>
+    <WaterfallLine><TimeAxis :length="axis.end - axis.start" /></WaterfallLine>
   </div>
 </template>
-
-<style scoped>
-.waterfall {
-  display: grid;
-  grid-template-columns: 84px minmax(0, 1fr) 68px;
-  align-items: center;
-  gap: var(--space-1) var(--space-2);
-}
-.small {
-  text-align: right;
-}
-.unseen {
-  grid-column: span 2;
-}
-.track {
-  position: relative;
-  height: 10px;
-}
-.track > span {
-  position: absolute;
-  min-width: 1px;
-  height: 100%;
-}
-</style>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 
 const PAGE = 100
@@ -10,7 +10,6 @@ const PREVIEWED = 5
 
 /** A recorded value. The first `depth` levels start open; a closed level puts nothing in the page. */
 const { node, depth = 1 } = defineProps<{ node: ValueNode; depth?: number }>()
-const { t } = useI18n()
 const open = ref(depth > 0 && (node.children?.length ?? 0) <= PAGE / 4)
 const shown = ref(PAGE)
 const hidden = computed(() => (node.children?.length ?? 0) - shown.value)

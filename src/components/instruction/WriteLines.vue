@@ -1,18 +1,17 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import PlaceLink from '../kit/PlaceLink.vue'
 import WrittenValue from '../story/WrittenValue.vue'
 import SourceLink from './SourceLink.vue'
 
 defineProps<{ writes: InstructionDetail['writes'] }>()
-const { t } = useI18n()
 </script>
 
 <template>
   <ol>
-    <li v-for="write in writes.lines" :key="`${write.placeId} ${write.number}`">
+    <li v-for="write in writes.lines" :key="`${write.placeId} ${write.number}`" class="inline">
       <PlaceLink :id="write.placeId" class="mono truncate" :write="write.number">{{ write.place }}</PlaceLink>
       <span class="muted">=</span>
       <WrittenValue class="value" :write="write" />
@@ -26,9 +25,6 @@ const { t } = useI18n()
 
 <style scoped>
 li {
-  display: flex;
-  align-items: center;
-  gap: 6px;
   line-height: 24px;
 }
 a,

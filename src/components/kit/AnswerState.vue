@@ -1,6 +1,6 @@
 <script setup lang="ts" generic="Data">
-import { useI18n } from 'vue-i18n'
 import type { Asked } from '../../ui/asked'
+import { t } from '../../ui/i18n'
 import AppButton from './AppButton.vue'
 import EmptyState from './EmptyState.vue'
 import ProgressBar from './ProgressBar.vue'
@@ -8,7 +8,6 @@ import ProgressBar from './ProgressBar.vue'
 /** Shows its slot once there is an answer; until then progress, the error, or that it was cancelled. */
 defineProps<{ of: Asked<Data> }>()
 defineSlots<{ default(props: { data: Data }): unknown }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,21 +1,29 @@
 <script setup lang="ts">
 import { DialogClose, DialogContent, DialogOverlay, DialogPortal, DialogRoot, DialogTitle } from 'reka-ui'
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
+import { isComposing } from '../../ui/keys'
 import AppButton from './AppButton.vue'
 
-defineProps<{ title: string }>()
+/** With `@submit` its content is a form, which Enter and a submit button among its actions send. */
+defineProps<{ title: string; onSubmit?: () => void }>()
 const open = defineModel<boolean>('open', { required: true })
-const { t } = useI18n()
 </script>
 
 <template>
   <DialogRoot v-model:open="open">
     <DialogPortal>
       <DialogOverlay class="dialog-scrim" />
-      <DialogContent class="popup dialog" :aria-describedby="undefined">
+      <DialogContent class="popup stack dialog" :aria-describedby="undefined">
         <DialogTitle class="dialog-title">{{ title }}</DialogTitle>
-        <slot />
-        <div v-if="$slots.actions" class="row dialog-actions"><slot name="actions" /></div>
+        <component
+          :is="onSubmit ? 'form' : 'div'"
+          class="stack"
+          @submit.prevent="onSubmit?.()"
+          @keydown.enter="isComposing($event) && $event.preventDefault()"
+        >
+          <slot />
+          <div v-if="$slots.actions" class="row dialog-actions"><slot name="actions" /></div>
+        </component>
         <DialogClose as-child>
           <AppButton class="dialog-close" variant="ghost" icon="close" :label="t('common.close')" />
         </DialogClose>
@@ -35,9 +43,6 @@ const { t } = useI18n()
   position: fixed;
   top: 14vh;
   left: 50%;
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: var(--space-3);
   width: 480px;
   max-height: 76vh;
   padding: var(--space-4);

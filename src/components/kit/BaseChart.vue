@@ -1,36 +1,36 @@
 <script setup lang="ts">
-import type { ECElementEvent, EChartsOption } from 'echarts'
+import type { EChartsOption } from 'echarts'
 import type { CallbackDataParams } from 'echarts/types/dist/shared'
 import { computed, ref, useTemplateRef } from 'vue'
 import VChart from 'vue-echarts'
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import { usePalette } from '../../ui/theme'
 import AppButton from './AppButton.vue'
 import './chart-modules'
 import { chartTheme, tooltipElement } from './chart-theme'
 import DataTable from './DataTable.vue'
 import LinkButton from './LinkButton.vue'
-import type { ChartTable, ChartTooltip, Column } from './types'
+import type { ChartPoint, Column } from './types'
 
 const {
   option,
-  tooltip,
-  table,
+  heading,
+  points,
+  nodes = [],
   zoom,
   height = 220,
 } = defineProps<{
   label: string
   option: EChartsOption
-  /** For the point under the pointer; with `option.tooltip.trigger: 'axis'`, the first series' point. */
-  tooltip: (point: CallbackDataParams) => ChartTooltip
-  /** Called only when the user asks for the table. */
-  table: () => ChartTable
+  /** What the titles of the points are, such as types or times. */
+  heading: string
+  /** In the order of the series' data. Of a graph, these are the links. */
+  points: readonly (ChartPoint | null)[]
+  nodes?: readonly ChartPoint[]
   /** Ctrl + wheel zooms the x axis, and the zoomed span holds while data arrives. */
   zoom?: boolean
   height?: number
 }>()
-const emit = defineEmits<{ pick: [point: ECElementEvent] }>()
-const { t } = useI18n()
 const palette = usePalette()
 const theme = computed(() => chartTheme(palette.value))
 const chart = useTemplateRef('chart')
@@ -48,6 +48,9 @@ function rememberZoom(): void {
   zoomed.value = start <= 0 && end >= 100 ? undefined : { startValue, endValue }
 }
 
+const pointAt = ({ dataType, dataIndex }: CallbackDataParams): ChartPoint | null =>
+  (dataType === 'node' ? nodes : points)[dataIndex]
+
 const fullOption = computed<EChartsOption>(() => ({
   animation: false,
   grid: { top: 8, right: 8, bottom: 0, left: 0, outerBoundsMode: 'same', outerBoundsContain: 'all' },
@@ -56,7 +59,7 @@ const fullOption = computed<EChartsOption>(() => ({
     confine: true,
     transitionDuration: 0,
     ...option.tooltip,
-    formatter: (point) => tooltipElement(tooltip(Array.isArray(point) ? point[0] : point)),
+    formatter: (point) => tooltipElement(pointAt(Array.isArray(point) ? point[0] : point)),
   },
   ...(zoom && {
     dataZoom: [{ type: 'inside', filterMode: 'weakFilter', ...(zoomed.value ?? { start: 0, end: 100 }) }],
@@ -68,36 +71,32 @@ function keepPageScroll(event: WheelEvent): void {
   if (!event.ctrlKey && !event.metaKey) event.stopPropagation()
 }
 
-type TableRow = ChartTable['rows'][number]
 const asTable = ref(false)
-const content = computed(() => (asTable.value ? table() : undefined))
-const columns = computed<Column<TableRow>[]>(
-  () =>
-    content.value?.head.map((label, index) => ({
-      key: index === 0 ? 'name' : String(index),
-      label,
-      numeric: index > 0,
-      text: (row) => row.cells[index],
-    })) ?? [],
-)
+const listed = computed(() => points.filter((point) => point !== null))
+const columns = computed<Column<ChartPoint>[]>(() => [
+  { key: 'title', label: heading },
+  ...(listed.value.at(0)?.rows ?? []).map(({ label }, index) => ({
+    key: String(index),
+    label,
+    numeric: true,
+    text: ({ rows }: ChartPoint) => rows[index].value,
+  })),
+])
 </script>
 
 <template>
   <div class="chart">
     <DataTable
-      v-if="content"
+      v-if="asTable"
       :style="{ height: `${height}px` }"
       :label="label"
       :columns="columns"
-      :rows="content.rows"
-      :row-key="(row) => row.cells.join()"
+      :rows="listed"
+      :row-key="({ title, rows }) => [title, ...rows.map(({ value }) => value)].join()"
     >
-      <template #name="{ row }">
-        <LinkButton v-if="row.open" @click="row.open()">
-          {{ row.cells[0] }}
-        </LinkButton>
-        <template v-else>{{ row.cells[0] }}</template>
-      </template>
+      <template #title="{ row }"
+        ><LinkButton @click="row.open()">{{ row.title }}</LinkButton></template
+      >
     </DataTable>
     <div
       v-else
@@ -112,7 +111,7 @@ const columns = computed<Column<TableRow>[]>(
         :option="fullOption"
         :theme="theme"
         autoresize
-        @click="emit('pick', $event)"
+        @click="pointAt($event)?.open($event.seriesId)"
         @datazoom="rememberZoom"
       />
     </div>
@@ -148,11 +147,6 @@ const columns = computed<Column<TableRow>[]>(
 }
 .chart-tip-title {
   font-weight: 600;
-}
-.chart-tip-row {
-  display: flex;
-  align-items: center;
-  gap: 6px;
 }
 .chart-tip-row > .num {
   margin-left: auto;

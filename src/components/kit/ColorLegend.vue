@@ -1,55 +1,64 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { REASON_CLASSES, TIMED_STAGES } from '../../model/events'
 import { NETWORK_PHASES } from '../../model/trace-event'
 import { nameOf } from '../../ui/format'
 import { phaseColor, reasonColor, stageColor } from '../../ui/theme'
+import { messageAt } from '../../phrasing/voice'
 import AppTooltip from './AppTooltip.vue'
+import { type LegendEntry } from './types'
 
-/** The colours of the stages, phases or reason classes; `only` picks some. */
-const props = defineProps<{ kind: 'stage' | 'phase' | 'reason'; only?: readonly string[] }>()
-const { t, te } = useI18n()
+type Family = 'stage' | 'phase' | 'reason'
+
+/** The colours of the stages, phases or reason classes, of which `only` picks some, and then any `others`. */
+const {
+  kind,
+  only,
+  others = [],
+} = defineProps<{ kind?: Family; only?: readonly string[]; others?: readonly LegendEntry[] }>()
 
 const KINDS = {
   stage: { all: TIMED_STAGES, color: stageColor },
   phase: { all: NETWORK_PHASES, color: phaseColor },
   reason: { all: REASON_CLASSES, color: reasonColor },
 }
-const entries = computed(() =>
-  (props.only ?? KINDS[props.kind].all).map((value) => {
-    const name = nameOf(props.kind, value)
-    const hintKey = `common.${props.kind}Hint.${value}`
-    return { name, color: KINDS[props.kind].color(value), hint: te(hintKey) && `${value}: ${t(hintKey)}` }
-  }),
-)
+function entryOf(family: Family, value: string): LegendEntry {
+  const hint = messageAt('common', `${family}Hint`, value)
+  return {
+    label: nameOf(family, value),
+    color: KINDS[family].color(value),
+    hint: hint && `${value}: ${hint}`,
+  }
+}
+
+const entries = computed(() => [
+  ...(kind ? (only ?? KINDS[kind].all).map((value) => entryOf(kind, value)) : []),
+  ...others,
+])
 </script>
 
 <template>
-  <ul class="legend">
-    <li v-for="{ name, color, hint } in entries" :key="name">
-      <span class="swatch" :style="{ background: color }" />
+  <ul class="row muted small legend">
+    <li v-for="{ label, color, hint, diamond } in entries" :key="label" class="inline">
+      <span class="swatch" :class="{ diamond }" :style="{ background: color }" />
       <AppTooltip v-if="hint" :text="hint">
-        <span class="explained" tabindex="0">{{ name }}</span>
+        <span class="explained" tabindex="0">{{ label }}</span>
       </AppTooltip>
-      <span v-else>{{ name }}</span>
+      <span v-else>{{ label }}</span>
     </li>
   </ul>
 </template>
 
 <style scoped>
 .legend {
-  display: flex;
-  flex-wrap: wrap;
   gap: var(--space-1) var(--space-3);
-  color: var(--text-muted);
-  font-size: var(--text-sm);
 }
-li {
-  display: flex;
-  align-items: center;
-  gap: 6px;
+.diamond {
+  border-radius: 0;
+  rotate: 45deg;
+  scale: 0.8;
 }
+
 .explained {
   cursor: help;
 }

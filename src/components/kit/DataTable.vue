@@ -1,21 +1,23 @@
 <script setup lang="ts" generic="Row">
 import { computed, type CSSProperties, ref } from 'vue'
+import QueryLink from './QueryLink.vue'
 import SortButton from './SortButton.vue'
-import { ariaSort, isOnControl, nextSort } from './table'
+import { ariaSort, nextSort, type RowChoice, useRowChoice } from './table'
 import type { Column, Sort } from './types'
 
 /** For up to a few hundred rows. A cell is the slot named by its column's key, else the column's `text`. */
-const props = defineProps<{
-  label: string
-  columns: readonly Column<Row>[]
-  rows: readonly Row[]
-  rowKey: (row: Row) => string
-  selected?: string
-  /** `@open`: a click anywhere on a row. Give the row a link too, for the keyboard. */
-  onOpen?: (row: Row) => void
-}>()
+const props = defineProps<
+  RowChoice<Row> & {
+    label: string
+    columns: readonly Column<Row>[]
+    rows: readonly Row[]
+    rowKey: (row: Row) => string
+  }
+>()
 const sort = defineModel<Sort>('sort')
 defineSlots<Record<string, (props: { row: Row }) => unknown>>()
+
+const bindingsOf = useRowChoice(props)
 
 const pointedAt = ref(false)
 const sorted = computed<readonly Row[]>((before) => {
@@ -76,14 +78,18 @@ const classesOf = (column: Column<Row>): object => ({
         </tr>
       </thead>
       <tbody @pointermove="pointedAt = true" @pointerleave="pointedAt = false">
-        <tr
-          v-for="row in sorted"
-          :key="rowKey(row)"
-          :class="{ selected: rowKey(row) === selected, openable: onOpen }"
-          @click="isOnControl($event) || onOpen?.(row)"
-        >
+        <tr v-for="row in sorted" :key="rowKey(row)" v-bind="bindingsOf(row)">
           <td v-for="column in columns" :key="column.key" :class="classesOf(column)">
-            <slot :name="column.key" :row="row">{{ column.text?.(row) }}</slot>
+            <slot :name="column.key" :row="row">
+              <QueryLink
+                v-if="column.query"
+                :query="column.query(row)"
+                :plain="column.numeric"
+                :title="column.numeric ? undefined : column.text?.(row)"
+                >{{ column.text?.(row) }}</QueryLink
+              >
+              <template v-else>{{ column.text?.(row) }}</template>
+            </slot>
           </td>
         </tr>
       </tbody>

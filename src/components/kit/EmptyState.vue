@@ -1,9 +1,8 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 
 /** With no title it says "No data", or "Not in this file", with what to do next. The slot holds actions. */
 defineProps<{ title?: string; hint?: string; notInFile?: boolean }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,9 +1,8 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppIcon from './AppIcon.vue'
 
 defineProps<{ text: string }>()
-const { t } = useI18n()
 </script>
 
 <template>

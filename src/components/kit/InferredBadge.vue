@@ -1,8 +1,6 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppBadge from './AppBadge.vue'
-
-const { t } = useI18n()
 </script>
 
 <template>

@@ -17,9 +17,9 @@ defineProps<{
 </script>
 
 <template>
-  <div class="metric" :class="{ alarming: danger }" role="group" :aria-label="label">
+  <div class="card metric" :class="{ alarming: danger }" role="group" :aria-label="label">
     <span class="label truncate">{{ label }}</span>
-    <span class="value num">
+    <span class="inline value num">
       <QueryLink v-if="query !== undefined" :query="query" plain>{{ value }}</QueryLink>
       <template v-else>{{ value }}</template>
       <AppIcon v-if="danger" name="warning" :size="16" />
@@ -36,9 +36,6 @@ defineProps<{
   flex-direction: column;
   min-width: 0;
   padding: var(--space-3) var(--space-4);
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
 }
 .metric:has(a):hover {
   border-color: var(--border-strong);
@@ -53,9 +50,6 @@ defineProps<{
   font-weight: 500;
 }
 .value {
-  display: flex;
-  align-items: center;
-  gap: 6px;
   font-size: var(--text-xl);
   font-weight: 600;
   letter-spacing: -0.02em;

@@ -26,9 +26,6 @@ const id = useId()
   display: flex;
   flex-direction: column;
   min-width: 0;
-  border: 1px solid var(--border);
-  border-radius: var(--radius-lg);
-  background: var(--surface);
 }
 header {
   display: flex;

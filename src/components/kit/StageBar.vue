@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES, type TimedStage } from '../../model/events'
 import { formatDuration, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageColor } from '../../ui/theme'
 
 const props = defineProps<{
@@ -10,7 +10,6 @@ const props = defineProps<{
   /** The duration that fills the whole width, so that bars in a list compare. By default, this one's own. */
   scale?: number
 }>()
-const { t } = useI18n()
 
 const parts = computed(() =>
   TIMED_STAGES.map((stage) => ({ stage, ms: props.stages?.[stage] ?? 0 })).filter(({ ms }) => ms > 0),

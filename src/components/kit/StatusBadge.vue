@@ -1,26 +1,19 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import { nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { statusColor } from '../../ui/theme'
 import AppIcon from './AppIcon.vue'
-import type { IconName } from './icons'
+import StatusIcon from './StatusIcon.vue'
 
 defineProps<{ status: string; rolledBack?: boolean }>()
-const { t } = useI18n()
-const icons = new Map<string, IconName>([
-  ['committed', 'check'],
-  ['failed', 'close'],
-  ['cancelled', 'ban'],
-  ['interrupted', 'warning'],
-])
 </script>
 
 <template>
   <span v-if="rolledBack && status === 'committed'" class="status danger">
-    <AppIcon name="undo" :size="12" />{{ t('common.rolledBack') }}
+    <StatusIcon :status="status" rolled-back />{{ t('common.rolledBack') }}
   </span>
   <span v-else class="status" :style="{ color: statusColor(status) }">
-    <AppIcon :name="icons.get(status) ?? 'clock'" :size="12" />
+    <StatusIcon :status="status" />
     {{ nameOf('status', status) }}
     <span v-if="rolledBack" role="img" :aria-label="t('common.rolledBack')" :title="t('common.rolledBack')">
       <AppIcon name="undo" :size="12" />

@@ -1,12 +1,10 @@
 <script setup lang="ts" generic="Row">
 import { useElementSize } from '@vueuse/core'
 import { computed, onScopeDispose, ref, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { PagedRows } from '../../ui/asked'
-import { formatCount } from '../../ui/format'
-import AppButton from './AppButton.vue'
+import FreshButton from './FreshButton.vue'
 import SortButton from './SortButton.vue'
-import { ariaSort, isOnControl, nextSort } from './table'
+import { ariaSort, nextSort, type RowChoice, useRowChoice } from './table'
 import type { Column, Sort } from './types'
 import { useVirtualRows } from './use-virtual-rows'
 
@@ -15,27 +13,25 @@ const NARROW_PX = 640
 const READABLE_PX = 120
 
 /** For any number of rows, paged from the worker. Give it a height. Cells are as in DataTable. */
-const {
-  columns,
-  source,
-  rowHeight = 30,
-} = defineProps<{
-  label: string
-  columns: readonly Column<Row>[]
-  source: PagedRows<Row>
-  isSelected?: (row: Row) => boolean
-  /** `@open`: a click anywhere on a row. Give the row a link too, for the keyboard. */
-  onOpen?: (row: Row) => void
-  rowHeight?: number
-}>()
+const props = withDefaults(
+  defineProps<
+    RowChoice<Row> & {
+      label: string
+      columns: readonly Column<Row>[]
+      source: PagedRows<Row>
+      rowHeight?: number
+    }
+  >(),
+  { rowHeight: 30 },
+)
 const sort = defineModel<Sort>('sort')
 defineSlots<Record<string, (props: { row: Row }) => unknown>>()
-const { t } = useI18n()
 
+const bindingsOf = useRowChoice(props)
 const scroller = useTemplateRef('scroller')
 const { width } = useElementSize(scroller)
 const shown = computed(() => {
-  const kept = columns.filter(({ optional }) => !optional || width.value >= NARROW_PX)
+  const kept = props.columns.filter(({ optional }) => !optional || width.value >= NARROW_PX)
   const needed = (): number => kept.reduce((sum, column) => sum + (column.width ?? READABLE_PX), 16)
   // Optional columns go from the right, rather than squeeze the names.
   for (const column of kept.filter(({ optional }) => optional).reverse()) {
@@ -50,24 +46,31 @@ const layout = computed(() => ({
   '--least-width': `${shown.value.reduce((sum, column) => sum + (column.width ?? 96), 16)}px`,
 }))
 
-const { height, scrollTop, rows } = useVirtualRows(scroller, () => source.total, rowHeight, HEADER_PX)
-const visible = computed(() => rows.value.map((place) => ({ ...place, row: source.rowAt(place.index) })))
-watch(rows, (places) => source.show(places[0]?.index ?? 0, places.at(-1)?.index ?? 0))
+const { height, scrollTop, rows } = useVirtualRows(
+  scroller,
+  () => props.source.total,
+  props.rowHeight,
+  HEADER_PX,
+)
+const visible = computed(() =>
+  rows.value.map((place) => ({ ...place, row: props.source.rowAt(place.index) })),
+)
+watch(rows, (places) => props.source.show(places[0]?.index ?? 0, places.at(-1)?.index ?? 0))
 
 // Rows must not slip away from under the pointer or the focus either.
 const pointedAt = ref(false)
 const focused = ref(false)
 watch(
   () => scrollTop.value > 0 || pointedAt.value || focused.value,
-  (held) => source.hold(held),
+  (held) => props.source.hold(held),
 )
-onScopeDispose(() => source.hold(false))
+onScopeDispose(() => props.source.hold(false))
 
 const toTop = (): void => scroller.value?.scrollTo({ top: 0 })
-watch(() => source.identity, toTop)
+watch(() => props.source.identity, toTop)
 function showFresh(): void {
   toTop()
-  source.catchUp()
+  props.source.catchUp()
 }
 </script>
 
@@ -116,21 +119,29 @@ function showFresh(): void {
             v-if="row !== undefined"
             class="line"
             role="row"
-            :class="{ selected: isSelected?.(row), openable: onOpen }"
+            v-bind="bindingsOf(row)"
             :aria-rowindex="index + 2"
             :style="{ height: `${rowHeight}px`, top: `${top}px` }"
-            @click="isOnControl($event) || onOpen?.(row)"
           >
-            <div v-for="column in shown" :key="column.key" role="cell" :class="{ numeric: column.numeric }">
+            <div
+              v-for="column in shown"
+              :key="column.key"
+              role="cell"
+              :class="{ numeric: column.numeric, 'muted small': column.muted }"
+            >
               <slot :name="column.key" :row="row">{{ column.text?.(row) }}</slot>
             </div>
           </div>
         </template>
       </div>
     </div>
-    <AppButton v-if="source.fresh > 0" class="fresh" variant="primary" icon="arrow-up" @click="showFresh">
-      {{ t('common.fresh', { count: formatCount(source.fresh) }) }}
-    </AppButton>
+    <FreshButton
+      v-if="source.fresh > 0"
+      class="fresh"
+      icon="arrow-up"
+      :count="source.fresh"
+      @click="showFresh"
+    />
   </div>
 </template>
 
@@ -160,6 +171,7 @@ function showFresh(): void {
   border-bottom: 1px solid var(--border);
 }
 .line > div {
+  font-variant-numeric: tabular-nums;
   padding: 0 var(--space-2);
   overflow: hidden;
   text-overflow: ellipsis;
@@ -175,7 +187,6 @@ function showFresh(): void {
   font-weight: 500;
 }
 .numeric {
-  font-variant-numeric: tabular-nums;
   text-align: right;
 }
 .openable {
@@ -188,12 +199,6 @@ function showFresh(): void {
   background: var(--accent-soft);
 }
 .virtual .fresh {
-  position: absolute;
-  z-index: 2;
   top: 38px;
-  left: 50%;
-  border-radius: 14px;
-  box-shadow: var(--shadow);
-  translate: -50%;
 }
 </style>

@@ -1,4 +1,4 @@
-import { BarChart, HeatmapChart, LineChart } from 'echarts/charts'
+import { BarChart, LineChart } from 'echarts/charts'
 import {
   DataZoomInsideComponent,
   GridComponent,
@@ -10,7 +10,7 @@ import { CanvasRenderer } from 'echarts/renderers'
 import LRU from 'zrender/lib/core/LRU.js'
 
 // A chart of another kind calls `use` with its own module.
-use([CanvasRenderer, BarChart, LineChart, HeatmapChart])
+use([CanvasRenderer, BarChart, LineChart])
 use([GridComponent, TooltipComponent, DataZoomInsideComponent, VisualMapContinuousComponent])
 
 // ECharts' renderer caches the width of each label in a plain object, keyed by the label. A type named

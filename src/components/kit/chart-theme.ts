@@ -1,5 +1,5 @@
 import type { Palette } from '../../ui/theme'
-import type { ChartTooltip } from './types'
+import type { ChartPoint } from './types'
 
 export function chartTheme({ token }: Palette): object {
   const label = { color: token('text-muted'), fontSize: 11, fontFamily: token('font') }
@@ -41,12 +41,14 @@ function element(className: string, ...children: (Node | string)[]): HTMLElement
  * The tooltip is built from text nodes, since ECharts would parse a string as HTML and these names are the watched
  * app's.
  */
-export function tooltipElement({ title, rows }: ChartTooltip): HTMLElement {
+export function tooltipElement(point: ChartPoint | null): HTMLElement | string {
+  if (!point) return ''
+  const { title, rows } = point
   const lines = rows.map(({ label, value, color }) => {
     const swatch = element('swatch')
     swatch.style.background = color ?? ''
     return element(
-      'chart-tip-row',
+      'inline chart-tip-row',
       ...(color ? [swatch] : []),
       element('muted', label),
       element('num', value),

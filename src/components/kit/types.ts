@@ -8,6 +8,10 @@ export interface Column<Row> {
   /** Drawn in VirtualTable's header; the label is then for screen readers. */
   head?: Component
   text?: (row: Row) => string
+  /** In a DataTable, makes the text a link to this query. */
+  query?: (row: Row) => string
+  /** In a VirtualTable, for what is of less weight. */
+  muted?: boolean
   /** DataTable sorts by this. Unknown values go last. */
   sortBy?: (row: Row) => string | number | null | undefined
   /** VirtualTable offers this sort, and leaves the sorting to its source. */
@@ -31,16 +35,18 @@ export interface MenuGroup {
   items: { label: string; hint?: string; icon?: IconName; run: () => void }[]
 }
 
-export interface ChartTooltip {
-  title: string
-  rows: { label: string; value: string; color?: string }[]
+export interface LegendEntry {
+  label: string
+  color: string
+  hint?: string
+  diamond?: boolean
 }
 
-/** What a chart says, for those who cannot see or point at it. */
-export interface ChartTable {
-  head: string[]
-  /** `open` does what a click on that part of the chart does. */
-  rows: { cells: string[]; open?: () => void }[]
+/** One bar, cell or node of a chart: its tooltip, its row in the chart's table, and where a click on either leads. */
+export interface ChartPoint {
+  title: string
+  rows: { label: string; value: string; color?: string }[]
+  open(series?: string): void
 }
 
 export interface BarListItem {

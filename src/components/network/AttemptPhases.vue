@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { AttemptWaterfall } from '../../analysis/network/request-trace'
 import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
-import { phaseColor } from '../../ui/theme'
+import { t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
+import WaterfallLine from '../kit/WaterfallLine.vue'
 import RequestOutcome from './RequestOutcome.vue'
-import { phasesOf, sourceName } from './requests'
+import { mainThreadEntry, phasesOf, sourceName } from './requests'
 import SpanTrack from './SpanTrack.vue'
 
 const { attempt, numbered } = defineProps<{ attempt: AttemptWaterfall; axis: TimeRange; numbered: boolean }>()
-const { t } = useI18n()
 
 const phases = computed(() => phasesOf(attempt))
 const facts = computed(() => {
@@ -46,20 +45,21 @@ const ending = computed(() => {
         {{ sourceName(attempt.source) }}
       </AppBadge>
     </div>
-    <div v-for="{ phase, spans, time } in phases" :key="phase" class="waterfall-line">
-      <span
-        v-if="phase === 'DISPATCH' && attempt.source === 'measured'"
-        class="name small"
-        :title="t('network.mainThreadHint')"
-      >
-        <span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ t('network.mainThread') }}
-      </span>
-      <ColorLegend v-else class="name" kind="phase" :only="[phase]" />
-      <SpanTrack class="spans" :spans="spans" :axis="axis" :until="attempt.end" />
-      <span class="num small"
-        >{{ spans.some(({ end }) => end === null) ? '≥ ' : '' }}{{ formatDuration(time) }}</span
-      >
-    </div>
+    <WaterfallLine
+      v-for="{ phase, spans, time } in phases"
+      :key="phase"
+      :figure="`${spans.some(({ end }) => end === null) ? '≥ ' : ''}${formatDuration(time)}`"
+    >
+      <template #name>
+        <ColorLegend
+          v-if="phase === 'DISPATCH' && attempt.source === 'measured'"
+          class="truncate"
+          :others="[mainThreadEntry()]"
+        />
+        <ColorLegend v-else class="truncate" kind="phase" :only="[phase]" />
+      </template>
+      <SpanTrack :spans="spans" :axis="axis" :until="attempt.end" />
+    </WaterfallLine>
     <p v-if="ending" class="small" :class="attempt.outcome === 'failed' ? 'danger' : 'muted'">{{ ending }}</p>
     <p v-if="attempt.omittedSpans > 0" class="small muted">
       {{ t('network.omittedSpans', { count: formatCount(attempt.omittedSpans) }) }}
@@ -69,9 +69,6 @@ const ending = computed(() => {
 
 <style scoped>
 .attempt {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 2px;
   overflow-wrap: anywhere;
 }
 .row {
@@ -79,12 +76,5 @@ const ending = computed(() => {
 }
 strong {
   font-weight: 500;
-}
-.name {
-  overflow: hidden;
-  white-space: nowrap;
-}
-.spans {
-  height: 10px;
 }
 </style>

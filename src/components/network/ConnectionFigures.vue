@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { NetworkSummary } from '../../analysis/network/network-summary'
 import type { RequestKind } from '../../analysis/network/request-list'
 import { formatCount, formatPercent } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import LinkButton from '../kit/LinkButton.vue'
 
 const { summary, withAttempts } = defineProps<{
@@ -13,7 +13,6 @@ const { summary, withAttempts } = defineProps<{
   withAttempts: boolean
 }>()
 const emit = defineEmits<{ pick: [kind: RequestKind] }>()
-const { t } = useI18n()
 
 interface Figure {
   kind: RequestKind
@@ -51,7 +50,7 @@ const figures = computed(() => {
 </script>
 
 <template>
-  <dl>
+  <dl class="row">
     <div v-for="{ kind, label, value } in figures" :key="kind">
       <dt class="muted small">{{ label }}</dt>
       <dd class="num">
@@ -66,8 +65,7 @@ const figures = computed(() => {
 
 <style scoped>
 dl {
-  display: flex;
-  flex-wrap: wrap;
+  align-items: start;
   justify-content: space-between;
   gap: var(--space-2) var(--space-4);
 }

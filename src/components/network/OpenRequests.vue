@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { useElementHover } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
-import { I18nT, useI18n } from 'vue-i18n'
+import { I18nT } from 'vue-i18n'
 import type { OpenRequestSummary } from '../../analysis/network/network-summary'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'
+import ColorLabel from '../kit/ColorLabel.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import { placeName, requestLabel } from './requests'
@@ -17,7 +19,6 @@ interface OpenRow {
 }
 
 const props = defineProps<{ open: { total: number; oldest: readonly OpenRequestSummary[] } }>()
-const { t } = useI18n()
 const hovered = useElementHover(useTemplateRef('root'))
 const rowsOf = ({ oldest }: typeof props.open): OpenRow[] =>
   oldest.flatMap((request) =>
@@ -62,9 +63,7 @@ const sentence = computed(() => {
           requestLabel(request)
         }}</InstructionLink>
         <span class="muted truncate">{{ request.instructionType }}</span>
-        <span class="truncate"
-          ><span class="swatch" :style="{ background: phaseColor(phase) }" /> {{ placeName(phase) }}</span
-        >
+        <ColorLabel class="truncate" :color="phaseColor(phase)">{{ placeName(phase) }}</ColorLabel>
         <span class="num" :class="{ danger: isStuck({ phase, time }) }">{{ formatDuration(time) }}</span>
       </li>
     </ul>

@@ -1,34 +1,25 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { OriginFigures } from '../../analysis/network/network-summary'
-import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { formatCount, formatPercent } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import DataTable from '../kit/DataTable.vue'
 import LinkButton from '../kit/LinkButton.vue'
+import { figureColumn } from '../kit/table'
 import type { Column } from '../kit/types'
 import { originName } from './requests'
 
 defineProps<{ origins: readonly OriginFigures[]; selected?: string }>()
 const emit = defineEmits<{ pick: [origin: string] }>()
-const { t } = useI18n()
 
 const columns = computed<Column<OriginFigures>[]>(() => [
   { key: 'origin', label: t('network.origin') },
-  { key: 'requests', label: t('network.requests'), numeric: true, text: (row) => formatCount(row.requests) },
+  figureColumn('requests', t('network.requests'), (row) => row.requests, formatCount),
   ...(['p50', 'p95', 'p99'] as const).map((key) => ({
-    key,
-    label: key,
-    numeric: true,
+    ...figureColumn(key, key, (row: OriginFigures) => row.duration?.[key]),
     optional: key !== 'p99',
-    text: (row: OriginFigures) => formatDuration(row.duration?.[key]),
   })),
-  {
-    key: 'reuse',
-    label: t('network.reuse'),
-    numeric: true,
-    optional: true,
-    text: (row) => formatPercent(row.reuse),
-  },
+  { ...figureColumn('reuse', t('network.reuse'), (row) => row.reuse, formatPercent), optional: true },
 ])
 </script>
 
@@ -39,7 +30,7 @@ const columns = computed<Column<OriginFigures>[]>(() => [
     :columns="columns"
     :rows="origins"
     :row-key="({ origin }) => origin"
-    :selected="selected"
+    :is-selected="({ origin }) => origin === selected"
     @open="emit('pick', $event.origin)"
   >
     <template #origin="{ row }">

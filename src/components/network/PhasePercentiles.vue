@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { NetworkSummary } from '../../analysis/network/network-summary'
 import type { RequestFilter } from '../../analysis/network/request-list'
 import type { Distribution } from '../../model/statistics'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import ColorLegend from '../kit/ColorLegend.vue'
 import DataTable from '../kit/DataTable.vue'
 import LinkButton from '../kit/LinkButton.vue'
@@ -16,7 +16,6 @@ const FIGURES = ['p50', 'p95', 'p99', 'max'] as const
 
 const { summary, phases } = defineProps<{ summary: NetworkSummary; phases: readonly string[] }>()
 const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
-const { t } = useI18n()
 
 const rows = computed<PhaseFigures[]>(() => [
   ...(summary.attempts > 0 ? summary.phases.filter(({ phase }) => phases.includes(phase)) : []),
@@ -42,7 +41,7 @@ const pick = ({ phase }: PhaseFigures, atLeast: number): void =>
     :columns="columns"
     :rows="rows"
     :row-key="({ phase }) => phase ?? ''"
-    :selected="summary.tail?.phase"
+    :is-selected="({ phase = '' }) => phase === summary.tail?.phase"
   >
     <template #phase="{ row }">
       <ColorLegend v-if="row.phase" class="name" kind="phase" :only="[row.phase]" />
@@ -65,8 +64,5 @@ const pick = ({ phase }: PhaseFigures, atLeast: number): void =>
 .name.legend {
   color: inherit;
   font-size: inherit;
-}
-strong {
-  font-weight: 600;
 }
 </style>

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../analysis/network/request-trace'
 import type { TimeRange } from '../../recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
-import { phasesOf, placeIn } from './requests'
+import { t } from '../../ui/i18n'
+import { placeIn } from '../../ui/time-window'
+import { phasesOf } from './requests'
 import SpanTrack from './SpanTrack.vue'
 
 const { request } = defineProps<{ request: RequestTrace; axis: TimeRange }>()
-const { t } = useI18n()
 const description = computed(
   () =>
     request.attempts

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RequestFilter, RequestKind } from '../../analysis/network/request-list'
 import { formatDuration, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { REQUEST_KINDS } from '../../ui/request-kinds'
 import AppSelect from '../kit/AppSelect.vue'
 import FilterChip from '../kit/FilterChip.vue'
@@ -11,7 +11,6 @@ import { originName } from './requests'
 
 const { filter } = defineProps<{ filter: RequestFilter }>()
 const emit = defineEmits<{ change: [filter: RequestFilter] }>()
-const { t } = useI18n()
 const change = (changes: RequestFilter): void => emit('change', { ...filter, ...changes })
 
 const kinds = computed((): { value: RequestKind | ''; label: string }[] => [

@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { RequestFate } from '../../recording/request-fate'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 
 defineProps<{ outcome: RequestFate; status?: number | null }>()
-const { t } = useI18n()
 
 const LOOKS: Record<RequestFate, [IconName, string]> = {
   completed: ['check', 'success'],

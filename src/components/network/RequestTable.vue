@@ -1,19 +1,19 @@
 <script setup lang="ts">
 import { useElementSize } from '@vueuse/core'
 import { computed, h, ref, useTemplateRef, type VNode } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../analysis/network/request-trace'
 import type { TimeRange } from '../../recording/scope'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import InstructionLink from '../kit/InstructionLink.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
 import type { Column } from '../kit/types'
 import { OVERSCAN } from '../kit/use-virtual-rows'
 import VirtualTable from '../kit/VirtualTable.vue'
 import RequestBar from './RequestBar.vue'
 import RequestOutcome from './RequestOutcome.vue'
 import { extentOf, formatLength, requestLabel } from './requests'
-import TimeAxis from './TimeAxis.vue'
 
 const NARROW_PX = 480
 const NOTABLE_MS = 20
@@ -22,10 +22,7 @@ const NOTABLE_MS = 20
 const { source, aligned } = defineProps<{
   source: PagedRows<RequestTrace>
   aligned: boolean
-  selected?: string
 }>()
-const emit = defineEmits<{ open: [instructionId: string] }>()
-const { t } = useI18n()
 
 const onScreen = ref({ first: 0, last: 0 })
 const watched: PagedRows<RequestTrace> = Object.assign(Object.create(source) as typeof source, {
@@ -91,8 +88,7 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     :label="t('network.waterfall')"
     :columns="columns"
     :source="watched"
-    :is-selected="({ instructionId }) => instructionId === selected"
-    @open="emit('open', $event.instructionId)"
+    :instruction-of="(row) => row.instructionId"
   >
     <template #request="{ row }">
       <InstructionLink :id="row.instructionId" class="mono" :title="row.url ?? row.instructionType">{{

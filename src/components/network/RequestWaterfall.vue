@@ -1,17 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RequestTrace } from '../../analysis/network/request-trace'
 import { formatBytes, formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppNotice from '../kit/AppNotice.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
+import WaterfallLine from '../kit/WaterfallLine.vue'
 import AttemptPhases from './AttemptPhases.vue'
 import GapLine from './GapLine.vue'
 import RequestOutcome from './RequestOutcome.vue'
 import { extentOf, formatLength, placeName, requestLabel } from './requests'
-import TimeAxis from './TimeAxis.vue'
 
 const { requests, total = 0 } = defineProps<{ requests: readonly RequestTrace[]; total?: number }>()
-const { t } = useI18n()
 
 const axis = computed(() => extentOf(requests))
 const attempts = computed(() => requests.flatMap((request) => request.attempts))
@@ -28,8 +28,8 @@ const sendUnseen = computed(() =>
     <p v-if="total > requests.length" class="muted small">
       {{ t('network.slowestOf', { shown: requests.length, total: formatCount(total) }) }}
     </p>
-    <div v-for="(request, index) in requests" :key="index" class="stack request">
-      <div class="title">
+    <div v-for="(request, index) in requests" :key="index" class="stack tight">
+      <div class="inline">
         <span class="mono truncate" :title="request.url ?? undefined">{{ requestLabel(request) }}</span>
         <RequestOutcome :outcome="request.outcome" :status="request.status" />
         <span v-if="request.size !== null" class="muted small num">{{ formatBytes(request.size) }}</span>
@@ -53,9 +53,9 @@ const sendUnseen = computed(() =>
         :gaps="request.gaps.filter((gap) => gap.cause === cause)"
         :axis="axis"
       />
-      <div v-if="request.attempts.length > 0" class="waterfall-line">
-        <span /><TimeAxis :length="axis.end - axis.start" />
-      </div>
+      <WaterfallLine v-if="request.attempts.length > 0"
+        ><TimeAxis :length="axis.end - axis.start"
+      /></WaterfallLine>
       <p v-else-if="!request.current" class="muted small">{{ request.error ?? t('network.noPhases') }}</p>
     </div>
     <AppNotice v-if="hiding">{{ t('network.hidden', { origin: hiding.origin ?? '' }) }}</AppNotice>
@@ -64,25 +64,7 @@ const sendUnseen = computed(() =>
 </template>
 
 <style scoped>
-.request {
-  gap: var(--space-2);
-}
-.title {
-  display: flex;
-  align-items: center;
-  gap: var(--space-2);
-}
 strong {
   margin-left: auto;
-  font-weight: 600;
-}
-.request :deep(.waterfall-line) {
-  display: grid;
-  grid-template-columns: 96px minmax(0, 1fr) 68px;
-  align-items: center;
-  gap: var(--space-2);
-}
-.request :deep(.waterfall-line > .num) {
-  text-align: right;
 }
 </style>

@@ -4,7 +4,7 @@ import type { TimeRange } from '../../recording/scope'
 import type { PhaseSpan } from '../../recording/spans'
 import { formatDuration, nameOf } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
-import { placeIn } from './requests'
+import { placeIn } from '../../ui/time-window'
 
 /** Spans on a time axis. Spans of one phase that race share the height; an open one is hatched up to `until`. */
 const { spans, axis, until } = defineProps<{ spans: readonly PhaseSpan[]; axis: TimeRange; until: number }>()

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { I18nT, useI18n } from 'vue-i18n'
+import { I18nT } from 'vue-i18n'
 import type { Anatomy, Tail } from '../../analysis/network/phase-times'
 import type { RequestFilter } from '../../analysis/network/request-list'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { phaseColor } from '../../ui/theme'
 import ColorLegend from '../kit/ColorLegend.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
@@ -12,7 +13,6 @@ import { placeName } from './requests'
 
 const { tail, p99 } = defineProps<{ tail: Tail; p99: number }>()
 const emit = defineEmits<{ pick: [filter: RequestFilter] }>()
-const { t } = useI18n()
 
 const timeIn = ({ parts }: Anatomy): number => parts.find(({ phase }) => phase === tail.phase)?.time ?? 0
 /** The parts sum to more than the duration where attempts ran side by side. */

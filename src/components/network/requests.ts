@@ -1,13 +1,16 @@
-import { i18n } from '../../ui/i18n'
+import { t } from '../../ui/i18n'
 import type { AttemptWaterfall, RequestSummary, RequestTrace } from '../../analysis/network/request-trace'
 import type { TimeRange } from '../../recording/scope'
 import { formatDuration, nameOf } from '../../ui/format'
+import { phaseColor } from '../../ui/theme'
+import { axisAround } from '../../phrasing/bars'
 import { requestName } from '../../phrasing/request-name'
+import { type LegendEntry } from '../kit/types'
 
 /** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {
   const isPlace = ['HEADERS', 'BACKOFF', 'UNTRACED', 'PROVOKED'].includes(phase)
-  return isPlace ? i18n.global.t(`network.place.${phase}`) : nameOf('phase', phase)
+  return isPlace ? t(`network.place.${phase}`) : nameOf('phase', phase)
 }
 
 /** With its query string, and with its operation where one URL serves many. */
@@ -24,23 +27,13 @@ export function formatLength({ start, end, current, outcome }: RequestTrace, les
 }
 
 export const originName = (origin: string): string =>
-  origin === '/' ? i18n.global.t('network.sameOrigin') : origin.replace(/^https:\/\//, '')
+  origin === '/' ? t('network.sameOrigin') : origin.replace(/^https:\/\//, '')
 
 export const sourceName = (source: string): string =>
-  ['measured', 'simulated', 'imported'].includes(source) ? i18n.global.t(`network.source.${source}`) : source
+  ['measured', 'simulated', 'imported'].includes(source) ? t(`network.source.${source}`) : source
 
-/** From the first start to the last end; never empty, so that it can be divided by. */
-export function extentOf(requests: readonly RequestTrace[]): TimeRange {
-  const parts = requests.flatMap((request) => [request, ...request.attempts])
-  const start = Math.min(...parts.map((part) => part.start))
-  return { start, end: Math.max(start + 0.01, ...parts.map((part) => part.end)) }
-}
-
-export function placeIn(axis: TimeRange, start: number, end: number): { left: string; width: string } {
-  const share = (time: number): number =>
-    Math.min(1, Math.max(0, (time - axis.start) / (axis.end - axis.start))) * 100
-  return { left: `${share(start)}%`, width: `${share(end) - share(start)}%` }
-}
+export const extentOf = (requests: readonly RequestTrace[]): TimeRange =>
+  axisAround(requests.flatMap((request) => [request, ...request.attempts]))
 
 /** Each phase's spans in the order that the phases began, and the time during which any of them went on. */
 export function phasesOf(
@@ -58,3 +51,10 @@ export function phasesOf(
     return { phase, spans, time }
   })
 }
+
+/** In a real request, DISPATCH is the wait for the page's thread, and is named so. */
+export const mainThreadEntry = (): LegendEntry => ({
+  label: t('network.mainThread'),
+  color: phaseColor('DISPATCH'),
+  hint: t('network.mainThreadHint'),
+})

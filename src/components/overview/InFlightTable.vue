@@ -1,19 +1,18 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { UnfinishedInstruction } from '../../analysis/overview/in-flight'
 import { formatDuration, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { phaseColor, spendColor, stageColor } from '../../ui/theme'
 import { pauseReason } from '../../phrasing/answers'
 import AppBadge from '../kit/AppBadge.vue'
+import ColorLabel from '../kit/ColorLabel.vue'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 import { isStuck } from './answer'
 
-defineProps<{ rows: UnfinishedInstruction[]; selected?: string }>()
-const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
+defineProps<{ rows: UnfinishedInstruction[] }>()
 
 const columns = computed<Column<UnfinishedInstruction>[]>(() => [
   { key: 'type', label: t('common.instruction') },
@@ -56,8 +55,7 @@ function detailOf({ held, phase, waitingFor, resources, interrupted }: Unfinishe
     :columns="columns"
     :rows="rows"
     :row-key="(row) => row.id"
-    :selected="selected"
-    @open="emit('open', $event.id)"
+    :instruction-of="(row) => row.id"
   >
     <template #type="{ row }">
       <div class="name">
@@ -67,10 +65,7 @@ function detailOf({ held, phase, waitingFor, resources, interrupted }: Unfinishe
     </template>
     <template #where="{ row }">
       <div class="where">
-        <span class="num"
-          ><span class="swatch" :style="{ background: whereabouts(row).color }" />
-          {{ whereabouts(row).name }}</span
-        >
+        <ColorLabel class="num" :color="whereabouts(row).color">{{ whereabouts(row).name }}</ColorLabel>
         <span class="muted small truncate">{{ detailOf(row) }}</span>
       </div>
     </template>
@@ -78,9 +73,6 @@ function detailOf({ held, phase, waitingFor, resources, interrupted }: Unfinishe
 </template>
 
 <style scoped>
-.swatch {
-  margin-right: 3px;
-}
 .name,
 .where {
   display: flex;

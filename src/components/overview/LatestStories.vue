@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Blame } from '../../analysis/story/shown-findings'
 import type { StorySummary } from '../../analysis/story/story'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import DataTable from '../kit/DataTable.vue'
 import RootLink from '../kit/RootLink.vue'
 import type { Column } from '../kit/types'
@@ -12,7 +12,6 @@ import StoryMarks from '../story/StoryMarks.vue'
 
 defineProps<{ rows: StorySummary[]; blamed?: ReadonlyMap<string, Blame> }>()
 const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
 
 const columns = computed<Column<StorySummary>[]>(() => [
   { key: 'cause', label: t('story.list.cause') },
@@ -36,7 +35,7 @@ const columns = computed<Column<StorySummary>[]>(() => [
     @open="emit('open', $event.root.id)"
   >
     <template #cause="{ row }">
-      <div class="name">
+      <div class="inline">
         <RootIcon :kind="row.root.kind" /><RootLink class="truncate" :root="row.root" tight /><StoryMarks
           :story="row"
           :blame="blamed?.get(row.root.id)"
@@ -48,11 +47,3 @@ const columns = computed<Column<StorySummary>[]>(() => [
     >
   </DataTable>
 </template>
-
-<style scoped>
-.name {
-  display: flex;
-  align-items: center;
-  gap: 6px;
-}
-</style>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Overview } from '../../analysis/overview/overview'
 import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import { stageColor } from '../../ui/theme'
 import BarList from '../kit/BarList.vue'
@@ -11,7 +11,6 @@ import PanelCard from '../kit/PanelCard.vue'
 import PanelLink from '../kit/PanelLink.vue'
 
 const props = defineProps<{ overview: Overview; imported: boolean; pipeline: boolean }>()
-const { t } = useI18n()
 
 const cards = computed(() => {
   const { types, resources, rollbacks, missing } = props.overview

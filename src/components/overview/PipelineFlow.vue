@@ -1,13 +1,12 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { InFlight } from '../../analysis/overview/in-flight'
 import { formatCount, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageColor } from '../../ui/theme'
 import AppTooltip from '../kit/AppTooltip.vue'
 import QueryLink from '../kit/QueryLink.vue'
 
 defineProps<{ stages: InFlight['stages'] }>()
-const { t } = useI18n()
 const queryFor = (stage: string): string =>
   `status:inflight ${stage === 'INT' ? 'event:interrupt.registered' : `stage:${stage}`}`
 </script>
@@ -56,9 +55,6 @@ const queryFor = (stage: string): string =>
 }
 .stage:hover {
   background: var(--surface-hover);
-}
-strong {
-  font-weight: 600;
 }
 .now {
   display: flex;

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Overview, Totals } from '../../analysis/overview/overview'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import QueryLink from '../kit/QueryLink.vue'
 
 const QUERIES: [keyof Totals, string][] = [
@@ -17,7 +17,6 @@ const QUERIES: [keyof Totals, string][] = [
 ]
 
 const props = defineProps<{ totals: Totals; kinds: Overview['kinds']; knowsRollbacks: boolean }>()
-const { t } = useI18n()
 const shown = computed(() => {
   const { totals, kinds, knowsRollbacks } = props
   const byKind = kinds.map(({ kind, count }) => ({
@@ -40,7 +39,7 @@ const shown = computed(() => {
 </script>
 
 <template>
-  <ul class="totals" :aria-label="t('overview.totalsLabel')">
+  <ul class="row totals" :aria-label="t('overview.totalsLabel')">
     <li v-for="{ count, label, query, events } in shown" :key="label">
       <QueryLink :query="query" :events="events" plain>
         <strong class="num">{{ formatCount(count) }}</strong>
@@ -53,11 +52,6 @@ const shown = computed(() => {
 
 <style scoped>
 .totals {
-  display: flex;
-  flex-wrap: wrap;
   gap: var(--space-1) var(--space-4);
-}
-strong {
-  font-weight: 600;
 }
 </style>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { SlowInstruction } from '../../analysis/overview/overview'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import KindLabel from '../kit/KindLabel.vue'
@@ -10,9 +10,7 @@ import StageBar from '../kit/StageBar.vue'
 import StatusBadge from '../kit/StatusBadge.vue'
 import type { Column } from '../kit/types'
 
-const { rows } = defineProps<{ rows: SlowInstruction[]; selected?: string }>()
-const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
+const { rows } = defineProps<{ rows: SlowInstruction[] }>()
 
 const columns = computed<Column<SlowInstruction>[]>(() => [
   { key: 'type', label: t('common.instruction') },
@@ -36,8 +34,7 @@ const columns = computed<Column<SlowInstruction>[]>(() => [
     :columns="columns"
     :rows="rows"
     :row-key="(row) => row.id"
-    :selected="selected"
-    @open="emit('open', $event.id)"
+    :instruction-of="(row) => row.id"
   >
     <template #type="{ row }"
       ><KindLabel :kind="row.kind" /><InstructionLink :id="row.id" :type="row.name"

@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { TIMED_STAGES } from '../../model/events'
 import type { StageTimes } from '../../recording/row'
 import { formatDuration, formatPercent, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { stageQuery, totalOf } from '../../ui/stages'
 import { stageColor } from '../../ui/theme'
 import BarList from '../kit/BarList.vue'
 
 const props = defineProps<{ stages: StageTimes }>()
-const { t } = useI18n()
 
 const total = computed(() => totalOf(props.stages) || 1)
 const items = computed(() =>

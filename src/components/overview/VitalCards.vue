@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { VitalFigures, Vitals } from '../../analysis/overview/vitals'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import MetricCard from '../kit/MetricCard.vue'
 import { failedUnless } from '../performance/queries'
 
@@ -11,7 +11,6 @@ type Card = InstanceType<typeof MetricCard>['$props']
 const DANGEROUS_ERROR_RATE = 0.05
 
 const props = defineProps<{ vitals: Vitals; imported: boolean; pipeline: boolean; provoked?: boolean }>()
-const { t } = useI18n()
 
 const cards = computed(() => {
   const { vitals } = props

@@ -1,43 +1,35 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { TypePerformance } from '../../analysis/performance/performance-report'
-import { formatCount, formatDuration, formatPercent } from '../../ui/format'
+import { formatCount, formatPercent, shownName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import DataTable from '../kit/DataTable.vue'
 import KindLabel from '../kit/KindLabel.vue'
 import QueryLink from '../kit/QueryLink.vue'
+import { figureColumn } from '../kit/table'
 import type { Column, Sort } from '../kit/types'
 import { failedUnless, MEASURED, measuredFrom } from './queries'
 
 const PERCENTILES = ['p50', 'p95', 'p99'] as const
 
 const props = defineProps<{ rows: TypePerformance[]; selected?: string; provoked?: boolean }>()
-const { t } = useI18n()
 const sort = ref<Sort>({ key: 'p95', descending: true })
 
-const figure = (
-  key: Exclude<keyof TypePerformance, 'type' | 'kind' | 'stages'>,
-  label: string,
-): Column<TypePerformance> => ({
-  key,
-  label,
-  numeric: true,
-  sortBy: (row) => row[key],
-})
+const longest = computed(() => Math.max(...props.rows.map(({ p99 }) => p99)) || 1)
+const ofType = (row: TypePerformance, query = MEASURED): string => `${term('type', row.type)} ${query}`
+
 const columns = computed<Column<TypePerformance>[]>(() => [
   { key: 'type', label: t('common.type'), sortBy: (row) => row.type },
   { key: 'spread', label: t('performance.spread'), optional: true },
-  figure('count', t('common.count')),
-  figure('successRate', t('performance.success')),
-  { ...figure('avgLatency', t('common.average')), optional: true },
-  ...PERCENTILES.map((key) => figure(key, key)),
+  { ...figureColumn('count', t('common.count'), (row) => row.count, formatCount), query: ofType },
+  figureColumn('successRate', t('performance.success'), (row) => row.successRate),
+  { ...figureColumn('average', t('common.average'), (row) => row.avgLatency), query: ofType, optional: true },
+  ...PERCENTILES.map((key): Column<TypePerformance> => ({
+    ...figureColumn(key, key, (row) => row[key]),
+    query: (row) => ofType(row, measuredFrom(row[key])),
+  })),
 ])
-
-const longest = computed(() => Math.max(...props.rows.map(({ p99 }) => p99)) || 1)
-
-const measured = (row: TypePerformance): string => `${term('type', row.type)} ${MEASURED}`
-const atLeast = (row: TypePerformance, ms: number): string => `${term('type', row.type)} ${measuredFrom(ms)}`
 </script>
 
 <template>
@@ -48,39 +40,28 @@ const atLeast = (row: TypePerformance, ms: number): string => `${term('type', ro
     :columns="columns"
     :rows="rows"
     :row-key="(row) => row.type"
-    :selected="selected"
+    :is-selected="(row) => row.type === selected"
   >
     <template #type="{ row }">
       <KindLabel :kind="row.kind" />
-      <QueryLink :query="term('type', row.type)" :title="row.type">{{
-        row.type || t('common.unknown')
-      }}</QueryLink>
+      <QueryLink :query="term('type', row.type)" :title="row.type">{{ shownName(row.type) }}</QueryLink>
     </template>
     <template #spread="{ row }">
       <span class="spread" aria-hidden="true">
         <span v-for="key in PERCENTILES" :key="key" :style="{ width: `${(row[key] / longest) * 100}%` }" />
       </span>
     </template>
-    <template #count="{ row }">
-      <QueryLink :query="measured(row)" plain>{{ formatCount(row.count) }}</QueryLink>
-    </template>
     <template #successRate="{ row }">
-      <QueryLink v-if="row.successRate === null" class="muted" :query="measured(row)">{{
+      <QueryLink v-if="row.successRate === null" class="muted" :query="ofType(row)">{{
         t('story.finding.provoked')
       }}</QueryLink>
       <QueryLink
         v-else
         :class="{ danger: row.successRate < 0.95 }"
-        :query="row.successRate < 1 ? `${term('type', row.type)} ${failedUnless(provoked)}` : measured(row)"
+        :query="row.successRate < 1 ? ofType(row, failedUnless(provoked)) : ofType(row)"
         plain
         >{{ formatPercent(row.successRate) }}</QueryLink
       >
-    </template>
-    <template #avgLatency="{ row }">
-      <QueryLink :query="measured(row)" plain>{{ formatDuration(row.avgLatency) }}</QueryLink>
-    </template>
-    <template v-for="key in PERCENTILES" :key="key" #[key]="{ row }">
-      <QueryLink :query="atLeast(row, row[key])" plain>{{ formatDuration(row[key]) }}</QueryLink>
     </template>
   </DataTable>
 </template>

@@ -1,17 +1,15 @@
 <script setup lang="ts">
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { LatencyBin } from '../../analysis/performance/performance-report'
 import { formatCompact, formatCount, formatDuration, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'
-import type { ChartTable, ChartTooltip } from '../kit/types'
-import SeriesLegend from './SeriesLegend.vue'
+import ColorLegend from '../kit/ColorLegend.vue'
 
 const props = defineProps<{ bins: LatencyBin[] }>()
 const emit = defineEmits<{ query: [text: string] }>()
-const { t } = useI18n()
 const palette = usePalette()
 
 const series = computed(() =>
@@ -53,37 +51,25 @@ const option = computed<EChartsOption>(() => ({
 const labelOf = ({ from, to }: LatencyBin): string =>
   to === null ? `≥ ${formatDuration(from)}` : `${formatDuration(from)} – ${formatDuration(to)}`
 
-function tooltip({ dataIndex }: { dataIndex: number }): ChartTooltip {
-  const bin = props.bins[dataIndex]
-  const rows = series.value.map(({ status, label, color }) => ({
-    label,
-    color,
-    value: formatCount(bin[status]),
-  }))
-  return { title: labelOf(bin), rows }
-}
+const queryOf = ({ from, to }: LatencyBin): string =>
+  `status:committed,failed duration>=${from}ms${to === null ? '' : ` duration<${to}ms`}`
 
-function pick({ from, to }: LatencyBin): void {
-  emit('query', `status:committed,failed duration>=${from}ms${to === null ? '' : ` duration<${to}ms`}`)
-}
-
-const table = (): ChartTable => ({
-  head: [t('common.duration'), ...series.value.map(({ label }) => label)],
-  rows: props.bins.map((bin) => ({
-    cells: [labelOf(bin), formatCount(bin.committed), formatCount(bin.failed)],
-    open: () => pick(bin),
+const points = computed(() =>
+  props.bins.map((bin) => ({
+    title: labelOf(bin),
+    rows: series.value.map((one) => ({ ...one, value: formatCount(bin[one.status]) })),
+    open: () => emit('query', queryOf(bin)),
   })),
-})
+)
 </script>
 
 <template>
   <BaseChart
     :label="t('performance.histogram')"
     :option="option"
-    :tooltip="tooltip"
-    :table="table"
-    @pick="pick(bins[$event.dataIndex])"
+    :heading="t('common.duration')"
+    :points="points"
   >
-    <SeriesLegend :series="series" />
+    <ColorLegend :others="series" />
   </BaseChart>
 </template>

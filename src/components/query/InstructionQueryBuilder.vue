@@ -9,14 +9,8 @@ const emit = defineEmits<{ submit: [] }>()
 </script>
 
 <template>
-  <div class="stack builder">
+  <div class="stack tight">
     <QueryInput v-model="text" :mistakes="mistakes" :vocabulary="vocabulary" @submit="emit('submit')" />
     <QueryForm v-model="text" :vocabulary="vocabulary" />
   </div>
 </template>
-
-<style scoped>
-.builder {
-  gap: var(--space-2);
-}
-</style>

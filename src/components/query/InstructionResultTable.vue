@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { InstructionListRow } from '../../analysis/query/query-results'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import InstructionLink from '../kit/InstructionLink.vue'
 import KindLabel from '../kit/KindLabel.vue'
 import RootLink from '../kit/RootLink.vue'
@@ -17,21 +17,18 @@ const { pipeline, roots } = defineProps<{
   pipeline: boolean
   roots: boolean
   scale?: number
-  selected?: string
 }>()
 const sort = defineModel<Sort>('sort')
-const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
 
 const figure = { numeric: true, sortable: true, width: 88 }
 const columns = computed<Column<InstructionListRow>[]>(() => [
-  { key: 'start', label: t('common.started'), sortable: true, width: 104, optional: true },
+  { key: 'start', label: t('common.started'), sortable: true, width: 104, optional: true, muted: true },
   { key: 'type', label: t('common.type'), sortable: true },
   { key: 'status', label: t('common.statusLabel'), sortable: true, width: 116 },
   { key: 'duration', label: t('common.duration'), ...figure },
   ...(pipeline
     ? [
-        { key: 'wait', label: t('common.wait'), ...figure, optional: true },
+        { key: 'wait', label: t('common.wait'), ...figure, optional: true, muted: true },
         { key: 'stages', label: t('common.stages'), optional: true },
       ]
     : []),
@@ -46,12 +43,9 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
     :label="t('common.instructions')"
     :columns="columns"
     :source="source"
-    :is-selected="(row) => row.instructionId === selected"
-    @open="emit('open', $event.instructionId)"
+    :instruction-of="(row) => row.instructionId"
   >
-    <template #start="{ row }"
-      ><span class="muted small num">{{ formatTime(row.start, 'ms') }}</span></template
-    >
+    <template #start="{ row }">{{ formatTime(row.start, 'ms') }}</template>
     <template #type="{ row }">
       <KindLabel :kind="row.kind" />
       <InstructionLink :id="row.instructionId" :type="row.name" />
@@ -63,9 +57,7 @@ const columns = computed<Column<InstructionListRow>[]>(() => [
     <template #duration="{ row }">
       <span :class="{ 'muted small': row.duration === null }">{{ formatDuration(row.duration) }}</span>
     </template>
-    <template #wait="{ row }"
-      ><span class="muted small">{{ formatDuration(row.wait) }}</span></template
-    >
+    <template #wait="{ row }">{{ formatDuration(row.wait) }}</template>
     <template #stages="{ row }"><StageBar :stages="row.kind ? null : row.stages" :scale="scale" /></template>
     <template #detail="{ row }"
       ><span class="muted small" :title="row.detail">{{ row.detail }}</span></template

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import {
   FIELD_NAMES,
   type FieldName,
@@ -13,6 +12,7 @@ import {
   valuesFor,
   type Vocabulary,
 } from '../../logging/client/query-language'
+import { t } from '../../ui/i18n'
 import AppButton from '../kit/AppButton.vue'
 import AppSelect from '../kit/AppSelect.vue'
 
@@ -23,7 +23,6 @@ type TypedTerm = Term & { typed: string }
 
 const props = defineProps<{ vocabulary: Vocabulary }>()
 const text = defineModel<string>({ required: true })
-const { t } = useI18n()
 const id = useId()
 
 const rows = ref<TypedTerm[]>([])
@@ -93,7 +92,7 @@ function suggestions({ field, typed }: TypedTerm): string[] {
 </script>
 
 <template>
-  <div class="conditions" role="group" :aria-label="t('query.form.label')">
+  <div class="row" role="group" :aria-label="t('query.form.label')">
     <div v-for="(row, index) in rows" :key="index" class="condition">
       <AppSelect
         :label="t('query.form.field')"
@@ -129,11 +128,6 @@ function suggestions({ field, typed }: TypedTerm): string[] {
 </template>
 
 <style scoped>
-.conditions {
-  display: flex;
-  flex-wrap: wrap;
-  gap: var(--space-2);
-}
 .condition {
   display: grid;
   grid-template-columns: 104px 74px minmax(0, 150px) auto;

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { completeQuery, type Mistake, type Vocabulary } from '../../logging/client/query-language'
+import { t } from '../../ui/i18n'
 import { isComposing } from '../../ui/keys'
 import AppButton from '../kit/AppButton.vue'
 import AppIcon from '../kit/AppIcon.vue'
@@ -9,7 +9,6 @@ import AppIcon from '../kit/AppIcon.vue'
 const props = defineProps<{ mistakes: Mistake[]; vocabulary: Vocabulary }>()
 const text = defineModel<string>({ required: true })
 const emit = defineEmits<{ submit: [] }>()
-const { t } = useI18n()
 const id = useId()
 const input = useTemplateRef('input')
 

@@ -1,9 +1,8 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Cell } from '../../model/value-text'
+import { t } from '../../ui/i18n'
 
 defineProps<{ value: Cell; tone?: 'wrong' | 'new' }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
 import { formatCount, formatPercent, formatTime, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { useSteady } from '../../ui/steady'
 import { reasonColor } from '../../ui/theme'
 import { formatStep } from '../../ui/time-axis'
@@ -16,7 +16,6 @@ import RollbackTypeTable from './RollbackTypeTable.vue'
 
 const props = defineProps<{ summary: RollbackSummary }>()
 const emit = defineEmits<{ query: [text: string] }>()
-const { t } = useI18n()
 
 const pointedAt = ref(false)
 const holding = {

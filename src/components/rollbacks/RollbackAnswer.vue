@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { I18nT, useI18n } from 'vue-i18n'
+import { I18nT } from 'vue-i18n'
 import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
 import { formatCount, formatDuration, formatPercent, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import QueryLink from '../kit/QueryLink.vue'
 import { APPLIED, rolledBack } from './queries'
 
 const { summary } = defineProps<{ summary: RollbackSummary }>()
-const { t } = useI18n()
 const top = computed(() => summary.types[0])
 const cause = computed(() => top.value.reasons[0])
 </script>

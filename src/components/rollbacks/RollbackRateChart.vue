@@ -1,20 +1,19 @@
 <script setup lang="ts">
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { REASON_CLASSES } from '../../model/events'
-import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
+import type { RollbackCounts, RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
 import { formatCount, formatPercent, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { reasonColor, usePalette } from '../../ui/theme'
 import { bucketRange, formatRange, timeAxis } from '../../ui/time-axis'
 import BaseChart from '../kit/BaseChart.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
-import type { ChartTable, ChartTooltip } from '../kit/types'
+import type { ChartPoint } from '../kit/types'
 import { rolledBack } from './queries'
 
 const { overTime } = defineProps<{ overTime: RollbackSummary['overTime'] }>()
 const emit = defineEmits<{ query: [text: string] }>()
-const { t } = useI18n()
 const palette = usePalette()
 
 const reasons = computed(() =>
@@ -22,6 +21,9 @@ const reasons = computed(() =>
     overTime.buckets.some((bucket) => bucket.reasons.some(({ reason }) => reason === name)),
   ),
 )
+
+const countOf = ({ reasons }: RollbackCounts, name: string): number =>
+  reasons.find(({ reason }) => reason === name)?.count ?? 0
 
 const option = computed<EChartsOption>(() => ({
   xAxis: timeAxis(bucketRange(overTime, 0, overTime.count - 1)),
@@ -33,9 +35,9 @@ const option = computed<EChartsOption>(() => ({
     barCategoryGap: '20%',
     barMaxWidth: 32,
     color: palette.value.reason(name),
-    data: overTime.buckets.map(({ applied, reasons }, index) => [
+    data: overTime.buckets.map((bucket, index) => [
       overTime.start + (index + 0.5) * overTime.step,
-      applied > 0 ? (reasons.find(({ reason }) => reason === name)?.count ?? 0) / applied : null,
+      bucket.applied > 0 ? countOf(bucket, name) / bucket.applied : null,
     ]),
   })),
 }))
@@ -46,49 +48,32 @@ function open(bucket: number, reason?: string): void {
   emit('query', `${rolledBack({ reason })}${bucket > 0 ? ` after:${start}` : ''} -after:${end}`)
 }
 
-function tooltip({ dataIndex }: { dataIndex: number }): ChartTooltip {
-  const { applied, rollbacks, reasons } = overTime.buckets[dataIndex]
-  return {
-    title: formatRange(bucketRange(overTime, dataIndex)),
-    rows: [
-      { label: t('rollbacks.rate'), value: formatPercent(rollbacks / applied) },
-      { label: t('rollbacks.applied'), value: formatCount(applied) },
-      ...reasons.map(({ reason, count }) => ({
-        label: nameOf('reason', reason),
-        value: formatCount(count),
-        color: reasonColor(reason),
-      })),
-    ],
-  }
-}
-
-const table = (): ChartTable => ({
-  head: [t('common.time'), t('rollbacks.applied'), t('common.rolledBack'), t('rollbacks.rate')],
-  rows: overTime.buckets.flatMap(({ applied, rollbacks }, index) =>
-    applied === 0
-      ? []
-      : {
-          cells: [
-            formatRange(bucketRange(overTime, index)),
-            formatCount(applied),
-            formatCount(rollbacks),
-            formatPercent(rollbacks / applied),
-          ],
-          open: () => open(index),
-        },
-  ),
+const pointOf = (bucket: RollbackCounts, index: number): ChartPoint => ({
+  title: formatRange(bucketRange(overTime, index)),
+  rows: [
+    { label: t('rollbacks.rate'), value: formatPercent(bucket.rollbacks / bucket.applied) },
+    { label: t('rollbacks.applied'), value: formatCount(bucket.applied) },
+    ...reasons.value.map((reason) => ({
+      label: nameOf('reason', reason),
+      value: formatCount(countOf(bucket, reason)),
+      color: reasonColor(reason),
+    })),
+  ],
+  open: (reason) => open(index, reason),
 })
+const points = computed(() =>
+  overTime.buckets.map((bucket, index) => (bucket.applied > 0 ? pointOf(bucket, index) : null)),
+)
 </script>
 
 <template>
   <BaseChart
     :label="t('rollbacks.overTime')"
     :option="option"
-    :tooltip="tooltip"
-    :table="table"
+    :heading="t('common.time')"
+    :points="points"
     :height="168"
     zoom
-    @pick="open($event.dataIndex, $event.seriesId)"
   >
     <ColorLegend kind="reason" :only="reasons" />
   </BaseChart>

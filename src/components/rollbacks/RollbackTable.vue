@@ -1,24 +1,22 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { FieldChange } from '../../analysis/rollbacks/optimistic-change'
 import type { RollbackRow } from '../../analysis/rollbacks/rollback-summary'
 import type { PagedRows } from '../../ui/asked'
-import { formatDuration, formatTime } from '../../ui/format'
+import { formatDuration, formatTime, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
+import { reasonColor } from '../../ui/theme'
+import ColorLabel from '../kit/ColorLabel.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 import DiffValue from './DiffValue.vue'
-import ReasonLabel from './ReasonLabel.vue'
 
 /** Where the values shown were not recorded, the error takes the place of their columns. */
 const { withValues } = defineProps<{
   source: PagedRows<RollbackRow>
   withValues: boolean
-  selected?: string
 }>()
-const emit = defineEmits<{ open: [instructionId: string] }>()
-const { t } = useI18n()
 
 const SIDES = ['before', 'shown', 'after'] as const
 const columns = computed<Column<RollbackRow>[]>(() => [
@@ -66,13 +64,16 @@ const changed = ({ change }: RollbackRow): FieldChange | undefined =>
     :label="t('rollbacks.list')"
     :columns="columns"
     :source="source"
-    :is-selected="({ instructionId }) => instructionId === selected"
-    @open="emit('open', $event.instructionId)"
+    :instruction-of="(row) => row.instructionId"
   >
     <template #instruction="{ row }"
       ><InstructionLink :id="row.instructionId" :type="row.instructionType"
     /></template>
-    <template #reason="{ row }"><ReasonLabel :reason="row.reason" :title="row.error" /></template>
+    <template #reason="{ row }"
+      ><ColorLabel :color="reasonColor(row.reason)" :title="row.error">{{
+        nameOf('reason', row.reason)
+      }}</ColorLabel></template
+    >
     <template #field="{ row }">
       <code v-if="changed(row)" :title="changed(row)?.path">{{
         changed(row)?.path || t('rollbacks.diff.value')

@@ -1,32 +1,43 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RollbackSummary } from '../../analysis/rollbacks/rollback-summary'
-import { formatCount, formatPercent } from '../../ui/format'
+import { formatCount, formatPercent, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
+import { reasonColor } from '../../ui/theme'
+import ColorLabel from '../kit/ColorLabel.vue'
 import DataTable from '../kit/DataTable.vue'
 import QueryLink from '../kit/QueryLink.vue'
+import { figureColumn } from '../kit/table'
 import type { Column, Sort } from '../kit/types'
 import { APPLIED, rolledBack } from './queries'
-import ReasonLabel from './ReasonLabel.vue'
 
 type TypeRollbacks = RollbackSummary['types'][number]
 
 defineProps<{ types: readonly TypeRollbacks[] }>()
-const { t } = useI18n()
 const sort = ref<Sort>({ key: 'rollbacks', descending: true })
 
 const columns = computed<Column<TypeRollbacks>[]>(() => [
-  { key: 'type', label: t('common.type'), sortBy: (row) => row.type },
   {
-    key: 'applied',
-    label: t('rollbacks.applied'),
-    numeric: true,
-    optional: true,
-    sortBy: (row) => row.applied,
+    key: 'type',
+    label: t('common.type'),
+    text: (row) => row.type,
+    sortBy: (row) => row.type,
+    query: (row) => term('type', row.type),
   },
-  { key: 'rollbacks', label: t('common.rolledBack'), numeric: true, sortBy: (row) => row.rollbacks },
-  { key: 'rate', label: t('rollbacks.rate'), numeric: true, sortBy: (row) => row.rollbacks / row.applied },
+  {
+    ...figureColumn('applied', t('rollbacks.applied'), (row) => row.applied, formatCount),
+    query: (row) => `${APPLIED} ${term('type', row.type)}`,
+    optional: true,
+  },
+  {
+    ...figureColumn('rollbacks', t('common.rolledBack'), (row) => row.rollbacks, formatCount),
+    query: rolledBack,
+  },
+  {
+    ...figureColumn('rate', t('rollbacks.rate'), (row) => row.rollbacks / row.applied, formatPercent),
+    query: rolledBack,
+  },
   { key: 'reason', label: t('rollbacks.mainReason'), optional: true },
 ])
 </script>
@@ -40,23 +51,11 @@ const columns = computed<Column<TypeRollbacks>[]>(() => [
     :rows="types"
     :row-key="(row) => row.type"
   >
-    <template #type="{ row }">
-      <QueryLink :query="term('type', row.type)" :title="row.type">{{ row.type }}</QueryLink>
-    </template>
-    <template #applied="{ row }">
-      <QueryLink :query="`${APPLIED} ${term('type', row.type)}`" plain>{{
-        formatCount(row.applied)
-      }}</QueryLink>
-    </template>
-    <template #rollbacks="{ row }">
-      <QueryLink :query="rolledBack(row)" plain>{{ formatCount(row.rollbacks) }}</QueryLink>
-    </template>
-    <template #rate="{ row }">
-      <QueryLink :query="rolledBack(row)" plain>{{ formatPercent(row.rollbacks / row.applied) }}</QueryLink>
-    </template>
     <template #reason="{ row }">
       <QueryLink v-if="row.reasons.length > 0" :query="rolledBack({ ...row, ...row.reasons[0] })" plain>
-        <ReasonLabel :reason="row.reasons[0].reason" />
+        <ColorLabel :color="reasonColor(row.reasons[0].reason)">{{
+          nameOf('reason', row.reasons[0].reason)
+        }}</ColorLabel>
       </QueryLink>
     </template>
   </DataTable>

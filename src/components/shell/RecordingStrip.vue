@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Activity } from '../../analysis/overview/activity'
 import type { Mark } from '../../recording/recording-data'
 import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { useSteady } from '../../ui/steady'
 import AppButton from '../kit/AppButton.vue'
 import { useRangeDrag } from './use-range-drag'
@@ -14,7 +14,6 @@ const EDGES = ['start', 'end'] as const
 const props = defineProps<{ activity: Activity; range: TimeRange | undefined }>()
 /** `nudge` is a small step by key, which is not worth an entry in the history. */
 const emit = defineEmits<{ select: [range: TimeRange | undefined]; nudge: [range: TimeRange] }>()
-const { t } = useI18n()
 
 const { draft, begin, step } = useRangeDrag({
   track: useTemplateRef('track'),

@@ -1,16 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { PlaceSummary } from '../../analysis/state/places'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 
 defineProps<{ source: PagedRows<PlaceSummary>; selected?: string }>()
 const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
 const route = useRoute()
 
 const columns = computed<Column<PlaceSummary>[]>(() => [

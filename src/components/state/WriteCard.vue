@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import type { WriteLine } from '../../analysis/story/refs'
+import { t } from '../../ui/i18n'
 import { rangeParameters, sharedParameters } from '../../ui/locations'
 import { padded } from '../../ui/time-window'
 import { whoWrote } from '../../phrasing/story'
@@ -19,7 +19,6 @@ import SourceLines from '../story/SourceLines.vue'
 const [MIN_MS, MAX_MS] = [200, 5000]
 
 const { write } = defineProps<{ write: WriteLine; values: readonly ValueNode[] }>()
-const { t } = useI18n()
 const route = useRoute()
 
 const travel = computed(() => {

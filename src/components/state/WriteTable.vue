@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { WriteLine } from '../../analysis/story/refs'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import BlameBadge from '../findings/BlameBadge.vue'
 import { findingOfWrite } from '../findings/present'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -18,7 +18,6 @@ import WrittenValue from '../story/WrittenValue.vue'
 /** A place's history. `selected` is a write's number. */
 defineProps<{ source: PagedRows<WriteLine>; findings: readonly ShownFinding[]; selected?: number }>()
 const emit = defineEmits<{ open: [number: number] }>()
-const { t } = useI18n()
 
 const columns = computed<Column<WriteLine>[]>(() => [
   { key: 'time', label: t('common.time'), width: 104 },

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { CallSource } from '../../model/call-source'
+import { t } from '../../ui/i18n'
 import { useSourceLines } from '../../ui/source-lines'
 import { lineName } from '../../phrasing/roots'
 
@@ -13,7 +13,6 @@ const { source, time } = defineProps<{
   faulty?: boolean
   outdated?: boolean
 }>()
-const { t } = useI18n()
 const excerpt = useSourceLines(
   () => source,
   () => time,

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { Blame } from '../../analysis/story/shown-findings'
 import type { StorySummary } from '../../analysis/story/story'
 import type { PagedRows } from '../../ui/asked'
 import { formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { rootName } from '../../phrasing/roots'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
@@ -14,7 +14,6 @@ import StoryMarks from './StoryMarks.vue'
 
 defineProps<{ source: PagedRows<StorySummary>; blamed?: ReadonlyMap<string, Blame>; selected?: string }>()
 const emit = defineEmits<{ open: [id: string] }>()
-const { t } = useI18n()
 const route = useRoute()
 
 const columns = computed<Column<StorySummary>[]>(() => [
@@ -33,13 +32,13 @@ const columns = computed<Column<StorySummary>[]>(() => [
     @open="emit('open', $event.root.id)"
   >
     <template #cause="{ row }">
-      <div class="name">
+      <div class="inline">
         <RootIcon :kind="row.root.kind" />
         <RouterLink class="truncate" :to="{ query: { ...route.query, root: row.root.id } }">{{
           rootName(row.root)
         }}</RouterLink>
       </div>
-      <div class="name gist">
+      <div class="inline gist">
         <StoryMarks :story="row" :blame="blamed?.get(row.root.id)" />
         <span class="muted small truncate">{{ row.gist }}</span>
       </div>
@@ -52,11 +51,6 @@ const columns = computed<Column<StorySummary>[]>(() => [
 </template>
 
 <style scoped>
-.name {
-  display: flex;
-  align-items: center;
-  gap: 6px;
-}
 a {
   color: inherit;
   font-weight: 500;

@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Blame } from '../../analysis/story/shown-findings'
 import type { StorySummary } from '../../analysis/story/story'
+import { t } from '../../ui/i18n'
 import BlameBadge from '../findings/BlameBadge.vue'
 import AppBadge from '../kit/AppBadge.vue'
 
 defineProps<{ story: StorySummary; blame?: Blame }>()
-const { t } = useI18n()
 </script>
 
 <template>

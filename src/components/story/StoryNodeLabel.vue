@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { StoryNode } from '../../analysis/story/story-tree'
 import { formatCount, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -12,7 +12,6 @@ import RootIcon from './RootIcon.vue'
 import WrittenValue from './WrittenValue.vue'
 
 defineProps<{ node: StoryNode }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,18 +1,19 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
 import type { Story } from '../../analysis/story/story'
 import type { StoryNode } from '../../analysis/story/story-tree'
 import type { TimeRange } from '../../recording/scope'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { kindColor, spendColor } from '../../ui/theme'
+import { placeIn } from '../../ui/time-window'
 import { axisAround } from '../../phrasing/bars'
 import BlameBadge from '../findings/BlameBadge.vue'
 import { findingOfWrite } from '../findings/present'
 import SourceLink from '../instruction/SourceLink.vue'
-import { placeIn } from '../network/requests'
-import TimeAxis from '../network/TimeAxis.vue'
+import TimeAxis from '../kit/TimeAxis.vue'
+import TimeBar from '../kit/TimeBar.vue'
 import StoryNodeLabel from './StoryNodeLabel.vue'
 
 /** One tree on one time axis, under the path that decided its length. `selected` is an instruction's id. */
@@ -21,7 +22,6 @@ const { story, findings } = defineProps<{
   findings: readonly ShownFinding[]
   selected?: string
 }>()
-const { t } = useI18n()
 const axis = computed(() =>
   axisAround([story, ...story.nodes.filter(({ what }) => what === 'request' || what === 'instruction')]),
 )
@@ -56,14 +56,16 @@ function figureOf(node: StoryNode): string {
 <template>
   <div class="tree">
     <div class="line head">
-      <strong class="label small" :title="t('story.pathHint')">{{ t('story.path') }}</strong>
+      <strong class="inline label small" :title="t('story.pathHint')">{{ t('story.path') }}</strong>
       <span class="track path" aria-hidden="true">
-        <span
-          v-for="({ spend, start, end }, index) in story.steps"
+        <TimeBar
+          v-for="(step, index) in story.steps"
           :key="index"
-          :class="{ hatched: spend === 'provoked' }"
-          :title="`${t(`story.spend.${spend}`)} ${formatDuration(end - start)}`"
-          :style="{ ...placeIn(axis, start, end), backgroundColor: spendColor(spend) }"
+          :class="{ hatched: step.spend === 'provoked' }"
+          :axis="axis"
+          :of="step"
+          :color="spendColor(step.spend)"
+          :title="`${t(`story.spend.${step.spend}`)} ${formatDuration(step.end - step.start)}`"
         />
       </span>
       <strong class="figure num small">{{ formatDuration(story.end - story.start) }}</strong>
@@ -77,7 +79,7 @@ function figureOf(node: StoryNode): string {
         :class="{ deciding: node.deciding, selected: idOf(node) === selected }"
         :aria-level="node.depth + 1"
       >
-        <span class="label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
+        <span class="inline label" :style="{ paddingLeft: `${Math.min(node.depth, 6) * 14}px` }">
           <StoryNodeLabel :node="node" />
           <BlameBadge v-if="blames[index]" :blame="blames[index]" />
           <span v-if="node.deciding" class="visually-hidden">{{ t('story.deciding') }}</span>
@@ -90,28 +92,31 @@ function figureOf(node: StoryNode): string {
             :class="{ faulty: blames[index] }"
             :style="{ left: placeIn(axis, node.start, node.end).left }"
           />
-          <span
+          <TimeBar
             v-else
             class="bar"
             :class="{
               aside: node.what === 'request' && !node.deciding,
               hatched: node.what === 'request' && node.request.open,
             }"
-            :style="{ ...placeIn(axis, node.start, node.end), backgroundColor: colorOf(node) }"
+            :axis="axis"
+            :of="node"
+            :color="colorOf(node)"
           />
-          <span
+          <TimeBar
             v-for="step in node.deciding ? scriptDuring(node) : []"
             :key="step.start"
             :title="t('story.spend.script')"
-            :style="{ ...placeIn(axis, step.start, step.end), backgroundColor: spendColor('script') }"
+            :axis="axis"
+            :of="step"
+            :color="spendColor('script')"
           />
-          <span
+          <TimeBar
             v-if="node.what === 'request' && node.request.held"
             class="bar hatched"
-            :style="{
-              ...placeIn(axis, node.request.held.start, node.request.held.end),
-              backgroundColor: spendColor('provoked'),
-            }"
+            :axis="axis"
+            :of="node.request.held"
+            :color="spendColor('provoked')"
           />
         </span>
         <span class="figure num small" :class="{ muted: isInstant(node) }">{{ figureOf(node) }}</span>
@@ -145,10 +150,7 @@ li.selected {
   min-height: 20px;
 }
 .label {
-  display: flex;
   grid-area: label;
-  align-items: center;
-  gap: 6px;
   min-width: 0;
 }
 .where {
@@ -157,9 +159,6 @@ li.selected {
 .figure {
   grid-area: figure;
   text-align: right;
-}
-strong {
-  font-weight: 600;
 }
 .axis,
 .track {
@@ -172,10 +171,6 @@ strong {
 .path {
   height: 14px;
 }
-.track > span {
-  position: absolute;
-  height: 100%;
-}
 .bar {
   min-width: 2px;
   border-radius: 2px;
@@ -183,7 +178,8 @@ strong {
 .aside {
   opacity: 0.55;
 }
-.track > .instant {
+.instant {
+  position: absolute;
   top: 1px;
   width: 8px;
   height: 8px;
@@ -191,7 +187,7 @@ strong {
   rotate: 45deg;
   translate: -50%;
 }
-.track > .faulty {
+.faulty {
   background: var(--danger);
 }
 @container page (max-width: 720px) {

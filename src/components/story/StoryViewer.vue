@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import { RouterLink, useRoute } from 'vue-router'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
 import type { Story } from '../../analysis/story/story'
 import { formatDateTime, formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term, timelineLocation } from '../../ui/locations'
 import { spendColor } from '../../ui/theme'
 import { padded } from '../../ui/time-window'
@@ -11,6 +11,7 @@ import { rootName } from '../../phrasing/roots'
 import { whereTimeWent } from '../../phrasing/story'
 import FindingsAbout from '../findings/FindingsAbout.vue'
 import SentenceText from '../instruction/SentenceText.vue'
+import ColorLabel from '../kit/ColorLabel.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import PanelCard from '../kit/PanelCard.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -19,7 +20,6 @@ import StoryMarks from './StoryMarks.vue'
 import StoryTree from './StoryTree.vue'
 
 defineProps<{ story: Story; findings: readonly ShownFinding[]; selected?: string }>()
-const { t } = useI18n()
 const route = useRoute()
 </script>
 
@@ -49,10 +49,14 @@ const route = useRoute()
     <FindingsAbout :findings="findings" />
     <PanelCard :title="t('story.tree')" flush>
       <template #actions>
-        <span v-for="{ spend, time } in story.spent" :key="spend" class="share num">
-          <span class="swatch" :style="{ background: spendColor(spend) }" />
+        <ColorLabel
+          v-for="{ spend, time } in story.spent"
+          :key="spend"
+          class="share num"
+          :color="spendColor(spend)"
+        >
           <span class="muted">{{ t(`story.spend.${spend}`) }}</span> {{ formatDuration(time) }}
-        </span>
+        </ColorLabel>
       </template>
       <StoryTree :story="story" :findings="findings" :selected="selected" />
     </PanelCard>
@@ -80,9 +84,6 @@ h2 {
   line-height: 24px;
 }
 .share {
-  display: flex;
-  align-items: center;
-  gap: 5px;
   margin-right: var(--space-1);
 }
 </style>

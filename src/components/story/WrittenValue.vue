@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { WriteLine } from '../../analysis/story/refs'
+import { t } from '../../ui/i18n'
 
 /** A write in one line. Of a large value, whose start would say nothing, it shows the first field that changed. */
 const LONGEST_WHOLE = 60
 
 defineProps<{ write: WriteLine }>()
-const { t } = useI18n()
 </script>
 
 <template>

@@ -1,11 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Moment } from '../../analysis/timeline/moment'
+import { t } from '../../ui/i18n'
 import InstructionLink from '../kit/InstructionLink.vue'
 
 const { events } = defineProps<{ events: Moment['events'] }>()
-const { t } = useI18n()
 
 const groups = computed(() =>
   [...new Set(events.items.map(({ id }) => id))].map((id) => {

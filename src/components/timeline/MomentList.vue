@@ -1,13 +1,12 @@
 <script setup lang="ts" generic="Item extends Entry">
 import { useId } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Entry, Listing } from '../../analysis/timeline/moment'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 
 /** One part of the state at `time`. The slot is an item's line; how long it has lasted follows it. */
 defineProps<{ title: string; of: Listing<Item>; time: number; imported: boolean }>()
 defineSlots<{ default(props: { item: Item }): unknown }>()
-const { t } = useI18n()
 const id = useId()
 </script>
 

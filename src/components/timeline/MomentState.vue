@@ -1,12 +1,13 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { Moment } from '../../analysis/timeline/moment'
 import { formatCount, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import { phaseColor, spendColor } from '../../ui/theme'
 import { describeActivity, link } from '../../phrasing/answers'
 import { say, type Sentence } from '../../phrasing/sentence'
 import SentenceText from '../instruction/SentenceText.vue'
+import ColorLabel from '../kit/ColorLabel.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import PlaceLink from '../kit/PlaceLink.vue'
 import QueryLink from '../kit/QueryLink.vue'
@@ -14,7 +15,6 @@ import { requestName } from '../../phrasing/request-name'
 import MomentList from './MomentList.vue'
 
 defineProps<{ moment: Moment; imported: boolean; pipeline: boolean }>()
-const { t } = useI18n()
 
 function phaseName(phase: string): string {
   if (phase === 'PROVOKED') return t('story.spend.provoked')
@@ -90,13 +90,12 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       :imported="imported"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
-      <span class="num" :title="requestName(item.request)">
-        <span
-          class="swatch"
-          :style="{ background: item.phase === 'PROVOKED' ? spendColor('provoked') : phaseColor(item.phase) }"
-        />
-        {{ phaseName(item.phase) }}
-      </span>
+      <ColorLabel
+        class="num"
+        :color="item.phase === 'PROVOKED' ? spendColor('provoked') : phaseColor(item.phase)"
+        :title="requestName(item.request)"
+        >{{ phaseName(item.phase) }}</ColorLabel
+      >
       <span v-if="item.attempt > 1" class="muted num">{{
         ` · ${t('network.attempt', { number: item.attempt })}`
       }}</span>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { TimeRange } from '../../recording/scope'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { lengthOf } from '../../ui/time-window'
 import type { Geometry } from './geometry'
 
@@ -12,7 +12,6 @@ const LABEL_PX = 150
 const LEAST_LABEL_PX = 56
 
 const { geometry } = defineProps<{ geometry: Geometry; selection?: TimeRange; playhead?: number }>()
-const { t } = useI18n()
 
 const marks = computed(() => {
   const all = [
@@ -71,19 +70,21 @@ const marks = computed(() => {
 <style scoped>
 .overlay {
   position: absolute;
-  inset: calc(-1 * var(--ruler)) 0 0;
+  inset: calc(-1 * var(--ruler)) 0 calc(-1 * var(--foot));
   overflow: clip;
 }
 .overlay > div {
   position: absolute;
-  inset-block: var(--ruler) 0;
+  inset-block: var(--ruler) var(--foot);
 }
 .overlay span {
   display: inline-block;
   padding: 1px 6px;
   white-space: nowrap;
 }
-.mark {
+/* The labels have a lane under the rows, so that they cover none. */
+.overlay > .mark {
+  bottom: 0;
   display: flex;
   align-items: end;
   padding-left: 1px;
@@ -102,7 +103,7 @@ const marks = computed(() => {
   background: var(--accent-soft);
 }
 .gap {
-  align-items: start;
+  z-index: 1;
   color: var(--warning);
 }
 .gap > span {

@@ -1,29 +1,18 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { TimelineRow } from '../../analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
-import { statusColor } from '../../ui/theme'
+import { t } from '../../ui/i18n'
 import { stagesOfBar } from '../../phrasing/bars'
 import { rootName } from '../../phrasing/roots'
 import RootIcon from '../story/RootIcon.vue'
-import AppIcon from '../kit/AppIcon.vue'
 import RootName from '../kit/RootName.vue'
-import type { IconName } from '../kit/icons'
+import StatusIcon from '../kit/StatusIcon.vue'
 import { type Geometry, ROW_PX } from './geometry'
-
-const STATUS_ICONS: Record<TimelineRow['status'], IconName> = {
-  committed: 'check',
-  failed: 'close',
-  cancelled: 'ban',
-  interrupted: 'warning',
-  'in-flight': 'clock',
-}
 
 /** The names beside the canvas, which are also its rows for the keyboard and for screen readers. */
 const { geometry, selected } = defineProps<{ geometry: Geometry; selected?: string; hovered?: string }>()
 const emit = defineEmits<{ open: [row: TimelineRow]; frame: [row: TimelineRow]; reveal: [scroll: number] }>()
-const { t } = useI18n()
 const prefix = useId()
 
 const lines = computed(() => geometry.labelled())
@@ -105,20 +94,9 @@ function onKey(event: KeyboardEvent): void {
       :aria-setsize="geometry.page.total"
       :style="{ top: `${Math.round(y)}px`, height: `${ROW_PX}px` }"
     >
-      <span class="name" :style="{ '--depth': row.depth }">
+      <span class="inline name" :style="{ '--depth': row.depth }">
         <RootIcon v-if="row.root" :kind="row.root.kind" />
-        <AppIcon
-          v-else-if="row.status === 'committed' && row.rolledBackAt !== null"
-          class="danger"
-          name="undo"
-          :size="12"
-        />
-        <AppIcon
-          v-else
-          :name="STATUS_ICONS[row.status]"
-          :size="12"
-          :style="{ color: statusColor(row.status) }"
-        />
+        <StatusIcon v-else :status="row.status" :rolled-back="row.rolledBackAt !== null" />
         <span class="truncate"
           ><RootName v-if="row.root" :root="row.root" /><template v-else>{{ row.name }}</template></span
         >
@@ -163,9 +141,6 @@ function onKey(event: KeyboardEvent): void {
   outline-offset: -2px;
 }
 .name {
-  display: flex;
-  align-items: center;
-  gap: 6px;
   width: var(--gutter);
   height: 100%;
   padding: 0 var(--space-2) 0 calc(var(--space-4) + var(--depth) * 12px);

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { TimelineRow } from '../../analysis/timeline/timeline'
 import { formatDuration, formatTime, nameOf } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { phaseColor, stageColor } from '../../ui/theme'
 import { stagesOfBar } from '../../phrasing/bars'
 import { rootName } from '../../phrasing/roots'
@@ -10,7 +10,6 @@ import StatusBadge from '../kit/StatusBadge.vue'
 
 /** `time` is the instant under the pointer. */
 const { row, time } = defineProps<{ row: TimelineRow; time: number }>()
-const { t } = useI18n()
 
 const parts = computed(() => [
   ...stagesOfBar(row)
@@ -72,8 +71,5 @@ const parts = computed(() => [
 }
 .num {
   margin-left: auto;
-}
-strong {
-  font-weight: 600;
 }
 </style>

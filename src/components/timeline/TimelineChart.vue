@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef, watch, watchPostEffect } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { RowAnchor, TimelinePage, TimelineRow } from '../../analysis/timeline/timeline'
 import type { TimeRange } from '../../recording/scope'
 import { formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { usePalette } from '../../ui/theme'
 import { lengthOf, padded } from '../../ui/time-window'
 import EmptyState from '../kit/EmptyState.vue'
@@ -34,7 +34,6 @@ const emit = defineEmits<{
   openRoot: [id: string]
   lines: [count: number]
 }>()
-const { t } = useI18n()
 const palette = usePalette()
 const { pixelRatio } = useDevicePixelRatio()
 const scroller = useTemplateRef('scroller')
@@ -150,6 +149,7 @@ watchPostEffect(() => {
 <style scoped>
 .chart {
   --gutter: clamp(132px, 24cqw, 288px);
+  --foot: 18px;
   position: absolute;
   inset: 0;
   overflow: hidden auto;
@@ -197,13 +197,13 @@ watchPostEffect(() => {
 }
 .rows {
   position: absolute;
-  inset: var(--ruler) 0 0;
+  inset: var(--ruler) 0 var(--foot);
   display: grid;
   font-size: var(--text-md);
 }
 .plot {
   position: absolute;
-  inset: var(--ruler) 0 0 var(--gutter);
+  inset: var(--ruler) 0 var(--foot) var(--gutter);
   box-shadow: -1px 0 var(--border);
   pointer-events: none;
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { TimeRange } from '../../recording/scope'
+import { t } from '../../ui/i18n'
 import { lengthOf } from '../../ui/time-window'
 import AppButton from '../kit/AppButton.vue'
 import AppSelect from '../kit/AppSelect.vue'
@@ -26,7 +26,6 @@ const emit = defineEmits<{
   seek: [time: number]
   leave: []
 }>()
-const { t } = useI18n()
 
 const notch = computed({
   get: () => Math.round(((time - extent.start) / (lengthOf(extent) || 1)) * NOTCHES),

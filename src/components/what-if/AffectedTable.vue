@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Prediction } from '../../analysis/what-if/predict'
 import { formatDuration, formatTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import DataTable from '../kit/DataTable.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
 import type { Column } from '../kit/types'
@@ -10,7 +10,6 @@ import type { Column } from '../kit/types'
 type AffectedInstruction = Prediction['affected'][number]
 
 defineProps<{ rows: AffectedInstruction[] }>()
-const { t } = useI18n()
 
 const columns = computed<Column<AffectedInstruction>[]>(() => [
   { key: 'instruction', label: t('common.instruction') },

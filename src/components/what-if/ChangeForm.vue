@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { STRATEGIES } from '../../model/events'
 import type { WhatIfChange } from '../../analysis/what-if/change'
 import type { Choices } from '../../analysis/what-if/choices'
 import { formatNumber } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import AppSelect from '../kit/AppSelect.vue'
 
 const SLOTS = [1, 2, 3, 4, 6, 8, 10, 12, 16, 24, 32, 64]
@@ -13,7 +13,6 @@ const AS_RECORDED = 0
 
 const props = defineProps<{ choices: Choices }>()
 const change = defineModel<WhatIfChange>({ required: true })
-const { t } = useI18n()
 
 const set = (part: WhatIfChange): void => void (change.value = { ...change.value, ...part })
 

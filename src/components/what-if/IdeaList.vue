@@ -1,14 +1,13 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import type { WhatIfChange } from '../../analysis/what-if/change'
 import type { Choices } from '../../analysis/what-if/choices'
+import { t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import { describeChange } from './describe'
 import TimeDifference from './TimeDifference.vue'
 
 defineProps<{ choices: Choices; current: WhatIfChange }>()
 defineEmits<{ choose: [change: WhatIfChange] }>()
-const { t } = useI18n()
 </script>
 
 <template>
@@ -57,9 +56,6 @@ button:hover {
 button[aria-pressed='true'] {
   border-color: var(--accent);
   box-shadow: 0 0 0 1px var(--accent);
-}
-strong {
-  font-weight: 600;
 }
 .row {
   gap: 0 var(--space-3);

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Prediction } from '../../analysis/what-if/predict'
 import { formatCount, formatDuration } from '../../ui/format'
+import { i18n, t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import AppNotice from '../kit/AppNotice.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -13,7 +13,6 @@ const NOTABLE_SHARE = 0.05
 const NOTABLE_MS = 1
 
 const props = defineProps<{ prediction: Prediction }>()
-const { t } = useI18n()
 
 const counted = (key: string, count: number): string =>
   t(`what-if.${key}`, { count: formatCount(count) }, count)

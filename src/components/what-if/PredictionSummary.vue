@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import type { Prediction } from '../../analysis/what-if/predict'
 import { formatCount, formatDuration } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { describeChange, trendOf } from './describe'
 import TimeDifference from './TimeDifference.vue'
 
 const props = defineProps<{ prediction: Prediction; withWaits: boolean }>()
-const { t } = useI18n()
 
 const sentence = computed(() => {
   const { change, before, after, instructions } = props.prediction
@@ -38,7 +37,7 @@ const figures = computed(() =>
     <div
       v-for="{ label, before, after, bars } in figures"
       :key="label"
-      class="figure"
+      class="framed figure"
       role="group"
       :aria-label="label"
     >
@@ -68,9 +67,6 @@ const figures = computed(() =>
   display: grid;
   align-content: start;
   gap: var(--space-1);
-  padding: var(--space-3);
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
 }
 .headline {
   display: flex;
@@ -79,7 +75,6 @@ const figures = computed(() =>
 }
 .headline strong {
   font-size: var(--text-xl);
-  font-weight: 600;
 }
 .bars {
   display: grid;

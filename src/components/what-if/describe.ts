@@ -1,4 +1,4 @@
-import { i18n } from '../../ui/i18n'
+import { t } from '../../ui/i18n'
 import type { WhatIfChange } from '../../analysis/what-if/change'
 import { formatDuration, formatNumber, formatPercent } from '../../ui/format'
 
@@ -8,7 +8,6 @@ const NOTICEABLE = 0.005
 export type Trend = 'better' | 'worse' | 'same'
 
 export function describeChange({ slots, resource, faster }: WhatIfChange): string {
-  const { t } = i18n.global
   const parts = [
     slots === Infinity ? t('what-if.change.unlimited') : slots && t('what-if.change.slots', { slots }, slots),
     resource && t('what-if.change.resource', resource),
@@ -25,7 +24,7 @@ export function trendOf(before: number | null, after: number | null): Trend {
 export function describeDifference(before: number | null, after: number | null): string {
   if (before === null || after === null) return formatDuration(null)
   const trend = trendOf(before, after)
-  if (trend === 'same') return i18n.global.t('what-if.same')
+  if (trend === 'same') return t('what-if.same')
   const size = Math.abs(after - before)
   return `${trend === 'better' ? '−' : '+'}${before > 0 ? formatPercent(size / before) : formatDuration(size)}`
 }

@@ -79,7 +79,10 @@ export function showDock(running: RunningLogger, { dashboard, relay }: DevServer
   }
   pill.onclick = () => setOpen(true)
   close.onclick = newTab.onclick = () => setOpen(false)
-  hide.onclick = () => (setOpen(false), host.remove())
+  hide.onclick = () => {
+    setOpen(false)
+    host.remove()
+  }
   root.addEventListener('mousedown', (event) => event.preventDefault())
   for (const type of POINTER_EVENTS)
     root.addEventListener(type, (event) => event.stopPropagation(), { passive: true })

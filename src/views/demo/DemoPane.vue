@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, onMounted, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import DemoSettingsForm from '../../components/demo/DemoSettingsForm.vue'
 import TaskBoard from '../../components/demo/TaskBoard.vue'
 import AppButton from '../../components/kit/AppButton.vue'
@@ -15,13 +14,13 @@ import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 import { useUrlStore } from '../../stores/url'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { isComposing } from '../../ui/keys'
 import { useReturnedFocus } from '../shell/use-returned-focus'
 
 const SIZES = [10_000, 100_000, 1_000_000]
 const MAX_CLICKS = 3
 
-const { t } = useI18n()
 const demo = useDemoStore()
 const logger = useLoggerStore()
 const recordings = useOpenRecordingStore()
@@ -73,7 +72,7 @@ const more = computed<MenuGroup[]>(() => [
     :aria-label="t('demo.title')"
     @keydown.esc="onEscape"
   >
-    <section>
+    <section class="stack tight">
       <div class="head">
         <h2>{{ t('demo.title') }}</h2>
         <AppButton
@@ -90,7 +89,7 @@ const more = computed<MenuGroup[]>(() => [
     </section>
 
     <template v-if="demo.state">
-      <section>
+      <section class="stack tight">
         <h3 class="muted small">{{ t('demo.cause') }}</h3>
         <div class="outcomes">
           <AppButton
@@ -103,10 +102,10 @@ const more = computed<MenuGroup[]>(() => [
           </AppButton>
         </div>
       </section>
-      <section class="tasks">
+      <section class="stack tasks">
         <TaskBoard :board="demo.state" @act="act" />
       </section>
-      <section class="clicks">
+      <section class="stack tight clicks">
         <h3 class="muted small">{{ t('demo.clicks') }}</h3>
         <p v-if="demo.state.clicks.length === 0" class="muted small">{{ t('demo.noClicks') }}</p>
         <ul v-else>
@@ -142,10 +141,6 @@ const more = computed<MenuGroup[]>(() => [
   box-shadow: var(--shadow);
 }
 section {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  align-content: start;
-  gap: var(--space-2);
   padding: var(--space-3) var(--space-3) var(--space-3) var(--space-4);
 }
 section + section {

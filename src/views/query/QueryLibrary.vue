@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppIcon from '../../components/kit/AppIcon.vue'
@@ -9,7 +8,7 @@ import type { Traits } from '../../analysis/overview/traits'
 import { useQueryStore } from '../../stores/query'
 import { useSavedQueriesStore } from '../../stores/saved-queries'
 import { useTraitsStore } from '../../stores/traits'
-import { isComposing } from '../../ui/keys'
+import { t } from '../../ui/i18n'
 
 const READY_MADE: { name: string; text: string; sort?: string; needs?: keyof Traits }[] = [
   { name: 'faulty', text: 'finding:error,warning' },
@@ -20,7 +19,6 @@ const READY_MADE: { name: string; text: string; sort?: string; needs?: keyof Tra
   { name: 'inFlight', text: 'status:inflight', sort: 'start' },
 ]
 
-const { t } = useI18n()
 const query = useQueryStore()
 const saved = useSavedQueriesStore()
 
@@ -37,7 +35,10 @@ watch([chosenName, naming], () => (replacing.value = undefined))
 
 function save(): void {
   const taken = saved.queries.find((other) => other.name === chosenName.value)
-  if (taken && replacing.value === undefined) return void (replacing.value = taken.text)
+  if (taken && replacing.value === undefined) {
+    replacing.value = taken.text
+    return
+  }
   const results = query.results === 'events' ? 'events' : undefined
   saved.save({ name: chosenName.value, text: text.value, sort: query.sort, results })
   naming.value = false
@@ -46,7 +47,7 @@ function save(): void {
 </script>
 
 <template>
-  <div class="library" role="group" :aria-label="t('query.library')">
+  <div class="row library" role="group" :aria-label="t('query.library')">
     <span v-for="ready in readyMade" :key="ready.name" class="pill">
       <button
         type="button"
@@ -87,25 +88,20 @@ function save(): void {
       <span class="words">{{ t('query.save') }}</span>
     </AppButton>
 
-    <AppDialog v-model:open="naming" :title="t('query.save')">
+    <AppDialog v-model:open="naming" :title="t('query.save')" @submit="save">
       <AppNotice v-if="saved.newer" tone="warning">{{ t('query.savedByNewer') }}</AppNotice>
       <template v-else>
         <code>{{ text }}</code>
         <label class="field">
           <span>{{ t('query.name') }}</span>
-          <input
-            v-model="name"
-            class="input"
-            maxlength="80"
-            @keydown.enter.prevent="isComposing($event) || save()"
-          />
+          <input v-model="name" class="input" maxlength="80" />
         </label>
         <AppNotice v-if="replacing !== undefined" tone="warning">
           {{ t('query.nameInUse', { name: chosenName }) }} <code>{{ replacing }}</code>
         </AppNotice>
       </template>
       <template #actions>
-        <AppButton variant="primary" :disabled="saved.newer" @click="save">{{
+        <AppButton variant="primary" type="submit" :disabled="saved.newer">{{
           t(replacing === undefined ? 'query.confirmSave' : 'query.replace')
         }}</AppButton>
       </template>
@@ -115,9 +111,6 @@ function save(): void {
 
 <style scoped>
 .library {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
   gap: 6px;
 }
 .pill {

@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppBadge from '../../components/kit/AppBadge.vue'
 import type { RecordingInfo } from '../../logging/client/types'
 import { formatBytes, formatCount, formatDateTime } from '../../ui/format'
+import { t } from '../../ui/i18n'
 
 const { recording } = defineProps<{ recording: RecordingInfo; isOpen: boolean }>()
-const { t } = useI18n()
 
 const location = computed(() => ({ name: 'overview', query: { recording: recording.id } }))
 </script>
 
 <template>
-  <div class="recording">
+  <div class="row recording">
     <RouterLink class="truncate" :to="location" :title="recording.name">{{ recording.name }}</RouterLink>
     <AppBadge v-if="isOpen">{{ t('recordings.isOpen') }}</AppBadge>
     <AppBadge v-if="recording.live" tone="success">
@@ -37,9 +36,6 @@ const location = computed(() => ({ name: 'overview', query: { recording: recordi
 
 <style scoped>
 .recording {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
   gap: var(--space-1) var(--space-2);
   padding-block: var(--space-2);
   white-space: normal;

@@ -1,14 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import PanelCard from '../../components/kit/PanelCard.vue'
 import ProgressBar from '../../components/kit/ProgressBar.vue'
 import type { RecordingInfo } from '../../logging/client/types'
 import { formatBytes } from '../../ui/format'
+import { t } from '../../ui/i18n'
 
 const props = defineProps<{ bytes: number; limit: number; recordings: readonly RecordingInfo[] }>()
-const { t } = useI18n()
 
 const kept = computed(() =>
   props.recordings.reduce(

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppBadge from '../../components/kit/AppBadge.vue'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppMenu from '../../components/kit/AppMenu.vue'
@@ -11,6 +10,7 @@ import { useFilesStore } from '../../stores/files'
 import { useLoggerStore } from '../../stores/logger'
 import { useProvokeStore } from '../../stores/provoke'
 import { useUrlStore } from '../../stores/url'
+import { t } from '../../ui/i18n'
 import { useLanguage } from '../../ui/language'
 import { resultsViewOf } from '../../ui/locations'
 import { useTheme } from '../../ui/theme'
@@ -19,7 +19,6 @@ import ForwardingControl from './ForwardingControl.vue'
 import RecordingPicker from './RecordingPicker.vue'
 
 const emit = defineEmits<{ help: [] }>()
-const { t } = useI18n()
 const logger = useLoggerStore()
 const url = useUrlStore()
 const files = useFilesStore()

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppMenu from '../../components/kit/AppMenu.vue'
 import type { MenuGroup } from '../../components/kit/types'
 import type { ExportSelection } from '../../formats/export/selected'
@@ -9,7 +9,6 @@ import { useForwardingStore } from '../../stores/forwarding'
 
 /** Offers every format for each of the things that can be exported. Its child is the button. */
 const props = defineProps<{ recording?: boolean; result?: ExportSelection }>()
-const { t } = useI18n()
 const files = useFilesStore()
 const forwarding = useForwardingStore()
 

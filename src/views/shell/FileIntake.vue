@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { useEventListener } from '@vueuse/core'
 import { ref, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppIcon from '../../components/kit/AppIcon.vue'
 import { useFilesStore } from '../../stores/files'
+import { t } from '../../ui/i18n'
 import { isTyping } from '../../ui/keys'
 
 /** The three ways a file comes in: picked, dropped or pasted. Its content tells the format, so any name will do. */
-const { t } = useI18n()
 const files = useFilesStore()
 
 const input = useTemplateRef('input')

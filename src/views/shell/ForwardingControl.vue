@@ -1,11 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import { useForwardingStore } from '../../stores/forwarding'
 import ForwardingDialog from './ForwardingDialog.vue'
 
-const { t } = useI18n()
 const forwarding = useForwardingStore()
 const statuses = computed(() => [forwarding.status, forwarding.writerStatus].filter(Boolean))
 const troubled = computed(() => statuses.value.some((status) => status?.problem || status?.dropped))

@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import type { ForwardingStatus } from '../../logging/client/types'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 
 const { status } = defineProps<{ status: ForwardingStatus }>()
-const { t } = useI18n()
 
 const counts = computed(() => [
   ...(['sent', 'queued', 'dropped', 'rejectedSpans'] as const),
@@ -15,7 +14,7 @@ const counts = computed(() => [
 </script>
 
 <template>
-  <dl class="counts">
+  <dl class="row counts">
     <div v-for="name in counts" :key="name">
       <dt class="small muted">{{ t(`forwarding.count.${name}`) }}</dt>
       <dd class="num">{{ formatCount(status[name]) }}</dd>
@@ -28,13 +27,9 @@ const counts = computed(() => [
 
 <style scoped>
 .counts {
-  display: flex;
-  flex-wrap: wrap;
   gap: var(--space-2) var(--space-5);
-  margin: 0;
 }
 dd {
-  margin: 0;
   font-size: var(--text-lg);
 }
 </style>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { reactive, ref } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
@@ -8,10 +7,9 @@ import { failureText } from '../../stores/failure-text'
 import { headerLines, useForwardingStore } from '../../stores/forwarding'
 import { messageOf } from '../../model/errors'
 import { formatCount } from '../../ui/format'
-import { isComposing } from '../../ui/keys'
+import { t } from '../../ui/i18n'
 import ForwardingCounts from './ForwardingCounts.vue'
 
-const { t } = useI18n()
 const forwarding = useForwardingStore()
 const form = reactive({ ...forwarding.saved })
 const mistake = ref('')
@@ -29,39 +27,32 @@ function start(): void {
 </script>
 
 <template>
-  <AppDialog v-model:open="forwarding.dialogOpen" :title="t('forwarding.title')">
+  <AppDialog v-model:open="forwarding.dialogOpen" :title="t('forwarding.title')" @submit="start">
     <p class="muted">{{ t('forwarding.about') }}</p>
-    <form
-      id="forwarding"
-      class="stack"
-      @submit.prevent="start"
-      @keydown.enter="isComposing($event) && $event.preventDefault()"
-    >
-      <label class="field">
-        <span>{{ t('forwarding.url') }}</span>
-        <input
-          v-model="form.url"
-          class="input mono"
-          inputmode="url"
-          spellcheck="false"
-          placeholder="http://localhost:4318/v1/traces"
-        />
-      </label>
-      <label class="field">
-        <span>{{ t('forwarding.serviceName') }}</span>
-        <input v-model="form.serviceName" class="input mono" spellcheck="false" placeholder="frontcpu" />
-      </label>
-      <label class="field">
-        <span>{{ t('forwarding.headers') }}</span>
-        <textarea
-          v-model="form.headers"
-          class="input mono headers"
-          rows="2"
-          spellcheck="false"
-          placeholder="Authorization: Bearer …"
-        />
-      </label>
-    </form>
+    <label class="field">
+      <span>{{ t('forwarding.url') }}</span>
+      <input
+        v-model="form.url"
+        class="input mono"
+        inputmode="url"
+        spellcheck="false"
+        placeholder="http://localhost:4318/v1/traces"
+      />
+    </label>
+    <label class="field">
+      <span>{{ t('forwarding.serviceName') }}</span>
+      <input v-model="form.serviceName" class="input mono" spellcheck="false" placeholder="frontcpu" />
+    </label>
+    <label class="field">
+      <span>{{ t('forwarding.headers') }}</span>
+      <textarea
+        v-model="form.headers"
+        class="input mono headers"
+        rows="2"
+        spellcheck="false"
+        placeholder="Authorization: Bearer …"
+      />
+    </label>
     <AppNotice v-if="mistake" tone="danger">{{ mistake }}</AppNotice>
     <ForwardingCounts v-if="forwarding.status" :status="forwarding.status" />
     <template v-for="(count, fate) in forwarding.atStop" v-else :key="fate">
@@ -69,7 +60,7 @@ function start(): void {
         t(`forwarding.atStop.${fate}`, { count: formatCount(count) })
       }}</AppNotice>
     </template>
-    <section v-if="forwarding.writerStatus" class="stack writer">
+    <section v-if="forwarding.writerStatus" class="stack ruled">
       <p>
         {{ t('forwarding.writerForwards') }} <span class="mono">{{ forwarding.writerStatus.url }}</span>
       </p>
@@ -77,7 +68,7 @@ function start(): void {
     </section>
     <template #actions>
       <AppButton v-if="forwarding.status" @click="forwarding.stop">{{ t('forwarding.stop') }}</AppButton>
-      <AppButton type="submit" form="forwarding" variant="primary">
+      <AppButton type="submit" variant="primary">
         {{ t(forwarding.status ? 'forwarding.apply' : 'forwarding.start') }}
       </AppButton>
     </template>
@@ -89,9 +80,5 @@ function start(): void {
   height: auto;
   padding-block: var(--space-1);
   resize: vertical;
-}
-.writer {
-  padding-top: var(--space-3);
-  border-top: 1px solid var(--border);
 }
 </style>

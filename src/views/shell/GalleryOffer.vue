@@ -1,10 +1,9 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { useGalleryStore } from '../../stores/gallery'
 
-const { t } = useI18n()
 const gallery = useGalleryStore()
 </script>
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import EmptyState from '../../components/kit/EmptyState.vue'
 import { useDemoStore } from '../../stores/demo'
@@ -9,7 +9,6 @@ import { useGalleryStore } from '../../stores/gallery'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 
-const { t } = useI18n()
 const files = useFilesStore()
 const gallery = useGalleryStore()
 const demo = useDemoStore()

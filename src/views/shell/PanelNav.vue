@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { refAutoReset } from '@vueuse/core'
 import { computed, useTemplateRef, watch } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppIcon from '../../components/kit/AppIcon.vue'
 import AppMenu from '../../components/kit/AppMenu.vue'
 import PanelLink from '../../components/kit/PanelLink.vue'
 import type { MenuGroup } from '../../components/kit/types'
+import { t } from '../../ui/i18n'
 import { panelLocation } from '../../ui/locations'
 import { AIMING_MS } from '../../ui/steady'
 import { TOOLS, usePanels } from './use-panels'
 
-const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
 // New data brings new tabs, which must not push aside the one that is about to be clicked.

@@ -1,10 +1,9 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import EmptyState from '../../components/kit/EmptyState.vue'
 
 /** Stands in for a panel whose code is on its way, or has failed to come. */
 defineProps<{ error?: Error }>()
-const { t } = useI18n()
 </script>
 
 <template>

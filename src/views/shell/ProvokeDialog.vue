@@ -1,16 +1,13 @@
 <script setup lang="ts">
-import { computed, ref, useId } from 'vue'
-import { useI18n } from 'vue-i18n'
+import { computed, ref } from 'vue'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppDialog from '../../components/kit/AppDialog.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { PROVOKE_MODES } from '../../model/app-events'
 import { useProvokeStore } from '../../stores/provoke'
-import { isComposing } from '../../ui/keys'
+import { t } from '../../ui/i18n'
 
-const { t } = useI18n()
 const provoke = useProvokeStore()
-const id = useId()
 const mode = ref(provoke.settings?.mode ?? 'reorder')
 const match = ref(provoke.settings?.match ?? '')
 const seed = ref<number | ''>(provoke.settings?.seed ?? '')
@@ -23,39 +20,36 @@ const chosen = computed(() => ({
 </script>
 
 <template>
-  <AppDialog v-model:open="provoke.editing" :title="t('story.provoke.title')">
+  <AppDialog
+    v-model:open="provoke.editing"
+    :title="t('story.provoke.title')"
+    @submit="provoke.device || provoke.set(chosen)"
+  >
     <p class="muted">
       {{ t(`story.provoke.${provoke.device ? 'elsewhere' : 'intro'}`, { device: provoke.device }) }}
     </p>
     <code v-if="provoke.device" class="call">frontcpu.provoke({{ JSON.stringify(chosen) }})</code>
-    <form
-      :id="id"
-      class="stack"
-      @submit.prevent="provoke.device || provoke.set(chosen)"
-      @keydown.enter="isComposing($event) && $event.preventDefault()"
-    >
-      <div class="modes" role="radiogroup" :aria-label="t('story.provoke.modes')">
-        <label v-for="each in PROVOKE_MODES" :key="each">
-          <input v-model="mode" type="radio" name="mode" :value="each" />
-          <strong>{{ t(`story.provoke.mode.${each}`) }}</strong>
-          <span class="muted small">{{ t(`story.provoke.does.${each}`) }}</span>
-        </label>
-      </div>
-      <div class="fields">
-        <label class="field">
-          <span>{{ t('story.provoke.match') }}</span>
-          <input v-model="match" class="input mono" placeholder="GET /api/search*" spellcheck="false" />
-        </label>
-        <label class="field">
-          <span>{{ t('story.provoke.seed') }}</span>
-          <input v-model="seed" class="input" type="number" step="1" />
-        </label>
-      </div>
-    </form>
+    <div class="modes" role="radiogroup" :aria-label="t('story.provoke.modes')">
+      <label v-for="each in PROVOKE_MODES" :key="each">
+        <input v-model="mode" type="radio" name="mode" :value="each" />
+        <strong>{{ t(`story.provoke.mode.${each}`) }}</strong>
+        <span class="muted small">{{ t(`story.provoke.does.${each}`) }}</span>
+      </label>
+    </div>
+    <div class="fields">
+      <label class="field">
+        <span>{{ t('story.provoke.match') }}</span>
+        <input v-model="match" class="input mono" placeholder="GET /api/search*" spellcheck="false" />
+      </label>
+      <label class="field">
+        <span>{{ t('story.provoke.seed') }}</span>
+        <input v-model="seed" class="input" type="number" step="1" />
+      </label>
+    </div>
     <AppNotice v-if="provoke.refused" tone="danger">{{ t('story.provoke.refused') }}</AppNotice>
     <template v-if="!provoke.device" #actions>
       <AppButton v-if="provoke.settings" @click="provoke.set(null)">{{ t('story.provoke.stop') }}</AppButton>
-      <AppButton type="submit" :form="id" variant="primary">{{
+      <AppButton type="submit" variant="primary">{{
         t(provoke.settings ? 'story.provoke.change' : 'story.provoke.start')
       }}</AppButton>
     </template>

@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
+import { t } from '../../ui/i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import { useProvokeStore } from '../../stores/provoke'
 import ProvokeDialog from './ProvokeDialog.vue'
 
-const { t } = useI18n()
 const provoke = useProvokeStore()
 
 function stop(): void {
@@ -37,8 +36,5 @@ function stop(): void {
   padding-inline: var(--space-4) var(--space-2);
   border-bottom: 1px solid var(--border);
   border-radius: 0;
-}
-strong {
-  font-weight: 600;
 }
 </style>

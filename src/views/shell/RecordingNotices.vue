@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, reactive } from 'vue'
-import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import type { Notice } from '../../logging/client/types'
@@ -9,11 +8,11 @@ import { useFilesStore } from '../../stores/files'
 import { useForwardingStore } from '../../stores/forwarding'
 import { useLoggerStore } from '../../stores/logger'
 import { formatCount, recordingName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 
 const UNSTORED: Notice['kind'][] = ['quota', 'unavailable', 'blocked', 'newer-database']
 const ROUTINE: Notice['kind'][] = ['pruned', 'pruned-recordings', 'deleted']
 
-const { t } = useI18n()
 const logger = useLoggerStore()
 const files = useFilesStore()
 const forwarding = useForwardingStore()

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppIcon from '../../components/kit/AppIcon.vue'
@@ -12,11 +11,11 @@ import { useLoggerStore } from '../../stores/logger'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { useUrlStore } from '../../stores/url'
 import { formatCompact, recordingName } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import { panelLocation } from '../../ui/locations'
 
 const MAX_LISTED = 12
 
-const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
 const logger = useLoggerStore()

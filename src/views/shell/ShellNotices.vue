@@ -1,16 +1,15 @@
 <script setup lang="ts">
-import { useI18n } from 'vue-i18n'
 import AppButton from '../../components/kit/AppButton.vue'
 import AppNotice from '../../components/kit/AppNotice.vue'
 import ProgressBar from '../../components/kit/ProgressBar.vue'
 import { failureText } from '../../stores/failure-text'
 import { type Phrase, useTasksStore } from '../../stores/tasks'
 import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
 import RecordingNotices from './RecordingNotices.vue'
 
 const MAX_DETAILS = 5
 
-const { t } = useI18n()
 const tasks = useTasksStore()
 
 const say = ([key, values = {}]: Phrase): string =>

@@ -1,16 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { useI18n } from 'vue-i18n'
+import { i18n, t } from '../../ui/i18n'
 import AppDialog from '../../components/kit/AppDialog.vue'
 
 const TITLES: Record<string, string> = { shell: 'shell.keys.everywhere', story: 'common.nav.stories' }
 
 const open = defineModel<boolean>('open', { required: true })
-const { t, getLocaleMessage } = useI18n()
 
 /** Any area of the messages may list keys of its own under `shortcuts`. */
 const groups = computed(() =>
-  Object.entries<{ shortcuts?: object }>(getLocaleMessage('en'))
+  Object.entries<{ shortcuts?: object }>(i18n.global.getLocaleMessage('en'))
     .filter(([, messages]) => messages.shortcuts)
     .sort(([a], [b]) => Number(b === 'shell') - Number(a === 'shell'))
     .map(([area, { shortcuts = {} }]) => ({

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { defineAsyncComponent, onMounted, useTemplateRef } from 'vue'
-import { useI18n } from 'vue-i18n'
 import { useRoute, useRouter } from 'vue-router'
 import AppButton from '../../components/kit/AppButton.vue'
+import { t } from '../../ui/i18n'
 import { paneCoversPanel } from '../../ui/layout'
 import { sharedParameters } from '../../ui/locations'
 import { useReturnedFocus } from './use-returned-focus'
@@ -11,7 +11,6 @@ const InstructionView = defineAsyncComponent(() => import('../InstructionView.vu
 
 const props = defineProps<{ id: string }>()
 const emit = defineEmits<{ close: [] }>()
-const { t } = useI18n()
 const route = useRoute()
 const router = useRouter()
 

@@ -26,6 +26,7 @@ export default {
   order: 'Order',
   noMatch: 'Nothing matches',
   noMatchHint: 'Remove a filter or widen the time range.',
+  perStep: '{count} in {step}',
   resetZoom: 'Reset zoom',
   zoomHint: 'Ctrl + scroll to zoom',
   showTable: 'Show as a table',

@@ -26,7 +26,6 @@ export default {
   conflicts: 'Conflicts',
   averageWait: 'Average wait',
   totalWait: 'Total',
-  perStep: '{count} in {step}',
   waiting: 'Waiting',
   holding: 'Holding',
   omitted: '{count} more do not fit',

@@ -26,6 +26,7 @@ export default {
   order: '排序',
   noMatch: '没有匹配项',
   noMatchHint: '请移除筛选条件或扩大时间范围。',
+  perStep: '每 {step} {count} 次',
   resetZoom: '重置缩放',
   zoomHint: 'Ctrl + 滚轮缩放',
   showTable: '以表格显示',

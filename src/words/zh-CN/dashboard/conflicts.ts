@@ -24,7 +24,6 @@ export default {
   conflicts: '冲突',
   averageWait: '平均等待',
   totalWait: '合计',
-  perStep: '每 {step} {count} 次',
   waiting: '等待',
   holding: '持有',
   omitted: '另有 {count} 条未能显示',

@@ -6,7 +6,7 @@ import { timeAxis } from '../../ui/time-axis'
 
 use([CustomChart])
 
-const LABEL_PX = 104
+const LABEL_PX = 128
 
 /** Labelled rows against time. Each item of a series is `[start, end, row]`. */
 export function bandAxes(range: TimeRange, labels: readonly string[], ruleColor?: string): EChartsOption {

@@ -1,7 +1,0 @@
-<script setup lang="ts">
-import CPUDebugView from './views/CPUDebugView.vue'
-</script>
-
-<template>
-  <CPUDebugView />
-</template>

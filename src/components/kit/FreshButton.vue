@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { formatCount } from '../../ui/format'
+import { t } from '../../ui/i18n'
+import AppButton from './AppButton.vue'
+
+/** "N new", floating over rows that are held still. */
+defineProps<{ count: number }>()
+</script>
+
+<template>
+  <AppButton class="floating" variant="primary">{{
+    t('common.fresh', { count: formatCount(count) })
+  }}</AppButton>
+</template>
+
+<style scoped>
+.button.floating {
+  position: absolute;
+  z-index: 2;
+  left: 50%;
+  border-radius: 14px;
+  box-shadow: var(--shadow);
+  translate: -50%;
+}
+</style>
