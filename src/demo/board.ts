@@ -1,4 +1,4 @@
-import { type Column, COLUMNS, type Task } from './tasks'
+import type { Task } from './tasks'
 
 export interface Card extends Task {
   /** An instruction that would change it has not ended. */
@@ -14,7 +14,6 @@ export interface SearchResult {
 
 export interface BoardState {
   readonly tasks: readonly Card[]
-  readonly columns: readonly { column: Column; tasks: readonly Card[] }[]
   readonly search: SearchResult | undefined
 }
 
@@ -81,10 +80,6 @@ export class Board {
       pending: this.isPending(task.id),
       stale: task.version < (this.newestVersions.get(task.id) ?? 0),
     })).sort((a, b) => a.id - b.id)
-    const columns = COLUMNS.map((column) => ({
-      column,
-      tasks: tasks.filter((task) => task.column === column),
-    }))
-    return { tasks, columns, search: this.search }
+    return { tasks, search: this.search }
   }
 }

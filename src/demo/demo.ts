@@ -129,10 +129,6 @@ export class Demo {
     return this.click('task.search', { text, show: true })
   }
 
-  loadBoard(): string {
-    return this.click('board.load', {})
-  }
-
   /**
    * Edits one task, slowly enough to watch, with the given outcome. For `conflict` two edits want the task
    * at once, and the id is that of the one that waits.

@@ -22,9 +22,10 @@ function phraseOf({ kind, trigger, target }: RootRef): string {
 
 /** An interaction's target begins with its role, such as `button`. Any other is all label. */
 function targetOf({ kind, target }: RootRef): Sentence {
-  const [, role, name] = (kind === 'interaction' && /^(\S+) (.+)$/s.exec(target)) || []
+  const [, role, name] = (kind === 'interaction' && /^(\S+) ?(.*)$/s.exec(target)) || []
   if (!role) return [{ text: target, style: 'code' }]
-  return [{ text: `${messageAt('story', 'role', role) ?? role} ` }, { text: name, style: 'code' }]
+  const called = messageAt('story', 'role', role) ?? role
+  return name ? [{ text: `${called} ` }, { text: name, style: 'code' }] : [{ text: called, style: 'code' }]
 }
 
 /** "Click on button Save". The one styled part is "Save", which tells it from others. */

@@ -22,6 +22,7 @@ export type SpanListener = (attempt: AttemptRow, span: PhaseSpan, replaces: bool
 const EDGE = new Picker(['requestId', 'attempt', 'phase', 'edge', 'spanId'])
 const CONNECTION = new Picker(['originKey', 'connectionGeneration', 'source'])
 const RARE = new Picker(['waitNs', 'error', 'failedPhase', 'protocol', 'reusedConnection', 'timingHidden'])
+const SEQUENCE = new Picker(['sequence'])
 const PHASE_SLOTS = new Map<unknown, number>(NETWORK_PHASES.map((phase, slot) => [phase, slot]))
 const TTFB_SLOT = NETWORK_PHASES.indexOf('TTFB')
 const AWAITING_FIRST_BYTE = Symbol('awaiting the first byte')
@@ -123,14 +124,18 @@ function firstByte(
   attempt: AttemptRow,
   spanId: unknown,
   wait: Milliseconds,
-  { time, position }: EventCursor,
+  event: EventCursor,
   onSpan: SpanListener | undefined,
 ): void {
+  const { time } = event
+  // A correction has an earlier time than what it corrects, so after an import only its sequence tells which is which.
+  const [sequence] = event.payload(SEQUENCE)
+  const order = typeof sequence === 'number' ? sequence : event.position
   const replaces = attempt.firstByteSpan === spanId
-  if (replaces && position < attempt.firstBytePosition) return
+  if (replaces && order < attempt.firstByteOrder) return
   addTime(attempt, TTFB_SLOT, replaces ? wait - attempt.firstByteWait : wait)
   attempt.firstByteSpan = spanId
-  attempt.firstBytePosition = position
+  attempt.firstByteOrder = order
   attempt.firstByteWait = wait
   onSpan?.(attempt, { phase: 'TTFB', start: time - wait, end: time, cutShort: false, error: null }, replaces)
 }

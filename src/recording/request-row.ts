@@ -73,7 +73,7 @@ export class AttemptRow {
   open: OpenSpan | null = null
   /** The latest TTFB edge, which a more exact one with the same span id replaces. */
   firstByteSpan: unknown = null
-  firstBytePosition: Position = -1
+  firstByteOrder = -1
   firstByteWait: Milliseconds = 0
 
   constructor(

@@ -6,7 +6,7 @@ import { formatDuration, formatTime } from './format'
 /** A chart's x axis of clock times, which shows milliseconds only on the ticks that have them. */
 export function timeAxis({ start, end }: TimeRange): XAXisComponentOption {
   const formatter = (time: number): string => formatTime(time, time % 1000 === 0 ? 's' : 'ms')
-  return { type: 'time', min: start, max: end, axisLabel: { formatter } }
+  return { type: 'time', min: start, max: end, splitNumber: 4, axisLabel: { formatter } }
 }
 
 export function bucketRange({ start, step }: TimeBuckets, first: number, last = first): TimeRange {

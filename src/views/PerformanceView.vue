@@ -19,6 +19,7 @@ import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } fro
 import { t } from '../ui/i18n'
 import { term } from '../ui/locations'
 import { longestStage } from '../ui/stages'
+import { formatStep } from '../ui/time-axis'
 
 const NOTABLE_SHARE = 0.3
 
@@ -110,7 +111,7 @@ function showOfType(text: string): void {
           :title="t('performance.density')"
           :hint="
             cutHint(
-              t('performance.densityHint', { step: formatDuration(data.buckets.step) }),
+              t('performance.densityHint', { step: formatStep(data.buckets.step) }),
               data.density.length,
               data.cutFrom.density,
             )

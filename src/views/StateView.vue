@@ -52,6 +52,7 @@ const height = computed(() => `${(Math.min(MAX_ROWS, store.history.total) + 1) *
           :source="store.list"
           :selected="store.chosen"
           @open="store.choose"
+          @search="store.text = $event"
         />
         <EmptyState v-else :title="t('common.noMatch')" :hint="t('common.noMatchHint')" />
       </AnswerState>

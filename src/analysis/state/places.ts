@@ -3,9 +3,9 @@ import type { PlaceRow, WriteRow } from '../../recording/app-rows'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
 import { valueTree, type ValueNode } from '../instruction/value-tree'
-import { firstIndex, highest } from '../../model/collections'
+import { firstIndex, groupBy } from '../../model/collections'
 import { type WriteLine, writeLineOf } from '../story/refs'
-import { type Paging } from '../shared/ranked-page'
+import { type Paging, rankedPage } from '../shared/ranked-page'
 
 type PagedScope = Scope & Paging
 
@@ -13,9 +13,9 @@ export interface PlaceSummary {
   id: string
   name: string
   component: string | null
-  source: string
   writes: number
-  skipped: number
+  /** How many other instances of the same variable were folded under this, the latest written. */
+  others: number
   latest: WriteLine
 }
 
@@ -33,17 +33,19 @@ interface Written {
   last: WriteRow
 }
 
-/** A reload or a hot update makes each place anew, and the new one then stands for the old. */
-function withoutForerunners({ state }: RecordingData, all: Written[]): Written[] {
-  const reloads = state.marks.flatMap(({ kind, time }) => (kind === 'reload' ? time : []))
-  const changes = [...reloads, state.freshSince ?? -Infinity]
-  const labelOf = ({ place }: Written): string => `${place.source} ${place.component} ${place.name}`
-  const madeAt = new Map(all.map((one) => [labelOf(one), one.place.writes[0].time]))
-  return all.filter(
-    (one) => !changes.some((time) => one.last.time < time && time <= (madeAt.get(labelOf(one)) ?? 0)),
+/** The instances of each variable, the latest written first. Every mount of a component makes its places anew. */
+function instancesOf<Item>(items: Item[], writeOf: (item: Item) => WriteRow): Item[][] {
+  const groups = groupBy(
+    items.toSorted((a, b) => writeOf(b).time - writeOf(a).time),
+    (item) => {
+      const { source, component, name } = writeOf(item).place
+      return `${source} ${component} ${name}`
+    },
   )
+  return [...groups.values()]
 }
 
+/** A variable's instances share one row, unless it is searched for. */
 export function placeList(
   data: RecordingData,
   { text = '', offset, limit, ...scope }: PagedScope & { text?: string },
@@ -57,25 +59,20 @@ export function placeList(
     const [first, end] = boundsIn(place, scope)
     if (end > first) all.push({ place, count: end - first, last: place.writes[end - 1] })
   }
-  const written = withoutForerunners(data, all)
-  return {
-    total: written.length,
-    rows: highest(written.reverse(), offset + limit, ({ last }) => last.time)
-      .slice(offset)
-      .map(({ place: { id, name, component, source, skipped }, count, last }) => ({
-        id,
-        name,
-        component,
-        source,
-        skipped,
-        writes: count,
-        latest: writeLineOf(data, last),
-      })),
-  }
+  const groups = wanted ? all.map((one) => [one]) : instancesOf(all, ({ last }) => last)
+  return rankedPage(
+    groups,
+    { offset, limit },
+    ([{ last }]) => last.time,
+    ([{ place, count, last }, ...others]) => {
+      const { id, name, component } = place
+      return { id, name, component, writes: count, others: others.length, latest: writeLineOf(data, last) }
+    },
+  )
 }
 
 export interface PlaceHistory {
-  place: Pick<PlaceSummary, 'id' | 'name' | 'component' | 'source' | 'skipped'> | null
+  place: Pick<PlaceRow, 'id' | 'name' | 'component' | 'source' | 'skipped'> | null
   total: number
   rows: WriteLine[]
 }
@@ -106,14 +103,15 @@ export function writeDetail(
   return { write: writeLineOf(data, write), values: [valueTree(before, 'before'), valueTree(after, 'after')] }
 }
 
-/** The write whose value each place held at an instant. A reload forgets those before it. */
+/** The write whose value each variable held at an instant, in its latest instance. A reload forgets those before it. */
 export function standingAt(data: RecordingData, time: EpochMilliseconds): WriteRow[] {
   const loaded =
     data.state.marks.findLast((mark) => mark.kind === 'reload' && mark.time <= time)?.time ?? -Infinity
   const standing: WriteRow[] = []
   for (const place of data.app.places.values()) {
     const write: WriteRow | undefined = place.writes[countUpTo(place, time) - 1]
-    if (write && write.time >= loaded && place.source !== 'screen') standing.push(write)
+    if (write && write.time >= loaded && time < place.unmountedAt && place.source !== 'screen')
+      standing.push(write)
   }
-  return standing
+  return instancesOf(standing, (write) => write).map(([latest]) => latest)
 }

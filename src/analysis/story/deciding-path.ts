@@ -13,6 +13,9 @@ import type { Result } from './result'
 /** A longer gap in which no script was seen is a wait for something that was not recorded. */
 const LONGEST_UNSEEN_SCRIPT: Milliseconds = 50
 
+/** Frameworks write their own glue into hidden folders, such as `.svelte-kit` and `.nuxt`. */
+const GENERATED = /(?:^|\/)\.\w[^/]*\//
+
 export type Spend = 'input' | 'script' | 'network' | 'provoked' | 'waiting' | 'paint'
 
 export interface PathStep extends TimeRange {
@@ -66,7 +69,9 @@ function slowestOf(scripts: TimedScript[], steps: PathStep[]): FrameScript | nul
   const timeOf = ({ start, end }: TimeRange): Milliseconds =>
     scripted.reduce((sum, step) => sum + overlap(step, start, end), 0)
   const least = timeOf({ start: -Infinity, end: Infinity }) / 3
-  const named = scripts.filter((one) => one.script.source && timeOf(one) > least)
+  const named = scripts.filter(
+    (one) => one.script.source && !GENERATED.test(one.script.source.file) && timeOf(one) > least,
+  )
   return highest(named, 1, timeOf).at(0)?.script ?? null
 }
 

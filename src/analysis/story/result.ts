@@ -37,18 +37,22 @@ export function resultOf(data: RecordingData, root: RootRow, reach: Reach): Resu
   const painted = root.start + (root.timing?.toPaint ?? 0)
   const writes: WriteRow[] = []
   let done = root.start
+  let isAnswered = false
   for (const write of root.writes) {
     const reply = data.app.request(write.afterRequest)
     const waitBegan = Math.max(done, painted, (reply && endOfRequest(reply)) ?? 0)
     const waitEnded = frameAt(data, write.time)?.start ?? write.time
-    if (write.is('afterTimer') && waitEnded - waitBegan > LONGEST_DEBOUNCE) continue
+    // A timer that was set before the reply and fires after its result, as a spinner's does, adds nothing to it.
+    const isLeftOver = isAnswered && write.afterRequest === null
+    if (write.is('afterTimer') && (isLeftOver || waitEnded - waitBegan > LONGEST_DEBOUNCE)) continue
+    isAnswered ||= write.afterRequest !== null
     writes.push(write)
     done = write.time
   }
   // Until a reply has been written, the user may be waiting for an action, or for whatever is still out.
   const mayBeAwaited = (row: InstructionRow): boolean =>
     writes.length === 0 || row.kind !== 'request' || row.end === null
-  if (writes.every(({ afterRequest }) => afterRequest === null))
+  if (!isAnswered)
     for (const row of [...root.instructions, ...root.senders])
       if (mayBeAwaited(row)) done = Math.max(done, reach(row))
   // The browser has timed the paint that followed the handler itself.

@@ -9,7 +9,7 @@ import { type Reach, reachIn } from '../shared/instants'
 import { type Paging } from '../shared/ranked-page'
 import { highest } from '../../model/collections'
 import { decidingPath, type PathStep, type Spend } from './deciding-path'
-import { isPassing } from './passing'
+import { isPassing, runsOf } from './folding'
 import { type RootRef, rootRefOf, type WriteLine, writeLineOf } from './refs'
 import { resultOf } from './result'
 import { blamedRoots } from './shown-findings'
@@ -27,7 +27,8 @@ export interface StorySummary extends TimeRange {
   instructions: number
   failed: number
   rolledBack: boolean
-  writes: number
+  /** In a list, how many like it the story stands for. It is the longest of them. */
+  times: number
 }
 
 export interface Story extends StorySummary {
@@ -45,7 +46,7 @@ export interface Story extends StorySummary {
   nodes: StoryNode[]
 }
 
-function summaryOf(data: RecordingData, root: RootRow, reach: Reach): StorySummary {
+function summaryOf(data: RecordingData, root: RootRow, reach: Reach, times = 1): StorySummary {
   const { instructions, writes } = root
   const first = instructions.find(({ kind }) => kind === 'request') ?? instructions.at(0)
   return {
@@ -57,7 +58,7 @@ function summaryOf(data: RecordingData, root: RootRow, reach: Reach): StorySumma
     instructions: instructions.length,
     failed: instructions.filter(({ status }) => status === 'failed').length,
     rolledBack: instructions.some(({ rolledBackAt }) => rolledBackAt !== null),
-    writes: writes.length,
+    times,
   }
 }
 
@@ -90,7 +91,7 @@ export function storyOf(data: RecordingData, { id }: { id: string }): Story | nu
 }
 
 export interface StorySelection extends Scope, Paging {
-  /** Leaves out what the page did by itself, and the hovers and navigations that led to nothing. */
+  /** Leaves out what the page did by itself, and the hovers and navigations that led to nothing. Folds repeats. */
   byUser?: boolean
   order?: 'newest' | 'longest'
 }
@@ -125,9 +126,11 @@ export function storyList(
         (root.start <= range.end &&
           (root.start >= range.start || resultOf(data, root, reach).end >= range.start))),
   )
-  const score = (root: RootRow): number =>
-    order === 'longest' ? resultOf(data, root, reach).end - root.start : root.start
-  // The roots are reversed, since a ranking is quickest when the best come first.
-  const rows = highest(roots.reverse(), offset + limit, score).slice(offset)
-  return { total: roots.length, rows: rows.map((root) => summaryOf(data, root, reach)) }
+  const runs = byUser ? runsOf(roots) : roots.map((root) => [root])
+  const lengthOf = (root: RootRow): Milliseconds => resultOf(data, root, reach).end - root.start
+  const longestOf = (run: RootRow[]): RootRow => (run.length === 1 ? run[0] : highest(run, 1, lengthOf)[0])
+  const score = (run: RootRow[]): number => (order === 'longest' ? lengthOf(longestOf(run)) : run[0].start)
+  // The runs are reversed, since a ranking is quickest when the best come first.
+  const page = highest(runs.reverse(), offset + limit, score).slice(offset)
+  return { total: runs.length, rows: page.map((run) => summaryOf(data, longestOf(run), reach, run.length)) }
 }

@@ -5,7 +5,7 @@ import type { InstructionRow } from '../../recording/row'
 import type { TimeRange } from '../../recording/scope'
 import type { Reach } from '../shared/instants'
 import { entryOf } from '../../model/collections'
-import { isPassing } from '../story/passing'
+import { isPassing, runsOf } from '../story/folding'
 import { resultOf } from '../story/result'
 
 export type Line = InstructionRow | RootRow
@@ -16,24 +16,19 @@ export const endOfLine = (data: RecordingData, line: Line, reach: Reach): EpochM
   isRoot(line) ? resultOf(data, line, reach).end : reach(line)
 
 /**
- * Each root of the range, with its instructions under it. Those with no root keep their place by start. The ticks of
- * a timer that started nothing share the line of the first, under which `ticks` lists them all. A passing root has a line only
- * if it has instructions.
+ * Each root of the range, with its instructions under it. Those with no root keep their place by start. A run of
+ * roots shares the line of its first, under which `runs` lists them all. A passing root needs instructions to have one.
  */
 export function groupedByRoot(
   { app }: RecordingData,
   rows: readonly InstructionRow[],
   range: TimeRange,
-): { lines: Line[]; ticks: Map<Line, RootRow[]> } {
-  const groups = new Map<Line, InstructionRow[]>()
-  const timers = new Map<string, RootRow[]>()
-  for (const root of app.roots) {
-    if (root.start > range.end || root.lastActive < range.start || isPassing(root)) continue
-    const { kind, target, callSource, instructions } = root
-    const timer =
-      kind === 'timer' && instructions.length === 0 && `${target} ${callSource?.file}:${callSource?.line}`
-    if (!timer || entryOf(timers, timer, () => []).push(root) === 1) groups.set(root, [])
-  }
+): { lines: Line[]; runs: Map<Line, RootRow[]> } {
+  const roots = app.roots.filter(
+    (root) => root.start <= range.end && root.lastActive >= range.start && !isPassing(root),
+  )
+  const runs = runsOf(roots)
+  const groups = new Map<Line, InstructionRow[]>(runs.map(([first]) => [first, []]))
   for (const row of rows) {
     const root = app.root(row.rootId)
     if (root) entryOf(groups, root, () => []).push(row)
@@ -44,7 +39,7 @@ export function groupedByRoot(
     lines.push(head)
     for (const member of members) lines.push(member)
   }
-  return { lines, ticks: new Map([...timers.values()].map((all) => [all[0], all])) }
+  return { lines, runs: new Map(runs.map((run) => [run[0], run])) }
 }
 
 const MAX_DEPTH = 4

@@ -53,8 +53,8 @@ export interface TimelineViewport {
 export interface TimelineRow extends ShownBar {
   /** Set on the row that heads a root's instructions, which also has the instants of its writes. */
   root: RootRef | null
-  /** How many ticks of a timer the row stands for. */
-  ticks?: number
+  /** How many ticks of a timer, keystrokes or clicks the row stands for. */
+  times?: number
   writes: EpochMilliseconds[]
   depth: number
   index: number
@@ -126,7 +126,7 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   }
   function rowAt(index: number): TimelineRow {
     const row = all[index]
-    if (isRoot(row)) return headingOf(data, grouped?.ticks.get(row) ?? [row], index, reach)
+    if (isRoot(row)) return headingOf(data, grouped?.runs.get(row) ?? [row], index, reach)
     const end = reach(row)
     const blockers = blockersOf(row)
       .slice(-MAX_ARROWS)
@@ -176,23 +176,21 @@ export function timelinePage(data: RecordingData, viewport: TimelineViewport): T
   }
 }
 
-/** `roots` is one root, or all the ticks that share its line. */
+/** `roots` is one root, or all of a run that shares its line. */
 function headingOf(data: RecordingData, roots: RootRow[], index: number, reach: Reach): TimelineRow {
   const [root] = roots
   const end = endOfLine(data, roots[roots.length - 1], reach)
   const { id, start, target } = root
+  const writes = roots.flatMap((each) => each.writes)
+  const stride = Math.ceil(writes.length / MAX_SPANS)
   const isOpen = root.instructions.some(({ end }) => end === null)
   return {
     ...{ id, type: target, name: target, kind: null, start, end, index, depth: 0 },
     ...{ partial: root.kind === null, bounds: null, rolledBackAt: null, blockers: [], phases: [], held: [] },
     status: isOpen ? 'in-flight' : 'committed',
     root: rootRefOf(root),
-    ticks: roots.length,
-    writes: roots
-      .slice(-MAX_SPANS)
-      .flatMap(({ writes }) => writes)
-      .slice(-MAX_SPANS)
-      .map(({ time }) => time),
+    times: roots.length,
+    writes: writes.filter((_, at) => at % stride === 0).map(({ time }) => time),
   }
 }
 

@@ -18,7 +18,8 @@ function roleOf(element: Element): string {
   const type = element.getAttribute('type') ?? ''
   if (tag === 'input' && /^(?:submit|button|reset)$/.test(type)) return 'button'
   if (tag === 'input' && /^(?:checkbox|radio)$/.test(type)) return type
-  return element.getAttribute('role') ?? (tag === 'a' ? 'link' : tag)
+  const plain = element.hasAttribute('contenteditable') ? 'textbox' : tag
+  return element.getAttribute('role') ?? (tag === 'a' ? 'link' : plain)
 }
 
 function labelOf(element: Element): string {

@@ -18,9 +18,11 @@ const failed = refAutoReset(false, 6000)
 
 const editor = readPageSettings().editor
 const location = computed(() => `${source.file}:${source.line}:${source.column ?? 1}`)
-const short = computed(() => {
-  if (exact) return location.value
-  return brief ? lineName(source).replace(/.*\//, '') : lineName(source)
+/** Where room is short the file's name is cut, and never the line's number. */
+const shown = computed(() => {
+  const whole = exact ? location.value : lineName(source)
+  const [, file, line] = /^(.*?)([:\d]*)$/s.exec(brief ? whole.replace(/.*\//, '') : whole) ?? []
+  return { file, line }
 })
 
 async function openInEditor(): Promise<void> {
@@ -35,13 +37,16 @@ async function openInEditor(): Promise<void> {
     <button
       v-if="editor"
       type="button"
-      class="mono truncate link"
+      class="mono place link"
       :title="`${t('instruction.source.open')}: ${location}`"
       @click="openInEditor"
     >
-      {{ short }}
+      <span class="truncate">{{ shown.file }}</span>{{ shown.line }}
     </button>
-    <span v-else class="mono truncate" :title="location">{{ short }}</span>
+    <span v-else class="mono place" :title="location"
+      ><span class="truncate">{{ shown.file }}</span
+      >{{ shown.line }}</span
+    >
     <AppButton
       v-if="!brief"
       variant="ghost"
@@ -69,6 +74,11 @@ async function openInEditor(): Promise<void> {
   font-size: var(--text-xs);
   line-height: 24px;
 }
+.place {
+  display: inline-flex;
+  min-width: 0;
+}
+
 .link {
   color: var(--accent);
 }

@@ -6,7 +6,7 @@ defineProps<{ figure?: string }>()
 <template>
   <div class="waterfall-line">
     <div class="inline"><slot name="name" /></div>
-    <div class="track"><slot /></div>
+    <div class="room"><slot /></div>
     <span class="num small">{{ figure }}</span>
   </div>
 </template>
@@ -20,7 +20,7 @@ defineProps<{ figure?: string }>()
   min-height: 20px;
 }
 
-.track {
+.room {
   position: relative;
   display: grid;
   min-height: 10px;

@@ -78,7 +78,7 @@ const columns = computed<Column<RequestTrace>[]>(() => [
     numeric: true,
     text: (row) => formatLength(row, row.provoked + row.mainThread),
   },
-  { key: 'waterfall', label: t('network.waterfall'), head, grow: width.value < NARROW_PX ? 0.5 : 2 },
+  { key: 'waterfall', label: t('network.waterfall'), head, grow: width.value < NARROW_PX ? 0.5 : 1 },
 ])
 </script>
 

@@ -5,11 +5,12 @@ import type { PlaceSummary } from '../../analysis/state/places'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
 import { t } from '../../ui/i18n'
+import LinkButton from '../kit/LinkButton.vue'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
 
 defineProps<{ source: PagedRows<PlaceSummary>; selected?: string }>()
-const emit = defineEmits<{ open: [id: string] }>()
+const emit = defineEmits<{ open: [id: string]; search: [text: string] }>()
 const route = useRoute()
 
 const columns = computed<Column<PlaceSummary>[]>(() => [
@@ -32,7 +33,16 @@ const columns = computed<Column<PlaceSummary>[]>(() => [
         ><span v-if="row.component" class="component muted">{{ row.component }} › </span
         >{{ row.name }}</RouterLink
       >
-      <div class="value muted mono truncate">{{ row.latest.after }}</div>
+      <div class="inline value">
+        <span class="muted mono truncate">{{ row.latest.after }}</span>
+        <LinkButton
+          v-if="row.others > 0"
+          class="others"
+          :title="t('story.state.instancesHint')"
+          @click="emit('search', `${row.component ?? ''} ${row.name}`.trim())"
+          >{{ t('story.state.instances', { count: formatCount(row.others) }) }}</LinkButton
+        >
+      </div>
     </template>
     <template #written="{ row }">
       <div>{{ t('findings.times', { count: formatCount(row.writes) }) }}</div>
@@ -47,12 +57,17 @@ a {
   color: inherit;
   font-weight: 600;
   line-height: 24px;
+  margin-bottom: -3px;
 }
 .component {
   font-weight: 400;
 }
-.value {
-  margin-top: -3px;
+.others {
+  flex: none;
+}
+
+.value,
+.value .mono {
   font-size: var(--text-xs);
 }
 </style>

@@ -97,6 +97,7 @@ const marks = computed(() => {
   translate: calc(-100% - 1px);
 }
 .navigation {
+  background: linear-gradient(var(--accent) 0 0) 0 100% / 1px var(--foot) no-repeat;
   color: var(--accent);
 }
 .navigation > span {

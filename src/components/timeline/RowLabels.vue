@@ -100,8 +100,8 @@ function onKey(event: KeyboardEvent): void {
         <span class="truncate"
           ><RootName v-if="row.root" :root="row.root" /><template v-else>{{ row.name }}</template></span
         >
-        <span v-if="(row.ticks ?? 1) > 1" class="num muted">{{
-          t('findings.times', { count: row.ticks })
+        <span v-if="(row.times ?? 1) > 1" class="num muted">{{
+          t('findings.times', { count: row.times })
         }}</span>
         <span v-else-if="geometry.page.fit" class="num muted">{{ formatDuration(row.end - row.start) }}</span>
       </span>

@@ -13,6 +13,10 @@ const ARROW_ROOM_PX = 14
 /** Squeezed rows thinner than this get arrows only when pointed at or selected. */
 const LEAST_ROW_FOR_ARROWS = 8
 
+/** More navigations than this in view would stripe the plot, so they are then only ticks beneath it. */
+const MOST_NAVIGATION_LINES = 8
+const LEAST_BAND_PX = 4
+
 export interface TimelineFrame {
   geometry: Geometry
   palette: Palette
@@ -57,6 +61,7 @@ function paintLongFrames(context: Context, { geometry, palette }: TimelineFrame)
   context.fillStyle = palette.token('spend-script')
   for (const frame of geometry.page.frames) {
     fill(context, geometry, frame, 0, 3, 2)
+    if (geometry.x(frame.end) - geometry.x(frame.start) < LEAST_BAND_PX) continue
     context.globalAlpha = 0.14
     fill(context, geometry, frame, 0, geometry.height, 2)
     context.globalAlpha = 1
@@ -68,7 +73,10 @@ function paintMarks(context: Context, { geometry, palette }: TimelineFrame): voi
   const { marks, navigations } = geometry.page
   const lines = [
     ...marks.map(({ kind, time }) => ({ time, color: kind === 'gap' ? 'warning' : 'text-muted' })),
-    ...navigations.map(({ start }) => ({ time: start, color: 'accent' })),
+    ...(navigations.length > MOST_NAVIGATION_LINES ? [] : navigations).map(({ start }) => ({
+      time: start,
+      color: 'accent',
+    })),
   ]
   context.save()
   context.globalAlpha = 0.6

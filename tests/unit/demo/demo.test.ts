@@ -29,13 +29,11 @@ test('every action of the board reaches the server', async () => {
   demo.updateTask(13, { points: 2 })
   demo.scheduleTask(13, 'fri')
   demo.completeTask(13)
-  demo.loadBoard()
   await clock.advance()
   demo.search('w')
   demo.search('plants 100%')
   await clock.advance()
   expect(task(13)).toMatchObject({ points: 2, day: 'fri', column: 'done', version: 4 })
-  expect(demo.getState().columns[2].tasks).toContainEqual(task(13))
   expect(demo.getState().search).toEqual({ text: 'plants 100%', ids: [13] })
 })
 

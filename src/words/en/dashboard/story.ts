@@ -12,6 +12,7 @@ export default {
     checkbox: 'checkbox',
     radio: 'radio',
     form: 'form',
+    textbox: 'editor',
   },
   unfinished: 'Unfinished',
   root: {
@@ -35,6 +36,7 @@ export default {
     which: 'Which stories',
     user: 'User',
     all: 'All',
+    folded: 'The longest of several in a row. All lists each one.',
     back: 'All stories',
     none: 'No stories here',
     noneHint:
@@ -82,6 +84,8 @@ export default {
     place: 'Place',
     written: 'Written',
     search: 'Find a variable, key or query',
+    instances: '+{count} more',
+    instancesHint: 'List each instance',
     back: 'All places',
     none: 'No writes here',
     noneHint:

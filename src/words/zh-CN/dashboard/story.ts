@@ -12,6 +12,7 @@ export default {
     checkbox: '复选框',
     radio: '单选框',
     form: '表单',
+    textbox: '编辑器',
   },
   unfinished: '未完成',
   root: {
@@ -32,6 +33,7 @@ export default {
   list: {
     label: '经过',
     cause: '起因',
+    folded: '连续多次中最长的一次。“全部”会逐条列出。',
     which: '显示哪些起因',
     user: '用户',
     all: '全部',
@@ -80,6 +82,8 @@ export default {
     label: '状态位置',
     place: '位置',
     written: '写入时间',
+    instances: '另有 {count} 个',
+    instancesHint: '列出每个实例',
     search: '查找变量、键或查询',
     back: '全部位置',
     none: '这里没有写入',

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { topmost } from '../../../../src/analysis/instruction/layers'
+import { networkSummary } from '../../../../src/analysis/network/network-summary'
 import { placeHistory, placeList } from '../../../../src/analysis/state/places'
 import { raceOf } from '../../../../src/analysis/story/race'
 import { storyList, storyOf } from '../../../../src/analysis/story/story'
@@ -226,4 +227,60 @@ test('a hover that sent nothing and an empty navigation are neither stories of t
   expect(stories(false)).toEqual(['full', 'empty', 'prefetch', 'hover'])
   const { rows } = timelinePage(data, { mode: 'detail', lines: 20, top: 0, byRoot: true })
   expect(rows.map(({ id }) => id)).toEqual(['prefetch', 'cart', 'full'])
+})
+
+test('keystrokes that sent nothing fold into their longest, and the ticks of a timer into one row', () => {
+  const key = (id, time, target = 'input Name') => click(id, time, target, { trigger: 'input' })
+  const tick = (id, time) => click(id, time, 'poll', { rootKind: 'timer' })
+  const data = dataOf([
+    ...key('a', 0),
+    ...tick('tick', 50),
+    ...key('slow', 100),
+    ...timed('slow', 100, 1, 60, 80),
+    ...key('c', 200),
+    ...key('sends', 300),
+    ...request('check', 'GET /names', 301, 310, { rootId: 'sends' }),
+    ...key('elsewhere', 400, 'input City'),
+    ...key('later', 5000, 'input City'),
+    ...tick('tock', 6000),
+  ])
+  const told = storyList(data, { byUser: true, ...PAGE }).rows.map(({ root, times }) => `${times} ${root.id}`)
+  expect(told).toEqual(['1 later', '1 elsewhere', '1 sends', '3 slow'])
+  const { rows } = timelinePage(data, { mode: 'detail', lines: 20, top: 0, byRoot: true })
+  expect(rows.map(({ id, times = 1 }) => `${times} ${id}`)).toEqual([
+    '3 a',
+    '2 tick',
+    '1 sends',
+    '1 check',
+    '1 elsewhere',
+    '1 later',
+  ])
+})
+
+test('a spinner’s timer that fires after the result is shown does not lengthen the story', () => {
+  const story = tell(
+    request('q', 'GET /q', 1, 100, { rootId }),
+    write(101, 'notes', [], ['a'], { rootId, afterRequest: 'q' }),
+    write(400, 'isLate', false, true, { rootId, afterTimer: true }),
+  )
+  expect(story.end).toBe(101)
+})
+
+test('the instances of a variable share a row and a value, until they are searched for', () => {
+  const mounts = [1, 2, 3].flatMap((n) => write(n, 'open', false, n, { placeId: `p${n}`, component: 'Menu' }))
+  const data = dataOf(mounts)
+  expect(placeList(data, PAGE).rows).toMatchObject([{ id: 'p3', others: 2 }])
+  expect(placeList(data, { text: 'Menu open', ...PAGE }).rows.map(({ id }) => id)).toEqual(['p3', 'p2', 'p1'])
+  expect(momentAt(data, { time: 2 }).values.items.map(({ id }) => id)).toEqual(['p2'])
+})
+
+test('a first byte that waited for the main thread is not the network’s, though a file puts its correction first', () => {
+  const firstByte = (time, sequence) => [
+    time,
+    'network.phase',
+    { phase: 'TTFB', edge: 'SINGLE', spanId: 1, sequence, waitNs: time * 1e6, source: 'measured' },
+  ]
+  const steps = [firstByte(100, 20), ...span('DISPATCH', 100, 300), firstByte(300, 2)]
+  const { phases } = networkSummary(dataOf(request('q', 'GET /q', 0, 300, { steps })), {})
+  expect(phases.find(({ phase }) => phase === 'TTFB').time.max).toBe(100)
 })
