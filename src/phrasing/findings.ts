@@ -1,3 +1,4 @@
+import { readable } from '../analysis/instruction/shown-bar'
 import type { ShownExample, ShownReport } from '../analysis/story/shown-findings'
 import type { Doubt } from '../checks/verdict'
 import type { Facts } from '../checks/fault'
@@ -50,8 +51,8 @@ function slotsOf(example: ShownExample): Slots {
     const lane = ['first', 'second'].indexOf(name)
     if (lanes[lane])
       return fact === (lanes[lane].type || lanes[lane].id) ? links[lane] : { ...links[lane], text: fact }
-    const named = links.filter(
-      (_, index) => (lanes[index].isRoot ? lanes[index].type : lanes[index].name) === fact,
+    const named = links.filter((_, index) =>
+      lanes[index].isRoot ? lanes[index].type === fact : lanes[index].name === readable(fact),
     )
     return named.length === 1 ? named[0] : code(fact)
   }

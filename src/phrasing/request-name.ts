@@ -1,3 +1,5 @@
+import { readable } from '../analysis/instruction/shown-bar'
+
 interface Named {
   method: string | null
   url: string | null
@@ -7,6 +9,6 @@ interface Named {
 /** `GET /search?q=pear`, without the origin. */
 export function requestName({ method, url, instructionType = '' }: Named, room = 300): string {
   const path = url?.replace(/^[a-z][\w+.-]*:\/\/[^/?#]*/i, '')
-  const name = path === undefined ? instructionType : `${method ?? ''} ${path || '/'}`.trim()
+  const name = path === undefined ? instructionType : `${method ?? ''} ${readable(path) || '/'}`.trim()
   return name.length > room ? `${name.slice(0, room)}…` : name
 }

@@ -24,7 +24,7 @@ test('one click tells why the slowest instruction was slow, and who was at the r
 }) => {
   await openSlowestOfHotResource(page)
   await expect(card(page, 'Why slow?')).toContainText(
-    /Took [\d,]+ ms, [\d.]+× the median for task\.update\. [\d,]+ ms \(9[\d.]+%\) was spent waiting for task:1/,
+    /Took [\d,]+ ms, [\d.]+× the median for task\.update\. That median is of only 9 runs\. [\d,]+ ms \(9[\d.]+%\) was spent waiting for task:1/,
   )
   const blocked = card(page, 'Who blocked it?')
   await expect(blocked).toContainText('The root of the chain is schedule.rebuild')

@@ -18,12 +18,21 @@ export interface ShownBar extends InstructionBar {
 export const ordinaryKindOf = ({ kind }: InstructionRow): OrdinaryKind | null =>
   kind === 'dispatch' ? null : kind
 
+/** Undoes the percent signs, behind which a filter in a query string cannot be read. Control characters keep theirs. */
+export function readable(address: string): string {
+  try {
+    return decodeURIComponent(address).replace(/\p{C}/gu, encodeURIComponent)
+  } catch {
+    return address
+  }
+}
+
 /** Adds what a request's type leaves out: the ids and the query string. A GraphQL or tRPC operation keeps its name. */
 export function nameOfRequest({ method, url }: RequestRow, type: string | null): string {
   if (url === null || (type !== null && !type.startsWith(`${method} `))) return type ?? ''
   const isOwnSite = type === null || type.startsWith(`${method} /`)
   const address = url.replace(isOwnSite ? /^[a-z][\w+.-]*:\/\/[^/?#]*/i : /^[a-z][\w+.-]*:\/\//i, '')
-  return `${method ?? ''} ${address || '/'}`.trim().slice(0, LONGEST_NAME)
+  return `${method ?? ''} ${readable(address) || '/'}`.trim().slice(0, LONGEST_NAME)
 }
 
 export function nameOfRow(row: InstructionRow): string {

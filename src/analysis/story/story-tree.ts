@@ -7,17 +7,20 @@ import type { TimeRange } from '../../recording/scope'
 import { longFramesIn } from '../instruction/activities'
 import { type ShownBar, shownBarOf } from '../instruction/shown-bar'
 import type { Reach } from '../shared/instants'
-import { entryOf } from '../../model/collections'
+import { entryOf, groupBy } from '../../model/collections'
 import { type RequestLine, requestLineOf, type RootRef, rootRefOf, type WriteLine, writeLineOf } from './refs'
 
 const MAX_SIBLINGS = 60
+/** Of siblings with one type, as the queries of a table's rows, only this many are told, and those that matter. */
+const MAX_OF_A_TYPE = 5
 const MAX_NODES = 400
 const MAX_STARTED = 3
 
 export type Happening =
   | { what: 'input' | 'paint' }
   | { what: 'handler'; timed: boolean }
-  | { what: 'frame'; script: FrameScript | null }
+  /** The long frames in which no line of the app's was seen share one node, of which they are the `parts`. */
+  | { what: 'frame'; script: FrameScript | null; parts: TimeRange[] }
   | { what: 'instruction'; bar: ShownBar }
   | { what: 'request'; request: RequestLine; cancelled: boolean; shared: boolean }
   | { what: 'write'; write: WriteLine }
@@ -43,6 +46,7 @@ export function storyTree(
 ): StoryNode[] {
   const members = new Set([...root.instructions, ...root.senders])
   const onPath = new Set(path.map(({ request }) => request))
+  const awaited = new Set(path.map(({ row }) => data.row(row.parentId ?? '')))
   const branches = new Map<InstructionRow | null, Branch[]>()
   function add(parent: InstructionRow | null | undefined, branch: Branch): void {
     entryOf(branches, parent && members.has(parent) ? parent : null, () => []).push(branch)
@@ -77,7 +81,7 @@ export function storyTree(
   }
   for (const sent of path) if (!members.has(sent.row)) add(null, requestBranch(sent))
   for (const write of root.writes) {
-    if (write.within !== null) continue
+    if (write.within !== null || write.is('unchanged')) continue
     const { time: start, callSource: source } = write
     add(write.instruction, {
       start,
@@ -85,8 +89,19 @@ export function storyTree(
     })
   }
   const plain = (told: Told): void => add(null, { start: told.start, tell: () => told })
-  for (const frame of longFramesIn(data, whole))
-    plain({ what: 'frame', ...frame, source: frame.script?.source ?? null })
+  const frames = groupBy(longFramesIn(data, whole), (frame) => (frame.script?.source ? frame : null))
+  for (const [named, parts] of frames) {
+    const { script = null } = named ?? {}
+    const [{ start }, { end }] = [parts[0], parts[parts.length - 1]]
+    plain({
+      what: 'frame',
+      script,
+      parts: parts.slice(0, MAX_NODES),
+      start,
+      end,
+      source: script?.source ?? null,
+    })
+  }
   for (const other of data.app.roots.filter(({ startedBy }) => startedBy === root.id).slice(0, MAX_STARTED))
     plain({
       what: 'root',
@@ -113,10 +128,13 @@ export function storyTree(
 
   function grow(parent: InstructionRow | null, depth: number): void {
     const all = (branches.get(parent) ?? []).sort((a, b) => a.start - b.start)
+    const seen = new Map<string, number>()
     let left = all.length
-    for (const [index, { row, deciding = false, tell }] of all.entries()) {
+    for (const { row, deciding = false, tell } of all) {
       if (nodes.length >= MAX_NODES) break
-      if (index >= MAX_SIBLINGS && !deciding) continue
+      if (row) seen.set(row.type, (seen.get(row.type) ?? 0) + 1)
+      const isRepeat = row && row.status !== 'failed' && (seen.get(row.type) ?? 0) > MAX_OF_A_TYPE
+      if ((all.length - left >= MAX_SIBLINGS || isRepeat) && !deciding && !(row && awaited.has(row))) continue
       left--
       nodes.push({ ...tell(), depth, deciding })
       if (row) grow(row, depth + 1)

@@ -17,6 +17,7 @@ import { type StoryNode, storyTree } from './story-tree'
 
 const MAX_STEPS = 200
 const MAX_CANDIDATES = 200
+const NEARBY_ROOTS = 20
 const SLOW_TO_SHOW: Milliseconds = 100
 
 export interface StorySummary extends TimeRange {
@@ -46,12 +47,22 @@ export interface Story extends StorySummary {
   nodes: StoryNode[]
 }
 
-function summaryOf(data: RecordingData, root: RootRow, reach: Reach, times = 1): StorySummary {
-  const { instructions, writes } = root
+function gistOf({ app }: RecordingData, { id, index, instructions, writes }: RootRow): string {
   const first = instructions.find(({ kind }) => kind === 'request') ?? instructions.at(0)
+  if (first) return nameOfRow(first)
+  const navigation = app.roots
+    .slice(index, index + NEARBY_ROOTS)
+    .find(({ kind, startedBy }) => kind === 'navigation' && startedBy === id)
+  return navigation
+    ? `→ ${navigation.target}`
+    : (writes.find((write) => !write.is('unchanged'))?.place.name ?? '')
+}
+
+function summaryOf(data: RecordingData, root: RootRow, reach: Reach, times = 1): StorySummary {
+  const { instructions } = root
   return {
     root: rootRefOf(root),
-    gist: first ? nameOfRow(first) : (writes.at(0)?.place.name ?? ''),
+    gist: gistOf(data, root),
     start: root.start,
     end: resultOf(data, root, reach).end,
     open: instructions.some(({ end }) => end === null),

@@ -70,7 +70,13 @@ watch(
 )
 
 const subject = computed(() => {
-  const root = example.value.lanes.find(({ type }) => type === props.group.type)?.root
+  // A slow line is one group, whichever click reached it, so it is named after the click that is shown.
+  const { lanes } = example.value
+  const lane =
+    props.group.kind === 'slow-interaction'
+      ? lanes.at(0)
+      : lanes.find(({ type }) => type === props.group.type)
+  const root = lane?.root
   return root ? rootName(root) : props.group.type
 })
 

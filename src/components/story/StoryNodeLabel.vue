@@ -48,6 +48,9 @@ defineProps<{ node: StoryNode }>()
   <span v-else-if="node.what === 'frame'" class="truncate">
     {{ t('story.frame') }}
     <span v-if="node.script?.source" class="muted mono">{{ node.script.functionName }}</span>
+    <span v-else-if="node.parts.length > 1" class="muted">{{
+      t('findings.times', { count: formatCount(node.parts.length) })
+    }}</span>
   </span>
   <span v-else-if="node.what === 'more'" class="muted small">{{
     t('story.more', { count: formatCount(node.count) })

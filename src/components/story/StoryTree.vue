@@ -40,6 +40,8 @@ const scriptDuring = ({ start, end }: StoryNode): TimeRange[] =>
     .filter((step) => step.spend === 'script' && step.start < end && step.end > start)
     .map((step) => ({ start: Math.max(start, step.start), end: Math.min(end, step.end) }))
 
+const partsOf = (node: StoryNode): TimeRange[] => (node.what === 'frame' ? node.parts : [node])
+
 function colorOf(node: StoryNode): string {
   if (node.what === 'instruction') return kindColor(node.bar.kind)
   if (node.what === 'request') return node.request.failed ? 'var(--danger)' : spendColor('network')
@@ -49,7 +51,8 @@ function colorOf(node: StoryNode): string {
 function figureOf(node: StoryNode): string {
   if (node.what === 'more' || (node.what === 'handler' && !node.timed)) return ''
   if (isInstant(node)) return `+${formatDuration(node.start - story.start)}`
-  return `${node.what === 'request' && node.request.open ? '≥ ' : ''}${formatDuration(node.end - node.start)}`
+  const length = partsOf(node).reduce((sum, { start, end }) => sum + end - start, 0)
+  return `${node.what === 'request' && node.request.open ? '≥ ' : ''}${formatDuration(length)}`
 }
 </script>
 
@@ -93,14 +96,16 @@ function figureOf(node: StoryNode): string {
             :style="{ left: placeIn(axis, node.start, node.end).left }"
           />
           <TimeBar
+            v-for="part in partsOf(node)"
             v-else
+            :key="part.start"
             class="bar"
             :class="{
               aside: node.what === 'request' && !node.deciding,
               hatched: node.what === 'request' && node.request.open,
             }"
             :axis="axis"
-            :of="node"
+            :of="part"
             :color="colorOf(node)"
           />
           <TimeBar

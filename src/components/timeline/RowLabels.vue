@@ -13,7 +13,7 @@ import { type Geometry, ROW_PX } from './geometry'
 /** The names beside the canvas, which are also its rows for the keyboard and for screen readers. */
 const { geometry, selected } = defineProps<{ geometry: Geometry; selected?: string; hovered?: string }>()
 const emit = defineEmits<{ open: [row: TimelineRow]; frame: [row: TimelineRow]; reveal: [scroll: number] }>()
-const prefix = useId()
+const prefix = `${useId()}-row-`
 
 const lines = computed(() => geometry.labelled())
 const activeIndex = ref(-1)

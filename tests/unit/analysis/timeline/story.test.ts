@@ -284,3 +284,24 @@ test('a first byte that waited for the main thread is not the network’s, thoug
   const { phases } = networkSummary(dataOf(request('q', 'GET /q', 0, 300, { steps })), {})
   expect(phases.find(({ phase }) => phase === 'TTFB').time.max).toBe(100)
 })
+
+test('a tree folds nameless frames and repeated siblings, but for the one that it waited for', () => {
+  const rows = Array.from({ length: 9 }, (_, n) =>
+    request(`q${n}`, `GET /rows/${n}?f=%7B%22a%22%3A1%7D`, 1 + n, 100 + n, { rootId }),
+  )
+  const frame = (timestamp) => ({
+    timestamp,
+    eventType: 'frame.long',
+    payload: { duration: 20, scripts: [] },
+  })
+  const { nodes } = tell(
+    ...rows,
+    [frame(20), frame(60)],
+    write(109, 'same', 1, 1, { rootId, unchanged: true }),
+  )
+  expect(
+    nodes.map(
+      (node) => node.request?.name ?? `${node.what} ${node.parts?.length ?? node.count ?? ''}`.trim(),
+    ),
+  ).toEqual(['handler', ...[0, 1, 2, 3, 4, 8].map((n) => `GET /rows/${n}?f={"a":1}`), 'frame 2', 'more 3'])
+})
