@@ -43,7 +43,10 @@ function siteOfWrite(): Site | undefined {
   if (mutating && !(mutating.flags & SiteFlag.InLoop)) return mutating
   // A render sets its children's props, and no line of the app's is running then.
   if (!trap || !pageState().traced || (!call && effects > 0)) return mutating
-  return unmarkedSite(trap, floodNow(), mutating)
+  const site = unmarkedSite(trap, runningFlood(), mutating)
+  // A library's writes count towards a flood too, or each of thousands would take a stack.
+  if (!site) floodNow()
+  return site
 }
 
 /**
