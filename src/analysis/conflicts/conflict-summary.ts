@@ -1,7 +1,6 @@
 import type { Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { Scope } from '../../recording/scope'
-import { nameOf } from '../../ui/format'
 import {
   describeWait,
   lastBlocker,
