@@ -17,6 +17,9 @@ export function indexAmong(writes: readonly WriteRow[], write: WriteRow): number
   return index < 0 ? writes.lastIndexOf(write) : index
 }
 
+/** Its code was resumed by a reply, a failure, a chunk or a timeout. */
+export const isLate = (write: WriteRow): boolean => write.afterRequest !== null || write.is('afterTimer')
+
 /** Made by one root on one reply, and on the same side of a timeout. */
 export const isSameTurn = (a: WriteRow, b: WriteRow): boolean =>
   a.root === b.root && a.afterRequest === b.afterRequest && a.is('afterTimer') === b.is('afterTimer')

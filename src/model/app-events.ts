@@ -84,6 +84,8 @@ export interface StateWrite extends Caused {
   control?: true
   /** On the `screen`: it kept most of what was there. */
   partial?: true
+  /** It was not seen: the place was blank already, and an update that emptied its record may have meant it too. */
+  presumed?: true
   /** The type of the Redux action that made it. */
   action?: string
   /** For a write that follows a wait: the app's own frames, innermost first, where there is more than one. */

@@ -61,6 +61,11 @@ export class RootRow {
     return `${act} ${this.target}`.trim() || this.id
   }
 
+  /** The user began it. */
+  get isUsers(): boolean {
+    return this.kind === 'interaction' || this.kind === 'navigation'
+  }
+
   /** When it went idle for the last time; null while something of it is pending. */
   get idleAt(): EpochMilliseconds | null {
     const last = this.idleTimes.at(-1)
@@ -101,6 +106,7 @@ export const WRITE_FLAGS = [
   'announced',
   'control',
   'partial',
+  'presumed',
 ] as const
 export type WriteFlag = (typeof WRITE_FLAGS)[number]
 

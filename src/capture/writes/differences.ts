@@ -27,6 +27,9 @@ const ID_KEYS = ['id', '_id', 'uuid', 'slug', 'key']
 export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
 export const rawOf = (value: unknown): unknown => (isObject(value) ? withoutReactivity(value) : value)
 
+/** What a reset leaves in a place. */
+export const isBlank = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0)
+
 /** A member of an object or a map that is no proxy, or `GETTER`. */
 export function memberOf(holder: object, key: unknown): unknown {
   return rawOf(holder instanceof Map ? Map.prototype.get.call(holder, key) : ownValue(holder, key as string))

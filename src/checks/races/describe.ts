@@ -1,12 +1,18 @@
-import type { RecordingData } from '../../recording/recording-data'
 import type { Actor, EvidenceStep, Fault, Remedy, Variant } from '../fault'
 import { remedyForPlace } from '../library'
 import { labelOf, rowsOf } from '../traffic'
 import { holderWriteOf } from '../write-order'
-import { type Conflict, isRollback } from './rule'
+import { isRollback, kindOfLate } from './kinds'
+import type { Pair } from './pairs'
+
+export interface Conflict extends Pair {
+  /** The evidence cannot settle it. */
+  isUndecided: boolean
+}
 
 function variantOf(conflict: Conflict): Variant & Remedy {
-  const { late, other, kind } = conflict
+  const { late, other } = conflict
+  const kind = kindOfLate(conflict)
   if (!late.reply) return 'staleTimeout'
   if (isRollback(conflict)) return 'clobberedPlace'
   if (kind !== 'replaces') return kind === 'buildsOnCurrent' ? 'staleAddition' : 'lostUpdate'
@@ -15,8 +21,8 @@ function variantOf(conflict: Conflict): Variant & Remedy {
   return other.save && late.followsRead ? 'staleOverOptimistic' : 'staleOverEdit'
 }
 
-export function describe(data: RecordingData, conflict: Conflict): Fault {
-  const { late, other, earlier, isUndecided } = conflict
+export function describe(conflict: Conflict): Fault {
+  const { data, late, other, earlier, isUndecided } = conflict
   const variant = variantOf(conflict)
   const { reply } = late
   const rival = other.reply ?? (variant === 'staleOverEdit' ? undefined : other.save)

@@ -70,6 +70,15 @@ export class Effect {
     return [...this.counts].flatMap(([fact, count]) => (count < 0 ? fact : []))
   }
 
+  /** The values that came, but for single characters, which are anywhere by chance. */
+  get texts(): string[] {
+    return this.gained.map((fact) => partsOf(fact).value).filter((text) => text.length > 1)
+  }
+
+  showsIn(text: string): boolean {
+    return this.texts.some((one) => text.includes(one))
+  }
+
   /** All that was there still is. A text that has grown counts as still there. */
   get onlyAdds(): boolean {
     const { gained, lost } = this

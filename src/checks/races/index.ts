@@ -2,9 +2,11 @@ import { entryOf, groupBy } from '../../model/collections'
 import type { RootRow, WriteRow } from '../../recording/app-rows'
 import type { Fault } from '../fault'
 import type { FindingKind, Scene } from '../rule'
-import { describe } from './describe'
+import { type Conflict, describe } from './describe'
+import { isRollback } from './kinds'
 import { pairsAt } from './pairs'
-import { type Conflict, conflictOf, isRollback } from './rule'
+import { judge } from './rule'
+import { isUnsettled } from './standing'
 
 /** Two kinds of finding ask for the same conflicts, one after the other. */
 const judged = new WeakMap<Scene['rows'], Map<RootRow, Conflict[]>>()
@@ -23,9 +25,12 @@ export function conflictsOf(scene: Scene, root: RootRow): Conflict[] {
 function conflictAt(scene: Scene, write: WriteRow): Conflict | undefined {
   let undecided: Conflict | undefined
   for (const pair of pairsAt(scene.data, write)) {
-    const conflict = conflictOf(scene, pair)
-    if (conflict && !conflict.isUndecided) return conflict
-    undecided ??= conflict
+    const verdict = judge(pair)
+    if (verdict === 'race') return { ...pair, isUndecided: false }
+    if (verdict === 'sound') continue
+    if (isUnsettled(pair)) scene.later()
+    // While the recording goes on, it will yet show how that came out.
+    if (!isUnsettled(pair) || !scene.data.state.live) undecided ??= { ...pair, isUndecided: true }
   }
   return undecided
 }
@@ -38,5 +43,5 @@ function rankOf({ isUndecided, late: { last, isFromReply } }: Conflict): number 
 export function racesOf(scene: Scene, root: RootRow, kind: FindingKind): Fault[] {
   return conflictsOf(scene, root)
     .filter((conflict) => isRollback(conflict) === (kind === 'clobbered-update'))
-    .map((conflict) => describe(scene.data, conflict))
+    .map(describe)
 }
