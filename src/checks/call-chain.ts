@@ -48,7 +48,8 @@ function wrappersOf(data: RecordingData): Set<string> {
         callers: new Set<string>(),
       }))
       kinds.add(requestTypeOf(row.requests[0]))
-      callers.add(keys.slice(index + 1).join())
+      // A library may be the only caller, for each of its queries and mutations.
+      callers.add([...keys.slice(index + 1), data.row(row.parentId ?? '')?.type].join())
     })
   }
   const isWrapper = (key: string): boolean => {
@@ -73,15 +74,19 @@ export function callChainOf(
     fault.proof?.lines ??
     (isAboutRequest ? framesOfRequest(data, request) : write ? framesAt(data, write.position, line) : [])
   const own = frames.findIndex((frame) => line && keyOf(frame) === keyOf(line))
-  if (frames.length < 2 || own < 0) return { lead: line, chain: [] }
-  const lead = isAboutRequest ? leadAmong(data, frames.slice(own), fault) : line
-  return { lead, chain: frames.toReversed() }
+  if (own < 0) return { lead: line, chain: [] }
+  if (!isAboutRequest) return { lead: line, chain: frames.length > 1 ? frames.toReversed() : [] }
+  const isOwnLine = (frame: CallSource): boolean => !wrappersOf(data).has(keyOf(frame))
+  const handler = data.app.root(request.rootId)?.callSource
+  // Where only a library called the wrapper, the app's nearest line is the one that began it all.
+  if (handler && isOwnLine(handler) && !frames.some(isOwnLine)) frames.push(handler)
+  const lead = leadAmong(frames.slice(own).filter(isOwnLine), fault) ?? null
+  return { lead, chain: frames.length > 1 || !lead ? frames.toReversed() : [] }
 }
 
-function leadAmong(data: RecordingData, frames: CallSource[], { variant }: Fault): CallSource {
+function leadAmong(frames: CallSource[], { variant }: Fault): CallSource | undefined {
+  if (variant !== 'submittedTwice') return frames.at(0)
   // The guard against a second press belongs in the handler. An engine's stack also has the lines that only call that.
-  const outermost = frames[frames.length - 1]
-  const mayOnlyCall = outermost.file.includes('://') && outermost.file === frames.at(-2)?.file
-  if (variant === 'submittedTwice') return mayOnlyCall ? frames[frames.length - 2] : outermost
-  return frames.find((frame) => !wrappersOf(data).has(keyOf(frame))) ?? frames[0]
+  const [outermost, next] = frames.toReversed()
+  return next && outermost.file.includes('://') && outermost.file === next.file ? next : outermost
 }

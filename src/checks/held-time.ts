@@ -5,7 +5,6 @@ import type { InstructionRow } from '../recording/row'
 import { overlap, type TimeRange } from '../recording/scope'
 import { firstIndex } from '../model/collections'
 
-const MAX_DESCENDANTS = 500
 /** Provoking holds no reply for longer. */
 const LONGEST_HOLD: Milliseconds = 10_000
 
@@ -38,16 +37,6 @@ export function provokedTimeIn(data: RecordingData, range: TimeRange): Milliseco
   return total
 }
 
-/** Itself and what it started, parents first. */
-export function familyOf({ app }: RecordingData, row: InstructionRow): Set<InstructionRow> {
-  const family = new Set([row])
-  for (const member of family) {
-    for (const child of app.childrenOf(member).slice(-MAX_DESCENDANTS)) family.add(child)
-    if (family.size > MAX_DESCENDANTS) break
-  }
-  return family
-}
-
 /** Every held reply counts for an instruction that is not a request, since it may await another's promise or lock. */
 export function heldTime(data: RecordingData, row: InstructionRow, until: EpochMilliseconds): Milliseconds {
   const range = { start: row.start, end: until }
@@ -55,6 +44,6 @@ export function heldTime(data: RecordingData, row: InstructionRow, until: EpochM
     row.kind === 'request'
       ? row.requests.reduce((sum, request) => sum + provokedDelay(request, until), 0)
       : provokedTimeIn(data, range)
-  const pauses = [...familyOf(data, row)].flatMap((member) => member.pauses)
+  const pauses = data.app.familyOf(row).flatMap((member) => member.pauses)
   return pauses.reduce((sum, { start, end }) => sum + overlap(range, start, end ?? until), provoked)
 }

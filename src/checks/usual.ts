@@ -24,10 +24,8 @@ export function usualOf({ timed }: RecordingData, type: string): Distribution | 
   const count = timed.countOf(type)
   let entry = byType.get(type)
   if (!entry || Math.abs(count - entry.count) > (count > 1_000 ? count * GROWTH_IGNORED : 0)) {
-    entry = {
-      count,
-      usual: count > 0 ? withoutStalls(timed.ofType(type).map(({ start, end }) => end - start)) : null,
-    }
+    const byArrival = timed.ofType(type).sort((a, b) => a.index - b.index)
+    entry = { count, usual: count > 0 ? withoutStalls(byArrival.map(({ start, end }) => end - start)) : null }
     byType.set(type, entry)
   }
   return entry.usual

@@ -82,6 +82,8 @@ export interface StateWrite extends Caused {
   announced?: true
   /** It is a field's value, whether a dialog is open, or the address. A field's text is never recorded. */
   control?: true
+  /** It is a `control` that says whether an element is shown or can be used, or what it links to. */
+  look?: true
   /** On the `screen`: it kept most of what was there. */
   partial?: true
   /** It was not seen: the place was blank already, and an update that emptied its record may have meant it too. */

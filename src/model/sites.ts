@@ -36,20 +36,30 @@ export interface SiteRow {
   within?: string
   /** What the value that it writes is made of. */
   basis?: Basis
+  /** The fields of a record that it sets to a blank constant, with spaces between them. */
+  blanks?: string
 }
 
 /** Every module carries its rows, so they are short. A name is made of identifiers, which hold neither separator. */
 export function writeSiteRows(rows: readonly SiteRow[]): string {
   return rows
-    .map((row) => [row.line, row.column, row.servedLine, row.flags, row.name, row.within, row.basis].join())
+    .map((row) =>
+      [row.line, row.column, row.servedLine, row.flags, row.name, row.within, row.basis, row.blanks].join(),
+    )
     .join(';')
 }
 
 export function readSiteRows(text: string): SiteRow[] {
   return text.split(';').map((row) => {
-    const [line, column, servedLine, flags, name, within, basis] = row.split(',')
+    const [line, column, servedLine, flags, name, within, basis, blanks] = row.split(',')
     const numbers = { line: +line, column: +column, servedLine: +servedLine, flags: +flags }
-    return { ...numbers, name, within: within || undefined, basis: (basis || undefined) as Basis | undefined }
+    return {
+      ...numbers,
+      name,
+      within: within || undefined,
+      basis: (basis || undefined) as Basis | undefined,
+      blanks,
+    }
   })
 }
 
@@ -59,5 +69,5 @@ export const RUNTIME_GLOBAL = '__fcpu'
 /** The runtime's functions that marks call, other than `wait`. Each may hand its second argument back, and do no more. */
 export const PASSING_MARKS = [
   ...['sites', 'enter', 'leave', 'enterLate', 'leaveLate', 'at', 'assign'],
-  ...['named', 'state', 'reducerState', 'reducer', 'effect', 'declared'],
+  ...['named', 'state', 'reducerState', 'reducer', 'effect', 'declared', 'look'],
 ]

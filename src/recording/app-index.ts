@@ -16,6 +16,8 @@ import type { ProvokeRow, RequestRow } from './request-row'
 import { type InstructionRow, NONE } from './row'
 import { LOOK_BACK } from './short-lists'
 
+const MAX_FAMILY = 5_000
+
 const requestsById = new WeakMap<readonly RequestRow[], Map<string | null, RequestRow>>()
 
 /** Who caused what in an ordinary app, and what was written. Empty for a recording of a pipeline or a HAR. */
@@ -55,6 +57,16 @@ export class AppIndex {
 
   childrenOf(row: InstructionRow): readonly InstructionRow[] {
     return this.children.get(row.id) ?? NONE
+  }
+
+  /** An instruction and what it started, parents first. Of very many children, the latest are given. */
+  familyOf(row: InstructionRow): InstructionRow[] {
+    const family = new Set([row])
+    for (const member of family) {
+      for (const child of this.childrenOf(member).slice(-MAX_FAMILY)) family.add(child)
+      if (family.size > MAX_FAMILY) break
+    }
+    return [...family]
   }
 
   meetRoot(id: string, time: EpochMilliseconds, position: Position): RootRow {

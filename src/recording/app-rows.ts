@@ -37,7 +37,7 @@ export class RootRow {
   lastActive: EpochMilliseconds
   instructions: readonly InstructionRow[] = NONE
   writes: readonly WriteRow[] = NONE
-  /** What it changed on screen while its work overlapped another root's. These are not among `writes`. */
+  /** What it changed on screen, or is presumed to have reset, while its work overlapped another root's. These are not among `writes`. */
   shown: readonly WriteRow[] = NONE
   senders: readonly InstructionRow[] = NONE
   /** One of its requests is not a GET, so its writes may be optimistic updates. */
@@ -106,6 +106,7 @@ export const WRITE_FLAGS = [
   'announced',
   'control',
   'partial',
+  'look',
   'presumed',
 ] as const
 export type WriteFlag = (typeof WRITE_FLAGS)[number]

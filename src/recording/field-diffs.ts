@@ -1,5 +1,13 @@
 // Lays the differences between versions of a recorded value out as a table, with a column for each version.
-import { compare, entityOf, isObject, type Step, stepText, WHOLE } from '../capture/writes/differences'
+import {
+  compare,
+  isObject,
+  itemsByName,
+  ORDER,
+  type Step,
+  stepText,
+  WHOLE,
+} from '../capture/writes/differences'
 import { type Cell, isPlainObject, previewOf } from '../model/value-text'
 
 /** Stands for a side that was not recorded at all. */
@@ -16,7 +24,7 @@ function memberAt(holder: unknown, step: Step): unknown {
   if (holder instanceof Map) return [...holder].find(([key]) => String(key) === step)?.[1]
   const members = holder instanceof Set ? [...holder] : holder
   if (typeof step !== 'object') return Object.getOwnPropertyDescriptor(members, step)?.value
-  return Object.values(members).find((item, index) => (entityOf(item) ?? `[${index}]`) === step.entity)
+  return itemsByName(Object.values(members)).get(step.entity)
 }
 
 function cellAt(side: unknown, steps: Step[]): Cell {
@@ -31,10 +39,9 @@ export function diffSides(sides: readonly unknown[], limit: number): { fields: F
   if (known.length === 1) known.push(isPlainObject(known[0]) ? {} : UNKNOWN)
   const paths = new Map<string, Step[]>()
   for (const other of known.slice(1))
-    for (const { steps, before, after } of compare(known[0], other, 'id', WHOLE).found) {
-      if (before instanceof Error && String(before) === String(after)) continue
+    for (const { steps } of compare(known[0], other, 'id', WHOLE).found) {
       // A list that was only reordered is shown whole.
-      const shown = steps.filter((step) => stepText(step) !== '[order]')
+      const shown = steps.filter((step) => step !== ORDER)
       paths.set(
         shown
           .map((step) => (typeof step === 'string' ? `.${step}` : stepText(step)))

@@ -138,7 +138,7 @@ const stateWrite: AppFold = (app, event, row) => {
   for (let bit = 0; bit < WRITE_FLAGS.length; bit++)
     if (fields[FIRST_FLAG + bit] === true) write.flags |= 1 << bit
   write.callSource = event.callSource
-  const isShown = place.source === 'screen'
+  const isShown = place.source === 'screen' || write.is('presumed')
   app[isShown ? 'shown' : 'writes'].push(write)
   place.writes = inserted(place.writes, write, timeOf)
   if (root && isShown) root.shown = inserted(root.shown, write, timeOf)

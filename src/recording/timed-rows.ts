@@ -17,8 +17,7 @@ export class TimedRows {
     return this.byType.get(type)?.size ?? 0
   }
 
-  /** The rows come in order of arrival. */
   ofType(type: string): EndedRow[] {
-    return [...(this.byType.get(type) ?? [])].sort((a, b) => a.index - b.index)
+    return [...(this.byType.get(type) ?? [])]
   }
 }

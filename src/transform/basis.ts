@@ -1,6 +1,8 @@
 // What each value that the app writes is made of, as far as the text of its own function shows.
 import type { AssignmentExpression, Node, Pattern, SimpleCallExpression, UpdateExpression } from 'estree'
 import type { Basis } from '../model/app-events'
+import type { SiteRow } from '../model/sites'
+import { blanksOf } from './blanks'
 import { forEachChild, identifierName, isFunction, namesIn, pathOf } from './syntax'
 
 /** The callbacks of these run after a wait, and go on with the work of the function around them. */
@@ -9,6 +11,9 @@ const PURE_GLOBALS =
   /^(?:undefined|NaN|Infinity|Array|Boolean|JSON|Map|Math|Number|Object|Set|String|parse\w+)$/
 const CLOCKS_AND_DICE = /^(?:Date\.now|performance\.now|Math\.random|crypto\.\w+)$/
 const MAX_DEPTH = 40
+
+/** What the text of each assignment and each call shows of the values that it writes. */
+export type Bases = ReadonlyMap<Node, Pick<SiteRow, 'basis' | 'blanks'>>
 
 type Assignment = AssignmentExpression | UpdateExpression
 
@@ -150,13 +155,15 @@ function isClockOrDice(node: Node): boolean {
   return node.type === 'CallExpression' && CLOCKS_AND_DICE.test(pathOf(node.callee).join('.'))
 }
 
-/** The basis of each assignment and each call of a setter whose code shows one. */
-export function basesOf(program: Node): Map<Node, Basis> {
+export function basesOf(program: Node): Bases {
+  const bases = new Map<Node, Pick<SiteRow, 'basis' | 'blanks'>>()
   const scopes = new Map<Node, Scope>()
   const writes: [Assignment | SimpleCallExpression, Scope][] = []
 
   function visit(node: Node, parent: Node, scope: Scope): void {
     const { type } = node
+    const reset = blanksOf(node)
+    if (reset) bases.set(reset.at, { blanks: reset.blanks })
     if (isFunction(node)) {
       const waiter = parent.type === 'CallExpression' ? pathOf(parent.callee).at(-1) : undefined
       const isAwaited = WAITING_CALLS.has(waiter ?? '')
@@ -189,13 +196,12 @@ export function basesOf(program: Node): Map<Node, Basis> {
     const [target, value] = node.type === 'UpdateExpression' ? [node.argument, node] : [node.left, node.right]
     scope.find(identifierName(target))?.sources.push({ node: value, scope })
   }
-  const bases = new Map<Node, Basis>()
   for (const [node, scope] of writes) {
     const basis =
       node.type === 'CallExpression'
         ? basisOfCall(node, scope, scopes)
         : basisOfAssignment(node, scope, scopes)
-    if (basis) bases.set(node, basis)
+    if (basis) bases.set(node, { ...bases.get(node), basis })
   }
   return bases
 }

@@ -6,6 +6,7 @@ import { DeclarationMarker } from './declarations'
 import { Edits } from './edits'
 import { FunctionSites } from './function-sites'
 import { unmarkHotCode } from './hot-code'
+import { LookMarker } from './looks'
 import { Origins } from './origins'
 import { SiteMarker } from './site-marker'
 import { type AppModule, SiteTable } from './site-table'
@@ -33,7 +34,9 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   const waits = (node: Node): boolean => mayWait(node) && runs(node, isWait)
   const table = app && new SiteTable(code, app)
   const origins = app && new Origins(program)
-  const sites = table && origins && new SiteMarker(edits, table, origins, basesOf(program), waits)
+  const bases = app && basesOf(program)
+  const sites = table && origins && bases && new SiteMarker(edits, table, origins, bases, waits)
+  const looks = table && bases && new LookMarker(edits, table, bases, waits)
   const declarations = table && origins && new DeclarationMarker(edits, table, origins)
   /** Awaits after which the declarator or loop around them resumes. */
   const resumedOutside = new Set<Node>()
@@ -130,6 +133,7 @@ export function traceModule(code: string, syntaxTree: object, app?: AppModule): 
   function visit(node: Node, parent: Node, scope: Scope, isQuoted: boolean): void {
     if (isFunction(node)) return visitScope(node, node.body, parent)
     const finish = mark(node, parent, scope, isQuoted)
+    if (!isQuoted) looks?.mark(node, scope.sites.name)
     visitChildren(node, scope, isQuoted)
     finish?.()
   }

@@ -1,6 +1,6 @@
 import type { AssignmentExpression, MemberExpression, Node, SimpleCallExpression } from 'estree'
-import type { Basis } from '../model/app-events'
 import { RUNTIME_GLOBAL, SiteFlag } from '../model/sites'
+import type { Bases } from './basis'
 import { call, type Edit, type Edits } from './edits'
 import type { FunctionSites } from './function-sites'
 import { GLOBAL, type Origins } from './origins'
@@ -23,7 +23,7 @@ export class SiteMarker {
     private readonly edits: Edits,
     private readonly table: SiteTable,
     private readonly origins: Origins,
-    private readonly bases: ReadonlyMap<Node, Basis>,
+    private readonly bases: Bases,
     private readonly waits: (node: Node) => boolean,
   ) {}
 
@@ -145,8 +145,7 @@ export class SiteMarker {
     flags: number,
     owner: FunctionSites,
   ): NewSite | undefined {
-    const basis = this.bases.get(node)
-    return this.table.add(place, { name: nameOf(path), flags, within: owner.name, basis })
+    return this.table.add(place, { name: nameOf(path), flags, within: owner.name, ...this.bases.get(node) })
   }
 
   private isInert(callee: Node): boolean {

@@ -28,13 +28,13 @@ export class SiteTable {
 
   add(
     { start }: Range,
-    { name, flags = 0, within, basis }: Pick<SiteRow, 'name'> & Partial<SiteRow>,
+    { flags = 0, ...details }: Pick<SiteRow, 'name'> & Partial<SiteRow>,
   ): NewSite | undefined {
     const servedLine = indexFrom(this.lineStarts, start + 1)
     const source = this.module.locate(servedLine, start - this.lineStarts[servedLine - 1] + 1)
     if (!source) return undefined
     const id = this.module.firstSite + this.rows.length
-    const site = { id, line: source.line, column: source.column, servedLine, flags, name, within, basis }
+    const site = { id, line: source.line, column: source.column, servedLine, flags, ...details }
     this.rows.push(site)
     return site
   }

@@ -96,9 +96,10 @@ async function endsWrong(browser, url, plan) {
   return findings.length > 0
 }
 
-/** A store tells nobody of a reset that changes nothing, so the two steps then share no place. */
-const resetsNothing = ({ next, write, isEmptyAtFirst, store }) =>
-  next === 'reset' && (isEmptyAtFirst || write === 'label') && store !== 'vue' && store !== 'useState'
+/** What a write is made of shows in the code only with a setter or an assignment. Whether B's list had A's item never does. */
+const mayBeUndecided = ({ guard, store, write, next }) =>
+  guard === 'none' &&
+  (!['vue', 'useState', 'class'].includes(store) || (write === 'append' && next === 'replace'))
 
 async function compareWithHunt({ browser, session, lab }, chosen) {
   const ids = chosen.map((plan) => lab.add(sourceOf(plan)))
@@ -108,8 +109,8 @@ async function compareWithHunt({ browser, session, lab }, chosen) {
   for (const [index, plan] of chosen.entries()) {
     // A guard that drops the first step's work ends otherwise too, but nothing late is written for watching to see.
     const isWrong = await endsWrong(browser, `${lab.url}?app=${ids[index]}`, plan)
-    const allowed = isWrong && plan.guard === 'none' ? ['stale-write', 'undecided'] : ['sound', 'undecided']
-    if (resetsNothing(plan)) allowed.push('sound')
+    const allowed = [isWrong && plan.guard === 'none' ? 'stale-write' : 'sound']
+    if (mayBeUndecided(plan)) allowed.push('undecided')
     if (!allowed.includes(verdicts[index])) mistakes.push({ ...plan, isWrong, verdict: verdicts[index] })
   }
   expect(mistakes).toEqual([])

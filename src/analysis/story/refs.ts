@@ -110,7 +110,7 @@ export function writeLineOf(data: RecordingData, write: WriteRow): WriteLine {
     root: root && rootRefOf(root),
     instruction: instruction && { ...refOf(instruction), kind: ordinaryKindOf(instruction) },
     reply: reply ? { id: reply.row.id, name: requestLineOf(reply, () => time).name } : null,
-    inferred: write.is('causeInferred'),
+    inferred: write.is('causeInferred') || write.is('presumed'),
     skippedBefore: write.skippedBefore,
   }
 }

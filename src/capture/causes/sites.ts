@@ -2,7 +2,7 @@ import type { CallSource } from '../../model/events'
 import { pageWide } from '../../model/page-wide'
 import { readSiteRows, SiteFlag, type SiteRow } from '../../model/sites'
 
-export interface Site extends Pick<SiteRow, 'flags' | 'name' | 'within' | 'basis'> {
+export interface Site extends Pick<SiteRow, 'flags' | 'name' | 'within' | 'basis' | 'blanks'> {
   readonly source: CallSource
 }
 

@@ -1,7 +1,17 @@
-import { describeOpaque, GETTER, ownValue, withoutGetters, withoutReactivity } from '../host-values'
+import {
+  describeOpaque,
+  GETTER,
+  ownValue,
+  textField,
+  withoutGetters,
+  withoutReactivity,
+} from '../host-values'
 
 /** A key, an index, or an entity in a list, such as `[id=3]`. */
 export type Step = string | number | { entity: string }
+
+/** The last step to a list whose items have only changed places. */
+export const ORDER: Step = { entity: '[order]' }
 
 /** How the items of two lists are paired. `content` is for recorded values only, as it reads each item whole. */
 type Pairing = 'id' | 'index' | 'content'
@@ -45,6 +55,10 @@ export function entityOf(value: unknown): string | undefined {
   return undefined
 }
 
+/** A list's items, each under the step that leads to it. */
+export const itemsByName = (list: readonly unknown[], nameOf = entityOf): Map<string, unknown> =>
+  new Map(list.map((item, index) => [nameOf(item) ?? `[${index}]`, item]))
+
 const contentOf = (item: unknown): string =>
   `[${JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value))}]`
 
@@ -79,13 +93,7 @@ class Comparing implements Comparison {
     if (Object.is(before, after)) return
     const kind = kindOf(before)
     if (kind === 'leaf' || kind !== kindOf(after)) {
-      const isSameDate =
-        isObject(before) &&
-        isObject(after) &&
-        before instanceof Date &&
-        after instanceof Date &&
-        Object.is(+new Date(before), +new Date(after))
-      if (!isSameDate) this.add(steps, before, after)
+      if (!isSameLeaf(before, after)) this.add(steps, before, after)
     } else if (steps.length >= DEEPEST) this.complete = false
     else if (kind === 'fields') this.fields(before as object, after as object, steps)
     else this.lists(listOf(before), listOf(after), steps)
@@ -141,9 +149,7 @@ class Comparing implements Comparison {
     steps: Step[],
     nameOf: typeof entityOf,
   ): void {
-    const byEntity = (list: readonly unknown[]): Map<string, unknown> =>
-      new Map(list.map((item, index) => [nameOf(item) ?? `[${index}]`, item]))
-    const [old, fresh] = [byEntity(before), byEntity(after)]
+    const [old, fresh] = [itemsByName(before, nameOf), itemsByName(after, nameOf)]
     const foundBefore = this.found.length
     for (const entity of new Set([...fresh.keys(), ...old.keys()])) {
       if (!this.mayGoOn()) return
@@ -154,8 +160,16 @@ class Comparing implements Comparison {
     if (this.found.length > foundBefore) return
     if (before.length !== after.length) this.add(steps, before, after)
     else if (order.some((entity, index) => entity !== oldOrder[index]))
-      this.add([...steps, { entity: '[order]' }], oldOrder, order)
+      this.add([...steps, ORDER], oldOrder, order)
   }
+}
+
+/** Dates and errors are compared by what they say. */
+function isSameLeaf(before: unknown, after: unknown): boolean {
+  if (!isObject(before) || !isObject(after)) return false
+  if (before instanceof Date && after instanceof Date) return Object.is(+new Date(before), +new Date(after))
+  const isSameText = (key: string): boolean => textField(before, key) === textField(after, key)
+  return before instanceof Error && after instanceof Error && ['name', 'message'].every(isSameText)
 }
 
 function kindOf(value: unknown): 'fields' | 'list' | 'leaf' {

@@ -1,5 +1,6 @@
 import { entityOf, isObject, memberOf, rawOf, stepText } from './differences'
 import { Place, type WriteOrigin } from './place'
+import { overtakesOtherWork, resetsOf } from './resets'
 
 const MAX_FIELDS = 30
 
@@ -20,23 +21,35 @@ export class Fields {
 
   /** `given` is what the app handed to a reducer. */
   write(before: unknown, after: unknown, origin: WriteOrigin, given?: unknown): void {
+    const mayReset = overtakesOtherWork(origin)
     const visit = (path: string, old: unknown, fresh: unknown, depth: number): void => {
       if (depth === 0 || !isRecord(old) || !isRecord(fresh) || this.places.has(path))
-        return this.placeAt(path).write(
-          old,
-          fresh,
-          isOwn(path, fresh, given) ? { ...origin, basis: 'own' } : origin,
-        )
+        return this.writeField(path, old, fresh, origin, given)
+      const resets = mayReset ? resetsOf(old, fresh, origin) : undefined
       for (const key of new Set([...Object.keys(fresh), ...Object.keys(old)])) {
         const [from, to] = [memberOf(old, key), memberOf(fresh, key)]
-        if (!Object.is(from, to)) visit(path + stepText(key), from, to, depth - 1)
+        if (resets?.keys.includes(key)) this.placeAt(path + stepText(key)).write(from, to, resets.origin)
+        else if (!Object.is(from, to) || (mayReset && depth > 1 && isRecord(to)))
+          visit(path + stepText(key), from, to, depth - 1)
       }
     }
     visit('', rawOf(before), rawOf(after), this.depth)
   }
 
+  /** For an update that names each field that it sets, as a class component's does. */
+  writeEach(state: object, part: object, origin: WriteOrigin): void {
+    for (const key of Object.keys(part)) {
+      const [from, to] = [memberOf(state, key), memberOf(part, key)]
+      if (!Object.is(from, to) || overtakesOtherWork(origin)) this.writeField(stepText(key), from, to, origin)
+    }
+  }
+
   unmount(): void {
     this.places.forEach((place) => place.unmount())
+  }
+
+  private writeField(path: string, old: unknown, fresh: unknown, origin: WriteOrigin, given?: unknown): void {
+    this.placeAt(path).write(old, fresh, isOwn(path, fresh, given) ? { ...origin, basis: 'own' } : origin)
   }
 
   private placeAt(path: string): Place {
@@ -47,7 +60,7 @@ export class Fields {
   }
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   const isPlain = isObject(value) && Object.getPrototypeOf(value) === Object.prototype
   return isPlain && entityOf(value) === undefined && Object.keys(value).length <= MAX_FIELDS
 }

@@ -23,7 +23,7 @@ export interface WriteOrigin {
   /** Left out, it is worked out from the place's reads. */
   readFirst?: boolean
   within?: Place
-  traits?: Pick<StateWrite, 'drawn' | 'announced' | 'control' | 'partial' | 'action'>
+  traits?: Pick<StateWrite, 'drawn' | 'announced' | 'control' | 'look' | 'partial' | 'presumed' | 'action'>
 }
 
 const MAX_IN_ONE_TURN = 200

@@ -1,5 +1,6 @@
 // Sound code makes each of these conflicts too, so watching cannot tell. They are undecided, and a replay settles them.
 import { isSameRequest } from '../../recording/request-meaning'
+import type { Change } from './change'
 import { factsOf } from './effect'
 import { hasChangedTarget, hasOwnValue, isDrawn } from './explained'
 import { endsSharedMark, raisedBy, showsNowhere } from './harmless'
@@ -42,7 +43,8 @@ function mayBeNoReset(pair: Pair): boolean {
 function mayBePlaceholder(pair: Pair): boolean {
   const { late, other, areRivals } = pair
   const kind = kindOfLate(pair)
-  if (!isDrawn(pair) || other.isTyped || areRivals || kind === 'buildsOnEarlier') return false
+  const isOwnReset = other.basis === 'own' && !other.last.is('drawn')
+  if (!isDrawn(pair) || isOwnReset || other.isTyped || areRivals || kind === 'buildsOnEarlier') return false
   if (kind === 'buildsOnCurrent')
     return !hasChangedTarget(pair) && (!other.reply || (late.followsRead && late.share !== null))
   const { removed, restored } = late.effect.undoneOf(other.effect)
@@ -51,15 +53,24 @@ function mayBePlaceholder(pair: Pair): boolean {
   return !wasAnswer && !wasEdit
 }
 
-/** B sent nothing, and may count on A to lower its flag or to tell of the failure. */
+/** B may count on A to lower its flag or to tell of the failure. */
 function mayBeLeftToIt(pair: Pair): boolean {
   const { late, other } = pair
-  if (other.reply || other.root.requests.length > 0) return false
-  if (endsSharedMark(pair) || (late.followsFailure && other.isUnchanged)) return true
+  const hasSent = other.reply !== undefined || other.root.requests.length > 0
+  if (late.followsFailure && other.isUnchanged && (!hasSent || late.last.is('look'))) return true
+  if (hasSent) return false
+  if (endsSharedMark(pair)) return true
   const between = late.last.place.writes.filter(
     ({ time }) => time > late.root.start && time < late.first.time,
   )
-  return late.after === false && between.length === 1 && !other.isTyped && !late.last.is('control')
+  return mayLowerFlag(late) && between.length === 1 && !other.isTyped
+}
+
+/** What a reply hides, or gives a class, may be a spinner. What it shows is none. */
+function mayLowerFlag({ last, reply, before, after, isFromReply }: Change): boolean {
+  if (!last.is('look')) return after === false && !last.is('control')
+  const shows = before === 'none' || (last.place.name.endsWith('.hidden') && after === false)
+  return reply !== undefined && !isFromReply && !shows
 }
 
 /** A has set a long timeout, as one does to remove a notice. */

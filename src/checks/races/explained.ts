@@ -1,5 +1,5 @@
 // A change that only follows from other state is judged by that state alone, which has better names, values and lines.
-import { isSameSite, type WriteRow } from '../../recording/app-rows'
+import { isSameSite, type RootRow, type WriteRow } from '../../recording/app-rows'
 import { isSameValue } from '../../recording/written-values'
 import { isSameTurn } from '../write-order'
 import { Change } from './change'
@@ -15,7 +15,7 @@ const ASSIGNED_SOURCES = new Set(['vue', 'pinia', 'svelte', 'dom'])
 
 export function isExplainedByState(pair: Pair): boolean {
   const { late, other } = pair
-  if (late.last.is('control')) return false
+  if (late.last.is('control')) return late.last.is('look') && goesWithSharedContent(pair)
   const known = knownStateOf(pair)
   const isShared = ({ last }: Change): boolean => other.root.writes.some(({ place }) => place === last.place)
   const isSource = ({ hasParts, basis }: Change): boolean => hasParts || basis === 'current'
@@ -30,10 +30,19 @@ export function isExplainedByState(pair: Pair): boolean {
   }
   if (!hasOwnValue(pair))
     return known.some(isSource) || late.after instanceof Date || isTime(String(late.after))
-  if (isDrawn(pair) && late.last.is('inEffect') && known.some(({ last }) => !last.is('inEffect'))) return true
-  // A flag that is set along with a list which both changed, as "is empty" is, tells of that list.
-  const mayTellOfIt = isDrawn(pair) || typeof late.after === 'boolean'
-  return mayTellOfIt && known.some((change) => isShared(change) && isSource(change))
+  if (!isDrawn(pair) && typeof late.after !== 'boolean') return false
+  // It tells of a list that both changed, as "is empty" does, or an effect works it out from what A has just set.
+  const setsOffEffect = ({ last }: Change): boolean =>
+    late.last.is('inEffect') && !(last.is('inEffect') && other.reply)
+  return known.some((change) => (isShared(change) && isSource(change)) || setsOffEffect(change))
+}
+
+/** An element that is shown or hidden along with content which both changed, as "Nothing here" is, tells of that. */
+function goesWithSharedContent({ late, other }: Pair): boolean {
+  const changedBy = ({ writes, shown }: RootRow): WriteRow[] =>
+    [...writes, ...shown].filter((write) => !write.is('unchanged') && !write.is('control'))
+  const places = new Set(changedBy(other.root).map(({ place }) => place))
+  return changedBy(late.root).some((write) => isSameTurn(write, late.last) && places.has(write.place))
 }
 
 /** The place shows state that is kept elsewhere, or one line wrote both values and may have drawn them from there. */
@@ -44,8 +53,8 @@ export const isDrawn = ({ late, other }: Pair): boolean =>
 export function hasOwnValue(pair: Pair): boolean {
   const { late, other, areRivals } = pair
   const kind = kindOfLate(pair)
-  if (late.basis !== null || late.isFromReply || late.last.is('control') || kind === 'buildsOnEarlier')
-    return true
+  if (late.basis !== null || late.isFromReply || kind === 'buildsOnEarlier') return true
+  if (late.last.is('control')) return !late.last.is('drawn')
   // The body of a reply is not always seen, as that of a stream is not.
   if (late.reply && late.share === null && (late.hasParts || kind === 'buildsOnCurrent')) return true
   // An answer without a number in it, such as "Taken", is neither a count nor a time.

@@ -52,12 +52,18 @@ export function doesNotStand(pair: Pair): boolean {
 
 /** A takes down its own busy flag or notice, which B had put up again in the same way. */
 export function endsSharedMark({ late, other, earlier }: Pair): boolean {
-  if (!earlier || late.isFromReply || late.basis === 'current') return false
+  if (late.isFromReply || late.basis === 'current') return false
+  // The screen was not yet watched when A would have put it up, so what counts is that B did work like A's.
+  if (!earlier)
+    return late.last.is('look') && other.isUnchanged && !late.followsFailure && isLikeWork(late, other)
   const isSameFlag = other.isUnchanged && isSameValue(other.after, earlier.after)
   if (isSameFlag) return !late.hasParts || late.isText
   const isSameNotice = isSameSite(earlier.last, other.last) || earlier.last.time > other.last.time
   return isSameNotice && late.last.is('afterTimer') && factsOf(late.last, late.after).length === 0
 }
+
+const isLikeWork = (late: Change, { root }: Change): boolean =>
+  root.requests.length > 0 || root.name === late.root.name
 
 /** `role="alert"`, `role="status"` and `aria-live` tell of each thing as it ends. */
 export function showsOnlyInLiveRegion(pair: Pair): boolean {

@@ -2,7 +2,7 @@
 import { isBlank } from '../../capture/writes/differences'
 import type { WriteRow } from '../../recording/app-rows'
 import { isSameValue } from '../../recording/written-values'
-import type { Change } from './change'
+import { Change } from './change'
 import type { Pair } from './pairs'
 
 export type LateKind = 'replaces' | 'buildsOnCurrent' | 'buildsOnEarlier'
@@ -20,7 +20,9 @@ export function kindOfLate(pair: Pair): LateKind {
   if (isChunk) return 'buildsOnCurrent'
   // A change on screen tells only of the texts that it touched, and two texts may stand side by side.
   if (late.isOnScreen && !late.startsFromNothing)
-    return late.effect.undoes(other.effect) && !isDelete ? 'replaces' : 'buildsOnCurrent'
+    return (other.isUnchanged || late.effect.undoes(other.effect)) && !isDelete
+      ? 'replaces'
+      : 'buildsOnCurrent'
   const dropsOthersPart = late.hasParts && !isDelete && late.effect.undoes(other.effect)
   return replaces(late) || late.startsFromNothing || dropsOthersPart ? 'replaces' : 'buildsOnCurrent'
 }
@@ -88,6 +90,9 @@ function answerOneField({ late, other, areRivals }: Pair): boolean {
 function mayBeReset({ data, late, other }: Pair): boolean {
   const { root } = other
   if (!root.isUsers || root.requests.length > 0) return false
-  const empties = (write: WriteRow): boolean => write.is('unchanged') || isBlank(data.valuesOf(write).after)
+  const empties = (write: WriteRow): boolean => {
+    const { effect, after } = new Change(data, [write])
+    return effect.gained.length === 0 || isBlank(after)
+  }
   return root.target === late.root.target || [...root.writes, ...root.shown].every(empties)
 }

@@ -77,8 +77,8 @@ async function writeOnceFilled(
 }
 
 function watch(prototype: object, key: string): void {
-  const { get, set } = Object.getOwnPropertyDescriptor(prototype, key) ?? {}
-  if (!get || !set) return
+  const { set } = Object.getOwnPropertyDescriptor(prototype, key) ?? {}
+  if (!set) return
   const setter: Setter = function (value) {
     try {
       if (this instanceof Element) noteWrite(this, key, value, setter)
@@ -87,13 +87,7 @@ function watch(prototype: object, key: string): void {
     }
     set.call(this, value)
   }
-  Object.defineProperty(prototype, key, {
-    get(this: Element) {
-      contents.get(this)?.place.noteRead()
-      return get.call(this) as unknown
-    },
-    set: setter,
-  })
+  Object.defineProperty(prototype, key, { set: setter })
 }
 
 export const dom: Source = {

@@ -43,16 +43,16 @@ class StateHook {
   write(before: unknown, after: unknown, origin: WriteOrigin, given?: unknown): void {
     this.value = after
     if (!Object.is(before, after)) this.unrendered = origin.cause
-    // A library's state often mirrors a store of its own.
-    const traits = this.site === undefined ? ({ drawn: true } as const) : undefined
-    this.fields?.write(before, after, { ...origin, traits }, given)
+    this.fields?.write(before, after, this.withTraits(origin), given)
   }
 
   writePart(state: object, part: object, origin: WriteOrigin): void {
-    const keys = Object.keys(rawOf(part) as object)
-    const pick = (from: object): object =>
-      Object.fromEntries(keys.map((key) => [key, memberOf(rawOf(from) as object, key)]))
-    this.write(pick(state), pick(part), origin)
+    this.fields?.writeEach(rawOf(state) as object, rawOf(part) as object, this.withTraits(origin))
+  }
+
+  /** A library's state often mirrors a store of its own. */
+  private withTraits(origin: WriteOrigin): WriteOrigin {
+    return this.site === undefined ? { ...origin, traits: { drawn: true } } : origin
   }
 
   unmount(): void {

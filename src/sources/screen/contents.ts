@@ -6,7 +6,7 @@ import { countSkipped } from '../../capture/writes/skipped'
 import { type Milliseconds, pageTime } from '../../model/clock'
 import { entryOf, groupBy } from '../../model/collections'
 
-const LIVE_REGION = '[role=alert],[role=status],[aria-live]:not([aria-live=off])'
+export const LIVE_REGION = '[role=alert],[role=status],[aria-live]:not([aria-live=off])'
 /** What is in these is code, or is what the user typed. */
 const NO_CONTENT = 'head,script,style,textarea,[contenteditable]:not([contenteditable=false])'
 const MAX_RECORDS = 1_000
@@ -36,6 +36,8 @@ class Delta {
   went: string[] = []
   came: string[] = []
   line: WriteOrigin | undefined
+  /** The app's line replaced the element's children, and no other source records that. */
+  isRedrawn = false
 
   /** A text that went and came again has only been drawn anew. */
   net(): Pick<Delta, 'went' | 'came'> {
@@ -59,8 +61,9 @@ class Region {
 
   write(delta: Delta, origin: WriteOrigin): void {
     const { went, came } = delta.net()
-    if (went.length + came.length === 0) return
     const { root, reply } = origin.cause
+    // A user's redraw that changes nothing may be a reset of what has yet to come.
+    if (went.length + came.length === 0 && (reply || !delta.isRedrawn)) return
     this.inARow = this.cause?.root === root && this.cause.reply === reply ? this.inARow + 1 : 1
     this.cause = origin.cause
     if (this.inARow > MAX_IN_A_ROW && !origin.cause.afterTimer) return
@@ -81,6 +84,7 @@ const lengthOf = (texts: string[]): number => texts.join('').replace(/\s/g, '').
 export class Contents {
   /** The app's lines that have changed elements since the last records were taken. */
   readonly lines = new Map<Element, WriteOrigin>()
+  readonly redrawn = new Set<Element>()
   private regions: Region[] = []
   private readonly notices = new Region(new Place('screen', 'notices'), undefined)
 
@@ -91,10 +95,17 @@ export class Contents {
     this.followRemovals(records)
     if (!origin.cause.muted) this.write(new Reading(records, this.lines), origin)
     this.lines.clear()
+    this.redrawn.clear()
   }
 
   private write({ deltas, announced }: Reading, origin: WriteOrigin): void {
     this.notices.write(announced, origin)
+    for (const element of this.redrawn)
+      if (element.isConnected && !element.closest(LIVE_REGION))
+        Object.assign(
+          entryOf(deltas, element, () => new Delta()),
+          { isRedrawn: true, line: this.lines.get(element) },
+        )
     const changed = [...deltas.keys()]
     for (const element of changed.length > MAX_AT_ONCE ? holderOf(changed) : changed) {
       const known = this.regions.findLast((region) => region.element === element)
@@ -113,6 +124,7 @@ export class Contents {
         if (sum.went.length + sum.came.length > 4 * MAX_TEXTS) break
         sum.went.push(...delta.went)
         sum.came.push(...delta.came)
+        sum.isRedrawn ||= element === region.element && delta.isRedrawn
         sum.line ??=
           element === region.element ? delta.line : delta.line && { ...delta.line, within: undefined }
       }

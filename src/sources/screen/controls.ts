@@ -1,6 +1,9 @@
 // The places on screen that hold one value each: a field, whether a dialog is open, and the address.
+import type { Site } from '../../capture/causes/sites'
 import { targetInWords } from '../../capture/causes/target-words'
 import { Place, type WriteOrigin } from '../../capture/writes/place'
+import { entryOf } from '../../model/collections'
+import { isFrameworks } from './contents'
 
 const DIALOG = 'dialog[open],[role=dialog]:not([hidden])'
 const MAX_FIELDS = 20
@@ -10,6 +13,7 @@ interface Field {
   value: string
   /** What is recorded in the place of its value. */
   token: string
+  isTyped: boolean
 }
 
 /** React lays an accessor of its own over a field's, so the browser's is asked. */
@@ -19,12 +23,12 @@ function valueOf(field: Element): string {
   return String(Reflect.get(Object.getPrototypeOf(field), key, field) || '')
 }
 
-/** The fields that the user has changed during the overlap. What was typed is compared here, and never recorded. */
+/** The fields that have changed during the overlap. Their text is compared here, and never recorded. */
 export class FormFields {
   private readonly fields = new Map<Element, Field>()
   private edits = 0
 
-  get areAnyTyped(): boolean {
+  get areAnyKnown(): boolean {
     return this.fields.size > 0
   }
 
@@ -32,31 +36,51 @@ export class FormFields {
     if (!(target instanceof HTMLElement) || this.fields.size >= MAX_FIELDS) return
     // Choosing a radio button clears another, with no event of its own.
     for (const [element, other] of this.fields) if (element.isConnected) other.value = valueOf(element)
-    const place = (): Place => new Place('screen', targetInWords(target))
-    const field = this.fields.get(target) ?? { place: place(), value: '', token: '[Earlier value]' }
-    this.fields.set(target, field)
+    const field = this.fieldOf(target)
+    field.isTyped = true
     this.write(field, valueOf(target), { ...origin, basis: 'own' })
   }
 
-  /** `changed` is the field or the form that the running code has set. The browser's own changes are nobody's. */
+  /** `changed` is the field or the form that the running code has set. A framework's field only shows its state. */
+  noteSet(changed: Element, origin: WriteOrigin, site: Site | undefined): void {
+    const isOwnLine = site && !origin.cause.muted && 'value' in changed && !isFrameworks(changed)
+    const hasRoom = this.fields.size < MAX_FIELDS && changed.isConnected
+    if (!isOwnLine || !hasRoom || this.fields.get(changed)?.isTyped) return this.note(origin, changed)
+    const isNew = !this.fields.has(changed)
+    const [field, value] = [this.fieldOf(changed), valueOf(changed)]
+    if (isNew || value !== field.value) this.write(field, value, { ...origin, basis: site.basis })
+  }
+
+  /** The browser's own changes are nobody's. */
   note(origin: WriteOrigin, changed?: Element): void {
     for (const [known, field] of this.fields) {
       if (known.isConnected && 'value' in known && !changed?.contains(known)) continue
       const element = known.isConnected ? known : successorOf(known)
       if (element !== known) this.fields.delete(known)
-      if (!element) field.place.unmount()
-      else {
+      if (!element) {
+        if (field.isTyped) field.place.unmount()
+      } else {
         this.fields.set(element, field)
         const value = valueOf(element)
         const basis = field.value && value.includes(field.value) ? 'current' : 'own'
-        if (value !== field.value) this.write(field, value, { ...origin, basis })
+        if (value !== field.value) this.write(field, value, field.isTyped ? { ...origin, basis } : origin)
       }
     }
   }
 
+  private fieldOf(element: Element): Field {
+    return entryOf(this.fields, element, () => ({
+      place: new Place('screen', targetInWords(element)),
+      value: '',
+      token: '[Earlier value]',
+      isTyped: false,
+    }))
+  }
+
   private write(field: Field, value: string, origin: WriteOrigin): void {
     const token = value && `[Value ${++this.edits}]`
-    field.place.record(field.token, token, { ...origin, traits: { control: true } })
+    const traits = { control: true, drawn: origin.basis ? undefined : true } as const
+    field.place.record(field.token, token, { ...origin, traits })
     Object.assign(field, { value, token })
   }
 }

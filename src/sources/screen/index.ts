@@ -1,10 +1,13 @@
 // The screen is the one place that every app has, whatever its store. It is watched only while work overlaps.
 import { runningCall } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
-import { siteOf } from '../../capture/causes/sites'
+import { runtime } from '../../capture/causes/runtime'
+import { type SiteId, siteOf } from '../../capture/causes/sites'
+import { withoutProxies } from '../../capture/host-values'
 import { type AnyMethod, replaceMethod } from '../../capture/patches'
 import type { Source } from '../../capture/source'
 import { takeAssignment } from '../../capture/writes/assignment'
+import { isObject } from '../../capture/writes/differences'
 import { noteOverlap, noteShadowRoot, screenWatch } from './watch'
 
 /** What an app calls to change an element's content. An observer's record does not tell the line. */
@@ -34,11 +37,20 @@ function watchSetter(prototype: object, key: string): void {
   if (set) Object.defineProperty(prototype, key, { set: note(set) })
 }
 
+/** The transform's mark, which is handed whatever a line is about to hide, disable or give a class. */
+function look(site: SiteId, target: unknown): unknown {
+  const watch = screenWatch()
+  if (watch && isObject(target) && withoutProxies(target) === target && target instanceof Element)
+    watch.noteLook(target, siteOf(site))
+  return target
+}
+
 export const screen: Source = {
   name: 'screen',
   needsTransform: true,
   start() {
     pageState().onOverlap = noteOverlap
+    Object.assign(runtime(), { look })
     for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement])
       for (const key of ['value', 'checked']) watchSetter(prototype, key)
     const noteFields = thenNoting((form) => screenWatch()?.noteFields(form, siteOf(runningCall())))
@@ -47,6 +59,11 @@ export const screen: Source = {
     replaceMethod(HTMLFormElement.prototype, 'reset', noteFields)
     for (const key of ['pushState', 'replaceState']) replaceMethod(History.prototype, key, noteAddress)
     for (const key of CONTENT_METHODS) replaceMethod(Element.prototype, key, noteLine)
+    replaceMethod(
+      Element.prototype,
+      'replaceChildren',
+      thenNoting((element) => screenWatch()?.noteRedraw(element)),
+    )
     replaceMethod(
       Element.prototype,
       'attachShadow',

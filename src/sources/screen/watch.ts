@@ -6,6 +6,7 @@ import { originNow, type Place, type WriteOrigin } from '../../capture/writes/pl
 import { type Milliseconds, pageTime } from '../../model/clock'
 import { Contents } from './contents'
 import { Address, Dialogs, FormFields } from './controls'
+import { Looks } from './looks'
 
 /** A root that has waited for longer is a long poll or an open stream, and no earlier step of the user's. */
 const MAX_WAIT: Milliseconds = 60_000
@@ -33,6 +34,7 @@ class ScreenWatch {
   private readonly fields = new FormFields()
   private readonly dialogs = new Dialogs()
   private readonly address = new Address()
+  private readonly looks = new Looks()
 
   constructor() {
     for (const tree of [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])]) this.observe(tree)
@@ -61,7 +63,16 @@ class ScreenWatch {
   }
 
   noteFields(changed: Element, site: Site | undefined): void {
-    if (this.fields.areAnyTyped) this.note(site, (origin) => this.fields.note(origin, changed))
+    if (site || this.fields.areAnyKnown)
+      this.note(site, (origin) => this.fields.noteSet(changed, origin, site))
+  }
+
+  noteLook(element: Element, site: Site | undefined): void {
+    if (site) this.note(site, (origin) => origin.cause.muted || this.looks.noteLine(element, site, origin))
+  }
+
+  noteRedraw(element: Element): void {
+    this.contents.redrawn.add(element)
   }
 
   noteAddress(site: Site | undefined): void {
@@ -74,7 +85,7 @@ class ScreenWatch {
   }
 
   private noteRecords(records: MutationRecord[]): void {
-    if (records.length === 0) return
+    if (records.length + this.contents.redrawn.size === 0) return
     this.note(siteOf(lastSite()), (origin) => {
       this.fields.note(origin)
       this.dialogs.note(records, origin)

@@ -185,3 +185,15 @@ export function testRule(kind, { guilty, sound }: Record<'guilty' | 'sound', Rec
 
 export const times = <Item>(count, make: (index: number) => Item) =>
   Array.from({ length: count }, (_, index) => make(index))
+
+/** Two replies cross, and each sets a number that comes from nowhere that is seen. */
+export function undecidedScores(app: ScriptedApp) {
+  for (const [time, id, takes, score] of [
+    [0, 1, 300, 70],
+    [50, 2, 20, 40],
+  ])
+    app.click(
+      time,
+      async (c) => (await c.get(`/users/${id}`, { takes, reply: { id } })) && c.set('score', score),
+    )
+}

@@ -2,8 +2,8 @@ import { parseAst } from 'vite'
 import { expect, test } from 'vitest'
 import { basesOf } from '../../../src/transform/basis'
 
-/** The basis of the write that follows the arrow, in an async handler of a component. */
-function basisIn(body) {
+/** What the code shows of the write that follows the arrow, in an async handler of a component. */
+function shownIn(body) {
   const marked = `function Component() {
     const [tags, setTags] = useState([])
     const rows = ref([])
@@ -16,6 +16,15 @@ function basisIn(body) {
   )
   return found[0]?.[1]
 }
+
+const basisIn = (body) => shownIn(body)?.basis
+
+test.each([
+  ["→set({ user: null, text: '', page: 1, rows: [], [id]: null })", 'user text rows'],
+  ['→set((old) => ({ ...old, isOpen: false }))', 'isOpen'],
+  ['cart.total = 0; cart.owner = id; →cart.coupon = undefined', 'total coupon'],
+  ['→set({ page: 1 })', undefined],
+])('resets the fields that it names: %s', (body, blanks) => expect(shownIn(body)?.blanks).toBe(blanks))
 
 test.each([
   'await save(); →a.n += 1',

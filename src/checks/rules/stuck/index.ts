@@ -7,7 +7,7 @@ import { blockersOf } from '../../../recording/conflict-waits'
 import { entryOf, groupBy } from '../../../model/collections'
 import { MAX_NEIGHBOURS } from '../../access'
 import type { Fault } from '../../fault'
-import { familyOf, heldTime } from '../../held-time'
+import { heldTime } from '../../held-time'
 import { type Inspectors, once, type Rule, type Scene } from '../../rule'
 import { isStatic } from '../../traffic'
 import { isOpenEnded, SHORTEST_STALL, stallLimit, usualOf } from '../../usual'
@@ -42,7 +42,10 @@ function inspect(scene: Scene): Inspectors {
       const waiters = row.writeBackAt === null ? undefined : lockedOut().get(row)
       if (waiters) return deadlock(data, row, waiters)
       if (committingBlockerOf(data, row)) return undefined
-      const started = [...familyOf(data, row)].slice(1).filter(({ end }) => end === null)
+      const started = data.app
+        .familyOf(row)
+        .slice(1)
+        .filter(({ end }) => end === null)
       if (row.kind === 'action' && isLooping(data, row)) return undefined
       // If it waits for a child that is itself overdue or paused, the child is the one to name.
       if (started.some((child) => openPauseOf(child) || isOpenEnded(data, child) || overdueOf(child)))

@@ -6,6 +6,7 @@ import { explain as explainCommand } from '../../../../src/node/cli/explain'
 import { summary as summaryCommand } from '../../../../src/node/cli/summary'
 import { harEntry, harOf, open, save, T0 } from '../../../support/files'
 import { fetched } from '../../../support/watched-requests'
+import { eventsOf, undecidedScores } from '../../checks/scripted-app'
 import { doubleSubmit, PHONE, startRelay } from '../relay/support'
 import { runner, temporaryFiles } from './support'
 
@@ -26,6 +27,13 @@ test('a finding has its kind, line, evidence, fix and instruction, and fails the
   expect(out).toMatch(
     /Could not run:\n {2}.*clobbered-update[^]*\n1 error, 0 warnings; \d+ checks could not run/,
   )
+})
+
+test('an undecided conflict is no finding and no all-clear, and names its roots and the hunt', async () => {
+  const { code, out } = await check(eventsFile(await eventsOf(undecidedScores)))
+  expect(code).toBe(2)
+  expect(out).toMatch(/Undecided: late work of click button Go changed score after click button Go .* hunt/)
+  expect(out).not.toMatch(/No faults found|^error/m)
 })
 
 test('a warning fails the run only when asked to', async () => {

@@ -3,6 +3,7 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { expect, test } from 'vitest'
 import { mcpServer } from '../../../../src/node/mcp/mcp-server'
+import { eventsOf, undecidedScores } from '../../checks/scripted-app'
 import { saves } from '../../logging/support'
 import { doubleSubmit, PHONE, startRelay } from './support'
 
@@ -66,6 +67,16 @@ test('an agent reads a finding with its line, and after the fix sees that it is 
   ])
   expect((await call('get_findings')).items()).toMatchObject([{ seenSinceLastChange: false }])
   expect((await call('query', { since: 'last-change' })).items()).toMatchObject([{ id: 'order-9000-0' }])
+})
+
+test('an undecided conflict is given with its line, and with no all-clear', async () => {
+  const { page, call } = await setUp()
+  await page.put(ID, [await eventsOf(undecidedScores)])
+  const { ours, items } = await call('get_findings')
+  expect(ours).toMatch(/cannot.tell/i)
+  expect(items()).toEqual([
+    { doubt: expect.stringContaining('Undecided'), at: expect.stringContaining('app.js:') },
+  ])
 })
 
 test('every answer is a few kilobytes, and paging reaches every item once', async () => {
