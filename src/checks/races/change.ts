@@ -80,7 +80,8 @@ export class Change {
 
   /** It changed nothing, and shows no value that it meant the place to have, as a redraw or a filter does not. */
   get isBlind(): boolean {
-    const isRedrawn = !this.basis && (this.isText || this.last.is('look'))
+    const isRedrawn =
+      !this.basis && (this.isText || this.last.is('look') || (this.hasParts && !this.isEmptied))
     const isIndirect = isRedrawn || this.basis === 'current' || this.last.is('presumed')
     return this.isUnchanged && isIndirect && !this.isFromReply
   }

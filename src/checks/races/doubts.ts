@@ -4,7 +4,7 @@ import type { Change } from './change'
 import { factsOf } from './effect'
 import { hasChangedTarget, hasOwnValue, isDrawn } from './explained'
 import { endsSharedMark, raisedBy, showsNowhere } from './harmless'
-import { kindOfLate } from './kinds'
+import { kindOfLate, revisesChoice } from './kinds'
 import type { Pair } from './pairs'
 import { isUnsettled, mayBeNotice } from './standing'
 
@@ -32,11 +32,12 @@ function mayBeOthersWork({ late, other }: Pair): boolean {
   return late.root.shown.some(({ time }) => time > other.last.time && time < late.first.time)
 }
 
-/** B changed nothing. It is sure to have meant to only where it is a second press, which finds nothing to remove. */
+/** B changed nothing. It meant to if it revised A's choice, and removed what A adds or restated what A replaces. */
 function mayBeNoReset(pair: Pair): boolean {
   const { late, other } = pair
-  const isSecondPress = other.basis === 'current' && other.root.target === late.root.target
-  return other.isBlind && !(isSecondPress && late.followsRead && kindOfLate(pair) === 'buildsOnCurrent')
+  if (!other.isBlind) return false
+  if (other.last.is('presumed') || isDrawn(pair) || !late.followsRead || !revisesChoice(pair)) return true
+  return kindOfLate(pair) !== (other.basis === 'current' ? 'buildsOnCurrent' : 'replaces')
 }
 
 /** What B put in a drawn place was no answer, text or edit of its own, and may only wait for what A brings. */

@@ -6,6 +6,14 @@ import type { WrittenValues } from '../../recording/written-values'
 /** Stands between a leaf's path and its value. */
 const IS = '\n'
 const CUT = '[Cut: '
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:/
+/** In seconds or in milliseconds, any larger number is a time. */
+const MAX_AMOUNT = 1e9
+
+export function isTime(value: unknown): boolean {
+  if (typeof value !== 'string' && typeof value !== 'number') return value instanceof Date
+  return ISO_TIME.test(String(value)) || Number(value) > MAX_AMOUNT
+}
 
 /** One for each leaf, with a list's items known by their ids. A number is closed, so that 12 does not extend 1. */
 function leavesOf(value: unknown, path: string): string[] {

@@ -3,8 +3,7 @@ import { isSameSite, type RootRow, type WriteRow } from '../../recording/app-row
 import { isSameValue } from '../../recording/written-values'
 import { isSameTurn } from '../write-order'
 import { Change } from './change'
-import { isText } from './effect'
-import { isTime } from './harmless'
+import { isText, isTime } from './effect'
 import { kindOfLate } from './kinds'
 import type { Pair } from './pairs'
 
@@ -28,8 +27,7 @@ export function isExplainedByState(pair: Pair): boolean {
     // A failure that only lowers a flag of its own does not account for the loss of B's answer.
     return known.some((change) => isShared(change) || !(late.followsFailure && other.isFromReply))
   }
-  if (!hasOwnValue(pair))
-    return known.some(isSource) || late.after instanceof Date || isTime(String(late.after))
+  if (!hasOwnValue(pair)) return known.some(isSource) || [late.after].flat().some(isTime)
   if (!isDrawn(pair) && typeof late.after !== 'boolean') return false
   // It tells of a list that both changed, as "is empty" does, or an effect works it out from what A has just set.
   const setsOffEffect = ({ last }: Change): boolean =>

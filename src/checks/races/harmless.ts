@@ -10,16 +10,13 @@ import { fieldsOf } from '../parameters'
 import { bodyOf } from '../traffic'
 import { askedAt, isLate } from '../write-order'
 import type { Change } from './change'
-import { factsOf, partsOf } from './effect'
+import { factsOf, isTime, partsOf } from './effect'
 import { kindOfLate } from './kinds'
 import { areAlike, type Pair } from './pairs'
 import { GLIMPSE, wasPutRight } from './standing'
 
 /** What a root chooses before it first waits is among so many of its writes. */
 const MAX_CHOICES = 10
-const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:/
-/** In seconds or in milliseconds, any larger number is a time. */
-const MAX_AMOUNT = 1e9
 
 /** A's request set out after B's change and so knows of it, or A now sends it again for the work that B left. */
 export function setOutAfterChange({ late, other, setOut }: Pair): boolean {
@@ -124,11 +121,9 @@ export function raisedBy(data: RecordingData, { effect, reply }: Change): { path
     const before = old.get(path)
     if (!path || before === undefined) return false
     if (sent.some(([name, given]) => given === value && path.endsWith(name))) return false
-    return ISO_TIME.test(value) ? value > before : Number(value) > Number(before)
+    return Number(value) > Number(before) || (isTime(value) && Date.parse(value) > Date.parse(before))
   })
 }
-
-export const isTime = (value: string): boolean => ISO_TIME.test(value) || Number(value) > MAX_AMOUNT
 
 /** The user has since gone back to what A fetched, so a guard that compares the two rightly lets it through. */
 export function wasAskedAgain(pair: Pair): boolean {

@@ -2,7 +2,9 @@
 import { isBlank } from '../../capture/writes/differences'
 import type { WriteRow } from '../../recording/app-rows'
 import { isSameValue } from '../../recording/written-values'
+import { isLate } from '../write-order'
 import { Change } from './change'
+import { isText } from './effect'
 import type { Pair } from './pairs'
 
 export type LateKind = 'replaces' | 'buildsOnCurrent' | 'buildsOnEarlier'
@@ -14,17 +16,15 @@ export function kindOfLate(pair: Pair): LateKind {
   if (late.basis === 'current' || (late.basis === null && movesByItsShare(pair))) return 'buildsOnCurrent'
   if (isRollback(pair)) return 'buildsOnEarlier'
   if (answerOneField(pair)) return 'replaces'
-  // A stream's next chunk may by chance have words that B removed, and a delete may be of the very thing that B brought.
-  const isChunk = late.isText && late.basis === null && late.share === null && late.effect.onlyAdds
+  // A stream's next chunk may by chance have words that B removed.
+  if (late.isText && late.basis === null && late.share === null && late.effect.onlyAdds)
+    return 'buildsOnCurrent'
+  // A delete may be of the very thing that B brought.
   const isDelete = late.effect.gained.length === 0 && late.save !== undefined
-  if (isChunk) return 'buildsOnCurrent'
+  const undoesOther = late.hasParts && !isDelete && late.effect.undoes(other.effect)
   // A change on screen tells only of the texts that it touched, and two texts may stand side by side.
-  if (late.isOnScreen && !late.startsFromNothing)
-    return (other.isUnchanged || late.effect.undoes(other.effect)) && !isDelete
-      ? 'replaces'
-      : 'buildsOnCurrent'
-  const dropsOthersPart = late.hasParts && !isDelete && late.effect.undoes(other.effect)
-  return replaces(late) || late.startsFromNothing || dropsOthersPart ? 'replaces' : 'buildsOnCurrent'
+  const standsAlone = late.isOnScreen ? other.isUnchanged : replaces(late) || late.startsFromNothing
+  return undoesOther || standsAlone ? 'replaces' : 'buildsOnCurrent'
 }
 
 export function kindOfOther(pair: Pair): OtherKind {
@@ -86,13 +86,21 @@ function answerOneField({ late, other, areRivals }: Pair): boolean {
   return areRivals && areTyped && late.followsRead && late.hasParts && late.isFromReply
 }
 
-/** To remove what is not there yet changes nothing. The user may have meant to, by A's own control or by a mere reset. */
-function mayBeReset({ data, late, other }: Pair): boolean {
-  const { root } = other
+/** To remove what is not there yet changes nothing. The user may have meant to, if they did no more than reset. */
+function mayBeReset(pair: Pair): boolean {
+  const { root } = pair.other
   if (!root.isUsers || root.requests.length > 0) return false
   const empties = (write: WriteRow): boolean => {
-    const { effect, after } = new Change(data, [write])
+    const { effect, after } = new Change(pair.data, [write])
     return effect.gained.length === 0 || isBlank(after)
   }
-  return root.target === late.root.target || [...root.writes, ...root.shown].every(empties)
+  return revisesChoice(pair) || [...root.writes, ...root.shown].every(empties)
+}
+
+/** B used A's own control again, or changed something that A had set before it waited, such as the chosen id. */
+export function revisesChoice({ late, other }: Pair): boolean {
+  const isChoice = (write: WriteRow): boolean => !isLate(write) && !write.is('unchanged') && !isText(write)
+  const chosen = new Set(late.root.writes.filter(isChoice).map(({ place }) => place))
+  const isRevised = other.root.writes.some((write) => isChoice(write) && chosen.has(write.place))
+  return isRevised || other.root.target === late.root.target
 }

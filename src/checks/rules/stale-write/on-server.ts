@@ -8,6 +8,7 @@ import { MAX_NEIGHBOURS } from '../../access'
 import type { Fault } from '../../fault'
 import { remedyForRequest } from '../../library'
 import { conflictsOf } from '../../races'
+import { isTime } from '../../races/effect'
 import type { Scene } from '../../rule'
 import {
   anchorOf,
@@ -22,7 +23,6 @@ import {
 
 /** With one of these, the server can tell which save is the newer. */
 const ORDERING_FIELD = /^_?(?:version|rev(?:ision)?|seq(?:uence)?|lock_?version|base_?version|etag)$/i
-const CLOCK_FIELD = /^(?:time(?:stamp)?|ts|\w+(?:At|_at))$/
 
 /** Two saves of one URL overlapped, and the older ended last. Only the server knows which it kept. */
 export function onServer(scene: Scene): ReturnType<typeof inspectTraffic> {
@@ -90,8 +90,9 @@ function fieldAmong(
 ): string | null | undefined {
   let found: null | undefined
   for (const key of Object.keys(first)) {
-    if (!Object.hasOwn(second, key) || CLOCK_FIELD.test(key)) continue
     const [a, b] = [first[key], second[key]]
+    // Each save may be stamped with its own time.
+    if (!Object.hasOwn(second, key) || [a, b].every(isTime)) continue
     const inner = isPlainObject(a) && isPlainObject(b) ? fieldAmong(a, b) : isSameValue(a, b) ? null : ''
     if (typeof inner === 'string') return inner ? `${key}.${inner}` : key
     if (inner === null) found = null
