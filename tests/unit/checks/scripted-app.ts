@@ -188,6 +188,7 @@ export const times = <Item>(count, make: (index: number) => Item) =>
 
 /** Two replies cross, and each sets a number that comes from nowhere that is seen. */
 export function undecidedScores(app: ScriptedApp) {
+  app.callSource = () => ({ file: 'app.js', line: 3 })
   for (const [time, id, takes, score] of [
     [0, 1, 300, 70],
     [50, 2, 20, 40],
