@@ -13,6 +13,9 @@ const SETTER = /^(?:set[A-Z](?!imeout|nterval)|dispatch$)/
 /** Their functions start no work and write no state, except through callbacks that have marks of their own. */
 const INERT_GLOBAL =
   /^(?:Array|Boolean|Date|JSON|Math|Number|Object|String|console|eval|require|parse(?:Int|Float)|(?:en|de)codeURI\w*)$/
+/** Of strings, numbers and collections. They take no callback, and no app gives these names to its actions. */
+const INERT_METHOD =
+  /^(?:to(?:Fixed|\w*String|\w+Case)|trim\w*|includes|indexOf|has|(?:starts|ends)With|slice|pad(?:Start|End)|char\w*At)$/
 const INERT_PACKAGE = /^(?:vue|react)$|\/jsx-(?:dev-)?runtime$/
 const REF_OR_ELEMENT_KEY = /^(?:value|checked|hidden|open|style|className|inner.+|textContent)$/
 const DEPTH_OF_LOOP = `${RUNTIME_GLOBAL}Depth`
@@ -149,6 +152,7 @@ export class SiteMarker {
   }
 
   private isInert(callee: Node): boolean {
+    if (callee.type === 'MemberExpression' && INERT_METHOD.test(pathOf(callee).at(-1) ?? '')) return true
     const origin = this.origins.of(callee)
     return origin?.from === GLOBAL
       ? INERT_GLOBAL.test(origin.path[0])
