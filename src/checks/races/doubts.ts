@@ -67,11 +67,12 @@ function mayBeLeftToIt(pair: Pair): boolean {
   return mayLowerFlag(late) && between.length === 1 && !other.isTyped
 }
 
-/** What a reply hides, or gives a class, may be a spinner. What it shows is none. */
+/** What a reply sets to false, hides or gives a class may be a spinner. What it shows is none. */
 function mayLowerFlag({ last, reply, before, after, isFromReply }: Change): boolean {
+  if (!reply || isFromReply) return false
   if (!last.is('look')) return after === false && !last.is('control')
   const shows = before === 'none' || (last.place.name.endsWith('.hidden') && after === false)
-  return reply !== undefined && !isFromReply && !shows
+  return !shows
 }
 
 /** A has set a long timeout, as one does to remove a notice. */

@@ -1,6 +1,6 @@
 // Whether a change replaces a value or builds on it. The code tells where it can, and the values where it cannot.
 import { isBlank } from '../../capture/writes/differences'
-import type { WriteRow } from '../../recording/app-rows'
+import { isSameSite, type WriteRow } from '../../recording/app-rows'
 import { isSameValue } from '../../recording/written-values'
 import { isLate } from '../write-order'
 import { Change } from './change'
@@ -97,10 +97,12 @@ function mayBeReset(pair: Pair): boolean {
   return revisesChoice(pair) || [...root.writes, ...root.shown].every(empties)
 }
 
-/** B used A's own control again, or changed something that A had set before it waited, such as the chosen id. */
+/** B used A's own control or line again, or changed something that A had set before it waited, such as the chosen id. */
 export function revisesChoice({ late, other }: Pair): boolean {
   const isChoice = (write: WriteRow): boolean => !isLate(write) && !write.is('unchanged') && !isText(write)
   const chosen = new Set(late.root.writes.filter(isChoice).map(({ place }) => place))
   const isRevised = other.root.writes.some((write) => isChoice(write) && chosen.has(write.place))
-  return isRevised || other.root.target === late.root.target
+  const isOwnLine =
+    late.basis === 'own' && !late.last.is('drawn') && !late.isText && isSameSite(late.last, other.last)
+  return isRevised || isOwnLine || other.root.target === late.root.target
 }

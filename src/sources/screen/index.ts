@@ -1,5 +1,5 @@
 // The screen is the one place that every app has, whatever its store. It is watched only while work overlaps.
-import { runningCall } from '../../capture/causes/context'
+import { currentCause, runningCall } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { runtime } from '../../capture/causes/runtime'
 import { type SiteId, siteOf } from '../../capture/causes/sites'
@@ -39,9 +39,12 @@ function watchSetter(prototype: object, key: string): void {
 
 /** The transform's mark, which is handed whatever a line is about to hide, disable or give a class. */
 function look(site: SiteId, target: unknown): unknown {
-  const watch = screenWatch()
-  if (watch && isObject(target) && withoutProxies(target) === target && target instanceof Element)
-    watch.noteLook(target, siteOf(site))
+  if (pageState().waitingRoots.size === 0) return target
+  if (isObject(target) && withoutProxies(target) === target && target instanceof Element) {
+    // A hover has no root, and so begins no overlap, until its cause is asked for.
+    currentCause()
+    screenWatch()?.noteLook(target, siteOf(site))
+  }
   return target
 }
 

@@ -1,4 +1,4 @@
-import { context, lastSite } from '../../capture/causes/context'
+import { context, currentCause, lastSite } from '../../capture/causes/context'
 import { pageState } from '../../capture/causes/page-state'
 import { type Site, siteOf } from '../../capture/causes/sites'
 import { log } from '../../capture/page-log'
@@ -68,7 +68,8 @@ class ScreenWatch {
   }
 
   noteLook(element: Element, site: Site | undefined): void {
-    if (site) this.note(site, (origin) => origin.cause.muted || this.looks.noteLine(element, site, origin))
+    if (site && !this.endIfIdle() && this.roots.has(currentCause().root))
+      this.looks.noteLine(element, site, originNow(site))
   }
 
   noteRedraw(element: Element): void {

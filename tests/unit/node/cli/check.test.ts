@@ -30,9 +30,9 @@ test('a finding has its kind, line, evidence, fix and instruction, and fails the
 })
 
 test('an undecided conflict is no finding and no all-clear, and names its roots and the hunt', async () => {
-  const { code, out } = await check(eventsFile(await eventsOf(undecidedScores)))
+  const { code, out, err } = await check(eventsFile(await eventsOf(undecidedScores)))
   expect(code).toBe(2)
-  expect(out).toMatch(/Undecided: late work of click button Go changed score after click button Go .* hunt/)
+  expect(err).toMatch(/Undecided: late work of click button Go changed score after click button Go .* hunt/)
   expect(out).not.toMatch(/No faults found|^error/m)
 })
 
