@@ -1,5 +1,6 @@
 // A hurried user on a slow network must end where a patient user does. This replays a journey to see if they do.
 import type { Milliseconds } from '../model/clock'
+import { firstLineOf } from '../model/errors'
 import type { Journey } from './journey'
 import { LiveReader } from './replay/live-reader'
 import { PagePool } from './replay/page-pool'
@@ -8,7 +9,6 @@ import type { ContextMaker } from './replay/sealed-context'
 import { Reporter } from './report/reporter'
 import { type HuntOptions, type HuntResult, WAYS } from './result'
 import { Lessons } from './tape/lessons'
-import { StepError } from './ways/driver'
 import { runPatiently } from './ways/patient-run'
 import { canGiveError, planTrials, takeBatch, type Trial } from './ways/plan'
 import { Prover, type Suspicion } from './ways/prover'
@@ -26,7 +26,7 @@ export async function hunt(
   const timeout = setTimeout(() => timeUp.abort(), time)
   const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
   const live = new LiveReader(browser, journey)
-  const pool = new PagePool(browser, journey, seed)
+  const pool = options.series?.pool ?? new PagePool(browser)
   signal.addEventListener('abort', () => pool.close())
   const lessons = new Lessons(journey.tape, journey.steps)
   const stage: Stage = {
@@ -44,21 +44,26 @@ export async function hunt(
     if (!journey.tape.isFull) await tryAll(stage, reporter, options)
   } catch (error) {
     if (signal.aborted) reporter.noteUnfinished()
-    else reporter.noteUnreplayed(0, StepError.reasonOf(error))
+    else reporter.noteUnreplayed(0, firstLineOf(error))
   } finally {
     clearTimeout(timeout)
-    await Promise.all([pool.close(), live.close().catch(() => undefined)])
+    await Promise.all([options.series ? undefined : pool.close(), live.close().catch(() => undefined)])
   }
   return reporter.result()
 }
 
 async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): Promise<void> {
-  const { ways = WAYS, steps, parallel = 2, onProgress } = options
+  const { ways = WAYS, steps, scopes, parallel = 2, onProgress } = options
   const patient = await runPatiently(stage)
   reporter.notePatientRun(patient)
   const prover = new Prover(stage, patient)
-  const waiting = planTrials(stage.journey, patient)
-    .filter(({ way, step }) => ways.includes(way) && (steps?.includes(step) ?? true))
+  const waiting = planTrials(
+    stage.journey,
+    patient,
+    (step) => steps?.includes(step) ?? scopes?.has(step) ?? true,
+  )
+    .map((trial): Trial => ({ ...trial, scope: scopes?.get(trial.step) }))
+    .filter(({ way, until, scope }) => ways.includes(way) && (scope?.includes(until) ?? true))
     .sort((a, b) => Number(canGiveError(b)) - Number(canGiveError(a)))
   const unfinished = new Set(waiting)
   const total = waiting.length
@@ -73,14 +78,24 @@ async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): P
   }
 
   async function followUp(suspicion: Suspicion): Promise<void> {
-    const verdict = await prover.prove(suspicion, (proof) => reporter.isKnown(proof))
+    const verdict = await prover.prove(suspicion, (kind, trial) => reporter.isKnown(kind, trial))
     if (verdict && 'doubts' in verdict) reporter.noteDoubts(suspicion.trial, verdict.doubts)
     if (verdict && 'fault' in verdict) await reporter.add(verdict, prover)
   }
 
+  /** A reply that is known to race would only show that again, and hide what the others do. */
+  function leaveOutProved(): void {
+    for (const trial of waiting.filter(({ way, calls }) => way === 'late' && calls.length > 0)) {
+      trial.calls = trial.calls.filter((call) => !reporter.isKnown('race', { ...trial, calls: [call] }))
+      if (trial.calls.length === 0) finish(waiting.splice(waiting.indexOf(trial), 1)[0])
+    }
+  }
+
   async function work(): Promise<void> {
     while (waiting.length + loners.length > 0 && !stage.signal.aborted) {
+      leaveOutProved()
       const batch = loners.length > 0 ? loners.splice(0, 1) : takeBatch(waiting)
+      if (batch.length === 0) return
       try {
         const { suspicions, untried } = await prover.screen(batch)
         waiting.unshift(...untried)

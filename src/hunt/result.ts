@@ -4,15 +4,15 @@ import type { CallSource } from '../model/call-source'
 import type { Milliseconds } from '../model/clock'
 import type { HuntKind, Way } from '../model/proof'
 import type { RedactionRules } from '../redaction/redactor'
+import type { PagePool } from './replay/page-pool'
 
 export { HUNT_KINDS, type HuntKind, type Way, WAYS } from '../model/proof'
 
-/** Raw `Error.stack` texts, with the lines of the code as it was served. */
-export interface Stacks {
-  /** Where the app sent the request, or for `early` set the timeout. */
-  sent: string
-  /** The async functions that were waiting when the reply came. Empty where the app used callbacks. */
-  awaited: string
+/** What the hunts of journeys with the same start can share. Its owner closes the pool. */
+export interface HuntSeries {
+  pool: PagePool
+  /** The causes of the faults that have been proved, which are not proved again. */
+  proved: Set<string>
 }
 
 export interface HuntOptions {
@@ -20,6 +20,9 @@ export interface HuntOptions {
   ways?: readonly Way[]
   /** The indexes of the steps to hurry or fail. All by default. */
   steps?: readonly number[]
+  /** For a journey that is a chain of parts: each step to hurry or fail, with the steps of its own part. */
+  scopes?: ReadonlyMap<number, readonly number[]>
+  series?: HuntSeries
   /** What is left when this is up is named as not tried. */
   time?: Milliseconds
   /** How many replays run at once. */
@@ -68,7 +71,6 @@ export interface HuntFinding {
   hurried: Screen
   /** What only the patient run had, and what only the hurried one had: lines of the screen, writes, errors. */
   difference: { missing: string[]; extra: string[] }
-  stacks?: Stacks
   /** The app's line, then its callers. */
   lines: CallSource[]
   /** The source of a plain Playwright test that fails until the fault is fixed. */

@@ -46,6 +46,8 @@ export function messageOf(error: unknown): string {
   }
 }
 
+export const firstLineOf = (error: unknown): string => messageOf(error).split('\n')[0]
+
 export function asError(error: unknown): Error {
   return error instanceof Error ? error : new Error(messageOf(error), { cause: error })
 }

@@ -100,6 +100,13 @@ test.describe('at length', { tag: '@slow' }, () => {
     expect(parts.sort()).toEqual(['race pages', 'race people', 'race search', 'race tabs'])
   })
 
+  test('it proves that a debounced search outlives its screen', async () => {
+    const { findings } = await huntJson('/shop.html?parts=debounced&racy=leaving', ['--ways', 'early'])
+    expect(findings).toMatchObject([
+      { way: 'early', summary: expect.stringMatching(/“Help” is pressed.*#\/results instead of/) },
+    ])
+  })
+
   test('their fixed twins pass', async () => {
     expect(await huntJson('/shop.html', ['--time', '240'])).toMatchObject({
       code: 0,

@@ -105,7 +105,13 @@ test.describe('installed, the hunt gives the lines of', { tag: '@slow' }, () => 
       expect(server.output()).not.toContain('Ordered')
 
       const { findings } = await hunt(app, '/orders', '--ways', 'failed', '--allow-writes')
-      expect(findings).toMatchObject([{ kind: 'false-success', request: 'POST /orders' }])
+      expect(findings).toMatchObject([
+        {
+          kind: 'false-success',
+          request: 'POST /orders',
+          callSource: placeOf(app, 'app/orders/page.jsx', 'The action'),
+        },
+      ])
 
       const watched = await printedBy(
         app,

@@ -1,18 +1,38 @@
 // Explores an app from one address, and hunts what it finds, until nothing is left or the time is up.
+import { availableParallelism } from 'node:os'
 import type { Browser, BrowserContextOptions } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
-import { messageOf } from '../../model/errors'
+import { firstLineOf } from '../../model/errors'
 import { seededRandom } from '../../model/random'
 import { hunt } from '../hunt'
-import type { Journey } from '../journey'
 import { isLoopback } from '../lines/served-scripts'
-import { type HuntFinding, type HuntResult, isInconclusive, type NotTried, type Way, WAYS } from '../result'
+import { PagePool } from '../replay/page-pool'
+import {
+  type HuntFinding,
+  type HuntResult,
+  type HuntSeries,
+  isInconclusive,
+  type NotTried,
+  type Way,
+  WAYS,
+} from '../result'
 import { Guard, type Permissions } from './guard'
 import { type Omissions, omissionsOf, obstacleAtLoad } from './omissions'
-import { approachOf, LONG_SHOT, type Plan, plansFor } from './plans'
+import { type Plan, plansFor } from './plans'
 import { Scout } from './scout'
 import { openSocketGate } from './socket-gate'
-import { BACK, type Site, Visit } from './visit'
+import { Tour } from './tour'
+import { type Site, Visit } from './visit'
+
+/** A hunt keeps about two cores busy, and its last proof only one. */
+const MAX_HUNTS = Math.min(Math.max(Math.floor(availableParallelism() / 2), 2), 4)
+/** Trying a control costs far less than a journey, so scouting has this many loads' time before each. */
+const LOADS_OF_SCOUTING = 4
+/** The worst rank that is hunted at the start, and how many more are by the end. */
+const FIRST_RANK = 1.5
+const FURTHER_RANKS = 5
+/** How long after the time is up a finding's recording may still be made. */
+const OVERTIME: Milliseconds = 3000
 
 export interface Progress {
   controls: number
@@ -69,23 +89,29 @@ class Explorer {
   private readonly done: Plan[] = []
   private readonly reporting: Promise<void>[] = []
   private journeys = 0
-  private hunting: Promise<void> | undefined
+  private readonly hunts = new Set<Promise<void>>()
+  private readonly series: HuntSeries
   private deadline = Infinity
+  private loadTime: Milliseconds = 0
 
   constructor(
     private readonly site: Site,
     private readonly replayer: Browser,
     private readonly options: ExploreOptions,
-  ) {}
+  ) {
+    this.series = { pool: new PagePool(replayer), proved: new Set() }
+  }
 
   async run(): Promise<Exploration> {
     const { site, options, result } = this
-    const stop = (): void => void site.browser.close().catch(() => undefined)
-    options.signal.addEventListener('abort', stop)
-    // A finding that is still being recorded then keeps its proof, and the user does not wait for the rest.
-    options.signal.addEventListener('abort', () => void this.replayer.close().catch(() => undefined))
+    // Closing its browser is how either is stopped in the middle of a step. A finding that is still being
+    // recorded then keeps its proof.
+    const stopExploring = (): Promise<void> => site.browser.close().catch(() => undefined)
+    const stopReplaying = (): Promise<void> => this.replayer.close().catch(() => undefined)
+    for (const stop of [stopExploring, stopReplaying]) options.signal.addEventListener('abort', stop)
     options.signal.throwIfAborted()
-    const visit = await Visit.begin(site)
+    const visit = await Visit.begin(site, { isScouting: true })
+    const start = performance.now()
     const loaded = await visit.load().catch((error: unknown) => {
       options.signal.throwIfAborted()
       throw new Error(obstacleAtLoad(site, error), { cause: error })
@@ -94,16 +120,18 @@ class Explorer {
     if (status >= 400) throw new Error(obstacleAtLoad(site, status))
 
     const scout = new Scout(site, seededRandom(options.seed), visit, loaded)
+    this.loadTime = Math.min(performance.now() - start, options.time / 16)
     this.deadline = performance.now() + options.time
-    const timer = setTimeout(stop, options.time)
+    const timers = [
+      setTimeout(stopExploring, options.time),
+      setTimeout(stopReplaying, options.time + OVERTIME),
+    ]
     await this.work(scout).catch((error: unknown) => {
-      // Closing its browser is how it is stopped in the middle of a step.
       if (this.isOver) return
       result.notTried.push({ cause: 'replay', text: `Exploring ended early: ${firstLineOf(error)}` })
     })
-    clearTimeout(timer)
-    await this.hunting
-    await Promise.all(this.reporting)
+    await Promise.all(this.hunts)
+    await Promise.all(this.reporting).finally(() => timers.forEach(clearTimeout))
 
     const omissions = omissionsOf({
       scout,
@@ -133,56 +161,46 @@ class Explorer {
     return this.options.signal.aborted || performance.now() >= this.deadline - 1
   }
 
-  private plans({ trials }: Scout): Plan[] {
-    return plansFor(trials, this.options.ways ?? WAYS, this.done)
+  private plans({ attempts }: Scout, begun: Plan[] = []): Plan[] {
+    return plansFor(attempts, this.options.ways ?? WAYS, [...this.done, ...begun])
   }
 
-  /** Scouting is mostly waiting, so it goes on beside the hunt of one journey. */
+  /** Scouting and recording are mostly waiting, so they go on beside the hunts. */
   private async work(scout: Scout): Promise<void> {
+    let scoutedSince = performance.now()
     while (!this.isOver) {
       this.options.onProgress({
         controls: scout.tried,
         journeys: this.journeys,
         findings: this.result.findings.length,
       })
-      const plan = this.hunting ? undefined : this.plans(scout).at(0)
+      const { hunts } = this
       const canScout = scout.untried.length > 0
-      const isLate = this.deadline - performance.now() < this.options.time / 2
-      if (plan && (plan.rank < LONG_SHOT || isLate || !canScout)) await this.begin(plan)
-      else if (canScout) await scout.tryNext()
-      else if (this.hunting) await this.hunting
+      // At first, finding more controls is a better use of the time than hunting all but the best plans.
+      const used = 1 - (this.deadline - performance.now()) / this.options.time
+      const plans = this.plans(scout).filter(
+        ({ rank }) => rank <= FIRST_RANK + used * FURTHER_RANKS || !canScout,
+      )
+      const hasScouted = !canScout || performance.now() - scoutedSince > LOADS_OF_SCOUTING * this.loadTime
+      if (hunts.size < MAX_HUNTS && plans.length > 0 && hasScouted) {
+        await this.begin(plans[0], scout)
+        scoutedSince = performance.now()
+      } else if (canScout) await scout.tryNext()
+      else if (hunts.size > 0) await Promise.race(hunts)
       else return
     }
   }
 
-  private async begin(plan: Plan): Promise<void> {
-    const recorded = await this.record(plan)
+  private async begin(plan: Plan, scout: Scout): Promise<void> {
+    const tour = await Tour.record(this.site, plan, (begun) => this.plans(scout, begun))
     if (this.isOver) return
-    this.done.push(plan)
-    if (recorded) this.hunting = this.hunt(plan, ...recorded).finally(() => (this.hunting = undefined))
+    this.done.push(...tour.plans)
+    const hunting = this.hunt(tour).finally(() => this.hunts.delete(hunting))
+    this.hunts.add(hunting)
   }
 
-  /** Gives nothing where the second cannot be done after the first, which is then no pair. */
-  private async record(plan: Plan): Promise<[journey: Journey, steps: number[]] | undefined> {
-    const { first, second } = plan
-    const visit = await Visit.begin(this.site)
-    try {
-      const { steps } = visit.recorder
-      await visit.load()
-      for (const move of approachOf(plan).flatMap(({ moves }) => moves)) await visit.make(move)
-      const from = first.moves.length > 0 ? steps.length : 0
-      for (const move of first.moves) if (!(await visit.make(move))) return undefined
-      const hurried = [...steps.keys()].slice(from)
-      if (second && !visit.has(second.moves[0].control) && visit.hasJustNavigated) await visit.make(BACK)
-      for (const move of second?.moves ?? []) if (!(await visit.make(move))) return undefined
-      const journey = await visit.recorder.finish()
-      return journey && [journey, hurried]
-    } finally {
-      await visit.close()
-    }
-  }
-
-  private async hunt({ ways }: Plan, journey: Journey, steps: number[]): Promise<void> {
+  private async hunt({ plans: [{ ways }], journey, scopes }: Tour): Promise<void> {
+    if (!journey) return
     const { result } = this
     const { seed, signal } = this.options
     const onFinding = (finding: HuntFinding): void => {
@@ -196,7 +214,8 @@ class Explorer {
     const time = this.deadline - performance.now()
     const { tried, replays, notTried, refused } = await hunt(this.replayer, journey, {
       ways,
-      steps,
+      scopes,
+      series: this.series,
       time,
       seed,
       signal,
@@ -209,5 +228,3 @@ class Explorer {
     result.refused.push(...refused)
   }
 }
-
-const firstLineOf = (error: unknown): string => messageOf(error).split('\n')[0]

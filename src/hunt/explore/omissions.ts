@@ -1,5 +1,5 @@
 // Says what exploring could not do or left out, and what the user can do about it.
-import { messageOf } from '../../model/errors'
+import { firstLineOf, messageOf } from '../../model/errors'
 import { isReport } from '../../recording/request-meaning'
 import { Redactor } from '../../redaction/redactor'
 import type { NotTried } from '../result'
@@ -45,8 +45,10 @@ const quoted = ({ name, kind }: Control): string => (name ? `"${name}"` : `a ${k
 const labelOf = ({ method, url }: Refusal): string => `${method} ${new URL(url).pathname}`
 
 function nameOfPlan({ first, second }: Plan): string {
-  const trials = second ? [first, second] : [first]
-  return trials.map(({ moves }) => (moves.length > 0 ? quoted(moves[0].control) : 'the load')).join(' then ')
+  const attempts = second ? [first, second] : [first]
+  return attempts
+    .map(({ moves }) => (moves.length > 0 ? quoted(moves[0].control) : 'the load'))
+    .join(' then ')
 }
 
 export function omissionsOf(ending: Ending): Omissions {
@@ -78,7 +80,9 @@ export function omissionsOf(ending: Ending): Omissions {
     const writes = effect.refused.filter(({ cause }) => cause === 'write')
     return redactor.text(`${quoted(control)} (${labelOf(writes[0])})`)
   })
-  const others = scout.trials.flatMap(({ effect }) => effect.refused).filter(({ cause }) => cause === 'write')
+  const others = scout.attempts
+    .flatMap(({ effect }) => effect.refused)
+    .filter(({ cause }) => cause === 'write')
   const hosts = refusals.filter(({ cause }) => cause === 'remote').map(({ url }) => new URL(url).host)
   const notes = [
     others.length > 0 &&
@@ -100,7 +104,6 @@ export function obstacleAtLoad({ url, guard }: Site, fault: unknown): string {
     return `${address} answered ${fault}. Give the address at which you open the app.`
   if (refusal?.cause === 'away')
     return `${address} leads to ${new URL(refusal.url).origin}, and a hunt stays on its origin. If the app is there, give that address. If that is where it signs in: ${HOW_TO_SIGN_IN}`
-  const reason =
-    /net::\w+|Timeout \w+ exceeded/.exec(messageOf(fault))?.[0] ?? messageOf(fault).split('\n')[0]
+  const reason = /net::\w+|Timeout \w+ exceeded/.exec(messageOf(fault))?.[0] ?? firstLineOf(fault)
   return `${address} gave no page (${reason}). Start the app, and give the address at which you open it.`
 }

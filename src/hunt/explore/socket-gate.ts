@@ -1,7 +1,8 @@
 // A browser lets nobody intercept a worker's WebSocket, so all sockets are sent through this proxy instead.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
-import { type AddressInfo, connect } from 'node:net'
+import { type AddressInfo, connect, type Socket } from 'node:net'
+import type { Duplex } from 'node:stream'
 import { isDevServerTraffic } from '../../model/dev-traffic'
 import type { Guard } from './guard'
 
@@ -21,7 +22,10 @@ export async function openSocketGate(guard: Guard, allowWrites = false): Promise
   const server = createServer().on('connect', ({ url: host }, page) => {
     const address = `ws://${host}`
     page.on('error', () => undefined)
-    if (!URL.canParse(address) || !guard.mayConnect(address)) return void page.destroy()
+    if (!URL.canParse(address) || !guard.mayConnect(address)) {
+      page.destroy()
+      return
+    }
     const { hostname, port } = new URL(address)
     const app = connect(
       Number(port || 80),
@@ -30,19 +34,11 @@ export async function openSocketGate(guard: Guard, allowWrites = false): Promise
     app.on('error', () => page.destroy()).pipe(page)
     for (const ending of ['end', 'close']) page.on(ending, () => [app, page].forEach((one) => one.destroy()))
     page.write('HTTP/1.1 200 OK\r\n\r\n')
-    if (allowWrites) return void page.pipe(app)
-
-    page.once('data', (first: Buffer) => {
-      const handshake = first.toString('latin1')
-      const path = HANDSHAKE.exec(handshake)?.[1]
-      const refuse = (): unknown =>
-        guard.refusals.push({ cause: 'write', method: 'WS', url: address + (path ?? '') })
-      // An encrypted handshake cannot be told from the messages after it.
-      if (path === undefined) return void (refuse(), page.destroy())
-      app.write(first)
-      const isTools = isDevServerTraffic(path, PROTOCOL.exec(handshake)?.[1].trim())
-      page.on('data', (frame: Buffer) => void (isTools || frame[0] & CONTROL_FRAME || refuse()))
-    })
+    if (allowWrites) page.pipe(app)
+    else
+      passOnlyHandshake(page, app, (path) =>
+        guard.refusals.push({ cause: 'write', method: 'WS', url: address + path }),
+      )
   })
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')
   const { port } = server.address() as AddressInfo
@@ -52,6 +48,24 @@ export async function openSocketGate(guard: Guard, allowWrites = false): Promise
       '--proxy-bypass-list=<-loopback>',
       '--disable-quic',
     ],
-    close: () => void server.close(),
+    close: () => server.close(),
   }
+}
+
+function passOnlyHandshake(page: Duplex, app: Socket, noteRefusal: (path: string) => void): void {
+  page.once('data', (first: Buffer) => {
+    const handshake = first.toString('latin1')
+    const path = HANDSHAKE.exec(handshake)?.[1]
+    // An encrypted handshake cannot be told from the messages after it.
+    if (path === undefined) {
+      noteRefusal('')
+      page.destroy()
+      return
+    }
+    app.write(first)
+    const isTools = isDevServerTraffic(path, PROTOCOL.exec(handshake)?.[1].trim())
+    page.on('data', (frame: Buffer) => {
+      if (!isTools && (frame[0] & CONTROL_FRAME) === 0) noteRefusal(path)
+    })
+  })
 }

@@ -16,22 +16,27 @@ export interface Control {
   /** The family of the form that it is in, or of the nearest element that holds both a field and a button. */
   form?: string
   isEmpty?: boolean
+  /** It is in a menu or a row of tabs. */
+  navigates?: boolean
 }
 
 export interface Survey {
   address: string
+  /** Its place in the tab's history. */
+  entry: number
   controls: Control[]
   /** The text of each part of the page, by the part's place in the markup. */
   parts: Record<string, string>
-  /** Words from the page's lists, which a search there is likely to find. */
+  /** Words from the page's lists, the longest first, which a search there is likely to find. */
   words: string[]
   asksToSignIn: boolean
 }
 
 declare global {
   var __frontcpuClickable: WeakSet<EventTarget>
-  var __frontcpuBirths: WeakMap<Element, string> | undefined
-  var __frontcpuControls: Map<string, Element>
+  var __frontcpuBirths: WeakMap<Element, { address: string; name: string }> | undefined
+  var __frontcpuControls: Map<string, Element> | undefined
+  var __frontcpuPicked: Element | undefined
 }
 
 /** Any element can be a control, and only its listener tells. */
@@ -42,6 +47,14 @@ export function noteClickListeners(): void {
     if (this && args[0] === 'click') globalThis.__frontcpuClickable.add(this)
     addEventListener.apply(this, args)
   }
+}
+
+/** Moves the attribute `mark` to a control of the last survey. False if that is no longer in the page. */
+export function pick([id, mark]: string[]): boolean {
+  globalThis.__frontcpuPicked?.removeAttribute(mark)
+  globalThis.__frontcpuPicked = globalThis.__frontcpuControls?.get(id)
+  globalThis.__frontcpuPicked?.setAttribute(mark, '')
+  return globalThis.__frontcpuPicked?.isConnected ?? false
 }
 
 export function surveyPage(): Survey {
@@ -56,6 +69,7 @@ export function surveyPage(): Survey {
   const OFF_LIMITS = `:disabled, [aria-disabled=true], [aria-hidden=true], [inert], [download], a[target=_blank], textarea[readonly],
     [type=file], [type=color], [type=password], form:has([type=password])`
   const TOOLS = /devtools|dev-toolbar|error-overlay|nextjs-portal|frontcpu|^tsqd-/i
+  const SIGNS_OUT = /^(?:log|sign)[- ]?(?:out|off)\b/i
   const TYPED_VALUES: Record<string, string[]> = {
     number: ['2', '3', '50'],
     date: ['2024-01-15', '2030-06-15'],
@@ -85,12 +99,21 @@ export function surveyPage(): Survey {
 
   const isShown = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true })
   const short = (text?: string | null): string =>
-    (text ?? '').replace(/\s+/g, ' ').trim().slice(0, MAX_NAME_LENGTH)
+    (text ?? '')
+      .replace(/\p{Bidi_Control}/gu, '')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, MAX_NAME_LENGTH)
   const listens = (element: Element | null): boolean =>
     element !== null &&
     (globalThis.__frontcpuClickable.has(element) || Boolean((element as HTMLElement).onclick))
   const hasPointer = (element: Element | null): boolean =>
     element !== null && getComputedStyle(element).cursor === 'pointer'
+
+  const scrolls = (element: Element): boolean =>
+    element.clientHeight > innerHeight / 3 &&
+    element.scrollHeight > 1.2 * element.clientHeight &&
+    /auto|scroll/.test(getComputedStyle(element).overflowY)
 
   // Not every dialog says that it is one, but its backdrop is fixed over the whole window.
   const isBackdrop = (one: Element): boolean =>
@@ -132,7 +155,7 @@ export function surveyPage(): Survey {
     )
       return 'button'
     const isClickable = listens(element) || (hasPointer(element) && !hasPointer(element.parentElement))
-    if (!isClickable) return undefined
+    if (!isClickable) return scrolls(element) ? 'scroll' : undefined
     // A framework listens on the app's root for all that is in it, and a widget on the box around its control.
     const inner = [...element.querySelectorAll(BUTTON)]
     const isWrapper = inner.length > 3 || inner.some(({ textContent }) => textContent === element.textContent)
@@ -183,9 +206,13 @@ export function surveyPage(): Survey {
 
   const controls: Control[] = []
   const parts: Survey['parts'] = {}
-  const words = new Set<string>()
+  const words: { word: string; place: string }[] = []
   const counts = new Map<string, number>()
-  const count = (key: string): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 0
+  const timesAt = (key: string): number => counts.get(key) ?? 0
+  function count(key: string): number {
+    counts.set(key, timesAt(key) + 1)
+    return timesAt(key)
+  }
   const births = (globalThis.__frontcpuBirths ??= new WeakMap())
   globalThis.__frontcpuControls = new Map()
 
@@ -197,41 +224,52 @@ export function surveyPage(): Survey {
     if (text) parts[place] = `${parts[place] ?? ''}${text}\n`
     const isListed = count(place) > 1 && !element.closest('nav, header, footer, button, label, th')
     const word = isListed && /\p{L}{3,}|\p{Script=Han}+/u.exec(texts.join(' '))?.[0]
-    if (word) words.add(word)
+    if (word) words.push({ word, place })
 
     const kind = element.closest(OFF_LIMITS) ? undefined : kindOf(element)
     const href = kind === 'link' ? (element as HTMLAnchorElement).href : undefined
     if (!kind || (href !== undefined && !String(href).startsWith(`${location.origin}/`))) continue
     const family = `${kind} ${place}`
     if (!isWithinReach(element) || count(family) > MAX_OF_A_FAMILY) continue
-    const name = nameOf(element, kind)
-    const id = `${family} ${name} ${count(`${family} ${name}`)}`
+    const name = kind === 'scroll' ? 'the end of a list' : nameOf(element, kind)
+    if (SIGNS_OUT.test(name)) continue
+    const birth = births.get(element) ?? { address: location.href, name }
+    births.set(element, birth)
+    // A field stays the same when its placeholder changes, where a row's element may be given to another record.
+    const label = `${family} ${kind === 'field' ? birth.name : name}`
+    const id = `${label} ${count(label)}`
     const isEmpty = kind === 'field' && !(value ?? element.textContent)
-    const bornAt = births.get(element) ?? location.href
-    births.set(element, bornAt)
     controls.push({
       kind,
       id,
       family,
       name,
-      bornAt,
+      bornAt: birth.address,
       href,
       values: valuesOf(element),
       form: formOf(element),
       isEmpty,
+      navigates: element.closest('nav, aside, [role=navigation], [role=tab], a[role=menuitem]') !== null,
     })
     globalThis.__frontcpuControls.set(id, element)
   }
   if (document.documentElement.scrollHeight > innerHeight)
-    controls.push({ kind: 'scroll', id: 'scroll', family: 'scroll', name: 'the end of the page' })
+    controls.push({
+      kind: 'scroll',
+      id: 'scroll',
+      family: 'scroll',
+      name: 'the end of the page',
+      bornAt: location.href,
+    })
 
   const passwords = [...places.keys()].filter((one) => one.matches('[type=password]') && isShown(one))
   const SIGN_IN = /\b(?:log|sign)[-_ ]?(?:in|on)\b/i
   return {
     address: location.href,
+    entry: Reflect.get(globalThis, 'navigation')?.currentEntry?.index ?? 0,
     controls,
     parts,
-    words: [...words],
+    words: [...new Set(words.sort((a, b) => timesAt(b.place) - timesAt(a.place)).map(({ word }) => word))],
     asksToSignIn:
       (passwords.length === 1 && !passwords[0].matches('[autocomplete=new-password]')) ||
       SIGN_IN.test(`${location.pathname} ${document.querySelector('h1')?.textContent}`) ||

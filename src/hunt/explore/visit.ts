@@ -8,13 +8,16 @@ import { isReport } from '../../recording/request-meaning'
 import { JourneyRecorder } from '../record/journey-recorder'
 import { typeOf } from '../tape/request'
 import type { Guard, Refusal } from './guard'
-import { type Control, noteClickListeners, type Survey, surveyPage } from './survey'
+import { type Control, noteClickListeners, pick, type Survey, surveyPage } from './survey'
 
 /** A dev server compiles a page when it is first asked for. */
 const MAX_LOAD_TIME: Milliseconds = 60_000
 const MAX_REPLY_TIME: Milliseconds = 10_000
 const MAX_ACTION_TIME: Milliseconds = 3000
+const MAX_STEPS_BACK = 3
 const POLL: Milliseconds = 25
+/** A longer timeout after a press mostly ends a ripple or moves a progress bar. Only replays wait for those. */
+const MAX_TIMEOUT_OF_A_PRESS: Milliseconds = 300
 const PICKED = 'data-frontcpu-picked'
 const AWAITED = ['document', 'script', 'fetch', 'xhr']
 
@@ -25,7 +28,7 @@ export interface Move {
   key?: string
 }
 
-export const BACK: Move = { control: { kind: 'back', id: 'back', family: 'back', name: 'Back' } }
+const BACK: Move = { control: { kind: 'back', id: 'back', family: 'back', name: 'Back' } }
 
 export interface Effect {
   /** The types of the requests that were let through. */
@@ -39,7 +42,13 @@ export interface Effect {
   screen: string
   /** It loaded a new document, which nothing of the old one can race with. */
   reloaded: boolean
+  leftScreen: boolean
 }
+
+export const sends = ({ requests }: Effect): boolean => requests.length > 0
+export const wasKeptFromWriting = ({ refused }: Effect): boolean =>
+  refused.some(({ cause }) => cause === 'write')
+export const isFelt = (effect: Effect): boolean => sends(effect) || wasKeptFromWriting(effect)
 
 export interface Site {
   url: string
@@ -50,12 +59,20 @@ export interface Site {
   unanswered: Set<string>
 }
 
+/** Addresses that differ only in an id show the same screen. */
+const screenOf = (address: string): string =>
+  address.replace(/\?[^#]*/g, '').replace(/\/[^/#]*\d[^/#]*(?=\/|#|$)/g, '/:id')
+
+/** Its family on its own screen, since two screens may have the same markup. A link does the same on any. */
+export const familyOf = ({ kind, family, bornAt = '' }: Control): string =>
+  kind === 'link' ? family : `${screenOf(bornAt)} ${family}`
+
 export class Visit {
-  survey: Survey = { address: '', controls: [], parts: {}, words: [], asksToSignIn: false }
+  survey: Survey = { address: '', entry: 0, controls: [], parts: {}, words: [], asksToSignIn: false }
   /** Of the document that the address gave. */
   status = 0
-  /** The last move led to another address, so Back would undo it. */
-  hasJustNavigated = false
+  /** How each entry of the tab's history last looked, up to the present one. */
+  private trail: (Survey | undefined)[] = []
   private readonly pending = new Set<Request>()
   private requestsSeen = 0
 
@@ -63,6 +80,8 @@ export class Visit {
     private readonly site: Site,
     private readonly page: Page,
     readonly recorder: JourneyRecorder,
+    /** It is never replayed, so its steps need no lasting selectors. */
+    private readonly isScouting: boolean,
   ) {
     page.on('request', (request) => {
       const url = request.url()
@@ -73,16 +92,16 @@ export class Visit {
     })
     page.on('response', (response) => this.pending.delete(response.request()))
     page.on('requestfailed', (request) => this.pending.delete(request))
-    page.on('popup', (popup) => void popup.close().catch(() => undefined))
+    page.on('popup', (popup) => popup.close().catch(() => undefined))
   }
 
-  static async begin(site: Site): Promise<Visit> {
+  static async begin(site: Site, { isScouting = false } = {}): Promise<Visit> {
     const context = await site.browser.newContext(site.contextOptions)
     context.setDefaultTimeout(MAX_ACTION_TIME)
     context.setDefaultNavigationTimeout(MAX_LOAD_TIME)
     await context.addInitScript(noteClickListeners)
     const recorder = await JourneyRecorder.start(context, site.contextOptions)
-    return new Visit(site, await context.newPage(), recorder)
+    return new Visit(site, await context.newPage(), recorder, isScouting)
   }
 
   load(): Promise<Effect> {
@@ -93,13 +112,35 @@ export class Visit {
     return kind === 'back' || this.survey.controls.some((control) => control.id === id)
   }
 
+  /** How often Back must be pressed to see the control, and not merely its like on another screen. */
+  distanceTo(control: Control): number | undefined {
+    const isIt = (one: Control): boolean => one.id === control.id && familyOf(one) === familyOf(control)
+    const distance = this.trail.toReversed().findIndex((survey) => survey?.controls.some(isIt))
+    return distance >= 0 && distance <= MAX_STEPS_BACK ? distance : undefined
+  }
+
+  /** False if the control is neither here nor back there. */
+  async returnTo(control: Control): Promise<boolean> {
+    for (let left = this.distanceTo(control) ?? 0; left > 0; left--) await this.make(BACK)
+    return this.distanceTo(control) === 0
+  }
+
+  /** Closes a menu or a dialog that may be in the way. */
+  async dismiss(): Promise<void> {
+    await this.effectOf(() => this.page.keyboard.press('Escape'), MAX_TIMEOUT_OF_A_PRESS)
+  }
+
   /** Undefined if the control is not there, or would not take the move. */
   async make(move: Move): Promise<Effect | undefined> {
     if (!this.has(move.control)) return undefined
-    const { address } = this.survey
     let wasMade = true
-    const effect = await this.effectOf(() => this.act(move).catch(() => (wasMade = false)))
-    this.hasJustNavigated = move !== BACK && this.survey.address !== address
+    const isQuick = move.value === undefined
+    const effect = await this.effectOf(
+      async () => {
+        await this.act(move).catch(() => (wasMade = false))
+      },
+      isQuick ? MAX_TIMEOUT_OF_A_PRESS : undefined,
+    )
     return wasMade ? effect : undefined
   }
 
@@ -109,7 +150,10 @@ export class Visit {
 
   private async act({ control, value, key }: Move): Promise<unknown> {
     if (control.kind === 'back') return this.page.goBack()
-    if (control.kind === 'scroll') return this.page.mouse.wheel(0, 100_000)
+    if (control.kind === 'scroll') {
+      if (control.id !== 'scroll') await (await this.locatorOf(control)).hover()
+      return this.page.mouse.wheel(0, 100_000)
+    }
     const locator = await this.locatorOf(control)
     if (key !== undefined) return locator.press(key)
     if (value === undefined) return locator.click()
@@ -120,29 +164,27 @@ export class Visit {
   /** Playwright chooses the selector, as its own recorder would, so that a generated test reads well. */
   private async locatorOf({ id }: Control): Promise<Locator> {
     const frame = this.page.mainFrame()
-    const mark = (isPicked: boolean): Promise<unknown> =>
-      frame.evaluate(
-        ([id, name, isPicked]) => globalThis.__frontcpuControls.get(id)?.toggleAttribute(name, isPicked),
-        [id, PICKED, isPicked] as const,
-      )
-    // The app may have drawn the control anew since it was last seen.
-    await frame.evaluate(surveyPage)
-    if (!(await mark(true))) throw new Error('The control has gone.')
-    return this.page
-      .locator(`[${PICKED}]`)
-      .normalize()
-      .finally(() => mark(false))
+    if (!(await frame.evaluate(pick, [id, PICKED]))) {
+      // The app has drawn the control anew since it was last seen.
+      await frame.evaluate(surveyPage)
+      if (!(await frame.evaluate(pick, [id, PICKED]))) throw new Error('The control has gone.')
+    }
+    const picked = this.page.locator(`[${PICKED}]`)
+    return this.isScouting ? picked : picked.normalize()
   }
 
-  private async effectOf(action: () => Promise<unknown>): Promise<Effect> {
+  private async effectOf(action: () => Promise<unknown>, maxTimeout?: Milliseconds): Promise<Effect> {
     const { tape } = this.recorder
     const { refusals } = this.site.guard
-    const [before, exchangeCount, refusalCount] = [this.survey.parts, tape.exchanges.length, refusals.length]
+    const { parts: before, address } = this.survey
+    const [exchangeCount, refusalCount] = [tape.exchanges.length, refusals.length]
     await action()
-    await this.rest()
+    await this.rest(maxTimeout)
     const look = (): Promise<Survey> => this.page.mainFrame().evaluate(surveyPage)
     // A page that sends itself elsewhere takes the first look with it.
     this.survey = await look().catch(() => this.rest().then(look))
+    this.trail = this.trail.slice(0, this.survey.entry)
+    this.trail[this.survey.entry] = this.survey
 
     const { parts } = this.survey
     const refused = refusals.slice(refusalCount).filter(({ url }) => !isReport(url))
@@ -162,17 +204,18 @@ export class Visit {
         Object.entries(parts).filter(([part]) => !/>(?:input|textarea|select)[^>]*$/.test(part)),
       ),
       reloaded: sent.some(({ channel }) => channel === 'browser'),
+      leftScreen: screenOf(address) !== screenOf(this.survey.address),
     }
   }
 
   /** A page's modules may still be coming after its load event, and each may ask for more. */
-  private async rest(): Promise<void> {
+  private async rest(maxTimeout?: Milliseconds): Promise<void> {
     const deadline = performance.now() + MAX_REPLY_TIME
     const isInTime = (): boolean => performance.now() < deadline && !this.page.isClosed()
     for (let seen = -1; (seen !== this.requestsSeen || this.pending.size > 0) && isInTime();) {
       while (this.pending.size > 0 && isInTime()) await sleep(POLL)
       seen = this.requestsSeen
-      await this.recorder.rest()
+      await this.recorder.rest(maxTimeout)
     }
     for (const request of this.pending) this.site.unanswered.add(pathOf(request.url()))
     this.pending.clear()
@@ -188,5 +231,6 @@ export function combined(effects: readonly Effect[]): Effect {
     parts: [...new Set([...earlier.parts, ...later.parts])],
     screen: later.screen,
     reloaded: earlier.reloaded || later.reloaded,
+    leftScreen: earlier.leftScreen || later.leftScreen,
   }))
 }

@@ -4,7 +4,7 @@ import type { AppRequest, Channel, ReplyPart } from '../tape/request'
 
 /** What a page tells Node. The `id` is that of a request. */
 export type AgentMessage =
-  | { kind: 'request'; id: string; request: AppRequest; channel: Channel; stack: string }
+  | { kind: 'request'; id: string; request: AppRequest; channel: Channel; stack: string; earlier: string[] }
   | { kind: 'part'; id: string; part: ReplyPart }
   | { kind: 'aborted'; id: string }
   | { kind: 'awaited'; id: string; stack: string }
@@ -22,6 +22,7 @@ export interface Timer {
 
 export interface Agent {
   step: number
+  seed: number
   /** Counts everything that the page is seen to do. */
   activity: number
   /** Who is waiting for the parts of each reply. */
@@ -35,6 +36,10 @@ export interface Agent {
   /** Resolves when the page has nothing left to do but wait for replies and timers. */
   idle(afterPaint: boolean): Promise<void>
   stack(): string
+  /** Whether stacks go back through `then`. */
+  trace(isOn: boolean): void
+  /** While they do: where `then` was called since the last request, the latest first. */
+  thenStacks: string[]
   encode(data: string | ArrayBuffer | Uint8Array): string
   decode(base64: string): Uint8Array<ArrayBuffer>
 }
@@ -92,9 +97,12 @@ export function installAgent(): void {
 
   const agent: Agent = {
     step: 0,
+    seed: 0,
     activity: 0,
     receivers: new Map(),
     timers: () => [],
+    trace: () => undefined,
+    thenStacks: [],
 
     tell(message) {
       const send = (): Promise<void> => globalThis.__frontcpuTell(message)
@@ -112,8 +120,9 @@ export function installAgent(): void {
         headers: Object.fromEntries(new Headers(init.headers ?? given?.headers)),
       }
       const stack = agent.stack()
+      const earlier = agent.thenStacks.splice(0)
       const tell = (body: string): void =>
-        agent.tell({ kind: 'request', id, channel, stack, request: { ...head, body } })
+        agent.tell({ kind: 'request', id, channel, stack, earlier, request: { ...head, body } })
       const body = init.body ?? (given && !/^(GET|HEAD)$/.test(head.method) ? given.clone() : '')
       if (typeof body === 'string') tell(body)
       else lateAnnouncements.set(id, agent.track(textOf(body).then(tell, () => tell(''))))

@@ -11,6 +11,8 @@ export interface Look {
   /** The heading that it stands under. */
   heading: string
   path: string
+  /** The tags around it, which the controls of one list share. */
+  place: string
   isChecked: boolean
   /** A field's type and names, which say whether what is typed there is a secret. */
   field: string[]
@@ -27,12 +29,18 @@ export function lookAt(matches?: Element[]): Look {
     row: '',
     heading: '',
     path: location.pathname,
+    place: '',
     isChecked: false,
     field: [],
   }
   if (!element || second) return { ...look, obstacle: 'absent' }
   if (element === document.body || element === document.documentElement) return look
-  const short = (text?: string | null): string => (text ?? '').replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT)
+  const short = (text?: string | null): string =>
+    (text ?? '')
+      .replace(/\p{Bidi_Control}/gu, '')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, MAX_TEXT)
   const ancestors: Element[] = []
   for (let next: Element | null = element; next; next = next.parentElement) ancestors.push(next)
 
@@ -45,15 +53,21 @@ export function lookAt(matches?: Element[]): Look {
     return texts
   }
 
-  const twinOf = (one: Element): Element | undefined =>
-    [one.nextElementSibling, one.previousElementSibling].find(
-      (other): other is Element => other?.tagName === one.tagName && other.classList[0] === one.classList[0],
-    )
+  const isLike = (one: Element, other: Element | null): boolean =>
+    other?.tagName === one.tagName && other.classList[0] === one.classList[0]
+
+  /** The panes of a layout are alike too, but only rows repeat their controls. */
+  const isRowOf = (one: Element, control: Element): boolean =>
+    [one.nextElementSibling, one.previousElementSibling]
+      .filter((twin) => one.className && isLike(one, twin))
+      .some((twin) =>
+        [...(twin?.getElementsByTagName(control.tagName) ?? [])].some((its) => isLike(control, its)),
+      )
 
   function rowName(control: Element): string {
     const row =
       control.closest('li, tr, article, [role=row], [role=listitem], [role=option]') ??
-      ancestors.slice(1).find((one) => one.className && twinOf(one)?.querySelector(control.tagName))
+      ancestors.slice(1).find((one) => isRowOf(one, control))
     if (!row) return ''
     // The first words that are not a control's own, since a count or a state beside them may be out of date.
     const controls = [...row.querySelectorAll('button, [role=button]')].flatMap(textsIn)
@@ -85,6 +99,11 @@ export function lookAt(matches?: Element[]): Look {
     ...attributes('placeholder', 'title', 'alt', 'name'),
   ]
   const HEADINGS = 'h1, h2, h3, h4, [role=heading], legend'
+  const row = rowName(element)
+  const heading = ancestors.find((one) => one.querySelector(HEADINGS))?.querySelector(HEADINGS)
+  // A heading that comes after a list belongs to the pane beside it, and says nothing of the list's rows.
+  const isBeside =
+    row && heading && element.compareDocumentPosition(heading) & Node.DOCUMENT_POSITION_FOLLOWING
   return {
     ...look,
     obstacle: obstacleOf(element),
@@ -102,10 +121,9 @@ export function lookAt(matches?: Element[]): Look {
           other.textContent === element.textContent &&
           other.ariaLabel === element.ariaLabel,
       ),
-    row: rowName(element),
-    heading: short(
-      ancestors.find((one) => one.querySelector(HEADINGS))?.querySelector(HEADINGS)?.textContent,
-    ),
+    row,
+    place: ancestors.map(({ localName }) => localName).join(' '),
+    heading: isBeside ? '' : short(heading?.textContent),
     isChecked: input.checked === true || element.matches('[aria-checked=true], [aria-pressed=true]'),
     field: isField ? [...attributes('type', 'autocomplete', 'id'), ...names].filter(Boolean) : [],
   }

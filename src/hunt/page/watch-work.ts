@@ -83,12 +83,12 @@ export function watchWork(): void {
 }
 
 /** Makes `Math.random` give the same numbers in each step of each replay, whatever came before the step. */
-export function seedRandom(seed: number): void {
+export function seedRandom(): void {
   const agent = globalThis.__frontcpuAgent
   let step = -1
   let state = 0
   Math.random = () => {
-    if (step !== agent.step) state = Math.imul(seed + 1, 0x85ebca6b) ^ Math.imul(agent.step, 0xc2b2ae35)
+    if (step !== agent.step) state = Math.imul(agent.seed + 1, 0x85ebca6b) ^ Math.imul(agent.step, 0xc2b2ae35)
     step = agent.step
     state = (state + 0x9e3779b9) | 0
     let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad)
@@ -102,10 +102,14 @@ export function traceCallbacks(): void {
   const agent = globalThis.__frontcpuAgent
   const { stack } = agent
   const { then } = Promise.prototype
+  const MAX_KEPT = 40
   let registered = ''
+  let step = 0
   agent.stack = () => `${stack()}\n${registered}`
-  Promise.prototype.then = function (this: Promise<unknown>, onValue?: unknown, onFailure?: unknown) {
+  function tracedThen(this: Promise<unknown>, onValue?: unknown, onFailure?: unknown) {
     const here = typeof onValue === 'function' ? stack() : ''
+    if (here) agent.thenStacks = [here, ...agent.thenStacks.slice(0, step === agent.step ? MAX_KEPT : 0)]
+    step = agent.step
     function traced(value: unknown): unknown {
       registered = here
       try {
@@ -115,5 +119,9 @@ export function traceCallbacks(): void {
       }
     }
     return Reflect.apply(then, this, [here ? traced : onValue, onFailure])
+  }
+  agent.trace = (isOn) => {
+    // Once `then` has been assigned, even to itself, V8 runs every promise more slowly.
+    if (isOn !== (Promise.prototype.then === tracedThen)) Promise.prototype.then = isOn ? tracedThen : then
   }
 }

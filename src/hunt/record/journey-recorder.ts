@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, BrowserContextOptions, Page, Request, Response } from '@playwright/test'
+import { Patches } from '../../capture/patches'
 import type { Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
@@ -7,7 +8,7 @@ import { installAgent, type AgentMessage, TELL } from '../page/agent'
 import { recordTraffic } from '../page/record-traffic'
 import { wholeReply } from '../tape/request'
 import { type TapedExchange, isConnection, isStream, Tape } from '../tape/tape'
-import { around, type StepCall, observeSteps } from './step-calls'
+import { type StepCall, observeSteps } from './step-calls'
 
 export const MAX_STEPS = 60
 const MAX_REST: Milliseconds = 3000
@@ -16,6 +17,10 @@ export const MAX_STEP_TIMEOUT: Milliseconds = 1000
 const POLL: Milliseconds = 20
 /** The agent tapes these in the page, where it sees a stream's chunks and a service worker's replies. */
 const SEEN_IN_PAGE = ['fetch', 'xhr', 'eventsource', 'websocket', 'ping']
+
+const CODE = ['script', 'stylesheet', 'font']
+/** Copying an app's code out of the browser is most of what recording costs, so that is done once for each version. */
+const taggedFiles = new Map<string, { etag: string; body: Buffer }>()
 
 /** Records the first page of a context that loads anything: the steps that it is put through, and its tape. */
 export class JourneyRecorder {
@@ -26,6 +31,7 @@ export class JourneyRecorder {
   private readonly open = new Map<string, TapedExchange>()
   private readonly reading = new Set<Promise<unknown>>()
   private readonly stepStarts: Milliseconds[] = []
+  private readonly patches = new Patches()
   private page: Page | undefined
   private startedAt = Date.now()
   private isOver = false
@@ -43,14 +49,14 @@ export class JourneyRecorder {
     })
     await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${recordTraffic})()`)
     recorder.observeSetup(context)
-    around(context, 'close', (_, proceed) => recorder.finish().then(proceed))
+    recorder.patches.around(context, 'close', ({ proceed }) => recorder.finish().then(proceed))
     context.on('page', (page) => recorder.observe(page))
     for (const page of context.pages()) recorder.observe(page)
     return recorder
   }
 
   /** Waits until no request or short timeout is pending, or for three seconds if that never comes. */
-  async rest(): Promise<void> {
+  async rest(maxTimeout = MAX_STEP_TIMEOUT): Promise<void> {
     const { page } = this
     const deadline = performance.now() + MAX_REST
     while (page && !page.isClosed() && performance.now() < deadline) {
@@ -60,8 +66,7 @@ export class JourneyRecorder {
       })
       const timers = await Promise.race([asked.catch(() => []), sleep(MAX_REST, [], { ref: false })])
       const isWaiting = [...this.open.values()].some((exchange) => !isConnection(exchange))
-      if (!isWaiting && timers.every(({ delay, isRepeating }) => isRepeating || delay > MAX_STEP_TIMEOUT))
-        break
+      if (!isWaiting && timers.every(({ delay, isRepeating }) => isRepeating || delay > maxTimeout)) break
       await sleep(POLL)
     }
     await Promise.race([Promise.all(this.reading), sleep(MAX_REST, undefined, { ref: false })])
@@ -89,12 +94,12 @@ export class JourneyRecorder {
   }
 
   private observeSetup(target: BrowserContext | Page): void {
-    around(target, 'addInitScript', (args, proceed) => {
+    this.patches.around(target, 'addInitScript', ({ args, proceed }) => {
       this.initScripts.push(args)
       return proceed()
     })
-    for (const name of ['route', 'routeFromHAR'])
-      around(target, name, (_, proceed) => {
+    for (const name of ['route', 'routeFromHAR'] as const)
+      this.patches.around(target, name, ({ proceed }) => {
         this.tape.isMocked = true
         return proceed()
       })
@@ -103,7 +108,7 @@ export class JourneyRecorder {
   private observe(page: Page): void {
     this.observeSetup(page)
     observeSteps(page, (call, proceed) => this.take(page, call, proceed))
-    around(page, 'close', async (_, proceed) => {
+    this.patches.around(page, 'close', async ({ proceed }) => {
       if (page === this.page) await this.finish()
       return proceed()
     })
@@ -177,7 +182,10 @@ export class JourneyRecorder {
   }
 
   private hear(message: AgentMessage): void {
-    if (message.kind === 'dialog') return void this.tape.answers.set(message.text, message.answer)
+    if (message.kind === 'dialog') {
+      this.tape.answers.set(message.text, message.answer)
+      return
+    }
     if (message.kind === 'request' && /^(?:http|ws)/.test(message.request.url))
       this.open.set(message.id, this.tape.add(message.request, message.channel, this.step))
     const exchange = this.open.get(message.id)
@@ -206,11 +214,18 @@ export class JourneyRecorder {
     }
     if (!url.startsWith('http') || (!document && tape.files.has(url))) return
     const status = response.status() === 304 ? 200 : response.status()
-    const body = status >= 300 && status < 400 ? Buffer.alloc(0) : response.body()
-    if (!document)
-      return tape.addFile(url, { status, headers: Object.entries(response.headers()), body: await body })
+    const read = async (): Promise<Buffer> =>
+      status >= 300 && status < 400 ? Buffer.alloc(0) : response.body()
+    if (!document) {
+      const headers = response.headers()
+      const known = taggedFiles.get(url)
+      const body = known && known.etag === headers.etag ? known.body : await read()
+      if (headers.etag && status === 200 && CODE.includes(response.request().resourceType()))
+        taggedFiles.set(url, { etag: headers.etag, body })
+      return tape.addFile(url, { status, headers: Object.entries(headers), body })
+    }
     document.isAborted = true
-    const [headers, bytes] = await Promise.all([response.headersArray(), body])
+    const [headers, bytes] = await Promise.all([response.headersArray(), read()])
     const pairs = headers.map(({ name, value }): [string, string] => [name, value])
     for (const part of wholeReply(url, status, pairs, bytes)) tape.addPart(document, part, step)
     document.isAborted = false

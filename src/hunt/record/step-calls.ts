@@ -1,5 +1,6 @@
 // Learns a test's steps from its calls to Playwright, so that a replay can make the very same calls.
 import type { Locator, Page } from '@playwright/test'
+import { Patches } from '../../capture/patches'
 import type { Step } from '../journey'
 
 export type StepCall = Omit<Step, 'pause'>
@@ -12,7 +13,7 @@ export const ACTIONS: Record<string, number> = {
   ...{ fill: 1, type: 1, press: 1, selectOption: 1, setInputFiles: 1, dragAndDrop: 1, dispatchEvent: 2 },
 }
 /** A locator does these by itself, and every other action through its frame. */
-const LOCATOR_ACTIONS = ['scrollIntoViewIfNeeded', 'blur', 'selectText', 'evaluate']
+const LOCATOR_ACTIONS = ['scrollIntoViewIfNeeded', 'blur', 'selectText', 'evaluate'] as const
 const METHODS = {
   page: ['goto', 'reload', 'goBack', 'goForward', 'setViewportSize', 'evaluate'],
   keyboard: ['press', 'type', 'insertText', 'down', 'up'],
@@ -22,30 +23,21 @@ const METHODS = {
 const observers = new WeakMap<Page, StepObserver>()
 const observedPrototypes = new WeakSet<object>()
 
-/** Puts `wrapper` around a method, under the method's own name, which Playwright's reports show. */
-export function around<Target extends object>(
-  target: Target,
-  name: string,
-  wrapper: (args: unknown[], proceed: () => Promise<unknown>, self: Target) => Promise<unknown>,
-): void {
-  const original = Reflect.get(target, name) as (...args: unknown[]) => Promise<unknown>
-  Object.assign(target, {
-    [name](this: Target, ...args: unknown[]) {
-      return wrapper(args, () => original.apply(this, args), this)
-    },
-  })
-}
+/** Playwright's objects, whose methods are picked by name. */
+type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>
+const byName = (target: object): Methods => target as Methods
 
 export function observeSteps(page: Page, observe: StepObserver): void {
+  const patches = new Patches()
   observers.set(page, observe)
   for (const on of ['page', 'keyboard', 'mouse'] as const)
     for (const method of METHODS[on])
-      around(on === 'page' ? page : page[on], method, (args, proceed) =>
+      patches.around(byName(on === 'page' ? page : page[on]), method, ({ args, proceed }) =>
         observe({ on, method, args }, proceed),
       )
 
   for (const [method, count] of Object.entries(ACTIONS))
-    around(page.mainFrame(), method, ([given, ...rest], proceed) => {
+    patches.around(byName(page.mainFrame()), method, ({ args: [given, ...rest], proceed }) => {
       const { strict, trial, timeout, signal, noWaitAfter, ...options } = Object(rest[count])
       const args = Array.from({ length: count }, (_, index) => rest[index])
       if (Object.keys(options).length > 0) args.push(options)
@@ -57,15 +49,15 @@ export function observeSteps(page: Page, observe: StepObserver): void {
   if (observedPrototypes.has(prototype)) return
   observedPrototypes.add(prototype)
   for (const method of LOCATOR_ACTIONS)
-    around(prototype, method, (args, proceed, locator) => {
+    patches.around(prototype, method, ({ self, args, proceed }) => {
       // Playwright has no public way to read a locator's selector.
-      const selector = String(Reflect.get(locator, '_selector'))
+      const selector = String(Reflect.get(self, '_selector'))
       const call: StepCall = {
         on: 'locator',
         method,
         selector,
         args: method === 'evaluate' ? args.slice(0, 2) : [],
       }
-      return observers.get(locator.page())?.(call, proceed) ?? proceed()
+      return observers.get(self.page())?.(call, proceed) ?? proceed()
     })
 }

@@ -1,84 +1,73 @@
 // Most of a short replay's cost would be a new browser process, and fetching and compiling the app again. So a
 // page is used for several replays, and is put back to the journey's start between them.
 import type { BrowserContext, Frame, Page } from '@playwright/test'
-import type { Milliseconds } from '../../model/clock'
+import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey } from '../journey'
 import { type AgentMessage, installAgent, TELL } from '../page/agent'
 import { replayTraffic } from '../page/replay-traffic'
 import { seedRandom, traceCallbacks, watchWork } from '../page/watch-work'
 import type { Onlooker } from '../result'
+import type { TapedFile } from '../tape/tape'
 import { type Answerer, type ContextMaker, openSealedContext } from './sealed-context'
-
-export interface PageOptions {
-  /** It has another time and other random numbers, to bring out what depends on those. */
-  isShaken?: boolean
-  /** Its requests' stacks go back through `then`, which slows the app down. */
-  isTracing?: boolean
-  onlooker?: Onlooker
-}
 
 /** The replay that has a page for now. */
 export interface Tenant {
+  journey: Journey
+  startsAt: EpochMilliseconds
+  seed: number
+  /** Its requests' stacks go back through `then`, which slows the app down. */
+  isTracing: boolean
+  onlooker?: Onlooker
   answer: Answerer
   hear(frame: Frame, message: AgentMessage): void
 }
 
 interface SealedPage {
   page: Page
-  kind: string
   uses: number
+  hasHttps: boolean
+  /** What its browser may have cached. */
+  files: Map<string, TapedFile>
   tenant?: Tenant
 }
 
 /** It only bounds a wait for something that has gone wrong. */
 const MAX_ACTION_TIME: Milliseconds = 20_000
 /** Each move of Playwright's clock adds a script to every later document. */
-const MAX_USES = 12
-const SHAKEN_START: Milliseconds = 67_123
+const MAX_USES = 16
 const BLANK_PATH = '/__frontcpu-blank'
-const BLANK = {
-  status: 200,
-  headers: [['content-type', 'text/html']] as [string, string][],
-  body: Buffer.from(''),
-}
+const BLANK: TapedFile = { status: 200, headers: [['content-type', 'text/html']], body: Buffer.from('') }
 
+const documentsOf = ({ tape }: Journey): string[] =>
+  tape.exchanges.filter(({ channel }) => channel === 'browser').map(({ request }) => request.url)
+
+const hasHttps = (journey: Journey): boolean =>
+  [...documentsOf(journey), ...journey.tape.files.keys()].some((url) => url.startsWith('https:'))
+
+/** Journeys may share a pool if they have the same start and init scripts. */
 export class PagePool {
   /** Each context that is open, with its closing once that has begun. */
   private readonly contexts = new Map<BrowserContext, Promise<void> | undefined>()
   private readonly idle: SealedPage[] = []
-  private readonly origin: string
-  private readonly documents: string[]
   private isClosed = false
 
-  constructor(
-    private readonly browser: ContextMaker,
-    private readonly journey: Journey,
-    private readonly seed: number,
-  ) {
-    const { home, exchanges } = journey.tape
-    this.origin = new URL(home).origin
-    this.documents = exchanges
-      .filter(({ channel }) => channel === 'browser')
-      .map(({ request }) => request.url)
-  }
+  constructor(private readonly browser: ContextMaker) {}
 
-  async use<Result>(
-    options: PageOptions,
-    tenant: Tenant,
-    play: (page: Page) => Promise<Result>,
-  ): Promise<Result> {
-    const kind = options.isTracing ? 'tracing' : 'plain'
-    const isShared = !options.isShaken && !options.onlooker
-    const sealed = (isShared && (await this.takeIdle(kind))) || (await this.open(kind, options))
+  async use<Result>(tenant: Tenant, play: (page: Page) => Promise<Result>): Promise<Result> {
+    const { journey, seed, isTracing, onlooker } = tenant
+    const sealed = (!onlooker && (await this.takeIdle(tenant))) || (await this.open(tenant))
+    const context = sealed.page.context()
     sealed.tenant = tenant
+    for (const [url, file] of journey.tape.files) sealed.files.set(url, file)
     try {
+      await context.addInitScript(`__frontcpuAgent.seed = ${seed}; __frontcpuAgent.trace(${isTracing})`)
       const result = await play(sealed.page)
-      if (isShared && ++sealed.uses < MAX_USES) this.idle.push(sealed)
+      if (!onlooker && ++sealed.uses < MAX_USES && canBeReset(journey)) this.idle.push(sealed)
       return result
     } finally {
       sealed.tenant = undefined
-      if (!this.idle.includes(sealed)) await this.discard(sealed.page.context())
+      if (!this.idle.includes(sealed)) await this.discard(context)
     }
   }
 
@@ -95,47 +84,26 @@ export class PagePool {
     this.contexts.delete(context)
   }
 
-  private async takeIdle(kind: string): Promise<SealedPage | undefined> {
-    const index = this.idle.findIndex((one) => one.kind === kind)
-    const [sealed] = index < 0 ? [] : this.idle.splice(index, 1)
-    if (!sealed || (await this.reset(sealed.page).catch(() => false))) return sealed
+  private async takeIdle(tenant: Tenant): Promise<SealedPage | undefined> {
+    const sealed = this.idle.pop()
+    if (!sealed) return undefined
+    if (suits(sealed, tenant.journey) && (await reset(sealed.page, tenant).catch(() => false))) return sealed
     await this.discard(sealed.page.context())
     return undefined
   }
 
-  /** False where the page has state that only a new context would be sure to be without. */
-  private async reset(page: Page): Promise<boolean> {
-    const { start, startedAt } = this.journey
-    const context = page.context()
-    const state = typeof start.storageState === 'object' ? start.storageState : undefined
-    const stored = state?.origins.find(({ origin }) => origin === this.origin)
-    const hasDatabases = Object(stored).indexedDB?.length > 0
-    if (
-      hasDatabases ||
-      context.pages().length > 1 ||
-      !this.documents.every((url) => url.startsWith(`${this.origin}/`))
-    )
-      return false
-    await page.goto(this.origin + BLANK_PATH, { waitUntil: 'commit' })
-    const [isClean] = await Promise.all([
-      page.evaluate(resetStorage, stored?.localStorage ?? []),
-      context.clearCookies().then(() => context.addCookies(state?.cookies ?? [])),
-      context.clock.setSystemTime(startedAt),
-      start.viewport && page.setViewportSize(start.viewport),
-      page.mouse.move(0, 0),
-    ])
-    return isClean
-  }
-
-  private async open(kind: string, { isShaken, isTracing, onlooker }: PageOptions): Promise<SealedPage> {
-    const { start, startedAt, tape, initScripts } = this.journey
-    const sealed: Partial<SealedPage> = { kind, uses: 0 }
+  private async open({ journey, startsAt, onlooker }: Tenant): Promise<SealedPage> {
+    const sealed: Omit<SealedPage, 'page'> & { page?: Page } = {
+      uses: 0,
+      hasHttps: hasHttps(journey),
+      files: new Map(),
+    }
     const context = await openSealedContext(
       this.browser,
       // An XHR's reply is read from a blob, which a policy of the page's might forbid.
-      { ...start, bypassCSP: true, offline: false },
-      async (request) => (request.url === this.origin + BLANK_PATH ? BLANK : sealed.tenant?.answer(request)),
-      [...this.documents, ...tape.files.keys()].some((url) => url.startsWith('https:')),
+      { ...journey.start, bypassCSP: true, offline: false },
+      async (request) => (request.url.endsWith(BLANK_PATH) ? BLANK : sealed.tenant?.answer(request)),
+      sealed.hasHttps,
     )
     this.contexts.set(context, undefined)
     if (this.isClosed) await this.discard(context)
@@ -144,15 +112,45 @@ export class PagePool {
       if (page === sealed.page) sealed.tenant?.hear(frame, message)
     })
     await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${replayTraffic})()`)
-    await context.clock.pauseAt(startedAt + (isShaken ? SHAKEN_START : 0))
-    const seed = this.seed + (isShaken ? 1 : 0)
-    await context.addInitScript(
-      `(${watchWork})();(${seedRandom})(${seed});${isTracing ? `(${traceCallbacks})()` : ''}`,
-    )
+    await context.clock.pauseAt(startsAt)
+    await context.addInitScript([watchWork, seedRandom, traceCallbacks].map((one) => `(${one})()`).join(';'))
     await onlooker?.prepare(context)
-    for (const args of initScripts) await Reflect.apply(context.addInitScript, context, args)
-    return Object.assign(sealed, { page: await context.newPage(), kind, uses: 0 })
+    for (const args of journey.initScripts) await Reflect.apply(context.addInitScript, context, args)
+    return Object.assign(sealed, { page: await context.newPage() })
   }
+}
+
+const originOf = ({ tape }: Journey): string => new URL(tape.home).origin
+
+const stateOf = ({ start: { storageState } }: Journey) =>
+  typeof storageState === 'object' ? storageState : { cookies: [], origins: [] }
+
+/** Only a new context can be given databases, or be sure to have nothing of another origin's. */
+const canBeReset = (journey: Journey): boolean =>
+  stateOf(journey).origins.every((stored) => !Object(stored).indexedDB?.length) &&
+  documentsOf(journey).every((url) => url.startsWith(`${originOf(journey)}/`))
+
+/** A dev server may have changed a file between two journeys. */
+const suits = (sealed: SealedPage, journey: Journey): boolean =>
+  sealed.page.context().pages().length === 1 &&
+  (sealed.hasHttps || !hasHttps(journey)) &&
+  [...journey.tape.files].every(([url, { body }]) => sealed.files.get(url)?.body.equals(body) ?? true)
+
+/** False where the page has state that could not be cleared. */
+async function reset(page: Page, { journey, startsAt }: Tenant): Promise<boolean> {
+  const context = page.context()
+  const { viewport } = journey.start
+  const { cookies, origins } = stateOf(journey)
+  const stored = origins.find(({ origin }) => origin === originOf(journey))
+  await page.goto(originOf(journey) + BLANK_PATH, { waitUntil: 'commit' })
+  const [isClean] = await Promise.all([
+    page.evaluate(resetStorage, stored?.localStorage ?? []),
+    context.clearCookies().then(() => context.addCookies(cookies)),
+    context.clock.setSystemTime(startsAt),
+    viewport && page.setViewportSize(viewport),
+    page.mouse.move(0, 0),
+  ])
+  return isClean
 }
 
 async function resetStorage(items: { name: string; value: string }[]): Promise<boolean> {
@@ -160,11 +158,18 @@ async function resetStorage(items: { name: string; value: string }[]): Promise<b
   sessionStorage.clear()
   localStorage.clear()
   for (const { name, value } of items) localStorage.setItem(name, value)
+  const isDeleted = ({ name = '' }: IDBDatabaseInfo): Promise<boolean> =>
+    new Promise((resolve) => {
+      const deletion = indexedDB.deleteDatabase(name)
+      for (const type of ['success', 'blocked', 'error'])
+        deletion.addEventListener(type, () => resolve(type === 'success'))
+    })
   // An origin that is not secure has no workers or caches of this kind.
-  const kept = await Promise.all([
+  const [databases, workers, stores] = await Promise.all([
     indexedDB.databases(),
     navigator.serviceWorker?.getRegistrations(),
     globalThis.caches?.keys(),
   ])
-  return kept.every((list) => !list?.length)
+  // A service worker may have answered for this page with the app itself, and may still be running.
+  return !workers?.length && !stores?.length && (await Promise.all(databases.map(isDeleted))).every(Boolean)
 }

@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Dialog, Frame, Page, Request } from '@playwright/test'
+import type { Frame, Page } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
-import { isDevServerTraffic } from '../../model/dev-traffic'
 import type { Journey, Step } from '../journey'
 import type { Timer } from '../page/agent'
-import { hideNotices, type Look, lookAt, showNotices } from '../page/look'
+import { type Look, lookAt } from '../page/look'
 import { ACTIONS } from '../record/step-calls'
 import type { Lessons } from '../tape/lessons'
-import { type AppRequest, labelOf, type ReplyPart } from '../tape/request'
+import type { AppRequest, ReplyPart } from '../tape/request'
 import type { TapedFile } from '../tape/tape'
 import { TapePlayer } from '../tape/tape-player'
 import type { LiveReader } from './live-reader'
 import type { PageOutcome } from './outcome'
-import type { PageOptions, PagePool, Tenant } from './page-pool'
+import { PageEvents } from './page-events'
+import type { PagePool, Tenant } from './page-pool'
+import { screenOf } from './screen'
 import type { ContextMaker } from './sealed-context'
 import { Switchboard } from './switchboard'
 
@@ -34,7 +35,9 @@ export interface Stage {
   }
 }
 
-export interface ReplayOptions extends PageOptions {
+export interface ReplayOptions extends Partial<Pick<Tenant, 'isTracing' | 'onlooker'>> {
+  /** It has another time and other random numbers, to bring out what depends on those. */
+  isShaken?: boolean
   /** It is a patient replay, from which the lessons are drawn. */
   isLearning?: boolean
 }
@@ -57,9 +60,7 @@ const MAX_POLL_DELAY: Milliseconds = 1000
 const NOTICEABLE: Milliseconds = 100
 /** A shaken replay's replies take this long, so that a stopwatch reads differently. */
 const SHAKEN_LATENCY: Milliseconds = 7
-/** The overlays of dev servers and of FrontCPU itself are not the app's. */
-const OVERLAYS =
-  'nextjs-portal, next-route-announcer, vite-error-overlay, #webpack-dev-server-client-overlay, frontcpu-dock'
+const SHAKEN_START: Milliseconds = 67_123
 
 /** One page that is put through a journey again, under a stopped clock and with the tape for its servers. */
 export class PageReplay {
@@ -68,12 +69,9 @@ export class PageReplay {
   now: Milliseconds = 0
   /** The timers whose firing changed the page or sent a request. */
   readonly effectiveTimers: Timer[] = []
-  readonly requestedFiles = new Set<string>()
+  readonly events: PageEvents
   /** What the page has shown in passing, if it is to be kept. */
   glimpses: PageOutcome[] | undefined
-  private readonly errors: Error[] = []
-  private readonly dialogs: string[] = []
-  private readonly loading = new Set<Request>()
   private page!: Page
 
   private constructor(
@@ -85,6 +83,7 @@ export class PageReplay {
       live.read(request, this.page.context())
     const player = new TapePlayer(journey.tape, lessons, readLive, options.isLearning ?? false)
     this.board = new Switchboard(journey.tape, player, readLive)
+    this.events = new PageEvents(journey.tape, stage.log.unseen)
   }
 
   static async run<Result>(
@@ -95,15 +94,23 @@ export class PageReplay {
     stage.signal.throwIfAborted()
     const replay = new PageReplay(stage, options)
     const { board } = replay
+    const { journey, seed } = stage
+    const { isShaken, isTracing = false, onlooker } = options
     const tenant: Tenant = {
+      journey,
+      startsAt: journey.startedAt + (isShaken ? SHAKEN_START : 0),
+      seed: seed + (isShaken ? 1 : 0),
+      isTracing,
+      onlooker,
       answer: (request) => replay.answer(request),
       hear: (frame, message) => board.hear(frame, message),
     }
-    return stage.pool.use(options, tenant, async (page) => {
-      const stopListening = replay.listenTo(page)
+    return stage.pool.use(tenant, async (page) => {
+      replay.page = page
+      const stopListening = replay.events.listenTo(page)
       try {
         const result = await play(replay)
-        await options.onlooker?.finish(page)
+        await onlooker?.finish(page)
         return result
       } finally {
         stopListening()
@@ -206,23 +213,14 @@ export class PageReplay {
   }
 
   async observe(): Promise<PageOutcome> {
-    const { page, board } = this
-    const { origin } = new URL(page.url())
-    const frames = page
-      .frames()
-      .filter(
-        (frame) =>
-          frame === page.mainFrame() ||
-          [origin, 'about:srcdoc'].some((start) => frame.url().startsWith(start)),
-      )
-    const screens = await Promise.all(frames.map(screenOf))
+    const { page, board, events } = this
+    const screen = await screenOf(page)
     return {
+      ...screen,
       address: page.url(),
-      snapshot: screens.map(({ snapshot }) => snapshot).join('\n'),
-      notices: [...screens.flatMap(({ notices }) => notices), ...this.dialogs],
-      busyMarks: screens[0].busyMarks,
+      notices: [...screen.notices, ...events.alerts],
       writes: board.player.asked.filter(({ isWrite }) => isWrite),
-      errors: [...this.errors],
+      errors: [...events.errors],
       doubts: new Map(board.player.doubts),
     }
   }
@@ -231,38 +229,9 @@ export class PageReplay {
     return this.page.screenshot({ scale: 'css' }).catch(() => undefined)
   }
 
-  /** It gives a way to stop, since the page may go on to another replay. */
-  private listenTo(page: Page): () => void {
-    this.page = page
-    const onError = (error: Error): unknown => this.errors.push(error)
-    const onEnd = (request: Request): unknown => this.loading.delete(request)
-    const onDialog = (dialog: Dialog): void => {
-      const answer = this.stage.journey.tape.answers.get(dialog.message())
-      if (dialog.type() === 'alert') this.dialogs.push(dialog.message())
-      const text = typeof answer === 'string' ? answer : undefined
-      const closing = answer === false || answer === null ? dialog.dismiss() : dialog.accept(text)
-      closing.catch(() => undefined)
-    }
-    const onRequest = (request: Request): void => {
-      const [url, type] = [request.url(), request.resourceType()]
-      if (!url.startsWith('http')) return
-      this.requestedFiles.add(url)
-      if (/^(?:document|script|stylesheet)$/.test(type)) this.loading.add(request)
-      if (/^(?:fetch|xhr)$/.test(type) && !isDevServerTraffic(url))
-        this.stage.log.unseen.add(labelOf({ method: request.method(), url, headers: {}, body: '' }))
-    }
-    page.on('pageerror', onError).on('dialog', onDialog).on('request', onRequest)
-    page.on('requestfinished', onEnd).on('requestfailed', onEnd)
-    return () => {
-      page.off('pageerror', onError).off('dialog', onDialog).off('request', onRequest)
-      page.off('requestfinished', onEnd).off('requestfailed', onEnd)
-    }
-  }
-
   private answer(request: AppRequest): Promise<TapedFile | undefined> {
     // A page is never told when a worker's script has loaded.
-    if (request.headers['sec-fetch-dest']?.endsWith('worker'))
-      for (const one of this.loading) if (one.url() === request.url) this.loading.delete(one)
+    if (request.headers['sec-fetch-dest']?.endsWith('worker')) this.events.stopWaitingFor(request.url)
     return this.board.answerBrowser(request)
   }
 
@@ -276,8 +245,9 @@ export class PageReplay {
     afterPaint: boolean,
     delivery?: { frame: Frame; id: string; parts: ReplyPart[] },
   ): Promise<{ timers: Timer[]; activity: number }> {
+    const { requestedFiles, loading } = this.events
     for (const deadline = performance.now() + MAX_FILE_TIME; ; delivery = undefined) {
-      const files = this.requestedFiles.size
+      const files = requestedFiles.size
       const states = await this.inFrames((frame) =>
         frame.evaluate(deliverAndIdle, {
           id: delivery?.id ?? '',
@@ -289,13 +259,13 @@ export class PageReplay {
       )
       if (this.page.isClosed()) throw new Error('the page was closed')
       const isLeaving = states.length > 0 && states[0] === undefined
-      const isQuiet = this.loading.size === 0 && files === this.requestedFiles.size && !isLeaving
+      const isQuiet = loading.size === 0 && files === requestedFiles.size && !isLeaving
       if (isQuiet || performance.now() > deadline) {
-        this.loading.clear()
+        loading.clear()
         return { timers: states.flatMap((state) => state?.timers ?? []), activity: states[0]?.activity ?? 0 }
       }
       do await sleep(5)
-      while (this.loading.size > 0 && performance.now() < deadline && !this.page.isClosed())
+      while (loading.size > 0 && performance.now() < deadline && !this.page.isClosed())
     }
   }
 }
@@ -320,11 +290,4 @@ async function deliverAndIdle(given: {
   }
   await agent.idle(given.afterPaint)
   return { timers: agent.timers(), activity: agent.activity }
-}
-
-async function screenOf(frame: Frame): Promise<Pick<PageOutcome, 'snapshot' | 'notices' | 'busyMarks'>> {
-  const { hidden, ...rest } = await frame.evaluate(hideNotices, OVERLAYS)
-  const snapshot = await frame.locator(':root').ariaSnapshot()
-  if (hidden > 0) await frame.evaluate(showNotices)
-  return { snapshot, ...rest }
 }

@@ -1,6 +1,5 @@
 import type { Frame } from '@playwright/test'
 import type { AgentMessage } from '../page/agent'
-import type { Stacks } from '../result'
 import {
   type AppRequest,
   bodyOf,
@@ -20,6 +19,16 @@ import {
   type TapePlayer,
 } from '../tape/tape-player'
 import { readdressed } from './debug-chunks'
+
+/** Raw `Error.stack` texts, with the lines of the code as it was served. */
+export interface Stacks {
+  /** Where the app sent the request. */
+  sent: string
+  /** The async functions that were waiting when the reply came. Empty where the app used callbacks. */
+  awaited: string
+  /** Where promises were chained just before it was sent, the latest first. */
+  earlier: string[]
+}
 
 /** A request of the app's, from when it is sent until the app has all of its reply. */
 export interface AppCall {
@@ -121,12 +130,15 @@ export class Switchboard {
     return undefined
   }
 
-  private connect(frame: Frame, { id, request, channel, stack }: AgentMessage & { kind: 'request' }): void {
+  private connect(
+    frame: Frame,
+    { id, request, channel, stack, earlier }: AgentMessage & { kind: 'request' },
+  ): void {
     const asked = this.player.ask(request, channel)
     const treatment = this.treat(asked)
     const isPoll =
       this.isTimed && !asked.isWrite && this.calls.some((earlier) => earlier.asked.key === asked.key)
-    const stacks = { sent: stack, awaited: '' }
+    const stacks = { sent: stack, awaited: '', earlier }
     const hold = treatment === 'fail' ? 'whole' : treatment
     const call: AppCall = {
       id,

@@ -1,10 +1,11 @@
 import type { CallSource } from '../../model/call-source'
+import { firstLineOf } from '../../model/errors'
 import { AppLines } from '../lines/app-lines'
 import { type PageOutcome, writeText } from '../replay/outcome'
 import { LiveReader } from '../replay/live-reader'
 import { PagePool } from '../replay/page-pool'
 import type { Stage } from '../replay/replay'
-import type { HuntFinding, HuntOptions, HuntResult, NotTried, Onlooker, Screen, Stacks } from '../result'
+import type { HuntFinding, HuntKind, HuntOptions, HuntResult, NotTried, Onlooker, Screen } from '../result'
 import { labelOf, typeOf } from '../tape/request'
 import { MAX_TAPE_BYTES } from '../tape/tape'
 import { AT_ONCE, StepError } from '../ways/driver'
@@ -12,7 +13,7 @@ import type { PatientRun } from '../ways/patient-run'
 import { isAppsOwn, type Trial } from '../ways/plan'
 import type { ProvenTrial, Prover } from '../ways/prover'
 import { generatedTest } from './generated-test'
-import { withoutWrapper } from './own-stacks'
+import { linesOfCall } from './own-stacks'
 import { Secrets } from './secrets'
 import { Sentences } from './sentences'
 
@@ -20,7 +21,7 @@ import { Sentences } from './sentences'
 export class Reporter {
   tried = 0
   private readonly findings = new Map<string, HuntFinding>()
-  private readonly proved = new Set<string>()
+  private readonly proved: Set<string>
   private readonly notTried = new Map<string, NotTried>()
   private readonly secrets: Secrets
   private readonly sentences: Sentences
@@ -33,6 +34,7 @@ export class Reporter {
   ) {
     const { journey } = stage
     const { tape } = journey
+    this.proved = options.series?.proved ?? new Set()
     this.secrets = new Secrets(journey, options.redact)
     this.secrets.noteTyping([])
     this.sentences = new Sentences(
@@ -106,7 +108,7 @@ export class Reporter {
 
   /** Anything but a `StepError` is the browser's failure, rather than the app's unsteadiness. */
   noteFailure(trial: Trial, error: unknown): void {
-    this.noteTrial(error instanceof StepError ? 'unsteady' : 'replay', trial, StepError.reasonOf(error))
+    this.noteTrial(error instanceof StepError ? 'unsteady' : 'replay', trial, firstLineOf(error))
   }
 
   noteDoubts(trial: Trial, requests: string[]): void {
@@ -118,13 +120,13 @@ export class Reporter {
     )
   }
 
-  isKnown(proof: ProvenTrial): boolean {
-    return this.proved.has(this.causeOf(proof))
+  isKnown(kind: HuntKind, trial: Trial): boolean {
+    return this.proved.has(this.causeOf(kind, trial))
   }
 
   async add(whole: ProvenTrial, prover: Prover): Promise<void> {
-    if (this.isKnown(whole)) return
-    this.proved.add(this.causeOf(whole))
+    if (this.isKnown(whole.fault.kind, whole.trial)) return
+    this.proved.add(this.causeOf(whole.fault.kind, whole.trial))
     const finding = await this.findingOf(
       whole.fault.severity === 'error' ? await prover.shorten(whole) : whole,
       prover,
@@ -156,36 +158,31 @@ export class Reporter {
   }
 
   /** One kind of fault, from one place in the code: the type of the request, or where the timeout was set. */
-  private causeOf({ fault, trial }: ProvenTrial): string {
+  private causeOf(kind: HuntKind, trial: Trial): string {
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
     const timer = this.patient.steps[trial.step].timers.at(0)?.stack.split('\n').slice(0, 6).join()
-    return `${fault.kind} ${[...new Set(source)].join() || timer}`
+    return `${kind} ${[...new Set(source)].join() || timer}`
   }
 
-  private async placeOf({
-    trial,
-    sighting,
-    fault,
-  }: ProvenTrial): Promise<{ stacks?: Stacks; lines: CallSource[] }> {
+  private async linesOf({ trial, sighting, fault }: ProvenTrial): Promise<CallSource[]> {
     const { steps } = this.patient
     const timer = steps[trial.step].timers.find(({ delay }) => delay > AT_ONCE.delay)
     const call = sighting.calls.at(0)
-    const stacks = call?.stacks ?? { sent: timer?.stack ?? '', awaited: '' }
     const others = steps.flatMap(({ calls }) => calls)
-    const own = call && withoutWrapper(call, others, (url) => this.stage.journey.tape.textAt(url))
-    const lines = own ? await this.lines.ofRequest(own) : []
-    const waited = lines.length > 0 ? lines : await this.lines.ofRequest(stacks)
+    const waited = call
+      ? await linesOfCall(call, others, this.lines, this.stage.journey.tape)
+      : await this.lines.inStack(timer?.stack ?? '')
     // A `TypeError` is a fault where it is thrown. Any other error is the fault of the caller that lets it go.
     const error = fault.errors.find(({ name }) => name === 'TypeError')
     const thrown = await this.lines.inStack(error?.stack ?? '')
-    return { stacks, lines: [...thrown.slice(0, 1), ...waited] }
+    return [...thrown.slice(0, 1), ...waited]
   }
 
   private async findingOf(proof: ProvenTrial, prover: Prover): Promise<HuntFinding> {
     const { trial, fault, steps, sighting } = proof
     const { sentences, stage } = this
     const { redact } = this.secrets
-    const { stacks, lines } = await this.placeOf(proof)
+    const lines = await this.linesOf(proof)
     const [change, harm] = [sentences.change(trial, sighting.ignored ?? sighting.end), sentences.harm(fault)]
     const screenOf = ({ address, snapshot, notices, picture }: PageOutcome): Screen => ({
       address: redact(address),
@@ -219,12 +216,11 @@ export class Reporter {
           ...fault.errors.map(({ message }) => `uncaught: ${message}`),
         ].map(redact),
       },
-      stacks: stacks && { sent: redact(stacks.sent), awaited: redact(stacks.awaited) },
       lines,
       test: generatedTest({ proof, change, harm, stage, patient: this.patient, secrets: this.secrets }),
       async replay(onlooker: Onlooker) {
         const live = new LiveReader(stage.browser, stage.journey)
-        const pool = new PagePool(stage.browser, stage.journey, stage.seed)
+        const pool = new PagePool(stage.browser)
         const signal = new AbortController().signal
         await prover
           .replay(proof, onlooker, { ...stage, live, pool, signal })

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Milliseconds } from '../../model/clock'
+import { firstLineOf } from '../../model/errors'
 import type { Journey } from '../journey'
 import type { Timer } from '../page/agent'
 import type { Look } from '../page/look'
@@ -24,11 +25,7 @@ const POLL: Milliseconds = 30
 const NEEDS_NO_SIGHT = /^(?:setInputFiles|dispatchEvent|evaluate|focus|blur|go\w+)$/
 
 /** The app did not do as it had before. */
-export class StepError extends Error {
-  static reasonOf(error: unknown): string {
-    return (error instanceof Error ? error.message : String(error)).split('\n')[0]
-  }
-}
+export class StepError extends Error {}
 
 /** Does a journey's steps in one replay, as a user would who looks before each. */
 export class Driver {
@@ -76,7 +73,7 @@ export class Driver {
 
   async perform(index: number, look: Look | undefined): Promise<void> {
     await this.act(index, look).catch((error: unknown) => {
-      throw this.replay.isClosed ? error : new StepError(StepError.reasonOf(error))
+      throw this.replay.isClosed ? error : new StepError(firstLineOf(error))
     })
   }
 
@@ -120,7 +117,8 @@ export class Driver {
 
   hasAsked(key: string): boolean {
     return (
-      this.replay.requestedFiles.has(key) || this.replay.board.player.asked.some((one) => one.key === key)
+      this.replay.events.requestedFiles.has(key) ||
+      this.replay.board.player.asked.some((one) => one.key === key)
     )
   }
 }

@@ -1,11 +1,12 @@
 // The patient replays, which every other replay is compared with.
 import type { Milliseconds } from '../../model/clock'
+import { firstLineOf } from '../../model/errors'
 import type { Timer } from '../page/agent'
 import type { Look } from '../page/look'
 import { type Noise, noiseBetween, type PageOutcome } from '../replay/outcome'
 import { PageReplay, type Stage } from '../replay/replay'
 import type { AppCall } from '../replay/switchboard'
-import { type Course, Driver, StepError } from './driver'
+import { type Course, Driver } from './driver'
 
 export interface PatientStep {
   /** Nothing if it has no control. */
@@ -84,7 +85,7 @@ function runOnce(stage: Stage, keepsRecordedPace: boolean, isShaken: boolean): P
         })
       } catch (error) {
         stage.signal.throwIfAborted()
-        run.failure = StepError.reasonOf(error)
+        run.failure = firstLineOf(error)
         break
       }
     }

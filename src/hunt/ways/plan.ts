@@ -21,6 +21,8 @@ export interface Trial {
   calls: AppCall[]
   /** Only the rest of their streams is held. */
   isRest?: boolean
+  /** The steps that it is expected to need, where those are known. The last is as far as it is followed. */
+  scope?: readonly number[]
 }
 
 /** A reply may be overtaken by this many steps, as when a dialog is closed and then opened for another record. */
@@ -42,7 +44,11 @@ export function isAppsOwn(request: AppRequest, tape: Tape): boolean {
   return !isIncidental && !isDevTraffic(request) && !tape.isReport(request)
 }
 
-export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
+export function planTrials(
+  journey: Journey,
+  patient: PatientRun,
+  isWanted: (step: number) => boolean,
+): Trial[] {
   const { steps, tape } = journey
   const callsOf = patient.steps.map(({ calls }) => {
     const own = calls.filter(
@@ -63,12 +69,18 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
         !isDevServerTraffic(request.url),
     )
 
+  /** Beyond a step that sends requests of its own, only one that asks for the same again is likely to collide. */
   function overtakers(step: number): number[] {
+    const typesOf = (index: number): string[] => callsOf[index].map(({ asked }) => typeOf(asked.request))
     const found: number[] = []
+    let [passed, hasSent] = [0, false]
     for (let next = step + 1; next < patient.steps.length && !leavesDocument(next); next++) {
       const sends = callsOf[next].length > 0
-      if (sends || !IN_PASSING.test(steps[next].method)) found.push(next)
-      if (sends || found.length === MAX_OVERTAKING_STEPS) break
+      if (!sends && IN_PASSING.test(steps[next].method)) continue
+      const asksAgain = typesOf(next).some((type) => typesOf(step).includes(type))
+      if (!hasSent || asksAgain) found.push(next)
+      hasSent ||= sends
+      if (asksAgain || ++passed === MAX_OVERTAKING_STEPS) break
     }
     return found
   }
@@ -78,13 +90,19 @@ export function planTrials(journey: Journey, patient: PatientRun): Trial[] {
   const isSubmit = ({ asked }: AppCall): boolean =>
     asked.isWrite && !unpressed.some((other) => typeOf(other.asked.request) === typeOf(asked.request))
 
+  // The items of one list run the same code, so a request of one stands for that of the others.
   const seen = new Set<string>()
-  const isNew = (way: Way, step: number, { asked }: AppCall): boolean => {
-    const key = `${way} ${typeOf(asked.request)} ${steps[step].selector}`
-    return !seen.has(key) && Boolean(seen.add(key))
+  function isNew(way: Way, step: number, { asked, stacks }: AppCall): boolean {
+    const { place, name, row, hasNamesakes } = patient.steps[step].look ?? {}
+    const isItem = !asked.isWrite || (row && !hasNamesakes)
+    const key = [way, typeOf(asked.request), stacks.sent, place, isItem ? '' : name].join('\n')
+    const wasSeen = seen.has(key)
+    seen.add(key)
+    return !wasSeen
   }
 
   return callsOf.flatMap((all, step): Trial[] => {
+    if (!isWanted(step)) return []
     const within = (way: Way, calls: AppCall[]): Trial => ({ way, step, until: step, calls })
     const calls = all.filter(
       ({ asked }) => !asked.exchange || !isPushed(asked.exchange) || isStream(asked.exchange),

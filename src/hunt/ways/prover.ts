@@ -2,7 +2,7 @@ import type { Milliseconds } from '../../model/clock'
 import { entryOf } from '../../model/collections'
 import { isEmpty, type Noise, noiseBetween, type PageOutcome, screenDifference } from '../replay/outcome'
 import { PageReplay, type Stage } from '../replay/replay'
-import type { Onlooker } from '../result'
+import type { HuntKind, Onlooker } from '../result'
 import { Driver, StepError } from './driver'
 import { type Evidence, type HuntFault, isFault, isSameEnd, judge, type Judgement } from './judge'
 import type { PatientRun } from './patient-run'
@@ -13,6 +13,8 @@ import { type Rehearsal, type Sighting, WAY_OF } from './ways'
 export interface Suspicion {
   trial: Trial
   end: number
+  /** What the screening took it for. */
+  kind?: HuntKind
 }
 
 export interface ProvenTrial extends Evidence {
@@ -50,7 +52,8 @@ export class Prover {
       const rehearsal = this.rehearsalOf(replay, upTo(patient.steps.length - 1), false)
       const passed: Trial[] = []
       const except = (done: Trial[]): Trial[] => batch.filter((trial) => !done.includes(trial))
-      for (let index = 0; index < patient.steps.length; index++) {
+      const last = Math.max(...batch.map(({ scope }) => scope?.at(-1) ?? Infinity))
+      for (let index = 0; index <= last && index < patient.steps.length; index++) {
         const trial = batch.find(({ step }) => step === index)
         const sighting = trial && (await WAY_OF[trial.way](rehearsal, trial))
         if (!trial) await rehearsal.driver.doPatiently(index)
@@ -62,7 +65,9 @@ export class Prover {
         if (trial && sighting) {
           const ends = { patient: outcome, patientAtOnce: outcome, hurried, hurriedAtOnce: hurried }
           const verdict = judge({ trial, sighting, noise, glimpses: replay.glimpses ?? [], ...ends })
-          const suspicions = verdict ? [{ trial, end: index }] : []
+          const suspicions = verdict
+            ? [{ trial, end: index, kind: isFault(verdict) ? verdict.kind : undefined }]
+            : []
           if (verdict || !isSame || trial.way === 'failed') return { suspicions, untried: except([trial]) }
           passed.push(trial)
         } else if (!isSame) {
@@ -76,14 +81,15 @@ export class Prover {
 
   /** `isKnown` saves repeating a fault that has been proved already. It throws if a fault does not repeat. */
   async prove(
-    { trial, end }: Suspicion,
-    isKnown: (proof: ProvenTrial) => boolean,
+    { trial, end, kind }: Suspicion,
+    isKnown: (kind: HuntKind, trial: Trial) => boolean,
   ): Promise<ProvenTrial | Judgement> {
+    if (kind && isKnown(kind, trial)) return undefined
     const steps = upTo(end)
     const { verdict, evidence } = await this.examine(trial, steps, GRACE)
     if (!isFault(verdict)) return verdict
     const first: ProvenTrial = { ...evidence, fault: verdict, steps }
-    if (isKnown(first)) return undefined
+    if (isKnown(verdict.kind, trial)) return undefined
     const { outcome, noise } = this.patient.steps[end]
     if (!isEmpty(screenDifference(outcome, first.patientAtOnce, noise)))
       throw new StepError('patient replays end differently')
@@ -92,31 +98,45 @@ export class Prover {
     // The screening has seen it too, which is enough for a warning about one request.
     if (verdict.severity === 'warning' && trial.calls.length <= 1) return first
 
-    const singles = trial.calls.length > 1 ? trial.calls.slice(0, MAX_NARROWINGS) : []
-    for (const narrower of [...singles.map((call) => ({ ...trial, calls: [call] })), trial]) {
-      const again = await this.repeat(first, narrower, steps)
-      if (again) return isKnown(again) ? undefined : again
+    // It has to be repeated anyway, so that is first tried with only the steps that it is likely to need.
+    const likely = steps.filter((step) => this.isEssential(first, step) || trial.scope?.includes(step))
+    const again =
+      (likely.length < steps.length && (await this.tryAgain(first, trial, likely))) ||
+      (await this.repeat(first, trial, steps))
+    if (!again) throw new StepError('a difference showed once, and not again')
+    for (const call of trial.calls.length > 1 ? trial.calls.slice(0, MAX_NARROWINGS) : []) {
+      const narrower = await this.tryAgain(again, { ...trial, calls: [call] }, again.steps)
+      if (narrower) return narrower
     }
-    throw new StepError('a difference showed once, and not again')
+    return again
   }
 
-  /** Leaves out the steps that the fault does not need: all at once if it can, and else one by one. */
+  /** Leaves out the steps that the fault does not need, one by one. */
   async shorten(proof: ProvenTrial): Promise<ProvenTrial> {
-    const { trial, sighting, steps } = proof
-    const spare = steps.filter((step) => ![0, trial.step, sighting.end, steps.at(-1)].includes(step))
-    const cuts =
-      spare.length > 1 ? [spare, ...spare.toReversed().map((step) => [step])] : spare.map((step) => [step])
+    const spare = proof.steps.filter((step) => !this.isEssential(proof, step))
     let best = proof
-    for (const cut of cuts.slice(0, MAX_SHORTENINGS)) {
-      const fewer = best.steps.filter((step) => !cut.includes(step))
-      if (fewer.length < best.steps.length)
-        best = (await this.repeat(proof, trial, fewer).catch(() => undefined)) ?? best
+    for (const cut of spare.toReversed().slice(0, MAX_SHORTENINGS)) {
+      const fewer = best.steps.filter((step) => step !== cut)
+      best = (await this.tryAgain(proof, proof.trial, fewer)) ?? best
     }
     return best
   }
 
   async replay({ trial, steps }: ProvenTrial, onlooker: Onlooker, stage: Stage): Promise<void> {
     await new Prover(stage, this.patient).play(steps, GRACE, trial, onlooker)
+  }
+
+  /** The load, the change, the end, and the typing that a changed step submits. */
+  private isEssential({ trial, sighting, steps }: ProvenTrial, index: number): boolean {
+    const [step, next] = this.stage.journey.steps.slice(index)
+    const changed = [trial.step, sighting.end]
+    const isSubmitted = changed.includes(index + 1) && next.method === 'press' && step.method === 'fill'
+    return isSubmitted || [0, ...changed, steps.at(-1)].includes(index)
+  }
+
+  /** With less in it, a replay may well not get to its end. */
+  private tryAgain(first: ProvenTrial, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
+    return this.repeat(first, trial, steps).catch(() => undefined)
   }
 
   private async repeat(first: ProvenTrial, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {

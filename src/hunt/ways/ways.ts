@@ -176,13 +176,13 @@ function isSameControl({ journey, patient }: Rehearsal, index: number, look: Loo
   const isAlike = (trait: keyof Look): boolean =>
     look[trait] === seen[trait] || seen[trait] !== shakenLook?.[trait]
   const isNamedAlike = isAlike('name') || withoutCounts(look.name) === withoutCounts(seen.name)
-  // A link is the same on any page. A field or a Delete button belongs to the record that is shown.
+  // A link is the same wherever it leads to the same place. A field or a Delete button belongs to the record that is shown.
   const isAboutRecord = TYPING.test(journey.steps[index].method) || calls.some(({ asked }) => asked.isWrite)
   // A star or a dot in a heading marks unsaved changes, and does not make it another record's.
   const wordsOf = ({ heading }: Look): string => heading.replace(/[^\p{L}\p{N}]/gu, '')
   const isSameRecord = isAlike('path') && (isAlike('heading') || wordsOf(look) === wordsOf(seen))
   const isSamePlace = isAlike('row') && isAlike('isChecked') && (isSameRecord || !isAboutRecord)
-  return look.obstacle === seen.obstacle && isNamedAlike && isSamePlace
+  return look.obstacle === seen.obstacle && isNamedAlike && isAlike('sort') && isSamePlace
 }
 
 /** A later search takes the place of an earlier one, as a later save does of one that was never sent. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, Frame, Page } from '@playwright/test'
+import { Patches } from '../../capture/patches'
 import type { Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import {
@@ -47,7 +48,7 @@ export class ContextWatcher {
       if (request.resourceType() === 'script') this.recording.scripts.add(request.url())
     })
     for (const page of context.pages()) this.settleBeforeLeaving(page)
-    before(context, 'close', () => this.settle(context.pages()))
+    new Patches().around(context, 'close', ({ proceed }) => this.settle(context.pages()).then(proceed))
 
     this.script ??= readFileSync(packageFile('dist/page/injected.js'), 'utf8')
     await context.exposeFunction(DELIVER, (delivery: Delivery) => this.recording.add(delivery))
@@ -69,7 +70,10 @@ export class ContextWatcher {
   /** A held reply is lost with its page, and with it the fault that it would have shown. */
   private settleBeforeLeaving(page: Page): void {
     page.once('crash', () => (this.recording.wasCutShort = true))
-    for (const method of WAYS_TO_LEAVE) before(page, method, () => this.settle([page], BEFORE_LEAVING))
+    const patches = new Patches()
+    const leaving: Record<(typeof WAYS_TO_LEAVE)[number], (...args: never[]) => Promise<unknown>> = page
+    for (const method of WAYS_TO_LEAVE)
+      patches.around(leaving, method, ({ proceed }) => this.settle([page], BEFORE_LEAVING).then(proceed))
   }
 
   private async settle(pages: readonly Page[], patience = AT_THE_END): Promise<void> {
@@ -96,16 +100,4 @@ async function settled(frame: Frame, patience: Patience): Promise<PageActivity |
     .catch(ask)
     .catch(() => undefined)
   return Promise.race([answer, sleep(patience.most + LONGEST_ANSWER, SILENT, { ref: false })])
-}
-
-function before<Name extends string>(
-  target: Record<Name, (...all: never) => Promise<unknown>>,
-  name: Name,
-  first: () => Promise<void>,
-): void {
-  const original = target[name]
-  target[name] = async (...all) => {
-    await first()
-    return Reflect.apply(original, target, all)
-  }
 }

@@ -33,7 +33,10 @@ export async function judge(
 ): Promise<void> {
   const note = (description: string): unknown => testInfo.annotations.push({ type: 'frontcpu', description })
   if (recording.isEmpty) {
-    if (!recording.usedBrowser) return void note('Nothing was checked: the test had no page.')
+    if (!recording.usedBrowser) {
+      note('Nothing was checked: the test had no page.')
+      return
+    }
     // A test that has failed already has a better reason to give.
     if (testInfo.errors.length > 0) return
     throw failure(`FrontCPU recorded nothing: no page was loaded, or scripts could not run in it. ${OPT_OUT}`)

@@ -28,7 +28,9 @@ export async function recordProof(finding: HuntFinding, redact?: RedactionRules)
   await finding
     .replay({
       prepare: (context) => watcher.watch(context),
-      finish: async () => void (recording = await watcher.finish()),
+      async finish() {
+        recording = await watcher.finish()
+      },
     })
     .catch(() => undefined)
   const { findings } = await recording.check()

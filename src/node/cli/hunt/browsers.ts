@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { delimiter, join } from 'node:path'
 import type { Browser, BrowserType, LaunchOptions } from '@playwright/test'
-import { messageOf } from '../../../model/errors'
+import { firstLineOf } from '../../../model/errors'
 
 const PACKAGES = ['@playwright/test', 'playwright', 'playwright-core']
 /** The first that can choose a selector for an element. */
@@ -80,7 +80,7 @@ export class Browsers {
         return await this.chromium.launch({ ...candidate, ...signals, args })
       } catch (error) {
         if (candidate.executablePath)
-          reason ||= `${candidate.executablePath} did not start (${messageOf(error).split('\n')[0]}).`
+          reason ||= `${candidate.executablePath} did not start (${firstLineOf(error)}).`
       }
     }
     throw new Error(`${reason || 'No browser was found.'} ${NO_BROWSER}`)

@@ -40,7 +40,10 @@ export class ReportFolder {
     const folder = join(this.path, kept.name)
     mkdirSync(folder, { recursive: true })
     const save = (file: keyof typeof NAMES, content: string | Uint8Array | undefined): void => {
-      if (content !== undefined) writeFileSync((kept.files[file] = join(folder, NAMES[file])), content)
+      if (content === undefined) return
+      const path = join(folder, NAMES[file])
+      writeFileSync(path, content)
+      kept.files[file] = path
     }
     save('patient', finding.patient.picture)
     save('hurried', finding.hurried.picture)

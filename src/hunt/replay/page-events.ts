@@ -1,0 +1,55 @@
+import type { Dialog, Page, Request } from '@playwright/test'
+import { isDevServerTraffic } from '../../model/dev-traffic'
+import { labelOf } from '../tape/request'
+import type { Tape } from '../tape/tape'
+
+/** What the browser tells of a page during one replay. It also answers dialogs as the recorded user did. */
+export class PageEvents {
+  readonly errors: Error[] = []
+  /** The text of each `alert`. */
+  readonly alerts: string[] = []
+  readonly requestedFiles = new Set<string>()
+  /** The documents, scripts and styles that are on their way. */
+  readonly loading = new Set<Request>()
+
+  /** `unseen` is given the requests that did not pass through the page's agent. */
+  constructor(
+    private readonly tape: Tape,
+    private readonly unseen: Set<string>,
+  ) {}
+
+  /** It gives a way to stop, since the page may go on to another replay. */
+  listenTo(page: Page): () => void {
+    const onError = (error: Error): unknown => this.errors.push(error)
+    const onDialog = (dialog: Dialog): void => this.answer(dialog)
+    const onRequest = (request: Request): void => this.note(request)
+    const onEnd = (request: Request): unknown => this.loading.delete(request)
+    page.on('pageerror', onError).on('dialog', onDialog).on('request', onRequest)
+    page.on('requestfinished', onEnd).on('requestfailed', onEnd)
+    return () => {
+      page.off('pageerror', onError).off('dialog', onDialog).off('request', onRequest)
+      page.off('requestfinished', onEnd).off('requestfailed', onEnd)
+    }
+  }
+
+  stopWaitingFor(url: string): void {
+    for (const request of this.loading) if (request.url() === url) this.loading.delete(request)
+  }
+
+  private answer(dialog: Dialog): void {
+    const answer = this.tape.answers.get(dialog.message())
+    if (dialog.type() === 'alert') this.alerts.push(dialog.message())
+    const text = typeof answer === 'string' ? answer : undefined
+    const closing = answer === false || answer === null ? dialog.dismiss() : dialog.accept(text)
+    closing.catch(() => undefined)
+  }
+
+  private note(request: Request): void {
+    const [url, type] = [request.url(), request.resourceType()]
+    if (!url.startsWith('http')) return
+    this.requestedFiles.add(url)
+    if (/^(?:document|script|stylesheet)$/.test(type)) this.loading.add(request)
+    if (/^(?:fetch|xhr)$/.test(type) && !isDevServerTraffic(url))
+      this.unseen.add(labelOf({ method: request.method(), url, headers: {}, body: '' }))
+  }
+}
