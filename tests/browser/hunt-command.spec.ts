@@ -3,6 +3,8 @@ import { once } from 'node:events'
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, test } from '@playwright/test'
 import { findBrowser } from '../../scripts/browser.js'
 import { startSite } from '../fixtures/explore/server.js'
@@ -51,6 +53,14 @@ test('it finds a race behind another step, and its card shows both runs', async 
   expect(Object.values(files).filter((path) => existsSync(join(scratch, path)))).toHaveLength(4)
   expect(readFileSync(join(scratch, 'out/report.md'), 'utf8')).toContain(summary)
   await expect(run(scratch, process.execPath, COMMAND, 'check', files.recording)).rejects.toThrow(summary)
+
+  const agent = new Client({ name: 'test', version: '1' })
+  await agent.connect(
+    new StdioClientTransport({ command: process.execPath, args: [COMMAND, 'mcp'], cwd: scratch }),
+  )
+  const answer = await agent.callTool({ name: 'get_findings', arguments: { recording: files.recording } })
+  await agent.close()
+  expect(answer.content[0].text).toContain(summary)
 
   const dashboard = await startServer(scratch, process.execPath, COMMAND, files.recording, '--port', '0')
   try {

@@ -9,9 +9,10 @@ import { selectInstructions } from '../../query/select-instructions'
 import { durationOf } from '../../recording/row'
 import type { CallSource } from '../../model/call-source'
 import { toMarkdown } from '../../phrasing/markdown'
-import type { KeptRecording, KeptRecordings } from '../relay/kept-recordings'
+import type { KeptRecordings } from '../relay/kept-recordings'
 import { counted } from '../terminal/printable'
 import { pageOfItems, pageOfText } from './answers'
+import { type OpenedRecording, openRecording } from './open-recording'
 
 const MAX_EVIDENCE = 8
 const MAX_IDS = 4
@@ -44,7 +45,9 @@ const paging = { offset, limit: v.optional(v.pipe(whole, v.minValue(1), v.maxVal
 const recording = v.optional(
   v.pipe(
     v.string(),
-    v.description("An id from list_recordings. By default the latest from this machine's browsers."),
+    v.description(
+      "An id from list_recordings, or the path of a .fcpu file from a test or a hunt. By default the latest from this machine's browsers.",
+    ),
   ),
 )
 const since = v.optional(
@@ -61,13 +64,13 @@ const iso = (time: number): string => (Math.abs(time) <= 8.64e15 ? new Date(time
 const lineOf = (source: CallSource | null | undefined): string | undefined =>
   source ? `${source.file}:${source.line}` : undefined
 
-function heading({ info, freshSince }: KeptRecording): string {
+function heading({ info, freshSince }: OpenedRecording): string {
   const state = info.live ? 'its page is open' : 'its page is closed'
   return `Recording ${info.id}: ${state}, last written ${iso(info.updatedAt)}, last reload or hot update ${iso(freshSince)}.`
 }
 
 /** An answer from a part of a recording can miss things, so it says what is lacking. */
-function headingWithLosses(opened: KeptRecording, doubts: Doubt[]): string[] {
+function headingWithLosses(opened: OpenedRecording, doubts: Doubt[]): string[] {
   return [heading(opened), ...[...lossesOf(opened.data), ...doubts].map(doubtInEnglish)]
 }
 
@@ -117,7 +120,11 @@ export const TOOLS: Record<string, Tool> = {
     { recording, since, ...paging },
     async (kept, args) => {
       const isFresh = args.since === 'last-change'
-      const { recordings, doubts } = await kept.open(args.recording, isFresh ? 'since-change' : 'ever')
+      const { recordings, doubts } = await openRecording(
+        kept,
+        args.recording,
+        isFresh ? 'since-change' : 'ever',
+      )
       const parts = recordings.map(({ data, info, freshSince }) => {
         return { data, recording: info.id, since: isFresh ? freshSince : undefined }
       })
@@ -177,7 +184,7 @@ export const TOOLS: Record<string, Tool> = {
       offset,
     },
     async (kept, args) => {
-      const { recordings, doubts } = await kept.open(args.recording, 'ever')
+      const { recordings, doubts } = await openRecording(kept, args.recording, 'ever')
       for (const opened of recordings) {
         const detail = instructionDetail(opened.data, { id: args.id })
         if (detail)
@@ -200,7 +207,7 @@ export const TOOLS: Record<string, Tool> = {
       ...paging,
     },
     async (kept, args) => {
-      const { recordings, doubts } = await kept.open(args.recording)
+      const { recordings, doubts } = await openRecording(kept, args.recording)
       const [opened] = recordings
       const { data, freshSince } = opened
       const from = args.since === 'last-change' ? freshSince : -Infinity
