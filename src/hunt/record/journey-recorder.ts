@@ -218,10 +218,12 @@ export class JourneyRecorder {
       status >= 300 && status < 400 ? Buffer.alloc(0) : response.body()
     if (!document) {
       const headers = response.headers()
+      // A test's route may change a body and keep its tag.
+      const isCode = status === 200 && CODE.includes(response.request().resourceType())
+      const etag = isCode && !tape.isMocked ? headers.etag : undefined
       const known = taggedFiles.get(url)
-      const body = known && known.etag === headers.etag ? known.body : await read()
-      if (headers.etag && status === 200 && CODE.includes(response.request().resourceType()))
-        taggedFiles.set(url, { etag: headers.etag, body })
+      const body = known && known.etag === etag ? known.body : await read()
+      if (etag) taggedFiles.set(url, { etag, body })
       return tape.addFile(url, { status, headers: Object.entries(headers), body })
     }
     document.isAborted = true
