@@ -1,10 +1,9 @@
 // What a hunt is asked, and what it gives back.
-import type { BrowserContext, Page } from '@playwright/test'
 import type { CallSource } from '../model/call-source'
 import type { Milliseconds } from '../model/clock'
 import type { HuntKind, Way } from '../model/proof'
 import type { RedactionRules } from '../redaction/redactor'
-import type { PagePool } from './replay/page-pool'
+import type { Onlooker, PagePool } from './replay/page-pool'
 
 export { HUNT_KINDS, type HuntKind, type Way, WAYS } from '../model/proof'
 
@@ -42,14 +41,6 @@ export interface Screen {
   text: string
   /** A PNG, which is not redacted. */
   picture?: Buffer
-}
-
-/** Lets a caller record the hurried run. */
-export interface Onlooker {
-  /** Called before the context has a page. */
-  prepare(context: BrowserContext): Promise<void>
-  /** Called once the run has settled, before its page is closed. */
-  finish(page: Page): Promise<void>
 }
 
 /** A fault that showed in two replays. All its text is redacted. */

@@ -106,7 +106,7 @@ export function traceCallbacks(): void {
   let registered = ''
   let step = 0
   agent.stack = () => `${stack()}\n${registered}`
-  function tracedThen(this: Promise<unknown>, onValue?: unknown, onFailure?: unknown) {
+  function tracedThen(this: Promise<unknown>, onValue?: unknown, onFailure?: unknown): Promise<never> {
     const here = typeof onValue === 'function' ? stack() : ''
     if (here) agent.thenStacks = [here, ...agent.thenStacks.slice(0, step === agent.step ? MAX_KEPT : 0)]
     step = agent.step
@@ -118,7 +118,7 @@ export function traceCallbacks(): void {
         registered = ''
       }
     }
-    return Reflect.apply(then, this, [here ? traced : onValue, onFailure])
+    return Reflect.apply(then, this, [here ? traced : onValue, onFailure]) as Promise<never>
   }
   agent.trace = (isOn) => {
     // Once `then` has been assigned, even to itself, V8 runs every promise more slowly.

@@ -7,9 +7,18 @@ import type { Journey } from '../journey'
 import { type AgentMessage, installAgent, TELL } from '../page/agent'
 import { replayTraffic } from '../page/replay-traffic'
 import { seedRandom, traceCallbacks, watchWork } from '../page/watch-work'
-import type { Onlooker } from '../result'
 import type { TapedFile } from '../tape/tape'
 import { type Answerer, type ContextMaker, openSealedContext } from './sealed-context'
+
+/** Lets a caller record a replay. */
+export interface Onlooker {
+  /** Called before the context has a page. */
+  prepare(context: BrowserContext): Promise<void>
+  /** Called once the run has settled, before its page is closed. */
+  finish(page: Page): Promise<void>
+}
+
+type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>
 
 /** The replay that has a page for now. */
 export interface Tenant {
@@ -122,7 +131,7 @@ export class PagePool {
 
 const originOf = ({ tape }: Journey): string => new URL(tape.home).origin
 
-const stateOf = ({ start: { storageState } }: Journey) =>
+const stateOf = ({ start: { storageState } }: Journey): StorageState =>
   typeof storageState === 'object' ? storageState : { cookies: [], origins: [] }
 
 /** Only a new context can be given databases, or be sure to have nothing of another origin's. */
