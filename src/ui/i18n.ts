@@ -1,4 +1,5 @@
 import { createI18n } from 'vue-i18n'
+import { formatCount } from '../phrasing/figures'
 import { speakAs } from '../phrasing/voice'
 import type { Messages } from '../words/messages'
 import { type Noun, withNoun } from '../words/nouns'
@@ -28,6 +29,16 @@ export const i18n = createI18n({
 })
 
 export const { t } = i18n.global
+
+/** A message with a `{count}`, in the form that suits it. */
+export const counted = (key: string, count: number, more?: Record<string, string>): string =>
+  t(key, { count: formatCount(count), ...more }, count)
+
+/** The options of a select or a switch, each named by the message `<area>.<value>`. */
+export const optionsOf = <Value extends string>(
+  area: string,
+  values: readonly Value[],
+): { value: Value; label: string }[] => values.map((value) => ({ value, label: t(`${area}.${value}`) }))
 
 speakAs(() => {
   const language = i18n.global.locale.value

@@ -1,5 +1,6 @@
 import { createGlobalState, usePreferredDark, useStorage } from '@vueuse/core'
 import { computed, watchEffect, type ComputedRef } from 'vue'
+import { entryOf } from '../model/collections'
 import { PipelineStage, REASON_CLASSES } from '../model/events'
 import { NETWORK_PHASES } from '../model/trace-event'
 
@@ -18,19 +19,15 @@ export const useTheme = createGlobalState(() => {
   return { dark, toggle }
 })
 
-const token = (family: string, known: readonly string[], name: string): string =>
-  known.includes(name) ? `--${family}-${name}` : '--reason-other'
-const stageToken = (stage: string): string => token('stage', Object.keys(PipelineStage), stage)
-const phaseToken = (phase: string): string => token('phase', NETWORK_PHASES, phase)
-const reasonToken = (reason: string): string => token('reason', REASON_CLASSES, reason)
-const statusToken = (status: string): string =>
-  `--status-${['committed', 'failed', 'cancelled'].includes(status) ? status : 'running'}`
+const colorIn =
+  (family: string, known: readonly string[], other = 'reason-other') =>
+  (name: string): string =>
+    `var(--${known.includes(name) ? `${family}-${name}` : other})`
 
-export const stageColor = (stage: string): string => `var(${stageToken(stage)})`
-export const phaseColor = (phase: string): string => `var(${phaseToken(phase)})`
-export const reasonColor = (reason: string): string => `var(${reasonToken(reason)})`
-export const statusColor = (status: string): string => `var(${statusToken(status)})`
-
+export const stageColor = colorIn('stage', Object.keys(PipelineStage))
+export const phaseColor = colorIn('phase', NETWORK_PHASES)
+export const reasonColor = colorIn('reason', REASON_CLASSES)
+export const statusColor = colorIn('status', ['committed', 'failed', 'cancelled'], 'status-running')
 export const kindColor = (kind: string | null): string => `var(--kind-${kind ?? 'action'})`
 export const spendColor = (spend: string): string => `var(--spend-${spend})`
 
@@ -40,23 +37,18 @@ export interface Palette {
   stage(stage: string): string
   phase(phase: string): string
   reason(reason: string): string
-  status(status: string): string
 }
 
 function readPalette(): Palette {
   const style = getComputedStyle(document.documentElement)
   const values = new Map<string, string>()
-  function read(property: string): string {
-    const value = values.get(property) ?? style.getPropertyValue(property).trim()
-    values.set(property, value)
-    return value
-  }
+  const read = (color: string): string =>
+    entryOf(values, color, () => style.getPropertyValue(color.slice('var('.length, -1)).trim())
   return {
-    token: (name) => read(`--${name}`),
-    stage: (stage) => read(stageToken(stage)),
-    phase: (phase) => read(phaseToken(phase)),
-    reason: (reason) => read(reasonToken(reason)),
-    status: (status) => read(statusToken(status)),
+    token: (name) => read(`var(--${name})`),
+    stage: (stage) => read(stageColor(stage)),
+    phase: (phase) => read(phaseColor(phase)),
+    reason: (reason) => read(reasonColor(reason)),
   }
 }
 

@@ -2,10 +2,10 @@
 import { computed, defineAsyncComponent, provide, ref, toRef, useTemplateRef, watch, watchEffect } from 'vue'
 import { RouterView, useRoute } from 'vue-router'
 import RecordingStrip from '../components/shell/RecordingStrip.vue'
-import { useActivityStore } from '../stores/activity'
 import { useDemoStore } from '../stores/demo'
 import { useGalleryStore } from '../stores/gallery'
 import { useOpenRecordingStore } from '../stores/open-recording'
+import { useQuestion } from '../stores/question'
 import { useUrlStore } from '../stores/url'
 import { t } from '../ui/i18n'
 import { paneCoversPanel } from '../ui/layout'
@@ -25,7 +25,7 @@ const DemoPane = defineAsyncComponent(() => import('./demo/DemoPane.vue'))
 const route = useRoute()
 const url = useUrlStore()
 const recording = useOpenRecordingStore()
-const strip = useActivityStore()
+const activity = useQuestion('activity', () => ({}), { every: 1000 })
 const demo = useDemoStore()
 provide(sourceFilesKey, toRef(useGalleryStore(), 'files'))
 const main = useTemplateRef('main')
@@ -53,14 +53,14 @@ watch(
       <AppHeader @help="helpOpen = true" />
       <div class="strip-row">
         <RecordingStrip
-          v-if="strip.activity.data"
-          :activity="strip.activity.data"
+          v-if="activity.data"
+          :activity="activity.data"
           :range="url.range"
           @select="url.setRange"
           @nudge="url.setRange($event, 'replace')"
         />
         <div v-else class="no-strip muted small">
-          {{ strip.activity.loading ? '' : t('shell.strip.empty') }}
+          {{ activity.loading ? '' : t('shell.strip.empty') }}
         </div>
       </div>
       <PanelNav />

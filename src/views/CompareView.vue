@@ -18,7 +18,7 @@ import { useCompareStore } from '../stores/compare'
 import { useLoggerStore } from '../stores/logger'
 import { useUrlStore } from '../stores/url'
 import { formatCount, nameOf } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 import { queryLocation, term } from '../ui/locations'
 
 const SIDES = ['before', 'after'] as const
@@ -135,7 +135,7 @@ function locate(side: number, type: string | null, { query, sort }: Behind = {})
           />
         </PanelCard>
         <p v-if="data.omittedTypes > 0" class="muted small">
-          {{ t('compare.omittedTypes', { count: formatCount(data.omittedTypes) }) }}
+          {{ counted('compare.omittedTypes', data.omittedTypes) }}
         </p>
         <p v-if="data.tests > 0 && !data.firstLook" class="method muted small">
           {{ t('compare.method', { tests: formatCount(data.tests) }) }}

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef } from 'vue'
+import { useTemplateRef } from 'vue'
 import ConflictAnswer from '../components/conflicts/ConflictAnswer.vue'
 import ConflictGraph from '../components/conflicts/ConflictGraph.vue'
 import ResourceConflictHeatmap from '../components/conflicts/ResourceConflictHeatmap.vue'
@@ -18,7 +18,7 @@ import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { optionsOf, t } from '../ui/i18n'
 import { reveal } from '../ui/reveal'
 
 const store = useConflictsStore()
@@ -27,7 +27,6 @@ const traits = useTraitsStore()
 const url = useUrlStore()
 const waits = useTemplateRef('waits')
 
-const orders = computed(() => ['longest', 'newest'].map((value) => ({ value, label: t(`common.${value}`) })))
 const topOf = (shown: number, all: number): string | undefined =>
   shown < all ? t('conflicts.topOf', { shown, all: formatCount(all) }) : undefined
 
@@ -81,7 +80,11 @@ async function pick(filter: WaitFilter): Promise<void> {
         >
           <template #actions>
             <WaitFilterChips :filter="store.filter" @change="store.setFilter" />
-            <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
+            <SegmentedControl
+              v-model="store.order"
+              :label="t('common.order')"
+              :options="optionsOf('common', ['longest', 'newest'])"
+            />
           </template>
           <AnswerState v-slot="{ data: page }" :of="store.list.page">
             <WaitTable v-if="page.total > 0" class="waits" :source="store.list" />

@@ -10,8 +10,7 @@ import PanelCard from '../components/kit/PanelCard.vue'
 import { useFindingsStore } from '../stores/findings'
 import { useLoggerStore } from '../stores/logger'
 import { useTraitsStore } from '../stores/traits'
-import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 import { doubtSentence, verdictSentence } from '../phrasing/findings'
 import { textOf } from '../phrasing/sentence'
 
@@ -54,7 +53,7 @@ const store = useFindingsStore()
             @choose="store.choose(group.key, $event)"
           />
           <p v-if="data.omitted > 0" class="muted">
-            {{ t('findings.omitted', { count: formatCount(data.omitted) }) }}
+            {{ counted('findings.omitted', data.omitted) }}
           </p>
         </div>
         <PanelCard :title="t('findings.checks')" :hint="t('findings.checksHint')" flush>

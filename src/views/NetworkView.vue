@@ -16,13 +16,14 @@ import RequestFilterBar from '../components/network/RequestFilterBar.vue'
 import { mainThreadEntry, originName, sourceName } from '../components/network/requests'
 import RequestTable from '../components/network/RequestTable.vue'
 import TailAnatomy from '../components/network/TailAnatomy.vue'
-import type { RequestFilter } from '../analysis/network/request-list'
+import type { NetworkSummary } from '../analysis/network/network-summary'
+import type { RequestFilter, RequestKind } from '../analysis/network/request-list'
 import { useLoggerStore } from '../stores/logger'
 import { useNetworkStore } from '../stores/network'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 import { reveal } from '../ui/reveal'
 
 /** A browser tells none of these, so only a recording that has them lists them. */
@@ -34,21 +35,40 @@ const traits = useTraitsStore()
 const url = useUrlStore()
 const waterfall = useTemplateRef('waterfall')
 
-const hiding = computed(() => store.summary.data?.origins.filter(({ timingHidden }) => timingHidden) ?? [])
 const phases = computed(
   () =>
     store.summary.data?.phases
       .filter(({ phase, time }) => time || !ENGINE_PHASES.includes(phase))
       .map(({ phase }) => phase) ?? [],
 )
-const unended = computed(() => {
-  const { leaks = 0, incomplete = 0 } = store.summary.data ?? {}
-  const count = leaks + incomplete
-  return (
-    count > 0 &&
-    t(`network.answer.${incomplete > 0 ? 'incomplete' : 'leaks'}`, { count: formatCount(count) }, count)
-  )
-})
+interface Notice {
+  text: string
+  /** The list of the requests that it speaks of. */
+  kind?: RequestKind
+}
+
+function noticesOf({
+  leaks,
+  incomplete,
+  interrupted,
+  provoked,
+  mainThread,
+  origins,
+}: NetworkSummary): Notice[] {
+  const about = (name: string, count: number, time: number, kind?: RequestKind): Notice[] =>
+    count > 0
+      ? [{ text: counted(`network.answer.${name}`, count, { time: formatDuration(time) }), kind }]
+      : []
+  const hiding = origins.filter(({ timingHidden }) => timingHidden).map(({ origin }) => origin)
+  return [
+    ...about(incomplete > 0 ? 'incomplete' : 'leaks', leaks + incomplete, 0, 'unended'),
+    ...about('interrupted', interrupted.requests, interrupted.longest, 'interrupted'),
+    ...about('provoked', provoked.requests, provoked.total),
+    ...about('mainThread', mainThread.requests, mainThread.total),
+    ...(hiding.length > 0 ? [{ text: t('network.hidden', { origin: hiding.join(', ') }) }] : []),
+  ]
+}
+
 // Requests that are not neighbours in time have no useful axis in common.
 const aligned = computed(() => {
   const { order, origin, ...narrowing } = store.filter
@@ -79,11 +99,7 @@ const chooseOrigin = (origin?: string): Promise<void> =>
         <PanelCard
           :class="{ 'span-6': logger.live }"
           :title="t('network.tail')"
-          :hint="
-            data.duration
-              ? t('network.tailOf', { count: formatCount(data.duration.count) }, data.duration.count)
-              : undefined
-          "
+          :hint="data.duration ? counted('network.tailOf', data.duration.count) : undefined"
         >
           <template v-if="store.filter.origin" #actions>
             <FilterChip :text="originName(store.filter.origin)" @click="chooseOrigin()" />
@@ -101,41 +117,17 @@ const chooseOrigin = (origin?: string): Promise<void> =>
           />
           <EmptyState v-else />
         </PanelCard>
-        <AppNotice v-if="unended" tone="warning">
-          {{ unended }}
-          <template #actions>
-            <AppButton @click="pick({ kind: 'unended' })">{{ t('common.viewAll') }}</AppButton>
-          </template>
+        <AppNotice
+          v-for="({ text, kind }, index) in noticesOf(data)"
+          :key="kind ?? index"
+          :tone="kind === 'unended' ? 'warning' : 'info'"
+        >
+          {{ text }}
+          <template v-if="kind" #actions
+            ><AppButton @click="pick({ kind })">{{ t('common.viewAll') }}</AppButton></template
+          >
         </AppNotice>
-        <AppNotice v-if="data.interrupted.requests > 0">
-          {{
-            t(
-              'network.answer.interrupted',
-              {
-                count: formatCount(data.interrupted.requests),
-                time: formatDuration(data.interrupted.longest),
-              },
-              data.interrupted.requests,
-            )
-          }}
-          <template #actions>
-            <AppButton @click="pick({ kind: 'interrupted' })">{{ t('common.viewAll') }}</AppButton>
-          </template>
-        </AppNotice>
-        <template v-for="cause in ['provoked', 'mainThread'] as const" :key="cause">
-          <AppNotice v-if="data[cause].requests > 0">
-            {{
-              t(
-                `network.answer.${cause}`,
-                { count: formatCount(data[cause].requests), time: formatDuration(data[cause].total) },
-                data[cause].requests,
-              )
-            }}
-          </AppNotice>
-        </template>
-        <AppNotice v-if="hiding.length > 0">
-          {{ t('network.hidden', { origin: hiding.map(({ origin }) => origin).join(', ') }) }}
-        </AppNotice>
+
         <PanelCard
           class="span-6"
           :title="t('network.byPhase')"

@@ -25,8 +25,7 @@ import { useOverviewStore } from '../stores/overview'
 import { useProvokeStore } from '../stores/provoke'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
-import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 import { storyLocation } from '../ui/locations'
 import { recordedStages } from '../ui/stages'
 import GalleryOffer from './shell/GalleryOffer.vue'
@@ -121,10 +120,10 @@ const showsNow = computed(() => logger.live || (inFlight.value?.rows.length ?? 0
           >
             <template #actions>
               <QueryLink v-if="inFlight.interrupted > 0" query="status:interrupted">
-                {{ t('overview.inFlight.interrupted', { count: formatCount(inFlight.interrupted) }) }}
+                {{ counted('overview.inFlight.interrupted', inFlight.interrupted) }}
               </QueryLink>
               <QueryLink class="num" query="status:inflight">
-                {{ t('overview.inFlight.total', { count: formatCount(inFlight.total) }) }}
+                {{ counted('overview.inFlight.total', inFlight.total) }}
               </QueryLink>
             </template>
             <SteadyRows :rows="inFlight.rows">

@@ -16,7 +16,7 @@ import { usePerformanceStore } from '../stores/performance'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration, formatPercent, joinSentences, nameOf } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 import { term } from '../ui/locations'
 import { longestStage } from '../ui/stages'
 import { formatStep } from '../ui/time-axis'
@@ -57,7 +57,7 @@ function answer({ tail }: PerformanceReport): string {
 
 function percentiles({ overall: { count, p50, p95, p99 } }: PerformanceReport): string | undefined {
   if (count === 0) return undefined
-  return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)} · ${t('performance.runs', { count: formatCount(count) })}`
+  return `p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)} · p99 ${formatDuration(p99)} · ${counted('performance.runs', count)}`
 }
 
 const hasStages = ({ staged }: PerformanceReport): boolean => traits.pipeline && staged.length > 0

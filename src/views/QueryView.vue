@@ -18,8 +18,8 @@ import { useQueryStore } from '../stores/query'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import type { Asked } from '../ui/asked'
-import { formatCount, formatDuration } from '../ui/format'
-import { t } from '../ui/i18n'
+import { formatDuration } from '../ui/format'
+import { counted, optionsOf, t } from '../ui/i18n'
 import QueryLibrary from './query/QueryLibrary.vue'
 import ExportMenu from './shell/ExportMenu.vue'
 
@@ -32,9 +32,6 @@ const page = computed<Asked<{ total: number }>>(() => list.value.page)
 /** A query with a mistake does not run, so the rows are still those of the one before. */
 const isOld = computed(() => store.runnable && store.mistakes.length > 0)
 const quoted = computed(() => quotedReading(url.query))
-const kinds = computed(() =>
-  (['instructions', 'events'] as const).map((value) => ({ value, label: t(`common.${value}`) })),
-)
 
 const sort = computed<TableSort>({
   get: () => ({ key: store.sort.replace('-', ''), descending: store.sort.startsWith('-') }),
@@ -44,7 +41,7 @@ const sort = computed<TableSort>({
 const summary = computed(() => {
   if (!page.value.data || isOld.value) return undefined
   const { total } = list.value
-  const count = t(`query.count.${store.results}`, { count: formatCount(total) }, total)
+  const count = counted(`query.count.${store.results}`, total)
   const { p50 = null, p95 = null } = store.instructions.page.data ?? {}
   return p50 === null ? count : `${count} · p50 ${formatDuration(p50)} · p95 ${formatDuration(p95)}`
 })
@@ -72,7 +69,11 @@ const result = computed<ExportSelection>(() => ({
     <PanelCard class="results" :class="{ old: isOld }" :title="t('query.results')" :hint="summary" flush>
       <template #actions>
         <AppBadge v-if="isOld" tone="warning" role="status">{{ t('query.old') }}</AppBadge>
-        <SegmentedControl v-model="store.results" :label="t('query.resultsAre')" :options="kinds" />
+        <SegmentedControl
+          v-model="store.results"
+          :label="t('query.resultsAre')"
+          :options="optionsOf('common', ['instructions', 'events'])"
+        />
         <ExportMenu :result="result">
           <AppButton :disabled="list.total === 0 || page.loading || store.text.trim() !== url.query.trim()">
             {{ t('query.export') }} <AppIcon name="chevron-down" :size="12" />

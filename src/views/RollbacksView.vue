@@ -15,14 +15,13 @@ import { useRollbacksStore } from '../stores/rollbacks'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount, nameOf } from '../ui/format'
-import { t } from '../ui/i18n'
+import { optionsOf, t } from '../ui/i18n'
 
 const store = useRollbacksStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
 
-const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, label: t(`common.${value}`) })))
 const types = computed(() => {
   const names = new Set(['', store.type, ...(store.summary.data?.types.map(({ type }) => type) ?? [])])
   return [...names].sort().map((value) => ({ value, label: value || t('rollbacks.allTypes') }))
@@ -61,7 +60,11 @@ const reasons = computed(() =>
               :label="t('rollbacks.reason')"
               :options="reasons"
             />
-            <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
+            <SegmentedControl
+              v-model="store.order"
+              :label="t('common.order')"
+              :options="optionsOf('common', ['newest', 'longest'])"
+            />
           </template>
           <AnswerState v-slot="{ data: page }" :of="store.list.page">
             <RollbackTable

@@ -11,8 +11,7 @@ import WriteCard from '../components/state/WriteCard.vue'
 import WriteTable from '../components/state/WriteTable.vue'
 import { usePlacesStore } from '../stores/places'
 import { useTraitsStore } from '../stores/traits'
-import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 
 const ROW_PX = 30
 const MAX_ROWS = 10
@@ -65,9 +64,9 @@ const height = computed(() => `${(Math.min(MAX_ROWS, store.history.total) + 1) *
           </h2>
           <div class="row small muted">
             <AppBadge>{{ place.source }}</AppBadge>
-            {{ t('story.list.writes', { count: formatCount(total) }, total) }}
+            {{ counted('story.list.writes', total) }}
             <span v-if="place.skipped > 0"
-              >· {{ t('story.state.skipped', { count: formatCount(place.skipped) }, place.skipped) }} ·
+              >· {{ counted('story.state.skipped', place.skipped) }} ·
               {{ t('story.state.skippedHint') }}</span
             >
           </div>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
-import { t } from '../ui/i18n'
+import { optionsOf, t } from '../ui/i18n'
 import AnswerState from '../components/kit/AnswerState.vue'
 import EmptyState from '../components/kit/EmptyState.vue'
 import ListAndDetail from '../components/kit/ListAndDetail.vue'
@@ -14,11 +13,6 @@ import { useUrlStore } from '../stores/url'
 const store = useStoriesStore()
 const traits = useTraitsStore()
 const url = useUrlStore()
-
-const selections = computed(() =>
-  ['user', 'all'].map((value) => ({ value, label: t(`story.list.${value}`) })),
-)
-const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, label: t(`common.${value}`) })))
 </script>
 
 <template>
@@ -36,8 +30,16 @@ const orders = computed(() => ['newest', 'longest'].map((value) => ({ value, lab
   >
     <template #list>
       <div class="row choices">
-        <SegmentedControl v-model="store.which" :label="t('story.list.which')" :options="selections" />
-        <SegmentedControl v-model="store.order" :label="t('common.order')" :options="orders" />
+        <SegmentedControl
+          v-model="store.which"
+          :label="t('story.list.which')"
+          :options="optionsOf('story.list', ['user', 'all'])"
+        />
+        <SegmentedControl
+          v-model="store.order"
+          :label="t('common.order')"
+          :options="optionsOf('common', ['newest', 'longest'])"
+        />
       </div>
       <AnswerState :of="store.list.page">
         <StoryList

@@ -22,7 +22,7 @@ import { useTimelineStore } from '../stores/timeline'
 import { useTraitsStore } from '../stores/traits'
 import { useUrlStore } from '../stores/url'
 import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, optionsOf, t } from '../ui/i18n'
 import { storyLocation } from '../ui/locations'
 import { lengthOf, shifted, zoomed } from '../ui/time-window'
 
@@ -36,12 +36,9 @@ const travel = useTimeTravelStore()
 
 const hasStages = computed(() => traits.pipeline || (traits.all?.kinds.length === 0 && !traits.all.roots))
 const title = computed(() => t(hasStages.value ? 'timeline.title' : 'common.nav.timeline'))
-const modes = computed(() =>
-  (['auto', 'detail', 'fit'] as const).map((value) => ({ value, label: t(`timeline.rows.${value}`) })),
-)
 
 function summary({ instructions, total, fit, rows }: TimelinePage): string {
-  const count = t('timeline.count', { count: formatCount(instructions) }, instructions)
+  const count = counted('timeline.count', instructions)
   return fit && rows.length < total
     ? t('timeline.sampled', { count, run: formatCount(Math.ceil(total / rows.length)) })
     : count
@@ -94,7 +91,11 @@ useTimelineKeys({
               @click="timeline.byRoot = !timeline.byRoot"
               >{{ t('timeline.byRoot') }}</AppButton
             >
-            <SegmentedControl v-model="timeline.mode" :label="t('timeline.rows.label')" :options="modes" />
+            <SegmentedControl
+              v-model="timeline.mode"
+              :label="t('timeline.rows.label')"
+              :options="optionsOf('timeline.rows', ['auto', 'detail', 'fit'])"
+            />
             <AppButton icon="minus" :label="t('timeline.zoomOut')" @click="zoomOut" />
             <AppButton icon="plus" :label="t('timeline.zoomIn')" @click="zoomIn" />
             <AppButton icon="expand" :label="t('timeline.whole')" @click="timeline.showAll">

@@ -14,8 +14,7 @@ import PredictionCaveats from '../components/what-if/PredictionCaveats.vue'
 import PredictionSummary from '../components/what-if/PredictionSummary.vue'
 import TypeTable from '../components/what-if/TypeTable.vue'
 import { useWhatIfStore } from '../stores/what-if'
-import { formatCount } from '../ui/format'
-import { t } from '../ui/i18n'
+import { counted, t } from '../ui/i18n'
 
 const store = useWhatIfStore()
 const choices = computed(() => store.choices.data)
@@ -35,7 +34,7 @@ const prediction = computed(() => (store.prediction.cancelled ? undefined : stor
     </PanelCard>
     <template v-else>
       <FirstLookNotice v-if="prediction?.firstLook" :of="store.prediction">
-        {{ t('what-if.firstLook', { count: formatCount(prediction.instructions) }) }}
+        {{ counted('what-if.firstLook', prediction.instructions) }}
       </FirstLookNotice>
       <AppNotice v-if="!scheduled">{{ t('what-if.unscheduled') }}</AppNotice>
       <AppNotice v-else-if="choices && choices.locks !== 'recorded'">{{

@@ -118,3 +118,54 @@ withApp(
     await expect(page.getByRole('link', { name: 'Race' })).toHaveCount(2)
   },
 )
+
+withApp(
+  'on a phone, the dock and the badge show over a modal dialog, and apart from each other @slow',
+  async ({ app, page }) => {
+    app.configure({ dock: true, provoke: { mode: 'lose-reply', match: 'GET /api/a/long/pattern/*' } })
+    await page.setViewportSize({ width: 390, height: 700 })
+    await page.goto((await app.serve()).url)
+    const ours = [page.locator('frontcpu-dock').getByRole('button'), page.getByText(/lose-reply/)]
+    await expect(ours[0]).toHaveText('0')
+    const [dock, badge] = await Promise.all(ours.map((each) => each.boundingBox()))
+    expect(badge.x >= dock.x + dock.width || badge.y + badge.height <= dock.y).toBe(true)
+
+    // Their corners are round, so only their middles are compared.
+    const middleOf = ({ x, y, width, height }) =>
+      page.screenshot({ clip: { x: x + width / 4, y: y + height / 4, width: width / 2, height: height / 2 } })
+    const looks = async () => [await middleOf(dock), await middleOf(badge)]
+    const before = await looks()
+    await page.evaluate(() => {
+      const dialog = document.body.appendChild(document.createElement('dialog'))
+      dialog.style.cssText =
+        'width: 100vw; height: 100vh; max-width: none; max-height: none; background: teal'
+      dialog.showModal()
+    })
+    await expect.poll(looks).toEqual(before)
+  },
+)
+
+withApp(
+  'a fixed race is set aside with its old source, and told again when it comes back @slow',
+  async ({ app, page, context }) => {
+    app.configure({ dock: true })
+    const server = await app.serve()
+    const tab = await context.newPage()
+    const dock = tab.locator('frontcpu-dock').getByRole('button')
+    const timesTold = () => server.output.split('\n').filter((line) => line.includes('stale-write')).length
+    await tab.goto(server.url)
+    await race(tab)
+    await expect(dock).toHaveText('1 finding')
+
+    app.edit('App.vue', (text) => text.replace('async function show', 'const spare = 1\nconst other = 2\n$&'))
+    await expect(dock).toHaveText('0')
+    await page.goto(server.dashboard)
+    await goToPanel(page, 'Findings')
+    await expect(page.getByRole('article')).toContainText('Before the last change')
+    await expect(page.locator('[aria-current="location"]')).toContainText('shown.value =')
+
+    await race(tab)
+    await expect(dock).toHaveText('1 finding')
+    await expect.poll(timesTold).toBe(2)
+  },
+)

@@ -7,7 +7,7 @@ import { type OrdinaryKind, ordinaryKindOf } from '../instruction/shown-bar'
 import { coveredRange } from '../overview/activity'
 import { type InstructionPerformance, performanceOf } from '../shared/latency'
 import { averageStages } from '../shared/stage-averages'
-import { distributionOf } from '../../model/statistics'
+import { type Distribution, distributionOf } from '../../model/statistics'
 import { entryOf, highest } from '../../model/collections'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 import { leaders } from './leaders'
@@ -47,7 +47,7 @@ export interface PerformanceReport {
   overall: InstructionPerformance
   histogram: LatencyBin[]
   buckets: TimeBuckets
-  trend: ({ p50: Milliseconds; p95: Milliseconds } | null)[]
+  trend: (Distribution | null)[]
   /** These two are cut to the types that weigh most, with that of `tail` among them. */
   staged: TypePerformance[]
   density: { type: string; counts: number[] }[]
@@ -140,7 +140,7 @@ export function performanceReport(
     overall: performanceOf(chosen),
     histogram: histogramOf(chosen),
     buckets,
-    trend: latencies.map(distributionOf).map((spread) => spread && { p50: spread.p50, p95: spread.p95 }),
+    trend: latencies.map(distributionOf),
     density: charted(byType.values(), ({ startBuckets }) => startBuckets.length).map(
       ({ type, startBuckets }) => {
         const counts = perBucket(() => 0)

@@ -1,13 +1,12 @@
-import type { EpochMilliseconds, Milliseconds } from '../../model/clock'
+import type { Milliseconds } from '../../model/clock'
 import { NETWORK_PHASES, type NetworkPhase } from '../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
-import { provokedDelay, type RequestRow } from '../../recording/request-row'
+import { provokedDelay } from '../../recording/request-row'
 import type { EndedRow, InstructionRow, StageTimes } from '../../recording/row'
 import { mainThreadDelay, timeInPhase } from '../network/request-time'
 import { averageStages } from '../shared/stage-averages'
 import { highest } from '../../model/collections'
-
-const MAX_DESCENDANTS = 200
+import { requestsUnder } from '../instruction/family'
 
 export interface SlowTail {
   type: string
@@ -40,7 +39,7 @@ export function slowTailOf(
     for (const { request } of highest(
       requestsUnder(data, row),
       1,
-      ({ request, until }) => (request.end ?? until) - request.start,
+      ({ request, row: sender }) => (request.end ?? data.endOf(sender)) - request.start,
     ))
       phaseTimes.forEach(
         (_, slot) => (phaseTimes[slot] += Math.min(latency, timeInPhase(request, slot) || 0)),
@@ -65,22 +64,9 @@ export function delaysOf(
   row: InstructionRow,
 ): { provoked: Milliseconds; mainThread: Milliseconds } {
   const delays = { provoked: 0, mainThread: 0 }
-  for (const { request, until } of requestsUnder(data, row)) {
-    delays.provoked = Math.max(delays.provoked, provokedDelay(request, until))
+  for (const { request, row: sender } of requestsUnder(data, row)) {
+    delays.provoked = Math.max(delays.provoked, provokedDelay(request, data.endOf(sender)))
     delays.mainThread = Math.max(delays.mainThread, mainThreadDelay(request))
   }
   return delays
-}
-
-/** Gives the requests of an instruction and of its descendants, each with how far its instruction reaches. */
-function* requestsUnder(
-  data: RecordingData,
-  row: InstructionRow,
-): Generator<{ request: RequestRow; until: EpochMilliseconds }> {
-  const family = new Set([row])
-  for (const member of family) {
-    for (const request of member.requests) yield { request, until: data.endOf(member) }
-    for (const child of data.app.childrenOf(member).slice(0, Math.max(0, MAX_DESCENDANTS - family.size)))
-      family.add(child)
-  }
 }

@@ -5,7 +5,7 @@ import { TIMED_STAGES } from '../../model/events'
 import type { Comparison, TypeComparison } from '../../analysis/compare/compare'
 import type { FigureDifference } from '../../analysis/compare/differences'
 import { formatCount, joinSentences, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 import type { IconName } from '../kit/icons'
 import ChangeMark from './ChangeMark.vue'
@@ -116,7 +116,7 @@ const answer = computed(() => {
         <ChangeMark v-if="isMarked(line.difference)" :difference="line.difference" :unit="line.unit" />
         <span v-if="line.remark" class="muted">{{ line.remark }}</span>
       </li>
-      <li v-if="lines.more > 0" class="muted">{{ t('compare.more', { count: formatCount(lines.more) }) }}</li>
+      <li v-if="lines.more > 0" class="muted">{{ counted('compare.more', lines.more) }}</li>
     </ul>
   </section>
 </template>

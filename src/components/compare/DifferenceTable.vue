@@ -37,9 +37,7 @@ const props = defineProps<{
 
 const columns = computed((): Column<TypeComparison>[] => [
   { key: 'type', label: t('common.type'), sortBy: ({ type }) => type ?? '' },
-  ...(props.withCounts
-    ? [{ key: 'count', label: t('common.count'), numeric: true, optional: true, width: COLUMN_PX }]
-    : []),
+  ...(props.withCounts ? [{ key: 'count', label: t('common.count'), numeric: true, width: COLUMN_PX }] : []),
   ...props.measures.map(({ key, label, read }) => ({
     key,
     label,

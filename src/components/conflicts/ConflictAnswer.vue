@@ -4,7 +4,7 @@ import { I18nT } from 'vue-i18n'
 import type { ConflictSummary } from '../../analysis/conflicts/conflict-summary'
 import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
 import { formatCount, formatDuration, formatPercent, shownName } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import InstructionLink from '../kit/InstructionLink.vue'
 import LeadAnswer from '../kit/LeadAnswer.vue'
 import LinkButton from '../kit/LinkButton.vue'
@@ -45,9 +45,7 @@ const top = computed(() => summary.ranking[0])
           ><InstructionLink v-if="summary.longest.root" v-bind="summary.longest.root"
         /></template>
       </I18nT>
-      <span v-if="summary.inferred > 0">{{
-        t('conflicts.answer.inferred', { count: formatCount(summary.inferred) })
-      }}</span>
+      <span v-if="summary.inferred > 0">{{ counted('conflicts.answer.inferred', summary.inferred) }}</span>
     </template>
   </LeadAnswer>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useElementHover, useElementSize } from '@vueuse/core'
+import { useElementSize } from '@vueuse/core'
 import type { EChartsOption } from 'echarts'
 import { SankeyChart } from 'echarts/charts'
 import { use } from 'echarts/core'
@@ -8,7 +8,7 @@ import type { ConflictFlow } from '../../analysis/conflicts/conflict-summary'
 import type { WaitFilter } from '../../analysis/conflicts/conflict-waits'
 import { formatCount, formatDuration } from '../../ui/format'
 import { t } from '../../ui/i18n'
-import { useSteady } from '../../ui/steady'
+import { useSteadyUnderPointer } from '../../ui/steady'
 import { usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'
 import { COLUMNS, graphOf } from './graph-model'
@@ -24,13 +24,8 @@ const LABELS = {
 const props = defineProps<{ flows: readonly ConflictFlow[] }>()
 const emit = defineEmits<{ pick: [filter: WaitFilter] }>()
 const palette = usePalette()
-const root = useTemplateRef('root')
-const { width } = useElementSize(root, { width: 720, height: 0 })
-const hovered = useElementHover(root)
-const graph = useSteady(
-  () => graphOf(props.flows),
-  () => hovered.value,
-)
+const { width } = useElementSize(useTemplateRef('root'), { width: 720, height: 0 })
+const graph = useSteadyUnderPointer(() => graphOf(props.flows))
 
 const option = computed<EChartsOption>(() => {
   const { token, stage } = palette.value

@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { useElementHover } from '@vueuse/core'
+import { useCurrentElement, useElementHover } from '@vueuse/core'
 import type { CustomSeriesRenderItem, EChartsOption } from 'echarts'
-import { computed, onScopeDispose, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, onScopeDispose, shallowRef, watch } from 'vue'
 import type { ResourceLanes } from '../../analysis/conflicts/resource-lanes'
 import type { TimeRange } from '../../recording/scope'
-import { formatCount, formatDuration, shownName } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration, shownName } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { stageColor, usePalette } from '../../ui/theme'
 import BaseChart from '../kit/BaseChart.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
@@ -19,7 +19,7 @@ const emit = defineEmits<{ open: [instructionId: string]; hold: [held: boolean] 
 const palette = usePalette()
 
 const zoomed = shallowRef<{ startValue: number; endValue: number }>()
-const hovered = useElementHover(useTemplateRef('root'))
+const hovered = useElementHover(useCurrentElement<HTMLElement>())
 watch(
   () => hovered.value || zoomed.value !== undefined,
   (held) => emit('hold', held),
@@ -123,22 +123,18 @@ const points = computed(() =>
 </script>
 
 <template>
-  <div ref="root">
-    <BaseChart
-      v-model:zoomed="zoomed"
-      :label="t('conflicts.lanes')"
-      :option="option"
-      :heading="t('common.instruction')"
-      :points="points"
-      :height="layout.labels.length * ROW_PX + 24"
-      zoom
-    >
-      <div class="row muted small">
-        <ColorLegend :others="legend" />
-        <span v-if="answer.omitted > 0"
-          >· {{ t('conflicts.omitted', { count: formatCount(answer.omitted) }) }}</span
-        >
-      </div></BaseChart
-    >
-  </div>
+  <BaseChart
+    v-model:zoomed="zoomed"
+    :label="t('conflicts.lanes')"
+    :option="option"
+    :heading="t('common.instruction')"
+    :points="points"
+    :height="layout.labels.length * ROW_PX + 24"
+    zoom
+  >
+    <div class="row muted small">
+      <ColorLegend :others="legend" />
+      <span v-if="answer.omitted > 0">· {{ counted('conflicts.omitted', answer.omitted) }}</span>
+    </div></BaseChart
+  >
 </template>

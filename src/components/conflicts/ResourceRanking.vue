@@ -1,10 +1,9 @@
 <script setup lang="ts">
-import { useElementHover } from '@vueuse/core'
-import { computed, ref, useTemplateRef } from 'vue'
+import { computed, ref } from 'vue'
 import type { RankedResource } from '../../analysis/conflicts/conflict-summary'
 import { formatCount, shownName } from '../../ui/format'
 import { t } from '../../ui/i18n'
-import { useSteady } from '../../ui/steady'
+import { useSteadyUnderPointer } from '../../ui/steady'
 import DataTable from '../kit/DataTable.vue'
 import LinkButton from '../kit/LinkButton.vue'
 import { figureColumn } from '../kit/table'
@@ -13,11 +12,7 @@ import type { Column, Sort } from '../kit/types'
 const props = defineProps<{ ranking: readonly RankedResource[]; selected?: string }>()
 const emit = defineEmits<{ pick: [resource: string] }>()
 const sort = ref<Sort>({ key: 'count', descending: true })
-const hovered = useElementHover(useTemplateRef('root'))
-const rows = useSteady(
-  () => props.ranking,
-  () => hovered.value,
-)
+const rows = useSteadyUnderPointer(() => props.ranking)
 
 const columns = computed<Column<RankedResource>[]>(() => [
   { key: 'resource', label: t('common.resource') },
@@ -29,24 +24,22 @@ const columns = computed<Column<RankedResource>[]>(() => [
 </script>
 
 <template>
-  <div ref="root">
-    <DataTable
-      v-model:sort="sort"
-      class="ranking"
-      :label="t('conflicts.ranking')"
-      :columns="columns"
-      :rows="rows"
-      :row-key="(row) => row.resource"
-      :is-selected="(row) => row.resource === selected"
-      @open="emit('pick', $event.resource)"
-    >
-      <template #resource="{ row }">
-        <LinkButton :title="row.resource" @click="emit('pick', row.resource)">{{
-          shownName(row.resource)
-        }}</LinkButton>
-      </template>
-    </DataTable>
-  </div>
+  <DataTable
+    v-model:sort="sort"
+    class="ranking"
+    :label="t('conflicts.ranking')"
+    :columns="columns"
+    :rows="rows"
+    :row-key="(row) => row.resource"
+    :is-selected="(row) => row.resource === selected"
+    @open="emit('pick', $event.resource)"
+  >
+    <template #resource="{ row }">
+      <LinkButton :title="row.resource" @click="emit('pick', row.resource)">{{
+        shownName(row.resource)
+      }}</LinkButton>
+    </template>
+  </DataTable>
 </template>
 
 <style scoped>

@@ -1,22 +1,14 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { ref } from 'vue'
 import { NETWORK_PROFILES, type NetworkProfileName } from '../../cpu/network/simulated-network'
 import { type DemoSettings, MAX_RATE, SCENARIO_NAMES, type ScenarioName } from '../../demo'
-import { t } from '../../ui/i18n'
+import { optionsOf, t } from '../../ui/i18n'
 import AppSelect from '../kit/AppSelect.vue'
+
+const PROFILES = Object.keys(NETWORK_PROFILES) as NetworkProfileName[]
 
 const props = defineProps<{ settings: DemoSettings }>()
 const emit = defineEmits<{ change: [settings: Partial<DemoSettings>] }>()
-
-const scenarios = computed(() =>
-  SCENARIO_NAMES.map((value) => ({ value, label: t(`demo.scenario.${value}`) })),
-)
-const profiles = computed(() =>
-  (Object.keys(NETWORK_PROFILES) as NetworkProfileName[]).map((value) => ({
-    value,
-    label: t(`demo.profile.${value}`),
-  })),
-)
 
 // Arrow keys change a closed select at every step, and each scenario gets a recording. So keys only browse.
 const browsed = ref<ScenarioName>()
@@ -53,7 +45,7 @@ function setNumber(name: 'rate' | 'seed', { target }: Event): void {
     <AppSelect
       class="whole"
       :label="t('demo.scenarioLabel')"
-      :options="scenarios"
+      :options="optionsOf('demo.scenario', SCENARIO_NAMES)"
       :model-value="browsed ?? settings.scenario"
       @update:model-value="pick"
       @keydown="onKey"
@@ -67,7 +59,7 @@ function setNumber(name: 'rate' | 'seed', { target }: Event): void {
     <AppSelect
       labelled
       :label="t('demo.network')"
-      :options="profiles"
+      :options="optionsOf('demo.profile', PROFILES)"
       :model-value="settings.profile"
       @update:model-value="emit('change', { ...settings, profile: $event })"
     />

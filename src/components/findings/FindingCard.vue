@@ -2,8 +2,8 @@
 import { computed, nextTick, onMounted, shallowRef, useId, useTemplateRef, watch } from 'vue'
 import { RouterLink, useRoute, type RouteLocationRaw } from 'vue-router'
 import type { ShownGroup } from '../../analysis/story/shown-findings'
-import { formatCount, formatDuration, formatTime } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration, formatTime } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { storyLocation, term, timelineLocation } from '../../ui/locations'
 import { isInDemoBundle } from '../../ui/source-lines'
 import { padded } from '../../ui/time-window'
@@ -116,7 +116,7 @@ const onTimeline = computed((): RouteLocationRaw => {
           <span v-if="group.cost !== null" class="muted">{{
             t('findings.lost', { duration: formatDuration(group.cost) })
           }}</span>
-          <span v-if="group.count > 1">{{ t('findings.times', { count: formatCount(group.count) }) }}</span>
+          <span v-if="group.count > 1">{{ counted('findings.times', group.count) }}</span>
           <OutdatedBadge v-if="group.outdated" class="wide" />
           <AppBadge :tone="toneOf(group.severity)">{{
             t(`story.finding.severity.${group.severity}`)
@@ -142,9 +142,7 @@ const onTimeline = computed((): RouteLocationRaw => {
         </template>
         <span class="num muted">{{ formatTime(example.time, 'ms') }}</span>
         <InferredBadge v-if="example.inferred" />
-        <AppButton v-if="fresh > 0" @click="catchUp">{{
-          t('common.fresh', { count: formatCount(fresh) })
-        }}</AppButton>
+        <AppButton v-if="fresh > 0" @click="catchUp">{{ counted('common.fresh', fresh) }}</AppButton>
         <span class="links">
           <PlaceLink
             v-if="example.place"

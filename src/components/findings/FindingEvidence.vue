@@ -2,8 +2,8 @@
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import type { ShownExample } from '../../analysis/story/shown-findings'
-import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { stageColor } from '../../ui/theme'
 import { lengthOf } from '../../ui/time-window'
 import { axisAround } from '../../phrasing/bars'
@@ -72,7 +72,7 @@ function markersOf(lane: number): { number: number; at: number; fault: boolean }
         </div>
       </template>
       <span v-if="example.omittedLanes > 0" class="muted">
-        {{ t('findings.moreLanes', { count: formatCount(example.omittedLanes) }) }}
+        {{ counted('findings.moreLanes', example.omittedLanes) }}
       </span>
     </div>
     <ol class="ruled">

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { RouterLink, useRoute } from 'vue-router'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
-import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { whatHappened } from '../../phrasing/findings'
 import SentenceText from '../instruction/SentenceText.vue'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -42,9 +42,7 @@ const route = useRoute()
         <span v-if="example.cost !== null" class="muted num">{{
           t('story.finding.cost', { time: formatDuration(example.cost) })
         }}</span>
-        <span v-if="count > 1" class="muted num">{{
-          t('findings.times', { count: formatCount(count) })
-        }}</span>
+        <span v-if="count > 1" class="muted num">{{ counted('findings.times', count) }}</span>
       </div>
       <span class="why small" aria-hidden="true"
         ><span>{{ t('story.finding.why') }}</span

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { ShownReport } from '../../analysis/story/shown-findings'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import { doubtSentence, verdictSentence } from '../../phrasing/findings'
 import { paragraph, textOf } from '../../phrasing/sentence'
 import AppButton from '../kit/AppButton.vue'
@@ -49,7 +48,7 @@ const answer = computed(() =>
       <p>{{ answer }}</p>
       <PanelLink class="small" panel="findings">{{
         others > 0
-          ? t('story.finding.more', { count: formatCount(others) })
+          ? counted('story.finding.more', others)
           : t(worst.length > 0 ? 'common.viewAll' : 'findings.checks')
       }}</PanelLink>
     </div>

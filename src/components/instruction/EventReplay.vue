@@ -4,7 +4,7 @@ import { computed, useTemplateRef, watch } from 'vue'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount, formatDuration, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import { kindColor, stageColor } from '../../ui/theme'
 import AppButton from '../kit/AppButton.vue'
 import PanelCard from '../kit/PanelCard.vue'
@@ -96,7 +96,7 @@ watch(place, reveal, { flush: 'post' })
     <ol ref="list" class="small" @keydown.up.prevent="step(-1)" @keydown.down.prevent="step(1)">
       <li v-for="({ index, time, stage, eventType, gist }, at) in detail.steps" :key="index">
         <p v-if="at > 0 && index > detail.steps[at - 1].index + 1" class="event muted">
-          {{ t('instruction.skipped', { count: formatCount(index - detail.steps[at - 1].index - 1) }) }}
+          {{ counted('instruction.skipped', index - detail.steps[at - 1].index - 1) }}
         </p>
         <button
           type="button"

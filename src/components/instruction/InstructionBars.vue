@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import type { InstructionBar } from '../../analysis/shared/instruction-bar'
 import type { ShownBar } from '../../analysis/instruction/shown-bar'
-import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { kindColor } from '../../ui/theme'
 import AppBadge from '../kit/AppBadge.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -34,7 +34,7 @@ function colorOf({ kind, status }: (typeof bars)[number]): string {
     <ol :aria-label="label">
       <template v-for="(bar, index) in bars" :key="bar.id">
         <li v-if="skipped && index === bars.length / 2" class="muted small">
-          {{ t('instruction.skipped', { count: formatCount(skipped) }) }}
+          {{ counted('instruction.skipped', skipped) }}
         </li>
         <li :aria-current="bar.id === current">
           <WaterfallLine :figure="formatDuration(bar.end - bar.start)">

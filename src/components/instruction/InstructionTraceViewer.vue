@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
 import { formatCount, formatDateTime, formatTime, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import FindingsAbout from '../findings/FindingsAbout.vue'
 import AppBadge from '../kit/AppBadge.vue'
@@ -70,7 +70,7 @@ const possibleOwners = computed(() =>
           :current="bar.id"
         />
         <p v-if="detail.children.total > detail.children.bars.length" class="muted small">
-          {{ t('story.more', { count: formatCount(detail.children.total - detail.children.bars.length) }) }}
+          {{ counted('story.more', detail.children.total - detail.children.bars.length) }}
         </p>
       </PanelCard>
       <PanelCard v-if="detail.writes.total > 0" :title="t('story.state.writesTitle')"
@@ -114,13 +114,7 @@ const possibleOwners = computed(() =>
             }}</QueryLink>
             <span class="muted">
               ·
-              {{
-                t(
-                  'instruction.correlation.count',
-                  { count: formatCount(detail.correlated.total) },
-                  detail.correlated.total,
-                )
-              }}
+              {{ counted('instruction.correlation.count', detail.correlated.total) }}
             </span>
           </p>
           <InstructionBars

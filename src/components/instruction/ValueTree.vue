@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { ValueNode } from '../../analysis/instruction/value-tree'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted } from '../../ui/i18n'
 import AppIcon from '../kit/AppIcon.vue'
 
 const PAGE = 100
@@ -42,10 +41,10 @@ const summary = computed(() => {
         :depth="depth - 1"
       />
       <button v-if="hidden > 0" type="button" class="leaf more" @click="shown += PAGE * 10">
-        {{ t('instruction.showMore', { count: formatCount(hidden) }) }}
+        {{ counted('instruction.showMore', hidden) }}
       </button>
       <p v-else-if="node.more" class="leaf is-marker">
-        {{ t('instruction.notShown', { count: formatCount(node.more) }) }}
+        {{ counted('instruction.notShown', node.more) }}
       </p>
     </div>
   </div>

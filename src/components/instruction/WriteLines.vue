@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import type { InstructionDetail } from '../../analysis/instruction/instruction-detail'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted } from '../../ui/i18n'
 import PlaceLink from '../kit/PlaceLink.vue'
 import WrittenValue from '../story/WrittenValue.vue'
 import SourceLink from './SourceLink.vue'
@@ -18,7 +17,7 @@ defineProps<{ writes: InstructionDetail['writes'] }>()
       <SourceLink v-if="write.source" class="where" :source="write.source" brief />
     </li>
     <li v-if="writes.total > writes.lines.length" class="muted small">
-      {{ t('story.more', { count: formatCount(writes.total - writes.lines.length) }) }}
+      {{ counted('story.more', writes.total - writes.lines.length) }}
     </li>
   </ol>
 </template>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted } from '../../ui/i18n'
 import AppButton from './AppButton.vue'
 
 /** "N new", floating over rows that are held still. */
@@ -8,9 +7,7 @@ defineProps<{ count: number }>()
 </script>
 
 <template>
-  <AppButton class="floating" variant="primary">{{
-    t('common.fresh', { count: formatCount(count) })
-  }}</AppButton>
+  <AppButton class="floating" variant="primary">{{ counted('common.fresh', count) }}</AppButton>
 </template>
 
 <style scoped>

@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import { useElementHover } from '@vueuse/core'
 import type { CustomSeriesRenderItem, EChartsOption } from 'echarts'
-import { computed, useTemplateRef } from 'vue'
+import { computed } from 'vue'
 import type { TimeBuckets } from '../../analysis/shared/time-buckets'
 import type { TimeRange } from '../../recording/scope'
 import { byName, formatCount, shownName } from '../../ui/format'
 import { t } from '../../ui/i18n'
-import { useSteady } from '../../ui/steady'
+import { useSteadyUnderPointer } from '../../ui/steady'
 import { usePalette } from '../../ui/theme'
 import { bucketRange, formatRange, formatStep } from '../../ui/time-axis'
 import BaseChart from './BaseChart.vue'
@@ -24,11 +23,7 @@ const props = defineProps<{
 }>()
 const emit = defineEmits<{ pick: [name: string, during: TimeRange] }>()
 const palette = usePalette()
-const hovered = useElementHover(useTemplateRef('root'))
-const shown = useSteady(
-  () => ({ ...props.buckets, rows: props.rows }),
-  () => hovered.value,
-)
+const shown = useSteadyUnderPointer(() => ({ ...props.buckets, rows: props.rows }))
 
 const lanes = computed(() => [...shown.value.rows].sort((a, b) => byName(a.name, b.name)))
 const cells = computed(() =>
@@ -83,22 +78,20 @@ const points = computed(() =>
 </script>
 
 <template>
-  <div ref="root">
-    <BaseChart
-      :label="label"
-      :option="option"
-      :heading="heading"
-      :points="points"
-      :height="lanes.length * ROW_PX + 24"
-      zoom
-    >
-      <span class="row muted small">
-        0<span class="scale" />{{
-          t('common.perStep', { count: formatCount(most), step: formatStep(shown.step) })
-        }}
-      </span>
-    </BaseChart>
-  </div>
+  <BaseChart
+    :label="label"
+    :option="option"
+    :heading="heading"
+    :points="points"
+    :height="lanes.length * ROW_PX + 24"
+    zoom
+  >
+    <span class="row muted small">
+      0<span class="scale" />{{
+        t('common.perStep', { count: formatCount(most), step: formatStep(shown.step) })
+      }}
+    </span>
+  </BaseChart>
 </template>
 
 <style scoped>

@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import type { AttemptWaterfall } from '../../analysis/network/request-trace'
 import type { TimeRange } from '../../recording/scope'
-import { formatCount, formatDuration, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration, nameOf } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import ColorLegend from '../kit/ColorLegend.vue'
 import WaterfallLine from '../kit/WaterfallLine.vue'
@@ -62,7 +62,7 @@ const ending = computed(() => {
     </WaterfallLine>
     <p v-if="ending" class="small" :class="attempt.outcome === 'failed' ? 'danger' : 'muted'">{{ ending }}</p>
     <p v-if="attempt.omittedSpans > 0" class="small muted">
-      {{ t('network.omittedSpans', { count: formatCount(attempt.omittedSpans) }) }}
+      {{ counted('network.omittedSpans', attempt.omittedSpans) }}
     </p>
   </div>
 </template>

@@ -3,8 +3,8 @@ import { useElementHover } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { I18nT } from 'vue-i18n'
 import type { OpenRequestSummary } from '../../analysis/network/network-summary'
-import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration } from '../../ui/format'
+import { counted } from '../../ui/i18n'
 import { STUCK_MS } from '../../ui/request-kinds'
 import { phaseColor } from '../../ui/theme'
 import ColorLabel from '../kit/ColorLabel.vue'
@@ -53,9 +53,7 @@ const sentence = computed(() => {
         <template #phase>{{ placeName(stuck.phase) }}</template>
         <template #time>{{ formatDuration(stuck.time) }}</template>
       </I18nT>
-      <template v-else>{{
-        t('network.answer.flowing', { count: formatCount(steady.total) }, steady.total)
-      }}</template>
+      <template v-else>{{ counted('network.answer.flowing', steady.total) }}</template>
     </LeadAnswer>
     <ul class="requests">
       <li v-for="({ request, phase, time }, index) in rows" :key="index">

@@ -23,12 +23,12 @@ const rows = computed<PhaseFigures[]>(() => [
 ])
 const columns = computed<Column<PhaseFigures>[]>(() => [
   { key: 'phase', label: t('network.phase') },
-  { key: 'count', label: t('network.requests'), numeric: true, optional: true },
+  { key: 'count', label: t('network.requests'), numeric: true },
   ...FIGURES.map((key) => ({
     key,
     label: key === 'max' ? t('common.longest') : key,
     numeric: true,
-    optional: key === 'max',
+    optional: key === 'max' || key === 'p95',
   })),
 ])
 const pick = ({ phase }: PhaseFigures, atLeast: number): void =>

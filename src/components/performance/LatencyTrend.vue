@@ -2,7 +2,7 @@
 import type { EChartsOption } from 'echarts'
 import { computed } from 'vue'
 import type { PerformanceReport } from '../../analysis/performance/performance-report'
-import { formatDuration, formatTime } from '../../ui/format'
+import { formatCount, formatDuration, formatTime } from '../../ui/format'
 import { t } from '../../ui/i18n'
 import { usePalette } from '../../ui/theme'
 import { bucketRange } from '../../ui/time-axis'
@@ -45,7 +45,10 @@ const option = computed<EChartsOption>(() => ({
 const points = computed(() =>
   filled.value.map((bucket) => ({
     title: formatTime(bucket.range.start, props.buckets.step < 1000 ? 'ms' : 's'),
-    rows: series.value.map((one) => ({ ...one, value: formatDuration(bucket[one.label]) })),
+    rows: [
+      ...series.value.map((one) => ({ ...one, value: formatDuration(bucket[one.label]) })),
+      { label: t('common.count'), value: formatCount(bucket.count) },
+    ],
     open: () => emit('query', `${MEASURED} ${startedInBucket(bucket.range)}`),
   })),
 )

@@ -1,7 +1,6 @@
 <script setup lang="ts" generic="Side extends string">
 import type { Cell } from '../../model/value-text'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import DiffValue from './DiffValue.vue'
 
 /** Fields, with their values on each side. A side's tone marks those that differ from the first side's. */
@@ -31,7 +30,7 @@ defineProps<{
     </tbody>
   </table>
   <p v-if="omitted > 0" class="muted small">
-    {{ t('rollbacks.diff.more', { count: formatCount(omitted) }, omitted) }}
+    {{ counted('rollbacks.diff.more', omitted) }}
   </p>
 </template>
 

@@ -3,8 +3,8 @@ import { computed } from 'vue'
 import { RouterLink, useRoute } from 'vue-router'
 import type { PlaceSummary } from '../../analysis/state/places'
 import type { PagedRows } from '../../ui/asked'
-import { formatCount, formatTime } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatTime } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import LinkButton from '../kit/LinkButton.vue'
 import type { Column } from '../kit/types'
 import VirtualTable from '../kit/VirtualTable.vue'
@@ -40,12 +40,12 @@ const columns = computed<Column<PlaceSummary>[]>(() => [
           class="others"
           :title="t('story.state.instancesHint')"
           @click="emit('search', `${row.component ?? ''} ${row.name}`.trim())"
-          >{{ t('story.state.instances', { count: formatCount(row.others) }) }}</LinkButton
+          >{{ counted('story.state.instances', row.others) }}</LinkButton
         >
       </div>
     </template>
     <template #written="{ row }">
-      <div>{{ t('findings.times', { count: formatCount(row.writes) }) }}</div>
+      <div>{{ counted('findings.times', row.writes) }}</div>
       <div class="muted small">{{ formatTime(row.latest.time) }}</div>
     </template>
   </VirtualTable>

@@ -4,7 +4,7 @@ import type { WriteLine } from '../../analysis/story/refs'
 import type { ShownFinding } from '../../analysis/story/shown-findings'
 import type { PagedRows } from '../../ui/asked'
 import { formatCount, formatTime } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import BlameBadge from '../findings/BlameBadge.vue'
 import { findingOfWrite } from '../findings/present'
 import SourceLink from '../instruction/SourceLink.vue'
@@ -50,7 +50,7 @@ const columns = computed<Column<WriteLine>[]>(() => [
       <span
         v-if="row.skippedBefore > 0"
         class="muted small"
-        :title="t('story.state.skipped', { count: formatCount(row.skippedBefore) }, row.skippedBefore)"
+        :title="counted('story.state.skipped', row.skippedBefore)"
         >(+{{ formatCount(row.skippedBefore) }})
       </span>
       <WrittenValue :write="row" />

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import type { Blame } from '../../analysis/story/shown-findings'
 import type { StorySummary } from '../../analysis/story/story'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import BlameBadge from '../findings/BlameBadge.vue'
 import AppBadge from '../kit/AppBadge.vue'
 
@@ -15,6 +14,6 @@ defineProps<{ story: StorySummary; blame?: Blame }>()
   <AppBadge v-else-if="story.failed > 0" tone="danger">{{ t('common.status.failed') }}</AppBadge>
   <AppBadge v-else-if="story.open" tone="accent">{{ t('story.unfinished') }}</AppBadge>
   <span v-if="story.times > 1" class="muted small num" :title="t('story.list.folded')">{{
-    t('findings.times', { count: formatCount(story.times) })
+    counted('findings.times', story.times)
   }}</span>
 </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { StoryNode } from '../../analysis/story/story-tree'
-import { formatCount, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { nameOf } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import AppBadge from '../kit/AppBadge.vue'
 import AppIcon from '../kit/AppIcon.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -49,12 +49,10 @@ defineProps<{ node: StoryNode }>()
     {{ t('story.frame') }}
     <span v-if="node.script?.source" class="muted mono">{{ node.script.functionName }}</span>
     <span v-else-if="node.parts.length > 1" class="muted">{{
-      t('findings.times', { count: formatCount(node.parts.length) })
+      counted('findings.times', node.parts.length)
     }}</span>
   </span>
-  <span v-else-if="node.what === 'more'" class="muted small">{{
-    t('story.more', { count: formatCount(node.count) })
-  }}</span>
+  <span v-else-if="node.what === 'more'" class="muted small">{{ counted('story.more', node.count) }}</span>
   <span v-else>{{ t(node.what === 'handler' ? 'story.handler' : `story.spend.${node.what}`) }}</span>
 </template>
 

@@ -2,7 +2,7 @@
 import { useId } from 'vue'
 import type { Entry, Listing } from '../../analysis/timeline/moment'
 import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 
 /** One part of the state at `time`. The slot is an item's line; how long it has lasted follows it. */
 defineProps<{ title: string; of: Listing<Item>; time: number; imported: boolean }>()
@@ -22,7 +22,7 @@ const id = useId()
         <span class="num muted">{{ formatDuration(time - item.since) }}</span>
       </li>
       <li v-if="of.total > of.items.length" class="muted">
-        {{ t('timeline.state.more', { count: formatCount(of.total - of.items.length) }) }}
+        {{ counted('timeline.state.more', of.total - of.items.length) }}
       </li>
     </ul>
     <p v-else class="muted small">

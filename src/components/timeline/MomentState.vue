@@ -1,7 +1,8 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import type { Moment } from '../../analysis/timeline/moment'
-import { formatCount, nameOf } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { nameOf } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import { phaseColor, spendColor } from '../../ui/theme'
 import { describeActivity, link } from '../../phrasing/answers'
@@ -14,7 +15,8 @@ import QueryLink from '../kit/QueryLink.vue'
 import { requestName } from '../../phrasing/request-name'
 import MomentList from './MomentList.vue'
 
-defineProps<{ moment: Moment; imported: boolean; pipeline: boolean }>()
+const { moment, imported } = defineProps<{ moment: Moment; imported: boolean; pipeline: boolean }>()
+const shared = computed(() => ({ time: moment.time, imported }))
 
 function phaseName(phase: string): string {
   if (phase === 'PROVOKED') return t('story.spend.provoked')
@@ -35,8 +37,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       class="values"
       :title="t('story.state.values')"
       :of="moment.values"
-      :time="moment.time"
-      :imported="imported"
+      v-bind="shared"
     >
       <span class="value truncate">
         <PlaceLink :id="write.placeId" class="mono" :write="write.number">{{ write.place }}</PlaceLink>
@@ -48,8 +49,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       v-slot="{ item }"
       :title="t('timeline.state.queued')"
       :of="moment.queued"
-      :time="moment.time"
-      :imported="imported"
+      v-bind="shared"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
       <span class="muted quiet"><SentenceText :of="describeWait(item)" /></span>
@@ -59,8 +59,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       v-slot="{ item }"
       :title="t('timeline.state.locks')"
       :of="moment.locks"
-      :time="moment.time"
-      :imported="imported"
+      v-bind="shared"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
       <span class="muted">{{ t(item.shared ? 'timeline.state.shares' : 'timeline.state.holds') }}</span>{{
@@ -68,7 +67,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       }}
       <QueryLink :query="term('resource', item.resource)" plain>{{ item.resource }}</QueryLink>
       <span v-if="item.waiters > 0" class="waiters num">{{
-        ` · ${t('timeline.state.waiting', { count: formatCount(item.waiters) })}`
+        ` · ${counted('timeline.state.waiting', item.waiters)}`
       }}</span>
     </MomentList>
     <MomentList
@@ -76,8 +75,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       v-slot="{ item }"
       :title="t('timeline.state.optimistic')"
       :of="moment.optimistic"
-      :time="moment.time"
-      :imported="imported"
+      v-bind="shared"
     >
       <InstructionLink :id="item.id" :type="item.type" /> {{ item.resources.join(', ') }}
       <span v-if="item.willRollBack" class="danger num">· {{ t('timeline.state.willRollBack') }}</span>
@@ -86,8 +84,7 @@ function describeWait({ activity, behind }: Moment['queued']['items'][number]): 
       v-slot="{ item }"
       :title="t(pipeline ? 'timeline.state.network' : 'timeline.state.requests')"
       :of="moment.network"
-      :time="moment.time"
-      :imported="imported"
+      v-bind="shared"
     >
       <InstructionLink :id="item.id" :type="item.type" />{{ ' ' }}
       <ColorLabel

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { TimeRange } from '../../recording/scope'
-import { formatCount, formatDuration } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatDuration } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 import { lengthOf } from '../../ui/time-window'
 import type { Geometry } from './geometry'
 
@@ -19,9 +19,7 @@ const marks = computed(() => {
       kind: mark.kind,
       time: mark.time,
       label:
-        mark.kind === 'gap'
-          ? t(`timeline.mark.${mark.cause}`, { count: formatCount(mark.events) }, mark.events)
-          : t('timeline.mark.reload'),
+        mark.kind === 'gap' ? counted(`timeline.mark.${mark.cause}`, mark.events) : t('timeline.mark.reload'),
     })),
     ...geometry.page.navigations.map(({ start, target }) => ({
       kind: 'navigation',

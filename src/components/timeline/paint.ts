@@ -122,7 +122,7 @@ function paintSqueezed(context: Context, scene: TimelineFrame, row: TimelineRow)
   paintStages(context, scene, row, y, height)
   // A sampled row is the longest of its run and has often failed, so marking it would overstate the failures.
   if (row.status === 'failed' && geometry.page.rows.length === geometry.page.total)
-    paintIcon(context, 'close', palette.status('failed'), geometry.x(row.end) + 3, y + height / 2, 9)
+    paintIcon(context, 'close', palette.token('danger'), geometry.x(row.end) + 3, y + height / 2, 9)
 }
 
 function paintRow(context: Context, scene: TimelineFrame, row: TimelineRow, isBlocker: boolean): void {

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import type { Prediction } from '../../analysis/what-if/predict'
 import { formatCount, formatDuration } from '../../ui/format'
-import { i18n, t } from '../../ui/i18n'
+import { counted, i18n, t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import AppNotice from '../kit/AppNotice.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -14,8 +14,6 @@ const NOTABLE_MS = 1
 
 const props = defineProps<{ prediction: Prediction }>()
 
-const counted = (key: string, count: number): string =>
-  t(`what-if.${key}`, { count: formatCount(count) }, count)
 const drift = computed(() => {
   const [recorded, replayed] = [props.prediction.recorded.p95 ?? 0, props.prediction.before.p95 ?? 0]
   if (Math.abs(replayed - recorded) <= Math.max(NOTABLE_MS, NOTABLE_SHARE * recorded)) return undefined
@@ -25,7 +23,8 @@ const drift = computed(() => {
 
 <template>
   <AppNotice v-if="prediction.races.count" tone="warning">
-    <strong>{{ t('what-if.races.title') }}</strong> {{ counted('races.count', prediction.races.count) }}
+    <strong>{{ t('what-if.races.title') }}</strong>
+    {{ counted('what-if.races.count', prediction.races.count) }}
     <ul class="examples small">
       <li v-for="{ resource, count, example } in prediction.races.resources" :key="resource">
         <i18n-t keypath="what-if.races.example" scope="global">
@@ -43,12 +42,12 @@ const drift = computed(() => {
     t('what-if.races.possible')
   }}</AppNotice>
   <AppNotice v-if="prediction.droppedWrites" tone="warning">{{
-    counted('dropped', prediction.droppedWrites)
+    counted('what-if.dropped', prediction.droppedWrites)
   }}</AppNotice>
   <AppNotice v-if="drift">{{ drift }}</AppNotice>
   <p class="muted small">
     {{ t('what-if.assumption') }}
-    <template v-if="prediction.estimated">{{ counted('estimated', prediction.estimated) }}</template>
+    <template v-if="prediction.estimated">{{ counted('what-if.estimated', prediction.estimated) }}</template>
   </p>
 </template>
 

@@ -42,7 +42,6 @@ const columns = computed<Column<TypePrediction>[]>(() => [
   {
     ...figureColumn('count', t('common.count'), (row) => row.count, formatCount),
     query: (row) => `${term('type', row.type)} ${MEASURED}`,
-    optional: true,
   },
   ...timeColumns('p95'),
   ...(props.prediction.change ? [figureColumn('difference', t('what-if.difference'), ratioOf)] : []),

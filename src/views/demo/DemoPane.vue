@@ -13,8 +13,7 @@ import { useLoggerStore } from '../../stores/logger'
 import { useOpenRecordingStore } from '../../stores/open-recording'
 import { alreadyReported } from '../../stores/tasks'
 import { useUrlStore } from '../../stores/url'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import { isComposing } from '../../ui/keys'
 import { useReturnedFocus } from '../shell/use-returned-focus'
 
@@ -56,7 +55,7 @@ const more = computed<MenuGroup[]>(() => [
   {
     label: t('demo.generate'),
     items: SIZES.map((events) => ({
-      label: t('demo.events', { count: formatCount(events) }),
+      label: counted('demo.events', events),
       run: () => void demo.generate({ ...settings.value, events }).catch(alreadyReported),
     })),
   },

@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import AppBadge from '../../components/kit/AppBadge.vue'
 import type { RecordingInfo } from '../../logging/client/types'
-import { formatBytes, formatCount, formatDateTime } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { formatBytes, formatDateTime } from '../../ui/format'
+import { counted, t } from '../../ui/i18n'
 
 const { recording } = defineProps<{ recording: RecordingInfo; isOpen: boolean }>()
 
@@ -24,11 +24,11 @@ const location = computed(() => ({ name: 'overview', query: { recording: recordi
     <AppBadge v-if="recording.simulated">{{ t('shell.simulated') }}</AppBadge>
     <AppBadge v-if="recording.pinned">{{ t('recordings.pinned') }}</AppBadge>
     <span v-if="recording.evicted > 0" class="muted small">
-      {{ t('recordings.pruned', { count: formatCount(recording.evicted) }) }}
+      {{ counted('recordings.pruned', recording.evicted) }}
     </span>
     <span class="muted small figures">
       <span>{{ formatDateTime(recording.createdAt) }}</span>
-      <span>{{ t('shell.picker.events', { count: formatCount(recording.events) }) }}</span>
+      <span>{{ counted('shell.picker.events', recording.events) }}</span>
       <span>{{ formatBytes(recording.bytes) }}</span>
     </span>
   </div>

@@ -6,8 +6,7 @@ import AppNotice from '../../components/kit/AppNotice.vue'
 import { failureText } from '../../stores/failure-text'
 import { headerLines, useForwardingStore } from '../../stores/forwarding'
 import { messageOf } from '../../model/errors'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import ForwardingCounts from './ForwardingCounts.vue'
 
 const forwarding = useForwardingStore()
@@ -56,9 +55,7 @@ function start(): void {
     <AppNotice v-if="mistake" tone="danger">{{ mistake }}</AppNotice>
     <ForwardingCounts v-if="forwarding.status" :status="forwarding.status" />
     <template v-for="(count, fate) in forwarding.atStop" v-else :key="fate">
-      <AppNotice v-if="count > 0" tone="warning">{{
-        t(`forwarding.atStop.${fate}`, { count: formatCount(count) })
-      }}</AppNotice>
+      <AppNotice v-if="count > 0" tone="warning">{{ counted(`forwarding.atStop.${fate}`, count) }}</AppNotice>
     </template>
     <section v-if="forwarding.writerStatus" class="stack ruled">
       <p>

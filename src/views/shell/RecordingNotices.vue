@@ -8,7 +8,7 @@ import { useFilesStore } from '../../stores/files'
 import { useForwardingStore } from '../../stores/forwarding'
 import { useLoggerStore } from '../../stores/logger'
 import { formatCount, recordingName } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 
 const UNSTORED: Notice['kind'][] = ['quota', 'unavailable', 'blocked', 'newer-database']
 const ROUTINE: Notice['kind'][] = ['pruned', 'pruned-recordings', 'deleted']
@@ -22,8 +22,7 @@ function sentencesOf({ kind, count, detail = '', ofWriter }: Notice): string[] {
     count: formatCount(count),
     name: recordingName({ name: detail }),
   })
-  if (kind === 'damaged' || kind === 'dropped')
-    return [text, t('shell.storage.count', { count: formatCount(count) })]
+  if (kind === 'damaged' || kind === 'dropped') return [text, counted('shell.storage.count', count)]
   if (!UNSTORED.includes(kind)) return [text]
   if (!ofWriter) return logger.status?.memoryOnly ? [text, t('shell.storage.memoryOnly')] : [text]
   if (logger.recording?.device) return [t('shell.storage.onDevice'), text]
@@ -56,8 +55,8 @@ const forwardingTroubles = computed(() =>
     const sentences = [
       who === 'writer' && t('forwarding.ofWriter'),
       problem && t(`forwarding.problem.${problem.kind}`, problem),
-      dropped > 0 && t('forwarding.droppedSome', { count: formatCount(dropped) }),
-      resent > 0 && !problem && t('forwarding.resentSome', { count: formatCount(resent) }),
+      dropped > 0 && counted('forwarding.droppedSome', dropped),
+      resent > 0 && !problem && counted('forwarding.resentSome', resent),
     ]
     return dismissed.has(key) ? [] : { key, text: sentences.filter(Boolean).join(' ') }
   }),

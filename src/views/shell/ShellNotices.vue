@@ -4,8 +4,7 @@ import AppNotice from '../../components/kit/AppNotice.vue'
 import ProgressBar from '../../components/kit/ProgressBar.vue'
 import { failureText } from '../../stores/failure-text'
 import { type Phrase, useTasksStore } from '../../stores/tasks'
-import { formatCount } from '../../ui/format'
-import { t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import RecordingNotices from './RecordingNotices.vue'
 
 const MAX_DETAILS = 5
@@ -25,7 +24,7 @@ const say = ([key, values = {}]: Phrase): string =>
       <ul v-if="details.length > 0" class="small">
         <li v-for="(detail, index) in details.slice(0, MAX_DETAILS)" :key="index">{{ detail }}</li>
         <li v-if="details.length > MAX_DETAILS" class="muted">
-          {{ t('shell.import.moreWarnings', { count: formatCount(details.length - MAX_DETAILS) }) }}
+          {{ counted('shell.import.moreWarnings', details.length - MAX_DETAILS) }}
         </li>
       </ul>
       <template #actions>

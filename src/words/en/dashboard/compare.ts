@@ -21,7 +21,7 @@ export default {
     better: 'It got better.',
     worse: 'It got worse.',
     mixed: 'Some of it got better, and some worse.',
-    changed: 'Another share of the work is cancelled.',
+    changed: 'The share of work that is cancelled has changed.',
     same: 'No change beyond noise.',
     rare: 'A large change, but too rare to test.',
     unrelated: 'No verdict: the two sides share no type.',
