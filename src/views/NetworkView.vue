@@ -21,7 +21,6 @@ import type { RequestFilter, RequestKind } from '../analysis/network/request-lis
 import { useLoggerStore } from '../stores/logger'
 import { useNetworkStore } from '../stores/network'
 import { useTraitsStore } from '../stores/traits'
-import { useUrlStore } from '../stores/url'
 import { formatCount, formatDuration } from '../ui/format'
 import { counted, t } from '../ui/i18n'
 import { reveal } from '../ui/reveal'
@@ -32,7 +31,6 @@ const ENGINE_PHASES = ['SEND', 'DECODE', 'DISPATCH']
 const store = useNetworkStore()
 const logger = useLoggerStore()
 const traits = useTraitsStore()
-const url = useUrlStore()
 const waterfall = useTemplateRef('waterfall')
 
 const phases = computed(

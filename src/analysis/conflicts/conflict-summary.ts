@@ -13,7 +13,7 @@ import {
 import { blockerChain } from './resource-conflicts'
 import { leaders } from '../performance/leaders'
 import { countBy, entryOf, highest } from '../../model/collections'
-import { type InstructionRef } from '../shared/instruction-bar'
+import type { InstructionRef } from '../shared/instruction-bar'
 import { bucketOf, bucketsOver, type TimeBuckets } from '../shared/time-buckets'
 
 const RANKED_RESOURCES = 50

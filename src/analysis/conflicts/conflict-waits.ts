@@ -3,7 +3,7 @@ import { highest } from '../../model/collections'
 import type { RecordingData } from '../../recording/recording-data'
 import type { ResourceWait, InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
-import { type InstructionRef } from '../shared/instruction-bar'
+import type { InstructionRef } from '../shared/instruction-bar'
 import { rankedPage, type Paging } from '../shared/ranked-page'
 
 const MAX_RESOURCES = 8

@@ -2,7 +2,7 @@ import type { Milliseconds } from '../../model/clock'
 import type { RecordingData } from '../../recording/recording-data'
 import type { InstructionRow } from '../../recording/row'
 import type { Scope, TimeRange } from '../../recording/scope'
-import { type InstructionRef } from '../shared/instruction-bar'
+import type { InstructionRef } from '../shared/instruction-bar'
 import { filterWaits, type WaitFilter, waitsIn, waitTimeOf } from './conflict-waits'
 import { entryOf, highest } from '../../model/collections'
 

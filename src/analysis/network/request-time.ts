@@ -3,7 +3,7 @@ import { NETWORK_PHASES } from '../../model/trace-event'
 import type { RecordingData } from '../../recording/recording-data'
 import { type AttemptRow, phaseTime, provokedDelay, type RequestRow } from '../../recording/request-row'
 import type { InstructionRow } from '../../recording/row'
-import { type TimeRange } from '../../recording/scope'
+import type { TimeRange } from '../../recording/scope'
 import { type Reach, reachIn } from '../shared/instants'
 
 const reaches = new WeakMap<RecordingData, { revision: number; marks: unknown; reach: Reach }>()

@@ -6,7 +6,7 @@ import { nameOf } from '../../ui/format'
 import { phaseColor, reasonColor, stageColor } from '../../ui/theme'
 import { messageAt } from '../../phrasing/voice'
 import AppTooltip from './AppTooltip.vue'
-import { type LegendEntry } from './types'
+import type { LegendEntry } from './types'
 
 type Family = 'stage' | 'phase' | 'reason'
 

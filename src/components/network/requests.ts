@@ -5,7 +5,7 @@ import { formatDuration, nameOf } from '../../ui/format'
 import { phaseColor } from '../../ui/theme'
 import { axisAround } from '../../phrasing/bars'
 import { requestName } from '../../phrasing/request-name'
-import { type LegendEntry } from '../kit/types'
+import type { LegendEntry } from '../kit/types'
 
 /** Also names the places where a request can be that are not phases. */
 export function placeName(phase: string): string {

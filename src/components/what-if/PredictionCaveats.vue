@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { I18nT } from 'vue-i18n'
 import type { Prediction } from '../../analysis/what-if/predict'
 import { formatCount, formatDuration } from '../../ui/format'
-import { counted, i18n, t } from '../../ui/i18n'
+import { counted, t } from '../../ui/i18n'
 import { term } from '../../ui/locations'
 import AppNotice from '../kit/AppNotice.vue'
 import InstructionLink from '../kit/InstructionLink.vue'
@@ -27,14 +28,14 @@ const drift = computed(() => {
     {{ counted('what-if.races.count', prediction.races.count) }}
     <ul class="examples small">
       <li v-for="{ resource, count, example } in prediction.races.resources" :key="resource">
-        <i18n-t keypath="what-if.races.example" scope="global">
+        <I18nT keypath="what-if.races.example" scope="global">
           <template #resource>
             <QueryLink :query="term('resource', resource)">{{ resource }}</QueryLink>
           </template>
           <template #count>{{ formatCount(count) }}</template>
           <template #first><InstructionLink v-bind="example[0]" /></template>
           <template #second><InstructionLink v-bind="example[1]" /></template>
-        </i18n-t>
+        </I18nT>
       </li>
     </ul>
   </AppNotice>

@@ -22,7 +22,8 @@ function sentencesOf({ kind, count, detail = '', ofWriter }: Notice): string[] {
     count: formatCount(count),
     name: recordingName({ name: detail }),
   })
-  if (kind === 'damaged' || kind === 'dropped') return [text, t('shell.storage.count', { count: formatCount(count) })]
+  if (kind === 'damaged' || kind === 'dropped')
+    return [text, t('shell.storage.count', { count: formatCount(count) })]
   if (!UNSTORED.includes(kind)) return [text]
   if (!ofWriter) return logger.status?.memoryOnly ? [text, t('shell.storage.memoryOnly')] : [text]
   if (logger.recording?.device) return [t('shell.storage.onDevice'), text]
