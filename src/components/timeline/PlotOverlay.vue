@@ -117,10 +117,9 @@ const marks = computed(() => {
   background: var(--accent);
   color: var(--on-accent);
 }
+/* This is only its handle. The canvas draws its line. */
 .overlay > .playhead {
   top: 0;
-  width: 1px;
-  background: var(--text);
 }
 .playhead::before {
   content: '';
@@ -129,7 +128,7 @@ const marks = computed(() => {
   left: -5px;
   width: 11px;
   height: 9px;
-  background: inherit;
+  background: var(--text);
   clip-path: polygon(0 0, 100% 0, 50% 100%);
 }
 </style>

@@ -106,6 +106,7 @@ watchPostEffect(() => {
     palette: palette.value,
     ticks: ticks.value,
     emphasised: [hoveredId.value, props.selected],
+    playhead: props.playhead,
   })
 })
 </script>

@@ -22,6 +22,7 @@ export interface TimelineFrame {
   palette: Palette
   ticks: readonly { time: number }[]
   emphasised: readonly (string | undefined)[]
+  playhead?: number
 }
 
 type Context = CanvasRenderingContext2D
@@ -35,6 +36,7 @@ export function paint(context: Context, scene: TimelineFrame): void {
   for (const { time } of scene.ticks) context.fillRect(Math.round(geometry.x(time)), 0, 1, geometry.height)
   paintLongFrames(context, scene)
   paintMarks(context, scene)
+  paintPlayhead(context, scene, 0, geometry.height)
   const rows = geometry.visible
   const blockers = new Set(rows.flatMap((row) => row.blockers.map(({ id }) => id)))
   for (const row of rows) {
@@ -88,6 +90,18 @@ function paintMarks(context: Context, { geometry, palette }: TimelineFrame): voi
   context.restore()
 }
 
+/** It lies over bars and under text, so each row paints its own piece again. */
+function paintPlayhead(
+  context: Context,
+  { geometry, palette, playhead }: TimelineFrame,
+  y: number,
+  height: number,
+): void {
+  if (playhead === undefined) return
+  context.fillStyle = palette.token('text')
+  context.fillRect(Math.round(geometry.x(playhead)), y, 1, height)
+}
+
 /** A bar shorter than a few pixels takes the colour of its longest stage. */
 function paintStages(
   context: Context,
@@ -139,6 +153,7 @@ function paintRow(context: Context, scene: TimelineFrame, row: TimelineRow, isBl
     fill(context, geometry, span, y + BAR_PX + 1, PHASE_PX)
   }
 
+  paintPlayhead(context, scene, y, BAR_PX + 1 + PHASE_PX)
   for (const { stage, start, end } of stagesOfBar(row)) {
     const left = Math.max(0, geometry.x(start)) + 4
     const room = Math.min(geometry.width, geometry.x(end)) - left - 3
