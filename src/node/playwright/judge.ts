@@ -11,7 +11,7 @@ import { startJob } from '../../model/job'
 import type { RecordingData } from '../../recording/recording-data'
 import { doubtsText, findingLine, findingsText, skippedText } from '../terminal/finding-lines'
 import { failure, frameOf } from './failure'
-import { type FrontcpuOptions, isKnown } from './options'
+import { type FrontcpuOptions, huntSettings, isKnown } from './options'
 import type { TestRecording } from './test-recording'
 
 const ATTACHMENT = 'recording.fcpu'
@@ -79,7 +79,8 @@ export async function judge(
     ]
     throw failure(parts.filter(Boolean).join('\n\n'), frameOf(failing[0].callSource, testInfo))
   }
-  if (withoutPlugin && !hasToldOfPlugin) {
+  // A hunt needs no plugin, so under one this would read as a fault of the set-up.
+  if (withoutPlugin && !hasToldOfPlugin && !huntSettings(options)) {
     hasToldOfPlugin = true
     console.log(withoutPlugin)
   }
