@@ -38,6 +38,7 @@ async function openInEditor(): Promise<void> {
       v-if="editor"
       type="button"
       class="mono place link"
+      :aria-label="shown.file + shown.line"
       :title="`${t('instruction.source.open')}: ${location}`"
       @click="openInEditor"
     >
