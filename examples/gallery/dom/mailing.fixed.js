@@ -1,10 +1,12 @@
 const addresses = Array.from({ length: 15_000 }, (_, index) => `reader${index % 12_000}@example.test`)
+const button = document.querySelector('#clean')
 
 async function cleanList() {
-  const backup = fetch('/api/backups', { method: 'POST' })
+  button.disabled = true
+  const backup = fetch('/api/backups', { method: 'POST' }).finally(() => (button.disabled = false))
   const unique = [...new Set(addresses)]
   await backup
   document.querySelector('#result').innerText = `${unique.length} readers`
 }
 
-document.querySelector('#clean').addEventListener('click', cleanList)
+button.addEventListener('click', cleanList)
