@@ -186,7 +186,9 @@ export class PageReplay {
         }
         await this.advance(jump)
         state = await this.idle(false)
-        if (!timer.isRepeating && state.activity !== activity) this.effectiveTimers.push(timer)
+        // A poll's jump may pass over a debounce, which then fires along with it.
+        const fired = timers.filter((one) => !one.isRepeating && one.dueIn <= Math.max(Math.ceil(jump), 1))
+        if (state.activity !== activity) this.effectiveTimers.push(...fired)
       } else if (isPainted) return
       else state = await this.idle(true)
       isPainted = !next && !timer
