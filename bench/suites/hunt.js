@@ -1,7 +1,7 @@
 // Hunts a five-step journey in all five ways, beside one patient run of the same journey: a new context, the
 // steps with the waits that a test would make, and the context's closing. The sides take turns in one browser.
 // The app is the gallery's catalogue under Vite's dev server. To measure another, name a module in
-// FRONTCPU_BENCH_JOURNEY that exports `name` and `play(page)`.
+// FRONTCPU_BENCH_JOURNEY that exports `name`, `play(page)` and, to reset its server untimed, `prepare()`.
 import { execFileSync } from 'node:child_process'
 import { resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
@@ -33,7 +33,7 @@ async function timed(work) {
   return { ...result, time: performance.now() - start }
 }
 
-async function measure(browser, play, rounds) {
+async function measure(browser, { play, prepare }, rounds) {
   const { hunt } = await load('src/hunt/hunt.ts')
   const { JourneyRecorder } = await load('src/hunt/record/journey-recorder.ts')
   async function run(isRecorded) {
@@ -43,10 +43,13 @@ async function measure(browser, play, rounds) {
     await context.close()
     return recorder?.finish()
   }
+  await prepare?.()
   await run(false)
   const [patient, hunts] = [[], []]
   for (let round = 0; round < rounds; round++) {
+    await prepare?.()
     patient.push(await timed(() => run(false)))
+    await prepare?.()
     const journey = await run(true)
     hunts.push(await timed(() => hunt(browser, journey)))
   }
@@ -58,8 +61,8 @@ export default async (report) => {
   const own = process.env.FRONTCPU_BENCH_JOURNEY
   const browser = await chromium.launch(launchOptions())
   let server
-  async function reportRatio(name, play) {
-    const { once, hunting, tried, replays, findings } = await measure(browser, play, roundsOr(3))
+  async function reportRatio(name, journey) {
+    const { once, hunting, tried, replays, findings } = await measure(browser, journey, roundsOr(3))
     report({
       measure: `Hunting five steps of ${name}: ${tried} changes, ${replays} replays, ${findings.length} findings`,
       ours: `${Math.round(hunting)} ms`,
@@ -72,21 +75,21 @@ export default async (report) => {
 
   try {
     if (own) {
-      const { name, play } = await import(pathToFileURL(resolve(own)))
-      return await reportRatio(name, play)
+      const journey = await import(pathToFileURL(resolve(own)))
+      return await reportRatio(journey.name, journey)
     }
     execFileSync(process.execPath, ['scripts/build.js', 'library'], { cwd: inProject('') })
     const root = inProject('examples/gallery')
     const options = { root, configFile: `${root}/vite.plain.config.js`, logLevel: 'error' }
     server = await (await createServer({ ...options, server: { host: '127.0.0.1', port: 0 } })).listen()
     const [origin] = server.resolvedUrls.local
-    await reportRatio('the gallery', browse(origin, 4, 0))
+    await reportRatio('the gallery', { play: browse(origin, 4, 0) })
     for (const [requests, idle] of [
       [1, 0],
       [1, 8],
       [9, 0],
     ]) {
-      const { hunting, replays } = await measure(browser, browse(origin, requests, idle), 1)
+      const { hunting, replays } = await measure(browser, { play: browse(origin, requests, idle) }, 1)
       report({
         measure: `Hunting the load, ${requests} steps with a request and ${idle} without`,
         ours: `${Math.round(hunting)} ms`,
