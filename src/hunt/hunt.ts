@@ -1,4 +1,5 @@
 // A hurried user on a slow network must end where a patient user does. This replays a journey to see if they do.
+import { availableParallelism } from 'node:os'
 import type { Milliseconds } from '../model/clock'
 import { firstLineOf } from '../model/errors'
 import type { Journey } from './journey'
@@ -6,14 +7,26 @@ import { LiveReader } from './replay/live-reader'
 import { PagePool } from './replay/page-pool'
 import type { Stage } from './replay/replay'
 import type { ContextMaker } from './replay/sealed-context'
+import { Sights } from './replay/sights'
 import { Reporter } from './report/reporter'
 import { type HuntOptions, type HuntResult, WAYS } from './result'
 import { Lessons } from './tape/lessons'
 import { runPatiently } from './ways/patient-run'
-import { canGiveError, planTrials, takeBatch, type Trial } from './ways/plan'
-import { Prover, type Suspicion } from './ways/prover'
+import { canGiveError, planTrials, type Trial } from './ways/plan'
+import { Prover } from './ways/prover'
+import { Screening, type Suspicion } from './ways/screening'
 
 export const DEFAULT_TIME: Milliseconds = 300_000
+
+const MAX_PARALLEL = 4
+/** A replay spends a part of its time waiting for frames, which another can use. */
+const REPLAYS_PER_CORE = 1.5
+
+/** How many replays each of several hunts runs at once. */
+export function parallelFor(hunts: number): number {
+  const share = Math.ceil((REPLAYS_PER_CORE * availableParallelism()) / hunts)
+  return Math.min(Math.max(share, 2), MAX_PARALLEL)
+}
 
 export async function hunt(
   browser: ContextMaker,
@@ -35,6 +48,8 @@ export async function hunt(
     lessons,
     live,
     pool,
+    looks: new Sights(),
+    screens: new Sights(),
     seed,
     signal,
     log: { replays: 0, refused: new Set(), unseen: new Set() },
@@ -52,8 +67,11 @@ export async function hunt(
   return reporter.result()
 }
 
+const byTurn = (a: Trial, b: Trial): number =>
+  Number(canGiveError(b)) - Number(canGiveError(a)) || a.step - b.step
+
 async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): Promise<void> {
-  const { ways = WAYS, steps, scopes, parallel = 2, onProgress } = options
+  const { ways = WAYS, steps, scopes, parallel = parallelFor(1), onProgress } = options
   const patient = await runPatiently(stage)
   reporter.notePatientRun(patient)
   const prover = new Prover(stage, patient)
@@ -64,7 +82,7 @@ async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): P
   )
     .map((trial): Trial => ({ ...trial, scope: scopes?.get(trial.step) }))
     .filter(({ way, until, scope }) => ways.includes(way) && (scope?.includes(until) ?? true))
-    .sort((a, b) => Number(canGiveError(b)) - Number(canGiveError(a)))
+    .sort(byTurn)
   const unfinished = new Set(waiting)
   const total = waiting.length
   const loners: Trial[] = []
@@ -94,23 +112,28 @@ async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): P
   async function work(): Promise<void> {
     while (waiting.length + loners.length > 0 && !stage.signal.aborted) {
       leaveOutProved()
-      const batch = loners.length > 0 ? loners.splice(0, 1) : takeBatch(waiting)
-      if (batch.length === 0) return
+      const loner = loners.shift()
+      const first = loner ?? waiting.shift()
+      if (!first) return
+      const screening = new Screening(patient, first, loner ? [] : waiting)
       try {
-        const { suspicions, untried } = await prover.screen(batch)
-        waiting.unshift(...untried)
-        const suspects = suspicions.map(({ trial }) => trial)
-        for (const trial of batch) if (!untried.includes(trial) && !suspects.includes(trial)) finish(trial)
-        for (const suspicion of suspicions)
-          await followUp(suspicion).then(
-            () => finish(suspicion.trial),
-            (error) => finish(suspicion.trial, error),
-          )
+        await screening.run(stage)
       } catch (error) {
         // It is not known which of several changes kept the replay from going on.
-        if (batch.length > 1) loners.push(...batch)
-        else finish(batch[0], error)
+        if (screening.taken.length > 1) loners.push(...screening.taken)
+        else finish(first, error)
+        continue
       }
+      const { taken, suspicions, unsettled } = screening
+      waiting.push(...unsettled)
+      waiting.sort(byTurn)
+      const open = [...unsettled, ...suspicions.map(({ trial }) => trial)]
+      for (const trial of taken) if (!open.includes(trial)) finish(trial)
+      for (const suspicion of suspicions)
+        await followUp(suspicion).then(
+          () => finish(suspicion.trial),
+          (error) => finish(suspicion.trial, error),
+        )
     }
   }
 

@@ -4,7 +4,7 @@ import type { Browser, BrowserContextOptions } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
 import { firstLineOf } from '../../model/errors'
 import { seededRandom } from '../../model/random'
-import { hunt } from '../hunt'
+import { hunt, parallelFor } from '../hunt'
 import { isLoopback } from '../lines/served-scripts'
 import { PagePool } from '../replay/page-pool'
 import {
@@ -216,6 +216,7 @@ class Explorer {
       ways,
       scopes,
       series: this.series,
+      parallel: parallelFor(MAX_HUNTS),
       time,
       seed,
       signal,

@@ -29,6 +29,8 @@ export interface Agent {
   receivers: Map<string, (part: ReplyPart) => void>
   timers(): Timer[]
   tell(message: AgentMessage): void
+  /** While there is one, messages wait here for Node to fetch them. */
+  outbox?: AgentMessage[]
   /** Tells of a request, and gives its id. */
   announce(channel: Channel, input: RequestInfo | URL, init?: RequestInit): string
   /** The page is not idle until this has ended. */
@@ -105,7 +107,8 @@ export function installAgent(): void {
     thenStacks: [],
 
     tell(message) {
-      const send = (): Promise<void> => globalThis.__frontcpuTell(message)
+      const send = async (): Promise<unknown> =>
+        agent.outbox?.push(message) ?? globalThis.__frontcpuTell(message)
       // A fast server replies before a request's body has been read, and Node must hear of the request first.
       const announced = message.kind !== 'request' && 'id' in message && lateAnnouncements.get(message.id)
       void agent.track(announced ? announced.then(send) : send())

@@ -153,3 +153,25 @@ export function showNotices(): void {
   for (const region of document.querySelectorAll('[data-frontcpu-notice]'))
     for (const name of ['aria-hidden', 'data-frontcpu-notice']) region.removeAttribute(name)
 }
+
+/** All that a snapshot or a look depends on. The visible text stands for the style sheets. */
+export function describeDocument(): string {
+  const { body, documentElement, styleSheets } = document
+  const facts: unknown[] = [location.href, innerWidth, innerHeight, scrollX, scrollY, styleSheets.length]
+  facts.push((documentElement.cloneNode() as Element).outerHTML, body.outerHTML, body.innerText)
+  function describe(root: Element | ShadowRoot): void {
+    const touched = new Set(root.querySelectorAll(':hover, :focus, :checked, :indeterminate, :popover-open'))
+    for (const [index, element] of root.querySelectorAll('*').entries()) {
+      const { value, scrollTop, scrollLeft, shadowRoot } = element as Partial<HTMLInputElement>
+      if (typeof value === 'string' || scrollTop || scrollLeft)
+        facts.push(index, value, scrollTop, scrollLeft)
+      if (touched.has(element))
+        facts.push(index, ...[':hover', ':focus', ':checked'].map((state) => element.matches(state)))
+      if (!shadowRoot) continue
+      facts.push(index, shadowRoot.innerHTML)
+      describe(shadowRoot)
+    }
+  }
+  describe(body)
+  return facts.join('\n')
+}

@@ -17,6 +17,15 @@ export function replayTraffic(): void {
     return wasOpen
   }
 
+  // Node asks after each thing that it does, which saves a call for each message. It cannot ask a page that has left.
+  if (window === top) agent.outbox = []
+  for (const type of ['beforeunload', 'pagehide'])
+    addEventListener(type, () => {
+      const waiting = agent.outbox ?? []
+      agent.outbox = undefined
+      for (const message of waiting) agent.tell(message)
+    })
+
   /** The constructor takes neither an address nor the status of an opaque reply. */
   function dressed(response: Response, head: Head, asked: string): Response {
     const { url, status } = head

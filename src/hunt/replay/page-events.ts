@@ -18,30 +18,24 @@ export class PageEvents {
     private readonly unseen: Set<string>,
   ) {}
 
-  /** It gives a way to stop, since the page may go on to another replay. */
-  listenTo(page: Page): () => void {
-    const onError = (error: Error): unknown => this.errors.push(error)
-    const onDialog = (dialog: Dialog): void => this.answer(dialog)
-    const onRequest = (request: Request): void => this.note(request)
-    const onEnd = (request: Request): unknown => this.loading.delete(request)
-    page.on('pageerror', onError).on('dialog', onDialog).on('request', onRequest)
+  /** A page goes on from one replay to the next, and has none in between. */
+  static listenTo(page: Page, current: () => PageEvents | undefined): void {
+    const onEnd = (request: Request): unknown => current()?.loading.delete(request)
+    page.on('pageerror', (error) => current()?.errors.push(error))
+    page.on('dialog', (dialog) => (current()?.answer(dialog) ?? dialog.accept()).catch(() => undefined))
+    page.on('request', (request) => current()?.note(request))
     page.on('requestfinished', onEnd).on('requestfailed', onEnd)
-    return () => {
-      page.off('pageerror', onError).off('dialog', onDialog).off('request', onRequest)
-      page.off('requestfinished', onEnd).off('requestfailed', onEnd)
-    }
   }
 
   stopWaitingFor(url: string): void {
     for (const request of this.loading) if (request.url() === url) this.loading.delete(request)
   }
 
-  private answer(dialog: Dialog): void {
+  private answer(dialog: Dialog): Promise<void> {
     const answer = this.tape.answers.get(dialog.message())
     if (dialog.type() === 'alert') this.alerts.push(dialog.message())
     const text = typeof answer === 'string' ? answer : undefined
-    const closing = answer === false || answer === null ? dialog.dismiss() : dialog.accept(text)
-    closing.catch(() => undefined)
+    return answer === false || answer === null ? dialog.dismiss() : dialog.accept(text)
   }
 
   private note(request: Request): void {

@@ -8,6 +8,7 @@ import { type AgentMessage, installAgent, TELL } from '../page/agent'
 import { replayTraffic } from '../page/replay-traffic'
 import { seedRandom, traceCallbacks, watchWork } from '../page/watch-work'
 import type { TapedFile } from '../tape/tape'
+import { PageEvents } from './page-events'
 import { type Answerer, type ContextMaker, openSealedContext } from './sealed-context'
 
 /** Lets a caller record a replay. */
@@ -28,6 +29,7 @@ export interface Tenant {
   /** Its requests' stacks go back through `then`, which slows the app down. */
   isTracing: boolean
   onlooker?: Onlooker
+  events: PageEvents
   answer: Answerer
   hear(frame: Frame, message: AgentMessage): void
 }
@@ -125,7 +127,9 @@ export class PagePool {
     await context.addInitScript([watchWork, seedRandom, traceCallbacks].map((one) => `(${one})()`).join(';'))
     await onlooker?.prepare(context)
     for (const args of journey.initScripts) await Reflect.apply(context.addInitScript, context, args)
-    return Object.assign(sealed, { page: await context.newPage() })
+    const page = await context.newPage()
+    PageEvents.listenTo(page, () => sealed.tenant?.events)
+    return Object.assign(sealed, { page })
   }
 }
 

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-import type { Frame, Page } from '@playwright/test'
+import type { Page } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
 import type { Journey, Step } from '../journey'
 import type { Timer } from '../page/agent'
@@ -9,12 +8,14 @@ import type { Lessons } from '../tape/lessons'
 import type { AppRequest, ReplyPart } from '../tape/request'
 import type { TapedFile } from '../tape/tape'
 import { TapePlayer } from '../tape/tape-player'
+import { type Delivery, type IdleState, inFrames, untilIdle } from './idling'
 import type { LiveReader } from './live-reader'
 import type { PageOutcome } from './outcome'
 import { PageEvents } from './page-events'
 import type { PagePool, Tenant } from './page-pool'
-import { screenOf } from './screen'
+import { type PageScreen, screenOf } from './screen'
 import type { ContextMaker } from './sealed-context'
+import type { Sights } from './sights'
 import { Switchboard } from './switchboard'
 
 /** What all the replays of one journey share. */
@@ -24,6 +25,8 @@ export interface Stage {
   lessons: Lessons
   live: LiveReader
   pool: PagePool
+  looks: Sights<Look>
+  screens: Sights<PageScreen>
   seed: number
   signal: AbortSignal
   log: {
@@ -50,8 +53,7 @@ export interface Horizon {
   within?: Milliseconds
 }
 
-/** These two only bound a wait for something that has gone wrong. */
-const MAX_FILE_TIME: Milliseconds = 20_000
+/** It only bounds a wait for something that has gone wrong. */
 const MAX_TURNS = 2000
 /** How much of the page's time one settling spends on polls and animations, which may never end. */
 const MAX_REPEATING_TIME: Milliseconds = 5000
@@ -102,18 +104,17 @@ export class PageReplay {
       seed: seed + (isShaken ? 1 : 0),
       isTracing,
       onlooker,
+      events: replay.events,
       answer: (request) => replay.answer(request),
       hear: (frame, message) => board.hear(frame, message),
     }
     return stage.pool.use(tenant, async (page) => {
       replay.page = page
-      const stopListening = replay.events.listenTo(page)
       try {
         const result = await play(replay)
         await onlooker?.finish(page)
         return result
       } finally {
-        stopListening()
         stage.log.replays++
         for (const write of [...board.refused, ...board.player.refused]) stage.log.refused.add(write)
       }
@@ -126,9 +127,10 @@ export class PageReplay {
 
   /** Gives nothing for a step that has no control. */
   async look({ on, selector, method }: Step): Promise<Look | undefined> {
-    if (selector) return this.page.locator(selector).evaluateAll(lookAt)
-    if (on === 'keyboard') return this.page.evaluate(`(${lookAt})()`)
-    return /^go(?:Back|Forward)$/.test(method) ? this.page.evaluate(lookAt, []) : undefined
+    const { page, stage } = this
+    if (selector) return stage.looks.of(page, selector, () => page.locator(selector).evaluateAll(lookAt))
+    if (on === 'keyboard') return page.evaluate(`(${lookAt})()`)
+    return /^go(?:Back|Forward)$/.test(method) ? page.evaluate(lookAt, []) : undefined
   }
 
   /** With `isReady`, a look has just shown that the control can be used, so Playwright need not wait for that. */
@@ -137,7 +139,7 @@ export class PageReplay {
     this.board.player.beginStep(index)
     this.board.cause = undefined
     this.board.isTimed = false
-    await this.inFrames((frame) => frame.evaluate(`__frontcpuAgent.step = ${index}`))
+    await inFrames(this.page, (frame) => frame.evaluate(`__frontcpuAgent.step = ${index}`))
     const args = [...step.args]
     const isAction = selector !== undefined && method in ACTIONS
     // A tick that the app undoes, or shows only later, is no failure of the step.
@@ -184,10 +186,10 @@ export class PageReplay {
           this.board.cause = undefined
           this.board.isTimed = true
         }
-        await this.advance(jump)
+        const passed = await this.advance(jump)
         state = await this.idle(false)
         // A poll's jump may pass over a debounce, which then fires along with it.
-        const fired = timers.filter((one) => !one.isRepeating && one.dueIn <= Math.max(Math.ceil(jump), 1))
+        const fired = timers.filter((one) => !one.isRepeating && one.dueIn <= passed)
         if (state.activity !== activity) this.effectiveTimers.push(...fired)
       } else if (isPainted) return
       else state = await this.idle(true)
@@ -196,7 +198,8 @@ export class PageReplay {
     throw new Error('the page never came to rest')
   }
 
-  async advance(time: Milliseconds): Promise<void> {
+  /** It gives the time that has passed, since the clock moves only by whole milliseconds. */
+  private async advance(time: Milliseconds): Promise<Milliseconds> {
     const whole = Math.max(Math.ceil(time), 1)
     this.now += whole
     // A page that leaves meanwhile takes its timers with it.
@@ -204,6 +207,7 @@ export class PageReplay {
       .context()
       .clock.runFor(whole)
       .catch(() => undefined)
+    return whole
   }
 
   /** Lets time pass if anything on the page ticks, so that a clock or a count of seconds moves. */
@@ -216,7 +220,7 @@ export class PageReplay {
 
   async observe(): Promise<PageOutcome> {
     const { page, board, events } = this
-    const screen = await screenOf(page)
+    const screen = await this.stage.screens.of(page, '', () => screenOf(page))
     return {
       ...screen,
       address: page.url(),
@@ -237,59 +241,10 @@ export class PageReplay {
     return this.board.answerBrowser(request)
   }
 
-  private async inFrames<Value>(ask: (frame: Frame) => Promise<Value>): Promise<(Value | undefined)[]> {
-    const frames = this.page.frames().filter((frame) => /^(?:http|about:srcdoc)/.test(frame.url()))
-    return Promise.all(frames.map((frame) => ask(frame).catch(() => undefined)))
-  }
-
-  /** Hands over the parts of a reply, if any, and waits until files have loaded and every frame is idle. */
-  private async idle(
-    afterPaint: boolean,
-    delivery?: { frame: Frame; id: string; parts: ReplyPart[] },
-  ): Promise<{ timers: Timer[]; activity: number }> {
-    const { requestedFiles, loading } = this.events
-    for (const deadline = performance.now() + MAX_FILE_TIME; ; delivery = undefined) {
-      const files = requestedFiles.size
-      const states = await this.inFrames((frame) =>
-        frame.evaluate(deliverAndIdle, {
-          id: delivery?.id ?? '',
-          parts: delivery?.frame === frame ? delivery.parts : [],
-          step: this.board.player.step,
-          // A browser draws no frames for an iframe that is out of sight.
-          afterPaint: afterPaint && frame === this.page.mainFrame(),
-        }),
-      )
-      if (this.page.isClosed()) throw new Error('the page was closed')
-      const isLeaving = states.length > 0 && states[0] === undefined
-      const isQuiet = loading.size === 0 && files === requestedFiles.size && !isLeaving
-      if (isQuiet || performance.now() > deadline) {
-        loading.clear()
-        return { timers: states.flatMap((state) => state?.timers ?? []), activity: states[0]?.activity ?? 0 }
-      }
-      do await sleep(5)
-      while (loading.size > 0 && performance.now() < deadline && !this.page.isClosed())
-    }
+  private idle(afterPaint: boolean, delivery?: Delivery): Promise<IdleState> {
+    return untilIdle({ page: this.page, events: this.events, board: this.board }, afterPaint, delivery)
   }
 }
 
 /** A failure that the hunt made up sets no cookies. */
 const beginsTapedReply = ([first]: ReplyPart[]): boolean => first.kind === 'head' && first.status < 500
-
-async function deliverAndIdle(given: {
-  id: string
-  parts: ReplyPart[]
-  step: number
-  afterPaint: boolean
-}): Promise<{ timers: Timer[]; activity: number }> {
-  const agent = globalThis.__frontcpuAgent
-  agent.step = given.step
-  for (const part of given.parts) {
-    const receive = agent.receivers.get(given.id)
-    if (part.kind === 'end') agent.receivers.delete(given.id)
-    receive?.(part)
-    // Each message of a stream comes in a task of its own.
-    if (given.parts.length > 3) await agent.idle(false)
-  }
-  await agent.idle(given.afterPaint)
-  return { timers: agent.timers(), activity: agent.activity }
-}

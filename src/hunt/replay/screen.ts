@@ -2,7 +2,7 @@ import type { Frame, Page } from '@playwright/test'
 import { hideNotices, showNotices } from '../page/look'
 import type { PageOutcome } from './outcome'
 
-type PageScreen = Pick<PageOutcome, 'snapshot' | 'notices' | 'busyMarks'>
+export type PageScreen = Pick<PageOutcome, 'snapshot' | 'notices' | 'busyMarks'>
 
 /** The overlays of dev servers and of FrontCPU itself are not the app's. */
 const OVERLAYS =

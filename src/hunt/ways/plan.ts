@@ -143,16 +143,3 @@ const isCausedBy = ({ cause }: AppCall, other: AppCall): boolean =>
 /** Errors are looked for first, and a read that fails can give only a warning. */
 export const canGiveError = ({ way, calls }: Trial): boolean =>
   way !== 'failed' || !isSafeMethod(calls[0].asked.request.method)
-
-/**
- * Takes the next trials that can share a replay. Most changes leave the page as the patient run has it, and the
- * replay then goes on to the next change. A failure never does, so it is alone.
- */
-export function takeBatch(waiting: Trial[]): Trial[] {
-  const batch = waiting.splice(0, 1)
-  if (batch[0]?.way === 'failed') return batch
-  for (const trial of [...waiting])
-    if (trial.way !== 'failed' && batch.every(({ step, until }) => trial.step > until || trial.until < step))
-      batch.push(...waiting.splice(waiting.indexOf(trial), 1))
-  return batch
-}

@@ -5,18 +5,11 @@ import type { Onlooker } from '../replay/page-pool'
 import { PageReplay, type Stage } from '../replay/replay'
 import type { HuntKind } from '../result'
 import { Driver, StepError } from './driver'
-import { type Evidence, type HuntFault, isFault, isSameEnd, judge, type Judgement } from './judge'
+import { type Evidence, type HuntFault, isFault, judge, type Judgement } from './judge'
 import type { PatientRun } from './patient-run'
 import type { Trial } from './plan'
+import type { Suspicion } from './screening'
 import { type Rehearsal, type Sighting, WAY_OF } from './ways'
-
-/** A trial that may have gone wrong by the end of step `end`. */
-export interface Suspicion {
-  trial: Trial
-  end: number
-  /** What the screening took it for. */
-  kind?: HuntKind
-}
 
 export interface ProvenTrial extends Evidence {
   fault: HuntFault
@@ -24,10 +17,11 @@ export interface ProvenTrial extends Evidence {
   steps: number[]
 }
 
+type SeenFault = Pick<ProvenTrial, 'trial' | 'steps' | 'fault'> & { sighting: Pick<Sighting, 'end'> }
 type Ends = { atOnce: PageOutcome; end: PageOutcome }
 type Baseline = Ends & { noise: Noise }
 
-/** Real time that a page is given before its end is believed, and more when a fault is repeated. */
+/** Real time that a page is given before its end is believed, and more before a fault is. */
 const GRACE: Milliseconds = 100
 const LONG_GRACE: Milliseconds = 400
 const LONG_LINGERING: Milliseconds = 11_000
@@ -37,7 +31,13 @@ const MAX_SHORTENINGS = 6
 
 const upTo = (end: number): number[] => Array.from({ length: end + 1 }, (_, index) => index)
 
-/** Screens many changes quickly, and then proves each suspicion by itself, in replays with that one change. */
+/** The same change to each of its requests alone. */
+const narrowingsOf = (trial: Trial): Trial[] =>
+  trial.calls.length > 1
+    ? trial.calls.slice(0, MAX_NARROWINGS).map((call) => ({ ...trial, calls: [call] }))
+    : []
+
+/** Proves each suspicion by itself, in replays with that one change. */
 export class Prover {
   private readonly baselines = new Map<string, Promise<Baseline>>()
 
@@ -46,70 +46,32 @@ export class Prover {
     private readonly patient: PatientRun,
   ) {}
 
-  /** Tries a batch in one replay, as far as the page stays where the patient run has it. */
-  screen(batch: Trial[]): Promise<{ suspicions: Suspicion[]; untried: Trial[] }> {
-    const { patient } = this
-    return PageReplay.run(this.stage, {}, async (replay) => {
-      const rehearsal = this.rehearsalOf(replay, upTo(patient.steps.length - 1), false)
-      const passed: Trial[] = []
-      const except = (done: Trial[]): Trial[] => batch.filter((trial) => !done.includes(trial))
-      const last = Math.max(...batch.map(({ scope }) => scope?.at(-1) ?? Infinity))
-      for (let index = 0; index <= last && index < patient.steps.length; index++) {
-        const trial = batch.find(({ step }) => step === index)
-        const sighting = trial && (await WAY_OF[trial.way](rehearsal, trial))
-        if (!trial) await rehearsal.driver.doPatiently(index)
-        if (!trial && passed.length === 0) continue
-        index = sighting?.end ?? index
-        const { outcome, noise } = patient.steps[index]
-        const hurried = await replay.observe()
-        const isSame = isSameEnd(outcome, hurried, noise)
-        if (trial && sighting) {
-          const ends = { patient: outcome, patientAtOnce: outcome, hurried, hurriedAtOnce: hurried }
-          const verdict = judge({ trial, sighting, noise, glimpses: replay.glimpses ?? [], ...ends })
-          const suspicions = verdict
-            ? [{ trial, end: index, kind: isFault(verdict) ? verdict.kind : undefined }]
-            : []
-          if (verdict || !isSame || trial.way === 'failed') return { suspicions, untried: except([trial]) }
-          passed.push(trial)
-        } else if (!isSame) {
-          // What a change had left out of sight has now come into view.
-          return { suspicions: passed.map((one) => ({ trial: one, end: index })), untried: except(passed) }
-        }
-      }
-      return { suspicions: [], untried: except(passed) }
-    })
-  }
-
   /** `isKnown` saves repeating a fault that has been proved already. It throws if a fault does not repeat. */
   async prove(
-    { trial, end, kind }: Suspicion,
+    { trial, end, fault: screened }: Suspicion,
     isKnown: (kind: HuntKind, trial: Trial) => boolean,
   ): Promise<ProvenTrial | Judgement> {
-    if (kind && isKnown(kind, trial)) return undefined
+    if (screened && isKnown(screened.kind, trial)) return undefined
     const steps = upTo(end)
-    const { verdict, evidence } = await this.examine(trial, steps, GRACE)
+    const guessed =
+      screened?.severity === 'error' &&
+      (await this.guess({ trial, steps, fault: screened, sighting: { end } }))
+    if (guessed) return this.narrow(guessed)
+
+    const { verdict, evidence } = await this.examine(trial, steps)
     if (!isFault(verdict)) return verdict
-    const first: ProvenTrial = { ...evidence, fault: verdict, steps }
     if (isKnown(verdict.kind, trial)) return undefined
     const { outcome, noise } = this.patient.steps[end]
-    if (!isEmpty(screenDifference(outcome, first.patientAtOnce, noise)))
+    if (!isEmpty(screenDifference(outcome, evidence.patientAtOnce, noise)))
       throw new StepError('patient replays end differently')
-    if (verdict.kind === 'race' && verdict.screen.missing.some((line) => STILL_LOADING.test(line)))
-      throw new StepError('the patient replay was still loading at its end')
-    // The screening has seen it too, which is enough for a warning about one request.
-    if (verdict.severity === 'warning' && trial.calls.length <= 1) return first
-
-    // It has to be repeated anyway, so that is first tried with only the steps that it is likely to need.
-    const likely = steps.filter((step) => this.isEssential(first, step) || trial.scope?.includes(step))
-    const again =
-      (likely.length < steps.length && (await this.tryAgain(first, trial, likely))) ||
-      (await this.repeat(first, trial, steps))
-    if (!again) throw new StepError('a difference showed once, and not again')
-    for (const call of trial.calls.length > 1 ? trial.calls.slice(0, MAX_NARROWINGS) : []) {
-      const narrower = await this.tryAgain(again, { ...trial, calls: [call] }, again.steps)
-      if (narrower) return narrower
-    }
-    return again
+    const whole: ProvenTrial = { ...evidence, fault: verdict, steps }
+    // The screening has seen some difference, which is enough for a warning.
+    const hasRepeated = verdict.severity === 'warning' || (screened && isAlike(verdict, screened))
+    const proof = hasRepeated
+      ? whole
+      : ((await this.guess(whole)) ?? (await this.repeat(verdict, trial, steps)))
+    if (!proof) throw new StepError('a difference showed once, and not again')
+    return this.narrow(proof)
   }
 
   /** Leaves out the steps that the fault does not need, one by one. */
@@ -118,7 +80,7 @@ export class Prover {
     let best = proof
     for (const cut of spare.toReversed().slice(0, MAX_SHORTENINGS)) {
       const fewer = best.steps.filter((step) => step !== cut)
-      best = (await this.tryAgain(proof, proof.trial, fewer)) ?? best
+      best = (await this.tryAgain(proof.fault, proof.trial, fewer)) ?? best
     }
     return best
   }
@@ -127,8 +89,25 @@ export class Prover {
     await new Prover(stage, this.patient).play(steps, GRACE, trial, onlooker)
   }
 
+  /** A fault has to be repeated anyway, so that is first tried with only what it is likely to need. */
+  private async guess(seen: SeenFault): Promise<ProvenTrial | undefined> {
+    const { trial, steps, fault } = seen
+    const likely = steps.filter((step) => this.isEssential(seen, step) || trial.scope?.includes(step))
+    const [first] = narrowingsOf(trial)
+    const smallest = first && (await this.tryAgain(fault, first, likely))
+    return smallest ?? (likely.length < steps.length ? this.tryAgain(fault, trial, likely) : undefined)
+  }
+
+  private async narrow(proof: ProvenTrial): Promise<ProvenTrial> {
+    for (const trial of narrowingsOf(proof.trial)) {
+      const narrower = await this.tryAgain(proof.fault, trial, proof.steps)
+      if (narrower) return narrower
+    }
+    return proof
+  }
+
   /** The load, the change, the end, and the typing that a changed step submits. */
-  private isEssential({ trial, sighting, steps }: ProvenTrial, index: number): boolean {
+  private isEssential({ trial, sighting, steps }: SeenFault, index: number): boolean {
     const [step, next] = this.stage.journey.steps.slice(index)
     const changed = [trial.step, sighting.end]
     const isSubmitted = changed.includes(index + 1) && next.method === 'press' && step.method === 'fill'
@@ -136,23 +115,17 @@ export class Prover {
   }
 
   /** With less in it, a replay may well not get to its end. */
-  private tryAgain(first: ProvenTrial, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
-    return this.repeat(first, trial, steps).catch(() => undefined)
+  private tryAgain(fault: HuntFault, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
+    return this.repeat(fault, trial, steps).catch(() => undefined)
   }
 
-  private async repeat(first: ProvenTrial, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
-    const { verdict, evidence } = await this.examine(trial, steps, LONG_GRACE)
-    const isAlike =
-      isFault(verdict) && verdict.kind === first.fault.kind && sharesSymptom(verdict, first.fault)
-    return isAlike ? { ...evidence, fault: verdict, steps } : undefined
+  private async repeat(fault: HuntFault, trial: Trial, steps: number[]): Promise<ProvenTrial | undefined> {
+    const { verdict, evidence } = await this.examine(trial, steps)
+    return isFault(verdict) && isAlike(verdict, fault) ? { ...evidence, fault: verdict, steps } : undefined
   }
 
-  private async examine(
-    trial: Trial,
-    steps: number[],
-    grace: Milliseconds,
-  ): Promise<{ verdict: Judgement; evidence: Evidence }> {
-    const { sighting, glimpses, ...hurried } = await this.play(steps, grace, trial)
+  private async examine(trial: Trial, steps: number[]): Promise<{ verdict: Judgement; evidence: Evidence }> {
+    const { sighting, glimpses, ...hurried } = await this.play(steps, LONG_GRACE, trial)
     if (!sighting) throw new StepError('its step was not reached')
     const patient = await entryOf(this.baselines, steps.join(), () => this.playPatiently(steps))
     const evidence: Evidence = {
@@ -165,12 +138,19 @@ export class Prover {
       hurried: hurried.end,
       hurriedAtOnce: hurried.atOnce,
     }
-    return { verdict: judge(evidence), evidence }
+    const verdict = judge(evidence)
+    if (
+      isFault(verdict) &&
+      verdict.kind === 'race' &&
+      verdict.screen.missing.some((line) => STILL_LOADING.test(line))
+    )
+      throw new StepError('the patient replay was still loading at its end')
+    return { verdict, evidence }
   }
 
   private playPatiently(steps: number[]): Promise<Baseline> {
     return PageReplay.run(this.stage, {}, async (replay) => {
-      const { driver } = this.rehearsalOf(replay, steps, true)
+      const { driver } = this.rehearsalOf(replay, steps)
       for (const index of steps) await driver.doPatiently(index)
       const ends = await endsOf(driver, GRACE)
       // A hurried run takes more or less time, so whatever changes with time alone proves nothing.
@@ -188,7 +168,7 @@ export class Prover {
     onlooker?: Onlooker,
   ): Promise<Ends & { sighting?: Sighting; glimpses: PageOutcome[] }> {
     return PageReplay.run(this.stage, { onlooker, isTracing: !onlooker }, async (replay) => {
-      const rehearsal = this.rehearsalOf(replay, steps, true)
+      const rehearsal = this.rehearsalOf(replay, steps)
       let sighting: Sighting | undefined
       for (const index of steps)
         if (index === trial.step) sighting = await WAY_OF[trial.way](rehearsal, trial)
@@ -197,12 +177,12 @@ export class Prover {
     })
   }
 
-  private rehearsalOf(replay: PageReplay, steps: number[], isCareful: boolean): Rehearsal {
+  private rehearsalOf(replay: PageReplay, steps: number[]): Rehearsal {
     const { journey } = this.stage
     // With steps left out, a control that is missing is not going to come.
     const isWhole = steps.length === steps[steps.length - 1] + 1
     const driver = new Driver(replay, journey, this.patient, isWhole ? undefined : GRACE)
-    return { driver, journey, patient: this.patient, steps, isCareful }
+    return { driver, journey, patient: this.patient, steps, isCareful: true }
   }
 }
 
@@ -218,7 +198,8 @@ async function endsOf(driver: Driver, grace: Milliseconds): Promise<Ends> {
   }
 }
 
-function sharesSymptom(...both: [HuntFault, HuntFault]): boolean {
+function isAlike(...both: [HuntFault, HuntFault]): boolean {
+  if (both[0].kind !== both[1].kind) return false
   const [ours, theirs] = both.map(({ screen, writes, errors, isEmptied }) => [
     ...[...screen.missing, ...screen.extra],
     ...[...writes.missing, ...writes.extra].map(({ request }) => request.method),

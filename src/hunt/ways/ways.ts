@@ -169,7 +169,11 @@ async function changesScreen(
 }
 
 /** Whether the hurried user has the control before them that the patient user had. */
-function isSameControl({ journey, patient }: Rehearsal, index: number, look: Look | undefined): boolean {
+export function isSameControl(
+  { journey, patient }: Rehearsal,
+  index: number,
+  look: Look | undefined,
+): boolean {
   const { look: seen, shakenLook, calls } = patient.steps[index]
   if (!look || !seen) return true
   const withoutCounts = (name: string): string => (/\p{L}/u.test(name) ? name.replace(/\d+/g, '') : name)

@@ -1,9 +1,8 @@
 import { writeFile } from 'node:fs/promises'
-import { availableParallelism } from 'node:os'
 import { relative } from 'node:path'
 import type { BrowserContext, BrowserContextOptions, TestInfo } from '@playwright/test'
 import type { Doubt } from '../../checks/verdict'
-import { hunt } from '../../hunt/hunt'
+import { hunt, parallelFor } from '../../hunt/hunt'
 import type { Journey } from '../../hunt/journey'
 import { JourneyRecorder } from '../../hunt/record/journey-recorder'
 import type { ContextMaker } from '../../hunt/replay/sealed-context'
@@ -24,7 +23,6 @@ import { proofText, recordProof } from './proof-recording'
 const OPT_OUT = 'To leave such a test out of the hunt: test.use({ frontcpu: { hunt: false } }).'
 /** The first version with ARIA snapshots and with IndexedDB in a storage state. */
 const MIN_PLAYWRIGHT_MINOR = 51
-const MAX_PARALLEL = 4
 const NO_JOURNEY: NotTried = {
   cause: 'unsupported',
   text: 'The whole test: it loaded no page with goto in a context of its own, so it has no journey to replay.',
@@ -138,10 +136,7 @@ export class TestHunter {
 
   private async huntAll(settingsFor: (journey: Journey) => HuntOptions | undefined): Promise<HuntResult[]> {
     const { options, testInfo } = this
-    const parallel = Math.min(
-      Math.max(Math.ceil(availableParallelism() / testInfo.config.workers), 2),
-      MAX_PARALLEL,
-    )
+    const parallel = parallelFor(testInfo.config.workers)
     const results: HuntResult[] = []
     for (const [context, { recorder, browser }] of this.recorders) {
       const journey = await recorder.finish()
