@@ -1,7 +1,7 @@
 import { UNWRAPPED } from '../model/own-timeout'
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
-type Method = (...all: any[]) => unknown
+export type Method = (...all: any[]) => unknown
 export type AnyMethod = (this: unknown, ...all: unknown[]) => unknown
 
 /** Maps each wrapper of ours that was removed while another lay over it to the function that it had replaced. */

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, BrowserContextOptions, Page, Request, Response } from '@playwright/test'
-import { Patches } from '../../capture/patches'
 import type { Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
@@ -9,6 +8,7 @@ import { recordTraffic } from '../page/record-traffic'
 import { wholeReply } from '../tape/request'
 import { type TapedExchange, isConnection, isStream, Tape } from '../tape/tape'
 import { type StepCall, observeSteps } from './step-calls'
+import { aroundTestCall, unreported } from './test-calls'
 
 export const MAX_STEPS = 60
 const MAX_REST: Milliseconds = 3000
@@ -31,7 +31,6 @@ export class JourneyRecorder {
   private readonly open = new Map<string, TapedExchange>()
   private readonly reading = new Set<Promise<unknown>>()
   private readonly stepStarts: Milliseconds[] = []
-  private readonly patches = new Patches()
   private page: Page | undefined
   private startedAt = Date.now()
   private isOver = false
@@ -49,7 +48,7 @@ export class JourneyRecorder {
     })
     await context.addInitScript(`${KEEP_TRUE_TIME};(${installAgent})();(${recordTraffic})()`)
     recorder.observeSetup(context)
-    recorder.patches.around(context, 'close', ({ proceed }) => recorder.finish().then(proceed))
+    aroundTestCall(context, 'close', ({ proceed }) => recorder.finish().then(proceed))
     context.on('page', (page) => recorder.observe(page))
     for (const page of context.pages()) recorder.observe(page)
     return recorder
@@ -76,7 +75,7 @@ export class JourneyRecorder {
   async finish(): Promise<Journey | undefined> {
     if (!this.isOver) {
       this.notePause(this.steps.length - 1)
-      await this.rest()
+      await unreported(this.context, () => this.rest())
       for (const [id, { parts }] of this.open) if (parts.length > 1) this.cutOff(id)
     }
     this.isOver = true
@@ -94,12 +93,12 @@ export class JourneyRecorder {
   }
 
   private observeSetup(target: BrowserContext | Page): void {
-    this.patches.around(target, 'addInitScript', ({ args, proceed }) => {
+    aroundTestCall(target, 'addInitScript', ({ args, proceed }) => {
       this.initScripts.push(args)
       return proceed()
     })
     for (const name of ['route', 'routeFromHAR'] as const)
-      this.patches.around(target, name, ({ proceed }) => {
+      aroundTestCall(target, name, ({ proceed }) => {
         this.tape.isMocked = true
         return proceed()
       })
@@ -108,7 +107,7 @@ export class JourneyRecorder {
   private observe(page: Page): void {
     this.observeSetup(page)
     observeSteps(page, (call, proceed) => this.take(page, call, proceed))
-    this.patches.around(page, 'close', async ({ proceed }) => {
+    aroundTestCall(page, 'close', async ({ proceed }) => {
       if (page === this.page) await this.finish()
       return proceed()
     })
@@ -140,7 +139,7 @@ export class JourneyRecorder {
         ? new URL(String(call.args[0]), this.start.baseURL).href
         : ''
       call.args = [url]
-      if (!this.page && url.startsWith('http')) await this.begin(page)
+      if (!this.page && url.startsWith('http')) await unreported(page, () => this.begin(page))
     }
     const isQuestion = call.method === 'evaluate'
     if (this.page && page !== this.page && !isQuestion) this.gaps.add('The steps in a second tab or a popup.')

@@ -1,7 +1,7 @@
 // Learns a test's steps from its calls to Playwright, so that a replay can make the very same calls.
 import type { Locator, Page } from '@playwright/test'
-import { Patches } from '../../capture/patches'
 import type { Step } from '../journey'
+import { aroundTestCall } from './test-calls'
 
 export type StepCall = Omit<Step, 'pause'>
 /** `proceed` makes the call. */
@@ -28,16 +28,15 @@ type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>
 const byName = (target: object): Methods => target as Methods
 
 export function observeSteps(page: Page, observe: StepObserver): void {
-  const patches = new Patches()
   observers.set(page, observe)
   for (const on of ['page', 'keyboard', 'mouse'] as const)
     for (const method of METHODS[on])
-      patches.around(byName(on === 'page' ? page : page[on]), method, ({ args, proceed }) =>
+      aroundTestCall(byName(on === 'page' ? page : page[on]), method, ({ args, proceed }) =>
         observe({ on, method, args }, proceed),
       )
 
   for (const [method, count] of Object.entries(ACTIONS))
-    patches.around(byName(page.mainFrame()), method, ({ args: [given, ...rest], proceed }) => {
+    aroundTestCall(byName(page.mainFrame()), method, ({ args: [given, ...rest], proceed }) => {
       const { strict, trial, timeout, signal, noWaitAfter, ...options } = Object(rest[count])
       const args = Array.from({ length: count }, (_, index) => rest[index])
       if (Object.keys(options).length > 0) args.push(options)
@@ -49,7 +48,7 @@ export function observeSteps(page: Page, observe: StepObserver): void {
   if (observedPrototypes.has(prototype)) return
   observedPrototypes.add(prototype)
   for (const method of LOCATOR_ACTIONS)
-    patches.around(prototype, method, ({ self, args, proceed }) => {
+    aroundTestCall(prototype, method, ({ self, args, proceed }) => {
       // Playwright has no public way to read a locator's selector.
       const selector = String(Reflect.get(self, '_selector'))
       const call: StepCall = {

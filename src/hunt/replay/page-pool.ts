@@ -7,6 +7,7 @@ import type { Journey } from '../journey'
 import { type AgentMessage, installAgent, TELL } from '../page/agent'
 import { replayTraffic } from '../page/replay-traffic'
 import { seedRandom, traceCallbacks, watchWork } from '../page/watch-work'
+import { unreported } from '../record/test-calls'
 import type { TapedFile } from '../tape/tape'
 import { PageEvents } from './page-events'
 import { type Answerer, type ContextMaker, openSealedContext } from './sealed-context'
@@ -73,7 +74,7 @@ export class PagePool {
     for (const [url, file] of journey.tape.files) sealed.files.set(url, file)
     try {
       await context.addInitScript(`__frontcpuAgent.seed = ${seed}; __frontcpuAgent.trace(${isTracing})`)
-      const result = await play(sealed.page)
+      const result = await unreported(context, () => play(sealed.page))
       if (!onlooker && ++sealed.uses < MAX_USES && canBeReset(journey)) this.idle.push(sealed)
       return result
     } finally {

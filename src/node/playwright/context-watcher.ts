@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, Frame, Page } from '@playwright/test'
-import { Patches } from '../../capture/patches'
+import { aroundTestCall, unreported } from '../../hunt/record/test-calls'
 import type { Milliseconds } from '../../model/clock'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import {
@@ -48,7 +48,7 @@ export class ContextWatcher {
       if (request.resourceType() === 'script') this.recording.scripts.add(request.url())
     })
     for (const page of context.pages()) this.settleBeforeLeaving(page)
-    new Patches().around(context, 'close', ({ proceed }) => this.settle(context.pages()).then(proceed))
+    aroundTestCall(context, 'close', ({ proceed }) => this.settle(context.pages()).then(proceed))
 
     this.script ??= readFileSync(packageFile('dist/page/injected.js'), 'utf8')
     await context.exposeFunction(DELIVER, (delivery: Delivery) => this.recording.add(delivery))
@@ -70,15 +70,15 @@ export class ContextWatcher {
   /** A held reply is lost with its page, and with it the fault that it would have shown. */
   private settleBeforeLeaving(page: Page): void {
     page.once('crash', () => (this.recording.wasCutShort = true))
-    const patches = new Patches()
     const leaving: Record<(typeof WAYS_TO_LEAVE)[number], (...args: never[]) => Promise<unknown>> = page
     for (const method of WAYS_TO_LEAVE)
-      patches.around(leaving, method, ({ proceed }) => this.settle([page], BEFORE_LEAVING).then(proceed))
+      aroundTestCall(leaving, method, ({ proceed }) => this.settle([page], BEFORE_LEAVING).then(proceed))
   }
 
   private async settle(pages: readonly Page[], patience = AT_THE_END): Promise<void> {
     const frames = pages.flatMap((page) => page.frames())
-    for (const activity of await Promise.all(frames.map((frame) => settled(frame, patience)))) {
+    const settling = frames.map((frame) => unreported(frame.page(), () => settled(frame, patience)))
+    for (const activity of await Promise.all(settling)) {
       if (activity?.isRecording === false) this.recording.wasCutShort = true
       if (activity?.isAtRest === false && patience === AT_THE_END) this.recording.wasBusy = true
     }

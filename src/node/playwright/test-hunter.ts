@@ -5,6 +5,7 @@ import type { Doubt } from '../../checks/verdict'
 import { hunt, parallelFor } from '../../hunt/hunt'
 import type { Journey } from '../../hunt/journey'
 import { JourneyRecorder } from '../../hunt/record/journey-recorder'
+import { unreported } from '../../hunt/record/test-calls'
 import type { ContextMaker } from '../../hunt/replay/sealed-context'
 import { findingHead, notTriedText } from '../../hunt/report/text'
 import {
@@ -172,11 +173,6 @@ export class TestHunter {
     const pathOf = (file: string): string => relative(process.cwd(), this.testInfo.outputPath(file))
     return proofText(finding, { write, test: pathOf(`${name}.spec.js`), recording: pathOf(`${name}.fcpu`) })
   }
-}
-
-/** Playwright would list each of a hunt's thousands of calls as a step of the test, unless they are marked internal. */
-function unreported<Result>(context: BrowserContext, work: () => Promise<Result>): Promise<Result> {
-  return Reflect.get(context, '_wrapApiCall').call(context, work, { internal: true })
 }
 
 /** Playwright traces every context of a test, and expects to find each trace running when its context closes. */
