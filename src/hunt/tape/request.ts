@@ -1,6 +1,6 @@
 // What a request is, and what it means to a server.
 import { operationOf } from '../../model/operation'
-import { requestType } from '../../model/request-type'
+import { pathOf, requestType } from '../../model/request-type'
 import { parsedJson } from '../../model/server-message'
 import { isRead } from '../../recording/request-meaning'
 
@@ -79,6 +79,12 @@ export const keyOf = (fields: Iterable<[string, string]>): string =>
 export function targetOf(request: AppRequest): string {
   const naming = [...fieldsOf(request)].filter(([name]) => !name.startsWith('.') || ID_FIELD.test(name))
   return typeOf(request) + keyOf(naming)
+}
+
+/** Two records of one collection, as `/notes/1` and `/notes/2`. A write to one is taken to leave the other as it is. */
+export function areOtherRecords(...both: [AppRequest, AppRequest]): boolean {
+  const [ours, theirs] = both.map(({ url }) => requestType('', url))
+  return ours === theirs && ours.endsWith('/:id') && pathOf(both[0].url) !== pathOf(both[1].url)
 }
 
 export function wholeReply(url: string, status: number, headers: Head['headers'], body: Buffer): ReplyPart[] {

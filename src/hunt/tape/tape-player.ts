@@ -3,6 +3,7 @@ import { isSafeMethod } from '../../recording/request-meaning'
 import { isLongEnoughToReplace, type Lessons } from './lessons'
 import {
   type AppRequest,
+  areOtherRecords,
   bodyOf,
   type Channel,
   headOf,
@@ -110,7 +111,8 @@ export class TapePlayer {
   isDue(part: ReplyPart & Partial<TapePosition>, { exchange, step }: AskedRequest): boolean {
     if (!exchange || !isPushed(exchange) || part.kind === 'head') return true
     return (
-      (part.step ?? 0) <= Math.max(this.step, exchange.step, step) && this.hasSentAllBefore(part.order ?? 0)
+      (part.step ?? 0) <= Math.max(this.step, exchange.step, step) &&
+      this.hasSentAllBefore(part.order ?? 0, exchange.request)
     )
   }
 
@@ -118,10 +120,19 @@ export class TapePlayer {
     return isWrite(request) && !isDevTraffic(request) && !this.tape.isReport(request)
   }
 
-  private hasSentAllBefore(order: number): boolean {
-    return this.writes.every(
+  /** The taped writes that could change the reply to a request. */
+  private writesBearingOn(request: AppRequest): TapedExchange[] {
+    return this.writes.filter((one) => !areOtherRecords(one.request, request))
+  }
+
+  private hasSentAllBefore(order: number, request: AppRequest): boolean {
+    return this.writesBearingOn(request).every(
       (one) => one.order >= order || this.sent.has(one) || this.lessons.waived.has(one),
     )
+  }
+
+  private hasSentAnyAfter({ order, request }: TapedExchange): boolean {
+    return this.writesBearingOn(request).some((one) => one.order > order && this.sent.has(one))
   }
 
   /** A save replaces the earlier saves of its record, which a debounce may have left out. */
@@ -150,9 +161,8 @@ export class TapePlayer {
       return unused.find(({ step }) => step === this.step) ?? unused.at(0) ?? recordings.at(-1)
     }
     // Of the replies that this run's writes allow, take the latest state and step, and within those each in turn.
-    const allowed = whole.filter(({ order }) => this.hasSentAllBefore(order))
-    const lastWrite = Math.max(-1, ...[...this.sent].map(({ order }) => order))
-    const fresh = allowed.filter(({ order }) => order > lastWrite)
+    const allowed = whole.filter(({ order }) => this.hasSentAllBefore(order, request))
+    const fresh = allowed.filter((one) => !this.hasSentAnyAfter(one))
     if (fresh.length === 0) return allowed.at(-1)
     const step = (fresh.findLast((one) => one.step <= this.step) ?? fresh[0]).step
     const turns = fresh.filter((one) => one.step === step)
@@ -161,8 +171,7 @@ export class TapePlayer {
 
   private answerWrite({ request, exchange, isWrite }: AskedRequest): [ReplyPart[], isSure: boolean] {
     if (exchange && !exchange.isAborted) {
-      const isInOrder =
-        this.hasSentAllBefore(exchange.order) && [...this.sent].every((one) => one.order <= exchange.order)
+      const isInOrder = this.hasSentAllBefore(exchange.order, request) && !this.hasSentAnyAfter(exchange)
       return [exchange.parts, isInOrder]
     }
     if (isWrite && !exchange) this.refused.add(labelOf(request))
@@ -174,11 +183,12 @@ export class TapePlayer {
   }
 
   private async answerRead({ request, exchange }: AskedRequest): Promise<[ReplyPart[], isSure: boolean]> {
-    if (exchange && [...this.sent].every(({ order }) => order < exchange.order)) return [exchange.parts, true]
+    if (exchange && !this.hasSentAnyAfter(exchange)) return [exchange.parts, true]
     const mayAsk = isSafeMethod(request.method) && !isDevTraffic(request)
     const live = mayAsk ? await this.readLive(request) : undefined
     // The server is as the recorded run left it, which is this run's state only once it has sent every write.
-    const isLiveCurrent = live !== undefined && !this.tape.isMocked && this.hasSentAllBefore(Infinity)
+    const isLiveCurrent =
+      live !== undefined && !this.tape.isMocked && this.hasSentAllBefore(Infinity, request)
     if (!exchange) return [live ?? NETWORK_FAILURE, isLiveCurrent]
     const isUnchanged =
       live !== undefined && !this.tape.isMocked && bodyOf(live).equals(bodyOf(exchange.parts))
