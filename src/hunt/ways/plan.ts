@@ -90,12 +90,17 @@ export function planTrials(
   const isSubmit = ({ asked }: AppCall): boolean =>
     asked.isWrite && !unpressed.some((other) => typeOf(other.asked.request) === typeOf(asked.request))
 
-  // The items of one list run the same code, so a request of one stands for that of the others.
+  // The items of one list run the same code, so a request of one stands for that of the others. So does a read
+  // that one line sends again for the same screen, whether a sorting or a search was its cause.
   const seen = new Set<string>()
   function isNew(way: Way, step: number, { asked, stacks }: AppCall): boolean {
     const { place, name, row, hasNamesakes } = patient.steps[step].look ?? {}
     const isItem = !asked.isWrite || (row && !hasNamesakes)
-    const key = [way, typeOf(asked.request), stacks.sent, place, isItem ? '' : name].join('\n')
+    const [before, after] = [step - 1, step].map(
+      (index) => patient.steps[index]?.outcome.address.split('?')[0],
+    )
+    const source = !asked.isWrite && before === after ? after : place
+    const key = [way, typeOf(asked.request), stacks.sent, source, isItem ? '' : name].join('\n')
     const wasSeen = seen.has(key)
     seen.add(key)
     return !wasSeen
