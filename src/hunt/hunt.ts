@@ -102,16 +102,20 @@ async function tryAll(stage: Stage, reporter: Reporter, options: HuntOptions): P
   }
 
   /** A reply that is known to race would only show that again, and hide what the others do. */
-  function leaveOutProved(): void {
-    for (const trial of waiting.filter(({ way, calls }) => way === 'late' && calls.length > 0)) {
-      trial.calls = trial.calls.filter((call) => !reporter.isKnown('race', { ...trial, calls: [call] }))
-      if (trial.calls.length === 0) finish(waiting.splice(waiting.indexOf(trial), 1)[0])
-    }
+  async function leaveOutProved(): Promise<void> {
+    for (const trial of waiting.filter(({ way }) => way === 'late'))
+      for (const call of trial.calls) {
+        const isKnown = await reporter.isKnown('race', { ...trial, calls: [call] })
+        // Another replay may have taken it meanwhile.
+        if (!isKnown || !waiting.includes(trial)) continue
+        trial.calls = trial.calls.filter((other) => other !== call)
+        if (trial.calls.length === 0) finish(waiting.splice(waiting.indexOf(trial), 1)[0])
+      }
   }
 
   async function work(): Promise<void> {
     while (waiting.length + loners.length > 0 && !stage.signal.aborted) {
-      leaveOutProved()
+      await leaveOutProved()
       const loner = loners.shift()
       const first = loner ?? waiting.shift()
       if (!first) return

@@ -10,8 +10,8 @@ export { HUNT_KINDS, type HuntKind, type Way, WAYS } from '../model/proof'
 /** What the hunts of journeys with the same start can share. Its owner closes the pool. */
 export interface HuntSeries {
   pool: PagePool
-  /** The causes of the faults that have been proved, which are not proved again. */
-  proved: Set<string>
+  /** The causes of the faults that have been proved, each with its lines. They are not proved again. */
+  proved: Map<string, Set<string>>
 }
 
 export interface HuntOptions {

@@ -6,7 +6,7 @@ import { launchOptions } from '../../scripts/browser.js'
 import { hunt } from '../../src/hunt/hunt'
 import { JourneyRecorder } from '../../src/hunt/record/journey-recorder'
 import { isInconclusive } from '../../src/hunt/result'
-import { FAULTY, play, SOUND } from '../fixtures/hunted/apps.js'
+import { FAULTY, OTHERS, play, SOUND } from '../fixtures/hunted/apps.js'
 import { startServer } from '../fixtures/hunted/server.js'
 
 const QUICK = ['debounce', 'order', 'payment', 'notices, list items and plain rows in another order']
@@ -88,6 +88,24 @@ for (const name of Object.keys(SOUND))
     expect(result.tried).toBeGreaterThan(1)
   })
 
+test('two parts that share a request each get a finding, at the line that uses the reply', async ({
+  browser,
+}) => {
+  const { findings } = await hunt(browser, await record(browser, 'panes'), { ways: ['late'] })
+  const source = String(OTHERS.panes.script).split('\n')
+  expect(findings.map(({ lines }) => source[lines[0].line - 1]).sort()).toEqual([
+    expect.stringContaining('await about(drink)'),
+    expect.stringContaining('about(city).then(show)'),
+  ])
+})
+
+test('a failure that is handled does not hide a later one in the same replay @slow', async ({ browser }) => {
+  const options = { ways: ['failed'], parallel: 1 }
+  const { findings, tried } = await hunt(browser, await record(browser, 'failures'), options)
+  expect(findings).toMatchObject([{ kind: 'unhandled-failure', request: 'GET /api/drink?q=Tea' }])
+  expect(tried).toBe(2)
+})
+
 test('no replay sends a write to the server, by any means', async ({ browser }) => {
   const paths = [
     'xhr-true',
@@ -159,11 +177,23 @@ test('FRONTCPU_HUNT fails a passing test with the proof of its race', async () =
   )
 })
 
+test('a step that fails is named and placed as it is without the fixture', async () => {
+  const results = await runSuite({ BASE_URL: faulty.origin }, '-g', 'lost')
+  for (const [title, call] of [
+    ['lost click', 'locator.click'],
+    ['lost page', 'page.goto'],
+  ])
+    expect(results[title].error).toMatchObject({
+      message: expect.stringContaining(`${call}: `),
+      location: { file: expect.stringMatching(/hunted[\\/]e2e/) },
+    })
+})
+
 test('ignore, failOn and the time limit apply to a hunt, and a failed test is not hunted @slow', async () => {
   const results = await runSuite(
     { BASE_URL: faulty.origin, FRONTCPU_HUNT: '1' },
     '--grep-invert',
-    'racy',
+    'racy|lost',
     '--trace=on',
   )
   expect(results).toMatchObject({

@@ -99,7 +99,7 @@ class Explorer {
     private readonly replayer: Browser,
     private readonly options: ExploreOptions,
   ) {
-    this.series = { pool: new PagePool(replayer), proved: new Set() }
+    this.series = { pool: new PagePool(replayer), proved: new Map() }
   }
 
   async run(): Promise<Exploration> {

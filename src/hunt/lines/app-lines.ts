@@ -3,8 +3,11 @@ import { isAbsolute, relative } from 'node:path'
 import { unescape } from 'node:querystring'
 import { fileURLToPath } from 'node:url'
 import { isIgnored, originalPositionFor } from '@jridgewell/trace-mapping'
+import type { Program } from 'estree'
 import type { CallSource } from '../../model/call-source'
+import { entryOf } from '../../model/collections'
 import { framesOf } from '../../model/stack'
+import { handsOn, syntaxOf } from './handing-on'
 import { type Served, ServedScripts } from './served-scripts'
 
 /** A longer line was minified, and its number would tell nobody anything. */
@@ -20,6 +23,7 @@ const WEBPACK_MARGIN = '/******/'
 
 export class AppLines {
   private readonly scripts: ServedScripts
+  private readonly programs = new Map<string, Program | undefined>()
 
   constructor(served: Served) {
     this.scripts = new ServedScripts(served)
@@ -33,8 +37,30 @@ export class AppLines {
 
   /** Where the app waited for a reply and then its callers, or else where it sent the request. */
   async ofRequest({ awaited, sent }: { awaited: string; sent: string }): Promise<CallSource[]> {
-    const lines = [...(await this.inStack(awaited)), ...(await this.inStack(sent))]
-    return [...new Map(lines.map((place) => [`${place.file}:${place.line}`, place])).values()]
+    const [waiters, senders] = await Promise.all([this.inStack(awaited), this.inStack(sent)])
+    const keyOf = (place?: CallSource): string => `${place?.file}:${place?.line}`
+    // What the waiting function called, and has since returned, is none of its callers.
+    const start = senders.findIndex((place) => keyOf(place) === keyOf(waiters.at(0)))
+    const lines = [...waiters, ...senders.slice(Math.max(start, 0))]
+    return [...new Map(lines.map((place) => [keyOf(place), place])).values()]
+  }
+
+  /** Leaves out the first of a request's `lines` while they only hand its reply on. The last always stays. */
+  async fromFirstUse(lines: CallSource[], stack: string): Promise<CallSource[]> {
+    const frames = framesOf(stack)
+    const places = await Promise.all(frames.map((frame) => this.inSource(frame)))
+    for (const [index, { file, line }] of lines.slice(0, -1).entries()) {
+      const frame = frames.find((_, at) => places[at]?.file === file && places[at].line === line)
+      if (!frame || !(await this.handsOnAt(frame))) return lines.slice(index)
+    }
+    return lines.slice(-1)
+  }
+
+  private async handsOnAt({ file, line, column }: CallSource): Promise<boolean> {
+    const text = (await this.scripts.at(file))?.text ?? ''
+    const program = entryOf(this.programs, file, () => syntaxOf(text))
+    const above = text.split('\n', line - 1).reduce((sum, { length }) => sum + length + 1, 0)
+    return program !== undefined && handsOn(program, above + column - 1)
   }
 
   /** Undefined where the place is not in the app's own source. */

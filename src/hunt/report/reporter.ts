@@ -1,11 +1,22 @@
 import type { CallSource } from '../../model/call-source'
+import { entryOf } from '../../model/collections'
 import { firstLineOf } from '../../model/errors'
 import { AppLines } from '../lines/app-lines'
 import { type PageOutcome, writeText } from '../replay/outcome'
 import { LiveReader } from '../replay/live-reader'
 import { type Onlooker, PagePool } from '../replay/page-pool'
 import type { Stage } from '../replay/replay'
-import type { HuntFinding, HuntKind, HuntOptions, HuntResult, NotTried, Screen } from '../result'
+import type { AppCall } from '../replay/switchboard'
+import type {
+  HuntFinding,
+  HuntKind,
+  HuntOptions,
+  HuntResult,
+  HuntSeries,
+  NotTried,
+  Screen,
+  Way,
+} from '../result'
 import { labelOf, typeOf } from '../tape/request'
 import { MAX_TAPE_BYTES } from '../tape/tape'
 import { AT_ONCE, StepError } from '../ways/driver'
@@ -21,7 +32,7 @@ import { Sentences } from './sentences'
 export class Reporter {
   tried = 0
   private readonly findings = new Map<string, HuntFinding>()
-  private readonly proved: Set<string>
+  private readonly proved: HuntSeries['proved']
   private readonly notTried = new Map<string, NotTried>()
   private readonly secrets: Secrets
   private readonly sentences: Sentences
@@ -34,7 +45,7 @@ export class Reporter {
   ) {
     const { journey } = stage
     const { tape } = journey
-    this.proved = options.series?.proved ?? new Set()
+    this.proved = options.series?.proved ?? new Map()
     this.secrets = new Secrets(journey, options.redact)
     this.secrets.noteTyping([])
     this.sentences = new Sentences(
@@ -120,13 +131,17 @@ export class Reporter {
     )
   }
 
-  isKnown(kind: HuntKind, trial: Trial): boolean {
-    return this.proved.has(this.causeOf(kind, trial))
+  /** Lines are dear to find, so they are compared only where the same type of request has been proved. */
+  async isKnown(kind: HuntKind, trial: Trial): Promise<boolean> {
+    const places = this.proved.get(this.causeOf(kind, trial))
+    return places !== undefined && places.has(await this.placeOf(trial))
   }
 
   async add(whole: ProvenTrial, prover: Prover): Promise<void> {
-    if (this.isKnown(whole.fault.kind, whole.trial)) return
-    this.proved.add(this.causeOf(whole.fault.kind, whole.trial))
+    const place = await this.placeOf(whole.trial)
+    const places = entryOf(this.proved, this.causeOf(whole.fault.kind, whole.trial), () => new Set())
+    if (places.has(place)) return
+    places.add(place)
     const finding = await this.findingOf(
       whole.fault.severity === 'error' ? await prover.shorten(whole) : whole,
       prover,
@@ -157,20 +172,35 @@ export class Reporter {
     this.note(cause, `What happens if ${this.sentences.change(trial)}: ${why}.`)
   }
 
-  /** One kind of fault, from one place in the code: the type of the request, or where the timeout was set. */
+  /** A kind of fault, with the type of its request or the place where its timeout was set. */
   private causeOf(kind: HuntKind, trial: Trial): string {
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
     const timer = this.patient.steps[trial.step].timers.at(0)?.stack.split('\n').slice(0, 6).join()
     return `${kind} ${[...new Set(source)].join() || timer}`
   }
 
+  /** Two parts of an app may send the same request, each with a fault of its own. */
+  private async placeOf({ way, step, calls: [call] }: Trial): Promise<string> {
+    if (!call) return ''
+    const [first, caller] = await this.linesOfCall(call, way)
+    // A patient replay's stack may end before the app's own part does, and then only the control tells.
+    return [first?.file, first?.line, caller ? '' : this.patient.steps[step].look?.place].join(':')
+  }
+
+  /** A status that is never checked may well be the fault of a function that only hands its reply on. */
+  private async linesOfCall(call: AppCall, way: Way): Promise<CallSource[]> {
+    const all = this.patient.steps.flatMap(({ calls }) => calls)
+    const lines = await linesOfCall(call, all, this.lines, this.stage.journey.tape)
+    return way === 'failed'
+      ? lines
+      : this.lines.fromFirstUse(lines, `${call.stacks.awaited}\n${call.stacks.sent}`)
+  }
+
   private async linesOf({ trial, sighting, fault }: ProvenTrial): Promise<CallSource[]> {
-    const { steps } = this.patient
-    const timer = steps[trial.step].timers.find(({ delay }) => delay > AT_ONCE.delay)
+    const timer = this.patient.steps[trial.step].timers.find(({ delay }) => delay > AT_ONCE.delay)
     const call = sighting.calls.at(0)
-    const others = steps.flatMap(({ calls }) => calls)
     const waited = call
-      ? await linesOfCall(call, others, this.lines, this.stage.journey.tape)
+      ? await this.linesOfCall(call, trial.way)
       : await this.lines.inStack(timer?.stack ?? '')
     // A `TypeError` is a fault where it is thrown. Any other error is the fault of the caller that lets it go.
     const error = fault.errors.find(({ name }) => name === 'TypeError')
@@ -191,8 +221,8 @@ export class Reporter {
     })
     const isNoticeShown = fault.kind === 'false-success'
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
-    // Two kinds of request from one line may share no more than a wrapper that was not recognised.
-    const area = /\/(?!api\b|v\d\b)[^/ ]+/.exec(source[0] ?? '')?.[0] ?? ''
+    // Two kinds of request from a line that has callers may share no more than a wrapper that was not recognised.
+    const area = lines.length > 1 ? /\/(?!api\b|v\d\b)[^/ ]+/.exec(source[0] ?? '')?.[0] : ''
     const place = lines.map(({ file, line }) => `${file}:${line}`)
     return {
       kind: fault.kind,

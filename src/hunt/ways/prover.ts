@@ -3,7 +3,9 @@ import { entryOf } from '../../model/collections'
 import { isEmpty, type Noise, noiseBetween, type PageOutcome, screenDifference } from '../replay/outcome'
 import type { Onlooker } from '../replay/page-pool'
 import { PageReplay, type Stage } from '../replay/replay'
+import type { AppCall } from '../replay/switchboard'
 import type { HuntKind } from '../result'
+import { bodyOf } from '../tape/request'
 import { Driver, StepError } from './driver'
 import { type Evidence, type HuntFault, isFault, judge, type Judgement } from './judge'
 import type { PatientRun } from './patient-run'
@@ -31,11 +33,13 @@ const MAX_SHORTENINGS = 6
 
 const upTo = (end: number): number[] => Array.from({ length: end + 1 }, (_, index) => index)
 
-/** The same change to each of its requests alone. */
-const narrowingsOf = (trial: Trial): Trial[] =>
-  trial.calls.length > 1
-    ? trial.calls.slice(0, MAX_NARROWINGS).map((call) => ({ ...trial, calls: [call] }))
-    : []
+const sizeOf = ({ asked }: AppCall): number => bodyOf(asked.exchange?.parts ?? []).length
+
+/** The same change to each of its requests alone. The longest reply is the likeliest to show on the page. */
+function narrowingsOf(trial: Trial): Trial[] {
+  const calls = trial.calls.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MAX_NARROWINGS)
+  return calls.length > 1 ? calls.map((call) => ({ ...trial, calls: [call] })) : []
+}
 
 /** Proves each suspicion by itself, in replays with that one change. */
 export class Prover {
@@ -49,9 +53,9 @@ export class Prover {
   /** `isKnown` saves repeating a fault that has been proved already. It throws if a fault does not repeat. */
   async prove(
     { trial, end, fault: screened }: Suspicion,
-    isKnown: (kind: HuntKind, trial: Trial) => boolean,
+    isKnown: (kind: HuntKind, trial: Trial) => Promise<boolean>,
   ): Promise<ProvenTrial | Judgement> {
-    if (screened && isKnown(screened.kind, trial)) return undefined
+    if (screened && (await isKnown(screened.kind, trial))) return undefined
     const steps = upTo(end)
     const guessed =
       screened?.severity === 'error' &&
@@ -60,7 +64,7 @@ export class Prover {
 
     const { verdict, evidence } = await this.examine(trial, steps)
     if (!isFault(verdict)) return verdict
-    if (isKnown(verdict.kind, trial)) return undefined
+    if (await isKnown(verdict.kind, trial)) return undefined
     const { outcome, noise } = this.patient.steps[end]
     if (!isEmpty(screenDifference(outcome, evidence.patientAtOnce, noise)))
       throw new StepError('patient replays end differently')
@@ -80,6 +84,7 @@ export class Prover {
     let best = proof
     for (const cut of spare.toReversed().slice(0, MAX_SHORTENINGS)) {
       const fewer = best.steps.filter((step) => step !== cut)
+      if (this.withWaysThere(fewer).includes(cut)) continue
       best = (await this.tryAgain(proof.fault, proof.trial, fewer)) ?? best
     }
     return best
@@ -92,7 +97,9 @@ export class Prover {
   /** A fault has to be repeated anyway, so that is first tried with only what it is likely to need. */
   private async guess(seen: SeenFault): Promise<ProvenTrial | undefined> {
     const { trial, steps, fault } = seen
-    const likely = steps.filter((step) => this.isEssential(seen, step) || trial.scope?.includes(step))
+    const likely = this.withWaysThere(
+      steps.filter((step) => this.isEssential(seen, step) || trial.scope?.includes(step)),
+    )
     const [first] = narrowingsOf(trial)
     const smallest = first && (await this.tryAgain(fault, first, likely))
     return smallest ?? (likely.length < steps.length ? this.tryAgain(fault, trial, likely) : undefined)
@@ -112,6 +119,20 @@ export class Prover {
     const changed = [trial.step, sighting.end]
     const isSubmitted = changed.includes(index + 1) && next.method === 'press' && step.method === 'fill'
     return isSubmitted || [0, ...changed, steps.at(-1)].includes(index)
+  }
+
+  /** Adds each step that brought the control of a later one onto the page. */
+  private withWaysThere(steps: number[]): number[] {
+    const all = new Set(steps)
+    for (let step = Math.max(...steps); step > 0; step--) {
+      const name = all.has(step) && this.patient.steps[step].look?.name
+      if (!name) continue
+      const shows = (index: number): boolean => this.patient.steps[index].outcome.snapshot.includes(name)
+      const previous = Math.max(...[...all].filter((index) => index < step))
+      const bringer = upTo(step - 1).find((index) => index >= previous && shows(index))
+      if (bringer !== undefined) all.add(bringer)
+    }
+    return [...all].sort((a, b) => a - b)
   }
 
   /** With less in it, a replay may well not get to its end. */
