@@ -117,6 +117,15 @@ test.describe('at length', { tag: '@slow' }, () => {
     ])
   })
 
+  test('it hunts rows that tell their age, tries only a few of them, and keeps the language', async () => {
+    const { findings, notTried, leftOut, controls } = await huntJson('/inbox.html', ['--ways', 'late'])
+    expect(findings).toMatchObject([
+      { kind: 'race', summary: expect.stringMatching(/“A letter that \w+ wrote”/) },
+    ])
+    expect([notTried, leftOut]).toEqual([[], []])
+    expect(controls).toBeLessThan(6)
+  })
+
   test('their fixed twins pass', async () => {
     expect(await huntJson('/shop.html', ['--time', '240'])).toMatchObject({
       code: 0,

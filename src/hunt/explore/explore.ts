@@ -20,14 +20,12 @@ import { Guard, type Permissions } from './guard'
 import { type Omissions, omissionsOf, obstacleAtLoad } from './omissions'
 import { type Plan, plansFor } from './plans'
 import { Scout } from './scout'
-import { openSocketGate } from './socket-gate'
+import { openSocketGate, type SocketGate } from './socket-gate'
 import { Tour } from './tour'
 import { type Site, Visit } from './visit'
 
 /** A hunt keeps about two cores busy, and its last proof only one. */
 const MAX_HUNTS = Math.min(Math.max(Math.floor(availableParallelism() / 2), 2), 4)
-/** Trying a control costs far less than a journey, so scouting has this many loads' time before each. */
-const LOADS_OF_SCOUTING = 4
 /** The worst rank that is hunted at the start, and how many more are by the end. */
 const FIRST_RANK = 1.5
 const FURTHER_RANKS = 5
@@ -66,21 +64,24 @@ export interface Exploration extends HuntResult, Omissions {
 export async function explore(options: ExploreOptions): Promise<Exploration> {
   const { url, launch, storageState } = options
   const address = new URL(url)
-  const guard = new Guard(address.origin, options)
-  const gate = await openSocketGate(guard, options.allowWrites)
-  try {
-    // The guard judges all that its browser sends, so replays have a browser of their own.
-    const [browser, replayer] = await Promise.all([launch(gate.args), launch([])])
+  // A dev server's certificate is usually one that it signed itself.
+  const contextOptions = { storageState, acceptDownloads: false, ignoreHTTPSErrors: isLoopback(address) }
+  const learnt = { unanswered: new Set<string>(), polls: new Set<string>() }
+  const gates: SocketGate[] = []
+  // A guard judges all that its browser sends, and cannot tell one visit's requests from another's.
+  async function openSite(): Promise<Site> {
+    const guard = new Guard(address.origin, options)
+    const gate = await openSocketGate(guard, options.allowWrites)
+    gates.push(gate)
+    const browser = await launch(gate.args)
     await guard.watch(browser)
-    // A dev server's certificate is usually one that it signed itself.
-    const contextOptions = { storageState, acceptDownloads: false, ignoreHTTPSErrors: isLoopback(address) }
-    return await new Explorer(
-      { url, browser, guard, contextOptions, unanswered: new Set() },
-      replayer,
-      options,
-    ).run()
+    return { url, browser, guard, contextOptions, ...learnt }
+  }
+  try {
+    const [scouted, toured, replayer] = await Promise.all([openSite(), openSite(), launch([])])
+    return await new Explorer(scouted, toured, replayer, options).run()
   } finally {
-    gate.close()
+    for (const gate of gates) gate.close()
   }
 }
 
@@ -90,12 +91,15 @@ class Explorer {
   private readonly reporting: Promise<void>[] = []
   private journeys = 0
   private readonly hunts = new Set<Promise<void>>()
+  /** One journey is recorded at a time, since each takes further plans as it goes. */
+  private recording: Promise<void> | undefined
   private readonly series: HuntSeries
   private deadline = Infinity
-  private loadTime: Milliseconds = 0
 
   constructor(
     private readonly site: Site,
+    /** The same site, in the browser that records journeys. */
+    private readonly toured: Site,
     private readonly replayer: Browser,
     private readonly options: ExploreOptions,
   ) {
@@ -106,12 +110,12 @@ class Explorer {
     const { site, options, result } = this
     // Closing its browser is how either is stopped in the middle of a step. A finding that is still being
     // recorded then keeps its proof.
-    const stopExploring = (): Promise<void> => site.browser.close().catch(() => undefined)
+    const stopExploring = (): Promise<unknown> =>
+      Promise.allSettled([site.browser.close(), this.toured.browser.close()])
     const stopReplaying = (): Promise<void> => this.replayer.close().catch(() => undefined)
     for (const stop of [stopExploring, stopReplaying]) options.signal.addEventListener('abort', stop)
     options.signal.throwIfAborted()
     const visit = await Visit.begin(site, { isScouting: true })
-    const start = performance.now()
     const loaded = await visit.load().catch((error: unknown) => {
       options.signal.throwIfAborted()
       throw new Error(obstacleAtLoad(site, error), { cause: error })
@@ -120,16 +124,12 @@ class Explorer {
     if (status >= 400) throw new Error(obstacleAtLoad(site, status))
 
     const scout = new Scout(site, seededRandom(options.seed), visit, loaded)
-    this.loadTime = Math.min(performance.now() - start, options.time / 16)
     this.deadline = performance.now() + options.time
     const timers = [
       setTimeout(stopExploring, options.time),
       setTimeout(stopReplaying, options.time + OVERTIME),
     ]
-    await this.work(scout).catch((error: unknown) => {
-      if (this.isOver) return
-      result.notTried.push({ cause: 'replay', text: `Exploring ended early: ${firstLineOf(error)}` })
-    })
+    await this.work(scout).catch((error: unknown) => this.noteFailure('Exploring ended early', error))
     await Promise.all(this.hunts)
     await Promise.all(this.reporting).finally(() => timers.forEach(clearTimeout))
 
@@ -161,13 +161,16 @@ class Explorer {
     return this.options.signal.aborted || performance.now() >= this.deadline - 1
   }
 
+  private noteFailure(what: string, error: unknown): void {
+    if (!this.isOver) this.result.notTried.push({ cause: 'replay', text: `${what}: ${firstLineOf(error)}` })
+  }
+
   private plans({ attempts }: Scout, begun: Plan[] = []): Plan[] {
     return plansFor(attempts, this.options.ways ?? WAYS, [...this.done, ...begun])
   }
 
   /** Scouting and recording are mostly waiting, so they go on beside the hunts. */
   private async work(scout: Scout): Promise<void> {
-    let scoutedSince = performance.now()
     while (!this.isOver) {
       this.options.onProgress({
         controls: scout.tried,
@@ -181,21 +184,28 @@ class Explorer {
       const plans = this.plans(scout).filter(
         ({ rank }) => rank <= FIRST_RANK + used * FURTHER_RANKS || !canScout,
       )
-      const hasScouted = !canScout || performance.now() - scoutedSince > LOADS_OF_SCOUTING * this.loadTime
-      if (hunts.size < MAX_HUNTS && plans.length > 0 && hasScouted) {
-        await this.begin(plans[0], scout)
-        scoutedSince = performance.now()
+      if (!this.recording && hunts.size < MAX_HUNTS && plans.length > 0) {
+        this.begin(plans[0], scout)
+        // The scout's writes would change the data under a journey that is being recorded.
+        if (this.options.allowWrites) await this.recording
       } else if (canScout) await scout.tryNext()
-      else if (hunts.size > 0) await Promise.race(hunts)
+      else if (hunts.size > 0) await (this.recording ?? Promise.race(hunts))
       else return
     }
   }
 
-  private async begin(plan: Plan, scout: Scout): Promise<void> {
-    const tour = await Tour.record(this.site, plan, (begun) => this.plans(scout, begun))
-    if (this.isOver) return
-    this.done.push(...tour.plans)
-    const hunting = this.hunt(tour).finally(() => this.hunts.delete(hunting))
+  private begin(plan: Plan, scout: Scout): void {
+    const recording = Tour.record(this.toured, plan, (begun) => this.plans(scout, begun)).then(
+      (tour) => (this.isOver ? undefined : tour),
+      (error: unknown) => void this.noteFailure('A journey could not be recorded', error),
+    )
+    this.recording = recording.then((tour) => {
+      if (!this.isOver) this.done.push(...(tour?.plans ?? [plan]))
+      this.recording = undefined
+    })
+    const hunting = recording
+      .then((tour) => tour && this.hunt(tour))
+      .finally(() => this.hunts.delete(hunting))
     this.hunts.add(hunting)
   }
 

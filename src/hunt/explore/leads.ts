@@ -1,6 +1,7 @@
 // The controls that have been seen and not tried, and which of them is the most promising.
 import { entryOf, highest } from '../../model/collections'
 import type { Random } from '../../model/random'
+import { switchesLanguage } from './languages'
 import type { Control } from './survey'
 import { type Effect, familyOf, isFelt, type Move, sends, type Visit } from './visit'
 
@@ -58,7 +59,8 @@ export class Leads {
     if (path.length > MAX_DEPTH) return
     for (const control of controls) {
       const family = familyOf(control)
-      if (!this.known.has(keyOf(control)) && this.repeatsIn(family) < MAX_REPEATS)
+      const isNew = !this.known.has(keyOf(control)) && this.repeatsIn(family) < MAX_REPEATS
+      if (isNew && !switchesLanguage(control))
         this.open.push({ control, path, family, luck: this.random() / 5 })
       this.known.add(keyOf(control))
     }

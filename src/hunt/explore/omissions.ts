@@ -60,8 +60,15 @@ export function omissionsOf(ending: Ending): Omissions {
     notTried.push({ cause, text: redactor.text(text) })
 
   if (asksToSignIn) {
-    const advice = hasStorage ? `The stored session may have ended. ${HOW_TO_SIGN_IN}` : HOW_TO_SIGN_IN
-    miss('unsupported', `The page asks to sign in, and nothing behind that was tried. ${advice}`)
+    const atLoad = scout.attempts[0].effect.refused.filter(({ cause }) => cause === 'write')
+    const sentences = [
+      'The page asks to sign in, and nothing behind that was tried.',
+      atLoad.length > 0 &&
+        `As it loaded it was kept from sending ${listed(atLoad.map(labelOf))}. If that opens its session, give --allow-writes.`,
+      hasStorage && 'The stored session may have ended.',
+      HOW_TO_SIGN_IN,
+    ]
+    miss('unsupported', sentences.filter(Boolean).join(' '))
   }
   const why = wasInterrupted ? 'The hunt was interrupted' : 'The time ran out (see --time)'
   if (scout.untried.length > 0)

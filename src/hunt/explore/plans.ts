@@ -45,6 +45,15 @@ function kindOf({ moves, effect }: Attempt): string {
     : `${moves.at(-1)?.control.family} ${effect.requests}`
 }
 
+const asksAgain = (first: Attempt, second: Attempt): boolean =>
+  second.effect.requests.some((type) => first.effect.requests.includes(type))
+
+/** Screens with the same markup and other requests, as the lists of a menu, meet a late reply in the same way. */
+function kindAfter(first: Attempt, second: Attempt): string {
+  const { leftScreen, layout } = second.effect
+  return leftScreen && !asksAgain(first, second) ? `${second.family} ${layout}` : kindOf(second)
+}
+
 const isLoad = ({ moves }: Attempt): boolean => moves.length === 0
 const isTyping = ({ moves }: Attempt): boolean => moves.at(-1)?.control.kind === 'field' && !moves.at(-1)?.key
 const leadsOn = (path: Attempt[], other: Attempt[]): boolean =>
@@ -61,9 +70,8 @@ function sortOfPair(first: Attempt, second: Attempt): Sort | undefined {
   if (isNeighbour && second.effect.parts.length === 0) return 'neighbours'
   if (first.effect.screen === second.effect.screen && !first.effect.wrote) return undefined
   if (isTyping(first) && !isNeighbour && second.effect.leftScreen) return 'typingThenLeaving'
-  const asksAgain = second.effect.requests.some((type) => first.effect.requests.includes(type))
-  if (asksAgain && isLoad(first)) return 'samePart'
-  if (asksAgain) return isNeighbour && !first.effect.leftScreen ? 'alike' : 'sameRequest'
+  if (asksAgain(first, second) && isLoad(first)) return 'samePart'
+  if (asksAgain(first, second)) return isNeighbour && !first.effect.leftScreen ? 'alike' : 'sameRequest'
   if (isNeighbour && sends(second.effect)) return 'neighbours'
   if (!second.effect.parts.some((part) => first.effect.parts.includes(part))) return undefined
   return isLoad(first) || !sends(second.effect) ? 'longShot' : 'samePart'
@@ -73,7 +81,7 @@ function sortOfPair(first: Attempt, second: Attempt): Sort | undefined {
 export function plansFor(attempts: readonly Attempt[], ways: readonly Way[], done: readonly Plan[]): Plan[] {
   const plans = new Map<string, Plan>()
   function add(first: Attempt, second: Attempt | undefined, sort: Sort | undefined): void {
-    const key = `${kindOf(first)} > ${second && kindOf(second)}`
+    const key = `${kindOf(first)} > ${second && kindAfter(first, second)}`
     const wanted = (second ? OF_A_PAIR : OF_ONE).filter((way) => ways.includes(way))
     if (!sort || wanted.length === 0 || RANKS[sort] >= (plans.get(key)?.rank ?? Infinity)) return
     plans.set(key, { key, first, second, ways: wanted, sort, rank: RANKS[sort] })

@@ -21,6 +21,17 @@ const MAX_STEPS_OF_A_TRY = 30
 /** For a search with nothing listed yet. Most lists match one of these, and some searches want three letters. */
 const COMMON_TEXTS = ['a', 'ter', 'e', 'o', 'ing', 'test']
 
+/** A record's name in a path, as in `/users/ada`, looks like no id. It shows by leading to the same markup. */
+function isSameButForRecord(one: Effect, other: Effect): boolean {
+  const [ours, theirs] = [one, other].map(({ requests }) => requests.map((type) => type.split('/')))
+  const differsInOneSegment = (type: string[], index: number): boolean =>
+    type.length === theirs[index].length &&
+    type[0] === theirs[index][0] &&
+    type.filter((segment, at) => segment !== theirs[index][at]).length <= 1
+  const isAlike = one.layout === other.layout && ours.length === theirs.length
+  return isAlike && sends(one) && ours.every(differsInOneSegment)
+}
+
 export class Scout {
   readonly attempts: Attempt[] = []
   /** The controls that would only have written. */
@@ -157,7 +168,17 @@ export class Scout {
       moves.push(submit)
       effects.push(effect)
     }
-    const attempt = { path, moves, family, effect: combined(effects) }
+    const effect = combined(effects)
+    const isItem = !control.navigates && !effect.wrote && effect.leftScreen
+    const twin = this.attempts.find(
+      (one) => one.family === family && isItem && isSameButForRecord(one.effect, effect),
+    )
+    const attempt = {
+      path,
+      moves,
+      family,
+      effect: { ...effect, requests: (twin?.effect ?? effect).requests },
+    }
     if (wasKeptFromWriting(attempt.effect) && !sends(attempt.effect)) {
       const pressed =
         moves.findLast(({ key, value }) => key === undefined && value === undefined)?.control ?? control
@@ -166,7 +187,8 @@ export class Scout {
       this.leads.passOver(this.visit.survey.controls)
     } else {
       this.attempts.push(attempt)
-      this.leads.add(this.visit.survey.controls, [...path, attempt])
+      if (twin) this.leads.passOver(this.visit.survey.controls)
+      else this.leads.add(this.visit.survey.controls, [...path, attempt])
     }
     return attempt
   }

@@ -57,11 +57,24 @@ export function pick([id, mark]: string[]): boolean {
   return globalThis.__frontcpuPicked?.isConnected ?? false
 }
 
+/** Its own visible texts, the longest first, if it has several. */
+export function textsOfRow(row: Element): string[] {
+  const MIN_TEXTS = 3
+  const MAX_LENGTH = 100
+  const isOwn = (part: Element): boolean => part.closest('a, button, label, select')?.contains(row) ?? true
+  const texts = [...row.querySelectorAll('*')]
+    .filter((part) => part.childElementCount === 0 && part.checkVisibility() && isOwn(part))
+    .map(({ textContent }) => textContent.replace(/\s+/g, ' ').trim())
+    .filter((text) => text && text.length <= MAX_LENGTH)
+  return texts.length < MIN_TEXTS ? [] : texts.sort((a, b) => b.length - a.length).slice(0, MIN_TEXTS)
+}
+
 export function surveyPage(): Survey {
   const MAX_ELEMENTS = 20_000
   const MAX_OF_A_FAMILY = 12
   const MAX_BUTTONS_OF_A_FORM = 3
   const MAX_NAME_LENGTH = 60
+  const MAX_LABEL_LENGTH = 30
   const BUTTON = `a[href], button, summary, input, [role=button], [role=link], [role=tab], [role=option], [role^=menuitem],
     [role=checkbox], [role=radio], [role=switch], [role=treeitem], [role=combobox]`
   const FIELD = `textarea, [contenteditable=""], [contenteditable=true],
@@ -77,7 +90,8 @@ export function surveyPage(): Survey {
     time: ['09:00', '15:30'],
     'datetime-local': ['2024-01-15T09:00', '2030-06-15T15:30'],
     email: ['ada@example.com', 'grace@example.com'],
-    url: ['https://example.com/a', 'https://example.com/b'],
+    // A server may fetch an address that it is given, and these lead nowhere.
+    url: ['https://a.invalid/', 'https://b.invalid/'],
     tel: ['5550100', '5550199'],
   }
 
@@ -172,12 +186,15 @@ export function surveyPage(): Survey {
     return type === 'range' ? [max || '100', min || '0'] : TYPED_VALUES[type]
   }
 
+  const textOf = (node: Node): string =>
+    node instanceof Text ? node.data : [...node.childNodes].map(textOf).join(' ')
+
   function nameOf(element: Element, kind: Control['kind']): string {
     const { labels } = element as Partial<HTMLInputElement>
     const takesInput = kind === 'field' || kind === 'select'
     const names = [
       element.getAttribute('aria-label'),
-      takesInput ? undefined : element.textContent,
+      takesInput ? undefined : textOf(element),
       ...['placeholder', 'title'].map((name) => element.getAttribute(name)),
       labels?.[0]?.innerText.split('\n')[0],
       element.getAttribute(element.matches('[type=submit], [type=button]') ? 'value' : 'name'),
@@ -236,7 +253,8 @@ export function surveyPage(): Survey {
     const birth = births.get(element) ?? { address: location.href, name }
     births.set(element, birth)
     // A field stays the same when its placeholder changes, where a row's element may be given to another record.
-    const label = `${family} ${kind === 'field' ? birth.name : name}`
+    // A link with a long text is a row, and stays the same as its date or its counts change.
+    const label = `${family} ${kind === 'field' ? birth.name : (name.length > MAX_LABEL_LENGTH && href) || name}`
     const id = `${label} ${count(label)}`
     const isEmpty = kind === 'field' && !(value ?? element.textContent)
     controls.push({

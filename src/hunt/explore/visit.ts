@@ -8,11 +8,13 @@ import { isReport } from '../../recording/request-meaning'
 import { JourneyRecorder } from '../record/journey-recorder'
 import { typeOf } from '../tape/request'
 import type { Guard, Refusal } from './guard'
-import { type Control, noteClickListeners, pick, type Survey, surveyPage } from './survey'
+import { type Control, noteClickListeners, pick, type Survey, surveyPage, textsOfRow } from './survey'
 
 /** A dev server compiles a page when it is first asked for. */
 const MAX_LOAD_TIME: Milliseconds = 60_000
 const MAX_REPLY_TIME: Milliseconds = 10_000
+/** A control is given as long as the app took to load, within these bounds. */
+const MIN_ACTION_TIME: Milliseconds = 1000
 const MAX_ACTION_TIME: Milliseconds = 3000
 const MAX_STEPS_BACK = 3
 const POLL: Milliseconds = 25
@@ -40,6 +42,8 @@ export interface Effect {
   parts: string[]
   /** Equal for equal screens. */
   screen: string
+  /** Equal for screens with the same markup, as those of two records have. */
+  layout: string
   /** It loaded a new document, which nothing of the old one can race with. */
   reloaded: boolean
   leftScreen: boolean
@@ -57,6 +61,8 @@ export interface Site {
   contextOptions: BrowserContextOptions
   /** The paths that never answered in time, as a long poll's does not. */
   unanswered: Set<string>
+  /** The timeouts that have turned out to set themselves again for ever. */
+  polls: Set<string>
 }
 
 /** Addresses that differ only in an id show the same screen. */
@@ -97,15 +103,19 @@ export class Visit {
 
   static async begin(site: Site, { isScouting = false } = {}): Promise<Visit> {
     const context = await site.browser.newContext(site.contextOptions)
-    context.setDefaultTimeout(MAX_ACTION_TIME)
     context.setDefaultNavigationTimeout(MAX_LOAD_TIME)
     await context.addInitScript(noteClickListeners)
     const recorder = await JourneyRecorder.start(context, site.contextOptions)
     return new Visit(site, await context.newPage(), recorder, isScouting)
   }
 
-  load(): Promise<Effect> {
-    return this.effectOf(async () => (this.status = (await this.page.goto(this.site.url))?.status() ?? 0))
+  async load(): Promise<Effect> {
+    const { page, site } = this
+    const start = performance.now()
+    const effect = await this.effectOf(async () => (this.status = (await page.goto(site.url))?.status() ?? 0))
+    const took = performance.now() - start
+    page.context().setDefaultTimeout(Math.min(Math.max(took, MIN_ACTION_TIME), MAX_ACTION_TIME))
+    return effect
   }
 
   has({ id, kind }: Control): boolean {
@@ -170,7 +180,13 @@ export class Visit {
       if (!(await frame.evaluate(pick, [id, PICKED]))) throw new Error('The control has gone.')
     }
     const picked = this.page.locator(`[${PICKED}]`)
-    return this.isScouting ? picked : picked.normalize()
+    if (this.isScouting) return picked
+    // A row's whole text has parts that change, such as "5 minutes ago". Its longest part is its title.
+    for (const text of await picked.evaluate(textsOfRow)) {
+      const title = this.page.getByText(text, { exact: true })
+      if ((await title.count()) === 1) return title
+    }
+    return picked.normalize()
   }
 
   private async effectOf(action: () => Promise<unknown>, maxTimeout?: Milliseconds): Promise<Effect> {
@@ -203,6 +219,7 @@ export class Visit {
       screen: JSON.stringify(
         Object.entries(parts).filter(([part]) => !/>(?:input|textarea|select)[^>]*$/.test(part)),
       ),
+      layout: Object.keys(parts).sort().join(),
       reloaded: sent.some(({ channel }) => channel === 'browser'),
       leftScreen: screenOf(address) !== screenOf(this.survey.address),
     }
@@ -212,10 +229,12 @@ export class Visit {
   private async rest(maxTimeout?: Milliseconds): Promise<void> {
     const deadline = performance.now() + MAX_REPLY_TIME
     const isInTime = (): boolean => performance.now() < deadline && !this.page.isClosed()
-    for (let seen = -1; (seen !== this.requestsSeen || this.pending.size > 0) && isInTime();) {
-      while (this.pending.size > 0 && isInTime()) await sleep(POLL)
+    const { sharedWorkers } = this.recorder.tape
+    const isWaiting = (): boolean => [...this.pending].some((one) => !sharedWorkers.has(pathOf(one.url())))
+    for (let seen = -1; (seen !== this.requestsSeen || isWaiting()) && isInTime();) {
+      while (isWaiting() && isInTime()) await sleep(POLL)
       seen = this.requestsSeen
-      await this.recorder.rest(maxTimeout)
+      await this.recorder.rest(maxTimeout, this.site.polls)
     }
     for (const request of this.pending) this.site.unanswered.add(pathOf(request.url()))
     this.pending.clear()
@@ -230,6 +249,7 @@ export function combined(effects: readonly Effect[]): Effect {
     refused: [...earlier.refused, ...later.refused],
     parts: [...new Set([...earlier.parts, ...later.parts])],
     screen: later.screen,
+    layout: later.layout,
     reloaded: earlier.reloaded || later.reloaded,
     leftScreen: earlier.leftScreen || later.leftScreen,
   }))

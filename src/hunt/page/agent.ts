@@ -8,6 +8,7 @@ export type AgentMessage =
   | { kind: 'part'; id: string; part: ReplyPart }
   | { kind: 'aborted'; id: string }
   | { kind: 'awaited'; id: string; stack: string }
+  | { kind: 'shared-worker'; url: string }
   | { kind: 'dialog'; text: string; answer: string | boolean | null }
 
 export interface Timer {
@@ -17,6 +18,7 @@ export interface Timer {
   isRepeating: boolean
   /** The step that set it. */
   step: number
+  /** Where it was set. While recording, its delay and its callback's text stand for that. */
   stack: string
 }
 

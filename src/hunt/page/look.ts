@@ -6,7 +6,7 @@ export interface Look {
   sort: string
   /** Other controls have the same words, so it takes its row to say which is meant. */
   hasNamesakes: boolean
-  /** What tells its row from the others, if it is in a list. */
+  /** What tells its row from the others, if it is in a list. For Back and Forward, where they lead. */
   row: string
   /** The heading that it stands under. */
   heading: string
@@ -127,6 +127,12 @@ export function lookAt(matches?: Element[]): Look {
     isChecked: input.checked === true || element.matches('[aria-checked=true], [aria-pressed=true]'),
     field: isField ? [...attributes('type', 'autocomplete', 'id'), ...names].filter(Boolean) : [],
   }
+}
+
+/** A search that a later one replaced leaves no entry, so Back may rightly take a hurried user further. */
+export function historyEntryAt(distance: number): string {
+  const navigation = Reflect.get(globalThis, 'navigation')
+  return navigation?.entries()[Number(navigation.currentEntry?.index) + distance]?.url ?? ''
 }
 
 /**

@@ -106,6 +106,14 @@ export function recordTraffic(): void {
     }
   }
 
+  if (globalThis.SharedWorker)
+    globalThis.SharedWorker = class extends SharedWorker {
+      constructor(url: string | URL, options?: string | WorkerOptions) {
+        super(url, options)
+        agent.tell({ kind: 'shared-worker', url: new URL(url, document.baseURI).href })
+      }
+    }
+
   for (const name of ['confirm', 'prompt'] as const) {
     const ask = globalThis[name]
     const asking = (text = '', ...rest: string[]): string | boolean | null => {
@@ -144,7 +152,7 @@ export function recordTraffic(): void {
     for (const [key, delay] of new Map(fired.map(([, { key, delay }]) => [key, Number(delay)])))
       waited.set(key, (waited.get(key) ?? 0) + delay)
     return [...pending.values()].map(({ due, delay, key }) => {
-      return { dueIn: due - now, delay, isRepeating: repeats(key), step: agent.step, stack: '' }
+      return { dueIn: due - now, delay, isRepeating: repeats(key), step: agent.step, stack: key }
     })
   }
 }

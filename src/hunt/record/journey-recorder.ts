@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, BrowserContextOptions, Page, Request, Response } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
+import { pathOf } from '../../model/request-type'
 import { KEEP_TRUE_TIME } from '../../model/true-time'
 import type { Journey, Step } from '../journey'
 import { installAgent, type AgentMessage, TELL } from '../page/agent'
@@ -54,8 +55,11 @@ export class JourneyRecorder {
     return recorder
   }
 
-  /** Waits until no request or short timeout is pending, or for three seconds if that never comes. */
-  async rest(maxTimeout = MAX_STEP_TIMEOUT): Promise<void> {
+  /**
+   * Waits until no request or short timeout is pending, or for three seconds if that never comes. It takes seconds
+   * to tell that a timeout is a poll, so `polls` keeps those for other loads of the app.
+   */
+  async rest(maxTimeout = MAX_STEP_TIMEOUT, polls = new Set<string>()): Promise<void> {
     const { page } = this
     const deadline = performance.now() + MAX_REST
     while (page && !page.isClosed() && performance.now() < deadline) {
@@ -65,7 +69,8 @@ export class JourneyRecorder {
       })
       const timers = await Promise.race([asked.catch(() => []), sleep(MAX_REST, [], { ref: false })])
       const isWaiting = [...this.open.values()].some((exchange) => !isConnection(exchange))
-      if (!isWaiting && timers.every(({ delay, isRepeating }) => isRepeating || delay > maxTimeout)) break
+      for (const { stack, isRepeating } of timers) if (isRepeating) polls.add(stack)
+      if (!isWaiting && timers.every(({ stack, delay }) => polls.has(stack) || delay > maxTimeout)) break
       await sleep(POLL)
     }
     await Promise.race([Promise.all(this.reading), sleep(MAX_REST, undefined, { ref: false })])
@@ -181,10 +186,9 @@ export class JourneyRecorder {
   }
 
   private hear(message: AgentMessage): void {
-    if (message.kind === 'dialog') {
-      this.tape.answers.set(message.text, message.answer)
-      return
-    }
+    if (message.kind === 'dialog') this.tape.answers.set(message.text, message.answer)
+    if (message.kind === 'shared-worker') this.tape.sharedWorkers.add(pathOf(message.url))
+    if (!('id' in message)) return
     if (message.kind === 'request' && /^(?:http|ws)/.test(message.request.url))
       this.open.set(message.id, this.tape.add(message.request, message.channel, this.step))
     const exchange = this.open.get(message.id)

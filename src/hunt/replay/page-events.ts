@@ -1,5 +1,6 @@
 import type { Dialog, Page, Request } from '@playwright/test'
 import { isDevServerTraffic } from '../../model/dev-traffic'
+import { pathOf } from '../../model/request-type'
 import { labelOf } from '../tape/request'
 import type { Tape } from '../tape/tape'
 
@@ -27,10 +28,6 @@ export class PageEvents {
     page.on('requestfinished', onEnd).on('requestfailed', onEnd)
   }
 
-  stopWaitingFor(url: string): void {
-    for (const request of this.loading) if (request.url() === url) this.loading.delete(request)
-  }
-
   private answer(dialog: Dialog): Promise<void> {
     const answer = this.tape.answers.get(dialog.message())
     if (dialog.type() === 'alert') this.alerts.push(dialog.message())
@@ -42,7 +39,8 @@ export class PageEvents {
     const [url, type] = [request.url(), request.resourceType()]
     if (!url.startsWith('http')) return
     this.requestedFiles.add(url)
-    if (/^(?:document|script|stylesheet)$/.test(type)) this.loading.add(request)
+    if (/^(?:document|script|stylesheet)$/.test(type) && !this.tape.sharedWorkers.has(pathOf(url)))
+      this.loading.add(request)
     if (/^(?:fetch|xhr)$/.test(type) && !isDevServerTraffic(url))
       this.unseen.add(labelOf({ method: request.method(), url, headers: {}, body: '' }))
   }

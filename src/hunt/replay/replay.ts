@@ -2,11 +2,10 @@ import type { Page } from '@playwright/test'
 import type { Milliseconds } from '../../model/clock'
 import type { Journey, Step } from '../journey'
 import type { Timer } from '../page/agent'
-import { type Look, lookAt } from '../page/look'
+import { historyEntryAt, type Look, lookAt } from '../page/look'
 import { ACTIONS } from '../record/step-calls'
 import type { Lessons } from '../tape/lessons'
 import type { AppRequest, ReplyPart } from '../tape/request'
-import type { TapedFile } from '../tape/tape'
 import { TapePlayer } from '../tape/tape-player'
 import { type Delivery, type IdleState, inFrames, untilIdle } from './idling'
 import type { LiveReader } from './live-reader'
@@ -105,7 +104,7 @@ export class PageReplay {
       isTracing,
       onlooker,
       events: replay.events,
-      answer: (request) => replay.answer(request),
+      answer: (request) => board.answerBrowser(request),
       hear: (frame, message) => board.hear(frame, message),
     }
     return stage.pool.use(tenant, async (page) => {
@@ -130,7 +129,9 @@ export class PageReplay {
     const { page, stage } = this
     if (selector) return stage.looks.of(page, selector, () => page.locator(selector).evaluateAll(lookAt))
     if (on === 'keyboard') return page.evaluate(`(${lookAt})()`)
-    return /^go(?:Back|Forward)$/.test(method) ? page.evaluate(lookAt, []) : undefined
+    if (!/^go(?:Back|Forward)$/.test(method)) return undefined
+    const row = await page.evaluate(historyEntryAt, method === 'goBack' ? -1 : 1)
+    return { ...(await page.evaluate(lookAt, [])), row }
   }
 
   /** With `isReady`, a look has just shown that the control can be used, so Playwright need not wait for that. */
@@ -233,12 +234,6 @@ export class PageReplay {
 
   picture(): Promise<Buffer | undefined> {
     return this.page.screenshot({ scale: 'css' }).catch(() => undefined)
-  }
-
-  private answer(request: AppRequest): Promise<TapedFile | undefined> {
-    // A page is never told when a worker's script has loaded.
-    if (request.headers['sec-fetch-dest']?.endsWith('worker')) this.events.stopWaitingFor(request.url)
-    return this.board.answerBrowser(request)
   }
 
   private idle(afterPaint: boolean, delivery?: Delivery): Promise<IdleState> {

@@ -41,7 +41,7 @@ export function isWrite({ method, url, body }: AppRequest): boolean {
 /** The same for the requests that one line of an app sends: `GET /tasks/:id`. */
 export function typeOf({ method, url, body, headers }: AppRequest): string {
   const operation = operationOf(method, url, body)?.type ?? headers['next-action']
-  return [requestType(method, url), operation].filter(Boolean).join(' ')
+  return [requestType(method, pathOf(url).replace(/\.json$/, '')), operation].filter(Boolean).join(' ')
 }
 
 /** For a sentence: `GET /orders?page=2`. */

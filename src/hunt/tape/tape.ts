@@ -37,6 +37,8 @@ export class Tape {
   readonly files = new Map<string, TapedFile>()
   /** The step in which each script was first loaded. */
   readonly scriptSteps = new Map<string, number>()
+  /** The paths of their scripts. A page is never told when one has loaded, so nothing may wait for that. */
+  readonly sharedWorkers = new Set<string>()
   /** What the user answered to each `confirm` and `prompt`. */
   readonly answers = new Map<string, string | boolean | null>()
   /** The test or a service worker made up some replies, so the server's own would be different. */

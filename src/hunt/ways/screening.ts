@@ -93,10 +93,13 @@ export class Screening {
     return end
   }
 
-  private async follow({ driver }: Rehearsal, step: number): Promise<number | undefined> {
-    await driver.doPatiently(step)
+  private async follow(rehearsal: Rehearsal, step: number): Promise<number | undefined> {
+    const { driver } = rehearsal
+    const look = await driver.doPatiently(step)
     if (this.isAsPatient(step, await driver.replay.observe())) return step
-    this.suspicions.push(...this.unsettled.splice(0).map((trial) => ({ trial, end: step })))
+    const followed = this.unsettled.splice(0)
+    if (isSameControl(rehearsal, step, look))
+      this.suspicions.push(...followed.map((trial) => ({ trial, end: step })))
     return undefined
   }
 
