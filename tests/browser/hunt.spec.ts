@@ -83,7 +83,7 @@ for (const [name, { proves, way }] of Object.entries(FAULTY)) {
 
 for (const name of Object.keys(SOUND))
   test(`no fault in ${name}${tagOf(name)}`, async ({ browser }) => {
-    const result = await hunt(browser, await record(browser, name))
+    const result = await hunt(browser, await record(browser, name), SOUND[name].options)
     expect(result).toMatchObject({ findings: [], notTried: [] })
     expect(result.tried).toBeGreaterThan(1)
   })
