@@ -1,4 +1,5 @@
 // Chooses which of the things that were tried are worth a hunt, and in which order.
+import { groupBy } from '../../model/collections'
 import type { Way } from '../result'
 import type { Attempt } from './leads'
 import { sends } from './visit'
@@ -11,7 +12,7 @@ export interface Plan {
   second?: Attempt
   ways: Way[]
   sort: Sort
-  /** The lowest is hunted first. */
+  /** The lower, the sooner it is hunted. */
   rank: number
 }
 
@@ -96,7 +97,10 @@ export function plansFor(attempts: readonly Attempt[], ways: readonly Way[], don
     for (const { first, sort } of done)
       if (String(first.effect.requests) === String(plan.first.effect.requests))
         plan.rank += sort === plan.sort ? 1 : 0.25
-  return [...plans.values()].sort((a, b) => a.rank - b.rank)
+  // An app is mostly sound or faulty in one way throughout, so a sort that has had many turns gives way.
+  const turns = groupBy(done, ({ sort }) => sort)
+  const orderOf = ({ rank, sort }: Plan): number => rank + (turns.get(sort)?.length ?? 0) / 4
+  return [...plans.values()].sort((a, b) => orderOf(a) - orderOf(b))
 }
 
 /** What is done before the first of a plan, from the load on. */

@@ -49,6 +49,12 @@ export function noteClickListeners(): void {
   }
 }
 
+/** A dialog that is fading out still has its controls. A framework starts that a frame or two after the step. */
+export async function endTransitions(): Promise<void> {
+  const FRAMES = 3
+  for (let frame = 0; frame < FRAMES; frame++) await globalThis.__frontcpuAgent.idle(true)
+}
+
 /** Moves the attribute `mark` to a control of the last survey. False if that is no longer in the page. */
 export function pick([id, mark]: string[]): boolean {
   globalThis.__frontcpuPicked?.removeAttribute(mark)
@@ -57,16 +63,18 @@ export function pick([id, mark]: string[]): boolean {
   return globalThis.__frontcpuPicked?.isConnected ?? false
 }
 
-/** Its own visible texts, the longest first, if it has several. */
+/** Its longest texts, if it has several and is too long for a label. */
 export function textsOfRow(row: Element): string[] {
   const MIN_TEXTS = 3
+  const MAX_LABEL_LENGTH = 30
   const MAX_LENGTH = 100
   const isOwn = (part: Element): boolean => part.closest('a, button, label, select')?.contains(row) ?? true
   const texts = [...row.querySelectorAll('*')]
     .filter((part) => part.childElementCount === 0 && part.checkVisibility() && isOwn(part))
     .map(({ textContent }) => textContent.replace(/\s+/g, ' ').trim())
     .filter((text) => text && text.length <= MAX_LENGTH)
-  return texts.length < MIN_TEXTS ? [] : texts.sort((a, b) => b.length - a.length).slice(0, MIN_TEXTS)
+  if (texts.length < MIN_TEXTS || texts.join('').length <= MAX_LABEL_LENGTH) return []
+  return texts.sort((a, b) => b.length - a.length).slice(0, MIN_TEXTS - 1)
 }
 
 export function surveyPage(): Survey {

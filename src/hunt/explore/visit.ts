@@ -8,7 +8,15 @@ import { isReport } from '../../recording/request-meaning'
 import { JourneyRecorder } from '../record/journey-recorder'
 import { typeOf } from '../tape/request'
 import type { Guard, Refusal } from './guard'
-import { type Control, noteClickListeners, pick, type Survey, surveyPage, textsOfRow } from './survey'
+import {
+  type Control,
+  endTransitions,
+  noteClickListeners,
+  pick,
+  type Survey,
+  surveyPage,
+  textsOfRow,
+} from './survey'
 
 /** A dev server compiles a page when it is first asked for. */
 const MAX_LOAD_TIME: Milliseconds = 60_000
@@ -196,7 +204,8 @@ export class Visit {
     const [exchangeCount, refusalCount] = [tape.exchanges.length, refusals.length]
     await action()
     await this.rest(maxTimeout)
-    const look = (): Promise<Survey> => this.page.mainFrame().evaluate(surveyPage)
+    const frame = this.page.mainFrame()
+    const look = (): Promise<Survey> => frame.evaluate(endTransitions).then(() => frame.evaluate(surveyPage))
     // A page that sends itself elsewhere takes the first look with it.
     this.survey = await look().catch(() => this.rest().then(look))
     this.trail = this.trail.slice(0, this.survey.entry)
