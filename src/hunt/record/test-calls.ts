@@ -33,7 +33,10 @@ export function unreported<Result>(
   owner: BrowserContext | Page,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  return Reflect.get(owner, '_wrapApiCall').call(owner, work, { internal: true })
+  // An error that passed through Playwright would be given the name of this call.
+  return new Promise((resolve, reject) =>
+    Reflect.get(owner, '_wrapApiCall').call(owner, () => work().then(resolve, reject), { internal: true }),
+  )
 }
 
 function callersOf(callee: AnyMethod): Frames {
