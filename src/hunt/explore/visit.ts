@@ -21,7 +21,7 @@ import {
 /** A dev server compiles a page when it is first asked for. */
 const MAX_LOAD_TIME: Milliseconds = 60_000
 const MAX_REPLY_TIME: Milliseconds = 10_000
-/** A control is given as long as the app took to load, within these bounds. */
+/** Scouting gives a control as long as the app took to load, within these bounds. It has a second try. */
 const MIN_ACTION_TIME: Milliseconds = 1000
 const MAX_ACTION_TIME: Milliseconds = 3000
 const MAX_STEPS_BACK = 3
@@ -121,8 +121,8 @@ export class Visit {
     const { page, site } = this
     const start = performance.now()
     const effect = await this.effectOf(async () => (this.status = (await page.goto(site.url))?.status() ?? 0))
-    const took = performance.now() - start
-    page.context().setDefaultTimeout(Math.min(Math.max(took, MIN_ACTION_TIME), MAX_ACTION_TIME))
+    const allowed = this.isScouting ? performance.now() - start : Infinity
+    page.context().setDefaultTimeout(Math.min(Math.max(allowed, MIN_ACTION_TIME), MAX_ACTION_TIME))
     return effect
   }
 
