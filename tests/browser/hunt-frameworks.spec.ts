@@ -97,10 +97,8 @@ test.describe('installed, the hunt gives the lines of', { tag: '@slow' }, () => 
         '0',
       )
 
-      const race = await expectRaceAt(app, 'app/(shop)/api.js')
       // A production build folds the function into its caller, which then has no frame of its own.
-      if (command[0] === 'dev')
-        expect(race.lines[1]).toEqual(placeOf(app, 'app/(shop)/page.jsx', 'The caller'))
+      const race = await expectRaceAt(app, `app/(shop)/${command[0] === 'dev' ? 'page.jsx' : 'api.js'}`)
       expect(race.leftOut).toEqual(['"Buy a melon" (POST /orders)'])
       expect(server.output()).not.toContain('Ordered')
 

@@ -24,6 +24,8 @@ export function handsOn(program: Program, offset: number): boolean {
   }
   descend(program)
   const waiter = around.findLast(isFunction)
+  // A minifier folds a function into its only caller, whose own line is then in no stack.
+  if (around.some((node) => node.type === 'CallExpression' && node.callee === waiter)) return false
   const last = around.at(-1)
   const neighbours = around.flatMap((node): Node[] =>
     node.type === 'Program' || node.type === 'BlockStatement' ? node.body : [],

@@ -2,15 +2,22 @@
 import { AnyMap, type TraceMap } from '@jridgewell/trace-mapping'
 import { entryOf } from '../../model/collections'
 import type { Milliseconds } from '../../model/clock'
+import { parsedJson } from '../../model/server-message'
 
 const MAX_FETCH_TIME: Milliseconds = 10_000
 const MAP_COMMENT = /\/\/[#@] sourceMappingURL=(\S+)\s*$/
 /** webpack's `eval` modes keep each module in a string, which ends with its map and then the name that stacks give it. */
-const EVALUATED_MAP = /sourceMappingURL=(data:[^\\\s]+)\\n\/\/# sourceURL=([^\\\n]+)/g
+const EVALUATED_MAP = /sourceMappingURL=(data:[^\\\s]+)\\n\/\/# sourceURL=([^\\\n]+)/
 
 export interface Script {
   text: string
   map?: TraceMap
+}
+
+/** The string that is given to `eval`, as it is written, and the address of its map. */
+interface EvaluatedModule {
+  literal: string
+  address: string
 }
 
 export interface Served {
@@ -27,7 +34,7 @@ export const isLoopback = ({ hostname }: URL): boolean =>
 
 export class ServedScripts {
   private readonly scripts = new Map<string, Promise<Script | undefined>>()
-  private evaluatedMaps: Promise<Map<string, string>> | undefined
+  private evaluated: Promise<Map<string, EvaluatedModule>> | undefined
   private readonly origins: string[]
   private readonly loaded: string[]
 
@@ -43,8 +50,12 @@ export class ServedScripts {
 
   private async load(url: string): Promise<Script | undefined> {
     if (!url.startsWith('http')) {
-      const address = (await (this.evaluatedMaps ??= this.findEvaluatedMaps())).get(url)
-      return address === undefined ? undefined : { text: '', map: new AnyMap(await this.textAt(address)) }
+      const found = (await (this.evaluated ??= this.findEvaluated())).get(url)
+      if (!found) return undefined
+      return {
+        text: String(parsedJson(found.literal) ?? ''),
+        map: new AnyMap(await this.textAt(found.address)),
+      }
     }
     const text = await this.textAt(url)
     const comment = MAP_COMMENT.exec(text)?.[1]
@@ -58,10 +69,15 @@ export class ServedScripts {
     return { text, map }
   }
 
-  private async findEvaluatedMaps(): Promise<Map<string, string>> {
+  private async findEvaluated(): Promise<Map<string, EvaluatedModule>> {
     const texts = await Promise.all(this.loaded.map((url) => this.textAt(url).catch(() => '')))
-    const found = texts.flatMap((text) => [...text.matchAll(EVALUATED_MAP)])
-    return new Map(found.map(([, address, name]) => [name, address]))
+    const modules = new Map<string, EvaluatedModule>()
+    for (const line of texts.flatMap((text) => text.split('\n'))) {
+      const [, address, name] = EVALUATED_MAP.exec(line) ?? []
+      if (name)
+        modules.set(name, { address, literal: line.slice(line.indexOf('"'), line.lastIndexOf('"') + 1) })
+    }
+    return modules
   }
 
   private async textAt(url: string): Promise<string> {

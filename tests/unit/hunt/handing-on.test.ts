@@ -29,4 +29,7 @@ test.each([
   'function draw(list) { table.rows = list; return list }\nconst load = () => get("/").then(draw)',
   'async function load() { const text = await get("/"); const box = find(); box.textContent = text }',
   'async function copy() { const note = await get("/"); const saved = await put(note); return saved }',
-])('it does something with its reply: %s', (code) => expect(verdictsOf(code)).toEqual([false]))
+  '(async function (page) { return (await get(page)).json() })(1).then(setList)',
+])('it does something with its reply, or is folded into what does: %s', (code) =>
+  expect(verdictsOf(code)).toEqual([false]),
+)
