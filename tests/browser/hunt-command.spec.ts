@@ -126,6 +126,13 @@ test.describe('at length', { tag: '@slow' }, () => {
     expect(controls).toBeLessThan(6)
   })
 
+  test('it names a step that it saw work, and could not do again', async () => {
+    expect(await huntJson('/once')).toMatchObject({
+      code: 2,
+      notTried: [{ text: 'These could not be done again, and were not hunted: "Offer".' }],
+    })
+  })
+
   test('their fixed twins pass', async () => {
     expect(await huntJson('/shop.html', ['--time', '240'])).toMatchObject({
       code: 0,

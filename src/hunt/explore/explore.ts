@@ -88,6 +88,7 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
 class Explorer {
   private readonly result: HuntResult = { findings: [], notTried: [], tried: 0, replays: 0, refused: [] }
   private readonly done: Plan[] = []
+  private readonly unrecorded: Plan[] = []
   private readonly reporting: Promise<void>[] = []
   private journeys = 0
   private readonly hunts = new Set<Promise<void>>()
@@ -137,6 +138,7 @@ class Explorer {
       scout,
       refusals: site.guard.refusals,
       plans: this.plans(scout),
+      unrecorded: this.unrecorded,
       asksToSignIn: survey.asksToSignIn,
       wasInterrupted: options.signal.aborted,
       tried: result.tried,
@@ -209,7 +211,8 @@ class Explorer {
     this.hunts.add(hunting)
   }
 
-  private async hunt({ plans: [{ ways }], journey, scopes }: Tour): Promise<void> {
+  private async hunt({ plans: [opening], journey, scopes, isImpossible }: Tour): Promise<void> {
+    if (!journey && !isImpossible) this.unrecorded.push(opening)
     if (!journey) return
     const { result } = this
     const { seed, signal } = this.options
@@ -223,7 +226,7 @@ class Explorer {
     }
     const time = this.deadline - performance.now()
     const { tried, replays, notTried, refused } = await hunt(this.replayer, journey, {
-      ways,
+      ways: opening.ways,
       scopes,
       series: this.series,
       parallel: parallelFor(MAX_HUNTS),

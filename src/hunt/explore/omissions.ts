@@ -26,6 +26,8 @@ export interface Ending {
   refusals: readonly Refusal[]
   /** Those that were not hunted. */
   plans: readonly Plan[]
+  /** Those whose steps could not be done again for their journey. */
+  unrecorded: readonly Plan[]
   /** How many changes were tried. */
   tried: number
   asksToSignIn: boolean
@@ -52,7 +54,7 @@ function nameOfPlan({ first, second }: Plan): string {
 }
 
 export function omissionsOf(ending: Ending): Omissions {
-  const { scout, plans, tried, asksToSignIn, hasStorage, wasInterrupted } = ending
+  const { scout, plans, unrecorded, tried, asksToSignIn, hasStorage, wasInterrupted } = ending
   const refusals = ending.refusals.filter(({ url }) => !isReport(url))
   const redactor = new Redactor()
   const notTried: NotTried[] = []
@@ -74,6 +76,11 @@ export function omissionsOf(ending: Ending): Omissions {
   if (scout.untried.length > 0)
     miss('time', `${why} before these controls were tried: ${listed(scout.untried.map(quoted))}.`)
   if (plans.length > 0) miss('time', `${why} before these were hunted: ${listed(plans.map(nameOfPlan))}.`)
+  if (unrecorded.length > 0)
+    miss(
+      'unsteady',
+      `These could not be done again, and were not hunted: ${listed(unrecorded.map(nameOfPlan))}.`,
+    )
   // A few controls are always gone by their turn. If most are, the app was not explored.
   if (scout.lost.length > 0)
     miss(

@@ -16,6 +16,8 @@ export class Tour {
   /** Each step that is to be changed, with the steps that its plan takes from the load on. */
   readonly scopes = new Map<number, number[]>()
   journey: Journey | undefined
+  /** The last plan's second control is not there after its first, so no user could do the two in a row. */
+  isImpossible = false
   /** The steps in which each attempt was last made. */
   private readonly stepsOf = new Map<Attempt, number[]>()
   private last: { attempt: Attempt; effect: Effect } | undefined
@@ -77,6 +79,7 @@ export class Tour {
     const own = this.stepsOf.get(first) ?? []
     const { length } = visit.recorder.steps
     if (second && !visit.has(second.moves[0].control)) await visit.returnTo(second.moves[0].control)
+    this.isImpossible = second !== undefined && !visit.has(second.moves[0].control)
     const following = second && (await this.make(second))
     if (second && !following) return false
     // An earlier plan may have filled a cache or emptied a list. This one then waits for a fresh start.
