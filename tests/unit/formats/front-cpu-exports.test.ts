@@ -52,6 +52,8 @@ async function runApp(dispatches) {
     await vi.advanceTimersByTimeAsync(n < dispatches - 3 ? 13 : 0)
   }
   frontCpu.cpuEventCollector.flush()
+  // It hands a batch over through a dynamic import, and would otherwise lack whatever came since its last flush.
+  await vi.dynamicImportSettled()
   const exported = (filter) => JSON.parse(JSON.stringify(frontCpu.cpuLogger.exportData(filter)))
   const exports = {
     whole: exported(),
