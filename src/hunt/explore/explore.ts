@@ -93,7 +93,7 @@ class Explorer {
   private journeys = 0
   private readonly hunts = new Set<Promise<void>>()
   /** One journey is recorded at a time, since each takes further plans as it goes. */
-  private recording: Promise<void> | undefined
+  private recording: Promise<Tour | undefined> | undefined
   private readonly series: HuntSeries
   private deadline = Infinity
 
@@ -197,18 +197,20 @@ class Explorer {
   }
 
   private begin(plan: Plan, scout: Scout): void {
-    const recording = Tour.record(this.toured, plan, (begun) => this.plans(scout, begun)).then(
-      (tour) => (this.isOver ? undefined : tour),
-      (error: unknown) => void this.noteFailure('A journey could not be recorded', error),
-    )
-    this.recording = recording.then((tour) => {
-      if (!this.isOver) this.done.push(...(tour?.plans ?? [plan]))
-      this.recording = undefined
-    })
-    const hunting = recording
+    this.recording = this.record(plan, scout).finally(() => (this.recording = undefined))
+    const hunting = this.recording
       .then((tour) => tour && this.hunt(tour))
       .finally(() => this.hunts.delete(hunting))
     this.hunts.add(hunting)
+  }
+
+  private async record(plan: Plan, scout: Scout): Promise<Tour | undefined> {
+    const tour = await Tour.record(this.toured, plan, (begun) => this.plans(scout, begun)).catch(
+      (error: unknown) => void this.noteFailure('A journey could not be recorded', error),
+    )
+    if (this.isOver) return undefined
+    this.done.push(...(tour?.plans ?? [plan]))
+    return tour
   }
 
   private async hunt({ plans: [opening], journey, scopes, isImpossible }: Tour): Promise<void> {

@@ -7,7 +7,7 @@ import type { Refusal } from './guard'
 import type { Plan } from './plans'
 import type { Scout } from './scout'
 import type { Control } from './survey'
-import type { Site } from './visit'
+import { refusedWrites, type Site } from './visit'
 
 const MAX_NAMED = 5
 const HOW_TO_SIGN_IN =
@@ -62,7 +62,7 @@ export function omissionsOf(ending: Ending): Omissions {
     notTried.push({ cause, text: redactor.text(text) })
 
   if (asksToSignIn) {
-    const atLoad = scout.attempts[0].effect.refused.filter(({ cause }) => cause === 'write')
+    const atLoad = refusedWrites(scout.attempts[0].effect)
     const sentences = [
       'The page asks to sign in, and nothing behind that was tried.',
       atLoad.length > 0 &&
@@ -91,12 +91,10 @@ export function omissionsOf(ending: Ending): Omissions {
     miss('unsupported', 'No control was found that sends a request which could be hurried or failed.')
 
   const leftOut = [...scout.leftOut.values()].map(({ control, effect }) => {
-    const writes = effect.refused.filter(({ cause }) => cause === 'write')
+    const writes = refusedWrites(effect)
     return redactor.text(`${quoted(control)} (${labelOf(writes[0])})`)
   })
-  const others = scout.attempts
-    .flatMap(({ effect }) => effect.refused)
-    .filter(({ cause }) => cause === 'write')
+  const others = scout.attempts.flatMap(({ effect }) => refusedWrites(effect))
   const hosts = refusals.filter(({ cause }) => cause === 'remote').map(({ url }) => new URL(url).host)
   const notes = [
     others.length > 0 &&

@@ -1,5 +1,5 @@
 // Chooses which of the things that were tried are worth a hunt, and in which order.
-import { groupBy } from '../../model/collections'
+import { countBy } from '../../model/collections'
 import type { Way } from '../result'
 import type { Attempt } from './leads'
 import { sends } from './visit'
@@ -98,8 +98,8 @@ export function plansFor(attempts: readonly Attempt[], ways: readonly Way[], don
       if (String(first.effect.requests) === String(plan.first.effect.requests))
         plan.rank += sort === plan.sort ? 1 : 0.25
   // An app is mostly sound or faulty in one way throughout, so a sort that has had many turns gives way.
-  const turns = groupBy(done, ({ sort }) => sort)
-  const orderOf = ({ rank, sort }: Plan): number => rank + (turns.get(sort)?.length ?? 0) / 4
+  const turns = countBy(done, ({ sort }) => sort)
+  const orderOf = ({ rank, sort }: Plan): number => rank + (turns.get(sort) ?? 0) / 4
   return [...plans.values()].sort((a, b) => orderOf(a) - orderOf(b))
 }
 

@@ -58,8 +58,9 @@ export interface Effect {
 }
 
 export const sends = ({ requests }: Effect): boolean => requests.length > 0
-export const wasKeptFromWriting = ({ refused }: Effect): boolean =>
-  refused.some(({ cause }) => cause === 'write')
+export const refusedWrites = ({ refused }: Effect): Refusal[] =>
+  refused.filter(({ cause }) => cause === 'write')
+export const wasKeptFromWriting = (effect: Effect): boolean => refusedWrites(effect).length > 0
 export const isFelt = (effect: Effect): boolean => sends(effect) || wasKeptFromWriting(effect)
 
 export interface Site {
@@ -113,7 +114,7 @@ export class Visit {
     const context = await site.browser.newContext(site.contextOptions)
     context.setDefaultNavigationTimeout(MAX_LOAD_TIME)
     await context.addInitScript(noteClickListeners)
-    const recorder = await JourneyRecorder.start(context, site.contextOptions)
+    const recorder = await JourneyRecorder.start(context, site.contextOptions, site.polls)
     return new Visit(site, await context.newPage(), recorder, isScouting)
   }
 
@@ -243,7 +244,7 @@ export class Visit {
     for (let seen = -1; (seen !== this.requestsSeen || isWaiting()) && isInTime();) {
       while (isWaiting() && isInTime()) await sleep(POLL)
       seen = this.requestsSeen
-      await this.recorder.rest(maxTimeout, this.site.polls)
+      await this.recorder.rest(maxTimeout)
     }
     for (const request of this.pending) this.site.unanswered.add(pathOf(request.url()))
     this.pending.clear()

@@ -21,9 +21,12 @@ const LICENCE_BANNER = /^\s*\/\*(?:!|[\s*]*@license)/
 /** webpack begins each line of its runtime with this. */
 const WEBPACK_MARGIN = '/******/'
 
+/** Equal for two places on one line. */
+export const lineOf = (place?: CallSource): string => `${place?.file}:${place?.line}`
+
 export class AppLines {
   private readonly scripts: ServedScripts
-  private readonly programs = new Map<string, Program | undefined>()
+  private readonly programs = new Map<string, Program | null>()
 
   constructor(served: Served) {
     this.scripts = new ServedScripts(served)
@@ -38,19 +41,18 @@ export class AppLines {
   /** Where the app waited for a reply and then its callers, or else where it sent the request. */
   async ofRequest({ awaited, sent }: { awaited: string; sent: string }): Promise<CallSource[]> {
     const [waiters, senders] = await Promise.all([this.inStack(awaited), this.inStack(sent)])
-    const keyOf = (place?: CallSource): string => `${place?.file}:${place?.line}`
     // What the waiting function called, and has since returned, is none of its callers.
-    const start = senders.findIndex((place) => keyOf(place) === keyOf(waiters.at(0)))
+    const start = senders.findIndex((place) => lineOf(place) === lineOf(waiters.at(0)))
     const lines = [...waiters, ...senders.slice(Math.max(start, 0))]
-    return [...new Map(lines.map((place) => [keyOf(place), place])).values()]
+    return [...new Map(lines.map((place) => [lineOf(place), place])).values()]
   }
 
   /** Leaves out the first of a request's `lines` while they only hand its reply on. The last always stays. */
   async fromFirstUse(lines: CallSource[], stack: string): Promise<CallSource[]> {
     const frames = framesOf(stack)
     const places = await Promise.all(frames.map((frame) => this.inSource(frame)))
-    for (const [index, { file, line }] of lines.slice(0, -1).entries()) {
-      const frame = frames.find((_, at) => places[at]?.file === file && places[at].line === line)
+    for (const [index, line] of lines.slice(0, -1).entries()) {
+      const frame = frames.find((_, at) => lineOf(places[at]) === lineOf(line))
       if (!frame || !(await this.handsOnAt(frame))) return lines.slice(index)
     }
     return lines.slice(-1)
@@ -60,7 +62,7 @@ export class AppLines {
     const text = (await this.scripts.at(file))?.text ?? ''
     const program = entryOf(this.programs, file, () => syntaxOf(text))
     const above = text.split('\n', line - 1).reduce((sum, { length }) => sum + length + 1, 0)
-    return program !== undefined && handsOn(program, above + column - 1)
+    return program !== null && handsOn(program, above + column - 1)
   }
 
   /** Undefined where the place is not in the app's own source. */

@@ -1,16 +1,16 @@
 // A function such as `getOrders` only hands its reply on. A race is in the caller that does something with it.
 import { parse } from 'acorn'
 import type { Function as FunctionNode, Node, Program } from 'estree'
-import { forEachChild, isFunction, namesIn, runs, targetsIn } from '../../transform/syntax'
+import { forEachChild, identifierName, isFunction, namesIn, runs, targetsIn } from '../../transform/syntax'
 
 const BUILT_IN = ['JSON', 'Promise', 'Object', 'Array', 'Math', 'String', 'Number', 'Boolean', 'console']
 
-/** Nothing for what is no script by itself, such as a page with one inside. */
-export function syntaxOf(text: string): Program | undefined {
+/** Null for what is no script by itself, such as a page with one inside. */
+export function syntaxOf(text: string): Program | null {
   try {
     return parse(text, { ecmaVersion: 'latest', sourceType: 'module' }) as Program
   } catch {
-    return undefined
+    return null
   }
 }
 
@@ -44,7 +44,7 @@ function isPure(owner: FunctionNode, offset: number, neighbours: Node[], given: 
   const isOwn = (node: Node): boolean => own.has(rootNameOf(node))
 
   function isHarmless(callee: Node): boolean {
-    const name = callee.type === 'Identifier' && callee.name
+    const name = identifierName(callee)
     const helper = neighbours.find((one) => one.type === 'FunctionDeclaration' && one.id?.name === name)
     if (!helper || !isFunction(helper)) return isFunction(callee) || isOwn(callee)
     const others = neighbours.filter((one) => one !== helper)
@@ -94,12 +94,10 @@ function rootNameOf(node: Node): string {
   if (node.type === 'MemberExpression') return rootNameOf(node.object)
   if (node.type === 'CallExpression') return rootNameOf(node.callee)
   if (node.type === 'AwaitExpression') return rootNameOf(node.argument)
-  return node.type === 'Identifier' ? node.name : ''
+  return identifierName(node) ?? ''
 }
 
 function callbacksOf(node: Node): Node[] {
-  const method =
-    node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && node.callee.property
-  const isChained = method && method.type === 'Identifier' && /^(?:then|catch|finally)$/.test(method.name)
-  return isChained ? node.arguments : []
+  if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return []
+  return /^(?:then|catch|finally)$/.test(identifierName(node.callee.property) ?? '') ? node.arguments : []
 }

@@ -39,11 +39,19 @@ export class JourneyRecorder {
   private constructor(
     private readonly context: BrowserContext,
     private start: BrowserContextOptions,
+    private readonly polls: Set<string>,
   ) {}
 
-  /** `options` are those that the context was made with. */
-  static async start(context: BrowserContext, options: BrowserContextOptions = {}): Promise<JourneyRecorder> {
-    const recorder = new JourneyRecorder(context, options)
+  /**
+   * `options` are those that the context was made with. It takes seconds to tell that a timeout is a poll, so
+   * `polls` keeps those for other loads of the app.
+   */
+  static async start(
+    context: BrowserContext,
+    options: BrowserContextOptions = {},
+    polls = new Set<string>(),
+  ): Promise<JourneyRecorder> {
+    const recorder = new JourneyRecorder(context, options, polls)
     await context.exposeBinding(TELL, ({ page }, message: AgentMessage) => {
       if (recorder.isRecording(page)) recorder.hear(message)
     })
@@ -55,12 +63,9 @@ export class JourneyRecorder {
     return recorder
   }
 
-  /**
-   * Waits until no request or short timeout is pending, or for three seconds if that never comes. It takes seconds
-   * to tell that a timeout is a poll, so `polls` keeps those for other loads of the app.
-   */
-  async rest(maxTimeout = MAX_STEP_TIMEOUT, polls = new Set<string>()): Promise<void> {
-    const { page } = this
+  /** Waits until no request or short timeout is pending, or for three seconds if that never comes. */
+  async rest(maxTimeout = MAX_STEP_TIMEOUT): Promise<void> {
+    const { page, polls } = this
     const deadline = performance.now() + MAX_REST
     while (page && !page.isClosed() && performance.now() < deadline) {
       const asked = page.mainFrame().evaluate(async () => {

@@ -1,7 +1,7 @@
 import type { CallSource } from '../../model/call-source'
 import { entryOf } from '../../model/collections'
 import { firstLineOf } from '../../model/errors'
-import { AppLines } from '../lines/app-lines'
+import { AppLines, lineOf } from '../lines/app-lines'
 import { type PageOutcome, writeText } from '../replay/outcome'
 import { LiveReader } from '../replay/live-reader'
 import { type Onlooker, PagePool } from '../replay/page-pool'
@@ -33,6 +33,8 @@ export class Reporter {
   tried = 0
   private readonly findings = new Map<string, HuntFinding>()
   private readonly proved: HuntSeries['proved']
+  /** Each waiting trial is asked about again before every replay. */
+  private readonly patientLines = new Map<string, Promise<CallSource[]>>()
   private readonly notTried = new Map<string, NotTried>()
   private readonly secrets: Secrets
   private readonly sentences: Sentences
@@ -182,9 +184,11 @@ export class Reporter {
   /** Two parts of an app may send the same request, each with a fault of its own. */
   private async placeOf({ way, step, calls: [call] }: Trial): Promise<string> {
     if (!call) return ''
-    const [first, caller] = await this.linesOfCall(call, way)
+    const [first, caller] = await entryOf(this.patientLines, `${way} ${call.id}`, () =>
+      this.linesOfCall(call, way),
+    )
     // A patient replay's stack may end before the app's own part does, and then only the control tells.
-    return [first?.file, first?.line, caller ? '' : this.patient.steps[step].look?.place].join(':')
+    return [lineOf(first), caller ? '' : this.patient.steps[step].look?.place].join(':')
   }
 
   /** A status that is never checked may well be the fault of a function that only hands its reply on. */
@@ -223,7 +227,7 @@ export class Reporter {
     const source = trial.calls.map(({ asked }) => typeOf(asked.request))
     // Two kinds of request from a line that has callers may share no more than a wrapper that was not recognised.
     const area = lines.length > 1 ? /\/(?!api\b|v\d\b)[^/ ]+/.exec(source[0] ?? '')?.[0] : ''
-    const place = lines.map(({ file, line }) => `${file}:${line}`)
+    const place = lines.map(lineOf)
     return {
       kind: fault.kind,
       severity: fault.severity,

@@ -120,19 +120,16 @@ export class TapePlayer {
     return isWrite(request) && !isDevTraffic(request) && !this.tape.isReport(request)
   }
 
-  /** The taped writes that could change the reply to a request. */
-  private writesBearingOn(request: AppRequest): TapedExchange[] {
-    return this.writes.filter((one) => !areOtherRecords(one.request, request))
-  }
-
   private hasSentAllBefore(order: number, request: AppRequest): boolean {
-    return this.writesBearingOn(request).every(
-      (one) => one.order >= order || this.sent.has(one) || this.lessons.waived.has(one),
-    )
+    return this.writes
+      .filter((one) => one.order < order && !this.sent.has(one) && !this.lessons.waived.has(one))
+      .every((one) => areOtherRecords(one.request, request))
   }
 
   private hasSentAnyAfter({ order, request }: TapedExchange): boolean {
-    return this.writesBearingOn(request).some((one) => one.order > order && this.sent.has(one))
+    return this.writes.some(
+      (one) => one.order > order && this.sent.has(one) && !areOtherRecords(one.request, request),
+    )
   }
 
   /** A save replaces the earlier saves of its record, which a debounce may have left out. */
